@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.22)
+project(clvet VERSION 0.1.0 LANGUAGES CXX)
+
+option(CLVET_CHECKER "Build the clvet program as well as libclvet" ${PROJECT_IS_TOP_LEVEL})
+option(CLVET_TESTS "Build the tests" OFF)
+option(CLVET_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# No contraction: a seed must give the same inputs and bounds on every host.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wno-missing-field-initializers -ffp-contract=off
+                    $<$<BOOL:${CLVET_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict) # GCC 12 sees an overlap in "text" + std::string
+endif()
+# Only inner loops repay a slow optimizer; clvet_library's HOT marks the folders that have them.
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+endif()
+
+include(cmake/targets.cmake)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(OpenCL REQUIRED IMPORTED_TARGET OpenCL)
+
+add_subdirectory(src)
+if(CLVET_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

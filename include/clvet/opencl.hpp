@@ -1,0 +1,49 @@
+// What every part of libclvet's interface shares: errors, event dependencies and the kernel cache.
+#pragma once
+
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 300
+#endif
+#include <CL/cl.h>
+
+#include <span>
+#include <stdexcept>
+#include <string>
+
+namespace clvet {
+
+// An argument was refused. Nothing has been enqueued.
+class ArgumentError : public std::invalid_argument {
+ public:
+  ArgumentError(const std::string& argument, const std::string& cause);
+
+  // Such as "source.step".
+  const std::string& argument() const { return argument_; }
+
+ private:
+  std::string argument_;
+};
+
+// The driver returned an error.
+class OpenclError : public std::runtime_error {
+ public:
+  OpenclError(cl_int code, const std::string& call, const std::string& log = {});
+
+  cl_int code() const { return code_; }
+
+ private:
+  cl_int code_;
+};
+
+// How a call is ordered against other work. No call on device buffers blocks.
+struct Events {
+  std::span<const cl_event> wait_for = {};
+  // If not null, receives an event that completes with the call. The caller releases it.
+  cl_event* done = nullptr;
+};
+
+// Kernels are built on first use and kept for each context, which keeps that context alive. This
+// lets go of them; a later call builds them again.
+void release_kernels(cl_context context);
+
+}  // namespace clvet

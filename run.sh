@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds clvet, checks and times the default device, and writes a report.
+# The status is 0 once the report is written, with findings or without.
+set -euo pipefail
+cd "$(dirname "$0")"
+source scripts/setup.sh
+
+if (($# > 0)); then
+  echo "usage: ./run.sh    (set CLVET_DEVICE to choose a device)" >&2
+  exit 2
+fi
+
+install_packages "${build_packages[@]}"
+configure build
+cmake --build build --parallel "$(nproc)"
+if ! build/clvet devices; then
+  install_packages pocl-opencl-icd
+  build/clvet devices
+fi
+
+# Each run has a folder of its own, so that none overwrites another.
+mkdir -p results
+folder=$(mktemp -d "results/$(date +%Y%m%d-%H%M%S)-XXX")
+chmod --reference=results "$folder"
+
+# report NAME COMMAND SELECTOR...
+report() {
+  local status=0
+  echo
+  build/clvet "${@:2}" --results "$folder/$1.jsonl" | tee -a "$folder/report.txt" || status=$?
+  if ((status > 1)); then
+    exit "$status"
+  fi
+}
+
+report check check
+report bench bench color/rgba2gray/depth=8u
+printf '\nThe report is %s, with every record beside it.\n' "$PWD/$folder/report.txt"

@@ -1,0 +1,48 @@
+# Shared by run.sh, test.sh and lint.sh, which source it from the top of the checkout.
+# shellcheck shell=bash disable=SC2034
+
+build_packages=(
+  g++ cmake ninja-build pkg-config ocl-icd-opencl-dev
+  libcli11-dev libffi-dev libfmt-dev libpcg-cpp-dev libxxhash-dev nlohmann-json3-dev
+  libclblast1 libopenblas0-pthread libopencv-imgproc-dev
+)
+test_packages=(
+  binutils libgmock-dev libgtest-dev libmpfr-dev librapidcheck-dev
+  mesa-opencl-icd oclgrind pocl-opencl-icd
+)
+
+# Installs those of the Debian packages that are missing. Where it cannot, it names them and goes
+# on, since they may be there under other names.
+install_packages() {
+  local package missing=() as_root=()
+  if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt-get. clvet needs its equivalents of: $*" >&2
+    return 0
+  fi
+  for package in "$@"; do
+    if ! dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed; then
+      missing+=("$package")
+    fi
+  done
+  if ((${#missing[@]} == 0)); then
+    return 0
+  fi
+  echo "Installing ${missing[*]}" >&2
+  if ((EUID != 0)); then
+    as_root=(sudo)
+  fi
+  # A package list that is partly out of reach may still do.
+  "${as_root[@]}" apt-get update -qq || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null ||
+    echo "Could not install ${missing[*]}; going on without." >&2
+}
+
+# configure FOLDER [CMAKE_OPTION...]
+configure() {
+  local generator=()
+  if [[ ! -e $1/CMakeCache.txt ]] && command -v ninja >/dev/null; then
+    generator=(-G Ninja)
+  fi
+  cmake -S . -B "$1" "${generator[@]}" --log-level=WARNING "${@:2}"
+}

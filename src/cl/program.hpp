@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+#include <string_view>
+#include <tuple>
+
+#include "cl/handle.hpp"
+
+namespace clvet::cl {
+
+// Throws an OpenclError that carries the compiler's log.
+Program build_program(cl_context context, cl_device_id device, std::string_view source,
+                      const std::string& options);
+
+// The kernels of one device in one context, each built once. Not thread-safe.
+class KernelCache {
+ public:
+  KernelCache(cl_context context, cl_device_id device) : context_(context), device_(device) {}
+
+  // `source` is known by its address, so it must have static storage.
+  cl_program program(std::string_view source, const std::string& options);
+  cl_kernel kernel(std::string_view source, const std::string& options, const std::string& name);
+
+ private:
+  cl_context context_;
+  cl_device_id device_;
+  std::map<std::tuple<const char*, std::string>, Program> programs_;
+  std::map<std::tuple<cl_program, std::string>, Kernel> kernels_;
+};
+
+template <class... Arguments>
+void set_arguments(cl_kernel kernel, const Arguments&... arguments) {
+  cl_uint index = 0;
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle's own size is meant
+  (check(clSetKernelArg(kernel, index++, sizeof(Arguments), &arguments), "clSetKernelArg"), ...);
+}
+
+constexpr std::size_t divide_up(std::size_t count, std::size_t unit) {
+  return (count + unit - 1) / unit;
+}
+
+struct Grid {
+  std::array<std::size_t, 2> items;  // at least this many: rounded up to whole groups
+  std::array<std::size_t, 2> group;
+};
+
+void enqueue(cl_command_queue queue, cl_kernel kernel, const Grid& grid, const Events& events = {});
+
+// The largest of `wanted`, `wanted` / 2, ... that the kernel can run as a row of work-items.
+std::size_t fit_group(cl_kernel kernel, cl_device_id device, std::size_t wanted);
+
+}  // namespace clvet::cl

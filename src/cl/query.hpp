@@ -1,0 +1,34 @@
+// Typed forms of the clGet*Info functions: query<cl_uint>(clGetDeviceInfo, device, CL_DEVICE_...).
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cl/error.hpp"
+
+namespace clvet::cl {
+
+template <class Value, class Function, class... Keys>
+Value query(Function function, Keys... keys) {
+  Value value{};
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle's own size is meant
+  check(function(keys..., sizeof(Value), &value, nullptr), "a clGet*Info query");
+  return value;
+}
+
+template <class Function, class... Keys>
+std::string query_text(Function function, Keys... keys) {
+  std::size_t size = 0;
+  check(function(keys..., 0, nullptr, &size), "a clGet*Info query");
+  std::vector<char> text(size + 1);
+  check(function(keys..., size, text.data(), nullptr), "a clGet*Info query");
+  return text.data();
+}
+
+// Whether the device wants a kernel's CPU shape. A simulator claims every type, and gets the GPU's.
+inline bool is_cpu(cl_device_id device) {
+  const auto type = query<cl_device_type>(clGetDeviceInfo, device, CL_DEVICE_TYPE);
+  return (type & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU)) == CL_DEVICE_TYPE_CPU;
+}
+
+}  // namespace clvet::cl

@@ -1,0 +1,41 @@
+#include "numeric/allowed.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "text/words.hpp"
+
+namespace clvet {
+
+Interval Allowed::hull() const {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  Interval all = {infinity, -infinity};
+  for (std::size_t i = 0; i < count_; ++i) {
+    all = {std::min(all.low, intervals_[i].low), std::max(all.high, intervals_[i].high)};
+  }
+  return all;
+}
+
+std::string Allowed::describe() const {
+  Words parts;
+  for (std::size_t i = 0; i < count_; ++i) {
+    const auto [low, high] = intervals_[i];
+    parts.push_back(low == high
+                        ? describe_number(low)
+                        : fmt::format("[{}, {}]", describe_number(low), describe_number(high)));
+  }
+  if (nan_) {
+    parts.emplace_back("nan");
+  }
+  return join(parts, " or ");
+}
+
+std::string describe_number(double value) {
+  const bool is_float = static_cast<double>(static_cast<float>(value)) == value;
+  const bool is_small_integer = std::abs(value) <= 0x1p32 && std::trunc(value) == value;
+  return is_float && !is_small_integer ? fmt::format("{:.9g}", value) : fmt::format("{}", value);
+}
+
+}  // namespace clvet

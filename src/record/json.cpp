@@ -1,0 +1,312 @@
+// Every serialized form. It is one file because the JSON library is slow to compile.
+#include <nlohmann/json.hpp>
+
+#include "numeric/statistics.hpp"
+#include "record/protocol.hpp"
+
+namespace clvet {
+
+using Json = nlohmann::ordered_json;
+
+namespace {
+
+constexpr int results_format = 1;
+
+// One list of fields serves both directions: Writer and Reader each visit it.
+template <class Visit>
+void fields(Visit& visit, DeviceInfo& device) {
+  visit("index", device.index);
+  visit("name", device.name);
+  visit("type", device.type);
+  visit("vendor", device.vendor);
+  visit("version", device.version);
+  visit("platform", device.platform);
+  visit("driver_version", device.driver_version);
+  visit("library", device.library);
+  visit("platform_in_driver", device.platform_in_driver);
+  visit("device_in_platform", device.device_in_platform);
+}
+
+template <class Visit>
+void fields(Visit& visit, ImplSpec& spec) {
+  visit("label", spec.label);
+  visit("name", spec.name);
+  visit.if_set("requested_path", spec.path);
+}
+
+template <class Visit>
+void fields(Visit& visit, LibraryInfo& library) {
+  visit("path", library.path);
+  visit("version", library.version);
+  visit("on_host", library.on_host);
+  visit.if_set("missing", library.missing);
+}
+
+template <class Visit>
+void fields(Visit& visit, Participant& participant) {
+  visit("suite", participant.suite);
+  fields(visit, participant.spec);
+  visit("is_reference", participant.is_reference);
+  fields(visit, participant.library);
+}
+
+template <class Visit>
+void fields(Visit& visit, RunHeader& header) {
+  visit("version", header.version);
+  visit("command", header.command);
+  visit("mode", header.mode);
+  visit("device", header.device);
+  visit("seed", header.seed);
+  visit("full", header.full);
+  visit.if_set("timeout", header.timeout);
+  visit("reference", header.reference);
+  visit("libraries", header.libraries);
+}
+
+template <class Visit>
+void fields(Visit& visit, Failure& failure) {
+  visit("what", failure.what);
+  visit("input", failure.input);
+  visit("got", failure.got);
+  visit("allowed", failure.allowed);
+  visit("basis", failure.basis);
+  visit("rule", failure.rule);
+}
+
+struct Samples {
+  Timing& timing;
+};
+
+template <class Visit>
+void fields(Visit& visit, Samples& samples) {
+  visit("kernel", samples.timing.kernel);
+  visit("full", samples.timing.full);
+  visit.if_set("copy", samples.timing.copy);
+}
+
+template <class Visit>
+void fields(Visit& visit, Timing& timing) {
+  Samples samples{timing};
+  visit("samples", samples);
+  visit("steady", timing.steady);
+  visit("first_call", timing.first_call);
+  visit("bytes", timing.work.bytes);
+  visit("flops", timing.work.flops);
+}
+
+template <class Visit>
+void fields(Visit& visit, Record& record) {
+  visit("id", record.id);
+  visit("impl", record.impl);
+  visit("status", record.status);
+  visit.if_set("reason", record.reason);
+  visit.flattened("basis", record.failure);
+  visit.if_set("log", record.log);
+  visit.if_set("first_try", record.first_try);
+  if (record.first_try) {
+    visit("ran_before", record.ran_before);
+  }
+  visit.flattened("samples", record.timing);
+}
+
+template <class Visit>
+void fields(Visit& visit, Request& request) {
+  visit("action", request.action);
+  visit("device", request.assignment.device);
+  visit("suite", request.assignment.suite);
+  visit("impl", request.assignment.impl);
+  visit("seed", request.assignment.seed);
+  visit("full", request.assignment.full);
+  visit("id", request.id);
+  visit("keep_outputs", request.keep_outputs);
+  visit.if_set("reference", request.reference);
+}
+
+template <class Visit>
+void fields(Visit& visit, PlatformInfo& platform) {
+  visit("name", platform.name);
+  visit("devices", platform.devices);
+  visit("problem", platform.problem);
+}
+
+template <class Visit>
+void fields(Visit& visit, Reply& reply) {
+  visit("record", reply.record);
+  visit("outputs", reply.outputs);
+  visit("library", reply.library);
+  visit("platforms", reply.platforms);
+}
+
+template <class Value>
+constexpr bool is_plain = std::is_scalar_v<Value> || std::is_same_v<Value, std::string>;
+
+struct Writer {
+  Json json = Json::object();
+
+  static Json write(Status status) { return name_of(status); }
+  static Json write(Basis basis) { return name_of(basis); }
+  static Json write(CaseId& id) { return id.str(); }
+  static Json write(Bytes& bytes) {
+    const auto* first = reinterpret_cast<const std::uint8_t*>(bytes.data());
+    return Json::binary(std::vector<std::uint8_t>(first, first + bytes.size()));
+  }
+  template <class Value>
+  static Json write(std::optional<Value>& value) {
+    return write(*value);
+  }
+  template <class Value>
+  static Json write(std::vector<Value>& values) {
+    Json array = Json::array();
+    for (Value& value : values) {
+      array.push_back(write(value));
+    }
+    return array;
+  }
+  template <class Value>
+  static Json write(Value& value) {
+    if constexpr (is_plain<Value>) {
+      return value;
+    } else {
+      Writer inner;
+      fields(inner, value);
+      return std::move(inner.json);
+    }
+  }
+
+  template <class Value>
+  void operator()(const char* key, Value& value) {
+    json[key] = write(value);
+  }
+  template <class Value>
+  void if_set(const char* key, Value& value) {
+    if (value != Value{}) {
+      (*this)(key, value);
+    }
+  }
+  template <class Value>
+  void flattened(const char* /*marker*/, std::optional<Value>& value) {
+    if (value) {
+      fields(*this, *value);
+    }
+  }
+};
+
+struct Reader {
+  const Json& json;
+
+  template <class Enum, class Names>
+  static Enum named(const Json& from, const Names& names) {
+    const auto found = std::find(names.begin(), names.end(), from.get<std::string>());
+    if (found == names.end()) {
+      throw std::runtime_error("unknown name " + from.dump());
+    }
+    return static_cast<Enum>(found - names.begin());
+  }
+
+  static void read(const Json& from, Status& status) { status = named<Status>(from, status_names); }
+  static void read(const Json& from, Basis& basis) { basis = named<Basis>(from, basis_names); }
+  static void read(const Json& from, CaseId& id) { id = CaseId(from.get<std::string>()); }
+  static void read(const Json& from, Bytes& bytes) {
+    const auto view = std::as_bytes(std::span(from.get_binary()));
+    bytes.assign(view.begin(), view.end());
+  }
+  template <class Value>
+  static void read(const Json& from, std::optional<Value>& value) {
+    read(from, value.emplace());
+  }
+  template <class Value>
+  static void read(const Json& from, std::vector<Value>& values) {
+    for (const Json& item : from) {
+      read(item, values.emplace_back());
+    }
+  }
+  template <class Value>
+  static void read(const Json& from, Value& value) {
+    if constexpr (is_plain<Value>) {
+      from.get_to(value);
+    } else {
+      Reader inner{from};
+      fields(inner, value);
+    }
+  }
+
+  template <class Value>
+  void operator()(const char* key, Value& value) {
+    read(json.at(key), value);
+  }
+  template <class Value>
+  void if_set(const char* key, Value& value) {
+    if (json.contains(key)) {
+      (*this)(key, value);
+    }
+  }
+  template <class Value>
+  void flattened(const char* marker, std::optional<Value>& value) {
+    if (json.contains(marker)) {
+      fields(*this, value.emplace());
+    }
+  }
+};
+
+template <class Value>
+Json to_json(const Value& value) {
+  // The field lists take mutable references for the Reader's sake; the Writer changes nothing.
+  return Writer::write(const_cast<Value&>(value));
+}
+
+Bytes pack(const Json& json) {
+  const std::vector<std::uint8_t> packed = Json::to_msgpack(json);
+  const auto view = std::as_bytes(std::span(packed));
+  return {view.begin(), view.end()};
+}
+
+template <class Value>
+Value unpack(const Bytes& message) {
+  const auto* first = reinterpret_cast<const std::uint8_t*>(message.data());
+  Value value;
+  Reader::read(Json::from_msgpack(first, first + message.size()), value);
+  return value;
+}
+
+// A driver's words need not be UTF-8.
+std::string dump(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace
+
+Bytes encode(const Request& request) {
+  return pack(to_json(request));
+}
+
+Bytes encode(const Reply& reply) {
+  return pack(to_json(reply));
+}
+
+Request decode_request(const Bytes& message) {
+  return unpack<Request>(message);
+}
+
+Reply decode_reply(const Bytes& message) {
+  return unpack<Reply>(message);
+}
+
+std::string json_line(const RunHeader& header) {
+  Json json = {{"format", results_format}};
+  json.update(to_json(header));
+  json["driver"] = header.device.platform + " " + header.device.driver_version;
+  return dump(json);
+}
+
+std::string json_line(const Record& record) {
+  Json json = to_json(record);
+  if (record.timing) {
+    const Json all_samples = json.at("samples");
+    for (const auto& [kind, samples] : all_samples.items()) {
+      json["seconds"][kind] = median(samples.get<std::vector<double>>());
+    }
+  }
+  return dump(json);
+}
+
+}  // namespace clvet

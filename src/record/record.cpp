@@ -1,0 +1,14 @@
+#include "record/record.hpp"
+
+namespace clvet {
+
+Failure::Failure(const Bound& bound, std::string what_is_wrong, std::string the_input,
+                 std::string what_came_back, std::string what_is_allowed)
+    : what(std::move(what_is_wrong)),
+      input(std::move(the_input)),
+      got(std::move(what_came_back)),
+      allowed(std::move(what_is_allowed)),
+      basis(bound.basis),
+      rule(bound.rule) {}
+
+}  // namespace clvet

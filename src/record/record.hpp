@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "numeric/bound.hpp"
+#include "record/case_id.hpp"
+
+namespace clvet {
+
+enum class Status { pass, fail, skip, crash, timeout, flaky, error };
+
+constexpr std::array<std::string_view, 7> status_names = {"pass",    "fail",  "skip", "crash",
+                                                          "timeout", "flaky", "error"};
+
+constexpr std::string_view name_of(Status status) {
+  return status_names.at(static_cast<std::size_t>(status));
+}
+
+// Something wrong with the subject, as against with clvet or with nothing.
+constexpr bool is_finding(Status status) {
+  return status != Status::pass && status != Status::skip && status != Status::error;
+}
+
+// The evidence of a wrong result.
+struct Failure {
+  std::string what;  // one line: "3 of 185 pixels are wrong"
+  std::string input;
+  std::string got;
+  std::string allowed;
+  Basis basis = Basis::spec;
+  std::string rule;
+
+  Failure() = default;
+  Failure(const Bound& bound, std::string what_is_wrong, std::string the_input,
+          std::string what_came_back, std::string what_is_allowed);
+};
+
+// What one launch has to do, at the least.
+struct Work {
+  double bytes = 0;  // read plus written
+  double flops = 0;
+};
+
+// Wall-clock seconds to completion, one sample for each round.
+struct Timing {
+  Work work;
+  std::vector<double> kernel;  // the data already on the device
+  std::vector<double> full;    // from ordinary host memory and back
+  std::vector<double> copy;    // a copy kernel over work.bytes; empty where that is no yardstick
+  double first_call = 0;       // any compiling included
+  bool steady = false;
+};
+
+// What became of one case for one implementation.
+struct Record {
+  CaseId id;
+  std::string impl;
+  Status status = Status::pass;
+  std::string reason;  // one line, for every status but pass
+  std::optional<Failure> failure;
+  std::string log;                      // what the compiler or the dying worker said
+  std::optional<Status> first_try;      // of a flaky case
+  std::vector<std::string> ran_before;  // of a flaky case: the latest ids in that worker
+  std::optional<Timing> timing;
+};
+
+}  // namespace clvet

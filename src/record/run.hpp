@@ -1,0 +1,70 @@
+// The circumstances of a run: the header of its results.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "text/words.hpp"
+
+namespace clvet {
+
+struct DeviceInfo {
+  std::string index;  // "P:D"
+  std::string name;
+  std::string type;  // gpu, cpu, accelerator or other
+  std::string vendor;
+  std::string version;
+  std::string platform;
+  std::string driver_version;
+  // Where a worker finds it: the driver's library, and its place within that driver alone.
+  std::string library;
+  std::size_t platform_in_driver = 0;
+  std::size_t device_in_platform = 0;
+};
+
+// "[LABEL=]NAME[:PATH]": one build of one implementation.
+struct ImplSpec {
+  std::string label;
+  std::string name;
+  std::string path;  // empty for the one that the system has
+
+  // Checks the form alone, and throws UsageError.
+  static ImplSpec parse(std::string_view text);
+  std::string str() const;
+
+  bool operator==(const ImplSpec&) const = default;
+};
+
+// The name of our oracle, as a reference.
+constexpr std::string_view exact_reference = "exact";
+
+struct LibraryInfo {
+  std::string path;  // the file that was loaded
+  std::string version;
+  bool on_host = false;
+  std::string missing;  // why it could not be loaded
+};
+
+// An implementation's part in one suite of a run.
+struct Participant {
+  std::string suite;
+  ImplSpec spec;
+  bool is_reference = false;
+  LibraryInfo library;
+};
+
+struct RunHeader {
+  std::string version;
+  Words command;
+  std::string mode;  // check or bench
+  DeviceInfo device;
+  std::uint64_t seed = 0;
+  bool full = false;
+  double timeout = 0;  // seconds, if the user set one
+  std::string reference;
+  std::vector<Participant> libraries;
+};
+
+}  // namespace clvet

@@ -1,0 +1,135 @@
+#include "record/selector.hpp"
+
+#include <fmt/core.h>
+
+#include "text/usage_error.hpp"
+
+namespace clvet {
+namespace {
+
+Words alternatives(const Selector& selector, std::string_view list) {
+  Words values;
+  for (const std::string& value : split(list, ',')) {
+    if (trim(value).empty()) {
+      selector.refuse("a name or value is empty");
+    }
+    add_unique(values, trim(value));
+  }
+  return values;
+}
+
+bool satisfies(const CaseId& id, const Axis& constraint) {
+  const auto value = id.find(constraint.key);
+  return value && contains(constraint.values, *value);
+}
+
+Words values_among(const std::vector<CaseId>& cases, std::string_view key) {
+  Words values;
+  for (const CaseId& id : cases) {
+    if (const auto value = id.find(key)) {
+      add_unique(values, *value);
+    }
+  }
+  return values;
+}
+
+void require_known(const Selector& selector, const Axis& constraint,
+                   const std::vector<CaseId>& cases) {
+  const Words valid = values_among(cases, constraint.key);
+  if (valid.empty()) {
+    Words keys;
+    for (const CaseId& id : cases) {
+      for (const std::string& key : id.keys()) {
+        add_unique(keys, key);
+      }
+    }
+    selector.refuse(unknown_name("key", constraint.key, keys));
+  }
+  for (const std::string& value : constraint.values) {
+    if (!contains(valid, value)) {
+      selector.refuse(unknown_name(constraint.key, value, valid));
+    }
+  }
+}
+
+// Applies the constraints in order, to name the first that leaves nothing.
+[[noreturn]] void refuse_combination(const Selector& selector, std::vector<CaseId> cases) {
+  Words applied;
+  for (const Axis& constraint : selector.constraints) {
+    const Words possible = values_among(cases, constraint.key);
+    const std::string text = constraint.key + "=" + join(constraint.values, ",");
+    std::erase_if(cases, [&](const CaseId& id) { return !satisfies(id, constraint); });
+    if (cases.empty()) {
+      selector.refuse(fmt::format("no case has {} together with {}; there, {} is {}", text,
+                                  join(applied, "/"), constraint.key,
+                                  possible.empty() ? "not a key" : join(possible, " or ")));
+    }
+    applied.push_back(text);
+  }
+  selector.refuse("it matches no case");
+}
+
+}  // namespace
+
+Selector Selector::parse(std::string_view text) {
+  Selector selector{.text = std::string(text)};
+  Words parts = split(lowercase(trim(text)), '/');
+  if (parts.size() > 1 && parts.back().empty()) {
+    parts.pop_back();
+  }
+  if (contains(parts.front(), '=')) {
+    selector.refuse("it must begin with a suite, as in image/order=rgba");
+  }
+  selector.suites = alternatives(selector, parts.front());
+  for (std::size_t i = 1; i < parts.size(); ++i) {
+    const std::string_view part = parts[i];
+    const std::size_t equals = part.find('=');
+    if (equals == std::string_view::npos) {
+      if (i > 1) {
+        selector.refuse(fmt::format("'{}' is not key=value", part));
+      }
+      selector.tests = alternatives(selector, part);
+      continue;
+    }
+    const std::string key(trim(part.substr(0, equals)));
+    if (selector.values(key) != nullptr) {
+      selector.refuse(fmt::format("{0} is given twice; write {0}=A,B for alternatives", key));
+    }
+    selector.constraints.push_back({key, alternatives(selector, part.substr(equals + 1))});
+  }
+  return selector;
+}
+
+bool Selector::matches_test(std::string_view suite, std::string_view test) const {
+  return contains(suites, suite) && (tests.empty() || contains(tests, test));
+}
+
+bool Selector::matches(const CaseId& id) const {
+  return matches_test(id.suite(), id.test()) &&
+         std::all_of(constraints.begin(), constraints.end(),
+                     [&](const Axis& constraint) { return satisfies(id, constraint); });
+}
+
+const Words* Selector::values(std::string_view key) const {
+  for (const Axis& constraint : constraints) {
+    if (constraint.key == key) {
+      return &constraint.values;
+    }
+  }
+  return nullptr;
+}
+
+void Selector::refuse(std::string_view cause) const {
+  throw UsageError(fmt::format("selector '{}': {}", text, cause));
+}
+
+void Selector::require_match(const std::vector<CaseId>& cases) const {
+  for (const Axis& constraint : constraints) {
+    require_known(*this, constraint, cases);
+  }
+  if (std::none_of(cases.begin(), cases.end(), [&](const CaseId& id) { return matches(id); })) {
+    refuse_combination(*this, cases);
+  }
+}
+
+}  // namespace clvet

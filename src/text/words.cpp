@@ -1,0 +1,109 @@
+#include "text/words.hpp"
+
+#include <fmt/core.h>
+
+#include <cctype>
+#include <charconv>
+#include <numeric>
+#include <stdexcept>
+
+namespace clvet {
+namespace {
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == to[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+Words split(std::string_view text, char separator) {
+  Words pieces;
+  for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos;) {
+    pieces.emplace_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  pieces.emplace_back(text);
+  return pieces;
+}
+
+std::string join(const Words& words, std::string_view separator) {
+  std::string text;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    text.append(i == 0 ? "" : separator).append(words[i]);
+  }
+  return text;
+}
+
+std::string lowercase(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
+  return lower;
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view blank = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(blank), text.size()));
+  return text.substr(0, text.find_last_not_of(blank) + 1);
+}
+
+std::optional<std::uint64_t> parse_unsigned(std::string_view text) {
+  std::uint64_t value = 0;
+  const char* last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data(), last, value);
+  return error == std::errc() && end == last ? std::optional(value) : std::nullopt;
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string shell_quote(std::string_view text) {
+  const bool plain = std::all_of(text.begin(), text.end(), [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || contains(std::string_view("_-+=/.,:@%"), letter);
+  });
+  return plain && !text.empty() ? std::string(text) : "'" + join(split(text, '\''), "'\\''") + "'";
+}
+
+std::string printable(std::string_view text) {
+  std::string safe(text);
+  std::replace_if(
+      safe.begin(), safe.end(),
+      [](unsigned char letter) { return std::iscntrl(letter) != 0 && letter != '\n'; }, ' ');
+  return safe;
+}
+
+std::string unknown_name(std::string_view kind, std::string_view word, const Words& valid) {
+  constexpr std::size_t most_shown = 8;
+  // No name is this long, and the distance costs the product of the lengths.
+  const std::string typed = lowercase(word.substr(0, 200));
+  std::vector<std::pair<std::size_t, std::string>> ranked;
+  for (const std::string& name : valid) {
+    ranked.emplace_back(edit_distance(typed, lowercase(name)), name);
+  }
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [](const auto& a, const auto& b) { return a.first < b.first; });
+  Words nearest;
+  for (std::size_t i = 0; i < std::min(ranked.size(), most_shown); ++i) {
+    nearest.push_back(ranked[i].second);
+  }
+  return fmt::format("unknown {} '{}'; nearest valid names: {}", kind, word.substr(0, typed.size()),
+                     join(nearest, ", "));
+}
+
+void throw_missing_row(std::string_view name) {
+  throw std::logic_error(fmt::format("no table row is named '{}'", name));
+}
+
+}  // namespace clvet
