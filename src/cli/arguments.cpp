@@ -1,0 +1,144 @@
+#include "cli/arguments.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include "text/usage_error.hpp"
+
+namespace clvet {
+namespace {
+
+constexpr const char* selector_help =
+    "Selectors such as blas/gemm,axpy/type=f32 or image/order=rgba; none means every case";
+
+// Options as typed, for those that we parse ourselves.
+struct Typed {
+  Words impls;
+  Words references;
+  Words fail_on;
+  std::string seed = "1";
+};
+
+void add_list_option(CLI::App& command, const std::string& name, Words& values,
+                     const std::string& form, const std::string& help) {
+  // Commas are split by us, since CLI11 would drop the empty piece that shows a slip.
+  command.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
+}
+
+void add_run_options(CLI::App& command, Arguments& arguments, Typed& typed) {
+  command.add_option("what", arguments.selectors, selector_help);
+  command
+      .add_option("--device", arguments.device,
+                  "Part of a name, gpu, cpu or P:D; else the first GPU, else the first device")
+      ->envname("CLVET_DEVICE");
+  add_list_option(command, "--impl", typed.impls, "[LABEL=]NAME[:PATH],...",
+                  "What is tested or timed: clvet, clblast, clblas, cblas, opencv, opencv-cpu");
+  add_list_option(command, "--reference", typed.references, "NAME[:PATH]",
+                  "What it is judged against: exact (the oracle; default) or one implementation");
+  add_list_option(command, "--fail-on", typed.fail_on, "BASIS,...",
+                  "The bases that count for the exit status: spec, derived, policy (default: all)");
+  command.add_flag("--full", arguments.full, "The long sweep");
+  command.add_option("--results", arguments.results, "Write JSON Lines here as the run goes")
+      ->type_name("FILE")
+      ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; });
+  command.add_option("--seed", typed.seed, "Seeds every case, with its id (default: 1)")
+      ->type_name("N");
+  command
+      .add_option("--jobs", arguments.jobs,
+                  "Workers at a time in a check (default: the cores, up to 16)")
+      ->check(CLI::Range(1, 1024));
+  command
+      .add_option("--timeout", arguments.timeout,
+                  "Seconds for each case (default: 120, or 1200 with --full)")
+      ->check([](const std::string& text) {
+        const double seconds = std::atof(text.c_str());
+        return seconds > 0 && seconds <= 1e6 ? "" : "'" + text + "' is not above 0 and up to 1e6";
+      });
+  command.add_flag("--in-process", arguments.in_process,
+                   "Use no workers, for a debugger: a crash or a hang then ends the run");
+}
+
+Words pieces(const Words& lists) {
+  return lists.empty() ? Words{} : split(join(lists, ","), ',');
+}
+
+void interpret(const Typed& typed, Arguments& arguments) {
+  for (const std::string& text : pieces(typed.impls)) {
+    arguments.impls.push_back(ImplSpec::parse(text));
+  }
+  const Words references = pieces(typed.references);
+  if (references.size() > 1) {
+    throw UsageError(fmt::format("--reference takes exactly one reference, and was given {}: {}",
+                                 references.size(), join(references, ", ")));
+  }
+  arguments.reference = ImplSpec::parse(references.empty() ? exact_reference : references.front());
+
+  const Words bases(basis_names.begin(), basis_names.end());
+  for (const std::string& text : typed.fail_on.empty() ? bases : pieces(typed.fail_on)) {
+    const auto found = std::find(bases.begin(), bases.end(), lowercase(trim(text)));
+    if (found == bases.end()) {
+      throw UsageError("--fail-on: " + unknown_name("basis", text, bases));
+    }
+    arguments.fail_on.push_back(static_cast<Basis>(found - bases.begin()));
+  }
+  const auto seed = parse_unsigned(typed.seed);
+  if (!seed) {
+    throw UsageError(fmt::format("--seed: '{}' is not a whole number below 2^64", typed.seed));
+  }
+  arguments.seed = *seed;
+}
+
+// CLI11 would only say that it did not expect the word.
+void refuse_extras(CLI::App& app) {
+  const Words extras = app.remaining(true);
+  Words valid;
+  if (app.get_subcommands().empty()) {
+    for (const CLI::App* command : app.get_subcommands({})) {
+      valid.push_back(command->get_name());
+    }
+    throw UsageError(extras.empty() ? "a command is needed\n" + app.help()
+                                    : unknown_name("command", extras.front(), valid));
+  }
+  if (!extras.empty()) {
+    for (const CLI::Option* option : app.get_subcommands().front()->get_options()) {
+      for (const std::string& name : option->get_lnames()) {
+        valid.push_back("--" + name);
+      }
+    }
+    throw UsageError(unknown_name("option", split(extras.front(), '=').front(), valid));
+  }
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(int count, char** words) {
+  Arguments arguments = {.command_line = Words(words, words + count)};
+  Typed typed;
+  CLI::App app("Says whether an OpenCL device or library computes the right answer, and how fast.",
+               "clvet");
+  app.set_version_flag("--version", "clvet " CLVET_VERSION);
+  app.allow_extras()->require_subcommand(0, 1);
+  app.add_subcommand("devices", "List every device, and why an installed driver did not load");
+  CLI::App* list = app.add_subcommand("list", "List case ids, one a line");
+  list->add_flag("--bench", arguments.list_benchmarks, "List the cases of `bench`");
+  add_run_options(*list, arguments, typed);
+  add_run_options(*app.add_subcommand("check", "Is it right?"), arguments, typed);
+  add_run_options(*app.add_subcommand("bench", "How fast? A wrong result gets no time"), arguments,
+                  typed);
+  app.footer(
+      "Exit status: 0 as expected, 1 findings, 2 bad usage, 3 could not run, 130 interrupted");
+  try {
+    app.parse(count, words);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(error.what());
+  }
+  refuse_extras(app);
+  arguments.command = app.get_subcommands().front()->get_name();
+  interpret(typed, arguments);
+  return arguments;
+}
+
+}  // namespace clvet

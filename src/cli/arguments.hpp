@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "numeric/bound.hpp"
+#include "record/run.hpp"
+
+namespace clvet {
+
+struct Arguments {
+  Words command_line;
+  std::string command;
+  Words selectors;
+  std::string device;
+  std::vector<ImplSpec> impls;
+  ImplSpec reference;
+  std::vector<Basis> fail_on;
+  std::string results;
+  std::uint64_t seed = 1;
+  std::size_t jobs = 0;  // 0 for as many as suit the machine
+  double timeout = 0;    // 0 for the default
+  bool full = false;
+  bool in_process = false;
+  bool list_benchmarks = false;
+};
+
+// Empty if the command line asked for help or the version, which has then been printed. Throws
+// UsageError.
+std::optional<Arguments> parse_arguments(int count, char** words);
+
+}  // namespace clvet

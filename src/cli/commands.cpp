@@ -1,0 +1,138 @@
+#include "cli/commands.hpp"
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include "record/results_file.hpp"
+#include "report/progress.hpp"
+#include "report/summary.hpp"
+#include "runner/benchmarks.hpp"
+#include "runner/checks.hpp"
+#include "runner/drivers.hpp"
+
+namespace clvet {
+namespace {
+
+Exit list_devices(const Suites& suites) {
+  const Stop stop;
+  const Inventory inventory = take_inventory(suites, stop);
+  print(stdout, inventory.describe());
+  return inventory.devices.empty() ? Exit::could_not_run : Exit::as_expected;
+}
+
+Exit list_cases(const Suites& suites, const Arguments& arguments) {
+  const Mode mode = arguments.list_benchmarks ? Mode::bench : Mode::check;
+  const Selection selection = select_cases(suites, arguments.selectors, mode);
+  // The list does not depend on them, but a slip in them is still a slip.
+  choose_lanes(suites, selection, mode, arguments.impls, arguments.reference);
+  std::string text;
+  for (const Selected& part : selection) {
+    for (const CaseId& id : part.cases) {
+      text += id.str() + "\n";
+    }
+  }
+  print(stdout, text);
+  return Exit::as_expected;
+}
+
+std::size_t job_count(const Arguments& arguments) {
+  // Each worker holds a context, which on a GPU takes hundreds of megabytes.
+  constexpr int most_by_default = 16;
+  if (arguments.in_process) {
+    return 1;
+  }
+  cpu_set_t cores;
+  const int usable =
+      sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : most_by_default;
+  return arguments.jobs > 0 ? arguments.jobs : std::min(usable, most_by_default);
+}
+
+// Everything that can be refused is refused here, before a results file is touched.
+Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, const Stop& stop) {
+  const double usual_timeout = arguments.full ? 1200 : 120;
+  Plan plan = {{suites, stop, arguments.timeout > 0 ? arguments.timeout : usual_timeout,
+                arguments.in_process}};
+  plan.selection = select_cases(suites, arguments.selectors, mode);
+  plan.lanes = choose_lanes(suites, plan.selection, mode, arguments.impls, arguments.reference);
+  if (arguments.in_process) {
+    require_one_process_safe(plan.lanes);
+  }
+  if (!arguments.results.empty()) {
+    require_writable(arguments.results);
+  }
+  plan.header = {.version = CLVET_VERSION,
+                 .command = arguments.command_line,
+                 .mode = arguments.command,
+                 .device = take_inventory(suites, stop).choose(arguments.device),
+                 .seed = arguments.seed,
+                 .full = arguments.full,
+                 .timeout = arguments.timeout,
+                 .reference = arguments.reference.str()};
+  std::vector<ImplSpec> asked_for = arguments.impls;
+  asked_for.push_back(arguments.reference);
+  plan.header.libraries =
+      describe_libraries(plan.workshop, plan.header.device, asked_for, plan.lanes);
+  return plan;
+}
+
+Exit exit_status(const Summary& summary, const std::vector<Basis>& fail_on) {
+  if (summary.count(Status::error) > 0 || summary.count(Status::skip) == summary.total()) {
+    return Exit::could_not_run;
+  }
+  const auto& troubles = summary.troubles();
+  const bool any_counts = std::any_of(troubles.begin(), troubles.end(), [&](const Record& record) {
+    return !record.failure || contains(fail_on, record.failure->basis);
+  });
+  if (!any_counts && !troubles.empty()) {
+    print(stdout, "None of the findings has a basis that --fail-on counts.\n");
+  }
+  return any_counts ? Exit::findings : Exit::as_expected;
+}
+
+Exit run_cases(const Suites& suites, const Arguments& arguments, Mode mode) {
+  const Stop stop;
+  const Plan plan = make_plan(suites, arguments, mode, stop);
+  std::optional<ResultsFile> results;
+  if (!arguments.results.empty()) {
+    results.emplace(arguments.results, plan.header);
+  }
+  print(stdout, describe_run(plan.header));
+
+  Summary summary(plan.header);
+  try {
+    Progress progress(stderr, plan.record_count());
+    const RecordSink sink = [&](const Record& record) {
+      if (results) {
+        results->write(record);
+      }
+      summary.add(record);
+      progress.add(record);
+    };
+    if (mode == Mode::check) {
+      run_checks(plan, job_count(arguments), sink);
+    } else {
+      run_benchmarks(plan, sink);
+    }
+  } catch (const Interrupted&) {
+    print(stdout, summary.render(Style(stdout)) +
+                      fmt::format("Interrupted after {} of {}.\n", summary.total(),
+                                  counted(plan.record_count(), "case")));
+    return Exit::interrupted;
+  }
+  print(stdout, summary.render(Style(stdout)));
+  return exit_status(summary, arguments.fail_on);
+}
+
+}  // namespace
+
+Exit run_command(const Suites& suites, const Arguments& arguments) {
+  if (arguments.command == "devices") {
+    return list_devices(suites);
+  }
+  if (arguments.command == "list") {
+    return list_cases(suites, arguments);
+  }
+  return run_cases(suites, arguments, arguments.command == "check" ? Mode::check : Mode::bench);
+}
+
+}  // namespace clvet

@@ -1,0 +1,45 @@
+#include <cstdio>
+#include <cstdlib>
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "runner/child.hpp"
+#include "runner/worker.hpp"
+#include "suites/suites.hpp"
+#include "text/usage_error.hpp"
+
+namespace clvet {
+namespace {
+
+Exit complain(const std::exception& error, Exit status) {
+  std::cerr << "clvet: " << printable(trim(error.what())) << '\n';
+  return status;
+}
+
+Exit run(int count, char** words) {
+  try {
+    const Suites suites = built_in_suites();
+    if (count == 2 && std::string_view(words[1]) == worker_argument) {
+      serve(suites);
+      return Exit::as_expected;
+    }
+    const std::optional<Arguments> arguments = parse_arguments(count, words);
+    return arguments ? run_command(suites, *arguments) : Exit::as_expected;
+  } catch (const UsageError& error) {
+    return complain(error, Exit::bad_usage);
+  } catch (const Interrupted& error) {
+    return complain(error, Exit::interrupted);
+  } catch (const std::exception& error) {
+    return complain(error, Exit::could_not_run);
+  }
+}
+
+}  // namespace
+}  // namespace clvet
+
+int main(int count, char** words) {
+  const clvet::Exit status = clvet::run(count, words);
+  std::fflush(nullptr);
+  // No static destructors: some libraries release OpenCL objects in theirs, after the driver's.
+  std::_Exit(static_cast<int>(status));
+}

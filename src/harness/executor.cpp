@@ -1,0 +1,219 @@
+#include "harness/executor.hpp"
+
+#include "harness/measure.hpp"
+#include "harness/shared_library.hpp"
+
+namespace clvet {
+namespace {
+
+// The first line; a compiler's log may follow it.
+std::string headline(const std::string& text) {
+  return text.substr(0, text.find('\n'));
+}
+
+void set_failure(Record& record, Failure failure) {
+  record.status = Status::fail;
+  record.reason = failure.what;
+  record.failure = std::move(failure);
+}
+
+std::string describe_input(const Trial* trial) {
+  return trial != nullptr ? trial->describe() : "setting up the case";
+}
+
+void set_refusal(Record& record, const OpenclError& error, const Trial* trial) {
+  const std::string text = error.what();
+  const std::string call = headline(text);
+  if (error.code() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.code() == CL_OUT_OF_HOST_MEMORY) {
+    record.status = Status::skip;
+    record.reason = "out of memory: " + call;
+    return;
+  }
+  // The specification lets nearly any call run out of resources, but ours ask for very few.
+  const Bound bound = error.code() == CL_OUT_OF_RESOURCES
+                          ? Bound{Basis::policy, "docs/bounds.md, \"Refused calls\""}
+                          : Bound{Basis::spec, "OpenCL API: the errors listed for that call"};
+  set_failure(record, {bound, "a legal call failed: " + call, describe_input(trial),
+                       cl::error_name(error.code()), "CL_SUCCESS"});
+  record.log = trim(std::string_view(text).substr(call.size()));
+}
+
+Verdict judge(const Trial& trial, const Bytes* reference) {
+  Verdict verdict = trial.judge(reference);
+  if (verdict) {
+    verdict->input = trial.describe() + (verdict->input.empty() ? "" : "; ") + verdict->input;
+  }
+  return verdict;
+}
+
+// Returns the seconds that the launch took.
+double run(Trial& trial) {
+  trial.upload();
+  const double seconds = time_once([&] { trial.launch(); });
+  trial.download();
+  return seconds;
+}
+
+}  // namespace
+
+Reply Executor::execute(const Request& request) {
+  Reply reply{.record = {.id = request.id, .impl = request.assignment.impl.label}};
+  Record& record = reply.record;
+  try {
+    dispatch(request, reply);
+  } catch (const Skip& skip) {
+    record.status = Status::skip;
+    record.reason = skip.what();
+  } catch (const Refusal& refusal) {
+    set_failure(record, {{Basis::spec, "the library's documented interface"},
+                         std::string("a legal call failed: ") + refusal.what(),
+                         describe_input(trial_.get()),
+                         refusal.answer(),
+                         "success"});
+  } catch (const OpenclError& error) {
+    set_refusal(record, error, trial_.get());
+    if (!device_ || error.code() == CL_DEVICE_NOT_AVAILABLE) {
+      record = {record.id, record.impl, Status::crash,
+                "the device is not available: " + headline(error.what())};
+    }
+  } catch (const std::exception& error) {
+    record.status = Status::error;
+    record.reason = headline(error.what());
+  }
+  if (record.status != Status::pass) {
+    record.timing.reset();
+    reply.outputs.clear();
+  }
+  if (record.status == Status::fail) {
+    look_for_lost_device(record);
+  }
+  return reply;
+}
+
+void Executor::dispatch(const Request& request, Reply& reply) {
+  switch (request.action) {
+    case Action::probe:
+      reply.platforms = list_platforms();
+      break;
+    case Action::try_load:
+      reply.library.path = SharedLibrary(request.assignment.device.library, {}).path();
+      break;
+    case Action::describe:
+      reply.library = load(request.assignment)->info();
+      break;
+    case Action::check:
+    case Action::verify:
+      run_case(request, reply);
+      break;
+    case Action::sample:
+      reply.record.timing = sample();
+      break;
+  }
+}
+
+std::unique_ptr<Implementation> Executor::load(const Assignment& assignment) const {
+  const Suite& suite = row_named(suites_, assignment.suite);
+  return row_named(suite.adapters, assignment.impl.name).load(assignment.impl.path);
+}
+
+const Test& Executor::test_of(const CaseId& id) const {
+  return row_named(row_named(suites_, id.suite()).tests, id.test());
+}
+
+Trials Executor::begin_case(const Request& request) {
+  copy_.reset();
+  trial_.reset();
+  const Assignment& assignment = request.assignment;
+  // The driver loads before any library, which could bring a C++ runtime too old for it.
+  if (!device_) {
+    device_.emplace(assignment.device);
+  }
+  if (!implementation_ && !row_named(suites_, assignment.suite).adapters.empty()) {
+    auto loaded = load(assignment);
+    on_host_ = loaded->info().on_host;
+    loaded->set_up(*device_);
+    implementation_ = std::move(loaded);
+  }
+  case_.emplace(Case{request.id, Random(derive_seed(assignment.seed, request.id.str())),
+                     assignment.full, *device_, implementation_.get(), on_host_});
+  const Test& test = test_of(request.id);
+  if (request.action == Action::check) {
+    return test.prepare(*case_);
+  }
+  case_->size = test.benchmark->parse_size(request.id.at("size"));
+  return test.benchmark->prepare(*case_);
+}
+
+void Executor::run_case(const Request& request, Reply& reply) {
+  const Trials trials = begin_case(request);
+  if (trials.empty()) {
+    throw std::logic_error("the case has no trials");
+  }
+  Timing timing;
+  Verdict worst;
+  const Bytes* reference = nullptr;
+  // A failure on a weak basis must not hide one on a stronger, which --fail-on may be waiting for.
+  for (std::size_t i = 0; i < trials.size() && !(worst && worst->basis == Basis::spec); ++i) {
+    trial_.reset();
+    trial_ = trials[i]();
+    const double seconds = run(*trial_);
+    timing.first_call = i == 0 ? seconds : timing.first_call;
+    reference = request.reference ? &request.reference->at(i) : nullptr;
+    Verdict verdict = judge(*trial_, reference);
+    if (verdict && (!worst || verdict->basis < worst->basis)) {
+      worst = std::move(verdict);
+    }
+    if (request.keep_outputs) {
+      reply.outputs.push_back(trial_->outputs());
+    }
+  }
+  if (!worst && request.action == Action::verify && !request.keep_outputs) {
+    worst = get_ready_to_time(request, reference, timing);
+    reply.record.timing = timing;
+  } else {
+    trial_.reset();
+  }
+  if (worst) {
+    set_failure(reply.record, std::move(*worst));
+  }
+}
+
+// Verifies the other things that `sample` times: the round trip and the copy kernel.
+Verdict Executor::get_ready_to_time(const Request& request, const Bytes* reference,
+                                    Timing& timing) {
+  timing.work = trial_->work();
+  if (on_host_) {
+    return std::nullopt;
+  }
+  trial_->upload();
+  trial_->round_trip();
+  Verdict verdict = judge(*trial_, reference);
+  if (verdict || !test_of(request.id).benchmark->bound_by_memory) {
+    return verdict;
+  }
+  copy_ = copy_trial(*device_, timing.work.bytes);
+  run(*copy_);
+  return judge(*copy_, nullptr);
+}
+
+Timing Executor::sample() {
+  Timing timing;
+  timing.kernel = {take_sample([&] { trial_->launch(); })};
+  if (copy_) {
+    timing.copy = {take_sample([&] { copy_->launch(); })};
+  }
+  timing.full = on_host_ ? timing.kernel : std::vector{take_sample([&] { trial_->round_trip(); })};
+  return timing;
+}
+
+// OpenCL has no one code for a lost device, so we ask the device itself.
+void Executor::look_for_lost_device(Record& record) const {
+  try {
+    device_->require_alive();
+  } catch (const OpenclError& error) {
+    record = {record.id, record.impl, Status::crash,
+              "the device was lost: " + record.reason + "; after that, " + error.what()};
+  }
+}
+
+}  // namespace clvet

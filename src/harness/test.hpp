@@ -1,0 +1,89 @@
+// What a suite gives the harness: plain values that list cases and prepare their trials.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/device.hpp"
+#include "harness/skip.hpp"
+#include "harness/trial.hpp"
+#include "numeric/random.hpp"
+#include "record/case_id.hpp"
+#include "record/run.hpp"
+
+namespace clvet {
+
+// A loaded library, behind the interface that its suite derives from this one.
+class Implementation {
+ public:
+  // Tears down what `set_up` set up.
+  virtual ~Implementation() = default;
+
+  virtual LibraryInfo info() const = 0;
+  // Called once, before the first case, and never for a library that is only described.
+  virtual void set_up(Device& /*device*/) {}
+};
+
+struct Adapter {
+  std::string name;
+  // `path` is empty for the system's copy. Throws Skip if the library cannot be loaded.
+  std::function<std::unique_ptr<Implementation>(const std::string& path)> load;
+  bool built_in = false;  // takes no path
+};
+
+// All that the trials of one case are made from. It outlives them.
+struct Case {
+  CaseId id;
+  Random random;  // seeded by the run's seed and the id
+  bool full;
+  Device& device;
+  Implementation* implementation;  // null in a suite that tests the driver itself
+  bool on_host;
+  std::vector<std::size_t> size;  // of a benchmark: a number for each of its dimensions
+
+  // What an Operand needs to know of where the implementation works.
+  const Device* memory() const { return on_host ? nullptr : &device; }
+
+  template <class Interface>
+  Interface& subject() const {
+    return dynamic_cast<Interface&>(*implementation);
+  }
+};
+
+struct Benchmark {
+  std::vector<Axis> axes;        // every combination is timed
+  std::vector<Axis> variants;    // only the first value is timed, unless the selector names others
+  Words dimensions;              // what "size=AxB" gives; "size=A" gives A for each
+  Words ladder;                  // the sizes where the selector names none
+  bool bound_by_memory = false;  // a copy kernel is timed beside it
+  // Every trial is verified, and the last is timed.
+  std::function<Trials(Case&)> prepare;
+
+  // Throws UsageError.
+  std::vector<std::size_t> parse_size(std::string_view text) const;
+};
+
+struct Test {
+  std::string name;
+  // Every case on any device: what one lacks is a skip.
+  std::function<std::vector<CaseId>()> cases;
+  // Cases of a suite with equal groups share compiled programs, so one worker runs them all.
+  std::function<std::string(const CaseId&)> group;
+  std::function<Trials(Case&)> prepare;
+  std::optional<Benchmark> benchmark;
+};
+
+struct Suite {
+  std::string name;
+  std::vector<Test> tests;
+  std::vector<Adapter> adapters;  // none for a suite that tests the driver itself
+  Words checked_by_default;
+  Words timed_by_default;
+};
+
+using Suites = std::vector<Suite>;
+
+}  // namespace clvet

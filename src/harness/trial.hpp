@@ -1,0 +1,109 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/operand.hpp"
+#include "record/record.hpp"
+
+namespace clvet {
+
+// Empty if the result is right.
+using Verdict = std::optional<Failure>;
+
+// Thrown where a library turns a legal call down.
+class Refusal : public std::runtime_error {
+ public:
+  Refusal(const std::string& what, std::string answer)
+      : std::runtime_error(what), answer_(std::move(answer)) {}
+
+  const std::string& answer() const { return answer_; }
+
+ private:
+  std::string answer_;
+};
+
+// One prepared problem. Checking and timing both run it; it never prints, times or counts.
+// Any step may throw Skip, Refusal, or the OpenclError of a legal call that the driver refused.
+class Trial {
+ public:
+  virtual ~Trial() = default;
+
+  // The problem in a few words: "37x5 pixels, step 160".
+  virtual std::string describe() const = 0;
+
+  // Puts inputs and prefill in place, undoing any earlier launch.
+  virtual void upload() = 0;
+  // Returns when the work is complete.
+  virtual void launch() = 0;
+  virtual void download() = 0;
+  // Judges by the oracle, or by what `outputs` gave for the reference if that is not null.
+  virtual Verdict judge(const Bytes* reference) const = 0;
+  virtual Bytes outputs() const { return {}; }
+
+  // For benchmarks: what a user with data in ordinary host memory would do. `judge` may follow.
+  virtual void round_trip();
+  virtual Work work() const { return {}; }
+};
+
+// A case's trials. Each is made only when its turn comes, so that one at a time holds memory.
+using Trials = std::vector<std::function<std::unique_ptr<Trial>()>>;
+
+// Adds a trial that is made later from copies of `arguments`; std::ref passes a reference.
+template <class Kind, class... Arguments>
+void add_trial(Trials& trials, Arguments... arguments) {
+  trials.emplace_back([=] { return std::make_unique<Kind>(arguments...); });
+}
+
+// A trial whose arguments are Operands. Their guard zones and inputs are judged first.
+class OperandTrial : public Trial {
+ public:
+  void upload() override;
+  void download() override;
+  Verdict judge(const Bytes* reference) const final;
+  // The packed results of the operands that are not inputs, one after another.
+  Bytes outputs() const override;
+  void round_trip() override;
+
+ protected:
+  // The reference stays valid for the trial's life.
+  Operand& add(Operand operand) { return operands_.emplace_back(std::move(operand)); }
+  virtual Verdict judge_values(const Bytes* reference) const = 0;
+
+ private:
+  std::deque<Operand> operands_;
+};
+
+// Counts the wrong values of a result, and keeps the evidence of the first.
+class Tally {
+ public:
+  struct Evidence {
+    Bound bound;
+    std::string input;
+    std::string got;
+    std::string allowed;
+  };
+
+  // `evidence` is called for the first wrong value alone.
+  template <class MakeEvidence>
+  void note(bool right, MakeEvidence evidence) {
+    ++judged_;
+    if (!right && wrong_++ == 0) {
+      first_ = evidence();
+    }
+  }
+
+  // "3 of 185 pixels are wrong", for the noun "pixel".
+  Verdict verdict(std::string_view noun) const;
+
+ private:
+  std::size_t judged_ = 0;
+  std::size_t wrong_ = 0;
+  Evidence first_{};
+};
+
+}  // namespace clvet

@@ -1,0 +1,65 @@
+#include "report/progress.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+
+#include <cmath>
+
+#include "report/terminal.hpp"
+
+namespace clvet {
+namespace {
+
+constexpr const char* clear_line = "\r\033[K";
+
+std::size_t terminal_width(std::FILE* stream) {
+  winsize size = {};
+  return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+Progress::Progress(std::FILE* stream, std::size_t total)
+    : stream_(stream), on_terminal_(is_terminal(stream)), total_(total) {
+  ticker_ = std::jthread([this](const std::stop_token& stop) {
+    const std::chrono::milliseconds interval(on_terminal_ ? 100 : 10'000);
+    std::unique_lock lock(mutex_);
+    do {
+      draw();
+    } while (!wake_.wait_for(lock, stop, interval, [&] { return stop.stop_requested(); }));
+  });
+}
+
+Progress::~Progress() {
+  ticker_ = {};
+  if (on_terminal_) {
+    std::fputs(clear_line, stream_);
+  }
+}
+
+void Progress::add(const Record& record) {
+  const std::scoped_lock lock(mutex_);
+  ++done_;
+  findings_ += is_finding(record.status) ? 1 : 0;
+}
+
+void Progress::draw() const {
+  std::string text = fmt::format("{} of {} done, {}", done_, total_, counted(findings_, "finding"));
+  if (done_ > 0) {
+    const std::chrono::duration<double> left =
+        (std::chrono::steady_clock::now() - start_) / done_ * (total_ - done_);
+    text += left.count() < 100 ? fmt::format(", about {:.0f} s left", std::ceil(left.count()))
+                               : fmt::format(", about {:.0f} min left", left.count() / 60);
+  }
+  if (on_terminal_) {
+    constexpr std::size_t cells = 24;
+    const std::size_t filled = cells * done_ / std::max<std::size_t>(total_, 1);
+    text = fmt::format("[{:<{}}] {}", std::string(filled, '#'), cells, text);
+    text = clear_line + text.substr(0, terminal_width(stream_) - 1);
+  } else {
+    text += "\n";
+  }
+  std::fputs(text.c_str(), stream_);
+}
+
+}  // namespace clvet

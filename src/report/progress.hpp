@@ -1,0 +1,38 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <cstdio>
+#include <mutex>
+#include <thread>
+
+#include "record/record.hpp"
+
+namespace clvet {
+
+// On a terminal, a bar with the time left, which goes when the run ends. Elsewhere, a plain line
+// now and then.
+class Progress {
+ public:
+  Progress(std::FILE* stream, std::size_t total);
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  void add(const Record& record);
+
+ private:
+  void draw() const;
+
+  std::FILE* stream_;
+  bool on_terminal_;
+  std::size_t total_;
+  std::size_t done_ = 0;
+  std::size_t findings_ = 0;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::mutex mutex_;
+  std::condition_variable_any wake_;
+  std::jthread ticker_;
+};
+
+}  // namespace clvet

@@ -1,0 +1,95 @@
+#include "report/timing_table.hpp"
+
+#include <fmt/core.h>
+
+#include <span>
+
+#include "numeric/statistics.hpp"
+#include "report/terminal.hpp"
+
+namespace clvet {
+namespace {
+
+using Samples = std::vector<double>;
+
+// "size" is a benchmark's last key.
+std::string title_of(const Record& record) {
+  return record.id.str().substr(0, record.id.str().rfind('/'));
+}
+
+std::string rate(double amount, double seconds) {
+  const double giga = amount / seconds / 1e9;
+  return amount == 0 ? "" : fmt::format("{:.{}f}", giga, giga < 10 ? 2 : (giga < 100 ? 1 : 0));
+}
+
+Words time_cells(const Record& record, const Record& lead, Samples Timing::*kind) {
+  const Samples& samples = (*record.timing).*kind;
+  Words cells = {format_seconds(median(samples)), fmt::format("{:.0f}%", 100 * spread(samples)),
+                 ""};
+  if (&record != &lead && lead.timing) {
+    cells.back() = fmt::format("{:.2f}x", median(samples) / median((*lead.timing).*kind));
+  }
+  return cells;
+}
+
+Words row_of(const Record& record, const Record& lead) {
+  Words row = {&record == &lead ? std::string(record.id.at("size")) : "", record.impl};
+  if (!record.timing) {
+    row.emplace_back(name_of(record.status));
+    return row;
+  }
+  const Timing& timing = *record.timing;
+  const double kernel = median(timing.kernel);
+  const Words rates = {
+      rate(timing.work.flops, kernel), rate(timing.work.bytes, kernel),
+      timing.copy.empty() ? "" : fmt::format("{:.0f}%", 100 * median(timing.copy) / kernel)};
+  for (const Words& cells : {time_cells(record, lead, &Timing::kernel), rates,
+                             time_cells(record, lead, &Timing::full)}) {
+    row.insert(row.end(), cells.begin(), cells.end());
+  }
+  row.emplace_back(timing.steady ? "" : "~");
+  return row;
+}
+
+std::string format_benchmark(std::span<const Record> records) {
+  std::vector<Words> rows = {{"size", "impl", "kernel", "+-", "speed-up", "GFLOP/s", "GB/s",
+                              "of copy", "full", "+-", "speed-up"}};
+  const Record* lead = nullptr;
+  for (const Record& record : records) {
+    if (lead == nullptr || lead->id != record.id) {
+      lead = &record;
+    }
+    rows.push_back(row_of(record, *lead));
+  }
+  for (std::size_t column = 0; column < rows.front().size(); ++column) {
+    if (std::all_of(rows.begin() + 1, rows.end(), [&](const Words& row) {
+          return column >= row.size() || row[column].empty();
+        })) {
+      rows.front()[column].clear();
+    }
+  }
+  return fmt::format("\n{}\n{}", title_of(records.front()), format_table(rows, 2));
+}
+
+}  // namespace
+
+std::string format_timings(const std::vector<Record>& records) {
+  std::string text;
+  for (auto first = records.begin(); first != records.end();) {
+    const auto last = std::find_if(first, records.end(), [&](const Record& record) {
+      return title_of(record) != title_of(*first);
+    });
+    text += format_benchmark({first, last});
+    first = last;
+  }
+  if (std::any_of(records.begin(), records.end(),
+                  [](const Record& record) { return record.timing.has_value(); })) {
+    text +=
+        "\nkernel: data already on the device; full: with upload and download; both are medians\n"
+        "+-: half the interquartile range; ~: the median did not settle within 2%\n"
+        "speed-up: how many times faster the size's first row is than this one\n";
+  }
+  return text;
+}
+
+}  // namespace clvet

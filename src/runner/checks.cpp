@@ -1,0 +1,114 @@
+#include "runner/checks.hpp"
+
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "runner/examiner.hpp"
+
+namespace clvet {
+namespace {
+
+// Cases that share compiled programs, and so a worker.
+struct Group {
+  const Lane* lane;
+  std::vector<const CaseId*> cases;
+};
+
+std::vector<Group> make_groups(const Plan& plan) {
+  std::vector<Group> groups;
+  for (const Lane& lane : plan.lanes) {
+    std::map<std::string, std::size_t> positions;
+    for (const Selected& part : plan.selection) {
+      if (part.suite->name != lane.subject.suite) {
+        continue;
+      }
+      for (const CaseId& id : part.cases) {
+        const auto [position, is_new] = positions.emplace(part.test->group(id), groups.size());
+        if (is_new) {
+          groups.push_back({&lane});
+        }
+        groups[position->second].cases.push_back(&id);
+      }
+    }
+  }
+  return groups;
+}
+
+// Gives the newest of `unsettled` its second try.
+void settle_last(Examiner& examiner, std::vector<Record>& unsettled, const RecordSink& sink) {
+  const Record second = examiner.attempt(Action::check, unsettled.back().id);
+  const Record settled = settle(std::move(unsettled.back()), second);
+  unsettled.pop_back();
+  sink(settled);
+}
+
+// Every finding gets a second try in a new worker, to tell its own fault from inherited damage.
+// A crash or a hang gets it at once. Wrong values can come in thousands, too many for a worker
+// each, so they share one and run in reverse: none then follows a case that it followed before.
+void run_group(Examiner& examiner, const Group& group, const RecordSink& sink) {
+  std::vector<Record> unsettled;
+  try {
+    for (const CaseId* id : group.cases) {
+      Record record = examiner.attempt(Action::check, *id);
+      if (!is_finding(record.status)) {
+        sink(record);
+      } else if (unsettled.emplace_back(std::move(record)).status != Status::fail) {
+        settle_last(examiner, unsettled, sink);
+      }
+    }
+    if (!unsettled.empty()) {
+      examiner.renew();
+      while (!unsettled.empty()) {
+        settle_last(examiner, unsettled, sink);
+      }
+      examiner.renew();
+    }
+  } catch (const Interrupted&) {
+    for (const Record& record : unsettled) {
+      sink(record);
+    }
+    throw;
+  }
+}
+
+}  // namespace
+
+void run_checks(const Plan& plan, std::size_t jobs, const RecordSink& sink) {
+  const std::vector<Group> groups = make_groups(plan);
+  std::atomic<std::size_t> next = 0;
+  std::mutex mutex;
+  std::exception_ptr first_error;
+  const RecordSink locked_sink = [&](const Record& record) {
+    const std::scoped_lock lock(mutex);
+    sink(record);
+  };
+  const auto work = [&] {
+    try {
+      std::optional<Examiner> examiner;
+      for (std::size_t i = next++; i < groups.size(); i = next++) {
+        if (!examiner || &examiner->lane() != groups[i].lane) {
+          examiner.emplace(plan, *groups[i].lane);
+        }
+        run_group(*examiner, groups[i], locked_sink);
+      }
+    } catch (...) {
+      const std::scoped_lock lock(mutex);
+      first_error = first_error ? first_error : std::current_exception();
+      plan.workshop.stop.request();
+    }
+  };
+  {
+    std::vector<std::jthread> helpers;
+    while (helpers.size() + 1 < std::min(jobs, groups.size())) {
+      helpers.emplace_back(work);
+    }
+    work();
+  }
+  if (first_error) {
+    std::rethrow_exception(first_error);
+  }
+}
+
+}  // namespace clvet

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "runner/channel.hpp"
+
+namespace clvet {
+
+// The argument that makes this program a worker, and the descriptor on which it then listens.
+constexpr const char* worker_argument = "--worker";
+constexpr int worker_socket = 3;
+
+using Environment = std::vector<std::pair<std::string, std::string>>;
+
+// This program, started again as a worker. It has a process group of its own, so that Ctrl-C
+// reaches the supervisor alone and what a driver starts dies with the worker.
+class Child {
+ public:
+  explicit Child(const Environment& overrides);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child() { end(); }
+
+  Channel& channel() { return *channel_; }
+
+  // The end of what it has printed since the last call.
+  std::string take_output();
+
+  // Kills it if it still runs, and says how it ended: "was killed by SIGSEGV (...)".
+  std::string end();
+
+ private:
+  pid_t pid_ = 0;
+  Descriptor output_;
+  std::optional<Channel> channel_;
+};
+
+}  // namespace clvet

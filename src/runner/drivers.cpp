@@ -1,0 +1,245 @@
+#include "runner/drivers.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <fstream>
+#include <future>
+
+#include "text/usage_error.hpp"
+
+namespace clvet {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double probe_seconds = 30;
+constexpr const char* nvidia_library = "libnvidia-opencl.so.1";
+
+struct Driver {
+  std::string origin;  // the .icd file or the variable that names it
+  std::string library;
+};
+
+std::string variable(const char* name, const std::string& otherwise = {}) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value : otherwise;
+}
+
+Driver read_icd(const fs::path& file) {
+  std::string line;
+  std::getline(std::ifstream(file), line);
+  return {file.string(), std::string(trim(line))};
+}
+
+// The drivers that a loader would try, by the rules of ocl-icd and of the Khronos loader.
+class Registry {
+ public:
+  Registry() : folder_(variable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors")) {
+    for (const std::string& library : split(variable("OCL_ICD_FILENAMES"), ':')) {
+      if (!library.empty()) {
+        add({"OCL_ICD_FILENAMES", library});
+      }
+    }
+    const fs::path vendors = variable("OCL_ICD_VENDORS", folder_);
+    std::error_code ignored;
+    if (vendors.extension() == ".icd") {
+      add(read_icd(fs::exists(folder_ / vendors, ignored) ? folder_ / vendors : vendors));
+    } else if (!fs::is_directory(vendors, ignored) &&
+               vendors.filename().string().find(".so") != std::string::npos) {
+      add({"OCL_ICD_VENDORS", vendors});
+    } else {
+      folder_ = vendors;
+      add_folder();
+    }
+  }
+
+  const fs::path& folder() const { return folder_; }
+  const std::vector<Driver>& drivers() const { return drivers_; }
+
+ private:
+  void add(const Driver& driver) {
+    const auto same = [&](const Driver& other) { return other.library == driver.library; };
+    if (driver.library.empty() || std::none_of(drivers_.begin(), drivers_.end(), same)) {
+      drivers_.push_back(driver);
+    }
+  }
+
+  void add_folder() {
+    std::error_code ignored;
+    std::vector<fs::path> files(fs::directory_iterator(folder_, ignored), {});
+    std::sort(files.begin(), files.end());
+    for (const fs::path& file : files) {
+      if (file.extension() == ".icd") {
+        add(read_icd(file));
+      }
+    }
+  }
+
+  fs::path folder_;
+  std::vector<Driver> drivers_;
+};
+
+Reply ask_about(const Workshop& workshop, const std::string& library, Action action) {
+  return start_worker(workshop, library)
+      ->ask({.action = action, .assignment = {.device = {.library = library}}});
+}
+
+struct Probe {
+  std::vector<PlatformInfo> platforms;
+  std::string problem;
+};
+
+Probe probe(const Workshop& workshop, const Driver& driver) {
+  if (driver.library.empty()) {
+    return {.problem = "it cannot be read, or names no library"};
+  }
+  Reply reply = ask_about(workshop, driver.library, Action::probe);
+  if (reply.record.status != Status::pass) {
+    return {.problem = fmt::format("{} failed while it was asked for its devices: {}",
+                                   driver.library, reply.record.reason)};
+  }
+  if (!reply.platforms.empty()) {
+    return {std::move(reply.platforms)};
+  }
+  // The OpenCL loader keeps the reason to itself.
+  const Record loading = ask_about(workshop, driver.library, Action::try_load).record;
+  return {.problem = loading.status == Status::pass
+                         ? driver.library + " loads, but offers no OpenCL platform"
+                         : "its library would not load: " + loading.reason};
+}
+
+std::string explain_no_device(const PlatformInfo& platform) {
+  if (!platform.problem.empty()) {
+    return fmt::format("platform '{}' cannot list its devices: {}", platform.name,
+                       platform.problem);
+  }
+  if (lowercase(platform.name) == "rusticl" && variable("RUSTICL_ENABLE").empty()) {
+    return "Rusticl offers no device until RUSTICL_ENABLE names one, as in "
+           "RUSTICL_ENABLE=llvmpipe (or radeonsi, iris)";
+  }
+  return fmt::format("platform '{}' has no devices", platform.name);
+}
+
+std::string describe_all(const std::vector<DeviceInfo>& devices) {
+  std::string text;
+  for (const DeviceInfo& device : devices) {
+    text += fmt::format("{:<5}{:<5}{}\n          {} {}, {}\n", device.index, device.type + " ",
+                        device.name, device.platform, device.driver_version,
+                        split(device.version, ' ').size() > 1
+                            ? "OpenCL " + split(device.version, ' ')[1]
+                            : device.version);
+  }
+  return text;
+}
+
+std::vector<const DeviceInfo*> devices_named(const std::vector<DeviceInfo>& devices,
+                                             const std::string& wanted) {
+  std::vector<const DeviceInfo*> whole;
+  std::vector<const DeviceInfo*> partial;
+  for (const DeviceInfo& device : devices) {
+    if (lowercase(device.name) == wanted || device.index == wanted) {
+      whole.push_back(&device);
+    }
+    if (lowercase(device.name + "\n" + device.platform + "\n" + device.version).find(wanted) !=
+        std::string::npos) {
+      partial.push_back(&device);
+    }
+  }
+  return whole.empty() ? partial : whole;
+}
+
+}  // namespace
+
+std::string Inventory::describe() const {
+  std::string text = devices.empty() ? "No OpenCL device was found.\n" : describe_all(devices);
+  for (const std::string& problem : problems) {
+    text += "note: " + problem + "\n";
+  }
+  return printable(text);
+}
+
+const DeviceInfo& Inventory::choose(const std::string& choice) const {
+  const std::string wanted = lowercase(trim(choice));
+  if (devices.empty()) {
+    throw CannotRun(describe());
+  }
+  if (wanted.empty() || wanted == "gpu" || wanted == "cpu") {
+    for (const DeviceInfo& device : devices) {
+      if (device.type == (wanted.empty() ? "gpu" : wanted)) {
+        return device;
+      }
+    }
+    if (!wanted.empty()) {
+      throw CannotRun(fmt::format("there is no {} among the devices:\n{}", wanted, describe()));
+    }
+    return devices.front();
+  }
+  const auto matches = devices_named(devices, wanted);
+  if (matches.size() == 1) {
+    return *matches.front();
+  }
+  if (matches.empty()) {
+    Words valid = {"gpu", "cpu"};
+    for (const DeviceInfo& device : devices) {
+      add_unique(valid, device.name);
+      valid.push_back(device.index);
+    }
+    throw UsageError(unknown_name("device", choice, valid) + "\n" + describe());
+  }
+  std::vector<DeviceInfo> listed;
+  listed.reserve(matches.size());
+  for (const DeviceInfo* device : matches) {
+    listed.push_back(*device);
+  }
+  throw UsageError(fmt::format("device '{}' is ambiguous; choose one of these by its P:D:\n{}",
+                               choice, describe_all(listed)));
+}
+
+Inventory take_inventory(const Suites& suites, const Stop& stop) {
+  const Workshop workshop = {suites, stop, probe_seconds};
+  const Registry registry;
+  std::vector<std::future<Probe>> probes;
+  bool names_nvidia = false;
+  for (const Driver& driver : registry.drivers()) {
+    probes.push_back(std::async(std::launch::async, probe, workshop, driver));
+    names_nvidia = names_nvidia || driver.library.find("libnvidia-opencl") != std::string::npos;
+  }
+
+  Inventory inventory;
+  if (probes.empty()) {
+    inventory.problems.push_back(
+        fmt::format("there is no .icd file in {}. Install your GPU's OpenCL driver, or "
+                    "pocl-opencl-icd for the CPU",
+                    registry.folder().string()));
+  }
+  std::size_t platform_index = 0;
+  for (std::size_t i = 0; i < probes.size(); ++i) {
+    const Driver& driver = registry.drivers()[i];
+    Probe found = probes[i].get();
+    if (!found.problem.empty()) {
+      inventory.problems.push_back(driver.origin + ": " + found.problem);
+    }
+    for (PlatformInfo& platform : found.platforms) {
+      if (platform.devices.empty() || !platform.problem.empty()) {
+        inventory.problems.push_back(driver.origin + ": " + explain_no_device(platform));
+      }
+      for (DeviceInfo& device : platform.devices) {
+        device.index = fmt::format("{}:{}", platform_index, device.device_in_platform);
+        device.library = driver.library;
+        inventory.devices.push_back(std::move(device));
+      }
+      ++platform_index;
+    }
+  }
+  // Containers are often given NVIDIA's library but not the file that names it.
+  if (!names_nvidia &&
+      ask_about(workshop, nvidia_library, Action::try_load).record.status == Status::pass) {
+    inventory.problems.push_back(
+        fmt::format("{0} is installed, but no .icd file names it. To use it: echo {0} > {1}",
+                    nvidia_library, shell_quote((registry.folder() / "nvidia.icd").string())));
+  }
+  return inventory;
+}
+
+}  // namespace clvet

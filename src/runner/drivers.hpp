@@ -1,0 +1,32 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "runner/worker.hpp"
+
+namespace clvet {
+
+// The run cannot be made on this machine as it is: exit status 3.
+class CannotRun : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Inventory {
+  std::vector<DeviceInfo> devices;
+  Words problems;  // why an installed driver gave no device, each with its cure where there is one
+
+  // The text of `clvet devices`.
+  std::string describe() const;
+
+  // `choice` is part of a name, "gpu", "cpu", "P:D", or empty for the first GPU or else the first
+  // device. Throws UsageError or CannotRun.
+  const DeviceInfo& choose(const std::string& choice) const;
+};
+
+// Probes each installed driver in a process of its own.
+Inventory take_inventory(const Suites& suites, const Stop& stop);
+
+}  // namespace clvet

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+
+#include "runner/lanes.hpp"
+
+namespace clvet {
+
+// The workers of one lane, started when they are needed and replaced when they die.
+class Examiner {
+ public:
+  Examiner(const Plan& plan, const Lane& lane) : plan_(plan), lane_(lane) {}
+
+  const Lane& lane() const { return lane_; }
+
+  // One try at a case. A finding lists what ran before it in the subject's worker.
+  Record attempt(Action action, const CaseId& id);
+
+  // The next attempt gets a new subject worker.
+  void renew();
+
+ private:
+  Reply ask(std::unique_ptr<Worker>& worker, const Participant& participant, Request request);
+
+  const Plan& plan_;
+  const Lane& lane_;
+  std::unique_ptr<Worker> subject_;
+  std::unique_ptr<Worker> reference_;
+  std::deque<std::string> history_;
+};
+
+// The record of a case whose `first` try was a finding and which then had a `second`.
+Record settle(Record first, const Record& second);
+
+}  // namespace clvet

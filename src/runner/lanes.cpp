@@ -1,0 +1,202 @@
+#include "runner/lanes.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "runner/drivers.hpp"
+#include "text/usage_error.hpp"
+
+namespace clvet {
+namespace {
+
+// The label of the records of a suite that has no implementations.
+constexpr const char* driver_label = "driver";
+
+Words adapter_names(const std::vector<const Suite*>& suites) {
+  Words names;
+  for (const Suite* suite : suites) {
+    for (const Adapter& adapter : suite->adapters) {
+      add_unique(names, adapter.name);
+    }
+  }
+  return names;
+}
+
+void require_known(const std::vector<const Suite*>& suites, const ImplSpec& spec,
+                   bool is_reference) {
+  Words valid = adapter_names(suites);
+  if (is_reference) {
+    valid.emplace(valid.begin(), exact_reference);
+  }
+  if (!contains(valid, spec.name)) {
+    throw UsageError(unknown_name(is_reference ? "reference" : "implementation", spec.name, valid));
+  }
+  if (spec.path.empty()) {
+    return;
+  }
+  const bool takes_path = std::any_of(suites.begin(), suites.end(), [&](const Suite* suite) {
+    const Adapter* adapter = find_named(suite->adapters, spec.name);
+    return adapter != nullptr && !adapter->built_in;
+  });
+  if (!takes_path) {
+    throw UsageError(fmt::format("'{}' is part of this program and takes no path", spec.name));
+  }
+  // A bare name is the system's loader's to find.
+  std::error_code ignored;
+  if (contains(spec.path, '/') && !std::filesystem::is_regular_file(spec.path, ignored)) {
+    throw UsageError(fmt::format("{}: '{}' is not a file", spec.name, spec.path));
+  }
+}
+
+void require_offered(const std::vector<const Suite*>& selected, const ImplSpec& spec) {
+  const Words offered = adapter_names(selected);
+  if (!contains(offered, spec.name)) {
+    throw UsageError(fmt::format(
+        "'{}' has no part in the selected suites, which {}", spec.name,
+        offered.empty() ? "test the driver against the oracle" : "offer " + join(offered, ", ")));
+  }
+}
+
+void require_distinct_labels(const std::vector<ImplSpec>& impls) {
+  Words labels;
+  for (const ImplSpec& spec : impls) {
+    if (contains(labels, spec.label)) {
+      throw UsageError(fmt::format(
+          "two implementations are labelled '{0}'; tell them apart, as in old={1},new={1}:PATH",
+          spec.label, spec.name));
+    }
+    labels.push_back(spec.label);
+  }
+}
+
+std::vector<ImplSpec> subjects_of(const Suite& suite, Mode mode, std::vector<ImplSpec> impls) {
+  if (suite.adapters.empty()) {
+    return {{driver_label, driver_label}};
+  }
+  std::erase_if(impls,
+                [&](const ImplSpec& spec) { return !find_named(suite.adapters, spec.name); });
+  if (impls.empty()) {
+    for (const std::string& name :
+         mode == Mode::check ? suite.checked_by_default : suite.timed_by_default) {
+      impls.push_back({name, name});
+    }
+  }
+  return impls;
+}
+
+LibraryInfo describe(const Workshop& workshop, const DeviceInfo& device,
+                     const Participant& participant) {
+  // Always apart from the supervisor, which must not load a library ahead of the driver.
+  const Workshop apart = {workshop.suites, workshop.stop, std::max(workshop.timeout, 30.0)};
+  Reply reply = start_worker(apart, device.library)
+                    ->ask({Action::describe, {device, participant.suite, participant.spec}});
+  // One that crashes while it loads is left to do so in its cases, where that is a finding.
+  if (reply.record.status == Status::skip) {
+    reply.library.missing =
+        fmt::format("{} cannot be loaded: {}", participant.spec.name, reply.record.reason);
+  }
+  return reply.library;
+}
+
+}  // namespace
+
+std::vector<Lane> choose_lanes(const Suites& suites, const Selection& selection, Mode mode,
+                               const std::vector<ImplSpec>& impls, const ImplSpec& reference) {
+  std::vector<const Suite*> all;
+  std::vector<const Suite*> selected;
+  for (const Suite& suite : suites) {
+    all.push_back(&suite);
+    if (std::any_of(selection.begin(), selection.end(),
+                    [&](const Selected& part) { return part.suite == &suite; })) {
+      selected.push_back(&suite);
+    }
+  }
+  for (const ImplSpec& spec : impls) {
+    require_known(all, spec, false);
+    if (!adapter_names(selected).empty()) {
+      require_offered(selected, spec);
+    }
+  }
+  require_distinct_labels(impls);
+  require_known(all, reference, true);
+  if (reference.name != exact_reference) {
+    require_offered(selected, reference);
+  }
+
+  std::vector<Lane> lanes;
+  for (const Suite* suite : selected) {
+    for (const ImplSpec& spec : subjects_of(*suite, mode, impls)) {
+      Lane& lane = lanes.emplace_back(Lane{{suite->name, spec}});
+      if (find_named(suite->adapters, reference.name) != nullptr) {
+        lane.reference = {suite->name, reference, true};
+      }
+    }
+  }
+  return lanes;
+}
+
+void require_one_process_safe(const std::vector<Lane>& lanes) {
+  std::vector<ImplSpec> seen;
+  for (const Lane& lane : lanes) {
+    for (const ImplSpec& spec : {lane.subject.spec, lane.reference.value_or(lane.subject).spec}) {
+      const ImplSpec* other = find_named(seen, spec.name);
+      if (other != nullptr && other->path != spec.path) {
+        throw UsageError(fmt::format(
+            "two builds of {} cannot share a process: one would run the other's kernels. "
+            "Leave out --in-process",
+            spec.name));
+      }
+      seen.push_back(spec);
+    }
+  }
+}
+
+std::vector<Participant> describe_libraries(const Workshop& workshop, const DeviceInfo& device,
+                                            const std::vector<ImplSpec>& asked_for,
+                                            std::vector<Lane>& lanes) {
+  std::vector<Participant> described;
+  const auto fill_in = [&](Participant& participant) {
+    for (const Participant& other : described) {
+      if (participant.is_reference && other.is_reference && other.suite == participant.suite) {
+        participant = other;
+        return;
+      }
+    }
+    participant.library = describe(workshop, device, participant);
+    if (!participant.library.missing.empty() && contains(asked_for, participant.spec)) {
+      throw CannotRun(fmt::format("{}\nInstall it, or say where it is: {}:PATH",
+                                  participant.library.missing, participant.spec.name));
+    }
+    described.push_back(participant);
+  };
+  for (Lane& lane : lanes) {
+    if (lane.subject.spec.name != driver_label) {
+      fill_in(lane.subject);
+    }
+    if (lane.reference) {
+      fill_in(*lane.reference);
+    }
+  }
+  return described;
+}
+
+std::vector<const Lane*> Plan::lanes_of(const Suite& suite) const {
+  std::vector<const Lane*> found;
+  for (const Lane& lane : lanes) {
+    if (lane.subject.suite == suite.name) {
+      found.push_back(&lane);
+    }
+  }
+  return found;
+}
+
+std::size_t Plan::record_count() const {
+  std::size_t count = 0;
+  for (const Selected& part : selection) {
+    count += part.cases.size() * lanes_of(*part.suite).size();
+  }
+  return count;
+}
+
+}  // namespace clvet

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "runner/selection.hpp"
+#include "runner/worker.hpp"
+
+namespace clvet {
+
+// One subject of one suite, and what judges it. A worker serves one side of one lane, so two
+// builds of a library never share a process: their kernel caches would be one.
+struct Lane {
+  Participant subject;
+  std::optional<Participant> reference;  // none for the oracle
+};
+
+// Each of `impls`, and the reference, applies to the selected suites that offer it; a suite that is
+// offered none of them keeps its default. Throws UsageError.
+std::vector<Lane> choose_lanes(const Suites& suites, const Selection& selection, Mode mode,
+                               const std::vector<ImplSpec>& impls, const ImplSpec& reference);
+
+// Throws UsageError if the lanes hold two builds of one library.
+void require_one_process_safe(const std::vector<Lane>& lanes);
+
+// Fills in each library's path and version, or why it is missing, and lists each once. Throws
+// CannotRun for a missing one that the user asked for by name.
+std::vector<Participant> describe_libraries(const Workshop& workshop, const DeviceInfo& device,
+                                            const std::vector<ImplSpec>& asked_for,
+                                            std::vector<Lane>& lanes);
+
+// All that the supervisor needs for a run.
+struct Plan {
+  Workshop workshop;
+  RunHeader header;
+  Selection selection;
+  std::vector<Lane> lanes;
+
+  std::vector<const Lane*> lanes_of(const Suite& suite) const;
+  std::size_t record_count() const;
+};
+
+// Takes each record once, from one thread at a time.
+using RecordSink = std::function<void(const Record&)>;
+
+}  // namespace clvet

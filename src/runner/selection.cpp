@@ -1,0 +1,133 @@
+#include "runner/selection.hpp"
+
+#include <fmt/core.h>
+
+#include <unordered_set>
+
+#include "record/selector.hpp"
+#include "text/usage_error.hpp"
+
+namespace clvet {
+namespace {
+
+// With `every_variant`, also the variants that are timed only when they are named.
+std::vector<CaseId> bench_cases(const Suite& suite, const Test& test, const Selector& selector,
+                                bool every_variant) {
+  if (!test.benchmark) {
+    return {};
+  }
+  std::vector<Axis> axes = test.benchmark->axes;
+  for (const Axis& variant : test.benchmark->variants) {
+    const bool all = every_variant || selector.values(variant.key) != nullptr;
+    axes.push_back({variant.key, all ? variant.values : Words{variant.values.front()}});
+  }
+  const Words* sizes = selector.values("size");
+  axes.push_back({"size", sizes != nullptr ? *sizes : test.benchmark->ladder});
+  return combinations({suite.name, test.name}, axes);
+}
+
+void require_known_names(const Suites& suites, const Selector& selector) {
+  Words tests;
+  for (const std::string& name : selector.suites) {
+    const Suite* suite = find_named(suites, name);
+    if (suite == nullptr) {
+      Words valid = names_of(suites);
+      for (const Suite& other : suites) {
+        if (find_named(other.tests, name) != nullptr) {
+          selector.refuse(fmt::format("it must begin with a suite: {}/{}", other.name, name));
+        }
+      }
+      selector.refuse(unknown_name("suite", name, valid));
+    }
+    const Words names = names_of(suite->tests);
+    tests.insert(tests.end(), names.begin(), names.end());
+  }
+  for (const std::string& name : selector.tests) {
+    if (!contains(tests, name)) {
+      selector.refuse(unknown_name("test", name, tests));
+    }
+  }
+}
+
+void require_valid(const Suites& suites, const Selector& selector, Mode mode) {
+  require_known_names(suites, selector);
+  if (mode == Mode::check && selector.values("size") != nullptr) {
+    selector.refuse("size= is a key of `bench` and `list --bench`; a check tries many sizes");
+  }
+  std::vector<CaseId> candidates;
+  for (const Suite& suite : suites) {
+    for (const Test& test : suite.tests) {
+      if (selector.matches_test(suite.name, test.name)) {
+        auto cases = mode == Mode::check ? test.cases() : bench_cases(suite, test, selector, true);
+        std::move(cases.begin(), cases.end(), std::back_inserter(candidates));
+      }
+    }
+  }
+  if (candidates.empty()) {
+    selector.refuse("it has no benchmarks; `clvet list --bench` shows those that there are");
+  }
+  selector.require_match(candidates);
+}
+
+std::vector<CaseId> select_checks(const Test& test, const std::vector<const Selector*>& selectors) {
+  std::vector<CaseId> cases = test.cases();
+  std::erase_if(cases, [&](const CaseId& id) {
+    return std::none_of(selectors.begin(), selectors.end(),
+                        [&](const Selector* selector) { return selector->matches(id); });
+  });
+  return cases;
+}
+
+std::vector<CaseId> select_benchmarks(const Suite& suite, const Test& test,
+                                      const std::vector<const Selector*>& selectors) {
+  std::vector<CaseId> cases;
+  std::unordered_set<std::string> seen;
+  for (const Selector* selector : selectors) {
+    for (CaseId& id : bench_cases(suite, test, *selector, false)) {
+      if (!selector->matches(id) || !seen.insert(id.str()).second) {
+        continue;
+      }
+      try {
+        test.benchmark->parse_size(id.at("size"));
+      } catch (const UsageError& error) {
+        selector->refuse(fmt::format("for {}, {}", test.name, error.what()));
+      }
+      cases.push_back(std::move(id));
+    }
+  }
+  return cases;
+}
+
+}  // namespace
+
+Selection select_cases(const Suites& suites, const Words& selectors, Mode mode) {
+  std::vector<Selector> parsed;
+  for (const std::string& text : selectors) {
+    require_valid(suites, parsed.emplace_back(Selector::parse(text)), mode);
+  }
+  if (parsed.empty()) {
+    parsed.push_back({.suites = names_of(suites)});
+  }
+  Selection selection;
+  for (const Suite& suite : suites) {
+    for (const Test& test : suite.tests) {
+      std::vector<const Selector*> relevant;
+      for (const Selector& selector : parsed) {
+        if (selector.matches_test(suite.name, test.name)) {
+          relevant.push_back(&selector);
+        }
+      }
+      if (relevant.empty()) {
+        continue;
+      }
+      auto cases = mode == Mode::check ? select_checks(test, relevant)
+                                       : select_benchmarks(suite, test, relevant);
+      if (!cases.empty()) {
+        selection.push_back({&suite, &test, std::move(cases)});
+      }
+    }
+  }
+  return selection;
+}
+
+}  // namespace clvet

@@ -1,0 +1,127 @@
+#include "runner/worker.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#include <csignal>
+
+#include "harness/executor.hpp"
+#include "runner/child.hpp"
+
+namespace clvet {
+namespace {
+
+// ocl-icd takes a library in the first variable, and the Khronos loader in the second.
+Environment only_driver(const std::string& library) {
+  return {{"OCL_ICD_VENDORS", library}, {"OCL_ICD_FILENAMES", library}};
+}
+
+class ChildWorker : public Worker {
+ public:
+  ChildWorker(const Workshop& workshop, const std::string& library)
+      : workshop_(workshop), child_(only_driver(library)) {}
+
+  // Lets an idle worker tear its library down.
+  ~ChildWorker() override {
+    constexpr double seconds_to_tear_down = 5;
+    if (idle_) {
+      child_.channel().hang_up();
+      child_.channel().receive({seconds_from_now(seconds_to_tear_down)});
+    }
+  }
+
+  Reply ask(const Request& request) override {
+    const Channel::Patience patience = {seconds_from_now(workshop_.timeout), &workshop_.stop};
+    idle_ = false;
+    Reply reply;
+    std::optional<Bytes> answer;
+    if (child_.channel().send(encode(request), patience)) {
+      answer = child_.channel().receive(patience);
+    }
+    if (answer) {
+      reply = decode(request, *answer);
+      idle_ = reply.record.status != Status::crash;
+    } else if (Clock::now() >= patience.deadline) {
+      reply = mishap(request, Status::timeout,
+                     fmt::format("no answer within {:g} s", workshop_.timeout));
+    } else {
+      reply = mishap(request, Status::crash, "the worker " + child_.end());
+    }
+    const std::string output = child_.take_output();
+    if (reply.record.status != Status::pass && reply.record.status != Status::skip) {
+      reply.record.log = std::string(trim(reply.record.log + "\n" + output));
+    }
+    return reply;
+  }
+
+ private:
+  static Reply mishap(const Request& request, Status status, std::string reason) {
+    return {.record = {request.id, request.assignment.impl.label, status, std::move(reason)}};
+  }
+
+  static Reply decode(const Request& request, const Bytes& answer) {
+    try {
+      Reply reply = decode_reply(answer);
+      if (reply.record.id == request.id) {
+        return reply;
+      }
+    } catch (const std::exception& error) {
+      return mishap(request, Status::crash,
+                    fmt::format("the worker's answer is corrupt: {}", error.what()));
+    }
+    return mishap(request, Status::crash, "the worker's answer is corrupt: it names another case");
+  }
+
+  Workshop workshop_;
+  Child child_;
+  bool idle_ = true;
+};
+
+class InProcessWorker : public Worker {
+ public:
+  InProcessWorker(const Workshop& workshop, const std::string& library)
+      : executor_(workshop.suites) {
+    for (const auto& [name, value] : only_driver(library)) {
+      setenv(name.c_str(), value.c_str(), 1);
+    }
+  }
+
+  Reply ask(const Request& request) override {
+    // Each time, since a driver's compiler may have put in handlers of its own.
+    Stop::exit_on_signal();
+    return executor_.execute(request);
+  }
+
+ private:
+  Executor executor_;
+};
+
+}  // namespace
+
+std::unique_ptr<Worker> start_worker(const Workshop& workshop, const std::string& library) {
+  if (workshop.in_process) {
+    return std::make_unique<InProcessWorker>(workshop, library);
+  }
+  return std::make_unique<ChildWorker>(workshop, library);
+}
+
+void serve(const Suites& suites) {
+  prctl(PR_SET_NAME, "clvet");
+  // Even a supervisor that is killed outright leaves no worker behind.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // A bad driver crashes hundreds of times in a run. --in-process is the way to a core file.
+  const rlimit no_core = {0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+  // A program that the driver starts must not keep the socket open after our death.
+  check_system(fcntl(worker_socket, F_SETFD, FD_CLOEXEC), "this option is for clvet's own use");
+
+  Channel channel{Descriptor(worker_socket)};
+  Executor executor(suites);
+  while (const auto message = channel.receive({})) {
+    channel.send(encode(executor.execute(decode_request(*message))), {});
+  }
+}
+
+}  // namespace clvet

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "harness/test.hpp"
+#include "record/protocol.hpp"
+#include "runner/stop.hpp"
+
+namespace clvet {
+
+// What starting any worker takes.
+struct Workshop {
+  const Suites& suites;
+  const Stop& stop;
+  double timeout;  // seconds for each request
+  bool in_process = false;
+};
+
+// The supervisor's end of an Executor.
+class Worker {
+ public:
+  virtual ~Worker() = default;
+
+  // A death or a hang comes back as the record's status, and the worker is then of no more use.
+  // Throws Interrupted.
+  virtual Reply ask(const Request& request) = 0;
+};
+
+// A worker whose OpenCL loader sees the driver in `library` and no other: one driver can hide
+// another, or crash while it loads.
+std::unique_ptr<Worker> start_worker(const Workshop& workshop, const std::string& library);
+
+// The main function of a worker process.
+void serve(const Suites& suites);
+
+}  // namespace clvet
