@@ -1,0 +1,3 @@
+foreach(folder blas color)
+  add_subdirectory(${folder})
+endforeach()

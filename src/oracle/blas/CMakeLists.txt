@@ -1,0 +1,1 @@
+clvet_library(blas_oracle HOT SOURCES sums.cpp USES clvet_numeric)

@@ -1,0 +1,1 @@
+clvet_library(color_oracle HOT SOURCES gray.cpp USES clvet_numeric)

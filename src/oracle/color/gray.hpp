@@ -1,0 +1,21 @@
+#pragma once
+
+#include "numeric/bound.hpp"
+
+namespace clvet::oracle {
+
+// A result may lie up to `error` from `value`.
+struct Ideal {
+  double value;
+  double error;
+};
+
+constexpr Bound color_formula_bound = {Basis::derived, "docs/bounds.md, \"Colour\""};
+constexpr Bound color_exact_bound = {Basis::policy, "docs/bounds.md, \"Colour\""};
+
+// Luma by ITU-R BT.601, of 8-bit channels.
+Ideal gray_formula(int red, int green, int blue);
+// OpenCV's fixed-point form of it.
+Ideal gray_fixed_point(int red, int green, int blue);
+
+}  // namespace clvet::oracle

@@ -1,0 +1,5 @@
+foreach(folder blas color)
+  add_subdirectory(${folder})
+endforeach()
+
+clvet_library(suites SOURCES suites.cpp USES clvet_blas_suite clvet_color_suite)

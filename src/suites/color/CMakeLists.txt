@@ -1,0 +1,18 @@
+clvet_library(color_suite HOT
+  SOURCES converters.cpp suite.cpp trial.cpp
+  USES clvet_color_oracle clvet_harness clvet_kernels)
+target_compile_definitions(clvet_color_suite PRIVATE CLVET_VERSION="${PROJECT_VERSION}")
+
+# OpenCV has only a C++ interface, so a module that links it stands between it and the program.
+# Debian's CMake package for OpenCV would pull in all of OpenCV; two libraries are enough.
+find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 opencv5)
+find_library(OPENCV_CORE opencv_core)
+find_library(OPENCV_IMGPROC opencv_imgproc)
+if(OPENCV_INCLUDE_DIR AND OPENCV_CORE AND OPENCV_IMGPROC)
+  add_library(clvet_opencv MODULE opencv_module.cpp)
+  target_include_directories(clvet_opencv PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(clvet_opencv SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
+  target_link_libraries(clvet_opencv PRIVATE clvet_cl ${OPENCV_IMGPROC} ${OPENCV_CORE})
+else()
+  message(STATUS "OpenCV was not found: --impl opencv and opencv-cpu will not be available")
+endif()

@@ -1,0 +1,87 @@
+#include "suites/color/converters.hpp"
+
+#include <filesystem>
+
+#include "harness/shared_library.hpp"
+#include "suites/color/opencv_module.hpp"
+
+namespace clvet::color_suite {
+namespace {
+
+class OwnConverter : public Converter {
+ public:
+  ~OwnConverter() override {
+    if (device_ != nullptr) {
+      release_kernels(device_->context());
+    }
+  }
+
+  LibraryInfo info() const override { return {program_path(), CLVET_VERSION}; }
+  void set_up(Device& device) override { device_ = &device; }
+
+  void convert(color::Code code, const View& source, const View& target) override {
+    color::convert(device_->queue(), code, source.image, target.image);
+    device_->finish();
+  }
+
+ private:
+  Device* device_ = nullptr;
+};
+
+std::string usual_module() {
+  std::string path = std::filesystem::path(program_path()).replace_filename("libclvet_opencv.so");
+  if (!std::filesystem::exists(path)) {
+    throw Skip("this clvet was built without OpenCV (Debian's libopencv-imgproc-dev)");
+  }
+  return path;
+}
+
+class OpencvConverter : public Converter {
+ public:
+  OpencvConverter(const std::string& path, bool on_host)
+      : module_(*SharedLibrary(path.empty() ? usual_module() : path, {})
+                     .get<decltype(clvet_opencv_module_1)>("clvet_opencv_module_1")()),
+        on_host_(on_host) {}
+
+  LibraryInfo info() const override {
+    return {std::filesystem::weakly_canonical(module_.path()), module_.version(), on_host_};
+  }
+
+  void set_up(Device& device) override {
+    if (!on_host_ && module_.attach(device.context(), device.id()) != OpencvOutcome::done) {
+      throw Skip("OpenCV cannot use the device: " + std::string(trim(module_.last_error())));
+    }
+  }
+
+  void convert(color::Code code, const View& source, const View& target) override {
+    switch (module_.convert(static_cast<int>(code), &source.image, on_host_ ? source.host : nullptr,
+                            &target.image, on_host_ ? target.host : nullptr)) {
+      case OpencvOutcome::done:
+        return;
+      case OpencvOutcome::ran_on_cpu:
+        throw Skip("OpenCV ran no kernel and fell back to its CPU path");
+      case OpencvOutcome::too_large:
+        throw Skip("the image is beyond the index range of OpenCV's kernels");
+      case OpencvOutcome::threw:
+        throw Refusal("cv::cvtColor threw", std::string(trim(module_.last_error())));
+    }
+  }
+
+ private:
+  const OpencvModule& module_;
+  bool on_host_;
+};
+
+}  // namespace
+
+std::vector<Adapter> adapters() {
+  return {
+      {"clvet", [](const std::string&) { return std::make_unique<OwnConverter>(); }, true},
+      {"opencv",
+       [](const std::string& path) { return std::make_unique<OpencvConverter>(path, false); }},
+      {"opencv-cpu",
+       [](const std::string& path) { return std::make_unique<OpencvConverter>(path, true); }},
+  };
+}
+
+}  // namespace clvet::color_suite

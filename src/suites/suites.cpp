@@ -1,0 +1,12 @@
+#include "suites/suites.hpp"
+
+#include "suites/blas/suite.hpp"
+#include "suites/color/suite.hpp"
+
+namespace clvet {
+
+Suites built_in_suites() {
+  return {color_suite::make(), blas_suite::make()};
+}
+
+}  // namespace clvet

@@ -1,0 +1,29 @@
+find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(rapidcheck REQUIRED)
+pkg_check_modules(mpfr REQUIRED IMPORTED_TARGET mpfr)
+include(GoogleTest)
+
+set(CMAKE_CXX_FLAGS_RELEASE -O0)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+include_directories(${CMAKE_CURRENT_SOURCE_DIR})
+
+# The OpenCL layer that plants defects in a real driver, and the stand-ins for libraries.
+file(GLOB layer_sources CONFIGURE_DEPENDS layer/*.cpp)
+add_library(planting_layer MODULE ${layer_sources})
+target_include_directories(planting_layer PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_compile_definitions(planting_layer PRIVATE CL_TARGET_OPENCL_VERSION=300)
+clvet_private_runtime(planting_layer)
+add_subdirectory(fakes)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+add_executable(clvet_tests ${test_sources})
+target_link_libraries(clvet_tests PRIVATE
+  clvet_report clvet_runner clvet_suites GTest::gmock_main nlohmann_json::nlohmann_json
+  PkgConfig::mpfr rapidcheck)
+target_compile_definitions(clvet_tests PRIVATE
+  CLVET_BINARY_DIR="${PROJECT_BINARY_DIR}" CLVET_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_precompile_headers(clvet_tests PRIVATE <fmt/core.h> <gmock/gmock.h> <filesystem> <fstream>)
+add_dependencies(clvet_tests clvet planting_layer)
+gtest_discover_tests(clvet_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 1800)

@@ -1,0 +1,120 @@
+#include <gmock/gmock.h>
+
+#include <thread>
+
+#include "clvet/color.hpp"
+#include "support/drivers.hpp"
+
+namespace clvet::testing {
+namespace {
+
+using color::Code;
+using color::Image;
+
+class ColorApi : public ::testing::Test {
+ protected:
+  ~ColorApi() override { release_kernels(device.context()); }
+
+  // The argument that is refused, or "" if the call is accepted.
+  std::string refused(const Image& from, const Image& to) const {
+    try {
+      color::convert(device.queue(), Code::rgba2gray, from, to);
+      device.finish();
+      return "";
+    } catch (const ArgumentError& error) {
+      return error.argument();
+    }
+  }
+
+  Device device = open_device();
+  cl::Memory colors = device.allocate(256);
+  cl::Memory grays = device.allocate(64);
+  Image source = {colors.get(), 8, 8, 4};
+  Image target = {grays.get(), 8, 8, 1};
+};
+
+TEST_F(ColorApi, NamesTheArgumentThatItRefuses) {
+  const auto with = [](Image image, auto Image::*field, auto value) {
+    image.*field = value;
+    return image;
+  };
+  EXPECT_EQ(refused(source, target), "");
+  EXPECT_EQ(refused(with(source, &Image::channels, 3U), target), "source.channels");
+  EXPECT_EQ(refused(source, with(target, &Image::depth, color::Depth::f32)), "target.depth");
+  EXPECT_EQ(refused(with(source, &Image::step, 31U), target), "source.step");
+  EXPECT_EQ(refused(with(source, &Image::offset, 1U), target), "source.buffer");
+  EXPECT_EQ(refused(with(source, &Image::buffer, nullptr), target), "source.buffer");
+  EXPECT_EQ(refused(source, with(target, &Image::height, 7U)), "target.height");
+  EXPECT_EQ(refused(with(source, &Image::width, SIZE_MAX / 4 + 1), target), "source.buffer");
+  EXPECT_EQ(refused(with(source, &Image::step, SIZE_MAX / 7 + 1), target), "source.buffer");
+}
+
+TEST_F(ColorApi, RefusesOverlapButNotRegionsSideBySide) {
+  const Image left = {.buffer = colors.get(), .width = 4, .height = 4, .channels = 4, .step = 32};
+  Image right = {.buffer = colors.get(), .width = 4, .height = 4, .offset = 16, .step = 32};
+  EXPECT_EQ(refused(left, right), "");
+  right.offset = 29;
+  EXPECT_EQ(refused(left, right), "target.buffer");
+}
+
+TEST_F(ColorApi, WaitsForEventsWithoutBlocking) {
+  for (const std::size_t height : {8, 0}) {
+    source.height = target.height = height;
+    const auto gate =
+        cl::create<cl::Event>("clCreateUserEvent", clCreateUserEvent, device.context());
+    const std::array wait_for = {gate.get()};
+    cl_event done = nullptr;
+    color::convert(device.queue(), Code::rgba2gray, source, target, {wait_for, &done});
+    const cl::Event owned(done);
+    EXPECT_GT(cl::query<cl_int>(clGetEventInfo, done, CL_EVENT_COMMAND_EXECUTION_STATUS),
+              CL_COMPLETE);
+    clSetUserEventStatus(gate.get(), CL_COMPLETE);
+    EXPECT_EQ(clWaitForEvents(1, &done), CL_SUCCESS);
+  }
+}
+
+TEST_F(ColorApi, IsSafeFromSeveralThreads) {
+  constexpr std::size_t side = 8;
+  Bytes pixels(side * side * 4);
+  for (std::size_t i = 0; i < pixels.size(); ++i) {
+    pixels[i] = static_cast<std::byte>(i / 4);  // a gray colour converts to its own level
+  }
+  device.write(colors.get(), 0, pixels);
+  device.write(grays.get(), 0, Bytes(side * side));
+  {
+    std::vector<std::jthread> threads;
+    for (std::size_t row = 0; row < side; ++row) {
+      threads.emplace_back([&, row] {
+        for (std::size_t i = row * side; i < (row + 1) * side; ++i) {
+          color::convert(
+              device.queue(), Code::rgba2gray,
+              {.buffer = colors.get(), .width = 1, .height = 1, .channels = 4, .offset = 4 * i},
+              {.buffer = grays.get(), .width = 1, .height = 1, .offset = i});
+        }
+      });
+    }
+  }
+  Bytes result(side * side);
+  device.read(grays.get(), 0, result);
+  for (std::size_t i = 0; i < result.size(); ++i) {
+    EXPECT_EQ(result[i], static_cast<std::byte>(i));
+  }
+}
+
+TEST_F(ColorApi, LetsGoOfTheContextWhenAsked) {
+  const auto references = [&] {
+    return cl::query<cl_uint>(clGetContextInfo, device.context(), CL_CONTEXT_REFERENCE_COUNT);
+  };
+  ASSERT_EQ(refused(source, target), "");
+  const cl_uint held = references();
+  release_kernels(device.context());
+  // The driver may drop the finished launch's own references a little later.
+  for (int i = 0; i < 1000 && references() >= held; ++i) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  EXPECT_LT(references(), held);
+  EXPECT_EQ(refused(source, target), "");
+}
+
+}  // namespace
+}  // namespace clvet::testing

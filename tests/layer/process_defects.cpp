@@ -1,0 +1,127 @@
+// Defects that take a whole process with them. Most strike at a launch with a REPEAT sampler, so
+// that a test can tell which cases should suffer and which should not.
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "layer/layer.hpp"
+
+namespace planted {
+namespace {
+
+cl_addressing_mode addressing = CL_ADDRESS_NONE;
+bool damaged = false;
+
+// Calls `strike` before each launch, and returns its status if that is an error.
+template <cl_int (*strike)()>
+void before_launch(cl_icd_dispatch& calls) {
+  calls.clCreateSampler = [](cl_context context, cl_bool normalized, cl_addressing_mode mode,
+                             cl_filter_mode filter, cl_int* status) {
+    addressing = mode;
+    return driver().clCreateSampler(context, normalized, mode, filter, status);
+  };
+  calls.clEnqueueNDRangeKernel = [](auto... arguments) {
+    const cl_int status = strike();
+    return status != CL_SUCCESS ? status : driver().clEnqueueNDRangeKernel(arguments...);
+  };
+}
+
+template <void (*event)()>
+cl_int on_repeat() {
+  if (addressing == CL_ADDRESS_REPEAT) {
+    event();
+  }
+  return CL_SUCCESS;
+}
+
+void segfault() {
+  std::signal(SIGSEGV, SIG_DFL);
+  std::raise(SIGSEGV);
+}
+
+void hang() {
+  // For the tests that wait until a worker is stuck.
+  if (const char* marker = std::getenv("CLVET_PLANT_MARKER")) {
+    std::FILE* file = std::fopen(marker, "w");
+    std::fprintf(file, "%d\n", getpid());
+    std::fclose(file);
+  }
+  for (;;) {
+    pause();
+  }
+}
+
+void exit_quietly() {
+  _exit(0);
+}
+
+void do_damage() {
+  damaged = true;
+}
+
+cl_int crash_after_damage() {
+  if (damaged && addressing == CL_ADDRESS_MIRRORED_REPEAT) {
+    segfault();
+  }
+  return on_repeat<do_damage>();
+}
+
+cl_int refuse_from_repeat_on() {
+  on_repeat<do_damage>();
+  return damaged ? CL_INVALID_KERNEL_ARGS : CL_SUCCESS;
+}
+
+cl_int refuse_repeat() {
+  return addressing == CL_ADDRESS_REPEAT ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+}
+
+// As on a GPU after a fault: the launch is accepted, and every later wait or transfer fails.
+void lose_device(cl_icd_dispatch& calls) {
+  before_launch<on_repeat<do_damage>>(calls);
+  calls.clFinish = [](cl_command_queue queue) {
+    const cl_int status = driver().clFinish(queue);
+    return damaged ? CL_INVALID_COMMAND_QUEUE : status;
+  };
+  calls.clEnqueueReadBuffer = [](auto... arguments) {
+    return damaged ? CL_OUT_OF_RESOURCES : driver().clEnqueueReadBuffer(arguments...);
+  };
+}
+
+void abort_in_compiler(cl_icd_dispatch& calls) {
+  calls.clBuildProgram = [](cl_program program, cl_uint count, const cl_device_id* devices,
+                            const char* options, void (*notify)(cl_program, void*), void* data) {
+    if (std::strstr(options, "CPU_SHAPE") != nullptr) {
+      std::fputs("LLVM ERROR: planted \xff\033[31m\n", stderr);
+      std::abort();
+    }
+    return driver().clBuildProgram(program, count, devices, options, notify, data);
+  };
+}
+
+void crash_while_listing(cl_icd_dispatch& calls) {
+  calls.clGetDeviceIDs = [](auto...) {
+    segfault();
+    return CL_SUCCESS;
+  };
+}
+
+}  // namespace
+
+Defects process_defects() {
+  return {
+      {"segfault", before_launch<on_repeat<segfault>>},
+      {"hang", before_launch<on_repeat<hang>>},
+      {"exit", before_launch<on_repeat<exit_quietly>>},
+      {"refused_launch", before_launch<refuse_repeat>},
+      {"inherited_crash", before_launch<crash_after_damage>},
+      {"inherited_failure", before_launch<refuse_from_repeat_on>},
+      {"lost_device", lose_device},
+      {"compiler_abort", abort_in_compiler},
+      {"crash_while_listing", crash_while_listing},
+  };
+}
+
+}  // namespace planted
