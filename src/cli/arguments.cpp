@@ -58,6 +58,18 @@ void add_run_options(CLI::App& command, Arguments& arguments, Typed& typed) {
                    "Use no workers, for a debugger: a crash or a hang then ends the run");
 }
 
+void add_suite_options(CLI::App& command, const Suites& suites, Settings& settings) {
+  for (const Suite& suite : suites) {
+    for (const SuiteOption& option : suite.options) {
+      const auto keep = [&](const std::string& value) {
+        settings.push_back({option.name, value, suite.name, option.needs_impl});
+      };
+      command.add_option_function<std::string>("--" + option.name, keep, option.help)
+          ->type_name("FILE");
+    }
+  }
+}
+
 Words pieces(const Words& lists) {
   return lists.empty() ? Words{} : split(join(lists, ","), ',');
 }
@@ -111,7 +123,7 @@ void refuse_extras(CLI::App& app) {
 
 }  // namespace
 
-std::optional<Arguments> parse_arguments(int count, char** words) {
+std::optional<Arguments> parse_arguments(const Suites& suites, int count, char** words) {
   Arguments arguments = {.command_line = Words(words, words + count)};
   Typed typed;
   CLI::App app("Says whether an OpenCL device or library computes the right answer, and how fast.",
@@ -121,10 +133,11 @@ std::optional<Arguments> parse_arguments(int count, char** words) {
   app.add_subcommand("devices", "List every device, and why an installed driver did not load");
   CLI::App* list = app.add_subcommand("list", "List case ids, one a line");
   list->add_flag("--bench", arguments.list_benchmarks, "List the cases of `bench`");
-  add_run_options(*list, arguments, typed);
-  add_run_options(*app.add_subcommand("check", "Is it right?"), arguments, typed);
-  add_run_options(*app.add_subcommand("bench", "How fast? A wrong result gets no time"), arguments,
-                  typed);
+  for (CLI::App* command : {list, app.add_subcommand("check", "Is it right?"),
+                            app.add_subcommand("bench", "How fast? A wrong result gets no time")}) {
+    add_run_options(*command, arguments, typed);
+    add_suite_options(*command, suites, arguments.settings);
+  }
   app.footer(
       "Exit status: 0 as expected, 1 findings, 2 bad usage, 3 could not run, 130 interrupted");
   try {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/test.hpp"
 #include "numeric/bound.hpp"
 #include "record/run.hpp"
 
@@ -18,6 +19,7 @@ struct Arguments {
   std::vector<ImplSpec> impls;
   ImplSpec reference;
   std::vector<Basis> fail_on;
+  Settings settings;
   std::string results;
   std::uint64_t seed = 1;
   std::size_t jobs = 0;  // 0 for as many as suit the machine
@@ -29,6 +31,6 @@ struct Arguments {
 
 // Empty if the command line asked for help or the version, which has then been printed. Throws
 // UsageError.
-std::optional<Arguments> parse_arguments(int count, char** words);
+std::optional<Arguments> parse_arguments(const Suites& suites, int count, char** words);
 
 }  // namespace clvet

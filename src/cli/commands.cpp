@@ -54,6 +54,7 @@ Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, cons
                 arguments.in_process}};
   plan.selection = select_cases(suites, arguments.selectors, mode);
   plan.lanes = choose_lanes(suites, plan.selection, mode, arguments.impls, arguments.reference);
+  require_valid_settings(suites, plan.lanes, mode, arguments.settings);
   if (arguments.in_process) {
     require_one_process_safe(plan.lanes);
   }
@@ -67,7 +68,8 @@ Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, cons
                  .seed = arguments.seed,
                  .full = arguments.full,
                  .timeout = arguments.timeout,
-                 .reference = arguments.reference.str()};
+                 .reference = arguments.reference.str(),
+                 .settings = arguments.settings};
   std::vector<ImplSpec> asked_for = arguments.impls;
   asked_for.push_back(arguments.reference);
   plan.header.libraries =

@@ -23,7 +23,7 @@ Exit run(int count, char** words) {
       serve(suites);
       return Exit::as_expected;
     }
-    const std::optional<Arguments> arguments = parse_arguments(count, words);
+    const std::optional<Arguments> arguments = parse_arguments(suites, count, words);
     return arguments ? run_command(suites, *arguments) : Exit::as_expected;
   } catch (const UsageError& error) {
     return complain(error, Exit::bad_usage);

@@ -135,7 +135,8 @@ Trials Executor::begin_case(const Request& request) {
     implementation_ = std::move(loaded);
   }
   case_.emplace(Case{request.id, Random(derive_seed(assignment.seed, request.id.str())),
-                     assignment.full, *device_, implementation_.get(), on_host_});
+                     assignment.full, *device_, implementation_.get(), on_host_,
+                     assignment.settings});
   const Test& test = test_of(request.id);
   if (request.action == Action::check) {
     return test.prepare(*case_);

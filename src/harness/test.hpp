@@ -42,6 +42,7 @@ struct Case {
   Device& device;
   Implementation* implementation;  // null in a suite that tests the driver itself
   bool on_host;
+  Settings settings;              // look one up with find_named
   std::vector<std::size_t> size;  // of a benchmark: a number for each of its dimensions
 
   // What an Operand needs to know of where the implementation works.
@@ -76,12 +77,23 @@ struct Test {
   std::optional<Benchmark> benchmark;
 };
 
+// An option that only one suite understands: --NAME FILE.
+struct SuiteOption {
+  std::string name;
+  std::string help;
+  bool bench_only = false;
+  std::string needs_impl;  // if set, one of the subjects must be this implementation
+  // Runs in the supervisor before the run starts, so it makes no OpenCL call. Throws UsageError.
+  std::function<void(const std::string& value)> validate;
+};
+
 struct Suite {
   std::string name;
   std::vector<Test> tests;
   std::vector<Adapter> adapters;  // none for a suite that tests the driver itself
   Words checked_by_default;
   Words timed_by_default;
+  std::vector<SuiteOption> options;
 };
 
 using Suites = std::vector<Suite>;

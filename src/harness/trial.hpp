@@ -27,6 +27,11 @@ class Refusal : public std::runtime_error {
   std::string answer_;
 };
 
+class Trial;
+
+// A case's trials. Each is made only when its turn comes, so that one at a time holds memory.
+using Trials = std::vector<std::function<std::unique_ptr<Trial>()>>;
+
 // One prepared problem. Checking and timing both run it; it never prints, times or counts.
 // Any step may throw Skip, Refusal, or the OpenclError of a legal call that the driver refused.
 class Trial {
@@ -48,10 +53,15 @@ class Trial {
   // For benchmarks: what a user with data in ordinary host memory would do. `judge` may follow.
   virtual void round_trip();
   virtual Work work() const { return {}; }
-};
 
-// A case's trials. Each is made only when its turn comes, so that one at a time holds memory.
-using Trials = std::vector<std::function<std::unique_ptr<Trial>()>>;
+  // For `repro`: smaller problems of the same kind, the most promising first. They must not depend
+  // on a result, since a crash leaves none, and must outlive this trial.
+  virtual Trials smaller() const { return {}; }
+  // For `repro`: a C program that makes the same calls, prints what it got and what was expected,
+  // and exits with 1 where the defect is and 0 where it is not. With `has_result` the trial has
+  // just been judged wrong; without, it crashes or hangs and has not been run. Empty for none.
+  virtual std::string reproducer(bool /*has_result*/) const { return {}; }
+};
 
 // Adds a trial that is made later from copies of `arguments`; std::ref passes a reference.
 template <class Kind, class... Arguments>

@@ -51,6 +51,14 @@ void fields(Visit& visit, Participant& participant) {
 }
 
 template <class Visit>
+void fields(Visit& visit, Setting& setting) {
+  visit("name", setting.name);
+  visit("value", setting.value);
+  visit("suite", setting.suite);
+  visit.if_set("impl", setting.impl);
+}
+
+template <class Visit>
 void fields(Visit& visit, RunHeader& header) {
   visit("version", header.version);
   visit("command", header.command);
@@ -60,6 +68,7 @@ void fields(Visit& visit, RunHeader& header) {
   visit("full", header.full);
   visit.if_set("timeout", header.timeout);
   visit("reference", header.reference);
+  visit.if_set("settings", header.settings);
   visit("libraries", header.libraries);
 }
 
@@ -117,6 +126,7 @@ void fields(Visit& visit, Request& request) {
   visit("impl", request.assignment.impl);
   visit("seed", request.assignment.seed);
   visit("full", request.assignment.full);
+  visit("settings", request.assignment.settings);
   visit("id", request.id);
   visit("keep_outputs", request.keep_outputs);
   visit.if_set("reference", request.reference);

@@ -19,6 +19,7 @@ struct Assignment {
   ImplSpec impl;
   std::uint64_t seed = 0;
   bool full = false;
+  Settings settings;
 };
 
 enum class Action {

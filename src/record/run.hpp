@@ -55,6 +55,18 @@ struct Participant {
   LibraryInfo library;
 };
 
+// The value of one of a suite's own options: --NAME VALUE.
+struct Setting {
+  std::string name;
+  std::string value;
+  std::string suite;
+  std::string impl;  // the name of the one implementation that it is for, or empty
+
+  bool operator==(const Setting&) const = default;
+};
+
+using Settings = std::vector<Setting>;
+
 struct RunHeader {
   std::string version;
   Words command;
@@ -64,6 +76,7 @@ struct RunHeader {
   bool full = false;
   double timeout = 0;  // seconds, if the user set one
   std::string reference;
+  Settings settings;
   std::vector<Participant> libraries;
 };
 

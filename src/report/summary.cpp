@@ -61,9 +61,16 @@ std::string describe_run(const RunHeader& header) {
 std::string rerun_command(const RunHeader& header, const Record& record) {
   Words words = {header.command.front(), header.mode, record.id.str(), "--device",
                  header.device.index};
+  std::string impl_name;
   for (const Participant& part : header.libraries) {
     if (part.suite == record.id.suite() && (part.is_reference || part.spec.label == record.impl)) {
       words.insert(words.end(), {part.is_reference ? "--reference" : "--impl", part.spec.str()});
+      impl_name = part.is_reference ? impl_name : part.spec.name;
+    }
+  }
+  for (const Setting& setting : header.settings) {
+    if (setting.suite == record.id.suite() && (setting.impl.empty() || setting.impl == impl_name)) {
+      words.insert(words.end(), {"--" + setting.name, setting.value});
     }
   }
   words.insert(words.end(), {"--seed", std::to_string(header.seed)});

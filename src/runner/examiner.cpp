@@ -31,8 +31,8 @@ Reply Examiner::ask(std::unique_ptr<Worker>& worker, const Participant& particip
   if (!worker) {
     worker = start_worker(plan_.workshop, header.device.library);
   }
-  request.assignment = {header.device, participant.suite, participant.spec, header.seed,
-                        header.full};
+  request.assignment = {header.device, participant.suite, participant.spec,
+                        header.seed,   header.full,       header.settings};
   Reply reply = worker->ask(request);
   if (reply.record.status == Status::crash || reply.record.status == Status::timeout) {
     worker.reset();

@@ -136,6 +136,28 @@ std::vector<Lane> choose_lanes(const Suites& suites, const Selection& selection,
   return lanes;
 }
 
+void require_valid_settings(const Suites& suites, const std::vector<Lane>& lanes, Mode mode,
+                            const Settings& settings) {
+  for (const Suite& suite : suites) {
+    for (const SuiteOption& option : suite.options) {
+      const Setting* setting = find_named(settings, option.name);
+      if (setting == nullptr) {
+        continue;
+      }
+      const bool used = std::any_of(lanes.begin(), lanes.end(), [&](const Lane& lane) {
+        return lane.subject.suite == suite.name &&
+               (option.needs_impl.empty() || option.needs_impl == lane.subject.spec.name);
+      });
+      if (!used || (option.bench_only && mode != Mode::bench)) {
+        throw UsageError(fmt::format(
+            "--{} applies only to {}{}{}", option.name, option.bench_only ? "bench " : "",
+            suite.name, option.needs_impl.empty() ? "" : " with --impl " + option.needs_impl));
+      }
+      option.validate(setting->value);
+    }
+  }
+}
+
 void require_one_process_safe(const std::vector<Lane>& lanes) {
   std::vector<ImplSpec> seen;
   for (const Lane& lane : lanes) {

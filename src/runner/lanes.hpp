@@ -21,6 +21,10 @@ struct Lane {
 std::vector<Lane> choose_lanes(const Suites& suites, const Selection& selection, Mode mode,
                                const std::vector<ImplSpec>& impls, const ImplSpec& reference);
 
+// Throws UsageError for a setting that is bad, or that nothing in the run would use.
+void require_valid_settings(const Suites& suites, const std::vector<Lane>& lanes, Mode mode,
+                            const Settings& settings);
+
 // Throws UsageError if the lanes hold two builds of one library.
 void require_one_process_safe(const std::vector<Lane>& lanes);
 

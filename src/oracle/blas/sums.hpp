@@ -9,8 +9,8 @@
 
 namespace clvet::oracle {
 
-constexpr Bound blas_exact_bound = {Basis::derived, "docs/bounds.md, \"BLAS on exact inputs\""};
-constexpr Bound blas_random_bound = {Basis::derived, "docs/bounds.md, \"BLAS on random inputs\""};
+constexpr Bound blas_exact_bound = {Basis::derived, "docs/blas-bounds.md, \"Exact inputs\""};
+constexpr Bound blas_random_bound = {Basis::derived, "docs/blas-bounds.md, \"Random inputs\""};
 
 struct Sum {
   double value = 0;

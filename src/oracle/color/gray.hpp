@@ -10,8 +10,8 @@ struct Ideal {
   double error;
 };
 
-constexpr Bound color_formula_bound = {Basis::derived, "docs/bounds.md, \"Colour\""};
-constexpr Bound color_exact_bound = {Basis::policy, "docs/bounds.md, \"Colour\""};
+constexpr Bound color_formula_bound = {Basis::derived, "docs/color.md, \"Bounds\""};
+constexpr Bound color_exact_bound = {Basis::policy, "docs/color.md, \"Bounds\""};
 
 // Luma by ITU-R BT.601, of 8-bit channels.
 Ideal gray_formula(int red, int green, int blue);
