@@ -1,3 +1,3 @@
-foreach(folder blas color)
+foreach(folder blas color image)
   add_subdirectory(${folder})
 endforeach()

@@ -36,18 +36,19 @@ std::vector<Group> make_groups(const Plan& plan) {
   return groups;
 }
 
-// Gives the newest of `unsettled` its second try.
-void settle_last(Examiner& examiner, std::vector<Record>& unsettled, const RecordSink& sink) {
+// Gives the newest of `unsettled` its second try, and returns the status that it ends with.
+Status settle_last(Examiner& examiner, std::vector<Record>& unsettled, const RecordSink& sink) {
   const Record second = examiner.attempt(Action::check, unsettled.back().id);
   const Record settled = settle(std::move(unsettled.back()), second);
   unsettled.pop_back();
   sink(settled);
+  return settled.status;
 }
 
 // Every finding gets a second try in a new worker, to tell its own fault from inherited damage.
 // A crash or a hang gets it at once. Wrong values can come in thousands, too many for a worker
 // each, so they share one and run in reverse: none then follows a case that it followed before.
-void run_group(Examiner& examiner, const Group& group, const RecordSink& sink) {
+void run_group(const Plan& plan, Examiner& examiner, const Group& group, const RecordSink& sink) {
   std::vector<Record> unsettled;
   try {
     for (const CaseId* id : group.cases) {
@@ -58,12 +59,12 @@ void run_group(Examiner& examiner, const Group& group, const RecordSink& sink) {
         settle_last(examiner, unsettled, sink);
       }
     }
-    if (!unsettled.empty()) {
-      examiner.renew();
-      while (!unsettled.empty()) {
-        settle_last(examiner, unsettled, sink);
+    // The first worker stays, with its compiler warm, unless it proves to be damaged.
+    Examiner second(plan, *group.lane);
+    while (!unsettled.empty()) {
+      if (settle_last(second, unsettled, sink) == Status::flaky) {
+        examiner.renew();
       }
-      examiner.renew();
     }
   } catch (const Interrupted&) {
     for (const Record& record : unsettled) {
@@ -91,7 +92,7 @@ void run_checks(const Plan& plan, std::size_t jobs, const RecordSink& sink) {
         if (!examiner || &examiner->lane() != groups[i].lane) {
           examiner.emplace(plan, *groups[i].lane);
         }
-        run_group(*examiner, groups[i], locked_sink);
+        run_group(plan, *examiner, groups[i], locked_sink);
       }
     } catch (...) {
       const std::scoped_lock lock(mutex);

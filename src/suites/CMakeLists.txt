@@ -1,5 +1,5 @@
-foreach(folder blas color)
+foreach(folder blas color image)
   add_subdirectory(${folder})
 endforeach()
 
-clvet_library(suites SOURCES suites.cpp USES clvet_blas_suite clvet_color_suite)
+clvet_library(suites SOURCES suites.cpp USES clvet_blas_suite clvet_color_suite clvet_image_suite)

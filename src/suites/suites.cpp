@@ -2,11 +2,12 @@
 
 #include "suites/blas/suite.hpp"
 #include "suites/color/suite.hpp"
+#include "suites/image/suite.hpp"
 
 namespace clvet {
 
 Suites built_in_suites() {
-  return {color_suite::make(), blas_suite::make()};
+  return {image_suite::make(), color_suite::make(), blas_suite::make()};
 }
 
 }  // namespace clvet

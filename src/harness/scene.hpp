@@ -1,0 +1,72 @@
+#pragma once
+
+#include "harness/script.hpp"
+#include "harness/test.hpp"
+
+namespace clvet {
+
+// A wrong result, for the record and for a reproducer.
+struct Witness {
+  Bound bound;
+  std::string input;
+  Words expressions;  // in C, for what came back
+  std::vector<double> got;
+  std::vector<std::vector<Allowed>> alternatives;
+  std::string note = {};  // follows what came back: "not written"
+};
+
+// A Tally that also keeps its first wrong value as C.
+class Witnesses {
+ public:
+  template <class MakeWitness>
+  void note(bool right, MakeWitness witness) {
+    tally_.note(right, [&] { return keep(witness()); });
+  }
+
+  const Tally& tally() const { return tally_; }
+  const std::string& c_verdict() const { return c_verdict_; }
+
+ private:
+  Tally::Evidence keep(const Witness& witness);
+
+  Tally tally_;
+  std::string c_verdict_;
+};
+
+// A trial that is a Script, with expectations of what the script leaves in its blocks.
+class Scene : public Trial {
+ public:
+  explicit Scene(Case& context) : script(context.device), id_(context.id) {}
+
+  Script script;
+  std::string description;
+  std::function<Trials()> shrink;
+
+  // `look` notes each value that it judges; `noun` says what they are.
+  void expect(std::string noun, std::function<void(Witnesses&)> look);
+  // One whole number in a block.
+  void expect_number(const Bound& bound, const std::string& what, const Block& block,
+                     const std::vector<Allowed>& alternatives, std::size_t index = 0);
+
+  std::string describe() const override { return description; }
+  void upload() override {}
+  void launch() override { script.run(); }
+  void download() override {}
+  Verdict judge(const Bytes* reference) const override;
+  Trials smaller() const override { return shrink ? shrink() : Trials{}; }
+  std::string reproducer(bool has_result) const override;
+
+ private:
+  std::pair<Verdict, std::string> first_wrong() const;
+
+  CaseId id_;
+  std::vector<std::pair<std::string, std::function<void(Witnesses&)>>> expectations_;
+};
+
+// Adds a trial that `build` will set up when its turn comes.
+void add_scene(Trials& trials, Case& context, std::function<void(Scene&)> build);
+
+// Element `index` of a block, as a number.
+double number_in(const Block& block, std::size_t index);
+
+}  // namespace clvet

@@ -1,0 +1,245 @@
+#include "harness/script.hpp"
+
+#include <fmt/core.h>
+
+namespace clvet {
+namespace {
+
+// Wrapped to fit a line, when it follows `lead` characters.
+std::string call_text(const Api& function, const Terms& arguments, std::size_t lead) {
+  constexpr std::size_t line_width = 94;
+  std::string text = std::string(function.name) + "(";
+  std::size_t column = lead + text.size();
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const std::string& argument = arguments[i].text();
+    if (i > 0) {
+      const bool wraps = column + argument.size() > line_width;
+      text += wraps ? ",\n    " : ", ";
+      column = wraps ? 4 : column + 2;
+    }
+    text += argument;
+    column += argument.size();
+  }
+  return text + ")";
+}
+
+void require_arity(const Api& function, const Terms& arguments) {
+  if (arguments.size() != function.arity) {
+    throw std::logic_error(fmt::format("{} takes {} arguments", function.name, function.arity));
+  }
+}
+
+// Null for a type whose objects are not released.
+const Api* releaser(const std::string& type) {
+  static const std::map<std::string, Api> releasers = {
+      {"cl_mem", API(clReleaseMemObject)},   {"cl_sampler", API(clReleaseSampler)},
+      {"cl_kernel", API(clReleaseKernel)},   {"cl_event", API(clReleaseEvent)},
+      {"cl_context", API(clReleaseContext)},
+  };
+  const auto found = releasers.find(type);
+  return found == releasers.end() ? nullptr : &found->second;
+}
+
+// Our kernel files have a blank line between kernels, and none within one.
+std::string without_other_kernels(std::string_view source, const std::string& kernel) {
+  std::string kept;
+  while (!source.empty()) {
+    const std::size_t gap = source.find("\n\n");
+    const std::string_view paragraph = source.substr(0, gap == std::string::npos ? gap : gap + 2);
+    if (paragraph.find("kernel void ") == std::string::npos ||
+        paragraph.find("kernel void " + kernel + "(") != std::string::npos) {
+      kept += paragraph;
+    }
+    source.remove_prefix(paragraph.size());
+  }
+  return kept;
+}
+
+}  // namespace
+
+Term Term::variable(std::string name, void* const* slot) {
+  Term term(std::move(name), 0);
+  term.slot_ = slot;
+  return term;
+}
+
+std::uint64_t Term::value() const {
+  return slot_ != nullptr ? reinterpret_cast<std::uintptr_t>(*slot_) : value_;
+}
+
+std::string Block::element(std::size_t byte) const {
+  return fmt::format("{}[{}]", name, byte / size_of(type));
+}
+
+Script::~Script() {
+  // After a failed call, work that uses the blocks may still be queued.
+  if (!objects_.empty()) {
+    clFinish(device_.queue());
+  }
+  for (auto object = objects_.rbegin(); object != objects_.rend(); ++object) {
+    const Api* release = releaser(object->type);
+    if (object->owned && object->handle != nullptr && release != nullptr) {
+      const Term handle("", object->handle);
+      release->invoke(release->address, &handle);
+    }
+  }
+}
+
+std::string Script::distinct(const std::string& name) {
+  const int count = ++name_counts_[name];
+  return count == 1 ? name : name + std::to_string(count);
+}
+
+Block& Script::block(const std::string& name, CType type, Bytes bytes) {
+  Block& added = blocks_.emplace_back(Block{distinct(name), type, bytes});
+  steps_.push_back(
+      {[&added, initial = std::move(bytes)] { return c_array(added.type, added.name, initial); }});
+  return added;
+}
+
+Term Script::structure(const std::string& type, const std::string& name, const std::string& members,
+                       std::size_t size, std::function<void(std::byte*)> make) {
+  Block& storage = blocks_.emplace_back(Block{distinct(name), CType::u8, Bytes(size)});
+  step(fmt::format("const {} {} = {{{}}};", type, storage.name, members),
+       [&storage, make = std::move(make)] { make(storage.bytes.data()); });
+  return {"&" + storage.name, storage.bytes.data()};
+}
+
+const Block& Script::tolerate_next() {
+  tolerated_ = &block("returned", CType::i32, bytes_of(cl_int{0}));
+  return *tolerated_;
+}
+
+std::pair<std::function<void(cl_int)>, std::string> Script::status_handler(const char* call) {
+  if (Block* block = std::exchange(tolerated_, nullptr)) {
+    return {[block](cl_int status) { store(block->bytes.data(), status); },
+            block->element(0) + " = {};\n"};
+  }
+  return {[call](cl_int status) { cl::check(status, call); }, "CHECK({});\n"};
+}
+
+void Script::call(const Api& function, Terms arguments) {
+  require_arity(function, arguments);
+  auto handler = status_handler(function.name);
+  const auto shared = std::make_shared<const Terms>(std::move(arguments));
+  steps_.push_back(
+      {[=, form = std::move(handler.second)] {
+         return fmt::format(fmt::runtime(form), call_text(function, *shared, form.size()));
+       },
+       [=, handle = std::move(handler.first)] {
+         handle(static_cast<cl_int>(function.invoke(function.address, shared->data())));
+       }});
+}
+
+void Script::enqueue(const Api& function, const Terms& arguments) {
+  Terms all = {queue()};
+  all.insert(all.end(), arguments.begin(), arguments.end());
+  all.insert(all.end(), {0, nullptr, nullptr});
+  call(function, std::move(all));
+}
+
+Term Script::create(const std::string& type, const std::string& name, const Api& function,
+                    Terms arguments) {
+  Object& object = objects_.emplace_back(Object{distinct(name), type});
+  const auto status = std::make_shared<cl_int>(CL_SUCCESS);
+  arguments.emplace_back("&status", status.get());
+  require_arity(function, arguments);
+  const bool unused = tolerated_ != nullptr;
+  auto handler = status_handler(function.name);
+  const auto shared = std::make_shared<const Terms>(std::move(arguments));
+  steps_.push_back(
+      {[=, &object, form = std::move(handler.second)] {
+         const std::string head = unused ? "" : object.type + " " + object.name + " = ";
+         return head + call_text(function, *shared, head.size()) + ";\n" +
+                fmt::format(fmt::runtime(form), "status");
+       },
+       [=, &object, handle = std::move(handler.first)] {
+         object.handle = reinterpret_cast<void*>(function.invoke(function.address, shared->data()));
+         handle(*status);
+       }});
+  return Term::variable(object.name, &object.handle);
+}
+
+void Script::release(const Term& object) {
+  Object& found = *std::find_if(objects_.begin(), objects_.end(),
+                                [&](const Object& other) { return other.name == object.text(); });
+  steps_.push_back({{}, [&found] { found.owned = false; }});
+  call(*releaser(found.type), {object});
+}
+
+Term Script::kernel(std::string_view source, const std::string& options, const std::string& name) {
+  Object& program = objects_.emplace_back(Object{distinct("program"), "cl_program"});
+  const std::string source_name = distinct("source");
+  sources_.push_back({source_name, source, name});
+  steps_.push_back(
+      {[=, &program] {
+         return fmt::format(
+             "cl_program {0} = clCreateProgramWithSource(context, 1, &{1}, NULL, &status);\n"
+             "CHECK(status);\nCHECK(clBuildProgram({0}, 1, &device,\n    {2}, NULL, NULL));\n",
+             program.name, source_name, c_string(options));
+       },
+       [=, this, &program] { program.handle = device_.kernels().program(source, options); }});
+  // A kernel object of its own, since one that is kept would keep its arguments' objects alive.
+  const Block& text = blocks_.emplace_back(Block{"", CType::u8, Bytes(name.size() + 1)});
+  std::memcpy(blocks_.back().bytes.data(), name.data(), name.size());
+  return create(
+      "cl_kernel", "kernel", API(clCreateKernel),
+      {Term::variable(program.name, &program.handle), {c_string(name), text.bytes.data()}});
+}
+
+void Script::set_argument(const Term& kernel, cl_uint index, const Term& object) {
+  call(API(clSetKernelArg),
+       {kernel, index, {"sizeof " + object.text(), sizeof(void*)}, object.address()});
+}
+
+void Script::set_argument(const Term& kernel, cl_uint index, const Block& value) {
+  call(API(clSetKernelArg), {kernel, index, value.size(), value.pointer()});
+}
+
+void Script::step(std::string text, std::function<void()> action) {
+  steps_.push_back({[text = std::move(text)] { return text + "\n"; }, std::move(action)});
+}
+
+void Script::repeat(std::size_t count, const std::function<void()>& add_steps) {
+  std::vector<Step> outer = std::exchange(steps_, {});
+  add_steps();
+  const std::vector<Step> body = std::exchange(steps_, std::move(outer));
+  steps_.push_back({[=] {
+                      std::string text;
+                      for (const Step& inner : body) {
+                        text += inner.text();
+                      }
+                      return fmt::format("for (int round = 0; round < {}; ++round) {{\n  {}\n}}\n",
+                                         count, join(split(trim(text), '\n'), "\n  "));
+                    },
+                    [=] {
+                      for (std::size_t round = 0; round < count; ++round) {
+                        for (const Step& inner : body) {
+                          inner.action();
+                        }
+                      }
+                    }});
+}
+
+void Script::run() {
+  for (const Step& next : steps_) {
+    if (next.action) {
+      next.action();
+    }
+  }
+}
+
+Reproducer Script::as_c(bool one_kernel) const {
+  Reproducer reproducer;
+  for (const Source& source : sources_) {
+    reproducer.definitions += fmt::format(
+        "\nstatic const char* {} =\n    {};\n", source.name,
+        c_string(one_kernel ? without_other_kernels(source.text, source.kernel) : source.text));
+  }
+  for (const Step& next : steps_) {
+    reproducer.statements += next.text ? next.text() : "";
+  }
+  return reproducer;
+}
+
+}  // namespace clvet

@@ -1,0 +1,162 @@
+// A list of OpenCL calls that can be run, or written out as C without being run. A test that is a
+// script gets its reproducer from the same description as its check, even if it crashes.
+#pragma once
+
+#include <concepts>
+#include <deque>
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "harness/c_text.hpp"
+#include "numeric/bytes.hpp"
+
+namespace clvet {
+
+// An argument: its text in C, and its value. Every OpenCL parameter is an integer or a pointer.
+class Term {
+ public:
+  Term(std::nullptr_t = nullptr) : text_("NULL") {}
+  Term(std::integral auto number) : Term(std::to_string(number), number) {}
+  Term(std::string text, std::integral auto number)
+      : text_(std::move(text)), value_(static_cast<std::uint64_t>(number)) {}
+  Term(std::string text, const void* address)
+      : Term(std::move(text), reinterpret_cast<std::uintptr_t>(address)) {}
+
+  // A pointer that only an earlier step of the script will give.
+  static Term variable(std::string name, void* const* slot);
+
+  const std::string& text() const { return text_; }
+  std::uint64_t value() const;
+  // The address of a variable.
+  Term address() const { return {"&" + text_, slot_}; }
+  Term operator|(const Term& other) const {
+    return {text_ + " | " + other.text_, value_ | other.value_};
+  }
+
+ private:
+  std::string text_;
+  std::uint64_t value_ = 0;
+  void* const* slot_ = nullptr;
+};
+
+using Terms = std::vector<Term>;
+
+// An OpenCL function that takes Terms.
+struct Api {
+  template <class Result, class... Parameters>
+  Api(const char* function_name, Result (*function)(Parameters...))
+      : name(function_name),
+        arity(sizeof...(Parameters)),
+        address(reinterpret_cast<void (*)()>(function)),
+        invoke([](void (*erased)(), const Term* terms) {
+          return [&]<std::size_t... i>(std::index_sequence<i...>) {
+            // C casts, since each side may be an integer or a pointer.
+            return (std::uintptr_t) reinterpret_cast<decltype(function)>(erased)(
+                (Parameters)terms[i].value()...);
+          }
+          (std::index_sequence_for<Parameters...>());
+        }) {}
+
+  const char* name;
+  std::size_t arity;
+  void (*address)();
+  std::uintptr_t (*invoke)(void (*address)(), const Term* terms);
+};
+
+// A constant or a function, with its own spelling as its text.
+#define SYMBOL(constant) ::clvet::Term(#constant, constant)
+#define API(function) ::clvet::Api(#function, function)
+
+// An array in host memory.
+struct Block {
+  std::string name;
+  CType type;
+  Bytes bytes;
+
+  Term pointer() const { return {name, bytes.data()}; }
+  Term size() const { return {"sizeof " + name, bytes.size()}; }
+  // The C expression for the element that begins at `byte`.
+  std::string element(std::size_t byte) const;
+};
+
+class Script {
+ public:
+  explicit Script(Device& device) : device_(device), device_id_(device.id()) {}
+  Script(const Script&) = delete;
+  Script& operator=(const Script&) = delete;
+  ~Script();
+
+  Device& device() const { return device_; }
+  Term device_id() const { return Term::variable("device", &device_id_); }
+  Term context() const { return {"context", device_.context()}; }
+  Term queue() const { return {"queue", device_.queue()}; }
+
+  // Names need not be distinct: a number is added to one that is taken.
+  Block& block(const std::string& name, CType type, Bytes bytes);
+  // A structure, defined in C as `type name = {members};`. `make` gives its bytes when the script
+  // runs, since a member may be an object.
+  Term structure(const std::string& type, const std::string& name, const std::string& members,
+                 std::size_t size, std::function<void(std::byte*)> make);
+
+  // These calls must succeed. `create` adds the last argument, which receives the status, and
+  // `enqueue` puts the queue before the arguments and no events after them.
+  void call(const Api& function, Terms arguments);
+  void enqueue(const Api& function, const Terms& arguments);
+  Term create(const std::string& type, const std::string& name, const Api& function,
+              Terms arguments);
+  // Releases now what would otherwise be released when the script ends.
+  void release(const Term& object);
+
+  // The next call may fail. Its status goes in the returned block.
+  const Block& tolerate_next();
+
+  // `source` must have static storage.
+  Term kernel(std::string_view source, const std::string& options, const std::string& name);
+  // Each argument is an object, or the address of a Block that holds a value.
+  void set_argument(const Term& kernel, cl_uint index, const Term& object);
+  void set_argument(const Term& kernel, cl_uint index, const Block& value);
+
+  // Any other step: `text` in C must do what `action` does.
+  void step(std::string text, std::function<void()> action);
+  // Runs the steps that `add_steps` adds, `count` times over.
+  void repeat(std::size_t count, const std::function<void()>& add_steps);
+
+  // Throws OpenclError.
+  void run();
+  // With `one_kernel`, a program's other kernels are left out of its source.
+  Reproducer as_c(bool one_kernel) const;
+
+ private:
+  struct Step {
+    std::function<std::string()> text;
+    std::function<void()> action;
+  };
+  struct Object {
+    std::string name;
+    std::string type;
+    void* handle = nullptr;
+    bool owned = true;
+  };
+  struct Source {
+    std::string name;
+    std::string_view text;
+    std::string kernel;
+  };
+
+  std::string distinct(const std::string& name);
+  // What to do with a call's status: as a step, and in C.
+  std::pair<std::function<void(cl_int)>, std::string> status_handler(const char* call);
+
+  Device& device_;
+  void* device_id_;
+  std::vector<Step> steps_;
+  std::deque<Block> blocks_;
+  std::deque<Object> objects_;
+  std::vector<Source> sources_;
+  std::map<std::string, int> name_counts_;
+  Block* tolerated_ = nullptr;
+};
+
+}  // namespace clvet

@@ -1,0 +1,77 @@
+// Image formats as tables (OpenCL API, "Image Format Descriptor").
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clvet::oracle {
+
+enum class Encoding { unorm, snorm, sint, uint, half, single };
+
+struct ChannelType {
+  std::string symbol;  // "CL_UNORM_INT8"
+  std::string name;    // "unorm_int8"
+  std::uint32_t code;
+  Encoding encoding;
+  std::size_t word_size;  // of a channel or, if it is packed, of a pixel
+  // From the most significant down. A packed type has a width for each channel.
+  std::vector<unsigned> widths;
+  unsigned unused_low_bits = 0;
+  // Whether OpenCL C gives a formula and a bound for its conversions.
+  bool is_specified = true;
+
+  bool is_packed() const { return widths.size() > 1; }
+  bool is_integer() const { return encoding == Encoding::sint || encoding == Encoding::uint; }
+  bool is_normalized() const { return encoding == Encoding::unorm || encoding == Encoding::snorm; }
+};
+
+struct ChannelOrder {
+  std::string symbol;
+  std::string name;
+  std::uint32_t code;
+  // In memory order: r, g, b, a; i(ntensity), l(uminance), d(epth); x for padding.
+  std::string layout;
+  bool is_srgb = false;
+
+  bool has(char letter) const { return layout.find(letter) != std::string::npos; }
+};
+
+// Where one channel lies within a pixel.
+struct Field {
+  std::size_t offset;  // of its word, in bytes
+  unsigned shift;
+  unsigned width;
+  std::size_t channel;  // the component of a colour that is written to it
+  bool is_srgb;
+
+  std::uint32_t mask() const { return ~std::uint32_t{0} >> (32 - width); }
+};
+
+struct Format {
+  const ChannelOrder* order;
+  const ChannelType* type;
+  // The specification and the Khronos tests disagree for the padded orders, so a device's own
+  // answer may replace this.
+  std::size_t pixel_size;
+  std::vector<Field> fields;
+
+  Format(const ChannelOrder& channel_order, const ChannelType& channel_type);
+
+  // A field's bits, moved down and not extended.
+  std::uint32_t get(const std::byte* pixel, const Field& field) const;
+  void set(std::byte* pixel, const Field& field, std::uint32_t bits) const;
+  // For each byte of a pixel, the bits that belong to a channel.
+  std::vector<std::byte> used_bits() const;
+};
+
+const std::vector<ChannelOrder>& channel_orders();
+const std::vector<ChannelType>& channel_types();
+
+// Every pair of order and type that we can judge.
+const std::vector<Format>& known_formats();
+
+}  // namespace clvet::oracle

@@ -1,0 +1,169 @@
+#include "suites/image/compare.hpp"
+
+#include <fmt/core.h>
+
+#include "numeric/floats.hpp"
+
+namespace clvet::image_suite {
+namespace {
+
+using oracle::Encoding;
+using oracle::Field;
+
+constexpr Bound untouched_bound = {Basis::spec,
+                                   "a write or a fill changes only the pixels that it names"};
+
+std::string field_bits_in_c(const Block& block, std::size_t pixel, const Format& format,
+                            const Field& field) {
+  const std::string word = block.element(pixel + field.offset);
+  return field.width == 8 * format.type->word_size
+             ? word
+             : fmt::format("({} >> {} & {:#x})", word, field.shift, field.mask());
+}
+
+// The C for oracle::stored_number.
+std::string stored_number_in_c(const Block& block, std::size_t pixel, const Format& format,
+                               const Field& field) {
+  std::string bits = field_bits_in_c(block, pixel, format, field);
+  switch (format.type->encoding) {
+    case Encoding::single:
+      return "as_float(" + bits + ")";
+    case Encoding::half:
+      return "cl_half_to_float(" + bits + ")";
+    case Encoding::snorm:
+    case Encoding::sint:
+      return fmt::format("(int{}_t){}", field.width, bits);
+    default:
+      return bits;
+  }
+}
+
+Witness wrong_pixel(const Bound& bound, const Block& got, std::size_t offset, const Image& expected,
+                    const Triple& at) {
+  const Format& format = expected.format;
+  Witness witness = {
+      bound, "the bits of pixel " + describe_position(*expected.dim, at), {}, {}, {{}}};
+  for (const Field& field : format.fields) {
+    witness.expressions.push_back(field_bits_in_c(got, offset, format, field));
+    witness.got.push_back(format.get(&got.bytes[offset], field));
+    witness.alternatives[0].push_back(Allowed::exactly(format.get(expected.pixel(at), field)));
+  }
+  const auto pixel = std::span(got.bytes).subspan(offset, format.pixel_size);
+  if (std::all_of(pixel.begin(), pixel.end(), [](std::byte byte) { return byte == poison; })) {
+    witness.note = "not written";
+  }
+  return witness;
+}
+
+void look_at_pixels(Witnesses& witnesses, const Bound& bound, const Block& got,
+                    const Image& expected, const Pitches& pitches) {
+  const Bytes used = expected.format.used_bits();
+  for (std::size_t i = 0; i < oracle::volume(expected.size); ++i) {
+    const Triple at = oracle::position_at(i, expected.size);
+    const std::size_t offset = pitched_offset(expected, pitches, at);
+    const std::byte* wanted = expected.pixel(at);
+    std::byte differences{};
+    for (std::size_t byte = 0; byte < used.size(); ++byte) {
+      differences |= (got.bytes[offset + byte] ^ wanted[byte]) & used[byte];
+    }
+    witnesses.note(differences == std::byte{},
+                   [&] { return wrong_pixel(bound, got, offset, expected, at); });
+  }
+}
+
+void look_at_padding(Witnesses& witnesses, const Bound& bound, const Block& got, Image pixels,
+                     const Pitches& pitches) {
+  std::fill(pixels.bytes.begin(), pixels.bytes.end(), ~poison);
+  const Bytes map = laid_out(pixels, pitches);
+  for (std::size_t byte = 0; byte < std::min(map.size(), got.bytes.size()); ++byte) {
+    if (map[byte] == poison) {
+      witnesses.note(got.bytes[byte] == poison, [&] {
+        return Witness{
+            bound,
+            fmt::format("byte {} of the host's memory, which is no part of a pixel", byte),
+            {fmt::format("((const cl_uchar*){})[{}]", got.name, byte)},
+            {std::to_integer<int>(got.bytes[byte]) * 1.0},
+            {{Allowed::exactly(std::to_integer<int>(poison))}}};
+      });
+    }
+  }
+}
+
+void look_at_store(Witnesses& witnesses, const Bound& bound, const Block& got, const Image& before,
+                   const Triple& at, const oracle::Color& color) {
+  const Format& format = before.format;
+  const std::size_t offset = before.offset(at);
+  const auto stored = [&](const Field& field) {
+    return oracle::stored_number(format, field, format.get(&got.bytes[offset], field));
+  };
+  const auto allowed = [&](const Field& field) {
+    return oracle::write_channel(format, field, color[field.channel]);
+  };
+  witnesses.note(
+      std::all_of(format.fields.begin(), format.fields.end(),
+                  [&](const Field& field) { return allowed(field).contains(stored(field)); }),
+      [&] {
+        Witness witness = {bound,
+                           fmt::format("the color {} stored at {}, in memory order",
+                                       describe_numbers(color), describe_position(*before.dim, at)),
+                           {},
+                           {},
+                           {{}}};
+        for (const Field& field : format.fields) {
+          witness.expressions.push_back(stored_number_in_c(got, offset, format, field));
+          witness.got.push_back(stored(field));
+          witness.alternatives[0].push_back(allowed(field));
+        }
+        if (std::equal(&got.bytes[offset], &got.bytes[offset] + format.pixel_size,
+                       before.pixel(at))) {
+          witness.note = "not written";
+        }
+        return witness;
+      });
+}
+
+}  // namespace
+
+void expect_pixels(Scene& scene, const Bound& bound, const Block& got, Image expected,
+                   const Pitches& pitches) {
+  const auto shared = std::make_shared<const Image>(std::move(expected));
+  const Pitches actual = resolved(*shared, pitches);
+  scene.expect("pixel", [=, &got](Witnesses& witnesses) {
+    look_at_pixels(witnesses, bound, got, *shared, actual);
+  });
+  scene.expect("padding byte", [=, &got](Witnesses& witnesses) {
+    look_at_padding(witnesses, bound, got, *shared, actual);
+  });
+}
+
+void expect_image(Scene& scene, const Bound& bound, const Term& object, Image expected) {
+  const Block& got = download_image(scene.script, object, expected);
+  expect_pixels(scene, bound, got, std::move(expected));
+}
+
+void expect_stores(Scene& scene, const Bound& bound, const Block& got, const Image& before,
+                   Stores stores) {
+  const auto shared = std::make_shared<const Stores>(std::move(stores));
+  // First, since a stray write is the worse fault and has the firmer basis.
+  scene.expect("pixel", [=, &got](Witnesses& witnesses) {
+    Image expected = before;
+    for (const Triple& at : shared->positions) {
+      std::copy_n(&got.bytes[before.offset(at)], before.format.pixel_size, expected.pixel(at));
+    }
+    look_at_pixels(witnesses, bound.basis == Basis::spec ? bound : untouched_bound, got, expected,
+                   resolved(expected, {}));
+  });
+  scene.expect("stored pixel", [=, &got](Witnesses& witnesses) {
+    for (std::size_t i = 0; i < shared->positions.size(); ++i) {
+      look_at_store(witnesses, bound, got, before, shared->positions[i], shared->colors[i]);
+    }
+  });
+}
+
+std::string describe_numbers(std::span<const double> numbers) {
+  Words parts(numbers.size());
+  std::transform(numbers.begin(), numbers.end(), parts.begin(), describe_number);
+  return "(" + join(parts, ", ") + ")";
+}
+
+}  // namespace clvet::image_suite

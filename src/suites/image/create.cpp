@@ -1,0 +1,128 @@
+// image/create: each way to give an image its memory.
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "suites/image/coordinates.hpp"
+#include "suites/image/kernels.hpp"
+#include "suites/image/tests.hpp"
+#include "suites/image/values.hpp"
+
+namespace clvet::image_suite {
+namespace {
+
+constexpr Bound create_bound = {Basis::spec,
+                                "OpenCL API, \"Creating Image Objects\" and \"Image Descriptor\""};
+
+struct Mode {
+  std::string name;
+  Term flags;
+
+  bool takes_pointer() const {
+    return (flags.value() & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0;
+  }
+  bool is_over_buffer() const { return name == "buffer"; }
+};
+
+const std::vector<Mode>& modes() {
+  static const std::vector<Mode> table = {
+      {"device", 0},
+      {"alloc_host_ptr", SYMBOL(CL_MEM_ALLOC_HOST_PTR)},
+      {"copy_host_ptr", SYMBOL(CL_MEM_COPY_HOST_PTR)},
+      {"alloc_and_copy_host_ptr", SYMBOL(CL_MEM_ALLOC_HOST_PTR) | SYMBOL(CL_MEM_COPY_HOST_PTR)},
+      {"use_host_ptr", SYMBOL(CL_MEM_USE_HOST_PTR)},
+      {"buffer", SYMBOL(CL_MEM_COPY_HOST_PTR)},
+  };
+  return table;
+}
+
+std::vector<CaseId> cases_of(const CaseId& stem, const Kind& kind) {
+  std::vector<CaseId> cases;
+  for (const Mode& mode : modes()) {
+    if (mode.is_over_buffer() && kind.dim->name != "2d") {
+      continue;
+    }
+    const CaseId id = stem.with("memory", mode.name);
+    cases.push_back(id.with("pitch", "tight"));
+    if (mode.takes_pointer() && !kind.dim->is_buffer) {
+      cases.push_back(id.with("pitch", "padded"));
+    }
+  }
+  return cases;
+}
+
+// A 1D buffer image takes its mode from its buffer.
+Term create(Script& script, const Image& image, const Mode& mode, const Pitches& pitches) {
+  Blueprint blueprint = blueprint_of(image, SYMBOL(CL_MEM_READ_ONLY));
+  const Term flags = mode.flags.value() == 0 ? blueprint.flags : blueprint.flags | mode.flags;
+  Block& pixels = pixel_block(script, "pixels", image.format, laid_out(image, pitches));
+  const Term host = mode.takes_pointer() ? pixels.pointer() : nullptr;
+  blueprint.pitches = pitches;
+  if (image.dim->is_buffer || mode.is_over_buffer()) {
+    blueprint.buffer = script.create("cl_mem", "buffer", API(clCreateBuffer),
+                                     {script.context(), flags, pixels.size(), host});
+  } else {
+    blueprint.flags = flags;
+    blueprint.host = host;
+  }
+  Term object = create_image(script, "image", blueprint);
+  if (!mode.takes_pointer()) {
+    script.enqueue(API(clEnqueueWriteImage),
+                   {object, SYMBOL(CL_TRUE), triple(script, "start", {}),
+                    triple(script, "whole", image.size), 0, 0, pixels.pointer()});
+  }
+  // By now the driver must have taken its copy.
+  if ((mode.flags.value() & CL_MEM_USE_HOST_PTR) == 0) {
+    script.step(fmt::format("memset({0}, 0, sizeof {0});", pixels.name),
+                [&pixels] { std::fill(pixels.bytes.begin(), pixels.bytes.end(), std::byte{}); });
+  }
+  return object;
+}
+
+// In pixels. Throws Skip.
+std::size_t buffer_pitch_alignment(const Device& device) {
+  if (!device.has_extension("cl_khr_image2d_from_buffer") && device.version() / 100 != 2) {
+    throw Skip("the device lacks cl_khr_image2d_from_buffer");
+  }
+  return std::max<std::size_t>(device.info<cl_uint>(CL_DEVICE_IMAGE_PITCH_ALIGNMENT), 1);
+}
+
+Trials prepare(Case& context) {
+  const Kind kind = require_kind(context, Access::host);
+  const Mode& mode = row_named(modes(), context.id.at("memory"));
+  const bool padded = context.id.at("pitch") == "padded";
+  const std::size_t alignment = mode.is_over_buffer() ? buffer_pitch_alignment(context.device) : 1;
+  // A kernel finds pixels by other code than a transfer does. The format has no part in that, and
+  // one is enough, where any other would bring in the faults that image/samplerless reports.
+  const bool also_in_kernel =
+      kind.format.order->name == "rgba" && kind.format.type->name == "unsigned_int8";
+  Trials trials;
+  for (Triple size : image_sizes(context)) {
+    size[0] = padded ? size[0] : cl::divide_up(size[0], alignment) * alignment;
+    const Image image = random_image(kind, size, context.random);
+    Pitches pitches = padded ? padded_pitches(image, context.random) : Pitches{};
+    const std::size_t unit = alignment * kind.format.pixel_size;
+    pitches.row = cl::divide_up(pitches.row, unit) * unit;
+    add_scene(trials, context, [=, &context, &mode](Scene& scene) {
+      scene.description =
+          fmt::format("{} pixels, row pitch {}, slice pitch {}",
+                      describe_size(*image.dim, image.size), pitches.row, pitches.slice);
+      const Term object = create(scene.script, image, mode, pitches);
+      expect_image(scene, create_bound, object, image);
+      if (also_in_kernel) {
+        expect_reads(scene, object, image, {&require_builtin(context.device, "uint")},
+                     every_pixel(image), create_bound);
+      }
+    });
+  }
+  return trials;
+}
+
+}  // namespace
+
+Test create_test() {
+  return {"create", [] { return for_each_kind("create", cases_of); },
+          [](const CaseId& id) { return group_by(id, {"dim"}); }, prepare};
+}
+
+}  // namespace clvet::image_suite

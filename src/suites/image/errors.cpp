@@ -1,0 +1,77 @@
+#include <fmt/core.h>
+
+#include "suites/image/error_rules.hpp"
+#include "suites/image/tests.hpp"
+
+namespace clvet::image_suite {
+namespace {
+
+const ErrorRules& rules() {
+  static const ErrorRules all = [] {
+    ErrorRules joined = object_rules();
+    for (ErrorRule& rule : command_rules()) {
+      joined.push_back(std::move(rule));
+    }
+    return joined;
+  }();
+  return all;
+}
+
+CaseId id_of(const ErrorRule& rule) {
+  return CaseId("image", "errors").with("call", rule.call).with("broken", rule.broken);
+}
+
+void build(Scene& scene, const ErrorRule& rule) {
+  const Block& status = rule.build(scene.script);
+  scene.description = "one broken argument";
+  scene.expect("status", [&](Witnesses& witnesses) {
+    const auto code = load<cl_int>(status.bytes.data());
+    witnesses.note(contains(rule.permitted, code), [&] {
+      Witness witness = {{Basis::spec, rule.section}, {}, {status.element(0)}, {code * 1.0}, {},
+                         cl::error_name(code)};
+      Words names;
+      for (const cl_int permitted : rule.permitted) {
+        witness.alternatives.push_back({Allowed::exactly(permitted)});
+        names.push_back(cl::error_name(permitted));
+      }
+      witness.input = fmt::format("{} calls for {}", rule.broken, join(names, " or "));
+      return witness;
+    });
+  });
+}
+
+Trials prepare(Case& context) {
+  require_images(context.device);
+  const ErrorRule& rule =
+      *std::find_if(rules().begin(), rules().end(),
+                    [&](const ErrorRule& other) { return id_of(other) == context.id; });
+  Trials trials;
+  add_scene(trials, context, [&](Scene& scene) { build(scene, rule); });
+  return trials;
+}
+
+}  // namespace
+
+Blueprint small_image(std::string_view dim) {
+  return {&dim_named(dim), {CL_RGBA, CL_UNSIGNED_INT8}, {8, 8, 8}, SYMBOL(CL_MEM_READ_ONLY)};
+}
+
+Term spare_memory(Script& script) {
+  return script.block("memory", CType::u8, Bytes(8192)).pointer();
+}
+
+Term small_buffer(Script& script, const Term& flags, std::size_t size) {
+  return script.create("cl_mem", "buffer", API(clCreateBuffer),
+                       {script.context(), flags, size, nullptr});
+}
+
+Test errors_test() {
+  const auto cases = [] {
+    std::vector<CaseId> ids(rules().size());
+    std::transform(rules().begin(), rules().end(), ids.begin(), id_of);
+    return ids;
+  };
+  return {"errors", cases, [](const CaseId&) { return "errors"; }, prepare};
+}
+
+}  // namespace clvet::image_suite

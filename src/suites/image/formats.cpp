@@ -1,0 +1,162 @@
+// image/formats: the lists that clGetSupportedImageFormats gives.
+#include <fmt/core.h>
+
+#include "suites/image/calls.hpp"
+#include "suites/image/tests.hpp"
+
+namespace clvet::image_suite {
+namespace {
+
+constexpr Bound list_bound = {Basis::spec,
+                              "OpenCL API, \"Minimum List of Supported Image Formats\""};
+
+struct List {
+  std::string name;
+  Access access;
+  std::string_view flags;
+};
+
+const std::vector<List>& lists() {
+  static const std::vector<List> table = {
+      {"read", Access::read, "CL_MEM_READ_ONLY"},
+      {"write", Access::write, "CL_MEM_WRITE_ONLY"},
+      {"separate_kernels", Access::separate_kernels, "CL_MEM_READ_WRITE"},
+      {"read_write", Access::read_write, "CL_MEM_KERNEL_READ_AND_WRITE"},
+  };
+  return table;
+}
+
+bool is_required(const Device& device, const Dim& dim, Access access, const Format& format) {
+  const std::string& order = format.order->name;
+  const oracle::ChannelType& type = *format.type;
+  const bool is_plain = !type.is_packed() && type.unused_low_bits == 0;
+  const bool is_core = is_plain && type.encoding != oracle::Encoding::snorm;
+  if (access == Access::read_write) {
+    return !device.is_embedded() && (order == "r" || order == "rgba") && is_core &&
+           type.name != "unorm_int16";
+  }
+  if (order == "rgba" && is_core) {
+    return true;
+  }
+  if (device.is_embedded()) {
+    return false;
+  }
+  if (order == "bgra") {
+    return type.name == "unorm_int8";
+  }
+  // Only OpenCL 2.x asks for more.
+  return device.version() / 100 == 2 &&
+         (((order == "r" || order == "rg" || order == "rgba") && is_plain) || order == "depth" ||
+          (order == "srgba" && access == Access::read && !dim.is_buffer));
+}
+
+void build_required(Scene& scene, const Dim& dim, const List& list, const Format& format) {
+  constexpr cl_uint room = 2048;
+  Script& script = scene.script;
+  scene.description = fmt::format("the formats for {}", list.flags);
+  const Block& formats = script.block("formats", CType::u32, Bytes(room * sizeof(cl_image_format)));
+  script.call(API(clGetSupportedImageFormats),
+              {script.context(),
+               {std::string(list.flags), listing_flags(list.access)},
+               {std::string(dim.symbol), dim.code},
+               room,
+               {"(cl_image_format*)" + formats.name, formats.bytes.data()},
+               nullptr});
+  Block& found = uint_value(script, "found", 0);
+  script.step(
+      fmt::format("for (int i = 0; i < {0}; ++i) {{\n  {1} |= {2}[2 * i] == {3} && {2}[2 * i + 1] "
+                  "== {4};\n}}",
+                  room, found.element(0), formats.name, format.order->symbol, format.type->symbol),
+      [&] {
+        std::vector<cl_image_format> listed(room);
+        std::memcpy(listed.data(), formats.bytes.data(), formats.bytes.size());
+        store(found.bytes.data(), cl_uint{is_listed(listed, format)});
+      });
+  scene.expect_number(
+      list_bound,
+      fmt::format("whether {}, {} is listed", format.order->symbol, format.type->symbol), found,
+      {Allowed::exactly(1)});
+}
+
+template <class Table>
+std::string name_for(const Table& table, cl_uint code) {
+  const auto row = std::find_if(table.begin(), table.end(),
+                                [&](const auto& other) { return other.code == code; });
+  return row != table.end() ? row->name : fmt::format("{:#x}", code);
+}
+
+// A listed format that has no cases must not vanish from the results.
+void skip_if_any_unknown(const Device& device, const Dim& dim, Access access) {
+  Words unknown;
+  for (const cl_image_format& listed : listed_formats(device, dim, access)) {
+    const auto& known = oracle::known_formats();
+    if (std::none_of(known.begin(), known.end(), [&](const Format& format) {
+          return go_together(dim, format) && is_listed({listed}, format);
+        })) {
+      add_unique(unknown,
+                 fmt::format("order={}/type={}",
+                             name_for(oracle::channel_orders(), listed.image_channel_order),
+                             name_for(oracle::channel_types(), listed.image_channel_data_type)));
+    }
+  }
+  if (!unknown.empty()) {
+    throw Skip("the device lists formats that clvet cannot judge: " + join(unknown, ", "));
+  }
+}
+
+// Each format that is listed can be made.
+void build_listed(Scene& scene, const Kind& kind, Access access) {
+  const Image image(*kind.dim, kind.format, {2, 2, 2});
+  scene.description =
+      fmt::format("an image of {}, {}", kind.format.order->symbol, kind.format.type->symbol);
+  Blueprint blueprint = blueprint_of(image, access_flags(access));
+  if (kind.dim->is_buffer) {
+    blueprint.buffer =
+        upload_buffer(scene.script, "buffer", scene.script.block("pixels", CType::u8, image.bytes));
+  }
+  const Block& status = scene.script.tolerate_next();
+  create_image(scene.script, "image", blueprint);
+  scene.expect_number({Basis::spec, "OpenCL API, \"Querying List of Supported Image Formats\""},
+                      "the status of clCreateImage", status, {Allowed::exactly(CL_SUCCESS)});
+}
+
+Trials prepare(Case& context) {
+  const Dim& dim = dim_named(context.id.at("dim"));
+  const List& list = row_named(lists(), context.id.at("access"));
+  const std::string_view promise = context.id.at("list");
+  require_access(context.device, dim, list.access);
+  Trials trials;
+  if (promise == "required") {
+    for (const Format& format : oracle::known_formats()) {
+      if (go_together(dim, format) && is_required(context.device, dim, list.access, format)) {
+        add_scene(trials, context, [&](Scene& scene) { build_required(scene, dim, list, format); });
+      }
+    }
+  } else {
+    if (promise == "judged") {
+      skip_if_any_unknown(context.device, dim, list.access);
+    }
+    for (const Kind& kind : offered_kinds(context.device, dim, list.access)) {
+      add_scene(trials, context,
+                [=, &list](Scene& scene) { build_listed(scene, kind, list.access); });
+    }
+  }
+  if (trials.empty()) {
+    throw Skip("the list need not hold any format");
+  }
+  return trials;
+}
+
+}  // namespace
+
+Test formats_test() {
+  return {"formats",
+          [] {
+            return combinations({"image", "formats"}, {{"dim", names_of(oracle::dims)},
+                                                       {"access", names_of(lists())},
+                                                       {"list", {"required", "usable", "judged"}}});
+          },
+          [](const CaseId&) { return "formats"; }, prepare};
+}
+
+}  // namespace clvet::image_suite

@@ -1,0 +1,197 @@
+#include "suites/image/kernels.hpp"
+
+#include <fmt/core.h>
+
+namespace clvet::image_suite {
+namespace {
+
+using oracle::Coord;
+using oracle::Encoding;
+
+constexpr std::string_view read_source =
+#include "read.cl.inc"
+    ;
+constexpr std::string_view write_source =
+#include "write.cl.inc"
+    ;
+
+constexpr std::array<Builtin, 4> builtins = {{
+    {"float", "f", "float4", CType::f32},
+    {"half", "h", "float4", CType::f32},
+    {"int", "i", "int4", CType::i32},
+    {"uint", "ui", "uint4", CType::u32},
+}};
+
+std::string access_options(const Image& image, const Builtin& builtin) {
+  constexpr std::array<std::string_view, 3> swizzles = {"x", "xy", "xyzw"};
+  return fmt::format("{0} -DAXES={1} -DCOLOR_TYPE={2} -DREAD_IMAGE=read_image{3}{4}",
+                     type_options(*image.dim, image.format), swizzles.at(image.dim->rank() - 1),
+                     builtin.color, builtin.suffix, builtin.is_half() ? " -DWITH_HALF" : "");
+}
+
+// A buffer of vectors of four, each with a row's numbers and then zeros.
+template <class Row>
+Term upload_vectors(Script& script, const std::string& name, CType type,
+                    const std::vector<Row>& rows) {
+  Bytes bytes(rows.size() * sizeof(cl_int4));
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (std::size_t j = 0; j < rows[i].size(); ++j) {
+      store_scalar(&bytes[(4 * i + j) * sizeof(cl_int)], type, static_cast<double>(rows[i][j]));
+    }
+  }
+  return upload_buffer(script, name + "_buffer", script.block(name, type, std::move(bytes)));
+}
+
+Term poisoned_buffer(Script& script, std::size_t size) {
+  return upload_buffer(script, "output", script.block("prefill", CType::u8, Bytes(size, poison)));
+}
+
+// The read's bit in the kernels with constant samplers.
+std::size_t constant_bit(const oracle::Sampler& sampler) {
+  const std::size_t run =
+      sampler.coord == Coord::integer ? 2 : static_cast<std::size_t>(sampler.filter);
+  return 5 * run + static_cast<std::size_t>(sampler.address);
+}
+
+std::string kernel_name(const Reading& reading) {
+  if (reading.form == SamplerForm::constant) {
+    return reading.sampler.coord == Coord::normalized ? "read_normalized" : "read_unnormalized";
+  }
+  return reading.form == SamplerForm::argument ? "read_argument" : "read_samplerless";
+}
+
+}  // namespace
+
+Words builtins_for(const Format& format) {
+  if (format.type->is_integer()) {
+    return {format.type->encoding == Encoding::sint ? "int" : "uint"};
+  }
+  // There is no half form for depth images, and none is defined on floats or for sRGB.
+  const bool has_half_form = format.type->encoding != Encoding::single && !format.order->has('d') &&
+                             !format.order->is_srgb;
+  return has_half_form ? Words{"float", "half"} : Words{"float"};
+}
+
+const Builtin& require_builtin(const Device& device, std::string_view name) {
+  const Builtin& builtin = row_named(builtins, name);
+  if (builtin.is_half() && !device.has_extension("cl_khr_fp16")) {
+    throw Skip("the device lacks cl_khr_fp16");
+  }
+  return builtin;
+}
+
+oracle::Precision precision_of(const Device& device, const Builtin& builtin) {
+  return {builtin.is_half(), device.is_embedded()};
+}
+
+void store_scalar(std::byte* address, CType type, double value) {
+  if (type == CType::f32) {
+    store(address, static_cast<float>(value));
+  } else {
+    store(address, static_cast<cl_uint>(static_cast<std::int64_t>(value)));
+  }
+}
+
+std::string type_options(const Dim& dim, const Format& format) {
+  const bool is_depth = format.order->has('d');
+  return fmt::format("-DIMAGE_TYPE=image{}{}_t{}", dim.name, is_depth ? "_depth" : "",
+                     is_depth ? " -DWITH_DEPTH" : "");
+}
+
+const Block& read_in_kernel(Script& script, const Term& object, const Image& like,
+                            const Reading& reading, const std::vector<oracle::Coordinate>& at) {
+  const Builtin& builtin = *reading.builtin;
+  const bool by_int = reading.sampler.coord == Coord::integer;
+  const Term kernel =
+      script.kernel(read_source,
+                    access_options(like, builtin) + (like.dim->is_buffer ? " -DOVER_BUFFER" : "") +
+                        (builtin.scalar == CType::f32 ? " -DMAY_FILTER" : ""),
+                    kernel_name(reading));
+  const std::size_t size = at.size() * sizeof(cl_int4);
+  const Term coordinates = upload_vectors(script, "at", by_int ? CType::i32 : CType::f32, at);
+  const Term output = poisoned_buffer(script, size);
+  std::vector<KernelArgument> arguments = {object, coordinates, output,
+                                           uint_value(script, "count", at.size())};
+  if (reading.form == SamplerForm::argument) {
+    arguments.emplace_back(create_sampler(script, reading.sampler));
+    arguments.emplace_back(uint_value(script, "by_int", by_int ? 1 : 0));
+  } else if (reading.form == SamplerForm::constant) {
+    arguments.emplace_back(uint_value(script, "chosen", 1U << constant_bit(reading.sampler)));
+  }
+  set_arguments(script, kernel, arguments);
+  Launch(script, at.size()).enqueue(kernel);
+  return download_buffer(script, output, "colors_read", builtin.scalar, size);
+}
+
+const Block* write_in_kernel(Script& script, const Term& object, const Image& like,
+                             const Builtin& builtin, const Stores& stores, bool read_write) {
+  std::string options =
+      fmt::format("{} -DWRITE_IMAGE=write_image{}{}", access_options(like, builtin), builtin.suffix,
+                  like.dim->axes == 3 ? " -DWITH_VOLUME" : "");
+  if (read_write) {
+    options +=
+        fmt::format(" -DWITH_READ_WRITE -cl-std=CL{}.0", script.device().version() < 300 ? 2 : 3);
+  }
+  const Term kernel =
+      script.kernel(write_source, options, read_write ? "read_write_pixels" : "write_pixels");
+  const std::size_t count = stores.positions.size();
+  const std::size_t seen_size = 2 * count * sizeof(cl_int4);
+  std::vector<KernelArgument> arguments = {
+      object, upload_vectors(script, "at", CType::i32, stores.positions),
+      upload_vectors(script, "colors", builtin.scalar, stores.colors),
+      uint_value(script, "count", count)};
+  if (read_write) {
+    arguments.emplace_back(poisoned_buffer(script, seen_size));
+  }
+  set_arguments(script, kernel, arguments);
+  Launch(script, count).enqueue(kernel);
+  return read_write
+             ? &download_buffer(script, arguments.back().object, "seen", builtin.scalar, seen_size)
+             : nullptr;
+}
+
+void note_color(Witnesses& witnesses, const Bound& bound, const Block& block, std::size_t index,
+                std::span<const oracle::AllowedColor> colors,
+                const std::function<std::string()>& input) {
+  oracle::Color got;
+  for (std::size_t channel = 0; channel < got.size(); ++channel) {
+    got[channel] = number_in(block, 4 * index + channel);
+  }
+  // The prefill is a float so near zero that a filter's tolerance could take it for one.
+  const auto bytes = std::span(block.bytes).subspan(index * sizeof(cl_int4), sizeof(cl_int4));
+  const bool unwritten =
+      block.type == CType::f32 &&
+      std::all_of(bytes.begin(), bytes.end(), [](std::byte byte) { return byte == poison; });
+  const auto matches = [&](const oracle::AllowedColor& color) {
+    return color[0].contains(got[0]) && color[1].contains(got[1]) && color[2].contains(got[2]) &&
+           color[3].contains(got[3]);
+  };
+  witnesses.note(!unwritten && std::any_of(colors.begin(), colors.end(), matches), [&] {
+    Witness witness = {
+        bound, input(), {}, {got.begin(), got.end()}, {}, unwritten ? "not written" : ""};
+    for (std::size_t channel = 0; channel < got.size(); ++channel) {
+      witness.expressions.push_back(block.element((4 * index + channel) * sizeof(cl_int)));
+    }
+    for (const oracle::AllowedColor& color : colors) {
+      witness.alternatives.emplace_back(color.begin(), color.end());
+    }
+    return witness;
+  });
+}
+
+void expect_reads(Scene& scene, const Term& object, const Image& image, const Reading& reading,
+                  const std::vector<oracle::Coordinate>& at, const Bound& bound) {
+  const Block& got = read_in_kernel(scene.script, object, image, reading, at);
+  const oracle::Precision precision = precision_of(scene.script.device(), *reading.builtin);
+  scene.expect("read", [=, &got](Witnesses& witnesses) {
+    std::vector<oracle::AllowedColor> colors;
+    for (std::size_t i = 0; i < at.size(); ++i) {
+      oracle::sample(image, reading.sampler, at[i], precision, colors);
+      note_color(witnesses, bound, got, i, colors, [&] {
+        return "the read at " + describe_numbers(std::span(at[i]).first(image.dim->rank()));
+      });
+    }
+  });
+}
+
+}  // namespace clvet::image_suite

@@ -1,0 +1,233 @@
+// image/transfer and image/map: pixels between an image and the host.
+#include <fmt/core.h>
+
+#include "suites/image/compare.hpp"
+#include "suites/image/tests.hpp"
+#include "suites/image/values.hpp"
+
+namespace clvet::image_suite {
+namespace {
+
+constexpr Bound transfer_bound = {Basis::spec,
+                                  "OpenCL API, \"Reading, Writing and Copying Image Objects\""};
+constexpr Bound map_bound = {Basis::spec, "OpenCL API, \"Mapping Image Objects\""};
+
+struct Problem {
+  Image image;
+  Region region;
+  Image part;  // what is to be read from the region, or written to it
+  bool writes;
+  bool variant;  // a transfer that does not block, or a mapping of an image in the host's memory
+};
+
+// A part of each size, and then the whole of the last.
+std::vector<Problem> problems(Case& context, const Kind& kind, bool writes) {
+  std::vector<Triple> sizes = image_sizes(context);
+  sizes.push_back(sizes.back());
+  std::vector<Problem> all;
+  for (const Triple& size : sizes) {
+    const Image image = random_image(kind, size, context.random);
+    const Region region = all.size() + 1 < sizes.size() ? random_region(image.size, context.random)
+                                                        : Region{{}, image.size};
+    all.push_back({image, region,
+                   writes ? random_image(kind, region.size, context.random) : image.crop(region),
+                   writes, all.size() % 2 == 0});
+  }
+  return all;
+}
+
+void expect_outcome(Scene& scene, const Bound& bound, const Term& object, const Problem& problem,
+                    const Block& host, const Pitches& pitches) {
+  expect_pixels(scene, bound, host, problem.part, pitches);
+  Image after = problem.image;
+  after.paste(problem.part, problem.region.origin);
+  expect_image(scene, bound, object, std::move(after));
+}
+
+Block& host_block(Script& script, const Problem& problem, const Pitches& pitches) {
+  Bytes bytes = laid_out(problem.part, pitches);
+  if (!problem.writes) {
+    std::fill(bytes.begin(), bytes.end(), poison);
+  }
+  return pixel_block(script, "host", problem.part.format, std::move(bytes));
+}
+
+void build_transfer(Scene& scene, const Problem& problem, const Pitches& pitches) {
+  Script& script = scene.script;
+  scene.description =
+      fmt::format("{}, row pitch {}, slice pitch {}",
+                  describe_region(problem.image, problem.region), pitches.row, pitches.slice);
+  const Term object = upload_image(script, "image", problem.image, Access::host);
+  const Block& host = host_block(script, problem, pitches);
+  script.enqueue(
+      problem.writes ? API(clEnqueueWriteImage) : API(clEnqueueReadImage),
+      {object, problem.variant ? SYMBOL(CL_FALSE) : SYMBOL(CL_TRUE),
+       triple(script, "origin", problem.region.origin),
+       triple(script, "region", problem.region.size), pitches.row, pitches.slice, host.pointer()});
+  expect_outcome(scene, transfer_bound, object, problem, host, pitches);
+}
+
+Trials prepare_transfer(Case& context) {
+  const Kind kind = require_kind(context, Access::host);
+  Trials trials;
+  for (const Problem& problem : problems(context, kind, context.id.at("direction") == "write")) {
+    Pitches pitches = context.id.at("pitch") == "padded"
+                          ? padded_pitches(problem.part, context.random)
+                          : Pitches{};
+    // The specification can be read to put a 1D array's layers either pitch apart, so they agree.
+    if (kind.dim->name == "1d_array") {
+      pitches.slice = pitches.row;
+    }
+    add_scene(trials, context, [=](Scene& scene) { build_transfer(scene, problem, pitches); });
+  }
+  return trials;
+}
+
+struct Mapping {
+  Term object;
+  Term address;
+  const Block& row_pitch;
+  const Block& slice_pitch;
+  Term host;  // null unless the image uses the host's memory
+};
+
+Mapping map_region(Scene& scene, const Problem& problem, const Term& flags) {
+  Script& script = scene.script;
+  const Image& image = problem.image;
+  const bool uses_host = problem.variant && !image.dim->is_buffer;
+  scene.description =
+      describe_region(image, problem.region) + (uses_host ? ", with CL_MEM_USE_HOST_PTR" : "");
+  Blueprint blueprint = blueprint_of(image, SYMBOL(CL_MEM_READ_ONLY) | SYMBOL(CL_MEM_USE_HOST_PTR));
+  if (uses_host) {
+    blueprint.host = pixel_block(script, "pixels", image.format, image.bytes).pointer();
+  }
+  const Term object = uses_host ? create_image(script, "image", blueprint)
+                                : upload_image(script, "image", image, Access::host);
+  const Block& row = script.block("row_pitch", CType::size, bytes_of(std::size_t{0}));
+  const Block& slice = script.block("slice_pitch", CType::size, bytes_of(std::size_t{1}));
+  const Term address = script.create("void*", "mapped", API(clEnqueueMapImage),
+                                     {script.queue(), object, SYMBOL(CL_TRUE), flags,
+                                      triple(script, "origin", problem.region.origin),
+                                      triple(script, "region", problem.region.size), row.pointer(),
+                                      slice.pointer(), 0, nullptr, nullptr});
+  return {object, address, row, slice, blueprint.host};
+}
+
+void unmap(Script& script, const Mapping& mapping) {
+  script.enqueue(API(clEnqueueUnmapMemObject), {mapping.object, mapping.address});
+}
+
+// Between the mapping, at the pitches that the driver gave, and a block with no gaps.
+void copy_rows(Script& script, const Mapping& mapping, const Problem& problem, Block& host) {
+  const Image& part = problem.part;
+  const std::size_t row_size = part.size[0] * part.format.pixel_size;
+  const std::string slice_pitch = mapping.slice_pitch.element(0);
+  const std::string there =
+      fmt::format("(char*){} + y * {} + z * {}", mapping.address.text(),
+                  part.dim->axes > 1 ? mapping.row_pitch.element(0) : slice_pitch, slice_pitch);
+  const std::string here =
+      fmt::format("(char*){} + (z * {} + y) * {}", host.name, part.size[1], row_size);
+  script.step(
+      fmt::format("for (size_t z = 0; z < {}; ++z) {{\n  for (size_t y = 0; y < {}; ++y) {{\n"
+                  "    memcpy({},\n           {}, {});\n  }}\n}}",
+                  part.size[2], part.size[1], problem.writes ? there : here,
+                  problem.writes ? here : there, row_size),
+      [=, &host, writes = problem.writes] {
+        const Pitches pitches = {load<std::size_t>(mapping.row_pitch.bytes.data()),
+                                 load<std::size_t>(mapping.slice_pitch.bytes.data())};
+        for (std::size_t row = 0; row < part.size[1] * part.size[2]; ++row) {
+          std::byte* mapped =
+              reinterpret_cast<std::byte*>(mapping.address.value()) +
+              pitched_offset(part, pitches, {0, row % part.size[1], row / part.size[1]});
+          std::byte* packed = &host.bytes[row * row_size];
+          std::memcpy(writes ? mapped : packed, writes ? packed : mapped, row_size);
+        }
+      });
+}
+
+void build_map(Scene& scene, const Problem& problem, const Term& flags) {
+  const Mapping mapping = map_region(scene, problem, flags);
+  Block& host = host_block(scene.script, problem, {});
+  copy_rows(scene.script, mapping, problem, host);
+  unmap(scene.script, mapping);
+  expect_outcome(scene, map_bound, mapping.object, problem, host, {});
+}
+
+// What the call itself returns, where the format has no part.
+void build_map_answer(Scene& scene, const Problem& problem, std::string_view answer) {
+  Script& script = scene.script;
+  const Mapping mapping = map_region(scene, problem, SYMBOL(CL_MAP_READ));
+  if (answer == "slice_pitch") {
+    scene.expect_number(map_bound, "image_slice_pitch", mapping.slice_pitch, {Allowed::exactly(0)});
+  } else {
+    Block& distance = script.block("distance", CType::size, bytes_of(std::size_t{0}));
+    script.step(fmt::format("{} = (size_t){} - (size_t){};", distance.element(0),
+                            mapping.address.text(), mapping.host.text()),
+                [=, &distance] {
+                  store(distance.bytes.data(),
+                        static_cast<std::size_t>(mapping.address.value() - mapping.host.value()));
+                });
+    scene.expect_number(
+        map_bound, "bytes from host_ptr to the mapping", distance,
+        {Allowed::exactly(static_cast<double>(problem.image.offset(problem.region.origin)))});
+  }
+  unmap(script, mapping);
+  script.call(API(clFinish), {script.queue()});
+}
+
+Trials prepare_map(Case& context) {
+  Trials trials;
+  if (const auto answer = context.id.find("answer")) {
+    const Kind kind = require_kind(context.device, dim_named(context.id.at("dim")),
+                                   format_named("rgba", "unorm_int8"), Access::host);
+    for (Problem& problem : problems(context, kind, false)) {
+      problem.variant = problem.variant || answer == "address";
+      add_scene(trials, context, [=](Scene& scene) { build_map_answer(scene, problem, *answer); });
+    }
+    return trials;
+  }
+  const std::string_view access = context.id.at("access");
+  const Term write_flags =
+      access == "write" ? SYMBOL(CL_MAP_WRITE) : SYMBOL(CL_MAP_WRITE_INVALIDATE_REGION);
+  const Term flags = access == "read" ? SYMBOL(CL_MAP_READ) : write_flags;
+  for (const Problem& problem :
+       problems(context, require_kind(context, Access::host), access != "read")) {
+    add_scene(trials, context, [=](Scene& scene) { build_map(scene, problem, flags); });
+  }
+  return trials;
+}
+
+std::vector<CaseId> map_cases() {
+  std::vector<CaseId> cases = for_each_kind("map", [](const CaseId& stem, const Kind&) {
+    return combinations(stem, {{"access", {"read", "write", "write_invalidate"}}});
+  });
+  for (const Dim& dim : oracle::dims) {
+    const CaseId stem = CaseId("image", "map").with("dim", dim.name);
+    if (!dim.is_buffer) {
+      cases.push_back(stem.with("answer", "address"));
+    }
+    if (!dim.is_array && dim.axes < 3) {
+      cases.push_back(stem.with("answer", "slice_pitch"));
+    }
+  }
+  return cases;
+}
+
+std::string group(const CaseId& id) {
+  return group_by(id, {"dim"});
+}
+
+}  // namespace
+
+Test transfer_test() {
+  const auto cases = [](const CaseId& stem, const Kind&) {
+    return combinations(stem, {{"direction", {"read", "write"}}, {"pitch", {"tight", "padded"}}});
+  };
+  return {"transfer", [=] { return for_each_kind("transfer", cases); }, group, prepare_transfer};
+}
+
+Test map_test() {
+  return {"map", map_cases, group, prepare_map};
+}
+
+}  // namespace clvet::image_suite

@@ -1,0 +1,167 @@
+// image/write and image/read_write.
+#include <fmt/core.h>
+
+#include "suites/image/kernels.hpp"
+#include "suites/image/tests.hpp"
+#include "suites/image/values.hpp"
+
+namespace clvet::image_suite {
+namespace {
+
+constexpr Bound nonfinite_bound = {
+    Basis::spec,
+    "OpenCL C, \"Conversion Rules\" and \"Out-of-Range Behavior and Saturated Conversions\"; the "
+    "SPIR-V environment leaves this open"};
+constexpr Bound fence_bound = {Basis::spec,
+                               "OpenCL C, \"Reading and Writing to the Same Image in a Kernel\""};
+
+struct Problem {
+  Image before;
+  const Builtin* builtin;
+  Stores stores;
+};
+
+void add_writes(Trials& trials, Case& context, Problem problem);
+
+Stores part_of(const Stores& stores, std::ptrdiff_t first, std::ptrdiff_t last) {
+  return {{stores.positions.begin() + first, stores.positions.begin() + last},
+          {stores.colors.begin() + first, stores.colors.begin() + last}};
+}
+
+// Fewer writes, down to one; then an image of that pixel alone, or of none beyond it.
+Trials shrink(Case& context, const Problem& problem) {
+  const auto& [before, builtin, stores] = problem;
+  Trials trials;
+  if (const auto count = std::ssize(stores.positions); count > 1) {
+    add_writes(trials, context, {before, builtin, part_of(stores, 0, count / 2)});
+    add_writes(trials, context, {before, builtin, part_of(stores, count / 2, count)});
+    return trials;
+  }
+  const Triple at = stores.positions.front();
+  const Triple up_to = {at[0] + 1, at[1] + 1, at[2] + 1};
+  if (oracle::volume(before.size) > 1) {
+    add_writes(trials, context,
+               {before.crop({at, {1, 1, 1}}), builtin, {{Triple{}}, stores.colors}});
+  }
+  if (before.size != up_to) {
+    add_writes(trials, context, {before.crop({{}, up_to}), builtin, stores});
+  }
+  return trials;
+}
+
+// Each work-item must see the old pixel before its write, and after the fence what it stored.
+void expect_seen(Scene& scene, const Block& seen, const Block& after,
+                 const std::shared_ptr<const Problem>& problem) {
+  const oracle::Precision precision = precision_of(scene.script.device(), *problem->builtin);
+  for (const bool after_fence : {false, true}) {
+    scene.expect("read", [=, &seen, &after](Witnesses& witnesses) {
+      const Image& before = problem->before;
+      const Bytes& pixels = after_fence ? after.bytes : before.bytes;
+      const Bound conversion = oracle::conversion_bound(before.format);
+      for (std::size_t i = 0; i < problem->stores.positions.size(); ++i) {
+        const Triple& at = problem->stores.positions[i];
+        const std::array<oracle::AllowedColor, 1> colors = {
+            oracle::read_pixel(before.format, &pixels[before.offset(at)], precision)};
+        note_color(witnesses,
+                   after_fence && conversion.basis == Basis::spec ? fence_bound : conversion, seen,
+                   2 * i + (after_fence ? 1 : 0), colors, [&] {
+                     return fmt::format(
+                         "the read at {}, {}", describe_position(*before.dim, at),
+                         after_fence ? "after the write and the fence" : "before the write");
+                   });
+      }
+    });
+  }
+}
+
+void build(Scene& scene, Case& context, const std::shared_ptr<const Problem>& problem) {
+  const auto& [before, builtin, stores] = *problem;
+  const bool read_write = context.id.test() == "read_write";
+  const std::string_view values = context.id.find("values").value_or("ordinary");
+  Bound bound = oracle::conversion_bound(before.format);
+  if (bound.basis == Basis::spec && before.format.type->is_normalized() &&
+      (values == "nan" || values == "inf")) {
+    bound = nonfinite_bound;
+  }
+  scene.description = describe_size(*before.dim, before.size) + " pixels";
+  scene.shrink = [&context, problem] { return shrink(context, *problem); };
+  const Term image =
+      upload_image(scene.script, "image", before, read_write ? Access::read_write : Access::write);
+  const Block* seen = write_in_kernel(scene.script, image, before, *builtin, stores, read_write);
+  const Block& after = download_image(scene.script, image, before);
+  expect_stores(scene, bound, after, before, stores);
+  if (seen != nullptr) {
+    expect_seen(scene, *seen, after, problem);
+  }
+}
+
+void add_writes(Trials& trials, Case& context, Problem problem) {
+  add_scene(trials, context,
+            [&context, shared = std::make_shared<const Problem>(std::move(problem))](Scene& scene) {
+              build(scene, context, shared);
+            });
+}
+
+Trials prepare(Case& context) {
+  const bool read_write = context.id.test() == "read_write";
+  const Kind kind = require_kind(context, read_write ? Access::read_write : Access::write);
+  const Builtin* builtin = &require_builtin(context.device, context.id.at("builtin"));
+  const std::string_view values = context.id.find("values").value_or("ordinary");
+  // Conversion does not depend on the image's type, so one type sweeps every code.
+  const bool exhaustive = context.full || (kind.dim->name == "2d" && !read_write);
+  const auto colors =
+      directed_colors(kind.format, values, builtin->is_half(), exhaustive, context.random);
+
+  Trials trials;
+  // Where the writes land: a quarter of the pixels get none, and must stay as they were.
+  for (const Triple& size : values == "ordinary" ? image_sizes(context) : std::vector<Triple>{}) {
+    Problem problem = {random_image(kind, size, context.random), builtin};
+    for (std::size_t i = 0; i < oracle::volume(problem.before.size); ++i) {
+      if (i == 0 || context.random.bits() % 4 != 0) {
+        problem.stores.positions.push_back(oracle::position_at(i, problem.before.size));
+        problem.stores.colors.push_back(context.random.pick(colors));
+      }
+    }
+    add_writes(trials, context, std::move(problem));
+  }
+  // What they store: every colour once.
+  for (std::size_t next = 0; next < colors.size();) {
+    Problem problem = {
+        random_image(kind, size_for(*kind.dim, colors.size() - next), context.random), builtin};
+    for (std::size_t i = 0; i < oracle::volume(problem.before.size) && next < colors.size(); ++i) {
+      problem.stores.positions.push_back(oracle::position_at(i, problem.before.size));
+      problem.stores.colors.push_back(colors[next++]);
+    }
+    add_writes(trials, context, std::move(problem));
+  }
+  return trials;
+}
+
+std::vector<CaseId> write_cases(const CaseId& stem, const Kind& kind) {
+  std::vector<CaseId> cases;
+  for (const std::string& builtin : builtins_for(kind.format)) {
+    for (const std::string& values : value_classes(kind.format, builtin == "half")) {
+      cases.push_back(stem.with("builtin", builtin).with("values", values));
+    }
+  }
+  return cases;
+}
+
+std::string group(const CaseId& id) {
+  return group_by(id, {"dim", "builtin"});
+}
+
+}  // namespace
+
+Test write_test() {
+  return {"write", [] { return for_each_kind("write", write_cases); }, group, prepare};
+}
+
+Test read_write_test() {
+  const auto cases = [](const CaseId& stem, const Kind& kind) {
+    return combinations(stem, {{"builtin", builtins_for(kind.format)}});
+  };
+  return {"read_write", [=] { return for_each_kind("read_write", cases); }, group, prepare};
+}
+
+}  // namespace clvet::image_suite
