@@ -25,8 +25,21 @@ void add_list_option(CLI::App& command, const std::string& name, Words& values,
   command.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
 }
 
+void add_file_option(CLI::App& command, const std::string& name, std::string& path,
+                     const std::string& help) {
+  command.add_option(name, path, help)->type_name("FILE")->check([](const std::string& text) {
+    return text.empty() ? "the path is empty" : "";
+  });
+}
+
+void add_verdict_options(CLI::App& command, Arguments& arguments, Typed& typed) {
+  add_file_option(command, "--baseline", arguments.baseline,
+                  "Known failures: they give status 0, and any change in them 1");
+  add_list_option(command, "--fail-on", typed.fail_on, "BASIS,...",
+                  "The bases that count for the exit status: spec, derived, policy (default: all)");
+}
+
 void add_run_options(CLI::App& command, Arguments& arguments, Typed& typed) {
-  command.add_option("what", arguments.selectors, selector_help);
   command
       .add_option("--device", arguments.device,
                   "Part of a name, gpu, cpu or P:D; else the first GPU, else the first device")
@@ -35,12 +48,7 @@ void add_run_options(CLI::App& command, Arguments& arguments, Typed& typed) {
                   "What is tested or timed: clvet, clblast, clblas, cblas, opencv, opencv-cpu");
   add_list_option(command, "--reference", typed.references, "NAME[:PATH]",
                   "What it is judged against: exact (the oracle; default) or one implementation");
-  add_list_option(command, "--fail-on", typed.fail_on, "BASIS,...",
-                  "The bases that count for the exit status: spec, derived, policy (default: all)");
   command.add_flag("--full", arguments.full, "The long sweep");
-  command.add_option("--results", arguments.results, "Write JSON Lines here as the run goes")
-      ->type_name("FILE")
-      ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; });
   command.add_option("--seed", typed.seed, "Seeds every case, with its id (default: 1)")
       ->type_name("N");
   command
@@ -135,9 +143,26 @@ std::optional<Arguments> parse_arguments(const Suites& suites, int count, char**
   list->add_flag("--bench", arguments.list_benchmarks, "List the cases of `bench`");
   for (CLI::App* command : {list, app.add_subcommand("check", "Is it right?"),
                             app.add_subcommand("bench", "How fast? A wrong result gets no time")}) {
+    command->add_option("what", arguments.selectors, selector_help);
     add_run_options(*command, arguments, typed);
+    add_file_option(*command, "--results", arguments.results,
+                    "Write JSON Lines here as the run goes");
+    add_verdict_options(*command, arguments, typed);
     add_suite_options(*command, suites, arguments.settings);
   }
+  CLI::App& repro =
+      *app.add_subcommand("repro", "Write a stand-alone C program that shows a failure");
+  repro.add_option("id", arguments.selectors, "The case")->required()->expected(1);
+  add_file_option(repro, "-o,--output", arguments.output,
+                  "Where to write it (default: a new file named for the case)");
+  add_run_options(repro, arguments, typed);
+  add_suite_options(repro, suites, arguments.settings);
+  CLI::App& report =
+      *app.add_subcommand("report", "Print results again, or make a baseline of them");
+  report.add_option("results", arguments.results_to_report, "Files from --results")->required();
+  add_file_option(report, "--write-baseline", arguments.baseline_to_write,
+                  "Write their findings here as known failures");
+  add_verdict_options(report, arguments, typed);
   app.footer(
       "Exit status: 0 as expected, 1 findings, 2 bad usage, 3 could not run, 130 interrupted");
   try {

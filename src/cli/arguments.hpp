@@ -21,6 +21,10 @@ struct Arguments {
   std::vector<Basis> fail_on;
   Settings settings;
   std::string results;
+  std::string baseline;
+  Words results_to_report;
+  std::string baseline_to_write;
+  std::string output;
   std::uint64_t seed = 1;
   std::size_t jobs = 0;  // 0 for as many as suit the machine
   double timeout = 0;    // 0 for the default

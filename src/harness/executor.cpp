@@ -94,7 +94,7 @@ void Executor::dispatch(const Request& request, Reply& reply) {
   switch (request.action) {
     case Action::probe:
       reply.platforms = list_platforms();
-      break;
+      [[fallthrough]];
     case Action::try_load:
       reply.library.path = SharedLibrary(request.assignment.device.library, {}).path();
       break;
@@ -104,6 +104,11 @@ void Executor::dispatch(const Request& request, Reply& reply) {
     case Action::check:
     case Action::verify:
       run_case(request, reply);
+      break;
+    case Action::try_trial:
+    case Action::reproduce:
+    case Action::transcribe:
+      run_one_trial(request, reply);
       break;
     case Action::sample:
       reply.record.timing = sample();
@@ -138,7 +143,7 @@ Trials Executor::begin_case(const Request& request) {
                      assignment.full, *device_, implementation_.get(), on_host_,
                      assignment.settings});
   const Test& test = test_of(request.id);
-  if (request.action == Action::check) {
+  if (request.action != Action::verify) {
     return test.prepare(*case_);
   }
   case_->size = test.benchmark->parse_size(request.id.at("size"));
@@ -176,6 +181,33 @@ void Executor::run_case(const Request& request, Reply& reply) {
   }
   if (worst) {
     set_failure(reply.record, std::move(*worst));
+  }
+}
+
+void Executor::run_one_trial(const Request& request, Reply& reply) {
+  Trials trials = begin_case(request);
+  // The earlier trials draw their share of the case's random data.
+  for (std::size_t i = 0; i < std::min(request.path.at(0), trials.size()); ++i) {
+    trials[i]();
+  }
+  for (const std::size_t index : request.path) {
+    trials = trial_ ? trial_->smaller() : std::move(trials);
+    if (index >= trials.size()) {
+      throw Skip("there is no such trial");
+    }
+    trial_ = trials[index]();
+  }
+  // This form stands if the run below ends in a refused call.
+  if (request.action != Action::try_trial) {
+    reply.source = trial_->reproducer(false);
+  }
+  if (request.action == Action::transcribe) {
+    return;
+  }
+  run(*trial_);
+  if (Verdict verdict = judge(*trial_, nullptr)) {
+    set_failure(reply.record, std::move(*verdict));
+    reply.source = request.action == Action::reproduce ? trial_->reproducer(true) : "";
   }
 }
 

@@ -22,6 +22,7 @@ class Executor {
   std::unique_ptr<Implementation> load(const Assignment& assignment) const;
   Trials begin_case(const Request& request);
   void run_case(const Request& request, Reply& reply);
+  void run_one_trial(const Request& request, Reply& reply);
   Verdict get_ready_to_time(const Request& request, const Bytes* reference, Timing& timing);
   Timing sample();
   const Test& test_of(const CaseId& id) const;

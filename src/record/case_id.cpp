@@ -29,14 +29,16 @@ std::string_view CaseId::test() const {
   return first_part(std::string_view(text_).substr(text_.find('/') + 1));
 }
 
-Words CaseId::keys() const {
-  Words keys;
-  for (const std::string& part : split(text_, '/')) {
-    if (const std::size_t equals = part.find('='); equals != std::string::npos) {
-      keys.push_back(part.substr(0, equals));
+std::vector<std::pair<std::string_view, std::string_view>> CaseId::pairs() const {
+  std::vector<std::pair<std::string_view, std::string_view>> found;
+  for (std::string_view rest = text_; !rest.empty();) {
+    const std::string_view part = first_part(rest);
+    if (const std::size_t equals = part.find('='); equals != std::string_view::npos) {
+      found.emplace_back(part.substr(0, equals), part.substr(equals + 1));
     }
+    rest.remove_prefix(std::min(part.size() + 1, rest.size()));
   }
-  return keys;
+  return found;
 }
 
 std::optional<std::string_view> CaseId::find(std::string_view key) const {
@@ -70,6 +72,18 @@ std::vector<CaseId> combinations(const CaseId& stem, const std::vector<Axis>& ax
     ids = std::move(longer);
   }
   return ids;
+}
+
+void add_vocabulary(std::vector<Axis>& axes, const std::vector<CaseId>& cases) {
+  for (const CaseId& id : cases) {
+    for (const auto& pair : id.pairs()) {
+      const auto axis = std::find_if(axes.begin(), axes.end(),
+                                     [&](const Axis& other) { return other.key == pair.first; });
+      add_unique(
+          (axis != axes.end() ? *axis : axes.emplace_back(Axis{std::string(pair.first)})).values,
+          pair.second);
+    }
+  }
 }
 
 }  // namespace clvet

@@ -21,7 +21,8 @@ class CaseId {
   const std::string& str() const { return text_; }
   std::string_view suite() const;
   std::string_view test() const;
-  Words keys() const;
+  // Each key with its value, in order.
+  std::vector<std::pair<std::string_view, std::string_view>> pairs() const;
   std::optional<std::string_view> find(std::string_view key) const;
   // The value of a key that the case is known to have.
   std::string_view at(std::string_view key) const;
@@ -39,5 +40,8 @@ struct Axis {
 
 // `stem` with every combination of the axes' values; the last axis varies fastest.
 std::vector<CaseId> combinations(const CaseId& stem, const std::vector<Axis>& axes);
+
+// Adds the keys of `cases`, and the values that each takes, to `axes`.
+void add_vocabulary(std::vector<Axis>& axes, const std::vector<CaseId>& cases);
 
 }  // namespace clvet

@@ -116,6 +116,7 @@ void fields(Visit& visit, Record& record) {
     visit("ran_before", record.ran_before);
   }
   visit.flattened("samples", record.timing);
+  visit.if_set("known", record.known);
 }
 
 template <class Visit>
@@ -130,6 +131,7 @@ void fields(Visit& visit, Request& request) {
   visit("id", request.id);
   visit("keep_outputs", request.keep_outputs);
   visit.if_set("reference", request.reference);
+  visit.if_set("path", request.path);
 }
 
 template <class Visit>
@@ -142,13 +144,23 @@ void fields(Visit& visit, PlatformInfo& platform) {
 template <class Visit>
 void fields(Visit& visit, Reply& reply) {
   visit("record", reply.record);
-  visit("outputs", reply.outputs);
-  visit("library", reply.library);
-  visit("platforms", reply.platforms);
+  visit.if_set("outputs", reply.outputs);
+  visit.if_set("library", reply.library);
+  visit.if_set("platforms", reply.platforms);
+  visit.if_set("source", reply.source);
 }
 
 template <class Value>
 constexpr bool is_plain = std::is_scalar_v<Value> || std::is_same_v<Value, std::string>;
+
+template <class Value>
+bool is_unset(const Value& value) {
+  if constexpr (requires { value.empty(); }) {
+    return value.empty();
+  } else {
+    return value == Value{};
+  }
+}
 
 struct Writer {
   Json json = Json::object();
@@ -189,7 +201,7 @@ struct Writer {
   }
   template <class Value>
   void if_set(const char* key, Value& value) {
-    if (value != Value{}) {
+    if (!is_unset(value)) {
       (*this)(key, value);
     }
   }
@@ -299,6 +311,40 @@ Request decode_request(const Bytes& message) {
 
 Reply decode_reply(const Bytes& message) {
   return unpack<Reply>(message);
+}
+
+RunHeader parse_header(const std::string& line) {
+  const Json json = Json::parse(line);
+  if (!json.contains("format")) {
+    throw std::runtime_error("it is not the header of a results file");
+  }
+  if (json.at("format") != results_format) {
+    throw std::runtime_error("it has format " + json.at("format").dump() +
+                             ", and this clvet reads format " + std::to_string(results_format));
+  }
+  RunHeader header;
+  Reader::read(json, header);
+  if (header.command.empty()) {
+    throw std::runtime_error("its command is empty");
+  }
+  return header;
+}
+
+std::optional<Record> parse_record(const std::string& line) {
+  const Json json = Json::parse(line);
+  if (json.contains("format")) {
+    throw std::runtime_error(
+        "it is a second header; give each run's file as an argument of its own");
+  }
+  if (!json.contains("id")) {
+    return std::nullopt;
+  }
+  Record record;
+  Reader::read(json, record);
+  if (record.timing && (record.timing->kernel.empty() || record.timing->full.empty())) {
+    throw std::runtime_error("its timing has no samples");
+  }
+  return record;
 }
 
 std::string json_line(const RunHeader& header) {

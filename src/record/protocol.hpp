@@ -23,12 +23,15 @@ struct Assignment {
 };
 
 enum class Action {
-  probe,     // list the devices of the one driver that the worker sees
-  try_load,  // say whether that driver's library loads, and no more
-  describe,  // load the implementation, without setting it up
-  check,     // judge a case
-  verify,    // judge a benchmark's case, and keep it ready for `sample`
-  sample,    // time one round
+  probe,       // list the devices of the one driver that the worker sees, then `try_load` it
+  try_load,    // say whether that driver's library loads; the OpenCL loader keeps that to itself
+  describe,    // load the implementation, without setting it up
+  check,       // judge a case
+  verify,      // judge a benchmark's case, and keep it ready for `sample`
+  sample,      // time one round
+  try_trial,   // judge the one trial at `path`; skipped if there is none
+  reproduce,   // the same, and write its reproducer
+  transcribe,  // write the reproducer of a trial that crashes or hangs, without running it
 };
 
 struct Request {
@@ -37,6 +40,8 @@ struct Request {
   CaseId id;
   bool keep_outputs = false;                    // the worker is the reference
   std::optional<std::vector<Bytes>> reference;  // the reference's outputs, one for each trial
+  // One of the case's trials, then one of its smaller forms, and so on.
+  std::vector<std::size_t> path;
 };
 
 struct PlatformInfo {
@@ -50,6 +55,7 @@ struct Reply {
   std::vector<Bytes> outputs;
   LibraryInfo library;
   std::vector<PlatformInfo> platforms;
+  std::string source;
 };
 
 Bytes encode(const Request& request);
@@ -60,5 +66,8 @@ Reply decode_reply(const Bytes& message);
 // One line of a results file, without its line feed.
 std::string json_line(const RunHeader& header);
 std::string json_line(const Record& record);
+// Both throw for a line that is not what they read. A line with no id is no record.
+RunHeader parse_header(const std::string& line);
+std::optional<Record> parse_record(const std::string& line);
 
 }  // namespace clvet

@@ -11,4 +11,13 @@ Failure::Failure(const Bound& bound, std::string what_is_wrong, std::string the_
       basis(bound.basis),
       rule(bound.rule) {}
 
+bool Record::is_as_expected() const {
+  if (status == Status::skip || status == Status::error) {
+    return status == Status::skip;
+  }
+  // A flaky case may pass, and may fail twice.
+  return known.empty() ? status == Status::pass
+                       : contains(known, status) || contains(known, Status::flaky);
+}
+
 }  // namespace clvet

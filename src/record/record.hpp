@@ -65,6 +65,10 @@ struct Record {
   std::optional<Status> first_try;      // of a flaky case
   std::vector<std::string> ran_before;  // of a flaky case: the latest ids in that worker
   std::optional<Timing> timing;
+  std::vector<Status> known;  // what a baseline lists for the case
+
+  // Whether there is nothing to act on: a skip, a pass, or just what a baseline says.
+  bool is_as_expected() const;
 };
 
 }  // namespace clvet

@@ -45,6 +45,8 @@ struct LibraryInfo {
   std::string version;
   bool on_host = false;
   std::string missing;  // why it could not be loaded
+
+  bool operator==(const LibraryInfo&) const = default;
 };
 
 // An implementation's part in one suite of a run.

@@ -33,42 +33,6 @@ Words values_among(const std::vector<CaseId>& cases, std::string_view key) {
   return values;
 }
 
-void require_known(const Selector& selector, const Axis& constraint,
-                   const std::vector<CaseId>& cases) {
-  const Words valid = values_among(cases, constraint.key);
-  if (valid.empty()) {
-    Words keys;
-    for (const CaseId& id : cases) {
-      for (const std::string& key : id.keys()) {
-        add_unique(keys, key);
-      }
-    }
-    selector.refuse(unknown_name("key", constraint.key, keys));
-  }
-  for (const std::string& value : constraint.values) {
-    if (!contains(valid, value)) {
-      selector.refuse(unknown_name(constraint.key, value, valid));
-    }
-  }
-}
-
-// Applies the constraints in order, to name the first that leaves nothing.
-[[noreturn]] void refuse_combination(const Selector& selector, std::vector<CaseId> cases) {
-  Words applied;
-  for (const Axis& constraint : selector.constraints) {
-    const Words possible = values_among(cases, constraint.key);
-    const std::string text = constraint.key + "=" + join(constraint.values, ",");
-    std::erase_if(cases, [&](const CaseId& id) { return !satisfies(id, constraint); });
-    if (cases.empty()) {
-      selector.refuse(fmt::format("no case has {} together with {}; there, {} is {}", text,
-                                  join(applied, "/"), constraint.key,
-                                  possible.empty() ? "not a key" : join(possible, " or ")));
-    }
-    applied.push_back(text);
-  }
-  selector.refuse("it matches no case");
-}
-
 }  // namespace
 
 Selector Selector::parse(std::string_view text) {
@@ -123,13 +87,41 @@ void Selector::refuse(std::string_view cause) const {
   throw UsageError(fmt::format("selector '{}': {}", text, cause));
 }
 
-void Selector::require_match(const std::vector<CaseId>& cases) const {
+void Selector::require_known(const std::vector<Axis>& vocabulary) const {
   for (const Axis& constraint : constraints) {
-    require_known(*this, constraint, cases);
+    Words keys;
+    Words valid;
+    for (const Axis& axis : vocabulary) {
+      add_unique(keys, axis.key);
+      for (const std::string& value : axis.key == constraint.key ? axis.values : Words{}) {
+        add_unique(valid, value);
+      }
+    }
+    if (valid.empty()) {
+      refuse(unknown_name("key", constraint.key, keys));
+    }
+    for (const std::string& value : constraint.values) {
+      if (!contains(valid, value)) {
+        refuse(unknown_name(constraint.key, value, valid));
+      }
+    }
   }
-  if (std::none_of(cases.begin(), cases.end(), [&](const CaseId& id) { return matches(id); })) {
-    refuse_combination(*this, cases);
+}
+
+void Selector::refuse_combination(std::vector<CaseId> cases) const {
+  Words applied;
+  for (const Axis& constraint : constraints) {
+    const Words possible = values_among(cases, constraint.key);
+    const std::string named = constraint.key + "=" + join(constraint.values, ",");
+    std::erase_if(cases, [&](const CaseId& id) { return !satisfies(id, constraint); });
+    if (cases.empty()) {
+      refuse(fmt::format("no case has {} together with {}; there, {} is {}", named,
+                         join(applied, "/"), constraint.key,
+                         possible.empty() ? "not a key" : join(possible, " or ")));
+    }
+    applied.push_back(named);
   }
+  refuse("it matches no case");
 }
 
 }  // namespace clvet

@@ -26,9 +26,10 @@ struct Selector {
 
   [[noreturn]] void refuse(std::string_view cause) const;
 
-  // Throws a UsageError with the nearest valid names, unless each key and value that the selector
-  // names occurs among `cases` and one of them matches it whole.
-  void require_match(const std::vector<CaseId>& cases) const;
+  // Refuses a key or value that is not in `vocabulary`, with the nearest that are.
+  void require_known(const std::vector<Axis>& vocabulary) const;
+  // For a selector of known words that matches none of `cases`: names the constraint at fault.
+  [[noreturn]] void refuse_combination(std::vector<CaseId> cases) const;
 };
 
 }  // namespace clvet

@@ -40,7 +40,7 @@ Progress::~Progress() {
 void Progress::add(const Record& record) {
   const std::scoped_lock lock(mutex_);
   ++done_;
-  findings_ += is_finding(record.status) ? 1 : 0;
+  findings_ += record.is_as_expected() ? 0 : 1;
 }
 
 void Progress::draw() const {

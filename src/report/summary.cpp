@@ -28,12 +28,17 @@ std::string last_lines(const std::string& text, std::size_t count) {
   return join(lines, "\n");
 }
 
-std::string evidence(const Record& record) {
+}  // namespace
+
+std::string describe_evidence(const Record& record) {
   std::string text = field("what", record.reason);
   if (const auto& failure = record.failure) {
     text += field("input", failure->input) + field("got", failure->got) +
             field("allowed", failure->allowed) +
             field("basis", fmt::format("{}: {}", name_of(failure->basis), failure->rule));
+  }
+  if (!record.known.empty()) {
+    text += field("baseline", fmt::format("it is listed as {}", name_of(record.known.front())));
   }
   if (record.first_try) {
     text += field("after", record.ran_before.empty() ? "nothing: it was first in its worker"
@@ -41,8 +46,6 @@ std::string evidence(const Record& record) {
   }
   return text + field("log", last_lines(record.log, 6));
 }
-
-}  // namespace
 
 std::string describe_run(const RunHeader& header) {
   const DeviceInfo& device = header.device;
@@ -88,8 +91,10 @@ void Summary::add(const Record& record) {
   ++counts_[{std::string(record.id.suite()), record.impl}][static_cast<std::size_t>(record.status)];
   if (record.status == Status::skip) {
     ++skips_[record.reason];
-  } else if (record.status != Status::pass) {
+  } else if (!record.is_as_expected()) {
     troubles_.push_back(record);
+  } else if (record.status != Status::pass) {
+    ++known_;
   }
   if (header_.mode == "bench") {
     timed_.push_back(record);
@@ -105,7 +110,11 @@ std::size_t Summary::count(Status status) const {
 }
 
 std::size_t Summary::total() const {
-  return count(Status::pass) + count(Status::skip) + troubles_.size();
+  std::size_t sum = 0;
+  for (const auto& [key, counts] : counts_) {
+    sum = std::accumulate(counts.begin(), counts.end(), sum);
+  }
+  return sum;
 }
 
 std::string Summary::render_troubles(const Style& style) const {
@@ -121,11 +130,12 @@ std::string Summary::render_troubles(const Style& style) const {
   std::string text;
   for (std::size_t i = 0; i < sorted.size(); ++i) {
     const Record& record = *sorted[i];
-    const std::string status = style.bad(fmt::format("{:<7}", name_of(record.status)));
+    const std::string status = style.bad(
+        fmt::format("{:<7}", record.status == Status::pass ? "mended" : name_of(record.status)));
     const std::string rerun = rerun_command(header_, record);
     if (i < most_in_full) {
       text += fmt::format("\n{} {} ({})\n{}{}", status, style.strong(record.id.str()), record.impl,
-                          evidence(record), field("rerun", rerun));
+                          describe_evidence(record), field("rerun", rerun));
       continue;
     }
     if (i == most_in_full) {
@@ -173,15 +183,16 @@ std::string Summary::render_verdict(const Style& style) const {
     }
   }
   const std::size_t findings = troubles_.size() - count(Status::error);
-  std::string verdict = style.good("No findings");
+  std::string verdict = style.good(known_ > 0 ? "No new findings" : "No findings");
   if (findings > 0) {
     verdict = style.bad(counted(findings, "finding"));
-  } else if (count(Status::pass) == 0) {
+  } else if (count(Status::pass) + known_ == 0) {
     verdict = style.bad("Nothing was checked");
   } else if (!troubles_.empty()) {
     verdict = style.bad("Incomplete");
   }
-  return fmt::format("\n{}: {}\n", verdict, join(parts, ", "));
+  return fmt::format("\n{}: {}{}\n", verdict, join(parts, ", "),
+                     known_ > 0 ? fmt::format("; {} as the baseline says", known_) : "");
 }
 
 std::string Summary::render(const Style& style) const {

@@ -14,6 +14,9 @@ namespace clvet {
 // The device and the libraries, as a run's first lines.
 std::string describe_run(const RunHeader& header);
 
+// What is wrong, a field to a line.
+std::string describe_evidence(const Record& record);
+
 // The command that runs this record's case again, as it ran.
 std::string rerun_command(const RunHeader& header, const Record& record);
 
@@ -26,7 +29,7 @@ class Summary {
 
   std::size_t count(Status status) const;
   std::size_t total() const;
-  // The records that are findings or our own faults.
+  // The records that are not as expected: findings, mended known failures, and our own faults.
   const std::vector<Record>& troubles() const { return troubles_; }
 
   std::string render(const Style& style) const;
@@ -42,6 +45,7 @@ class Summary {
   RunHeader header_;
   std::map<std::pair<std::string, std::string>, Counts> counts_;  // by suite and implementation
   std::map<std::string, std::size_t> skips_;                      // by reason
+  std::size_t known_ = 0;
   std::vector<Record> troubles_;
   std::vector<Record> timed_;
 };

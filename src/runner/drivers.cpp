@@ -58,12 +58,7 @@ class Registry {
   const std::vector<Driver>& drivers() const { return drivers_; }
 
  private:
-  void add(const Driver& driver) {
-    const auto same = [&](const Driver& other) { return other.library == driver.library; };
-    if (driver.library.empty() || std::none_of(drivers_.begin(), drivers_.end(), same)) {
-      drivers_.push_back(driver);
-    }
-  }
+  void add(Driver driver) { drivers_.push_back(std::move(driver)); }
 
   void add_folder() {
     std::error_code ignored;
@@ -88,6 +83,7 @@ Reply ask_about(const Workshop& workshop, const std::string& library, Action act
 struct Probe {
   std::vector<PlatformInfo> platforms;
   std::string problem;
+  std::string file;  // the library, as the system found it
 };
 
 Probe probe(const Workshop& workshop, const Driver& driver) {
@@ -95,18 +91,17 @@ Probe probe(const Workshop& workshop, const Driver& driver) {
     return {.problem = "it cannot be read, or names no library"};
   }
   Reply reply = ask_about(workshop, driver.library, Action::probe);
-  if (reply.record.status != Status::pass) {
-    return {.problem = fmt::format("{} failed while it was asked for its devices: {}",
-                                   driver.library, reply.record.reason)};
-  }
   if (!reply.platforms.empty()) {
-    return {std::move(reply.platforms)};
+    return {std::move(reply.platforms), "", reply.library.path};
   }
-  // The OpenCL loader keeps the reason to itself.
-  const Record loading = ask_about(workshop, driver.library, Action::try_load).record;
-  return {.problem = loading.status == Status::pass
-                         ? driver.library + " loads, but offers no OpenCL platform"
-                         : "its library would not load: " + loading.reason};
+  if (reply.record.status == Status::pass) {
+    return {.problem = driver.library + " loads, but offers no OpenCL platform"};
+  }
+  if (reply.record.status == Status::skip) {
+    return {.problem = "its library would not load: " + reply.record.reason};
+  }
+  return {.problem = fmt::format("{} failed while it was asked for its devices: {}", driver.library,
+                                 reply.record.reason)};
 }
 
 std::string explain_no_device(const PlatformInfo& platform) {
@@ -214,9 +209,15 @@ Inventory take_inventory(const Suites& suites, const Stop& stop) {
                     registry.folder().string()));
   }
   std::size_t platform_index = 0;
+  Words files;
   for (std::size_t i = 0; i < probes.size(); ++i) {
     const Driver& driver = registry.drivers()[i];
     Probe found = probes[i].get();
+    // One driver may be named twice, by its bare name and by a path.
+    if (!found.file.empty() && contains(files, found.file)) {
+      continue;
+    }
+    files.push_back(found.file);
     if (!found.problem.empty()) {
       inventory.problems.push_back(driver.origin + ": " + found.problem);
     }

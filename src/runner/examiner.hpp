@@ -17,6 +17,9 @@ class Examiner {
   // One try at a case. A finding lists what ran before it in the subject's worker.
   Record attempt(Action action, const CaseId& id);
 
+  // A request for the subject alone, whose assignment is filled in here.
+  Reply ask_subject(Request request) { return ask(subject_, lane_.subject, std::move(request)); }
+
   // The next attempt gets a new subject worker.
   void renew();
 

@@ -4,7 +4,6 @@
 
 #include <unordered_set>
 
-#include "record/selector.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {
@@ -31,13 +30,12 @@ void require_known_names(const Suites& suites, const Selector& selector) {
   for (const std::string& name : selector.suites) {
     const Suite* suite = find_named(suites, name);
     if (suite == nullptr) {
-      Words valid = names_of(suites);
       for (const Suite& other : suites) {
         if (find_named(other.tests, name) != nullptr) {
           selector.refuse(fmt::format("it must begin with a suite: {}/{}", other.name, name));
         }
       }
-      selector.refuse(unknown_name("suite", name, valid));
+      selector.refuse(unknown_name("suite", name, names_of(suites)));
     }
     const Words names = names_of(suite->tests);
     tests.insert(tests.end(), names.begin(), names.end());
@@ -49,31 +47,23 @@ void require_known_names(const Suites& suites, const Selector& selector) {
   }
 }
 
-void require_valid(const Suites& suites, const Selector& selector, Mode mode) {
-  require_known_names(suites, selector);
-  if (mode == Mode::check && selector.values("size") != nullptr) {
-    selector.refuse("size= is a key of `bench` and `list --bench`; a check tries many sizes");
-  }
-  std::vector<CaseId> candidates;
+template <class Visit>
+void for_each_test(const Suites& suites, const Selector& selector, Visit visit) {
   for (const Suite& suite : suites) {
     for (const Test& test : suite.tests) {
       if (selector.matches_test(suite.name, test.name)) {
-        auto cases = mode == Mode::check ? test.cases() : bench_cases(suite, test, selector, true);
-        std::move(cases.begin(), cases.end(), std::back_inserter(candidates));
+        visit(suite, test);
       }
     }
   }
-  if (candidates.empty()) {
-    selector.refuse("it has no benchmarks; `clvet list --bench` shows those that there are");
-  }
-  selector.require_match(candidates);
 }
 
-std::vector<CaseId> select_checks(const Test& test, const std::vector<const Selector*>& selectors) {
-  std::vector<CaseId> cases = test.cases();
-  std::erase_if(cases, [&](const CaseId& id) {
-    return std::none_of(selectors.begin(), selectors.end(),
-                        [&](const Selector* selector) { return selector->matches(id); });
+std::vector<CaseId> select_checks(const std::vector<CaseId>& all,
+                                  const std::vector<const Selector*>& selectors) {
+  std::vector<CaseId> cases;
+  std::copy_if(all.begin(), all.end(), std::back_inserter(cases), [&](const CaseId& id) {
+    return std::any_of(selectors.begin(), selectors.end(),
+                       [&](const Selector* selector) { return selector->matches(id); });
   });
   return cases;
 }
@@ -100,10 +90,64 @@ std::vector<CaseId> select_benchmarks(const Suite& suite, const Test& test,
 
 }  // namespace
 
+const std::vector<CaseId>& Catalogue::cases(const Test& test) {
+  const auto [entry, is_new] = cases_.try_emplace(&test);
+  if (is_new) {
+    entry->second = test.cases();
+  }
+  return entry->second;
+}
+
+void Catalogue::require_known(const Selector& selector, Mode mode) {
+  require_known_names(suites_, selector);
+  if (mode == Mode::check && selector.values("size") != nullptr) {
+    selector.refuse("size= is a key of `bench` and `list --bench`; a check tries many sizes");
+  }
+  if (mode == Mode::check && selector.constraints.empty()) {
+    return;
+  }
+  std::vector<Axis> vocabulary;
+  for_each_test(suites_, selector, [&](const Suite& suite, const Test& test) {
+    if (mode == Mode::bench) {
+      add_vocabulary(vocabulary, bench_cases(suite, test, selector, true));
+      return;
+    }
+    const auto [entry, is_new] = vocabularies_.try_emplace(&test);
+    if (is_new) {
+      add_vocabulary(entry->second, cases(test));
+    }
+    vocabulary.insert(vocabulary.end(), entry->second.begin(), entry->second.end());
+  });
+  if (vocabulary.empty()) {
+    selector.refuse("it has no benchmarks; `clvet list --bench` shows those that there are");
+  }
+  selector.require_known(vocabulary);
+}
+
+void Catalogue::require_match(const Selector& selector, Mode mode) {
+  require_known(selector, mode);
+  const auto matches = [&](const CaseId& id) { return selector.matches(id); };
+  bool found = false;
+  std::vector<CaseId> missed;
+  for_each_test(suites_, selector, [&](const Suite& suite, const Test& test) {
+    const auto timed =
+        mode == Mode::bench ? bench_cases(suite, test, selector, true) : std::vector<CaseId>{};
+    const std::vector<CaseId>& candidates = mode == Mode::bench ? timed : cases(test);
+    found = found || std::any_of(candidates.begin(), candidates.end(), matches);
+    if (!found) {
+      missed.insert(missed.end(), candidates.begin(), candidates.end());
+    }
+  });
+  if (!found) {
+    selector.refuse_combination(std::move(missed));
+  }
+}
+
 Selection select_cases(const Suites& suites, const Words& selectors, Mode mode) {
+  Catalogue catalogue(suites);
   std::vector<Selector> parsed;
   for (const std::string& text : selectors) {
-    require_valid(suites, parsed.emplace_back(Selector::parse(text)), mode);
+    catalogue.require_match(parsed.emplace_back(Selector::parse(text)), mode);
   }
   if (parsed.empty()) {
     parsed.push_back({.suites = names_of(suites)});
@@ -120,7 +164,7 @@ Selection select_cases(const Suites& suites, const Words& selectors, Mode mode) 
       if (relevant.empty()) {
         continue;
       }
-      auto cases = mode == Mode::check ? select_checks(test, relevant)
+      auto cases = mode == Mode::check ? select_checks(catalogue.cases(test), relevant)
                                        : select_benchmarks(suite, test, relevant);
       if (!cases.empty()) {
         selection.push_back({&suite, &test, std::move(cases)});
