@@ -64,6 +64,7 @@ Reply Executor::execute(const Request& request) {
   } catch (const Skip& skip) {
     record.status = Status::skip;
     record.reason = skip.what();
+    reply.skip_keys.assign(skip.keys().begin(), skip.keys().end());
   } catch (const Refusal& refusal) {
     set_failure(record, {{Basis::spec, "the library's documented interface"},
                          std::string("a legal call failed: ") + refusal.what(),

@@ -9,6 +9,16 @@
 
 namespace clvet {
 
+namespace {
+
+// Nine digits, unless the interval is too narrow for them.
+std::string describe_end(double end, double other_end) {
+  return std::abs(end - other_end) > 1e-7 * std::abs(end) ? fmt::format("{:.9g}", end)
+                                                          : describe_number(end);
+}
+
+}  // namespace
+
 Interval Allowed::hull() const {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   Interval all = {infinity, -infinity};
@@ -22,9 +32,9 @@ std::string Allowed::describe() const {
   Words parts;
   for (std::size_t i = 0; i < count_; ++i) {
     const auto [low, high] = intervals_[i];
-    parts.push_back(low == high
-                        ? describe_number(low)
-                        : fmt::format("[{}, {}]", describe_number(low), describe_number(high)));
+    parts.push_back(
+        low == high ? describe_number(low)
+                    : fmt::format("[{}, {}]", describe_end(low, high), describe_end(high, low)));
   }
   if (nan_) {
     parts.emplace_back("nan");

@@ -148,6 +148,7 @@ void fields(Visit& visit, Reply& reply) {
   visit.if_set("library", reply.library);
   visit.if_set("platforms", reply.platforms);
   visit.if_set("source", reply.source);
+  visit.if_set("skip_keys", reply.skip_keys);
 }
 
 template <class Value>

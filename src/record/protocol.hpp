@@ -56,6 +56,7 @@ struct Reply {
   LibraryInfo library;
   std::vector<PlatformInfo> platforms;
   std::string source;
+  Words skip_keys;  // see Skip
 };
 
 Bytes encode(const Request& request);

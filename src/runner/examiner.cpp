@@ -23,6 +23,13 @@ Record unusable_reference(const Record& reference, const std::string& subject) {
   return record;
 }
 
+bool covers(const Reply& skip, const CaseId& id) {
+  const CaseId& skipped = skip.record.id;
+  return !skip.skip_keys.empty() && skipped.test() == id.test() &&
+         std::all_of(skip.skip_keys.begin(), skip.skip_keys.end(),
+                     [&](const std::string& key) { return skipped.find(key) == id.find(key); });
+}
+
 }  // namespace
 
 Reply Examiner::ask(std::unique_ptr<Worker>& worker, const Participant& participant,
@@ -45,6 +52,9 @@ Record Examiner::attempt(Action action, const CaseId& id) {
   if (!subject.library.missing.empty()) {
     return {id, subject.spec.label, Status::skip, subject.library.missing};
   }
+  if (covers(last_skip_, id)) {
+    return {id, subject.spec.label, Status::skip, last_skip_.record.reason};
+  }
   Request request = {.action = action, .id = id};
   if (lane_.reference && action != Action::sample) {
     Reply reference = ask(reference_, *lane_.reference, {action, {}, id, true});
@@ -56,7 +66,11 @@ Record Examiner::attempt(Action action, const CaseId& id) {
   if (!subject_) {
     history_.clear();
   }
-  Record record = ask(subject_, subject, std::move(request)).record;
+  Reply reply = ask_subject(std::move(request));
+  if (!reply.skip_keys.empty()) {
+    last_skip_ = reply;
+  }
+  Record record = std::move(reply.record);
   if (is_finding(record.status)) {
     record.ran_before.assign(history_.begin(), history_.end());
   }

@@ -31,6 +31,7 @@ class Examiner {
   std::unique_ptr<Worker> subject_;
   std::unique_ptr<Worker> reference_;
   std::deque<std::string> history_;
+  Reply last_skip_;
 };
 
 // The record of a case whose `first` try was a finding and which then had a `second`.

@@ -203,7 +203,10 @@ ErrorRules command_rules() {
     for (const Spoiler& spoiler : spoilers()) {
       if (spoiler.calls.empty() || contains(spoiler.calls, call.name)) {
         rules.push_back(
-            {call.name, spoiler.name, call.section, spoiler.permitted,
+            {call.name,
+             spoiler.name,
+             {Basis::spec, call.section},
+             spoiler.permitted,
              [=](Script& script) -> const Block& { return make_call(script, call, spoiler); }});
       }
     }

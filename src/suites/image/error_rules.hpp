@@ -8,7 +8,7 @@ namespace clvet::image_suite {
 struct ErrorRule {
   std::string call;
   std::string broken;
-  std::string_view section;  // of the API specification
+  Bound bound;
   std::vector<cl_int> permitted;
   // Adds the steps, and returns the block that gets the broken call's status.
   std::function<const Block&(Script&)> build;

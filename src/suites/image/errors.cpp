@@ -24,11 +24,11 @@ CaseId id_of(const ErrorRule& rule) {
 void build(Scene& scene, const ErrorRule& rule) {
   const Block& status = rule.build(scene.script);
   scene.description = "one broken argument";
-  scene.expect("status", [&](Witnesses& witnesses) {
+  scene.expect("status code", [&](Witnesses& witnesses) {
     const auto code = load<cl_int>(status.bytes.data());
     witnesses.note(contains(rule.permitted, code), [&] {
-      Witness witness = {{Basis::spec, rule.section}, {}, {status.element(0)}, {code * 1.0}, {},
-                         cl::error_name(code)};
+      Witness witness = {rule.bound,   {}, {status.element(0)},
+                         {code * 1.0}, {}, cl::error_name(code)};
       Words names;
       for (const cl_int permitted : rule.permitted) {
         witness.alternatives.push_back({Allowed::exactly(permitted)});
@@ -71,7 +71,7 @@ Test errors_test() {
     std::transform(rules().begin(), rules().end(), ids.begin(), id_of);
     return ids;
   };
-  return {"errors", cases, [](const CaseId&) { return "errors"; }, prepare};
+  return {"errors", cases, [](const CaseId& id) { return group_by(id, {"call"}); }, prepare};
 }
 
 }  // namespace clvet::image_suite

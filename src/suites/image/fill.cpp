@@ -29,8 +29,9 @@ oracle::Color exact_color(const Kind& kind, Random& random) {
   for (const oracle::Field& field : format.fields) {
     double number = oracle::stored_number(format, field, format.get(pixel.bytes.data(), field));
     if (format.type->is_normalized()) {
-      number +=
-          std::abs(number) < oracle::largest_code(format, field) ? std::copysign(0.25, number) : 0;
+      const bool has_room =
+          !field.is_srgb && std::abs(number) < oracle::largest_code(format, field);
+      number += has_room ? std::copysign(0.25, number) : 0;
       number = static_cast<float>(oracle::color_of(format, field, number));
     }
     color[field.channel] = number;
@@ -64,7 +65,9 @@ void add_fill(Trials& trials, Case& context, const Image& image, const Region& r
           {region.origin[0] + at[0], region.origin[1] + at[1], region.origin[2] + at[2]});
       stores.colors.push_back(color);
     }
-    expect_stores(scene, context.id.at("color") == "exact" ? fill_bound : conversion_bound,
+    // No colour encodes to sRGB exactly.
+    const bool is_exact = context.id.at("color") == "exact" && !image.format.order->is_srgb;
+    expect_stores(scene, is_exact ? fill_bound : conversion_bound,
                   download_image(script, object, image), image, std::move(stores));
   });
 }

@@ -75,7 +75,8 @@ Words builtins_for(const Format& format) {
 const Builtin& require_builtin(const Device& device, std::string_view name) {
   const Builtin& builtin = row_named(builtins, name);
   if (builtin.is_half() && !device.has_extension("cl_khr_fp16")) {
-    throw Skip("the device lacks cl_khr_fp16");
+    static constexpr std::array<std::string_view, 4> keys = {"dim", "order", "type", "builtin"};
+    throw Skip("the device lacks cl_khr_fp16", keys);
   }
   return builtin;
 }

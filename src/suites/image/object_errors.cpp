@@ -7,8 +7,10 @@ constexpr std::string_view usage_source =
 #include "usage.cl.inc"
     ;
 
-constexpr std::string_view creating = "OpenCL API, \"Creating Image Objects\"";
-constexpr std::string_view sampling = "OpenCL API, \"Creating Sampler Objects\"";
+constexpr Bound creating = {Basis::spec, "OpenCL API, \"Creating Image Objects\""};
+constexpr Bound sampling = {Basis::spec, "OpenCL API, \"Creating Sampler Objects\""};
+// The current specification forbids these descriptors, but gives them no code.
+constexpr Bound describing = {Basis::policy, "docs/image-bounds.md, \"Error codes\""};
 
 // Editions of the specification differ on which code a bad descriptor gets.
 const std::vector<cl_int> bad_descriptor = {CL_INVALID_IMAGE_DESCRIPTOR, CL_INVALID_IMAGE_SIZE};
@@ -17,7 +19,8 @@ using Spoil = void (*)(Script& script, Blueprint& blueprint);
 
 ErrorRule creation(const std::string& broken, std::vector<cl_int> permitted, Spoil spoil,
                    std::string_view dim = "2d") {
-  return {"create", broken, creating, std::move(permitted), [=](Script& script) -> const Block& {
+  const Bound& bound = broken.find("pitch") != std::string::npos ? describing : creating;
+  return {"create", broken, bound, std::move(permitted), [=](Script& script) -> const Block& {
             Blueprint blueprint = small_image(dim);
             require_access(script.device(), *blueprint.dim, Access::read);
             spoil(script, blueprint);
@@ -54,7 +57,8 @@ void choose_unlisted_format(Script& script, Blueprint& blueprint) {
 }
 
 ErrorRule creation_without(const std::string& broken, std::vector<cl_int> permitted, bool format) {
-  return {"create", broken, creating, std::move(permitted), [=](Script& script) -> const Block& {
+  return {"create", broken, format ? creating : describing, std::move(permitted),
+          [=](Script& script) -> const Block& {
             const Blueprint blueprint = small_image();
             const Terms arguments = {script.context(), blueprint.flags,
                                      format ? nullptr : format_argument(script, blueprint.format),
@@ -79,7 +83,7 @@ ErrorRule sampler(const std::string& broken, const Term& addressing, const Term&
 ErrorRule info(const std::string& broken, cl_int permitted, const Term& key, std::size_t room) {
   return {"get_info",
           broken,
-          "OpenCL API, \"Image Object Queries\"",
+          {Basis::spec, "OpenCL API, \"Image Object Queries\""},
           {permitted},
           [=](Script& script) -> const Block& {
             const Term object = permitted == CL_INVALID_MEM_OBJECT
@@ -96,7 +100,7 @@ ErrorRule info(const std::string& broken, cl_int permitted, const Term& key, std
 ErrorRule argument(const std::string& broken, cl_uint index, const Term& flags) {
   return {"set_argument",
           broken,
-          "OpenCL API, \"Setting Kernel Arguments\"",
+          {Basis::spec, "OpenCL API, \"Setting Kernel Arguments\""},
           {CL_INVALID_ARG_VALUE},
           [=](Script& script) -> const Block& {
             Blueprint blueprint = small_image();

@@ -167,8 +167,13 @@ Kind require_kind(const Device& device, const Dim& dim, const Format& format, Ac
 }
 
 Kind require_kind(const Case& context, Access access) {
-  return require_kind(context.device, dim_named(context.id.at("dim")),
-                      format_named(context.id.at("order"), context.id.at("type")), access);
+  static constexpr std::array<std::string_view, 3> keys = {"dim", "order", "type"};
+  try {
+    return require_kind(context.device, dim_named(context.id.at("dim")),
+                        format_named(context.id.at("order"), context.id.at("type")), access);
+  } catch (const Skip& skip) {
+    throw Skip(skip.what(), keys);
+  }
 }
 
 std::vector<Kind> offered_kinds(const Device& device, const Dim& dim, Access access) {

@@ -206,7 +206,7 @@ std::vector<CaseId> map_cases() {
     if (!dim.is_buffer) {
       cases.push_back(stem.with("answer", "address"));
     }
-    if (!dim.is_array && dim.axes < 3) {
+    if (dim.name == "1d" || dim.name == "2d") {
       cases.push_back(stem.with("answer", "slice_pitch"));
     }
   }
