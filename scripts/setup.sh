@@ -7,7 +7,7 @@ build_packages=(
   libclblast1 libopenblas0-pthread libopencv-imgproc-dev
 )
 test_packages=(
-  binutils libgmock-dev libgtest-dev libmpfr-dev librapidcheck-dev
+  bsdutils libgmock-dev libgtest-dev libmpfr-dev librapidcheck-dev
   mesa-opencl-icd oclgrind pocl-opencl-icd
 )
 

@@ -40,10 +40,9 @@ void add_verdict_options(CLI::App& command, Arguments& arguments, Typed& typed) 
 }
 
 void add_run_options(CLI::App& command, Arguments& arguments, Typed& typed) {
-  command
-      .add_option("--device", arguments.device,
-                  "Part of a name, gpu, cpu or P:D; else the first GPU, else the first device")
-      ->envname("CLVET_DEVICE");
+  command.add_option(
+      "--device", arguments.device,
+      "Part of a name, gpu, cpu or P:D; else CLVET_DEVICE, the first GPU or the first device");
   add_list_option(command, "--impl", typed.impls, "[LABEL=]NAME[:PATH],...",
                   "What is tested or timed: clvet, clblast, clblas, cblas, opencv, opencv-cpu");
   add_list_option(command, "--reference", typed.references, "NAME[:PATH]",
@@ -133,6 +132,9 @@ void refuse_extras(CLI::App& app) {
 
 std::optional<Arguments> parse_arguments(const Suites& suites, int count, char** words) {
   Arguments arguments = {.command_line = Words(words, words + count)};
+  if (const char* device = std::getenv("CLVET_DEVICE")) {
+    arguments.device = device;
+  }
   Typed typed;
   CLI::App app("Says whether an OpenCL device or library computes the right answer, and how fast.",
                "clvet");

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "numeric/bytes.hpp"
 
 namespace clvet {
@@ -23,7 +25,8 @@ std::string c_float(float value) {
 
 template <class Value>
 std::string decimal(const std::byte* element) {
-  return std::to_string(load<Value>(element));
+  const auto value = load<Value>(element);
+  return std::to_string(value) + (std::cmp_greater(value, INT32_MAX) ? "u" : "");
 }
 
 template <class Value>
@@ -127,9 +130,11 @@ std::string c_array(CType type, const std::string& name, std::span<const std::by
   const TypeRow& row = row_of(type);
   const std::size_t count = bytes.size() / row.size;
   // Sixteen bytes is the largest pixel.
-  const std::string head = fmt::format("static {} {}[{}]{}", row.name, name, count,
-                                       type == CType::size ? "" : " __attribute__((aligned(16)))");
-  if (count > 4 && std::equal(bytes.begin() + 1, bytes.end(), bytes.begin())) {
+  const std::string head =
+      fmt::format("static {} {}[{}]{}", row.name, name, count,
+                  type == CType::size || count == 1 ? "" : " __attribute__((aligned(16)))");
+  if (count >= 4 && std::equal(bytes.begin() + 1, bytes.end(), bytes.begin()) &&
+      type != CType::size) {
     return fmt::format("{0};\nmemset({1}, {2:#04x}, sizeof {1});\n", head, name,
                        std::to_integer<int>(bytes.front()));
   }

@@ -13,27 +13,27 @@ namespace {
 // Cases that share compiled programs, and so a worker.
 struct Group {
   const Lane* lane;
+  double turn;  // how far through its test it begins, from 0 to 1
   std::vector<const CaseId*> cases;
 };
 
-std::vector<Group> make_groups(const Plan& plan) {
-  std::vector<Group> groups;
-  for (const Lane& lane : plan.lanes) {
-    std::map<std::string, std::size_t> positions;
-    for (const Selected& part : plan.selection) {
-      if (part.suite->name != lane.subject.suite) {
-        continue;
+// A lane's tests advance side by side. Some wait for the compiler, some for the device and some for
+// new workers, so a mix keeps more of the machine busy, and makes the time left a better guess.
+void add_groups(const Plan& plan, const Lane& lane, std::vector<Group>& groups) {
+  const auto first = std::ssize(groups);
+  std::map<std::string, std::size_t> positions;
+  for (const Selected& part : plan.selection) {
+    for (std::size_t i = 0; part.suite->name == lane.subject.suite && i < part.cases.size(); ++i) {
+      const auto [position, is_new] =
+          positions.emplace(part.test->group(part.cases[i]), groups.size());
+      if (is_new) {
+        groups.push_back({&lane, static_cast<double>(i) / static_cast<double>(part.cases.size())});
       }
-      for (const CaseId& id : part.cases) {
-        const auto [position, is_new] = positions.emplace(part.test->group(id), groups.size());
-        if (is_new) {
-          groups.push_back({&lane});
-        }
-        groups[position->second].cases.push_back(&id);
-      }
+      groups[position->second].cases.push_back(&part.cases[i]);
     }
   }
-  return groups;
+  std::stable_sort(groups.begin() + first, groups.end(),
+                   [](const Group& a, const Group& b) { return a.turn < b.turn; });
 }
 
 // Gives the newest of `unsettled` its second try, and returns the status that it ends with.
@@ -51,13 +51,17 @@ Status settle_last(Examiner& examiner, std::vector<Record>& unsettled, const Rec
 void run_group(const Plan& plan, Examiner& examiner, const Group& group, const RecordSink& sink) {
   std::vector<Record> unsettled;
   try {
+    // In a run of crashes, each but the first was alone in a new worker already.
+    bool after_crash = false;
     for (const CaseId* id : group.cases) {
       Record record = examiner.attempt(Action::check, *id);
-      if (!is_finding(record.status)) {
+      Status status = record.status;
+      if (!is_finding(status) || (status == Status::crash && after_crash)) {
         sink(record);
       } else if (unsettled.emplace_back(std::move(record)).status != Status::fail) {
-        settle_last(examiner, unsettled, sink);
+        status = settle_last(examiner, unsettled, sink);
       }
+      after_crash = status == Status::crash || (status == Status::skip && after_crash);
     }
     // The first worker stays, with its compiler warm, unless it proves to be damaged.
     Examiner second(plan, *group.lane);
@@ -77,7 +81,10 @@ void run_group(const Plan& plan, Examiner& examiner, const Group& group, const R
 }  // namespace
 
 void run_checks(const Plan& plan, std::size_t jobs, const RecordSink& sink) {
-  const std::vector<Group> groups = make_groups(plan);
+  std::vector<Group> groups;
+  for (const Lane& lane : plan.lanes) {
+    add_groups(plan, lane, groups);
+  }
   std::atomic<std::size_t> next = 0;
   std::mutex mutex;
   std::exception_ptr first_error;

@@ -36,7 +36,7 @@ cl_program create_edited_program(cl_context context, cl_uint count, const char**
 }
 
 void plant(const std::string& name) {
-  for (const Defects& table : {process_defects()}) {
+  for (const Defects& table : {process_defects(), image_defects()}) {
     for (const Defect& defect : table) {
       if (defect.name == name) {
         defect.plant(layer_calls);

@@ -24,5 +24,6 @@ struct Defect {
 using Defects = std::vector<Defect>;
 
 Defects process_defects();
+Defects image_defects();
 
 }  // namespace planted

@@ -93,7 +93,7 @@ void lose_device(cl_icd_dispatch& calls) {
 void abort_in_compiler(cl_icd_dispatch& calls) {
   calls.clBuildProgram = [](cl_program program, cl_uint count, const cl_device_id* devices,
                             const char* options, void (*notify)(cl_program, void*), void* data) {
-    if (std::strstr(options, "CPU_SHAPE") != nullptr) {
+    if (std::strstr(options, "IMAGE_TYPE") != nullptr) {
       std::fputs("LLVM ERROR: planted \xff\033[31m\n", stderr);
       std::abort();
     }

@@ -150,7 +150,11 @@ Trials prepare(Case& context) {
 }  // namespace
 
 Test copy_test() {
-  return {"copy", list_cases, [](const CaseId& id) { return group_by(id, {"dim"}); }, prepare};
+  return {"copy", list_cases,
+          [](const CaseId& id) {
+            return group_by(id, {"dim", "to"});
+          },
+          prepare};
 }
 
 }  // namespace clvet::image_suite

@@ -103,7 +103,7 @@ Problem cropped(const Problem& problem, std::size_t axis, bool keep_far_half) {
   return smaller;
 }
 
-// Fewer reads, down to one; then fewer pixels.
+// Fewer reads, down to one; then fewer pixels; then a plainer coordinate.
 Trials shrink(Case& context, const Problem& problem) {
   Trials trials;
   if (problem.at.size() > 1) {
@@ -119,6 +119,14 @@ Trials shrink(Case& context, const Problem& problem) {
           is_defined(smaller.image, smaller.reading.sampler, smaller.at.front())) {
         add_reads(trials, context, std::move(smaller));
       }
+    }
+  }
+  for (std::size_t axis = 0; axis < problem.image.dim->axes; ++axis) {
+    Problem plainer = problem;
+    plainer.at.front()[axis] = problem.reading.sampler.coord == Coord::integer ? 0 : 0.5;
+    if (plainer.at != problem.at &&
+        is_defined(plainer.image, plainer.reading.sampler, plainer.at.front())) {
+      add_reads(trials, context, std::move(plainer));
     }
   }
   return trials;

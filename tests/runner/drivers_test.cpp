@@ -1,0 +1,114 @@
+#include "support/drivers.hpp"
+
+#include <gmock/gmock.h>
+
+namespace clvet::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using ::testing::SizeIs;
+
+const std::string one_case = "check image/info/query=sampler_context ";
+
+// A folder of .icd files, in this order.
+Variables installed(const Words& libraries) {
+  std::filesystem::create_directories(scratch() / "vendors");
+  for (std::size_t i = 0; i < libraries.size(); ++i) {
+    write_file(fmt::format("vendors/{}.icd", i), libraries[i] + "\n");
+  }
+  return {{"OCL_ICD_VENDORS", scratch() / "vendors"}};
+}
+
+TEST(Devices, ExplainsAFolderWithNoIcdFile) {
+  const Variables none = installed({});
+  const Outcome listing = clvet("devices", none);
+  EXPECT_EQ(listing.status, 3);
+  EXPECT_THAT(listing.out, HasSubstr("there is no .icd file in " + none.at("OCL_ICD_VENDORS")));
+  const Outcome run = clvet(one_case, none);
+  EXPECT_EQ(run.status, 3);
+  EXPECT_THAT(run.err, HasSubstr(listing.out));
+}
+
+TEST(Devices, ExplainsEachDriverThatGivesNoDevice) {
+  const Outcome run =
+      clvet("devices", installed({"libmissing.so", "", "libm.so.6", driver("rusticl").library}));
+  EXPECT_EQ(run.status, 3);
+  EXPECT_THAT(
+      run.out,
+      AllOf(
+          HasSubstr("0.icd: its library would not load: libmissing.so: cannot open shared object"),
+          HasSubstr("1.icd: it cannot be read, or names no library"),
+          HasSubstr("2.icd: libm.so.6 loads, but offers no OpenCL platform"),
+          HasSubstr("3.icd: Rusticl offers no device until RUSTICL_ENABLE")));
+}
+
+TEST(Devices, NoticesNvidiasLibraryWithNoIcdFile) {
+  std::filesystem::create_symlink(built("tests/libplanting_layer.so"),
+                                  scratch() / "libnvidia-opencl.so.1");
+  const Variables found = {{"LD_LIBRARY_PATH", scratch()}};
+  EXPECT_THAT(clvet("devices", installed({}) + found).out,
+              HasSubstr("libnvidia-opencl.so.1 is installed, but no .icd"));
+  EXPECT_THAT(clvet("devices", installed({"libnvidia-opencl.so.1"}) + found).out,
+              Not(HasSubstr("no .icd")));
+}
+
+TEST(Devices, OutlivesADriverThatCrashes) {
+  const Outcome run = clvet("devices", plant("crash_while_listing"));
+  EXPECT_EQ(run.status, 3);
+  EXPECT_THAT(run.out,
+              HasSubstr("failed while it was asked for its devices: the worker was killed"));
+}
+
+TEST(Devices, ListsADriverThatIsNamedTwiceOnce) {
+  const std::string library = driver("pocl-3").library;
+  EXPECT_THAT(lines_of(clvet("devices", installed({library + "\r", library})).out), SizeIs(2));
+}
+
+TEST(Devices, AreChosenByNameTypeOrIndex) {
+  const Variables two = installed({driver("pocl-3").library, driver("oclgrind").library});
+  const auto chosen = [&](const std::string& option, const Variables& more = {}) {
+    return clvet(one_case + option, two + more).header["device/index"];
+  };
+  EXPECT_EQ(chosen(""), "0:0");
+  EXPECT_EQ(chosen("--device GRIND"), "1:0");
+  EXPECT_EQ(chosen("--device 1:0"), "1:0");
+  EXPECT_EQ(chosen("", {{"CLVET_DEVICE", "oclgrind"}}), "1:0");
+  EXPECT_EQ(chosen("--device cpu", {{"CLVET_DEVICE", "oclgrind"}}), "0:0");
+
+  const Outcome ambiguous = clvet(one_case + "--device r", two);
+  EXPECT_EQ(ambiguous.status, 2);
+  EXPECT_THAT(ambiguous.err, AllOf(HasSubstr("ambiguous"), HasSubstr("0:0"), HasSubstr("1:0")));
+  const Outcome mistyped = clvet(one_case + "--device 'oclgrnd simulator'", two);
+  EXPECT_EQ(mistyped.status, 2);
+  EXPECT_THAT(mistyped.err, HasSubstr("nearest valid names: Oclgrind Simulator"));
+  EXPECT_EQ(clvet(one_case + "--device gpu", two).status, 3);
+}
+
+// A shared C++ runtime that loads first makes some drivers vanish.
+TEST(Program, LoadsNoSharedCxxLibrary) {
+  const Outcome run = shell("ldd " + shell_quote(built("clvet")));
+  EXPECT_THAT(run.out, AllOf(HasSubstr("libOpenCL"), Not(HasSubstr("c++"))));
+}
+
+TEST(ReleaseDevices, AllFiveDriversWorkWhenInstalledTogether) {
+  Words libraries;
+  for (const TestDriver& each : drivers()) {
+    if (each.library.empty()) {
+      GTEST_SKIP() << each.name << " is not installed";
+    }
+    libraries.push_back(each.library);
+  }
+  const Variables together = installed(libraries) + Variables{{"RUSTICL_ENABLE", "llvmpipe"}};
+  EXPECT_THAT(lines_of(clvet("devices", together).out), SizeIs(10));
+  for (std::size_t i = 0; i < libraries.size(); ++i) {
+    const Outcome run =
+        clvet(fmt::format("check color/rgba2gray/depth=8u --device {}:0", i), together);
+    EXPECT_EQ(run.status, 0) << run.text();
+    EXPECT_EQ(run.header["device/library"], libraries[i]);
+  }
+}
+
+}  // namespace
+}  // namespace clvet::testing
