@@ -1,7 +1,6 @@
 #include "cli/commands.hpp"
 
 #include <fmt/core.h>
-#include <sched.h>
 
 #include <filesystem>
 
@@ -38,18 +37,6 @@ Exit list_cases(const Suites& suites, const Arguments& arguments) {
   }
   print(stdout, text);
   return Exit::as_expected;
-}
-
-std::size_t job_count(const Arguments& arguments) {
-  // Each worker holds a context, which on a GPU takes hundreds of megabytes.
-  constexpr int most_by_default = 16;
-  if (arguments.in_process) {
-    return 1;
-  }
-  cpu_set_t cores;
-  const int usable =
-      sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : most_by_default;
-  return arguments.jobs > 0 ? arguments.jobs : std::min(usable, most_by_default);
 }
 
 // Everything that can be refused is refused here, before a results file is touched.
@@ -126,7 +113,7 @@ Exit run_cases(const Suites& suites, const Arguments& arguments, Mode mode) {
       progress.add(record);
     };
     if (mode == Mode::check) {
-      run_checks(plan, job_count(arguments), sink);
+      run_checks(plan, arguments.in_process ? 1 : arguments.jobs, sink);
     } else {
       run_benchmarks(plan, sink);
     }

@@ -94,6 +94,9 @@ struct Suite {
   Words checked_by_default;
   Words timed_by_default;
   std::vector<SuiteOption> options;
+  // A GPU serves one process at a time and is slow to turn to the next. If a suite's time goes into
+  // many tiny commands and not into compiling, more workers than this make it slower.
+  std::optional<std::size_t> most_jobs_on_a_gpu;
 };
 
 using Suites = std::vector<Suite>;

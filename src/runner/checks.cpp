@@ -1,5 +1,7 @@
 #include "runner/checks.hpp"
 
+#include <sched.h>
+
 #include <atomic>
 #include <map>
 #include <mutex>
@@ -78,13 +80,20 @@ void run_group(const Plan& plan, Examiner& examiner, const Group& group, const R
   }
 }
 
-}  // namespace
-
-void run_checks(const Plan& plan, std::size_t jobs, const RecordSink& sink) {
-  std::vector<Group> groups;
-  for (const Lane& lane : plan.lanes) {
-    add_groups(plan, lane, groups);
+std::size_t usual_jobs(const Plan& plan, const Lane& lane) {
+  // Each worker holds a context, which on a GPU takes hundreds of megabytes.
+  std::size_t most = 16;
+  if (plan.header.device.type != "cpu") {
+    most = row_named(plan.workshop.suites, lane.subject.suite).most_jobs_on_a_gpu.value_or(most);
   }
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0
+             ? std::min<std::size_t>(CPU_COUNT(&cores), most)
+             : most;
+}
+
+void run_groups(const Plan& plan, const std::vector<Group>& groups, std::size_t jobs,
+                const RecordSink& sink) {
   std::atomic<std::size_t> next = 0;
   std::mutex mutex;
   std::exception_ptr first_error;
@@ -116,6 +125,18 @@ void run_checks(const Plan& plan, std::size_t jobs, const RecordSink& sink) {
   }
   if (first_error) {
     std::rethrow_exception(first_error);
+  }
+}
+
+}  // namespace
+
+void run_checks(const Plan& plan, std::size_t jobs, const RecordSink& sink) {
+  std::map<std::size_t, std::vector<Group>> groups_by_jobs;
+  for (const Lane& lane : plan.lanes) {
+    add_groups(plan, lane, groups_by_jobs[jobs > 0 ? jobs : usual_jobs(plan, lane)]);
+  }
+  for (const auto& [count, groups] : groups_by_jobs) {
+    run_groups(plan, groups, count, sink);
   }
 }
 
