@@ -76,10 +76,11 @@ Script::~Script() {
   if (!objects_.empty()) {
     clFinish(device_.queue());
   }
-  for (auto object = objects_.rbegin(); object != objects_.rend(); ++object) {
-    const Api* release = releaser(object->type);
-    if (object->owned && object->handle != nullptr && release != nullptr) {
-      const Term handle("", object->handle);
+  for (; !objects_.empty(); objects_.pop_back()) {
+    const Object& object = objects_.back();
+    const Api* release = releaser(object.type);
+    if (object.owned && object.handle != nullptr && release != nullptr) {
+      const Term handle("", object.handle);
       release->invoke(release->address, &handle);
     }
   }

@@ -75,6 +75,9 @@ struct Test {
   std::function<std::string(const CaseId&)> group;
   std::function<Trials(Case&)> prepare;
   std::optional<Benchmark> benchmark;
+  // A finding here may leave the process's heap corrupt, and a new worker has nothing to compile
+  // again. So the worker is replaced after any group that has one.
+  bool spoils_worker = false;
 };
 
 // An option that only one suite understands: --NAME FILE.

@@ -15,27 +15,24 @@ namespace {
 // Cases that share compiled programs, and so a worker.
 struct Group {
   const Lane* lane;
-  double turn;  // how far through its test it begins, from 0 to 1
+  bool spoils_worker;
   std::vector<const CaseId*> cases;
 };
 
-// A lane's tests advance side by side. Some wait for the compiler, some for the device and some for
-// new workers, so a mix keeps more of the machine busy, and makes the time left a better guess.
 void add_groups(const Plan& plan, const Lane& lane, std::vector<Group>& groups) {
-  const auto first = std::ssize(groups);
   std::map<std::string, std::size_t> positions;
   for (const Selected& part : plan.selection) {
-    for (std::size_t i = 0; part.suite->name == lane.subject.suite && i < part.cases.size(); ++i) {
-      const auto [position, is_new] =
-          positions.emplace(part.test->group(part.cases[i]), groups.size());
+    if (part.suite->name != lane.subject.suite) {
+      continue;
+    }
+    for (const CaseId& id : part.cases) {
+      const auto [position, is_new] = positions.emplace(part.test->group(id), groups.size());
       if (is_new) {
-        groups.push_back({&lane, static_cast<double>(i) / static_cast<double>(part.cases.size())});
+        groups.push_back({&lane, part.test->spoils_worker});
       }
-      groups[position->second].cases.push_back(&part.cases[i]);
+      groups[position->second].cases.push_back(&id);
     }
   }
-  std::stable_sort(groups.begin() + first, groups.end(),
-                   [](const Group& a, const Group& b) { return a.turn < b.turn; });
 }
 
 // Gives the newest of `unsettled` its second try, and returns the status that it ends with.
@@ -65,10 +62,10 @@ void run_group(const Plan& plan, Examiner& examiner, const Group& group, const R
       }
       after_crash = status == Status::crash || (status == Status::skip && after_crash);
     }
-    // The first worker stays, with its compiler warm, unless it proves to be damaged.
+    // The first worker stays, with its compiler warm, unless it may be damaged.
     Examiner second(plan, *group.lane);
     while (!unsettled.empty()) {
-      if (settle_last(second, unsettled, sink) == Status::flaky) {
+      if (settle_last(second, unsettled, sink) == Status::flaky || group.spoils_worker) {
         examiner.renew();
       }
     }

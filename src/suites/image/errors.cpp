@@ -71,7 +71,8 @@ Test errors_test() {
     std::transform(rules().begin(), rules().end(), ids.begin(), id_of);
     return ids;
   };
-  return {"errors", cases, [](const CaseId& id) { return group_by(id, {"call"}); }, prepare};
+  // A group each, so that no case follows a broken call that the driver took at its word.
+  return {"errors", cases, [](const CaseId& id) { return id.str(); }, prepare};
 }
 
 }  // namespace clvet::image_suite
