@@ -67,7 +67,8 @@ void add_between_images(Trials& trials, Case& context, const Kind& from, const K
   for (std::size_t axis = 0; axis < origin.size(); ++axis) {
     const bool in_target = axis < to.dim->rank();
     region.size[axis] = in_target && (axis == 0 || rows_match) ? region.size[axis] : 1;
-    origin[axis] = in_target && !trials.empty() ? random.between(1, 2) : 0;
+    // No two are equal, so that axes taken for one another show.
+ origin[axis] = in_target && !trials.empty() ? 1 + (axis + trials.size()) % 3 : 0;
     target_size[axis] =
         origin[axis] + region.size[axis] + (trials.empty() ? 0 : random.between(0, 1));
   }
