@@ -1,5 +1,6 @@
 #include "support/drivers.hpp"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 namespace clvet::testing {

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "support/drivers.hpp"
@@ -19,7 +20,8 @@ struct ImageDefect {
 // What a read returns goes through `change`, an expression of `c`.
 Variables reads(const std::string& function, const std::string& type, const std::string& change) {
   return plant_preamble(
-      fmt::format("{1} planted({1} c) {{ return {2}; }}\n#undef READ_IMAGE\n#define READ_IMAGE(...)" " planted({0}(__VA_ARGS__))",
+      fmt::format("{1} planted({1} c) {{ return {2}; }}\n#undef READ_IMAGE\n#define READ_IMAGE(...)"
+                  " planted({0}(__VA_ARGS__))",
                   function, type, change));
 }
 
