@@ -62,6 +62,8 @@ struct Benchmark {
   bool bound_by_memory = false;  // a copy kernel is timed beside it
   // Every trial is verified, and the last is timed.
   std::function<Trials(Case&)> prepare;
+  // For the near copies of another test: left out unless the selector names this one.
+  bool only_when_named = false;
 
   // Throws UsageError.
   std::vector<std::size_t> parse_size(std::string_view text) const;
@@ -78,6 +80,7 @@ struct Test {
   // A finding here may leave the process's heap corrupt, and a new worker has nothing to compile
   // again. So the worker is replaced after any group that has one.
   bool spoils_worker = false;
+  Words aliases;  // other names that select it
 };
 
 // An option that only one suite understands: --NAME FILE.

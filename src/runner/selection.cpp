@@ -12,7 +12,7 @@ namespace {
 // With `every_variant`, also the variants that are timed only when they are named.
 std::vector<CaseId> bench_cases(const Suite& suite, const Test& test, const Selector& selector,
                                 bool every_variant) {
-  if (!test.benchmark) {
+  if (!test.benchmark || (test.benchmark->only_when_named && selector.tests.empty())) {
     return {};
   }
   std::vector<Axis> axes = test.benchmark->axes;
@@ -23,6 +23,19 @@ std::vector<CaseId> bench_cases(const Suite& suite, const Test& test, const Sele
   const Words* sizes = selector.values("size");
   axes.push_back({"size", sizes != nullptr ? *sizes : test.benchmark->ladder});
   return combinations({suite.name, test.name}, axes);
+}
+
+Selector without_aliases(const Suites& suites, Selector selector) {
+  for (const Suite& suite : suites) {
+    for (const Test& test : suite.tests) {
+      for (std::string& name : selector.tests) {
+        if (contains(selector.suites, suite.name) && contains(test.aliases, name)) {
+          name = test.name;
+        }
+      }
+    }
+  }
+  return selector;
 }
 
 void require_known_names(const Suites& suites, const Selector& selector) {
@@ -147,7 +160,8 @@ Selection select_cases(const Suites& suites, const Words& selectors, Mode mode) 
   Catalogue catalogue(suites);
   std::vector<Selector> parsed;
   for (const std::string& text : selectors) {
-    catalogue.require_match(parsed.emplace_back(Selector::parse(text)), mode);
+    catalogue.require_match(parsed.emplace_back(without_aliases(suites, Selector::parse(text))),
+                            mode);
   }
   if (parsed.empty()) {
     parsed.push_back({.suites = names_of(suites)});
