@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+#include <map>
 #include <span>
 
 #include "numeric/statistics.hpp"
@@ -71,6 +73,59 @@ std::string format_benchmark(std::span<const Record> records) {
   return fmt::format("\n{}\n{}", title_of(records.front()), format_table(rows, 2));
 }
 
+// Of one kind of time, over several benchmarks.
+class SpeedUps {
+ public:
+  void add(const Record& record, const Record& lead, Samples Timing::*kind) {
+    ratios_.emplace_back(median((*record.timing).*kind) / median((*lead.timing).*kind),
+                         record.id.test());
+  }
+
+  std::size_t count() const { return ratios_.size(); }
+
+  Words cells() const {
+    double logarithms = 0;
+    for (const auto& [ratio, test] : ratios_) {
+      logarithms += std::log(ratio);
+    }
+    const auto& [least, test] = *std::min_element(ratios_.begin(), ratios_.end());
+    return {fmt::format("{:.2f}x", std::exp(logarithms / static_cast<double>(count()))),
+            fmt::format("{} {:.2f}x", test, least)};
+  }
+
+ private:
+  std::vector<std::pair<double, std::string_view>> ratios_;
+};
+
+// A row for each size at which the same two implementations have several benchmarks of a suite.
+std::string format_means(const std::vector<Record>& records) {
+  constexpr std::size_t fewest_benchmarks = 3;
+  std::map<Words, std::pair<SpeedUps, SpeedUps>> groups;
+  const Record* lead = nullptr;
+  for (const Record& record : records) {
+    if (lead == nullptr || lead->id != record.id) {
+      lead = &record;
+    } else if (lead->timing && record.timing) {
+      auto& [kernel, full] = groups[{std::string(record.id.suite()),
+                                     std::string(record.id.at("size")), lead->impl, record.impl}];
+      kernel.add(record, *lead, &Timing::kernel);
+      full.add(record, *lead, &Timing::full);
+    }
+  }
+  std::vector<Words> rows = {
+      {"suite", "size", "impl", "against", "cases", "kernel", "worst", "full", "worst"}};
+  for (const auto& [key, group] : groups) {
+    if (group.first.count() >= fewest_benchmarks) {
+      Words& row = rows.emplace_back(key);
+      for (const Words& cells : {Words{std::to_string(group.first.count())}, group.first.cells(),
+                                 group.second.cells()}) {
+        row.insert(row.end(), cells.begin(), cells.end());
+      }
+    }
+  }
+  return rows.size() == 1 ? "" : "\nGeometric means of the speed-ups\n" + format_table(rows, 4);
+}
+
 }  // namespace
 
 std::string format_timings(const std::vector<Record>& records) {
@@ -82,6 +137,7 @@ std::string format_timings(const std::vector<Record>& records) {
     text += format_benchmark({first, last});
     first = last;
   }
+  text += format_means(records);
   if (std::any_of(records.begin(), records.end(),
                   [](const Record& record) { return record.timing.has_value(); })) {
     text +=
