@@ -1,18 +1,18 @@
-// Colour conversion on the caller's queue and buffers.
+// Colour conversion, of images in OpenCL buffers or in host memory. See docs/color.md.
 #pragma once
 
 #include <cstddef>
+#include <memory>
 
+#include "clvet/color_codes.hpp"
 #include "clvet/opencl.hpp"
 
 namespace clvet::color {
 
-// The names and numbers are those of OpenCV's cv::ColorConversionCodes.
-enum class Code { rgba2gray = 11 };
-
 enum class Depth { u8, u16, f32 };
 
-// Rows of interleaved pixels, somewhere in a buffer.
+// Rows of interleaved pixels, somewhere in a buffer. As in OpenCV, a 4:2:0 image has one channel
+// and 3/2 of the picture's rows, and a 4:2:2, 565 or 555 image has two channels.
 struct Image {
   cl_mem buffer = nullptr;
   std::size_t width = 0;  // pixels
@@ -23,9 +23,65 @@ struct Image {
   std::size_t step = 0;    // bytes from one row to the next; 0 for rows with no gap
 };
 
-// Enqueues the conversion and returns. No byte outside the images' rows is read or written. Safe to
-// call from several threads. Throws ArgumentError before anything is enqueued, or OpenclError.
+// Enqueues the conversion and returns. No byte outside the images' rows is read or written. The
+// target may be the source itself if the pixel's size stays, and must not overlap it otherwise.
+// Safe to call from several threads. Throws ArgumentError before anything is enqueued, or
+// OpenclError.
 void convert(cl_command_queue queue, Code code, const Image& source, const Image& target,
              const Events& events = {});
+
+// The same rows in host memory.
+template <class Void>
+struct BasicHostImage {
+  Void* data = nullptr;  // the first pixel
+  std::size_t width = 0;
+  std::size_t height = 0;
+  std::size_t channels = 1;
+  Depth depth = Depth::u8;
+  std::size_t step = 0;
+
+  operator BasicHostImage<const void>() const {
+    return {data, width, height, channels, depth, step};
+  }
+};
+
+using HostImage = BasicHostImage<void>;
+using ConstHostImage = BasicHostImage<const void>;
+
+// Zero leaves a number to the library.
+struct HostOptions {
+  // The most threads that copy, the caller's included.
+  std::size_t threads = 0;
+  // The image travels in tiles of at most this many bytes, which must be 1024 or more. Each thread
+  // holds four tiles of device memory and four of pinned memory, whatever the image's size.
+  std::size_t tile_bytes = 0;
+  // Copies tiles even to a device that shares the host's memory.
+  bool always_copy = false;
+};
+
+// As `convert`, but returns when the target is complete. `queue` only names the device and the
+// context: the work runs on queues of the library's own, which release_kernels frees.
+void convert_host(cl_command_queue queue, Code code, const ConstHostImage& source,
+                  const HostImage& target, const HostOptions& options = {});
+
+// Host memory that the queue's device reaches directly. convert_host knows it by its address, and
+// moves it, or any region of it, without a copy on the host.
+class PinnedImage {
+ public:
+  // The rows have no gaps, and their contents are unspecified. Throws as `convert` does.
+  PinnedImage(cl_command_queue queue, std::size_t width, std::size_t height, std::size_t channels,
+              Depth depth = Depth::u8);
+  PinnedImage(PinnedImage&& other) noexcept;
+  PinnedImage& operator=(PinnedImage&& other) noexcept;
+  ~PinnedImage();
+
+  // Empty once the image has been moved from.
+  HostImage view();
+  ConstHostImage view() const;
+
+ private:
+  struct Storage;
+  std::unique_ptr<Storage> storage_;
+};
 
 }  // namespace clvet::color

@@ -42,8 +42,8 @@ struct Events {
   cl_event* done = nullptr;
 };
 
-// Kernels are built on first use and kept for each context, which keeps that context alive. This
-// lets go of them; a later call builds them again.
+// Kernels and staging buffers are made on first use and kept for each context, which keeps that
+// context alive. This lets go of them; a later call makes them again.
 void release_kernels(cl_context context);
 
 }  // namespace clvet

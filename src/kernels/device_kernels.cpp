@@ -17,10 +17,24 @@ Registry& registry() {
   return *instance;
 }
 
+template <class Value>
+Value info(cl_device_id device, cl_device_info key) {
+  return cl::query<Value>(clGetDeviceInfo, device, key);
+}
+
 }  // namespace
 
-DeviceKernels::DeviceKernels(cl_context context, cl_device_id id)
-    : device(id), is_cpu(cl::is_cpu(id)), cache(context, id) {}
+DeviceKernels::DeviceKernels(cl_context owner, cl_device_id id)
+    : context(owner),
+      device(id),
+      runs_on_cpu((info<cl_device_type>(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0),
+      has_vector_units(cl::is_cpu(id) && info<cl_uint>(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR) > 1),
+      shares_host_memory(info<cl_bool>(id, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE),
+      largest_group(info<std::size_t>(id, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
+      largest_buffer(info<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE)),
+      cache_bytes(info<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE)),
+      conveyors(owner, id),
+      cache(owner, id) {}
 
 std::shared_ptr<DeviceKernels> kernels_for(cl_command_queue queue) {
   if (queue == nullptr) {

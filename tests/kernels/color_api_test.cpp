@@ -16,9 +16,9 @@ class ColorApi : public ::testing::Test {
   ~ColorApi() override { release_kernels(device.context()); }
 
   // The argument that is refused, or "" if the call is accepted.
-  std::string refused(const Image& from, const Image& to) const {
+  std::string refused(const Image& from, const Image& to, Code code = Code::rgba2gray) const {
     try {
-      color::convert(device.queue(), Code::rgba2gray, from, to);
+      color::convert(device.queue(), code, from, to);
       device.finish();
       return "";
     } catch (const ArgumentError& error) {
@@ -39,13 +39,13 @@ TEST_F(ColorApi, NamesTheArgumentThatItRefuses) {
     return image;
   };
   EXPECT_EQ(refused(source, target), "");
-  EXPECT_EQ(refused(with(source, &Image::channels, 3U), target), "source.channels");
+  EXPECT_EQ(refused(with(source, &Image::channels, 2U), target), "source.channels");
   EXPECT_EQ(refused(source, with(target, &Image::depth, color::Depth::f32)), "target.depth");
   EXPECT_EQ(refused(with(source, &Image::step, 31U), target), "source.step");
   EXPECT_EQ(refused(with(source, &Image::offset, 1U), target), "source.buffer");
   EXPECT_EQ(refused(with(source, &Image::buffer, nullptr), target), "source.buffer");
   EXPECT_EQ(refused(source, with(target, &Image::height, 7U)), "target.height");
-  EXPECT_EQ(refused(with(source, &Image::width, SIZE_MAX / 4 + 1), target), "source.buffer");
+  EXPECT_EQ(refused(with(source, &Image::width, SIZE_MAX / 4 + 1), target), "source.width");
   EXPECT_EQ(refused(with(source, &Image::step, SIZE_MAX / 7 + 1), target), "source.buffer");
 }
 
@@ -55,6 +55,48 @@ TEST_F(ColorApi, RefusesOverlapButNotRegionsSideBySide) {
   EXPECT_EQ(refused(left, right), "");
   right.offset = 29;
   EXPECT_EQ(refused(left, right), "target.buffer");
+}
+
+TEST_F(ColorApi, RefusesWhatAFormatCannotHold) {
+  const auto image = [&](const cl::Memory& memory, std::size_t width, std::size_t height,
+                         std::size_t channels) {
+    return Image{memory.get(), width, height, channels};
+  };
+  EXPECT_EQ(refused(image(grays, 3, 2, 2), image(colors, 3, 2, 3), Code::yuv2bgr_uyvy),
+            "source.width");
+  EXPECT_EQ(refused(image(grays, 4, 4, 1), image(colors, 4, 2, 3), Code::yuv2bgr_nv12),
+            "source.height");
+  EXPECT_EQ(refused(image(grays, 4, 6, 1), image(colors, 4, 6, 3), Code::yuv2bgr_nv12),
+            "target.height");
+  EXPECT_EQ(refused(image(colors, 4, 3, 3), image(grays, 4, 4, 1), Code::bgr2yuv_i420),
+            "source.height");
+  EXPECT_EQ(refused(image(grays, 2, 8, 1), image(colors, 2, 8, 3), Code::bayerbg2bgr),
+            "source.width");
+  EXPECT_EQ(refused({colors.get(), 1, 1, 3, color::Depth::u16},
+                    {grays.get(), 1, 1, 3, color::Depth::u16}, Code::bgr2hsv),
+            "source.depth");
+  EXPECT_EQ(refused(source, target, static_cast<Code>(62)), "code");
+}
+
+TEST_F(ColorApi, RefusesABufferThatAKernelMayNotWrite) {
+  const auto fixed =
+      cl::create<cl::Memory>("clCreateBuffer", clCreateBuffer, device.context(),
+                             cl_mem_flags{CL_MEM_READ_ONLY}, std::size_t{64}, nullptr);
+  EXPECT_EQ(refused(source, {fixed.get(), 8, 8, 1}), "target.buffer");
+}
+
+TEST_F(ColorApi, WorksInPlaceOnlyWherePixelsKeepTheirSizeAndNeedNoNeighbours) {
+  EXPECT_EQ(refused(source, source, Code::rgba2bgra), "");
+  EXPECT_EQ(refused(source, {colors.get(), 8, 8, 3}, Code::rgba2bgr), "target.buffer");
+  EXPECT_EQ(refused(target, target, Code::bayerbg2gray), "target.buffer");
+}
+
+TEST_F(ColorApi, WrapsAHueOfAnyNumberOfTurns) {
+  std::array<float, 9> pixels = {120, 1, 1, 120 - 720, 1, 1, 120 + 3600, 1, 1};
+  const color::HostImage image = {pixels.data(), 3, 1, 3, color::Depth::f32};
+  color::convert_host(device.queue(), Code::hsv2rgb, image, image);
+  EXPECT_THAT(pixels, ::testing::Pointwise(::testing::FloatNear(1e-6F),
+                                           std::array<float, 9>{0, 1, 0, 0, 1, 0, 0, 1, 0}));
 }
 
 TEST_F(ColorApi, WaitsForEventsWithoutBlocking) {

@@ -1,1 +1,3 @@
-clvet_library(color_oracle HOT SOURCES gray.cpp USES clvet_numeric)
+clvet_library(color_oracle HOT
+  SOURCES cie.cpp conversions.cpp hue.cpp linear.cpp permitted.cpp picture.cpp
+  USES clvet_numeric)

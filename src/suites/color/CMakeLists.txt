@@ -1,6 +1,8 @@
-clvet_library(color_suite HOT
-  SOURCES converters.cpp suite.cpp trial.cpp
-  USES clvet_color_oracle clvet_harness clvet_kernels)
+pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng)
+clvet_library(color_suite
+  SOURCES converters.cpp inputs.cpp photo.cpp suite.cpp trial.cpp
+  USES clvet_color_oracle clvet_harness clvet_kernels
+  PRIVATE PkgConfig::png)
 target_compile_definitions(clvet_color_suite PRIVATE CLVET_VERSION="${PROJECT_VERSION}")
 
 # OpenCV has only a C++ interface, so a module that links it stands between it and the program.

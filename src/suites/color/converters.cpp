@@ -24,7 +24,21 @@ class OwnConverter : public Converter {
     device_->finish();
   }
 
+  bool has_host_call() const override { return true; }
+  void convert_host(color::Code code, const View& source, const View& target,
+                    const color::HostOptions& options) override {
+    color::convert_host(device_->queue(), code, on_host(source), on_host(target), options);
+  }
+
+  bool takes_any_alignment() const override { return true; }
+
  private:
+  static color::HostImage on_host(const View& view) {
+    const color::Image& image = view.image;
+    return {view.host + image.offset, image.width, image.height,
+            image.channels,           image.depth, image.step};
+  }
+
   Device* device_ = nullptr;
 };
 

@@ -15,6 +15,14 @@ class Converter : public Implementation {
  public:
   // Returns when the conversion is complete.
   virtual void convert(color::Code code, const View& source, const View& target) = 0;
+
+  // Whether it has a call of its own that takes host memory to the device and back.
+  virtual bool has_host_call() const { return false; }
+  virtual void convert_host(color::Code /*code*/, const View& /*source*/, const View& /*target*/,
+                            const color::HostOptions& /*options*/) {}
+
+  // Whether offsets and steps may be other than whole pixels.
+  virtual bool takes_any_alignment() const { return false; }
 };
 
 std::vector<Adapter> adapters();

@@ -31,6 +31,13 @@ class DeviceOnlyAllocator : public cv::MatAllocator {
     --data->refcount;  // counted for the mapping that will not be made
     throw RanOnCpu();
   }
+  // Some conversions are a plain copy on the device.
+  void copy(cv::UMatData* from, cv::UMatData* to, int dims, const std::size_t* sizes,
+            const std::size_t* from_offsets, const std::size_t* from_steps,
+            const std::size_t* to_offsets, const std::size_t* to_steps, bool sync) const override {
+    cv::ocl::getOpenCLAllocator()->copy(from, to, dims, sizes, from_offsets, from_steps, to_offsets,
+                                        to_steps, sync);
+  }
   void deallocate(cv::UMatData* data) const override { delete data; }
 };
 

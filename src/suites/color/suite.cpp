@@ -1,85 +1,242 @@
 #include "suites/color/suite.hpp"
 
 #include "suites/color/converters.hpp"
+#include "suites/color/photo.hpp"
 #include "suites/color/trial.hpp"
 
 namespace clvet::color_suite {
 namespace {
 
-Placement random_placement(Random& random) {
-  // Half of them keep to 16 bytes or to a pixel, where kernels have their fast paths.
-  const std::int64_t unit = random.pick(std::array{1, 1, 4, 16});
-  Placement placement;
-  placement.offset = unit * random.between(1, 33);
-  placement.row_gap = unit * random.between(0, 9);
-  return placement;
+// In the order of Depth and of Closeness.
+constexpr std::array<std::string_view, 3> depth_names = {"8u", "16u", "32f"};
+constexpr std::array<std::string_view, 3> bound_names = {"formula", "exact", "tight"};
+// The case in which any floats go in, and the call need only return and keep to its rows.
+constexpr std::string_view no_bound = "none";
+
+// One from each family.
+constexpr std::array<std::string_view, 15> timed_by_default = {
+    "bgr2rgb",      "rgba2gray",    "bgr2bgr565", "bgr2xyz",      "bgr2ycrcb",
+    "bgr2yuv",      "bgr2hsv",      "bgr2hls",    "bgr2lab",      "bgr2luv",
+    "yuv2bgr_nv12", "yuv2bgr_uyvy", "rgba2mrgba", "bgr2yuv_i420", "bayerbg2bgr"};
+
+template <class Enum, class Names>
+Enum value_named(const Names& names, std::string_view name) {
+  return static_cast<Enum>(std::find(names.begin(), names.end(), name) - names.begin());
 }
 
-std::vector<Geometry> geometries(Case& context) {
-  std::vector<Geometry> all;
-  for (const std::size_t width :
-       {1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 257}) {
-    all.push_back({.width = width, .height = 1 + width % 3, .tail = 0});
-    for (int i = 0; i < (context.full ? 40 : 3); ++i) {
-      const auto height = static_cast<std::size_t>(context.random.between(1, 6));
-      all.push_back(
-          {width, height, random_placement(context.random), random_placement(context.random)});
+template <class Names, class Enum>
+Words names_for(const Names& names, const std::vector<Enum>& values) {
+  Words words;
+  for (const Enum value : values) {
+    words.emplace_back(names.at(static_cast<std::size_t>(value)));
+  }
+  return words;
+}
+
+// The nearest size that the formats allow, and no smaller.
+Geometry legal(const Conversion& conversion, Geometry geometry) {
+  if (conversion.involves(Model::video)) {
+    geometry.width += geometry.width % 2;
+  }
+  if (conversion.source.is_420() || conversion.target.is_420()) {
+    geometry.height += geometry.height % 2;
+  }
+  if (conversion.involves(Model::bayer)) {
+    geometry.width = std::max<std::size_t>(geometry.width, 3);
+    geometry.height = std::max<std::size_t>(geometry.height, 3);
+  }
+  return geometry;
+}
+
+// Lists the trials of one case.
+class Sweep {
+ public:
+  Sweep(Case& context, const Conversion& conversion)
+      : context_(context),
+        base_{&conversion, value_named<Depth>(depth_names, context.id.at("depth"))} {
+    if (context.id.at("bound") != no_bound) {
+      base_.closeness = value_named<Closeness>(bound_names, context.id.at("bound"));
     }
   }
-  // Wider and taller than a work-group, a tile or a 16-bit count.
-  all.push_back({2051, 3, {4, 4}, {1, 2}});
-  all.push_back({65536 + 19, 2, {16, 4}, {8, 5}});
-  all.push_back({1, 65536 + 3, {4, 4}, {1, 1}});
-  return all;
-}
 
-Trials prepare_check(Case& context) {
-  const Closeness closeness =
-      context.id.at("bound") == "exact" ? Closeness::exact : Closeness::formula;
-  Trials trials;
-  for (const Geometry& geometry : geometries(context)) {
-    add_conversion(trials, context, {geometry, Pixels::random, closeness});
+  Trials list() {
+    const std::vector<Channels> counts = base_.conversion->channel_counts();
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+      base_.channels = counts[i];
+      if (!base_.closeness) {
+        add(scattered(67, 9), Pixels::wild);
+        continue;
+      }
+      // The other channel counts change how pixels are moved, but not the arithmetic.
+      if (i == 0) {
+        add_colors();
+      }
+      add_places(i == 0 || context_.full);
+    }
+    return std::move(trials_);
   }
-  add_conversion(trials, context, {{32, 16}, Pixels::extremes, closeness});
-  add_conversion(trials, context, {{128, 64}, Pixels::near_ties, closeness});
-  if (context.full) {
-    add_conversion(trials, context, {{4096, 4096}, Pixels::every_color, closeness});
-  }
-  return trials;
-}
 
-Trials prepare_benchmark(Case& context) {
+ private:
+  void add(const Geometry& geometry, Pixels pixels = Pixels::random, Route route = Route::buffers) {
+    Problem problem = base_;
+    problem.geometry = legal(*base_.conversion, geometry);
+    problem.pixels = pixels;
+    problem.route = route;
+    problem.repeats = std::min(geometry.width, geometry.height) >= every_color_side;
+    add_conversion(trials_, context_, problem);
+  }
+
+  Placement random_placement() {
+    // Half of them keep to 4 or 16 bytes, where kernels have their fast paths.
+    const std::int64_t unit = context_.random.pick(std::array{1, 1, 4, 16});
+    Placement placement;
+    placement.offset = unit * context_.random.between(1, 33);
+    placement.row_gap = unit * context_.random.between(0, 9);
+    return placement;
+  }
+
+  Geometry scattered(std::size_t width, std::size_t height) {
+    return {width, height, random_placement(), random_placement()};
+  }
+
+  void add_colors() {
+    add({32, 16}, Pixels::extremes);
+    add({64, context_.full ? 1024U : 16U}, Pixels::delicate);
+    if (base_.closeness == Closeness::exact && base_.depth != Depth::f32) {
+      add({48, context_.full ? 256U : 8U}, Pixels::near_ties);
+    }
+    if (!context_.full) {
+      return;
+    }
+    // Beyond a CPU's caches, where a kernel may store in another way.
+    add({every_color_side, every_color_side});
+    // In slabs, to bound the memory of a trial.
+    constexpr std::size_t slab = 256;
+    if (base_.depth != Depth::u8 || base_.conversion->involves(Model::bayer)) {
+      add({every_color_side, slab});
+      return;
+    }
+    for (base_.first_row = 0; base_.first_row < every_color_side; base_.first_row += slab) {
+      add({every_color_side, slab}, Pixels::every_color);
+    }
+  }
+
+  void add_places(bool every_width) {
+    using Widths = std::vector<std::size_t>;
+    for (const std::size_t width :
+         every_width ? Widths{1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65}
+                     : Widths{1, 4, 17, 34}) {
+      add({.width = width, .height = 1 + width % 3, .tail = 0});
+      for (int i = 0; i < (context_.full ? 10 : 1); ++i) {
+        add(scattered(width, static_cast<std::size_t>(context_.random.between(1, 6))));
+      }
+    }
+    // Aligned rows with gaps, and enough of them for a GPU's whole tiles.
+    add({48, 36, {16, 16}, {32, 48}});
+    const Conversion& conversion = *base_.conversion;
+    if (base_.channels.source == base_.channels.target && !conversion.involves(Model::bayer) &&
+        !conversion.involves(Model::video)) {
+      add(scattered(37, 3), Pixels::random, Route::in_place);
+    }
+    if (!every_width) {
+      return;
+    }
+    // Wider than a GPU's tile.
+    add(scattered(517, 4));
+    add({262, 18});
+    add(scattered(21, 5), Pixels::random, Route::host);
+    add(scattered(45, 14), Pixels::random, Route::host_tiles);
+    if (context_.full) {
+      // Beyond a CPU's tile and a 16-bit count.
+      add({65536 + 19, 4, {16, 4}, {8, 5}});
+      add({1, 65536 + 3, {4, 4}, {1, 1}});
+      add({1028, 70, {0, 12}, {0, 28}});
+      add(scattered(1100, 10), Pixels::random, Route::host_tiles);
+    }
+  }
+
+  Case& context_;
+  Problem base_;
+  Trials trials_;
+};
+
+Trials prepare_benchmark(Case& context, const Conversion& conversion) {
+  const Geometry geometry = {context.size[0], context.size[1]};
+  const Geometry allowed = legal(conversion, geometry);
+  if (allowed.width != geometry.width || allowed.height != geometry.height) {
+    throw Skip(conversion.involves(Model::bayer) ? "a Bayer mosaic must be at least 3x3"
+                                                 : "subsampled chroma needs an even size");
+  }
+  const bool has_photo = find_named(context.settings, "input") != nullptr;
   Trials trials;
   add_conversion(trials, context,
-                 {{context.size[0], context.size[1]}, Pixels::random, Closeness::formula});
+                 {.conversion = &conversion,
+                  .depth = value_named<Depth>(depth_names, context.id.at("depth")),
+                  .channels = conversion.channel_counts().front(),
+                  .closeness = Closeness::formula,
+                  .geometry = geometry,
+                  .pixels = has_photo ? Pixels::photo : Pixels::random,
+                  .repeats = true});
   return trials;
 }
 
-Test conversion_test(const std::string& name) {
-  const Axis depth = {"depth", {"8u"}};
-  return {.name = name,
-          .cases =
-              [=] {
-                return combinations({"color", name}, {depth, {"bound", {"formula", "exact"}}});
-              },
-          .group = [=](const CaseId&) { return name; },
-          .prepare = prepare_check,
+std::vector<CaseId> cases_of(const Conversion& conversion) {
+  std::vector<CaseId> cases;
+  for (const Depth depth : conversion.depths()) {
+    Words bounds = names_for(bound_names, closenesses(conversion, depth));
+    if (depth == Depth::f32) {
+      bounds.emplace_back(no_bound);
+    }
+    for (const std::string& bound : bounds) {
+      cases.push_back(CaseId("color", conversion.name)
+                          .with("depth", depth_names.at(static_cast<std::size_t>(depth)))
+                          .with("bound", bound));
+    }
+  }
+  return cases;
+}
+
+// Codes between the same two models differ only in order and constants, and so share programs.
+std::string group_of(const Conversion& conversion, const CaseId& id) {
+  return std::to_string(static_cast<int>(conversion.source.model)) + " to " +
+         std::to_string(static_cast<int>(conversion.target.model)) + " at " +
+         std::string(id.at("depth"));
+}
+
+Test conversion_test(const Conversion& conversion) {
+  const std::string odd_size = conversion.involves(Model::video) ? "1022x766" : "1023x767";
+  return {.name = conversion.name,
+          .cases = [&] { return cases_of(conversion); },
+          .group = [&](const CaseId& id) { return group_of(conversion, id); },
+          .prepare = [&](Case& context) { return Sweep(context, conversion).list(); },
           .benchmark =
-              Benchmark{.axes = {depth},
-                        .dimensions = {"WIDTH", "HEIGHT"},
-                        .ladder = {"256x256", "1023x767", "1920x1080", "4096x4096", "8192x8192"},
-                        .bound_by_memory = true,
-                        .prepare = prepare_benchmark}};
+              Benchmark{
+                  .variants = {{"depth", names_for(depth_names, conversion.depths())}},
+                  .dimensions = {"WIDTH", "HEIGHT"},
+                  .ladder = {"256x256", odd_size, "1280x720", "1920x1080", "3840x2160", "4096x4096",
+                             "7680x4320", "8192x8192"},
+                  .bound_by_memory = true,
+                  .prepare = [&](Case& context) { return prepare_benchmark(context, conversion); },
+                  .only_when_named = !contains(timed_by_default, conversion.name)},
+          .aliases = conversion.aliases};
 }
 
 }  // namespace
 
 Suite make() {
-  return {.name = "color",
-          .tests = {conversion_test("rgba2gray")},
-          .adapters = adapters(),
-          .checked_by_default = {"clvet"},
-          .timed_by_default = {"clvet", "opencv", "opencv-cpu"}};
+  Suite suite = {
+      .name = "color",
+      .adapters = adapters(),
+      .checked_by_default = {"clvet"},
+      .timed_by_default = {"clvet", "opencv", "opencv-cpu"},
+      .options = {{.name = "input",
+                   .help = "Time colour conversions on this PNG, repeated to fill each size",
+                   .bench_only = true,
+                   .validate = [](const std::string& path) { read_png(path); }}}};
+  for (const Conversion& conversion : conversions()) {
+    suite.tests.push_back(conversion_test(conversion));
+  }
+  return suite;
 }
 
 }  // namespace clvet::color_suite

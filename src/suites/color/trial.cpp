@@ -2,137 +2,202 @@
 
 #include <fmt/core.h>
 
-#include "numeric/allowed.hpp"
-#include "oracle/color/gray.hpp"
 #include "suites/color/converters.hpp"
+#include "suites/color/inputs.hpp"
 
 namespace clvet::color_suite {
 namespace {
 
-constexpr std::size_t source_channels = 4;
+// One thread, since Oclgrind aborts if two launch kernels at once.
+constexpr color::HostOptions small_tiles = {.threads = 1, .tile_bytes = 1024, .always_copy = true};
 
-Shape shape_of(const Geometry& geometry, const Placement& placement, std::size_t channels) {
-  const std::size_t row = geometry.width * channels;
-  return {.offset = placement.offset,
-          .extents = {row, geometry.height, 1},
-          .strides = {1, row + placement.row_gap, 0},
-          .tail = geometry.tail};
-}
+// A picture, and the operand that holds it.
+struct Side {
+  Picture picture;
+  Operand& operand;
 
-int code_at(const std::byte* pixel, std::size_t channel = 0) {
-  return std::to_integer<int>(pixel[channel]);
-}
-
-bool is_near_tie(const std::byte* pixel) {
-  const double gray =
-      oracle::gray_formula(code_at(pixel, 0), code_at(pixel, 1), code_at(pixel, 2)).value;
-  return std::abs(gray - std::floor(gray) - 0.5) < 0.01;
-}
-
-// Directs the colour of a pixel that is random so far.
-void direct(std::byte* pixel, Pixels pixels, std::size_t index, Random& random) {
-  constexpr std::array<std::uint8_t, 8> extremes = {0, 1, 2, 127, 128, 253, 254, 255};
-  for (std::size_t channel = 0; channel < 3; ++channel) {
-    if (pixels == Pixels::extremes) {
-      pixel[channel] = std::byte{extremes[(index >> (3 * channel)) % extremes.size()]};
-    } else if (pixels == Pixels::every_color) {
-      pixel[channel] = static_cast<std::byte>(index >> (8 * channel));
-    }
+  View view() const {
+    constexpr std::array depths = {color::Depth::u8, color::Depth::u16, color::Depth::f32};
+    return {{operand.buffer(), picture.width, picture.rows(), picture.channels,
+             depths.at(static_cast<std::size_t>(picture.depth)), operand.shape().offset,
+             picture.step()},
+            operand.host()};
   }
-  while (pixels == Pixels::near_ties && !is_near_tie(pixel)) {
-    random.fill({pixel, 3});
+
+  std::string describe(std::string_view name) const {
+    return fmt::format("{} of {} with offset {} and step {}", name,
+                       counted(picture.channels, "channel"), operand.shape().offset,
+                       picture.step());
   }
-}
+};
 
 class ConversionTrial : public OperandTrial {
  public:
   ConversionTrial(Case& context, const Problem& problem)
       : converter_(context.subject<Converter>()),
-        geometry_(problem.geometry),
-        closeness_(problem.closeness),
-        source_(add({"source", Role::input, shape_of(geometry_, geometry_.source, source_channels),
-                     context.memory()})),
-        target_(add(
-            {"target", Role::output, shape_of(geometry_, geometry_.target, 1), context.memory()})) {
-    for (std::size_t y = 0; y < geometry_.height; ++y) {
-      context.random.fill({source_.initial(0, y), geometry_.width * source_channels});
-      for (std::size_t x = 0; x < geometry_.width; ++x) {
-        if (problem.pixels != Pixels::random) {
-          direct(source_.initial(x * source_channels, y), problem.pixels, y * geometry_.width + x,
-                 context.random);
-        }
-        // As far from right as a byte can be, so that a pixel left unwritten cannot pass.
-        *target_.initial(x, y) = static_cast<std::byte>(static_cast<int>(ideal(x, y).value) + 128);
-      }
+        problem_(problem),
+        conversion_(*problem.conversion),
+        in_place_(problem.route == Route::in_place),
+        by_host_call_(converter_.has_host_call() &&
+                      (problem.route == Route::host || problem.route == Route::host_tiles)),
+        memory_(by_host_call_ ? nullptr : context.memory()),
+        source_(add_side(in_place_ ? "image" : "source", in_place_ ? Role::in_out : Role::input,
+                         conversion_.source, problem.channels.source, problem.geometry.source)),
+        target_(in_place_ ? source_
+                          : add_side("target", Role::output, conversion_.target,
+                                     problem.channels.target, problem.geometry.target)) {
+    target_.picture.format = conversion_.target;
+    std::optional<Photo> photo;
+    if (problem.pixels == Pixels::photo) {
+      photo = read_png(row_named(context.settings, "input").value);
     }
+    period_ = fill_source(problem, source_.picture, source_.operand.initial(0), context.random,
+                          photo ? &*photo : nullptr);
   }
 
   std::string describe() const override {
-    return fmt::format("{}x{} pixels, source offset {} and step {}, target offset {} and step {}",
-                       geometry_.width, geometry_.height, source_.shape().offset,
-                       source_.shape().strides[1], target_.shape().offset,
-                       target_.shape().strides[1]);
+    return fmt::format("{}x{} pixels{}, {}, {}", source_.picture.width, source_.picture.height,
+                       by_host_call_ ? " in host memory" : "", source_.describe("source"),
+                       in_place_ ? "in place" : target_.describe("target"));
   }
 
   void launch() override {
-    converter_.convert(color::Code::rgba2gray, view(source_, source_channels), view(target_, 1));
+    if (by_host_call_) {
+      converter_.convert_host(code(), source_.view(), target_.view(),
+                              problem_.route == Route::host ? color::HostOptions{} : small_tiles);
+    } else {
+      converter_.convert(code(), source_.view(), target_.view());
+    }
+  }
+
+  void round_trip() override {
+    if (converter_.has_host_call()) {
+      converter_.convert_host(code(), source_.view(), target_.view(), {});
+    } else {
+      OperandTrial::round_trip();
+    }
   }
 
   Work work() const override {
-    return {.bytes = static_cast<double>(source_.shape().count() + target_.shape().count())};
+    // The luma of 4:2:0 is all that a conversion to gray needs.
+    const bool luma_only = conversion_.source.is_420() && conversion_.target.model == Model::gray;
+    return {.bytes = static_cast<double>((luma_only ? target_ : source_).operand.shape().count() +
+                                         target_.operand.shape().count())};
   }
 
  private:
-  View view(Operand& operand, std::size_t channels) const {
-    return {{operand.buffer(), geometry_.width, geometry_.height, channels, color::Depth::u8,
-             operand.shape().offset, operand.shape().strides[1]},
-            operand.host()};
-  }
+  color::Code code() const { return static_cast<color::Code>(conversion_.code); }
 
-  const std::byte* pixel(std::size_t x, std::size_t y) const {
-    return source_.initial(x * source_channels, y);
-  }
-
-  oracle::Ideal ideal(std::size_t x, std::size_t y) const {
-    const auto rule =
-        closeness_ == Closeness::exact ? oracle::gray_fixed_point : oracle::gray_formula;
-    return rule(code_at(pixel(x, y), 0), code_at(pixel(x, y), 1), code_at(pixel(x, y), 2));
+  Side add_side(const std::string& name, Role role, const Format& format, std::size_t channels,
+                const Placement& placement) {
+    const Geometry& geometry = problem_.geometry;
+    const std::size_t unit =
+        converter_.takes_any_alignment() ? 1 : channels * sample_bytes(problem_.depth);
+    const Picture picture = {format,          problem_.depth,
+                             channels,        geometry.width,
+                             geometry.height, cl::divide_up(placement.row_gap, unit) * unit};
+    const Shape shape = {.offset = cl::divide_up(placement.offset, unit) * unit,
+                         .extents = {picture.row_bytes(), picture.rows(), 1},
+                         .strides = {1, picture.step(), 0},
+                         .tail = geometry.tail};
+    return {picture, add({name, role, shape, memory_})};
   }
 
   Verdict judge_values(const Bytes* reference) const override {
+    if (!problem_.closeness) {
+      return std::nullopt;
+    }
+    const Picture& target = target_.picture;
     Tally tally;
-    for (std::size_t y = 0; y < geometry_.height; ++y) {
-      for (std::size_t x = 0; x < geometry_.width; ++x) {
-        oracle::Ideal expected = ideal(x, y);
-        if (reference != nullptr) {
-          expected = {static_cast<double>(code_at(&reference->at(y * geometry_.width + x))),
-                      2 * expected.error};
-        }
-        tally.note(std::abs(code_at(target_.result(x, y)) - expected.value) <= expected.error,
-                   [&] { return evidence(x, y, expected); });
+    std::vector<bool> right_rows(target.height);
+    for (std::size_t y = 0; y < target.height; ++y) {
+      // A row whose input and output both repeat a right one's is right. A mosaic's borders differ.
+      const bool known = y >= period_ + 2 && y + 2 < target.height && right_rows[y - period_] &&
+                         repeats_row(target, target_.operand.result(0), y, period_);
+      bool right_row = true;
+      for (std::size_t x = 0; x < target.width; ++x) {
+        const bool right = known || is_right(x, y, allowed(x, y, reference));
+        right_row = right_row && right;
+        tally.note(right, [&] { return evidence(x, y, allowed(x, y, reference)); });
       }
+      right_rows[y] = right_row;
     }
     return tally.verdict("pixel");
   }
 
-  Tally::Evidence evidence(std::size_t x, std::size_t y, const oracle::Ideal& expected) const {
-    const std::byte* color = pixel(x, y);
-    const bool unwritten = *target_.result(x, y) == *target_.initial(x, y);
-    return {
-        closeness_ == Closeness::exact ? oracle::color_exact_bound : oracle::color_formula_bound,
-        fmt::format("pixel ({}, {}) is ({}, {}, {}, {})", x, y, code_at(color, 0),
-                    code_at(color, 1), code_at(color, 2), code_at(color, 3)),
-        fmt::format("{}{}", code_at(target_.result(x, y)), unwritten ? ", not written" : ""),
-        Allowed::between(std::ceil(expected.value - expected.error) + 0.0,
-                         std::floor(expected.value + expected.error))
-            .describe()};
+  Permitted allowed(std::size_t x, std::size_t y, const Bytes* reference) const {
+    Permitted result = permitted(conversion_, *problem_.closeness, source_.picture,
+                                 source_.operand.initial(0), x, y);
+    if (reference != nullptr) {
+      Picture packed = target_.picture;
+      packed.gap = 0;
+      for (std::size_t i = 0; i < packed.components(); ++i) {
+        // Each of the two may lie anywhere in the oracle's range.
+        Interval& range = result.components[i];
+        const double value = packed.get(reference->data(), x, y, i);
+        range = {value - (range.high - range.low), value + (range.high - range.low)};
+      }
+    }
+    return result;
+  }
+
+  bool is_right(std::size_t x, std::size_t y, const Permitted& expected) const {
+    const Picture& target = target_.picture;
+    for (std::size_t i = 0; i < target.components(); ++i) {
+      if (target.owns(x, y, i) &&
+          expected.distance(i, target.get(target_.operand.result(0), x, y, i)) != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  Tally::Evidence evidence(std::size_t x, std::size_t y, const Permitted& expected) const {
+    const Picture& target = target_.picture;
+    const Color got = target.get(target_.operand.result(0), x, y);
+    Words inputs;
+    for (std::size_t i = 0; i < source_.picture.components(); ++i) {
+      inputs.push_back(describe_number(source_.picture.get(source_.operand.initial(0), x, y, i)));
+    }
+    Words results;
+    Words ranges;
+    bool unwritten = true;
+    for (std::size_t i = 0; i < target.components() && target.owns(x, y, i); ++i) {
+      const auto [low, high] = expected.components[i];
+      const double turn = i == 0 && high < 0 ? expected.hue_period : 0;
+      results.push_back(describe_number(got[i]));
+      ranges.push_back(Allowed::between(low + turn, high + turn).describe());
+      const std::size_t at = target.locate(x, y, i);
+      unwritten =
+          unwritten && std::memcmp(target_.operand.result(0) + at, target_.operand.initial(0) + at,
+                                   sample_bytes(target.depth)) == 0;
+    }
+    return {bound_of(conversion_, problem_.depth, *problem_.closeness),
+            fmt::format("pixel ({}, {}) is {}", x, y, tuple_of(inputs, conversion_.source)),
+            tuple_of(results, conversion_.target) + (unwritten ? ", not written" : ""),
+            tuple_of(ranges, conversion_.target)};
+  }
+
+  // In the order of memory.
+  static std::string tuple_of(Words components, const Format& format) {
+    if (components.size() == 1) {
+      return components.front();
+    }
+    if (format.order == "bgr") {
+      std::swap(components[0], components[2]);
+    }
+    return "(" + join(components, ", ") + ")";
   }
 
   Converter& converter_;
-  Geometry geometry_;
-  Closeness closeness_;
-  Operand& source_;
-  Operand& target_;
+  Problem problem_;
+  const Conversion& conversion_;
+  bool in_place_;
+  bool by_host_call_;
+  const Device* memory_;
+  Side source_;
+  Side target_;
+  std::size_t period_ = 0;
 };
 
 }  // namespace

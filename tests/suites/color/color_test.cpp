@@ -5,49 +5,150 @@
 namespace clvet::testing {
 namespace {
 
+using ::testing::ContainsRegex;
+using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::SizeIs;
 
-TEST(Color, AllThreeImplementationsPass) {
-  const Outcome run = clvet("check color/rgba2gray --impl clvet,opencv,opencv-cpu");
+void expect_all_pass(const Outcome& run, std::size_t count) {
   EXPECT_EQ(run.status, 0) << run.text();
-  EXPECT_THAT(run.ids("pass"), SizeIs(6));
+  EXPECT_EQ(run.ids("pass").size(), count) << run.text();
 }
 
-TEST(Color, MatchesOpencvBitForBitOnEveryColor) {
-  const Outcome run = clvet("check color/rgba2gray/bound=exact --full --reference opencv-cpu");
-  EXPECT_THAT(run.ids("pass"), SizeIs(1)) << run.text();
-}
-
-// Oclgrind claims to be a GPU too, so this is also the test of the GPU's kernel.
-TEST(Color, OclgrindSeesNoInvalidAccessOrRace) {
+// Oclgrind claims to be a GPU too, so this is also the test of the GPU's shape.
+void expect_clean_under_oclgrind(const std::string& selectors, std::size_t count) {
   const Variables checked = {{"OCLGRIND_LOG", scratch() / "log"}, {"OCLGRIND_DATA_RACES", "1"}};
-  const Outcome run =
-      clvet("check color/rgba2gray/bound=exact", driver("oclgrind").variables + checked);
-  EXPECT_THAT(run.ids("pass"), SizeIs(1)) << run.text();
+  // In one process, since each new one would begin the log afresh.
+  expect_all_pass(
+      clvet("check --in-process --jobs 1 " + selectors, driver("oclgrind").variables + checked),
+      count);
   EXPECT_EQ(read_file(scratch() / "log"), "");
 }
 
+constexpr std::size_t every_case = 498;
+
+TEST(Color, EveryCasePassesOnPocl) {
+  expect_all_pass(clvet("check color"), every_case);
+}
+
+TEST(Color, AllThreeImplementationsPass) {
+  expect_all_pass(clvet("check color/rgba2gray/depth=8u/bound=exact --impl clvet,opencv-cpu"), 2);
+  expect_all_pass(clvet("bench color/rgba2gray/size=67x5"), 3);
+}
+
+TEST(Color, MatchesOpencvBitForBitOnEveryColor) {
+  expect_all_pass(clvet("check color/rgba2gray/depth=8u/bound=exact --full --reference opencv-cpu"),
+                  1);
+}
+
+TEST(Color, OclgrindSeesNoInvalidAccessOrRaceInAnyLayout) {
+  expect_clean_under_oclgrind(
+      "color/rgba2gray,bgr2hsv,yuv2bgr_nv12,yuv2gray_uyvy,bgr2yuv_i420,bayerbg2gray/depth=8u/"
+      "bound=exact",
+      6);
+}
+
+TEST(Color, AnAliasSelectsTheSameCases) {
+  EXPECT_THAT(lines_of(clvet("list color/YUV2BGR_I420,yuv2bgr_iyuv/bound=exact").out),
+              ElementsAre("color/yuv2bgr_iyuv/depth=8u/bound=exact"));
+}
+
+TEST(Color, BenchTakesOneCodeOfEachFamilyUnlessOthersAreNamed) {
+  EXPECT_THAT(lines_of(clvet("list --bench color/size=64").out), SizeIs(15));
+  EXPECT_THAT(lines_of(clvet("list --bench color/luv2rgb/size=64").out),
+              ElementsAre("color/luv2rgb/depth=8u/size=64"));
+}
+
+TEST(Color, BenchEndsWithGeometricMeans) {
+  const Outcome run =
+      clvet("bench color/rgba2gray,bgra2gray,bgr2gray/size=8 --impl clvet,opencv-cpu");
+  EXPECT_THAT(run.out, ContainsRegex("color +8 +clvet +opencv-cpu +3 +[0-9.]+x +[a-z]+2gray"));
+}
+
+TEST(Color, BenchSkipsAnOddSizeForSubsampledChroma) {
+  EXPECT_THAT(clvet("bench color/yuv2bgr_nv12/size=7x4 --impl clvet").record("nv12")["reason"],
+              HasSubstr("even size"));
+}
+
 TEST(Color, OpencvFallingBackToTheCpuGetsNoTime) {
-  const Outcome run = clvet(
-      "bench color/rgba2gray/depth=8u/size=64 --impl opencv",
-      plant_preamble("#error no kernel builds") + Variables{{"OPENCV_OPENCL_CACHE_ENABLE", "0"}});
-  EXPECT_EQ(run.status, 3) << run.text();
-  EXPECT_THAT(run.record("opencv")["reason"], HasSubstr("fell back to its CPU path"));
+  const Variables broken =
+      plant_preamble("#error no kernel builds") + Variables{{"OPENCV_OPENCL_CACHE_ENABLE", "0"}};
+  for (const Outcome& run : {clvet("bench color/rgba2gray/size=64 --impl opencv", broken),
+                             clvet("bench color/bayerbg2bgr/size=64 --impl opencv")}) {
+    EXPECT_EQ(run.status, 3) << run.text();
+    EXPECT_THAT(run.record("opencv")["reason"], HasSubstr("fell back to its CPU path"));
+    EXPECT_FALSE(run.record("opencv").has("seconds/kernel"));
+  }
+}
+
+// Only the first rows of a benchmark meet the oracle; the others must repeat them.
+TEST(Color, BenchFindsOneWrongPixelFarDown) {
+  const Outcome run =
+      clvet("bench color/yuv2bgr_nv12/size=32x400 --impl clvet",
+            plant_edit("write_chroma(job, run, p);",
+                       "if (run.y == 300 && run.x == 0) *target_at(job, 3, 300) ^= 64;"));
+  EXPECT_THAT(run.record("nv12")["input"], HasSubstr("pixel (3, 300)")) << run.text();
 }
 
 TEST(Color, ACoefficientOffByOneBreaksOnlyTheExactBound) {
   for (const std::string reference : {"exact", "opencv-cpu"}) {
-    const Outcome run =
-        clvet("check color/rgba2gray --reference " + reference, plant_edit("9798U", "9797U"));
+    const Outcome run = clvet("check color/rgba2gray/depth=8u --reference " + reference,
+                              plant_edit("9798 *", "9797 *"));
     EXPECT_EQ(run.status, 1) << run.text();
     EXPECT_EQ(run.record("bound=exact")["basis"], "policy");
     EXPECT_EQ(run.record("bound=formula")["status"], "pass");
   }
 }
 
+TEST(Color, ARoughPowerBreaksOnlyTheTightBound) {
+  const Outcome run =
+      clvet("check color/bgr2lab/depth=32f/bound=formula,tight", plant_edit("0.48f", "0.49f"));
+  EXPECT_EQ(run.record("bound=tight")["status"], "fail");
+  EXPECT_EQ(run.record("bound=formula")["status"], "pass");
+}
+
+TEST(Color, AKernelThatHangsOnAHugeHueIsATimeout) {
+  const Outcome run = clvet(
+      "check color/hsv2bgr/depth=32f/bound=none --timeout 5",
+      plant_edit("return (hue - 360.0f",
+                 "for (volatile float h = hue.s0; h > 360; h -= 360) {} return (hue - 360.0f"));
+  EXPECT_THAT(run.ids("timeout"), SizeIs(1)) << run.text();
+}
+
+std::string input_option(const std::string& name) {
+  return " --impl clvet --input " + source_file("tests/suites/color/" + name);
+}
+
+TEST(ColorInput, ThePictureIsWhatGetsConverted) {
+  const Outcome run = clvet("bench color/rgba2gray/size=40x20" + input_option("small.png"),
+                            plant_edit("9798 *", "0 *"));
+  EXPECT_THAT(run.record("rgba2gray")["input"], HasSubstr("pixel (0, 0) is (201, 77, 13, 255)"));
+}
+
+TEST(ColorInput, ThePictureIsPutIntoEachSourceFormat) {
+  expect_all_pass(
+      clvet("bench color/yuv2bgr_yv12,hsv2bgr,bayerbg2bgr/size=40x20" + input_option("small.png")),
+      3);
+}
+
+TEST(ColorInput, ABadFileIsRefused) {
+  const std::string whole = read_file(source_file("tests/suites/color/small.png"));
+  const std::map<std::string, std::string> causes = {
+      {source_file("tests/suites/color/claims_to_be_huge.png"), "too large: 100000x100000"},
+      {write_file("cut.png", whole.substr(0, whole.size() - 30)), "is damaged"},
+      {write_file("text.png", "no picture"), "cannot be read as a PNG"},
+      {scratch(), "not a regular file"},
+      {scratch() / "absent.png", "No such file"}};
+  for (const auto& [path, cause] : causes) {
+    const Outcome run = clvet("bench color --input " + path);
+    EXPECT_EQ(run.status, 2) << run.text();
+    EXPECT_THAT(run.err, HasSubstr(cause));
+  }
+}
+
 struct KernelDefect {
   std::string name;
+  std::string selector;
   std::string find;
   std::string put;
   std::string key;
@@ -59,23 +160,60 @@ class ColorDefect : public ::testing::TestWithParam<KernelDefect> {};
 TEST_P(ColorDefect, IsCaught) {
   const KernelDefect& defect = GetParam();
   const Outcome run =
-      clvet("check color/rgba2gray/bound=formula", plant_edit(defect.find, defect.put));
+      clvet("check color/" + defect.selector + "/depth=8u", plant_edit(defect.find, defect.put));
   EXPECT_EQ(run.status, 1) << run.text();
-  EXPECT_THAT(run.record("formula")[defect.key], HasSubstr(defect.evidence));
+  EXPECT_THAT(run.record("color")[defect.key], HasSubstr(defect.evidence));
 }
+
+const std::string gray = "rgba2gray/bound=formula";
+const std::string row_start = "uint x = left;";
 
 INSTANTIATE_TEST_SUITE_P(
     Planted, ColorDefect,
-    ::testing::Values(KernelDefect{"truncation", "16384U", "0U", "basis", "derived"},
-                      KernelDefect{"lost_column", "x < right; ++x", "x + 1 < right; ++x", "got",
-                                   "not written"},
-                      KernelDefect{"write_into_padding", "size_t x = left;",
-                                   "size_t x = left; if (target_offset > 0) target_row[-1] = 0;",
-                                   "reason", "before the start of target"},
-                      KernelDefect{"changed_input", "size_t x = left;",
-                                   "size_t x = left; ((global uchar*)source_row)[3] ^= 1;",
-                                   "reason", "input source was changed"}),
+    ::testing::Values(
+        KernelDefect{"swapped_channel", "bgr2gray/bound=formula", "{p.z, p.y, p.x, p.w}", "p",
+                     "reason", "wrong"},
+        KernelDefect{"truncation", gray, "3735 * p.z,", "3735 * p.z - 16384,", "basis", "derived"},
+        KernelDefect{"lost_column", gray, "(right - x) % LANES", "(right - x) % LANES - 1", "got",
+                     "not written"},
+        KernelDefect{
+            "write_into_padding", gray, row_start,
+            row_start + "if (y > 0 && job.target_step > job.width) target_at(job, 0, y)[-1] ^= 1;",
+            "reason", "between the elements of target"},
+        KernelDefect{"changed_input", gray, row_start,
+                     row_start + "*(global uchar*)source_at(job, 0, y) ^= 1;", "reason",
+                     "input source was changed"},
+        KernelDefect{"twenty_bit_coefficient", "bgr2yuv_i420/bound=exact", "528482", "528483",
+                     "basis", "policy"},
+        KernelDefect{"chroma_of_the_wrong_pixel", "bgr2yuv_i420/bound=formula", "yuv.y.even",
+                     "yuv.y.odd", "reason", "wrong"},
+        KernelDefect{"mosaic_border", "bayerbg2gray/bound=formula", "x == 0 ?", "x == -1 ?",
+                     "input", "pixel (0, "}),
     [](const auto& named) { return named.param.name; });
+
+TEST(ReleaseColor, EveryCasePassesOnTheOtherDrivers) {
+  for (const std::string name : {"rusticl", "pocl-7", "intel"}) {
+    if (!driver(name).library.empty()) {
+      expect_all_pass(clvet("check color", driver(name).variables), every_case);
+    }
+  }
+}
+
+TEST(ReleaseColor, OclgrindSeesNoInvalidAccessOrRace) {
+  expect_clean_under_oclgrind(
+      "color/bgr2rgb,gray2bgr,bgr2bgr565,bgr5552bgr,ycrcb2bgr,hls2bgr,bgr2lab,yuv2bgr_yv12,"
+      "yuv2bgr_uyvy,mrgba2rgba,bayergb2bgr/bound=formula",
+      20);
+}
+
+TEST(ReleaseColor, EveryColorPassesInEachFamily) {
+  expect_all_pass(clvet("check --full "
+                        "color/"
+                        "bgr2xyz,xyz2bgr,bgr2ycrcb,ycrcb2bgr,bgr2yuv,yuv2bgr,bgr2hsv,hsv2bgr,"
+                        "bgr2hls,hls2bgr,bgr2lab,lab2bgr,bgr2luv,luv2bgr,yuv2bgr_nv12,bgr2yuv_i420,"
+                        "rgba2mrgba,mrgba2rgba/depth=8u/bound=exact,tight"),
+                  18);
+}
 
 }  // namespace
 }  // namespace clvet::testing

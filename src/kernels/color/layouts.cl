@@ -1,0 +1,132 @@
+// Where a run's samples lie. Each source layout has its read_run, which gives a formula whole
+// pixels: the subsampled ones as Y, U and V, and a mosaic as four times red, green and blue.
+
+#define SOURCE_PIXEL_BYTES (SOURCE_CHANNELS * SAMPLE_BYTES)
+#define TARGET_PIXEL_BYTES (TARGET_CHANNELS * SAMPLE_BYTES)
+
+INLINE global const uchar* source_at(Job job, uint x, uint y) {
+  return job.source + y * job.source_step + (size_t)x * SOURCE_PIXEL_BYTES;
+}
+
+INLINE global uchar* target_at(Job job, uint x, uint y) {
+  return job.target + y * job.target_step + (size_t)x * TARGET_PIXEL_BYTES;
+}
+
+// The two chroma planes follow the luma. Their rows are half as wide, so two share a row.
+INLINE ulong planar_offset(Job job, ulong step, Run run, bool is_v) {
+  const bool second = is_v != ((job.options & V_FIRST) != 0);
+  const uint row = run.y / 2 + (second ? job.height / 2 : 0);
+  return (job.height + row / 2) * step + row % 2 * (job.width / 2) + run.x / 2;
+}
+
+// What a run has in the target beside its interleaved samples.
+INLINE void write_chroma(Job job, Run run, Pixels yuv) {
+#if TARGET_LAYOUT == PLANAR
+  // A 2x2 block takes the chroma of its top left pixel.
+  if (run.y % 2 == 0) {
+    store_half(job.target + planar_offset(job, job.target_step, run, false), run, yuv.y.even);
+    store_half(job.target + planar_offset(job, job.target_step, run, true), run, yuv.z.even);
+  }
+#endif
+}
+
+#if SOURCE_LAYOUT == PAIRS || SOURCE_LAYOUT == SEMI_PLANAR
+
+INLINE Pixels with_chroma(Ints luma, Ints alternating, uint options) {
+  const HalfInts u = options & V_FIRST ? alternating.odd : alternating.even;
+  const HalfInts v = options & V_FIRST ? alternating.even : alternating.odd;
+  return opaque(luma, EACH_TWICE(u), EACH_TWICE(v));
+}
+
+#endif
+
+#if SOURCE_LAYOUT == INTERLEAVED
+
+INLINE Pixels read_run(Job job, Run run) {
+  return load_pixels(source_at(job, run.x, run.y), run);
+}
+
+#elif SOURCE_LAYOUT == PAIRS
+
+INLINE Pixels read_run(Job job, Run run) {
+  const Pixels p = load_pixels(source_at(job, run.x, run.y), run);
+  const bool luma_second = job.options & LUMA_SECOND;
+  return with_chroma(luma_second ? p.y : p.x, luma_second ? p.x : p.y, job.options);
+}
+
+#elif SOURCE_LAYOUT == SEMI_PLANAR
+
+INLINE Pixels read_run(Job job, Run run) {
+  return with_chroma(load_pixels(source_at(job, run.x, run.y), run).x,
+                     load_pixels(source_at(job, run.x, job.height + run.y / 2), run).x,
+                     job.options);
+}
+
+#elif SOURCE_LAYOUT == PLANAR
+
+INLINE Pixels read_run(Job job, Run run) {
+  const HalfInts u = load_half(job.source + planar_offset(job, job.source_step, run, false), run);
+  const HalfInts v = load_half(job.source + planar_offset(job, job.source_step, run, true), run);
+  return opaque(load_pixels(source_at(job, run.x, run.y), run).x, EACH_TWICE(u), EACH_TWICE(v));
+}
+
+#else
+
+typedef struct {
+  Ints centre;
+  Ints left, right;
+} MosaicRow;
+
+INLINE int sample_at(Job job, uint x, uint y) {
+  global const uchar* bytes = source_at(job, x, y);
+  return SAMPLE_BYTES == 1 ? bytes[0] : bytes[0] | bytes[1] << 8;
+}
+
+// A neighbour beyond the picture is arbitrary: only the border's pixels would use it.
+INLINE MosaicRow read_mosaic_row(Job job, Run run, uint y) {
+  MosaicRow row;
+  row.centre = load_pixels(source_at(job, run.x, y), run).x;
+  row.left = FROM_LEFT(row.centre, sample_at(job, max(run.x, 1U) - 1, y));
+  row.right = FROM_RIGHT(row.centre, sample_at(job, min(run.x + LANES, job.width - 1), y));
+  return row;
+}
+
+INLINE Ints with_border(Ints v, Job job, Run run) {
+  const Ints x = LANE_NUMBERS + (int)run.x;
+  return x == 0 ? FROM_RIGHT(v, 0) : x == (int)job.width - 1 ? FROM_LEFT(v, 0) : v;
+}
+
+// A pixel on the border repeats its inner neighbour, as in OpenCV.
+INLINE Pixels read_run(Job job, Run run) {
+  if (!run.regular) {
+    run.y = clamp(run.y, 1U, job.height - 2);
+    if (run.x == job.width - 1) {
+      run.x -= 1;
+      run.count = 2;
+    }
+  }
+  const MosaicRow above = read_mosaic_row(job, run, run.y - 1);
+  const MosaicRow here = read_mosaic_row(job, run, run.y);
+  const MosaicRow below = read_mosaic_row(job, run, run.y + 1);
+  const Ints across = here.left + here.right;
+  const Ints down = above.centre + below.centre;
+  const Ints corners = above.left + above.right + below.left + below.right;
+  Ints around = across + down;
+  if (job.options & EDGE_AWARE) {
+    around = 2 * (abs(here.left - here.right) > abs(above.centre - below.centre) ? down : across);
+  }
+
+  const bool red_row = (run.y & 1) == ((job.options & RED_IN_ODD_ROWS) != 0);
+  const int green_parity = red_row != ((job.options & RED_IN_ODD_COLUMNS) != 0);
+  const Ints on_green = ((LANE_NUMBERS ^ (int)run.x) & 1) == green_parity;
+  const Ints of_this_row = on_green ? 2 * across : 4 * here.centre;
+  const Ints of_other_rows = on_green ? 2 * down : corners;
+  Pixels p = opaque(red_row ? of_this_row : of_other_rows, on_green ? 4 * here.centre : around,
+                    red_row ? of_other_rows : of_this_row);
+  if (run.x == 0 || run.x + LANES >= job.width) {
+    p = opaque(with_border(p.x, job, run), with_border(p.y, job, run), with_border(p.z, job, run));
+  }
+  return p;
+}
+
+#endif

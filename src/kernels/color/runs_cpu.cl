@@ -1,0 +1,221 @@
+// Runs to and from memory in the CPU's shape. A run with N channels is N vectors of 16 samples.
+
+#if LANES == 16
+
+typedef VECTOR(SAMPLE) Part;
+
+// A packed structure is how C says "perhaps unaligned" for a whole vector.
+typedef struct __attribute__((packed)) {
+  Part value;
+} LoosePart;
+
+typedef struct __attribute__((packed)) {
+  uchar8 value;
+} LooseHalf;
+
+typedef struct {
+  Part a, b, c, d;
+} Parts;
+
+// The ragged end of a row goes through this, so that no byte beyond it is touched.
+typedef union {
+  Parts parts;
+  uchar8 half_run;
+  uchar bytes[sizeof(Parts)];
+} Spare;
+
+// Volatile, or the compiler spends most of its time vectorizing these seldom used loops.
+INLINE void fill_spare(Spare* spare, volatile global const uchar* from, int size) {
+  spare->parts.a = spare->parts.b = spare->parts.c = spare->parts.d = 0;
+#pragma nounroll
+  for (int i = 0; i < size; ++i) {
+    spare->bytes[i] = from[i];
+  }
+}
+
+INLINE void drain_spare(const Spare* spare, volatile global uchar* to, int size) {
+#pragma nounroll
+  for (int i = 0; i < size; ++i) {
+    to[i] = spare->bytes[i];
+  }
+}
+
+#if SAMPLE_BYTES == 1
+
+// Byte shuffles stay within 128 bits on x86, so each pixel first gets a 32-bit lane of its own.
+INLINE uint4 spread(uchar16 four_pixels) {
+  return as_uint4(four_pixels.s0122345567889abb);
+}
+
+INLINE Pixels separate(Parts in) {
+#if SOURCE_CHANNELS == 1
+  const uint16 lanes = CONVERT(uint16, in.a);
+#elif SOURCE_CHANNELS == 2
+  const uint16 lanes = CONVERT(uint16, (ushort16)(as_ushort8(in.a), as_ushort8(in.b)));
+#elif SOURCE_CHANNELS == 3
+  const uint16 lanes = (uint16)(spread(in.a), spread((uchar16)(in.a.scdef, in.b.lo, in.b.s89ab)),
+                                spread((uchar16)(in.b.hi, in.c.lo)),
+                                spread((uchar16)(in.c.s4567, in.c.hi, in.c.s0123)));
+#else
+  const uint16 lanes = (uint16)(as_uint4(in.a), as_uint4(in.b), as_uint4(in.c), as_uint4(in.d));
+#endif
+  const Pixels p = {as_int16(lanes & 255), as_int16(lanes >> 8 & 255), as_int16(lanes >> 16 & 255),
+                    SOURCE_CHANNELS == 4 ? as_int16(lanes >> 24) : (Ints)(TOP)};
+  return p;
+}
+
+// The pixels' twelve bytes come first.
+INLINE uint4 squeeze(int4 four_pixels) {
+  return as_uint4(as_uchar16(four_pixels).s01245689acde37bf);
+}
+
+INLINE Parts interleave(Pixels p) {
+#if TARGET_CHANNELS == 1
+  const Parts out = {CONVERT(uchar16, p.x)};
+#elif TARGET_CHANNELS == 2
+  const ushort16 lanes = CONVERT(ushort16, p.x | p.y << 8);
+  const Parts out = {as_uchar16(lanes.lo), as_uchar16(lanes.hi)};
+#elif TARGET_CHANNELS == 3
+  const int16 lanes = p.x | p.y << 8 | p.z << 16;
+  const uint16 words = (uint16)(squeeze(lanes.s0123), squeeze(lanes.s4567), squeeze(lanes.s89ab),
+                                squeeze(lanes.scdef));
+  const Parts out = {as_uchar16(words.s0124), as_uchar16(words.s5689), as_uchar16(words.sacde)};
+#else
+  const int16 lanes = p.x | p.y << 8 | p.z << 16 | p.w << 24;
+  const Parts out = {as_uchar16(lanes.s0123), as_uchar16(lanes.s4567), as_uchar16(lanes.s89ab),
+                     as_uchar16(lanes.scdef)};
+#endif
+  return out;
+}
+
+#else
+
+#define WIDEN(part) CONVERT(VECTOR(VALUE), part)
+#define NARROW(values) CONVERT(VECTOR(SAMPLE), values)
+
+INLINE Pixels separate(Parts in) {
+#if SOURCE_CHANNELS == 1
+  return opaque(WIDEN(in.a), 0, 0);
+#elif SOURCE_CHANNELS == 3
+  return opaque(WIDEN((Part)(in.a.s0369, in.a.scf, in.b.s258b, in.b.se, in.c.s147a, in.c.sd)),
+                WIDEN((Part)(in.a.s147a, in.a.sd, in.b.s0369, in.b.scf, in.c.s258b, in.c.se)),
+                WIDEN((Part)(in.a.s258b, in.a.se, in.b.s147a, in.b.sd, in.c.s0369, in.c.scf)));
+#else
+  const Pixels p = {WIDEN((Part)(in.a.s048c, in.b.s048c, in.c.s048c, in.d.s048c)),
+                    WIDEN((Part)(in.a.s159d, in.b.s159d, in.c.s159d, in.d.s159d)),
+                    WIDEN((Part)(in.a.s26ae, in.b.s26ae, in.c.s26ae, in.d.s26ae)),
+                    WIDEN((Part)(in.a.s37bf, in.b.s37bf, in.c.s37bf, in.d.s37bf))};
+  return p;
+#endif
+}
+
+INLINE Parts interleave(Pixels p) {
+  const Part x = NARROW(p.x), y = NARROW(p.y), z = NARROW(p.z), w = NARROW(p.w);
+#if TARGET_CHANNELS == 1
+  const Parts out = {x};
+#elif TARGET_CHANNELS == 3
+  const Parts out = {
+      ((Part)(x.s0123, x.s45, y.s0123, y.s4, z.s0123, z.s4)).s06b17c28d39e4af5,
+      ((Part)(y.s5678, y.s9a, z.s5678, z.s9, x.s6789, x.sa)).s06b17c28d39e4af5,
+      ((Part)(z.sabcd, z.sef, x.sbcde, x.sf, y.sbcde, y.sf)).s06b17c28d39e4af5};
+#else
+  const Parts out = {((Part)(x.s0123, y.s0123, z.s0123, w.s0123)).s048c159d26ae37bf,
+                     ((Part)(x.s4567, y.s4567, z.s4567, w.s4567)).s048c159d26ae37bf,
+                     ((Part)(x.s89ab, y.s89ab, z.s89ab, w.s89ab)).s048c159d26ae37bf,
+                     ((Part)(x.scdef, y.scdef, z.scdef, w.scdef)).s048c159d26ae37bf};
+#endif
+  return out;
+}
+
+#endif
+
+// Hints that OpenCL C has no words for. A driver that compiles straight to x86 takes Clang's.
+#if defined(__clang__) && defined(__x86_64__)
+#define HAS_HINTS 1
+#else
+#define HAS_HINTS 0
+#endif
+
+// The processor's own prefetcher stops at each page. A hint is no access, wherever it points.
+INLINE void fetch_ahead(global const uchar* run, int size) {
+#if HAS_HINTS
+#pragma unroll
+  for (int line = 0; line < size; line += 64) {
+    __builtin_prefetch((const void*)((size_t)run + 2048 + line));
+  }
+#endif
+}
+
+INLINE void store_parts(global uchar* to, Parts out) {
+  const Part each[] = {out.a, out.b, out.c, out.d};
+#if HAS_HINTS && EXCEEDS_CACHE
+  // Going round the cache spares reading each line before it is overwritten.
+  if ((size_t)to % sizeof(Part) == 0) {
+#pragma unroll
+    for (int i = 0; i < TARGET_CHANNELS; ++i) {
+      __builtin_nontemporal_store(each[i], (global Part*)to + i);
+    }
+    return;
+  }
+#endif
+  fetch_ahead(to, TARGET_CHANNELS * sizeof(Part));
+#pragma unroll
+  for (int i = 0; i < TARGET_CHANNELS; ++i) {
+    ((global LoosePart*)to)[i].value = each[i];
+  }
+}
+
+INLINE void finish_stores(void) {
+#if HAS_HINTS && EXCEEDS_CACHE
+  __builtin_ia32_sfence();
+#endif
+}
+
+INLINE Pixels load_pixels(global const uchar* from, Run run) {
+  Parts in;
+  if (run.count == LANES) {
+    fetch_ahead(from, SOURCE_CHANNELS * sizeof(Part));
+    global const LoosePart* parts = (global const LoosePart*)from;
+    in.a = parts[0].value;
+    in.b = parts[SOURCE_CHANNELS > 1 ? 1 : 0].value;
+    in.c = parts[SOURCE_CHANNELS > 2 ? 2 : 0].value;
+    in.d = parts[SOURCE_CHANNELS > 3 ? 3 : 0].value;
+  } else {
+    Spare spare;
+    fill_spare(&spare, from, run.count * SOURCE_CHANNELS * SAMPLE_BYTES);
+    in = spare.parts;
+  }
+  return separate(in);
+}
+
+INLINE void store_pixels(global uchar* to, Run run, Pixels p) {
+  const Parts out = interleave(p);
+  if (run.count == LANES) {
+    store_parts(to, out);
+  } else {
+    const Spare spare = {out};
+    drain_spare(&spare, to, run.count * TARGET_CHANNELS * SAMPLE_BYTES);
+  }
+}
+
+// A byte for every other pixel of the run.
+INLINE HalfInts load_half(global const uchar* from, Run run) {
+  if (run.count == LANES) {
+    return CONVERT(int8, ((global const LooseHalf*)from)->value);
+  }
+  Spare spare;
+  fill_spare(&spare, from, run.count / 2);
+  return CONVERT(int8, spare.half_run);
+}
+
+INLINE void store_half(global uchar* to, Run run, HalfInts values) {
+  if (run.count == LANES) {
+    ((global LooseHalf*)to)->value = CONVERT(uchar8, values);
+  } else {
+    Spare spare;
+    spare.half_run = CONVERT(uchar8, values);
+    drain_spare(&spare, to, run.count / 2);
+  }
+}
+
+#endif

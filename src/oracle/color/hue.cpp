@@ -1,0 +1,87 @@
+// HSV and HLS.
+#include "oracle/color/formulas.hpp"
+
+namespace clvet::color_oracle {
+namespace {
+
+// The hue in sixths of a turn, from -1 to 5, times the chroma.
+double scaled_hue(const Color& rgb, double high, double chroma) {
+  const auto [red, green, blue, alpha] = rgb;
+  if (high == red) {
+    return green - blue;
+  }
+  return high == green ? blue - red + 2 * chroma : red - green + 4 * chroma;
+}
+
+// OpenCV multiplies by reciprocals that have 12 fractional bits.
+Interval divided_by_table(const Arithmetic& arithmetic, double dividend, double reciprocal) {
+  if (arithmetic.is_exact()) {
+    return point(std::floor(dividend * std::round(reciprocal * 4096) / 4096 + 0.5));
+  }
+  const bool ideal = arithmetic.closeness == Closeness::ideal;
+  return widened(point(dividend * reciprocal), ideal ? 0 : std::abs(dividend) * 0x1p-13);
+}
+
+// One channel's share of the chroma: all of it within a sixth of a turn of its own hue, none beyond
+// two sixths.
+double share_at(double sixths, double own) {
+  return std::clamp(2 - std::abs(std::remainder(sixths - own, 6)), 0.0, 1.0);
+}
+
+}  // namespace
+
+double hue_period(const Format& format, Depth depth) {
+  return depth == Depth::f32 ? 360 : (format.variant == Variant::full_hue ? 256 : 180);
+}
+
+Intervals hue_from_rgb(const Format& format, const Arithmetic& arithmetic, const Color& rgb) {
+  const auto [low, high] = std::minmax({rgb[0], rgb[1], rgb[2]});
+  const double chroma = high - low;
+  const double top = arithmetic.top();
+  const double period = hue_period(format, arithmetic.depth);
+  const bool is_hsv = format.model == Model::hsv;
+  if (chroma == 0) {
+    return is_hsv ? points(0, 0, high) : points(0, high, 0);
+  }
+  const double scaled = scaled_hue(rgb, high, chroma);
+  if (is_hsv && !arithmetic.is_float()) {
+    return {divided_by_table(arithmetic, scaled, period / (6 * chroma)),
+            divided_by_table(arithmetic, chroma, top / high), point(high)};
+  }
+
+  // It is usual to add FLT_EPSILON to a divisor, or to call a smaller chroma none.
+  const double guard = arithmetic.closeness == Closeness::formula ? 0x1p-23 * top : 0;
+  const double kept = chroma <= guard ? 0 : chroma / (chroma + guard);
+  const Interval hue =
+      widened(point(scaled / chroma * period / 6),
+              (kept == 0 ? period : (1 - kept) * period / 6) + arithmetic.ulps(8) * period);
+  if (is_hsv) {
+    return {hue, arithmetic.blurred({chroma / (high + guard), chroma / high}, 4), point(high)};
+  }
+  const double sum = high + low;
+  // Near white, 2 - (high + low) may be taken from a rounded sum.
+  const Interval room = sum < top ? point(sum) : widened(point(2 * top - sum), guard);
+  const Interval saturation = arithmetic.blurred(point(top * chroma) / room, 5);
+  return {hue, arithmetic.blurred(point(sum / 2), 1),
+          kept == 0 ? hull(saturation, point(0)) : saturation};
+}
+
+Intervals hue_to_rgb(const Format& format, const Arithmetic& arithmetic, const Color& color) {
+  // OpenCV's full range has 256 steps on the way in, but 255 on the way back.
+  const double period = hue_period(format, arithmetic.depth);
+  const double sixths = 6 * color[0] / (period == 256 ? 255 : period);
+  const double top = arithmetic.top();
+  const bool is_hsv = format.model == Model::hsv;
+  const double chroma =
+      is_hsv ? color[2] * color[1] / top : (top - std::abs(2 * color[1] - top)) * color[2] / top;
+  const double low = is_hsv ? color[2] - chroma : color[1] - chroma / 2;
+  // A share moves no faster than the hue, which has a few roundings at the size of a turn or more.
+  const double error = arithmetic.ulps(2) * std::max(std::abs(sixths), 6.0) * chroma +
+                       arithmetic.ulps(6) * (low + chroma);
+  const auto channel = [&](double own) {
+    return widened(point(low + chroma * share_at(sixths, own)), error);
+  };
+  return {channel(0), channel(2), channel(4)};
+}
+
+}  // namespace clvet::color_oracle

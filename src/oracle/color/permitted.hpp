@@ -1,0 +1,34 @@
+// Which results a colour conversion may give. docs/color.md, "Bounds", has the reasoning.
+#pragma once
+
+#include "numeric/allowed.hpp"
+#include "numeric/bound.hpp"
+#include "oracle/color/picture.hpp"
+
+namespace clvet::color_oracle {
+
+enum class Closeness {
+  formula,  // near the real-valued formula, by any sound method: fixed point, tables or floats
+  exact,    // the bits of the fixed-point form
+  tight,    // the formula in single precision, rounded once; for what has no fixed-point form
+  ideal,    // the formula's own value, unrounded: for measuring distances, never for judging
+};
+
+// Beside `formula`, which every conversion has: `exact` or `tight`, or neither.
+std::vector<Closeness> closenesses(const Conversion& conversion, Depth depth);
+Bound bound_of(const Conversion& conversion, Depth depth, Closeness closeness);
+
+// For each component of a pixel.
+struct Permitted {
+  std::array<Interval, 4> components;
+  double hue_period = 0;  // if not zero, the first component is an angle
+
+  // From the nearest permitted value; infinite for NaN.
+  double distance(std::size_t component, double value) const;
+};
+
+// For the target's pixel (x, y). `first` is the source's first sample.
+Permitted permitted(const Conversion& conversion, Closeness closeness, const Picture& source,
+                    const std::byte* first, std::size_t x, std::size_t y);
+
+}  // namespace clvet::color_oracle

@@ -1,0 +1,45 @@
+// Where each sample of a picture lies, in any format.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "oracle/color/conversions.hpp"
+
+namespace clvet::color_oracle {
+
+// A pixel's components: R, G, B and A whatever their order in memory; Y, U and V for video; and
+// otherwise the channels as they are stored.
+using Color = std::array<double, 4>;
+
+std::size_t sample_bytes(Depth depth);
+// The value of white, or of an opaque alpha.
+double top_of(Depth depth);
+
+// The arrangement of a picture's samples. It holds no memory.
+struct Picture {
+  Format format;
+  Depth depth;
+  std::size_t channels;
+  std::size_t width;  // pixels; 4:2:0 needs more rows than `height`
+  std::size_t height;
+  std::size_t gap = 0;  // bytes after each row
+
+  std::size_t rows() const { return format.is_420() ? height / 2 * 3 : height; }
+  std::size_t row_bytes() const { return width * channels * sample_bytes(depth); }
+  std::size_t step() const { return row_bytes() + gap; }
+  std::size_t components() const { return format.model == Model::video ? 3 : channels; }
+
+  // False for the chroma of all but the first of the pixels that share it.
+  bool owns(std::size_t x, std::size_t y, std::size_t component) const;
+  // In bytes from the first sample.
+  std::size_t locate(std::size_t x, std::size_t y, std::size_t component) const;
+
+  double get(const std::byte* first, std::size_t x, std::size_t y, std::size_t component) const;
+  // Components that the picture lacks are zero.
+  Color get(const std::byte* first, std::size_t x, std::size_t y) const;
+  // Of the components that the pixel owns. Integers are rounded and limited to their range.
+  void set(std::byte* first, std::size_t x, std::size_t y, const Color& color) const;
+};
+
+}  // namespace clvet::color_oracle

@@ -1,0 +1,18 @@
+// Fills a source picture.
+#pragma once
+
+#include "numeric/random.hpp"
+#include "suites/color/photo.hpp"
+#include "suites/color/problem.hpp"
+
+namespace clvet::color_suite {
+
+// Returns after how many rows the picture repeats itself: its height if it does not. `photo` is
+// needed for Pixels::photo alone.
+std::size_t fill_source(const Problem& problem, const Picture& source, std::byte* first,
+                        Random& random, const Photo* photo = nullptr);
+
+// Whether row y of the picture, its chroma included, is the same as the one `period` above.
+bool repeats_row(const Picture& picture, const std::byte* first, std::size_t y, std::size_t period);
+
+}  // namespace clvet::color_suite

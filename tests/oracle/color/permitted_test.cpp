@@ -1,0 +1,52 @@
+#include "oracle/color/permitted.hpp"
+
+#include <gmock/gmock.h>
+
+namespace clvet::color_oracle {
+namespace {
+
+Permitted of_pixel(const std::string& name, Depth depth, Closeness closeness, const Color& color) {
+  const Conversion& conversion = row_named(conversions(), name);
+  const Picture picture = {conversion.source, depth, conversion.source.channels, 1, 1};
+  std::array<std::byte, 16> bytes{};
+  picture.set(bytes.data(), 0, 0, color);
+  return permitted(conversion, closeness, picture, bytes.data(), 0, 0);
+}
+
+void expect_ideal(const std::string& name, const Color& from, const Color& to, double error) {
+  const Permitted ideal = of_pixel(name, Depth::f32, Closeness::ideal, from);
+  for (std::size_t i = 0; i < 3; ++i) {
+    EXPECT_LE(ideal.distance(i, to[i]), error) << name << ", component " << i;
+  }
+}
+
+TEST(ColorOracle, GivesTheWellKnownCoordinatesOfSrgbColors) {
+  expect_ideal("rgb2lab", {1, 0, 0}, {53.24, 80.09, 67.20}, 0.01);
+  expect_ideal("rgb2lab", {0.5, 0.5, 0.5}, {53.39, 0, 0}, 0.01);
+  expect_ideal("lrgb2lab", {0.5, 0.5, 0.5}, {76.07, 0, 0}, 0.01);
+  expect_ideal("rgb2luv", {0, 0, 1}, {32.30, -9.40, -130.34}, 0.01);
+  expect_ideal("lab2rgb", {53.24, 80.09, 67.20}, {1, 0, 0}, 0.001);
+  expect_ideal("luv2rgb", {32.30, -9.40, -130.34}, {0, 0, 1}, 0.002);
+  expect_ideal("rgb2hsv", {1, 0, 0.5}, {330, 1, 1}, 0);
+  expect_ideal("rgb2hls", {0.25, 0.5, 0.75}, {210, 0.5, 0.5}, 0);
+  expect_ideal("hls2rgb", {210, 0.5, 0.5}, {0.25, 0.5, 0.75}, 0);
+}
+
+TEST(ColorOracle, HueIsCircularButKeepsToOneTurn) {
+  const Permitted red = of_pixel("rgb2hls", Depth::u8, Closeness::tight, {255, 0, 0});
+  EXPECT_EQ(red.distance(0, 0), 0);
+  EXPECT_EQ(red.distance(0, 180), 0);
+  EXPECT_EQ(red.distance(0, 179), 1);
+  EXPECT_GT(of_pixel("rgb2hls", Depth::u8, Closeness::tight, {255, 255, 0}).distance(0, 210), 0);
+  EXPECT_GT(red.distance(1, std::nan("")), 0);
+}
+
+TEST(ColorOracle, PlanarChromaRowsShareTheImagesRows) {
+  // With a height of 6, V begins in the middle of a row.
+  const Picture picture = {format_named("yuv_i420"), Depth::u8, 1, 4, 6, 6};
+  EXPECT_EQ(picture.locate(2, 2, 1), 63U);
+  EXPECT_EQ(picture.locate(0, 0, 2), 72U);
+}
+
+}  // namespace
+}  // namespace clvet::color_oracle

@@ -1,0 +1,160 @@
+// libclvet beside the real OpenCV, with no harness between them.
+#include <gmock/gmock.h>
+
+#include "suites/color/converters.hpp"
+#include "suites/color/inputs.hpp"
+#include "support/drivers.hpp"
+
+namespace clvet::testing {
+namespace {
+
+using namespace color_suite;
+using Numbers = std::map<std::string, int>;
+
+// The enumerators that begin with `prefix`, from lines such as "A = 1," and "B = A,".
+Numbers enumerators(const std::string& header, const std::string& prefix) {
+  Numbers numbers;
+  for (const std::string& line : lines_of(lowercase(read_file(header)))) {
+    const Words sides = split(line.substr(0, line.find_first_of(",/")), '=');
+    const std::string name(trim(sides.front()));
+    if (sides.size() == 2 && name.starts_with(prefix) && contains(name, '2') &&
+        !name.ends_with("vng")) {
+      const std::string value(trim(sides.back()));
+      numbers[name.substr(prefix.size())] =
+          parse_unsigned(value) ? std::stoi(value) : numbers.at(value.substr(prefix.size()));
+    }
+  }
+  return numbers;
+}
+
+TEST(ColorAgainstOpencv, NamesAndNumbersAreOpencvs) {
+  Numbers in_suite;
+  for (const Conversion& conversion : conversions()) {
+    in_suite[conversion.name] = conversion.code;
+    for (const std::string& alias : conversion.aliases) {
+      in_suite[alias] = conversion.code;
+    }
+  }
+  EXPECT_EQ(conversions().size(), 133U);
+  EXPECT_EQ(enumerators(source_file("include/clvet/color_codes.hpp"), ""), in_suite);
+  // A later OpenCV has more.
+  EXPECT_THAT(enumerators("/usr/include/opencv4/opencv2/imgproc.hpp", "color_"),
+              ::testing::IsSupersetOf(in_suite));
+}
+
+// The furthest that any component lies from the formula.
+struct Distances {
+  double ours = 0;
+  double opencvs = 0;
+};
+
+class Comparison {
+ public:
+  Comparison(std::size_t width, std::size_t height) : width_(width), height_(height) {}
+  ~Comparison() { release_kernels(device_.context()); }
+
+  // By "family depth".
+  std::map<std::string, Distances> run() {
+    for (const Conversion& conversion : conversions()) {
+      std::vector<Channels> counts = conversion.channel_counts();
+      if (conversion.source.model == conversion.target.model) {
+        counts.push_back({1, conversion.target.channels});
+      }
+      for (const Depth depth : conversion.depths()) {
+        for (const Channels& channels : counts) {
+          SCOPED_TRACE(fmt::format("{}, {} bytes, {} to {} channels", conversion.name,
+                                   sample_bytes(depth), channels.source, channels.target));
+          compare({&conversion, depth, channels});
+        }
+      }
+    }
+    return distances_;
+  }
+
+ private:
+  static View view(const Picture& picture, Bytes& bytes) {
+    return {{nullptr, picture.width, picture.rows(), picture.channels,
+             static_cast<color::Depth>(picture.depth), 0, picture.step()},
+            bytes.data()};
+  }
+
+  void compare(const Problem& problem) {
+    const Conversion& conversion = *problem.conversion;
+    const Picture source = {conversion.source, problem.depth, problem.channels.source, width_,
+                            height_};
+    const Picture target = {conversion.target, problem.depth, problem.channels.target, width_,
+                            height_};
+    Bytes input(source.rows() * source.step());
+    fill_source(problem, source, input.data(), random_);
+    Bytes ours(target.rows() * target.step());
+    Bytes opencvs(ours.size());
+    const auto code = static_cast<color::Code>(conversion.code);
+    dynamic_cast<Converter&>(*own_).convert_host(code, view(source, input), view(target, ours), {});
+    dynamic_cast<Converter&>(*opencv_).convert(code, view(source, input), view(target, opencvs));
+
+    // OpenCV's vector code for these two is coarser than its scalar code, which we follow.
+    const bool uneven = conversion.source.model == Model::bayer && problem.depth == Depth::u8 &&
+                        (conversion.target.model == Model::gray ||
+                         conversion.source.variant == Variant::edge_aware);
+    if (contains(closenesses(conversion, problem.depth), Closeness::exact) && !uneven) {
+      EXPECT_TRUE(ours == opencvs);
+    }
+    Distances& worst = distances_[family_of(conversion, problem.depth)];
+    for (std::size_t pixel = 0; pixel < width_ * height_; ++pixel) {
+      const std::size_t x = pixel % width_;
+      const std::size_t y = pixel / width_;
+      const Permitted ideal = permitted(conversion, Closeness::ideal, source, input.data(), x, y);
+      for (std::size_t i = 0; i < target.components() && target.owns(x, y, i); ++i) {
+        worst.ours = std::max(worst.ours, ideal.distance(i, target.get(ours.data(), x, y, i)));
+        worst.opencvs =
+            std::max(worst.opencvs, ideal.distance(i, target.get(opencvs.data(), x, y, i)));
+      }
+    }
+  }
+
+  static std::string family_of(const Conversion& conversion, Depth depth) {
+    const auto name = [](const Format& format) {
+      constexpr std::array names = {"rgb",   "gray", "packed", "mrgba", "xyz", "ycrcb", "yuv",
+                                    "video", "hsv",  "hls",    "lab",   "luv", "bayer"};
+      return names.at(static_cast<std::size_t>(format.model));
+    };
+    return fmt::format("{} to {}, {} bits", name(conversion.source), name(conversion.target),
+                       8 * sample_bytes(depth));
+  }
+
+  std::unique_ptr<Implementation> load(const std::string& name, const std::string& path) {
+    const std::vector<Adapter> all = adapters();
+    auto loaded = row_named(all, name).load(path);
+    loaded->set_up(device_);
+    return loaded;
+  }
+
+  std::size_t width_;
+  std::size_t height_;
+  Device device_ = open_device();
+  std::unique_ptr<Implementation> own_ = load("clvet", "");
+  std::unique_ptr<Implementation> opencv_ = load("opencv-cpu", built("libclvet_opencv.so"));
+  Random random_{1};
+  std::map<std::string, Distances> distances_;
+};
+
+void expect_no_further_than_opencv(std::size_t width, std::size_t height) {
+  for (const auto& [family, worst] : Comparison(width, height).run()) {
+    std::printf("%-24s clvet %-10.4g OpenCV %.4g\n", family.c_str(), worst.ours, worst.opencvs);
+    // Where both are down to rounding, which of them is further is chance.
+    const double allowance = family.ends_with("32 bits") ? worst.opencvs / 2 : 1e-3;
+    EXPECT_LE(worst.ours, worst.opencvs + allowance) << family;
+  }
+}
+
+TEST(ColorAgainstOpencv, EveryCodeHasItsBitsOrIsNoFurtherFromTheFormula) {
+  expect_no_further_than_opencv(70, 30);
+}
+
+// It prints the table of distances in docs/color.md.
+TEST(ReleaseColorAgainstOpencv, TheSameOnLargerPictures) {
+  expect_no_further_than_opencv(518, 126);
+}
+
+}  // namespace
+}  // namespace clvet::testing
