@@ -138,6 +138,7 @@ class Comparison {
   std::map<std::string, Distances> distances_;
 };
 
+// It prints the distances that docs/color.md gives.
 void expect_no_further_than_opencv(std::size_t width, std::size_t height) {
   for (const auto& [family, worst] : Comparison(width, height).run()) {
     std::printf("%-24s clvet %-10.4g OpenCV %.4g\n", family.c_str(), worst.ours, worst.opencvs);
@@ -151,7 +152,6 @@ TEST(ColorAgainstOpencv, EveryCodeHasItsBitsOrIsNoFurtherFromTheFormula) {
   expect_no_further_than_opencv(70, 30);
 }
 
-// It prints the table of distances in docs/color.md.
 TEST(ReleaseColorAgainstOpencv, TheSameOnLargerPictures) {
   expect_no_further_than_opencv(518, 126);
 }
