@@ -1,4 +1,5 @@
 // libclvet beside the real OpenCV, with no harness between them.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "suites/color/converters.hpp"
