@@ -49,13 +49,14 @@ Words row_of(const Record& record, const Record& lead) {
                              time_cells(record, lead, &Timing::full)}) {
     row.insert(row.end(), cells.begin(), cells.end());
   }
+  row.push_back(format_seconds(timing.first_call));
   row.emplace_back(timing.steady ? "" : "~");
   return row;
 }
 
 std::string format_benchmark(std::span<const Record> records) {
   std::vector<Words> rows = {{"size", "impl", "kernel", "+-", "speed-up", "GFLOP/s", "GB/s",
-                              "of copy", "full", "+-", "speed-up"}};
+                              "of copy", "full", "+-", "speed-up", "first call"}};
   const Record* lead = nullptr;
   for (const Record& record : records) {
     if (lead == nullptr || lead->id != record.id) {
@@ -143,6 +144,7 @@ std::string format_timings(const std::vector<Record>& records) {
     text +=
         "\nkernel: data already on the device; full: with upload and download; both are medians\n"
         "+-: half the interquartile range; ~: the median did not settle within 2%\n"
+        "first call: the case's first launch, with any compiling that the run had not yet done\n"
         "speed-up: how many times faster the size's first row is than this one\n";
   }
   return text;
