@@ -1,40 +1,272 @@
 #include "oracle/blas/sums.hpp"
 
-#include <limits>
+#include <utility>
 
-namespace clvet::oracle {
+namespace clvet::blas_oracle {
 namespace {
 
-// The bound on the relative error of a product of `count` factors 1 + d, each with |d| <= unit.
-double gamma(std::size_t count, double unit) {
-  const double sum = static_cast<double>(count) * unit;
-  return sum < 1 ? sum / (1 - sum) : std::numeric_limits<double>::infinity();
+// std::complex multiplies through a library call that tries to recover infinities.
+struct WideNumber {
+  Wide real = 0;
+  Wide imag = 0;
+
+  void add_product(Number factor, const WideNumber& other) {
+    // A zero imaginary part must not turn an infinite real one into NaN.
+    if (factor.imag() == 0 && other.imag == 0) {
+      real += factor.real() * other.real;
+      return;
+    }
+    real += factor.real() * other.real - factor.imag() * other.imag;
+    imag += factor.real() * other.imag + factor.imag() * other.real;
+  }
+};
+
+// A row or a column, copied out of its view.
+struct Line {
+  Range range{};
+  std::vector<double> real;
+  std::vector<double> imag;  // empty if all are zero
+  std::size_t nonzeros = 0;
+
+  void read_row(const Matrix& matrix, std::size_t i) {
+    range = matrix.row(i);
+    real.resize(range.size());
+    imag.clear();
+    nonzeros = 0;
+    for (std::size_t l = 0; l < real.size(); ++l) {
+      const Number value = matrix.at(i, range.first + l);
+      real[l] = value.real();
+      if (value.imag() != 0) {
+        imag.resize(real.size());
+        imag[l] = value.imag();
+      }
+      nonzeros += value != 0.0 ? 1 : 0;
+    }
+  }
+
+  Number at(std::size_t l) const {
+    return {real[l - range.first], imag.empty() ? 0 : imag[l - range.first]};
+  }
+};
+
+// A term's share of one element, before it is scaled.
+struct Share {
+  WideNumber value;
+  double magnitude = 0;
+  std::size_t products = 1;
+};
+
+Share dot(const Line& a, const Line& b) {
+  const Range range = {std::max(a.range.first, b.range.first), std::min(a.range.end, b.range.end)};
+  Wide real = 0;
+  Wide imag = 0;
+  double size = 0;
+  if (a.imag.empty() && b.imag.empty()) {
+    for (std::size_t l = range.first; l < range.end; ++l) {
+      const double x = a.real[l - a.range.first];
+      const double y = b.real[l - b.range.first];
+      real += Wide{x} * y;
+      size += std::abs(x * y);
+    }
+  } else {
+    for (std::size_t l = range.first; l < range.end; ++l) {
+      const Number x = a.at(l);
+      const Number y = b.at(l);
+      real += Wide{x.real()} * y.real() - Wide{x.imag()} * y.imag();
+      imag += Wide{x.real()} * y.imag() + Wide{x.imag()} * y.real();
+      size += magnitude(x) * magnitude(y);
+    }
+  }
+  // Adding a zero rounds nothing.
+  return {{real, imag}, size, std::min({range.size(), a.nonzeros, b.nonzeros})};
+}
+
+class TermEvaluator {
+ public:
+  explicit TermEvaluator(Term term) : term_(std::move(term)) {
+    if (term_.is_product()) {
+      const Matrix flipped = term_.right->transposed();
+      columns_.resize(flipped.rows);
+      for (std::size_t j = 0; j < columns_.size(); ++j) {
+        columns_[j].read_row(flipped, j);
+      }
+    }
+  }
+
+  const Term& term() const { return term_; }
+
+  Share at(std::size_t i, std::size_t j) {
+    if (term_.is_product()) {
+      if (std::exchange(row_index_, i) != i) {
+        row_.read_row(term_.left, i);
+      }
+      return dot(row_, columns_[j]);
+    }
+    const Number left = term_.left.at(i, j);
+    if (!term_.right) {
+      return {{left.real(), left.imag()}, magnitude(left)};
+    }
+    const Number right = term_.right->at(i, j);
+    Share share = {{}, magnitude(left) * magnitude(right)};
+    share.value.add_product(right, {left.real(), left.imag()});
+    return share;
+  }
+
+ private:
+  Term term_;
+  std::vector<Line> columns_;
+  Line row_;
+  std::size_t row_index_ = std::numeric_limits<std::size_t>::max();
+};
+
+Term transposed(const Term& term) {
+  if (!term.right) {
+    return {term.scale, term.left.transposed()};
+  }
+  return {term.scale, term.right->transposed(), term.left.transposed(), term.elementwise};
+}
+
+Sum evaluate(std::vector<TermEvaluator>& evaluators, std::size_t i, std::size_t j) {
+  WideNumber value;
+  double size = 0;
+  std::size_t products = 0;
+  std::size_t multiplications = 0;
+  for (TermEvaluator& evaluator : evaluators) {
+    const Term& term = evaluator.term();
+    const Share share = evaluator.at(i, j);
+    value.add_product(term.scale, share.value);
+    size += magnitude(term.scale) * share.magnitude;
+    products += share.products;
+    multiplications =
+        std::max<std::size_t>(multiplications, (term.scale != 1.0 ? 1 : 0) + (term.right ? 1 : 0));
+  }
+  return {value.real, value.imag, size, products == 0 ? 0 : products - 1 + multiplications};
+}
+
+std::vector<WideNumber> times(const Matrix& matrix, const std::vector<WideNumber>& vector) {
+  // A few columns at a time, which suits the cache whichever way the matrix is stored.
+  constexpr std::size_t strip = 8;
+  std::vector<WideNumber> result(matrix.rows);
+  for (std::size_t first = 0; first < matrix.columns; first += strip) {
+    for (std::size_t i = 0; i < matrix.rows; ++i) {
+      const Range range = matrix.row(i);
+      const std::size_t end = std::min(first + strip, range.end);
+      for (std::size_t j = std::max(first, range.first); j < end; ++j) {
+        result[i].add_product(matrix.at(i, j), vector[j]);
+      }
+    }
+  }
+  return result;
 }
 
 }  // namespace
 
-double Sum::error(double unit_roundoff) const {
-  // The second term is for our own roundings, of `value` and of `magnitude`.
-  return (gamma(roundings, unit_roundoff) + gamma(2 * roundings, 0x1p-53)) * magnitude;
-}
-
-bool Sum::is_exact_in(const FloatFormat& format) const {
-  return magnitude <= std::ldexp(1.0, format.precision);
-}
-
-Sum scaled_dot(double alpha, std::span<const double> a, std::span<const double> b, double beta,
-               double c) {
-  double dot = 0;
-  double magnitude = 0;
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    dot += a[i] * b[i];
-    magnitude += std::abs(a[i] * b[i]);
+std::size_t longest_sum(const Formula& formula) {
+  std::size_t length = 0;
+  for (const Term& term : formula) {
+    length += term.is_product() ? term.left.widest_row() : 1;
   }
-  return {alpha * dot + beta * c, std::abs(alpha) * magnitude + std::abs(beta * c), a.size() + 2};
+  return length;
 }
 
-Sum scaled_add(double alpha, double x, double y) {
-  return {alpha * x + y, std::abs(alpha * x) + std::abs(y), 2};
+void for_each_sum(const Formula& formula, const Outline& outline, const Wanted& wanted,
+                  const SumVisitor& visit) {
+  const bool flip = outline.columns >= outline.rows;
+  const Outline walked = flip ? outline.flipped() : outline;
+  std::vector<TermEvaluator> evaluators;
+  for (const Term& term : formula) {
+    if (term.scale != 0.0) {
+      evaluators.emplace_back(flip ? transposed(term) : term);
+    }
+  }
+  for (std::size_t outer = 0; outer < walked.rows; ++outer) {
+    const Range range = walked.row(outer);
+    for (std::size_t inner = range.first; inner < range.end; ++inner) {
+      const auto [i, j] = flip ? std::pair(inner, outer) : std::pair(outer, inner);
+      if (!wanted || wanted(i, j)) {
+        visit(i, j, evaluate(evaluators, outer, inner));
+      }
+    }
+  }
 }
 
-}  // namespace clvet::oracle
+std::vector<std::size_t> nonzero_rows(const Formula& formula, std::size_t rows,
+                                      const std::vector<double>& probe) {
+  std::vector<WideNumber> wide_probe;
+  wide_probe.reserve(probe.size());
+  for (const double value : probe) {
+    wide_probe.push_back({value});
+  }
+  std::vector<WideNumber> total(rows);
+  for (const Term& term : formula) {
+    if (term.scale != 0.0) {
+      const auto part = times(term.left, term.right ? times(*term.right, wide_probe) : wide_probe);
+      for (std::size_t i = 0; i < rows; ++i) {
+        total[i].add_product(term.scale, part[i]);
+      }
+    }
+  }
+  std::vector<std::size_t> found;
+  for (std::size_t i = 0; i < rows; ++i) {
+    if (total[i].real != 0 || total[i].imag != 0) {
+      found.push_back(i);
+    }
+  }
+  return found;
+}
+
+bool Expected::contains(Number got) const {
+  if (std::abs(got.real() - real) <= radius && std::abs(got.imag() - imag) <= radius) {
+    return true;
+  }
+  if (std::isfinite(real) && std::isfinite(imag)) {
+    return std::isinf(radius);
+  }
+  // Which part of a complex product turns to NaN depends on how it is multiplied out.
+  if (is_complex) {
+    return !is_finite(got);
+  }
+  return std::isnan(real) ? std::isnan(got.real()) : got.real() == real;
+}
+
+std::vector<std::vector<Allowed>> Expected::alternatives() const {
+  if (!is_complex) {
+    return {{within(real, radius)}};
+  }
+  if (std::isfinite(real) && std::isfinite(imag)) {
+    return {{within(real, radius), within(imag, radius)}};
+  }
+  const Allowed not_finite = Allowed::exactly(NAN).or_exactly(HUGE_VAL).or_exactly(-HUGE_VAL);
+  const Allowed anything = Allowed::between(-HUGE_VAL, HUGE_VAL).or_exactly(NAN);
+  return {{not_finite, anything}, {anything, not_finite}};
+}
+
+std::string Expected::describe() const {
+  const auto choices = alternatives();
+  if (choices.size() > 1) {
+    return "inf or nan in either part";
+  }
+  const std::string first = choices[0][0].describe();
+  return is_complex ? "(" + first + ", " + choices[0][1].describe() + ")" : first;
+}
+
+Expected Arithmetic::expect(const Sum& sum) const {
+  Expected expected = {sum.real, sum.imag, 0, type->is_complex};
+  const auto integers = static_cast<double>(std::uint64_t{1} << type->format.precision);
+  if (!std::isfinite(sum.magnitude) || sum.magnitude <= quantum * integers) {
+    return expected;
+  }
+  constexpr double own_unit = std::numeric_limits<Wide>::epsilon() / 2;
+  const std::size_t roundings = sum.operations * (type->is_complex ? 2 : 1);
+  const double size = sum.magnitude * (1 + gamma(roundings + 8, 0x1p-53));
+  const double flushed = 8 * static_cast<double>(roundings) * type->format.min_normal();
+  const double relative = gamma(roundings, unit_roundoff);
+  expected.radius = (relative + gamma(roundings, own_unit)) * size + (1 + relative) * flushed;
+  // Only long sums of halves come near: some order of summation may then overflow.
+  if (type->part_size == 2 && size + expected.radius > 65504) {
+    expected.radius = std::numeric_limits<double>::infinity();
+  }
+  return expected;
+}
+
+}  // namespace clvet::blas_oracle

@@ -1,34 +1,72 @@
-// Each output of a BLAS routine is a sum of products, and this is what may become of one.
+// Nearly every output of a BLAS routine is a sum of products, and this is what may become of one.
+// docs/blas-bounds.md has the derivations.
 #pragma once
 
-#include <cstddef>
-#include <span>
+#include <optional>
+#include <vector>
 
-#include "numeric/bound.hpp"
-#include "numeric/floats.hpp"
+#include "oracle/blas/matrix.hpp"
 
-namespace clvet::oracle {
+namespace clvet::blas_oracle {
 
-constexpr Bound blas_exact_bound = {Basis::derived, "docs/blas-bounds.md, \"Exact inputs\""};
-constexpr Bound blas_random_bound = {Basis::derived, "docs/blas-bounds.md, \"Random inputs\""};
+// scale * left, or scale * left * right. With a zero scale its matrices are not read.
+struct Term {
+  Number scale;
+  Matrix left;
+  std::optional<Matrix> right;
+  bool elementwise = false;
 
-struct Sum {
-  double value = 0;
-  double magnitude = 0;       // the same sum, of absolute values
-  std::size_t roundings = 0;  // the most that any one term can pass through
-
-  // How far a result computed in `format` may lie from `value`, in any order, fused or not.
-  // `unit_roundoff` is the arithmetic's.
-  double error(double unit_roundoff) const;
-  // For a sum of integers: whether every partial sum, in any order, is exact in `format`.
-  bool is_exact_in(const FloatFormat& format) const;
+  bool is_product() const { return right && !elementwise; }
 };
 
-// alpha * dot(a, b) + beta * c, of numbers whose products are exact in a double.
-Sum scaled_dot(double alpha, std::span<const double> a, std::span<const double> b, double beta,
-               double c);
+// A matrix, as the sum of its terms.
+using Formula = std::vector<Term>;
 
-// alpha * x + y.
-Sum scaled_add(double alpha, double x, double y);
+// The most products that one element adds up.
+std::size_t longest_sum(const Formula& formula);
 
-}  // namespace clvet::oracle
+// One element of a formula.
+struct Sum {
+  Wide real = 0;
+  Wide imag = 0;
+  double magnitude = 0;        // the same sum, of magnitudes
+  std::size_t operations = 0;  // the most that any one product can pass through
+};
+
+using Wanted = std::function<bool(std::size_t i, std::size_t j)>;
+using SumVisitor = std::function<void(std::size_t i, std::size_t j, const Sum&)>;
+
+// Evaluates the wanted elements. It keeps a copy of the smaller factor of each product.
+void for_each_sum(const Formula& formula, const Outline& outline, const Wanted& wanted,
+                  const SumVisitor& visit);
+
+// Freivalds' test, in time proportional to the matrices' sizes: the rows in which a formula of
+// integers is not zero. `probe` has a positive integer below 2^12 for each column.
+std::vector<std::size_t> nonzero_rows(const Formula& formula, std::size_t rows,
+                                      const std::vector<double>& probe);
+
+// What an element may be.
+struct Expected {
+  Wide real = 0;
+  Wide imag = 0;
+  double radius = 0;  // on each part
+  bool is_complex = false;
+
+  bool contains(Number got) const;
+  // The same, as choices that each say what every part may be.
+  std::vector<std::vector<Allowed>> alternatives() const;
+  std::string describe() const;
+};
+
+// How a library computes, and on what data.
+struct Arithmetic {
+  const Type* type;
+  double unit_roundoff;
+  // If it is not zero, every product is a multiple of this power of two.
+  double quantum = 0;
+
+  // For any order of summation, fused or not.
+  Expected expect(const Sum& sum) const;
+};
+
+}  // namespace clvet::blas_oracle

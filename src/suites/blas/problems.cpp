@@ -1,114 +1,318 @@
 #include "suites/blas/problems.hpp"
 
+#include "suites/blas/sizes.hpp"
+#include "suites/blas/values.hpp"
+#include "suites/blas/variants.hpp"
+
 namespace clvet::blas_suite {
 namespace {
 
-using Size = std::vector<std::size_t>;
+using Problems = std::vector<Problem>;
+using Reach = std::array<double, 2>;
 
-// In the order in which the libraries' status codes count them.
-constexpr std::string_view operand_letters = "abcxy";
-constexpr std::string_view transpose_letters = "ntc";
-
-std::vector<Size> vector_sizes(bool full) {
-  std::vector<Size> sizes = {{1},   {2},   {7},    {63},   {64},   {65},
-                             {255}, {512}, {1025}, {4096}, {65539}};
-  if (full) {
-    sizes.insert(sizes.end(), {{1 << 20}, {(1 << 22) + 5}});
-  }
-  return sizes;
+bool has_alpha(const Routine& routine) {
+  return routine.has_any({Parameter::alpha, Parameter::real_alpha, Parameter::alphas});
 }
 
-std::vector<Size> product_sizes(Inputs inputs, bool full) {
-  std::vector<Size> sizes = {{1, 1, 1},    {2, 3, 1},     {7, 5, 3},    {1, 33, 9},
-                             {33, 1, 17},  {16, 16, 16},  {31, 33, 15}, {64, 64, 64},
-                             {65, 63, 33}, {129, 127, 65}};
-  // The bound on random data grows with the length of the sum, until it would hide a lost term.
-  if (inputs == Inputs::exact) {
-    sizes.insert(sizes.end(), {{3, 2, 65536 + 7}, {600, 610, 590}});
-  }
-  if (full) {
-    sizes.insert(sizes.end(), {{256, 256, 256}, {513, 511, 257}, {1030, 1020, 1010}});
-  }
-  return sizes;
+bool has_beta(const Routine& routine) {
+  return routine.has_any({Parameter::beta, Parameter::real_beta, Parameter::betas});
 }
 
-Size random_size(std::size_t dimensions, Random& random) {
-  Size size(dimensions);
-  for (std::size_t& extent : size) {
-    extent = random.between(1, dimensions == 1 ? 10'000 : 200);
-  }
-  return size;
+void set_all(std::vector<Number>& values, Number value) {
+  std::fill(values.begin(), values.end(), value);
 }
+
+std::vector<Reach> reaches(Degree degree) {
+  switch (degree) {
+    case Degree::linear:
+      return {{1, 1}, {-1, -1}};
+    case Degree::square:
+      return {{0.5, 0.5}, {-0.5, -0.5}};
+    case Degree::bilinear:
+      return {{0, 1}, {0, -1}, {1, 0}, {-1, 0}, {0.5, 0.5}, {-0.5, -0.5}, {1, -1}, {-1, 1}};
+    case Degree::quotient:
+      return {{0, 1}, {0, -1}, {1, 1}, {-1, -1}};
+    default:
+      return {{1, 1}, {-1, -1}, {1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, -1}, {-1, 1}};
+  }
+}
+
+class Author {
+ public:
+  Author(const Routine& routine, Case& context, Inputs inputs)
+      : routine_(routine),
+        type_(row_named(blas_oracle::types, context.id.at("type"))),
+        inputs_(inputs),
+        context_(context),
+        random_(context.random) {}
+
+  // One variant, at many sizes.
+  Problems sweep() {
+    const bool integers = inputs_ == Inputs::exact;
+    Problems problems;
+    for (const Size& size : edge_sizes(routine_, context_.full, random_)) {
+      problems.push_back(at_size(context_.id, size, integers));
+      problems.push_back(scattered(at_size(context_.id, size, integers)));
+    }
+    if (integers) {
+      add_common_scalars(problems);
+    }
+    // Large sizes cost more than all the rest, so two opposite variants stand for the others.
+    const std::vector<CaseId> all = variants(CaseId("blas", routine_.name)
+                                                 .with("type", type_.name)
+                                                 .with("inputs", context_.id.at("inputs")));
+    if (context_.full || context_.id == all.front() || context_.id == all.back()) {
+      add_large(problems, integers);
+    }
+    return problems;
+  }
+
+  // Every variant, at a few sizes.
+  Problems probe() {
+    const std::vector<CaseId> all = variants(context_.id);
+    const std::vector<Size> sizes = probe_sizes(routine_);
+    const std::size_t size_count = inputs_ >= Inputs::empty ? 1 : sizes.size();
+    // Zeros in a triangular system would leave it open how far a NaN must spread.
+    const bool integers = inputs_ != Inputs::nonfinite || !routine_.is_solve();
+    Problems problems;
+    for (std::size_t s = 0; s < size_count; ++s) {
+      for (const CaseId& variant : all) {
+        const Problem plain = at_size(variant, sizes[s], integers);
+        const Problems twisted = twists(s == 2 ? scattered(plain) : plain);
+        if (s == 0 || all.size() <= 4 || context_.full) {
+          problems.insert(problems.end(), twisted.begin(), twisted.end());
+        } else {
+          problems.push_back(random_.pick(twisted));
+        }
+      }
+    }
+    return problems;
+  }
+
+  // Integers first, since at a benchmark's sizes the bound on other data would hide a lost term.
+  Problems benchmark() {
+    Scalars scalars = variant_of(context_.id);
+    set_timed_size(scalars, routine_, context_.size);
+    const Problem exact = with_numbers(scalars, true);
+    Problem timed = with_numbers(scalars, false);
+    timed.inputs = Inputs::random;
+    timed.timed = true;
+    const bool rotates = routine_.has(Parameter::cosine);
+    set_all(timed.scalars.alphas, type_.round(rotates ? 0.6 : -1));
+    set_all(timed.scalars.betas, type_.round(rotates ? 0.8 : 0.5));
+    return {exact, timed};
+  }
+
+ private:
+  std::vector<CaseId> variants(const CaseId& stem) const {
+    return combinations(stem, variant_axes(routine_, type_.is_complex));
+  }
+
+  Problem with_numbers(Scalars scalars, bool integers) {
+    const auto draw = [&](std::vector<Number>& values, Parameter real, Parameter listed) {
+      const Type& type = routine_.has(real) ? type_.real() : type_;
+      for (std::size_t i = 0; i < scalars.batches; ++i) {
+        const bool is_new = i == 0 || routine_.has(listed);
+        values.push_back(is_new ? draw_scalar(type, integers, random_) : values.front());
+      }
+    };
+    draw(scalars.alphas, Parameter::real_alpha, Parameter::alphas);
+    draw(scalars.betas, Parameter::real_beta, Parameter::betas);
+    // Some solvers divide by alpha, which must then be exact too.
+    if (integers && routine_.is_solve()) {
+      Number& alpha = scalars.alphas.front();
+      const double size = std::min(std::abs(alpha.real()), 2.0);
+      alpha = type_.round({std::copysign(size, alpha.real()), std::copysign(size, alpha.imag())});
+    }
+    return {&routine_, &type_, inputs_, scalars, std::vector<Placement>(routine_.operands.size()),
+            integers};
+  }
+
+  Problem at_size(const CaseId& variant, const Size& size, bool integers) {
+    Scalars scalars = variant_of(variant);
+    set_size(scalars, routine_, size, random_);
+    // Dilation has defects of its own, which should not hide the other promises.
+    if (inputs_ != Inputs::exact) {
+      scalars.window.down.dilation = scalars.window.across.dilation = 1;
+    }
+    return with_numbers(scalars, integers);
+  }
+
+  Problem scattered(Problem problem) {
+    // On a single vector, BLAS gives a negative increment no useful meaning.
+    const bool may_reverse = routine_.operands.size() > (routine_.has(Parameter::result) ? 2 : 1);
+    for (Placement& placement : problem.placements) {
+      placement.offset = random_.between(0, 19);
+      placement.gap = random_.between(0, 3);
+      placement.reversed = random_.bits() % 3 == 0 && may_reverse;
+    }
+    // For real numbers the conjugate transpose is another name of the plain one.
+    for (Transpose& transpose : problem.scalars.transposes) {
+      if (random_.bits() % 3 == 0 && transpose == Transpose::t && !type_.is_complex) {
+        transpose = Transpose::c;
+      }
+    }
+    return problem;
+  }
+
+  // Libraries have paths of their own for these.
+  void add_common_scalars(Problems& problems) {
+    if (!has_alpha(routine_)) {
+      return;
+    }
+    for (const Size& size : probe_sizes(routine_)) {
+      for (int beta = has_beta(routine_) ? 0 : 1; beta <= 1; ++beta) {
+        Scalars& scalars = problems.emplace_back(at_size(context_.id, size, true)).scalars;
+        set_all(scalars.alphas, 1);
+        set_all(scalars.betas, beta);
+      }
+    }
+  }
+
+  void add_large(Problems& problems, bool integers) {
+    for (const Size& size : integers ? long_sizes(routine_) : std::vector<Size>{}) {
+      problems.push_back(at_size(context_.id, size, true));
+      problems.push_back(scattered(at_size(context_.id, size, true)));
+    }
+    for (const Size& size : large_sizes(routine_, context_.full)) {
+      problems.emplace_back(at_size(context_.id, size, integers)).sparse = !integers;
+    }
+  }
+
+  // What the class of inputs makes of one ordinary problem.
+  Problems twists(const Problem& plain) {
+    switch (inputs_) {
+      case Inputs::extreme:
+        return scalings(plain);
+      case Inputs::nonfinite:
+        return plantings(plain);
+      case Inputs::alpha_zero:
+      case Inputs::beta_zero:
+        return zeroings(plain);
+      case Inputs::unreferenced:
+        return {plain, scattered(plain)};
+      case Inputs::minimal:
+        return trimmings(plain);
+      case Inputs::empty:
+        return emptyings(plain);
+      default:
+        return {plain};
+    }
+  }
+
+  Problems scalings(const Problem& plain) const {
+    Problems problems;
+    for (const Reach& reach : reaches(routine_.degree)) {
+      // A unit diagonal cannot be scaled with the rest of its matrix.
+      if (!plain.scalars.unit_diagonal || reach[0] == 0) {
+        problems.emplace_back(plain).reach = reach;
+      }
+    }
+    return problems;
+  }
+
+  Problems plantings(const Problem& plain) const {
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    Problems problems;
+    for (std::size_t i = 0; i < routine_.operands.size(); ++i) {
+      const OperandSpec& operand = routine_.operands[i];
+      if (operand.role == Role::output || operand.content == Content::rotation) {
+        continue;
+      }
+      // Libraries disagree on where a NaN ranks, and on what dividing by a complex infinity gives.
+      if (operand.content != Content::ranked && operand.content != Content::ordered) {
+        problems.emplace_back(plain).planted = {i, std::numeric_limits<double>::quiet_NaN()};
+      }
+      if (!routine_.is_solve()) {
+        problems.emplace_back(plain).planted = {i, infinity};
+      }
+    }
+    return problems;
+  }
+
+  Problems zeroings(Problem problem) const {
+    const bool of_alpha = inputs_ == Inputs::alpha_zero;
+    set_all(of_alpha ? problem.scalars.alphas : problem.scalars.betas, 0);
+    Problems problems = {problem};
+    if (has_beta(routine_)) {
+      Scalars& scalars = problems.emplace_back(problem).scalars;
+      set_all(of_alpha ? scalars.betas : scalars.alphas, 1);
+    }
+    if (has_beta(routine_) && of_alpha) {
+      set_all(problems.emplace_back(problem).scalars.betas, 0);
+    }
+    return problems;
+  }
+
+  Problems trimmings(const Problem& plain) {
+    Problems problems = {plain, scattered(plain)};
+    if (routine_.has_any({Parameter::bandwidth, Parameter::kl})) {
+      Problem& diagonal = problems.emplace_back(plain);
+      diagonal.scalars.k = diagonal.scalars.kl = diagonal.scalars.ku = 0;
+      diagonal.placements.assign(plain.placements.size(), {});
+    }
+    for (Problem& problem : problems) {
+      for (Placement& placement : problem.placements) {
+        placement.tail = 0;
+      }
+    }
+    return problems;
+  }
+
+  Problems emptyings(Problem plain) const {
+    plain.scalars.window.down = {plain.scalars.m};
+    plain.scalars.window.across = {plain.scalars.n};
+    std::vector<std::size_t Scalars::*> dimensions = routine_.dimensions();
+    if (routine_.has(Parameter::batches)) {
+      dimensions.push_back(&Scalars::batches);
+    }
+    Problems problems;
+    for (const auto dimension : dimensions) {
+      Scalars& scalars = problems.emplace_back(plain).scalars;
+      scalars.*dimension = 0;
+      scalars.window.down.pixels = scalars.m;
+      scalars.window.across.pixels = scalars.n;
+    }
+    return problems;
+  }
+
+  const Routine& routine_;
+  const Type& type_;
+  Inputs inputs_;
+  const Case& context_;
+  Random& random_;
+};
 
 }  // namespace
 
-std::vector<Axis> variant_axes(const Routine& routine) {
-  std::vector<Axis> axes;
-  if (routine.count(Parameter::layout) > 0) {
-    axes.push_back({"layout", {"col", "row"}});
+bool applies(Inputs inputs, const Routine& routine) {
+  switch (inputs) {
+    case Inputs::alpha_zero:
+      return has_alpha(routine);
+    case Inputs::beta_zero:
+      return has_beta(routine);
+    case Inputs::nonfinite:
+    case Inputs::empty:
+      return routine.level != Level::scalars;
+    default:
+      return true;
   }
-  if (routine.count(Parameter::transpose) == 2) {
-    axes.push_back({"trans", {"nn", "nt", "tn", "tt"}});
-  }
-  return axes;
 }
 
-std::vector<Breakage> breakages(const Routine& routine) {
-  std::vector<Breakage> all;
-  for (std::size_t i = 0; i < routine.operands.size(); ++i) {
-    const OperandSpec& operand = routine.operands[i];
-    const auto place = static_cast<int>(operand_letters.find(operand.name));
-    all.push_back({"null_" + operand.name, Breakage::Kind::null_buffer, i, -1022 + place});
-    all.push_back({(operand.is_vector() ? "inc_" : "ld_") + operand.name,
-                   Breakage::Kind::bad_stride, i, -1016 + place});
-    all.push_back({"short_" + operand.name, Breakage::Kind::short_buffer, i, -1011 + place});
-  }
-  return all;
-}
-
-double draw_value(Inputs inputs, Random& random) {
-  // Never zero, which would hide a term that was lost or misplaced. Random values stay so far from
-  // the ends of the range that flushing denormals changes nothing.
-  const double size = inputs == Inputs::exact ? static_cast<double>(1 + random.bits() % 4)
-                                              : static_cast<float>(random.uniform(0x1p-6, 2));
-  return random.bits() % 2 == 0 ? size : -size;
-}
-
-Problem plain_problem(const Routine& routine, const CaseId& id, Inputs inputs, const Size& size,
-                      Random& random) {
-  Problem problem = {&routine, inputs, {}, std::vector<Placement>(routine.operands.size())};
-  Scalars& scalars = problem.scalars;
-  scalars.layout = id.find("layout") == "row" ? Layout::row : Layout::col;
-  const std::string_view transposes = id.find("trans").value_or("");
-  for (std::size_t i = 0; i < transposes.size(); ++i) {
-    scalars.transposes.at(i) = static_cast<Transpose>(transpose_letters.find(transposes[i]));
-  }
-  const std::vector<Dimension> dimensions = routine.dimensions();
-  for (std::size_t i = 0; i < dimensions.size(); ++i) {
-    scalars.*dimensions[i] = size.at(i);
-  }
-  scalars.alpha = draw_value(inputs, random);
-  scalars.beta = draw_value(inputs, random);
-  return problem;
-}
-
-std::vector<Problem> sweep(const Routine& routine, const CaseId& id, Inputs inputs, bool full,
-                           Random& random) {
-  const std::size_t dimensions = routine.dimensions().size();
-  std::vector<Size> sizes = dimensions == 1 ? vector_sizes(full) : product_sizes(inputs, full);
-  for (int i = 0; i < (full ? 40 : 2); ++i) {
-    sizes.push_back(random_size(dimensions, random));
-  }
-  std::vector<Problem> problems;
-  for (const Size& size : sizes) {
-    problems.push_back(plain_problem(routine, id, inputs, size, random));
-    Problem& scattered = problems.emplace_back(plain_problem(routine, id, inputs, size, random));
-    for (Placement& placement : scattered.placements) {
-      placement.offset = random.between(1, 19);
-      placement.gap = random.between(0, 3);
-    }
+Problems checked_problems(const Routine& routine, Case& context) {
+  const auto inputs = static_cast<Inputs>(
+      std::find(inputs_names.begin(), inputs_names.end(), context.id.at("inputs")) -
+      inputs_names.begin());
+  Author author(routine, context, inputs);
+  Problems problems = inputs <= Inputs::random ? author.sweep() : author.probe();
+  for (std::size_t i = 0; i < problems.size(); ++i) {
+    problems[i].turn = i;
   }
   return problems;
+}
+
+Problems timed_problems(const Routine& routine, Case& context) {
+  return Author(routine, context, Inputs::exact).benchmark();
 }
 
 }  // namespace clvet::blas_suite

@@ -1,56 +1,64 @@
+// The calls that make up a case. They do not depend on the library, so that a subject and its
+// reference are given the same numbers.
 #pragma once
 
 #include <optional>
-#include <vector>
 
-#include "numeric/random.hpp"
-#include "record/case_id.hpp"
-#include "suites/blas/routines.hpp"
+#include "harness/test.hpp"
+#include "suites/blas/routine.hpp"
 
 namespace clvet::blas_suite {
 
 enum class Inputs {
-  exact,   // small integers, so that any order of summation gives the same bits
-  random,  // full mantissas
+  exact,
+  random,
+  extreme,
+  nonfinite,
+  alpha_zero,
+  beta_zero,
+  unreferenced,
+  minimal,
+  empty,
+  errors,
 };
+
+constexpr std::array<std::string_view, 10> inputs_names = {
+    "exact",     "random",       "extreme", "nonfinite", "alpha_zero",
+    "beta_zero", "unreferenced", "minimal", "empty",     "errors"};
+
+bool applies(Inputs inputs, const Routine& routine);
 
 // Where an operand lies in its buffer, in elements.
 struct Placement {
   std::size_t offset = 0;
-  std::size_t gap = 0;  // added to the least leading dimension or increment
+  std::size_t gap = 0;  // added to the least leading dimension, increment and batch stride
   std::size_t tail = 16;
+  bool reversed = false;  // a negative increment, in a library that has them
+};
+
+// One element that is not finite.
+struct Planted {
+  std::size_t operand;
+  double value;
 };
 
 struct Problem {
   const Routine* routine;
+  const Type* type;
   Inputs inputs;
   Scalars scalars;
   std::vector<Placement> placements;  // one for each operand
+  bool integers = true;               // else full mantissas
+  bool sparse = false;                // a few products in each sum, however long it is
+  bool timed = false;                 // the result stays in range when the call is repeated
+  // How far the first two operands are scaled towards overflow (1) or underflow (-1).
+  std::array<double, 2> reach = {};
+  std::optional<Planted> planted;
+  std::size_t turn = 0;  // its place in the case, for taking special contents in turn
 };
 
-// One way to break one argument, and the status that CLBlast and clBLAS document for it.
-struct Breakage {
-  enum class Kind { null_buffer, short_buffer, bad_stride };
-
-  std::string name;
-  Kind kind;
-  std::size_t operand;
-  int status;
-};
-
-// The keys that choose among a routine's variants, each with its default value first.
-std::vector<Axis> variant_axes(const Routine& routine);
-std::vector<Breakage> breakages(const Routine& routine);
-
-// The variant that `id` names, at `size`, with every operand packed and at offset 0.
-Problem plain_problem(const Routine& routine, const CaseId& id, Inputs inputs,
-                      const std::vector<std::size_t>& size, Random& random);
-
-// Sizes around tile edges, and long and large ones where libraries switch kernels, smallest first;
-// each packed, and again with offsets and gaps.
-std::vector<Problem> sweep(const Routine& routine, const CaseId& id, Inputs inputs, bool full,
-                           Random& random);
-
-double draw_value(Inputs inputs, Random& random);
+std::vector<Problem> checked_problems(const Routine& routine, Case& context);
+// The last is the one to time.
+std::vector<Problem> timed_problems(const Routine& routine, Case& context);
 
 }  // namespace clvet::blas_suite

@@ -1,87 +1,123 @@
 #include "suites/blas/suite.hpp"
 
-#include "suites/blas/libraries.hpp"
+#include "suites/blas/library.hpp"
 #include "suites/blas/trials.hpp"
+#include "suites/blas/tuning_file.hpp"
+#include "suites/blas/variants.hpp"
 
 namespace clvet::blas_suite {
 namespace {
 
+std::vector<const Type*> types_of(const Routine& routine) {
+  std::vector<const Type*> found;
+  for (const Type& type : blas_oracle::types) {
+    if (contains(routine.letters, type.letter)) {
+      found.push_back(&type);
+    }
+  }
+  return found;
+}
+
+// `exact` and `random` have a case for each variant; in the other classes one case tries them all.
+std::vector<Axis> further_axes(const Routine& routine, const Type& type, Inputs inputs) {
+  if (inputs == Inputs::errors) {
+    return {{"broken", names_of(breakages(routine))}};
+  }
+  return inputs <= Inputs::random ? variant_axes(routine, type.is_complex) : std::vector<Axis>();
+}
+
 std::vector<CaseId> list_cases(const Routine& routine) {
-  const CaseId stem = CaseId("blas", routine.name).with("type", "f32");
-  std::vector<Axis> axes = variant_axes(routine);
-  axes.insert(axes.begin(), {"inputs", {"exact", "random"}});
-  std::vector<CaseId> cases = combinations(stem, axes);
-  for (const Breakage& breakage : breakages(routine)) {
-    cases.push_back(stem.with("inputs", "errors").with("broken", breakage.name));
+  std::vector<CaseId> cases;
+  for (const Type* type : types_of(routine)) {
+    const CaseId stem = CaseId("blas", routine.name).with("type", type->name);
+    for (std::size_t i = 0; i < inputs_names.size(); ++i) {
+      const auto inputs = static_cast<Inputs>(i);
+      if (applies(inputs, routine)) {
+        const auto more = combinations(stem.with("inputs", inputs_names.at(i)),
+                                       further_axes(routine, *type, inputs));
+        cases.insert(cases.end(), more.begin(), more.end());
+      }
+    }
   }
   return cases;
 }
 
-// An error case tries every variant, since each has its own least leading dimension.
-Trials prepare_errors(const Routine& routine, Case& context) {
+Trials prepare(const Routine& routine, Case& context) {
+  context.subject<Library>().prepare(routine, row_named(blas_oracle::types, context.id.at("type")),
+                                     context);
   const std::vector<Breakage> all = breakages(routine);
-  const Breakage& breakage = row_named(all, context.id.at("broken"));
   Trials trials;
-  for (const CaseId& variant : combinations(context.id, variant_axes(routine))) {
-    add_error_trial(trials, context,
-                    plain_problem(routine, variant, Inputs::exact, {7, 5, 3}, context.random),
-                    breakage);
+  for (const Problem& problem : context.size.empty() ? checked_problems(routine, context)
+                                                     : timed_problems(routine, context)) {
+    if (problem.inputs == Inputs::errors) {
+      add_error_trial(trials, context, problem, row_named(all, context.id.at("broken")));
+    } else {
+      add_value_trial(trials, context, problem);
+    }
   }
   return trials;
 }
 
-Trials prepare_check(const Routine& routine, Case& context) {
-  const std::string_view inputs = context.id.at("inputs");
-  if (inputs == "errors") {
-    return prepare_errors(routine, context);
+Words timed_sizes(Level level) {
+  switch (level) {
+    case Level::scalars:
+      return {"1"};
+    case Level::vectors:
+      return {"65536", "16777216"};
+    case Level::matrix_vector:
+      return {"512", "4096"};
+    case Level::matrices:
+      return {"256", "1000"};
+    default:
+      return {"64", "256"};
   }
-  Trials trials;
-  for (const Problem& problem :
-       sweep(routine, context.id, inputs == "exact" ? Inputs::exact : Inputs::random, context.full,
-             context.random)) {
-    add_value_trial(trials, context, problem, Coverage::every_element);
-  }
-  return trials;
 }
 
-// Exact inputs first, since at a benchmark's sizes the bound on random ones would hide a lost term.
-Trials prepare_benchmark(const Routine& routine, Case& context) {
-  constexpr double most_oracle_flops = 0x1p31;
-  Trials trials;
-  for (const Inputs inputs : {Inputs::exact, Inputs::random}) {
-    Problem problem = plain_problem(routine, context.id, inputs, context.size, context.random);
-    // With a larger beta, an output that is used again and again would overflow.
-    problem.scalars.beta = inputs == Inputs::random ? 0.5 : problem.scalars.beta;
-    add_value_trial(trials, context, problem,
-                    routine.flops(problem.scalars) <= most_oracle_flops ? Coverage::every_element
-                                                                        : Coverage::sampled);
+Benchmark benchmark_of(const Routine& routine) {
+  Benchmark benchmark = {
+      .axes = {{"type", {}}},
+      .variants = variant_axes(routine, contains(routine.letters, 'C')),
+      .ladder = timed_sizes(routine.level),
+      .bound_by_memory = routine.level == Level::vectors || routine.level == Level::matrix_vector,
+      .prepare = [&](Case& context) { return prepare(routine, context); }};
+  for (const Type* type : types_of(routine)) {
+    benchmark.axes.front().values.emplace_back(type->name);
   }
-  return trials;
+  for (const auto dimension : routine.dimensions()) {
+    benchmark.dimensions.emplace_back(
+        dimension == &Scalars::m ? "M" : (dimension == &Scalars::n ? "N" : "K"));
+  }
+  if (benchmark.dimensions.empty()) {
+    benchmark.dimensions = {"N"};
+  }
+  return benchmark;
 }
 
 Test routine_test(const Routine& routine) {
-  const bool on_vectors = routine.dimensions().size() == 1;
   return {
       .name = routine.name,
       .cases = [&] { return list_cases(routine); },
-      .group = [&](const CaseId&) { return routine.name; },
-      .prepare = [&](Case& context) { return prepare_check(routine, context); },
-      .benchmark =
-          Benchmark{.axes = {{"type", {"f32"}}},
-                    .variants = variant_axes(routine),
-                    .dimensions = on_vectors ? Words{"N"} : Words{"M", "N", "K"},
-                    .ladder = on_vectors ? Words{"65536", "16777216"} : Words{"256", "1000"},
-                    .bound_by_memory = on_vectors,
-                    .prepare = [&](Case& context) { return prepare_benchmark(routine, context); }}};
+      // A library compiles a program for each routine and type.
+      .group = [&](const CaseId& id) { return routine.name + "/" + std::string(id.at("type")); },
+      .prepare = [&](Case& context) { return prepare(routine, context); },
+      .benchmark = benchmark_of(routine)};
 }
 
 }  // namespace
 
 Suite make() {
   Suite suite = {.name = "blas",
-                 .adapters = adapters(),
+                 .adapters = {{"clblast", load_clblast},
+                              {"clblas", load_clblas},
+                              {"cblas", load_cblas},
+                              {"cublas", load_cublas}},
                  .checked_by_default = {"clblast"},
-                 .timed_by_default = {"clblast"}};
+                 .timed_by_default = {"clblast"},
+                 .options = {{.name = "params",
+                              .help = "Apply CLBlast tuning parameters first: its tuner's JSON, or "
+                                      "lines like 'Xgemm: MWG=64 ...'",
+                              .needs_impl = "clblast",
+                              .validate = read_tuning_file}}};
   for (const Routine& routine : routines()) {
     suite.tests.push_back(routine_test(routine));
   }

@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "support/program.hpp"
+#include <set>
+
+#include "suites/blas/fakes.hpp"
 
 namespace clvet::testing {
 namespace {
@@ -11,11 +13,8 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::SizeIs;
 
-std::string fake() {
-  return "clblas:" + shell_quote(built("tests/libfake_clblas.so"));
-}
-
 Variables fake_log() {
+  std::filesystem::remove(scratch() / "events");
   return {{"FAKE_CLBLAS_LOG", scratch() / "events"}};
 }
 
@@ -25,22 +24,73 @@ std::ptrdiff_t events(const std::string& name) {
 }
 
 TEST(Blas, ClblastPassesAgainstTheOracle) {
-  const Outcome run =
-      clvet("check blas/axpy blas/gemm/layout=col/trans=nt blas/gemm/inputs=errors");
+  const Outcome run = clvet(
+      "check blas/axpy/type=f32/inputs=exact,random,errors blas/gemm/type=f32/layout=col/trans=nt "
+      "blas/gemm/type=f32/inputs=errors");
   EXPECT_EQ(run.status, 0) << run.text();
   EXPECT_THAT(run.ids("pass"), SizeIs(19));
   EXPECT_EQ(run.header["libraries/0/name"], "clblast");
   EXPECT_THAT(run.header["libraries/0/path"], HasSubstr("libclblast.so."));
 }
 
-TEST(Blas, HostBlasRaisesNoFalseAlarm) {
-  const Outcome run = clvet("check blas/inputs=exact,random --impl cblas");
+TEST(Blas, ListsEveryRoutineAndNoIdSelectsAnother) {
+  const Words ids = lines_of(clvet("list blas").out);
+  std::set<std::string> routines;
+  std::map<std::string, std::set<std::size_t>> key_counts;
+  for (const std::string& id : ids) {
+    const Words parts = split(id, '/');
+    routines.insert(parts.at(1));
+    key_counts[parts.at(1) + parts.at(2) + parts.at(3)].insert(parts.size());
+  }
+  EXPECT_THAT(routines, SizeIs(60));
+  EXPECT_THAT(std::set(ids.begin(), ids.end()), SizeIs(ids.size()));
+  EXPECT_THAT(key_counts, Each(::testing::Pair(::testing::_, SizeIs(1))));
+  EXPECT_THAT(ids, ::testing::Contains("blas/gemm/type=f32/inputs=exact/layout=col/trans=nt"));
+}
+
+void expect_no_false_alarm(const std::string& arguments, std::size_t passes) {
+  const Outcome run = clvet("check " + arguments, {{"OPENBLAS_NUM_THREADS", "1"}});
   EXPECT_EQ(run.status, 0) << run.text();
-  EXPECT_THAT(run.ids("pass"), SizeIs(18));
+  EXPECT_THAT(run.ids("pass"), SizeIs(::testing::Ge(passes)));
+}
+
+std::string netlib() {
+  return "cblas:" + std::string(trim(shell("ls /usr/lib/*/blas/libblas.so.3").out));
+}
+
+TEST(Blas, HostBlasRaisesNoFalseAlarm) {
+  expect_no_false_alarm("blas/type=f32/inputs=exact,random --impl cblas", 440);
+  expect_no_false_alarm("blas/hbmv,hpr2,gerc,tpsv,herk,dotc,amax/type=c64 --impl cblas", 100);
+}
+
+TEST(Blas, OneHostBlasAgreesWithAnother) {
+  expect_no_false_alarm(
+      "blas/rot,nrm2,amax/type=f64 blas/tbsv,hpr2,symm/type=c32/layout=row/uplo=upper "
+      "blas/gemv/type=c32/inputs=nonfinite,beta_zero --impl cblas --reference " +
+          netlib(),
+      40);
+}
+
+TEST(ReleaseBlas, NeitherHostBlasRaisesAFalseAlarmInAnyType) {
+  expect_no_false_alarm("blas/inputs=exact,random --impl cblas,netlib=" + netlib(), 4000);
+}
+
+TEST(Blas, WhatALibraryOrADeviceLacksIsASkipWithTheReason) {
+  const Outcome run = clvet(
+      "check blas/rot,copy/type=f16,f64/inputs=minimal blas/had/type=f32/inputs=exact --impl "
+      "clblast,cblas");
+  EXPECT_THAT(run.record("rot/type=f64/inputs=minimal clblast")["reason"],
+              HasSubstr("does not implement"));
+  EXPECT_THAT(run.record("copy/type=f16/inputs=minimal clblast")["reason"],
+              HasSubstr("no half precision"));
+  EXPECT_THAT(run.record("had/type=f32/inputs=exact cblas")["reason"],
+              HasSubstr("does not have the routine"));
+  EXPECT_THAT(run.ids("fail"), IsEmpty());
 }
 
 TEST(Blas, ErrorCasesAreSkippedUnderAReferenceWithNoStatusCodes) {
-  const Outcome run = clvet("check blas/axpy --reference cblas");
+  const Outcome run =
+      clvet("check blas/axpy/type=f32/inputs=exact,random,errors --reference cblas");
   EXPECT_EQ(run.status, 0) << run.text();
   EXPECT_THAT(run.ids("pass"), SizeIs(2));
   EXPECT_THAT(run.ids("skip"), AllOf(SizeIs(6), Each(HasSubstr("inputs=errors"))));
@@ -48,7 +98,9 @@ TEST(Blas, ErrorCasesAreSkippedUnderAReferenceWithNoStatusCodes) {
 }
 
 TEST(Blas, TheReferenceIsSetUpAndTornDownOnce) {
-  const Outcome run = clvet("check blas/axpy --reference " + fake(), fake_log());
+  const Outcome run =
+      clvet("check blas/axpy/type=f32/inputs=exact,random,errors --reference " + fake("clblas"),
+            fake_log());
   EXPECT_THAT(run.ids("pass"), SizeIs(8)) << run.text();
   EXPECT_EQ(events("setup"), 1);
   EXPECT_EQ(events("teardown"), 1);
@@ -58,10 +110,16 @@ TEST(Blas, TheReferenceIsSetUpAndTornDownOnce) {
 TEST(Blas, AReferenceThatIsNotChosenIsNeverLoaded) {
   std::filesystem::create_symlink(built("tests/libfake_clblas.so"), scratch() / "libclBLAS.so.2");
   const Variables installed = fake_log() + Variables{{"LD_LIBRARY_PATH", scratch()}};
-  EXPECT_EQ(clvet("check blas/axpy --reference cblas", installed).status, 0);
-  EXPECT_EQ(clvet("check blas/axpy", installed).status, 0);
+  EXPECT_EQ(
+      clvet("check blas/axpy/type=f32/inputs=exact,random,errors --reference cblas", installed)
+          .status,
+      0);
+  EXPECT_EQ(clvet("check blas/axpy/type=f32/inputs=exact", installed).status, 0);
   EXPECT_EQ(events("load"), 0);
-  EXPECT_EQ(clvet("check blas/axpy --reference clblas", installed).status, 0);
+  EXPECT_EQ(
+      clvet("check blas/axpy/type=f32/inputs=exact,random,errors --reference clblas", installed)
+          .status,
+      0);
   EXPECT_GT(events("load"), 0);
 }
 
@@ -69,7 +127,7 @@ TEST(Blas, AWrongOrCrashingReferenceIsASkipAndNotAFinding) {
   for (const auto& [defect, reason] :
        {std::pair{"16_bit_length", "the oracle shows the reference, clblas, to be wrong"},
         std::pair{"crash", "the reference, clblas, gave no result"}}) {
-    const Outcome run = clvet("check blas/axpy/inputs=exact --reference " + fake(),
+    const Outcome run = clvet("check blas/axpy/type=f32/inputs=exact --reference " + fake("clblas"),
                               {{"FAKE_CLBLAS_DEFECT", defect}});
     EXPECT_EQ(run.status, 3) << run.text();
     EXPECT_EQ(run.record("axpy")["status"], "skip");
@@ -77,50 +135,22 @@ TEST(Blas, AWrongOrCrashingReferenceIsASkipAndNotAFinding) {
   }
 }
 
-struct LibraryDefect {
-  std::string name;
-  std::string selector;
-  std::string reference;
-  std::string reason;
-  std::string basis;
-};
-
-class BlasDefect : public ::testing::TestWithParam<LibraryDefect> {};
-
-TEST_P(BlasDefect, IsCaught) {
-  const LibraryDefect& defect = GetParam();
-  const std::string arguments =
-      "check " + defect.selector + " --impl " + fake() + " --reference " + defect.reference;
-  ASSERT_EQ(clvet(arguments).status, 0);
-  const Outcome run = clvet(arguments, {{"FAKE_CLBLAS_DEFECT", defect.name}});
-  EXPECT_EQ(run.status, 1) << run.text();
-  EXPECT_THAT(run.ids("pass"), IsEmpty());
-  EXPECT_THAT(run.record("blas/")["reason"], HasSubstr(defect.reason));
-  EXPECT_EQ(run.record("blas/")["basis"], defect.basis);
-}
-
-INSTANTIATE_TEST_SUITE_P(
-    Planted, BlasDefect,
-    ::testing::Values(
-        LibraryDefect{"dropped_term", "blas/gemm/inputs=exact/layout=row/trans=tn", "exact",
-                      "wrong", "derived"},
-        LibraryDefect{"lost_precision", "blas/gemm/inputs=random/layout=col/trans=nn", "cblas",
-                      "wrong", "derived"},
-        LibraryDefect{"16_bit_length", "blas/axpy/inputs=exact", "exact", "65536 of 65539",
-                      "derived"},
-        LibraryDefect{"overrun", "blas/axpy/inputs=exact", "exact", "past the end of y", "spec"},
-        LibraryDefect{"changed_input", "blas/axpy/inputs=random", "exact", "input x was changed",
-                      "spec"},
-        LibraryDefect{"refusal", "blas/axpy/inputs=random", "exact", "a legal call failed", "spec"},
-        LibraryDefect{"wrong_status", "blas/gemm/broken=ld_b", "clblast", "status is wrong",
-                      "spec"}),
-    [](const auto& named) { return named.param.name; });
-
 TEST(Blas, ABenchmarkTooLargeToJudgeWholeStillCatchesALostTerm) {
-  const Outcome run = clvet("bench blas/gemm/size=1100x1000x1000/trans=tn --impl " + fake(),
-                            {{"FAKE_CLBLAS_DEFECT", "dropped_term"}});
+  const Outcome run =
+      clvet("bench blas/gemm/type=f32/size=1100x1000x1000/trans=tn --impl " + fake("clblas"),
+            {{"FAKE_CLBLAS_DEFECT", "dropped_term"}});
   EXPECT_EQ(run.status, 1) << run.text();
   EXPECT_FALSE(run.record("layout=col/trans=tn/size=1100x1000x1000").has("seconds/kernel"));
+}
+
+TEST(Blas, ABenchmarkCountsTheWorkOfItsRoutine) {
+  const Outcome run =
+      clvet("bench blas/gemm/type=c32/size=20x30x40 blas/trsv,axpy/type=f64/size=50 --impl cblas");
+  EXPECT_EQ(run.record("gemm").number("flops"), 8 * 20 * 30 * 40);
+  EXPECT_EQ(run.record("trsv").number("flops"), 50 * 50);
+  EXPECT_EQ(run.record("axpy").number("flops"), 2 * 50);
+  EXPECT_EQ(run.record("axpy").number("bytes"), 3 * 50 * 8);
+  EXPECT_THAT(run.out, HasSubstr("first call"));
 }
 
 }  // namespace

@@ -1,0 +1,39 @@
+// The routines whose results are not sums of products.
+#pragma once
+
+#include <span>
+
+#include "oracle/blas/sums.hpp"
+
+namespace clvet::blas_oracle {
+
+// A number that a routine returned, or one that follows from those, and what it may be.
+struct Claim {
+  std::string name;
+  double got;
+  Allowed allowed;
+};
+
+using Claims = std::vector<Claim>;
+
+Claims norm(const Matrix& x, double got, const Arithmetic& arithmetic);
+
+struct Search {
+  bool by_magnitude;  // else by the real part
+  bool for_largest;
+};
+
+// `got` counts from 0. The first of tied elements is the answer, unless `any_tie`.
+Claims search(const Search& kind, const Matrix& x, double got, bool any_tie,
+              const Arithmetic& arithmetic);
+
+// Both take the routine's operands in its own order, before the call and after it.
+Claims rotation(std::span<const Matrix> before, std::span<const Matrix> after,
+                const Arithmetic& arithmetic);
+Claims modified_rotation(std::span<const Matrix> before, std::span<const Matrix> after,
+                         const Arithmetic& arithmetic);
+
+// The 2x2 matrix, by rows, that the five parameters of rotm stand for. NaN for an unknown flag.
+std::array<double, 4> rotation_matrix(const Matrix& parameters);
+
+}  // namespace clvet::blas_oracle

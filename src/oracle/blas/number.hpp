@@ -1,0 +1,71 @@
+// The element types of BLAS.
+#pragma once
+
+#include <array>
+#include <complex>
+#include <cstddef>
+#include <limits>
+#include <string>
+#include <string_view>
+
+#include "numeric/floats.hpp"
+
+namespace clvet::blas_oracle {
+
+// Holds an element of any type exactly.
+using Number = std::complex<double>;
+
+// What the oracle computes in. Its range holds the square of any double.
+using Wide = long double;
+static_assert(std::numeric_limits<Wide>::digits >= 64, "the oracle needs an extended long double");
+
+// The size of a number in BLAS, and in every bound here.
+inline double magnitude(Number value) {
+  return std::abs(value.real()) + std::abs(value.imag());
+}
+
+inline bool is_finite(Number value) {
+  return std::isfinite(value.real()) && std::isfinite(value.imag());
+}
+
+struct Type {
+  std::string_view name;
+  char letter;  // in the names of routines
+  FloatFormat format;
+  std::size_t part_size;  // bytes
+  bool is_complex;
+
+  std::size_t size() const { return part_size * (is_complex ? 2 : 1); }
+  int max_exponent() const { return 1 - format.min_exponent; }
+  const Type& real() const;
+
+  Number load(const std::byte* address) const;
+  // Rounds to nearest; a real type drops the imaginary part.
+  void store(std::byte* address, Number value) const;
+  Number round(Number value) const;
+};
+
+inline constexpr FloatFormat double_format = {53, -1022};
+
+inline constexpr std::array<Type, 5> types = {{{"f16", 'H', binary16, 2, false},
+                                               {"f32", 'S', binary32, 4, false},
+                                               {"f64", 'D', double_format, 8, false},
+                                               {"c32", 'C', binary32, 4, true},
+                                               {"c64", 'Z', double_format, 8, true}}};
+
+// What amax and its kin write: an unsigned integer.
+inline constexpr Type index_type = {"u32", 'i', {32, 0}, 4, false};
+
+// Just `value` if that is not finite.
+Allowed within(Wide value, Wide error);
+
+// "3", "(3, -0.5)".
+std::string describe(Number value, bool is_complex);
+
+// The bound on the relative error of a product of `count` factors 1 + d, each with |d| <= unit.
+inline double gamma(std::size_t count, double unit) {
+  const double sum = static_cast<double>(count) * unit;
+  return sum < 1 ? sum / (1 - sum) : std::numeric_limits<double>::infinity();
+}
+
+}  // namespace clvet::blas_oracle

@@ -1,0 +1,265 @@
+#include "suites/blas/judge.hpp"
+
+#include <fmt/core.h>
+
+namespace clvet::blas_suite {
+namespace {
+
+using blas_oracle::Expected;
+using blas_oracle::is_finite;
+using blas_oracle::Sum;
+using blas_oracle::Wanted;
+
+// Beyond this many products, judging every element would take longer than computing it.
+constexpr double most_products = 0x1p24;
+
+constexpr Bound solve_bound = {Basis::policy, "docs/blas-bounds.md, \"Triangular solves\""};
+constexpr Bound claim_bound = {Basis::policy, "docs/blas-bounds.md, \"Norms and rotations\""};
+constexpr Bound search_bound = {Basis::spec, "the library's definition of the routine"};
+constexpr Bound extension_bound = {Basis::policy, "docs/blas-bounds.md, \"What is not read\""};
+
+// The rows that hold an element with a part that fails `is_sound`.
+template <class Test>
+std::vector<std::size_t> unsound_rows(const Matrix& matrix, Test is_sound) {
+  std::vector<bool> unsound(matrix.rows);
+  for (std::size_t j = 0; j < matrix.columns; ++j) {
+    for (std::size_t i = 0; i < matrix.rows; ++i) {
+      const Number value = matrix.at(i, j);
+      if (!is_finite(value) || !is_sound(value.real()) || !is_sound(value.imag())) {
+        unsound[i] = true;
+      }
+    }
+  }
+  std::vector<std::size_t> rows;
+  for (std::size_t i = 0; i < matrix.rows; ++i) {
+    if (unsound[i]) {
+      rows.push_back(i);
+    }
+  }
+  return rows;
+}
+
+std::vector<std::size_t> suspect_rows(const Formula& residual, const Matrix& got) {
+  std::vector<std::size_t> rows = unsound_rows(got, [](double part) {
+    return std::abs(part) < 0x1p25 && static_cast<double>(static_cast<std::int32_t>(part)) == part;
+  });
+  Random random(got.rows);
+  std::vector<double> probe(got.columns);
+  for (double& weight : probe) {
+    weight = 1 + random.bits() % 4095;
+  }
+  return rows.empty() ? nonzero_rows(residual, got.rows, probe) : rows;
+}
+
+Formula without(Formula formula, const Matrix& got) {
+  formula.push_back({-1, got});
+  return formula;
+}
+
+// Row i of `triangle`, as weights on column j of the unknown.
+std::vector<Witness::Weight> equation(const Matrix& triangle, std::size_t i, std::size_t j) {
+  std::vector<Witness::Weight> weights;
+  for (std::size_t l = triangle.row(i).first; l < triangle.row(i).end; ++l) {
+    weights.push_back({l, j, triangle.at(i, l)});
+  }
+  return weights;
+}
+
+}  // namespace
+
+Bound bound_of(Inputs inputs) {
+  switch (inputs) {
+    case Inputs::random:
+      return {Basis::derived, "docs/blas-bounds.md, \"Random inputs\""};
+    case Inputs::extreme:
+      return {Basis::policy, "docs/blas-bounds.md, \"Extreme inputs\""};
+    case Inputs::nonfinite:
+      return {Basis::policy, "docs/blas-bounds.md, \"Infinities and NaN\""};
+    case Inputs::alpha_zero:
+      return {Basis::spec, "reference BLAS: when alpha is zero, its factors are not referenced"};
+    case Inputs::beta_zero:
+      return {Basis::spec,
+              "reference BLAS: when beta is zero, the output need not be set on input"};
+    case Inputs::unreferenced:
+      return {Basis::spec, "reference BLAS: the parts of each array that are not referenced"};
+    case Inputs::empty:
+      return {Basis::spec, "reference BLAS: the quick returns"};
+    default:
+      return {Basis::derived, "docs/blas-bounds.md, \"Exact inputs\""};
+  }
+}
+
+Bound Judge::bound() const {
+  const Routine& routine = *problem_.routine;
+  const Bound usual = bound_of(problem_.inputs);
+  if (usual.basis == Basis::spec) {
+    return routine.in_reference_blas ? usual : extension_bound;
+  }
+  if (usual.basis == Basis::policy || routine.oracle.index() == 0) {
+    return usual;
+  }
+  if (routine.is_solve()) {
+    return problem_.integers && problem_.scalars.unit_diagonal ? usual : solve_bound;
+  }
+  return routine.operands.back().form == Form::index_result ? search_bound : claim_bound;
+}
+
+std::string Judge::describe_place(const Output& output, std::size_t i, std::size_t j) const {
+  std::string text = output.spec.name;
+  if (output.got.columns > 1) {
+    text += fmt::format("({}, {})", i, j);
+  } else if (output.got.rows > 1) {
+    text += fmt::format("({})", i);
+  }
+  return text + (problem_.scalars.batches > 1 ? fmt::format(" of batch {}", output.batch) : "");
+}
+
+Wanted Judge::choose(const Formula& formula, const Formula& residual, const Output& output,
+                     const Arithmetic& arithmetic) {
+  const Matrix& got = output.got;
+  const std::size_t narrow = std::min(got.rows, got.columns);
+  const std::size_t length = blas_oracle::longest_sum(formula);
+  const bool is_large =
+      static_cast<double>(got.rows * got.columns) * static_cast<double>(length) > most_products;
+  const bool by_probe = arithmetic.quantum == 1 && !problem_.planted;
+  if (narrow < 16 || length < 16 || !(by_probe || is_large)) {
+    return nullptr;
+  }
+  std::vector<std::size_t> suspects =
+      by_probe ? suspect_rows(residual, got) : unsound_rows(got, [](double) { return true; });
+  if (by_probe && !suspects.empty() && !is_large) {
+    return nullptr;
+  }
+  sampled_ = true;
+  suspects.resize(std::min<std::size_t>(suspects.size(), 8));
+  // Without the probe, four wrapped diagonals, which cross every row and every column.
+  const std::size_t period = by_probe ? 0 : narrow / 4;
+  const bool is_triangle = output.spec.structure != Structure::general;
+  return [=](std::size_t i, std::size_t j) {
+    return contains(suspects, i) || (is_triangle && contains(suspects, j)) ||
+           (period > 0 && (i + j) % period == 0);
+  };
+}
+
+void Judge::examine_sums(const Formula& formula, const Output& output,
+                         const Arithmetic& arithmetic) {
+  const auto judge_one = [&](std::size_t i, std::size_t j, const Sum& sum) {
+    Expected expected = arithmetic.expect(sum);
+    if (output.reference != nullptr && std::isfinite(sum.magnitude)) {
+      const Number theirs = output.reference->at(i, j);
+      expected = {theirs.real(), theirs.imag(), 2 * expected.radius, expected.is_complex};
+    }
+    const Number got = output.got.at(i, j);
+    const bool must_be_real =
+        i == j && output.spec.structure == Structure::hermitian && std::isfinite(sum.magnitude);
+    tally_.note(expected.contains(got) && (!must_be_real || got.imag() == 0), [&] {
+      witness_ = {output.operand, output.batch, {{i, j, 1}}, expected.alternatives()};
+      if (must_be_real) {
+        witness_->alternatives[0][1] = Allowed::exactly(0);
+      }
+      return Tally::Evidence{
+          bound(), describe_place(output, i, j),
+          blas_oracle::describe(got, expected.is_complex) +
+              (got == output.before.at(i, j) ? ", as before the call" : ""),
+          expected.describe() + (must_be_real ? ", and real on the diagonal" : "")};
+    });
+  };
+  for_each_sum(formula, output.stored,
+               choose(formula, without(formula, output.got), output, arithmetic), judge_one);
+}
+
+void Judge::examine_solution(const System& system, const Output& output,
+                             const Arithmetic& arithmetic) {
+  const bool on_right = problem_.scalars.on_right;
+  const auto turned = [&](const Matrix& matrix) { return on_right ? matrix.transposed() : matrix; };
+  const Matrix x = turned(output.got);
+  Formula residual = {{1, system.triangle, x}, {-system.alpha, system.b}};
+  if (output.reference != nullptr) {
+    residual.back() = {-1, system.triangle, turned(*output.reference)};
+  }
+  const std::vector<double> radii =
+      problem_.integers ? std::vector<double>(x.columns) : system.residual_bounds(arithmetic);
+  const std::vector<bool> spoiled = problem_.planted ? system.spoiled() : std::vector<bool>();
+  const bool is_complex = arithmetic.type->is_complex;
+  const auto judge_one = [&](std::size_t i, std::size_t j, const Sum& sum) {
+    const bool needs_nan = !spoiled.empty() && spoiled[j * x.rows + i];
+    const Expected expected = {0, 0, radii[j] * (output.reference != nullptr ? 2 : 1), is_complex};
+    const Number error(static_cast<double>(sum.real), static_cast<double>(sum.imag));
+    tally_.note(needs_nan ? !is_finite(x.at(i, j)) : expected.contains(error), [&] {
+      const Number target = needs_nan ? NAN : system.alpha * system.b.at(i, j);
+      witness_ = {
+          output.operand, output.batch,
+          needs_nan ? std::vector<Witness::Weight>{{i, j, 1}} : equation(system.triangle, i, j),
+          Expected{target.real(), target.imag(), expected.radius, is_complex}.alternatives()};
+      for (Witness::Weight& place : witness_->weights) {
+        place = on_right ? Witness::Weight{place.j, place.i, place.weight} : place;
+      }
+      return Tally::Evidence{
+          bound(), describe_place(output, on_right ? j : i, on_right ? i : j),
+          fmt::format("{}, with a residual of {}", blas_oracle::describe(x.at(i, j), is_complex),
+                      blas_oracle::describe(error, is_complex)),
+          needs_nan ? "nan" : "a residual of " + expected.describe()};
+    });
+  };
+  const Output unknown = {output.operand, output.spec, x, x, x};
+  for_each_sum(residual, x, choose(residual, residual, unknown, arithmetic), judge_one);
+}
+
+void Judge::examine_claims(const Claims& claims, const View& view) {
+  for (const blas_oracle::Claim& claim : claims) {
+    tally_.note(claim.allowed.contains(claim.got), [&] {
+      Words inputs;
+      for (std::size_t i = 0; i < view.before.size(); ++i) {
+        const OperandSpec& spec = problem_.routine->operands[i];
+        Words values;
+        for (std::size_t l = 0; l < view[i].rows && view[i].rows <= 8; ++l) {
+          values.push_back(blas_oracle::describe(view[i].at(l), problem_.type->is_complex));
+        }
+        if (spec.role != Role::output && !values.empty()) {
+          inputs.push_back(fmt::format("{} = [{}]", spec.name, join(values, ", ")));
+        }
+      }
+      inputs.push_back(claim.name);
+      if (problem_.routine->has(Parameter::result)) {
+        witness_ = {view.before.size() - 1, 0, {{0, 0, 1}}, {{claim.allowed}}};
+      }
+      return Tally::Evidence{bound(), join(inputs, "; "), describe_number(claim.got),
+                             claim.allowed.describe()};
+    });
+  }
+}
+
+void Judge::examine(const View& view, std::size_t batch, const std::vector<Outline>& stored,
+                    const std::vector<Matrix>& reference) {
+  const Routine& routine = *problem_.routine;
+  // These have several right answers, so the oracle judges them even beside a reference.
+  if (const auto* claims = std::get_if<Claims (*)(const View&)>(&routine.oracle)) {
+    return examine_claims((*claims)(view), view);
+  }
+  const auto* formulas = std::get_if<Formulas (*)(const View&)>(&routine.oracle);
+  std::size_t outputs = 0;
+  for (std::size_t i = 0; i < routine.operands.size(); ++i) {
+    const OperandSpec& spec = routine.operands[i];
+    if (spec.role == Role::input) {
+      continue;
+    }
+    const Output output = {i,       spec,          stored[i],
+                           view[i], view.after[i], reference.empty() ? nullptr : &reference[i],
+                           batch};
+    Arithmetic arithmetic = view.arithmetic;
+    arithmetic.type = spec.form == Form::real_result ? &arithmetic.type->real() : arithmetic.type;
+    if (formulas != nullptr) {
+      examine_sums((*formulas)(view).at(outputs++), output, arithmetic);
+    } else if (view.alpha == 0.0) {
+      examine_sums({}, output, arithmetic);
+    } else {
+      examine_solution(std::get<System (*)(const View&)>(routine.oracle)(view), output, arithmetic);
+    }
+  }
+}
+
+Verdict Judge::verdict() const {
+  return tally_.verdict(sampled_ ? "sampled element" : "element");
+}
+
+}  // namespace clvet::blas_suite

@@ -1,0 +1,66 @@
+// Holds one batch of a result against the oracle, or against a reference's result.
+#pragma once
+
+#include "harness/trial.hpp"
+#include "suites/blas/problems.hpp"
+
+namespace clvet::blas_suite {
+
+// Why a sum must be right in this class of inputs.
+Bound bound_of(Inputs inputs);
+
+// The first wrong value, in a form that a stand-alone program can test: a weighted sum of elements
+// of one output.
+struct Witness {
+  struct Weight {
+    std::size_t i;
+    std::size_t j;
+    Number weight;
+  };
+
+  std::size_t operand;
+  std::size_t batch;
+  std::vector<Weight> weights;
+  std::vector<std::vector<Allowed>> alternatives;
+};
+
+class Judge {
+ public:
+  explicit Judge(const Problem& problem) : problem_(problem) {}
+
+  // `stored` has each operand's stored outline. `reference` is the reference's `view.after`, or
+  // empty.
+  void examine(const View& view, std::size_t batch, const std::vector<Outline>& stored,
+               const std::vector<Matrix>& reference);
+  Verdict verdict() const;
+  // None for a right result, or for the setting up of a rotation.
+  const std::optional<Witness>& witness() const { return witness_; }
+
+ private:
+  // One operand that the call wrote.
+  struct Output {
+    std::size_t operand;
+    const OperandSpec& spec;
+    Outline stored;
+    Matrix before;
+    Matrix got;
+    const Matrix* reference;
+    std::size_t batch;
+  };
+
+  void examine_sums(const Formula& formula, const Output& output, const Arithmetic& arithmetic);
+  void examine_solution(const System& system, const Output& output, const Arithmetic& arithmetic);
+  void examine_claims(const Claims& claims, const View& view);
+  // Which elements of `formula` to evaluate. `residual` is zero if `output` is right.
+  blas_oracle::Wanted choose(const Formula& formula, const Formula& residual, const Output& output,
+                             const Arithmetic& arithmetic);
+  Bound bound() const;
+  std::string describe_place(const Output& output, std::size_t i, std::size_t j) const;
+
+  const Problem& problem_;
+  Tally tally_;
+  bool sampled_ = false;
+  std::optional<Witness> witness_;
+};
+
+}  // namespace clvet::blas_suite

@@ -1,0 +1,99 @@
+#include "suites/blas/reproducer.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/c_text.hpp"
+
+namespace clvet::blas_suite {
+namespace {
+
+std::string c_operand(const Slot& slot) {
+  const std::string& name = slot.spec->name;
+  const std::span bytes(slot.initial_buffer(), slot.buffer_size());
+  if (slot.type->part_size < sizeof(double)) {
+    const CType real = slot.type->part_size == 2 ? CType::u16 : CType::f32;
+    return c_array(slot.spec->form == Form::index_result ? CType::u32 : real, name, bytes);
+  }
+  std::string text = fmt::format("static double {}[] = {{", name);
+  for (std::size_t byte = 0; byte < bytes.size(); byte += sizeof(double)) {
+    text += (byte % 32 == 0 ? "\n    " : " ") + c_number(load<double>(&bytes[byte])) + ",";
+  }
+  return text + "};\n";
+}
+
+// `part` is 0 for the real part of an element, and 1 for the imaginary.
+std::string c_part(const Slot& slot, std::size_t element, std::size_t part) {
+  const std::size_t parts = slot.shape.element_size / slot.type->part_size;
+  const std::string text = fmt::format("{}[{}]", slot.spec->name, element * parts + part);
+  return slot.type->part_size == 2 ? "cl_half_to_float(" + text + ")" : text;
+}
+
+void add_product(Words& terms, double weight, const std::string& value) {
+  if (weight != 0) {
+    terms.push_back(weight == 1 ? value : fmt::format("(long double){} * {}", weight, value));
+  }
+}
+
+}  // namespace
+
+std::string c_statements(std::span<const Slot> slots, const std::string& call) {
+  std::string before;
+  std::string after = "CHECK(clFinish(queue));\n";
+  for (const Slot& slot : slots) {
+    before += c_operand(slot) +
+              fmt::format(
+                  "cl_mem {0}_buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof {0}, "
+                  "{0}, &status);\nCHECK(status);\n",
+                  slot.spec->name);
+    after += fmt::format(
+        "CHECK(clEnqueueReadBuffer(queue, {0}_buffer, CL_TRUE, 0, sizeof {0}, {0}, 0, NULL, "
+        "NULL));\n",
+        slot.spec->name);
+  }
+  return before + "\n" + call + after;
+}
+
+std::string c_status_among(const std::vector<int>& statuses) {
+  Allowed allowed;
+  for (const int status : statuses) {
+    allowed.or_exactly(status);
+  }
+  return c_verdict({"answer"}, {{allowed}});
+}
+
+std::string c_has_event() {
+  return c_verdict({"event != NULL"}, {{Allowed::exactly(1)}});
+}
+
+std::string c_unchanged(std::span<const Slot> slots, bool outputs_may_change) {
+  for (const Slot& slot : slots) {
+    if (const auto byte = slot.first_change(outputs_may_change)) {
+      return c_verdict({fmt::format("((const cl_uchar*){})[{}]", slot.spec->name, *byte)},
+                       {{Allowed::exactly(std::to_integer<int>(slot.initial_buffer()[*byte]))}});
+    }
+  }
+  return "";
+}
+
+std::string c_witnessed(const Slot& slot, const Witness& witness, std::size_t first_index) {
+  Words real;
+  Words imag;
+  for (const auto& [i, j, weight] : witness.weights) {
+    const std::size_t element =
+        slot.shape.offset + slot.starts[witness.batch] + slot.storage.index(i, j);
+    add_product(real, weight.real(), c_part(slot, element, 0));
+    add_product(real, -weight.imag(), c_part(slot, element, 1));
+    add_product(imag, weight.imag(), c_part(slot, element, 0));
+    add_product(imag, weight.real(), c_part(slot, element, 1));
+  }
+  Words expressions = {join(real, " +\n    ")};
+  if (slot.type->is_complex) {
+    expressions.push_back(join(imag, " +\n    "));
+  }
+  if (slot.spec->form == Form::index_result && first_index > 0) {
+    expressions.front() += fmt::format(" - {}.0", first_index);
+  }
+  return c_verdict(expressions, witness.alternatives);
+}
+
+}  // namespace clvet::blas_suite

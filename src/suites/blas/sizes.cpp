@@ -1,0 +1,172 @@
+#include "suites/blas/sizes.hpp"
+
+namespace clvet::blas_suite {
+namespace {
+
+using Sizes = std::vector<Size>;
+
+struct Ladder {
+  Sizes edges;
+  std::size_t random_up_to;
+  Sizes probes;
+  Sizes large;
+  Sizes larger;  // with --full
+};
+
+Sizes lengths(std::initializer_list<std::size_t> values) {
+  Sizes sizes;
+  for (const std::size_t n : values) {
+    sizes.push_back({1, n, 1});
+  }
+  return sizes;
+}
+
+Ladder ladder_of(const Routine& routine) {
+  switch (routine.level) {
+    case Level::scalars:
+      return {Sizes(40, {1, 1, 1}), 1, Sizes(8, {1, 1, 1})};
+    case Level::vectors:
+      return {lengths({1, 2, 7, 63, 64, 65, 255, 512, 1025, 4096}), 10'000, lengths({7, 256, 301}),
+              lengths({1 << 17}), lengths({1 << 20, (1 << 22) + 5})};
+    case Level::matrix_vector:
+      return {{{1, 1},
+               {2, 3},
+               {7, 5},
+               {1, 33},
+               {33, 2},
+               {16, 16},
+               {33, 31},
+               {64, 64},
+               {63, 65},
+               {127, 129},
+               {256, 256}},
+              200,
+              {{7, 5}, {64, 64}, {67, 69}},
+              {{1030, 1025}},
+              {{512, 1024}, {2048, 2048}, {2500, 2100}}};
+    case Level::matrices:
+      return {{{1, 1, 1},
+               {2, 3, 1},
+               {7, 5, 3},
+               {1, 33, 9},
+               {33, 1, 17},
+               {16, 16, 16},
+               {31, 33, 15},
+               {64, 64, 64},
+               {65, 63, 33},
+               {129, 127, 65},
+               {128, 128, 128}},
+              120,
+              {{7, 5, 3}, {64, 64, 64}, {67, 69, 65}},
+              {{530, 520, 510}},
+              {{256, 256, 256}, {1024, 1024, 1024}, {2050, 2040, 2030}}};
+    default:
+      return {{{1, 1}, {2, 3}, {7, 5}, {1, 33}, {33, 1}, {8, 8}, {16, 16}, {17, 15}, {33, 31}},
+              40,
+              {{7, 5}, {16, 16}, {17, 19}},
+              {{130, 127}},
+              {{512, 512}}};
+  }
+}
+
+void append(Sizes& sizes, const Sizes& more) {
+  sizes.insert(sizes.end(), more.begin(), more.end());
+}
+
+// At least 1 where there is room for it: a band of one diagonal belongs to `minimal`.
+std::size_t draw_bandwidth(std::size_t extent, Random& random) {
+  if (extent <= 1) {
+    return 0;
+  }
+  const std::size_t widest = random.bits() % 2 == 0 ? 3 : extent;
+  return random.between(1, static_cast<std::int64_t>(std::min(widest, extent - 1)));
+}
+
+blas_oracle::Slide draw_slide(std::size_t pixels, Random& random) {
+  blas_oracle::Slide slide = {pixels};
+  slide.taps = random.between(1, 4);
+  slide.padding = random.between(0, 2);
+  slide.stride = random.between(1, 3);
+  slide.dilation = random.between(1, 3);
+  while (slide.places() == 0 && slide.taps > 1) {
+    --slide.taps;
+  }
+  return slide;
+}
+
+}  // namespace
+
+Sizes edge_sizes(const Routine& routine, bool full, Random& random) {
+  const Ladder ladder = ladder_of(routine);
+  Sizes sizes = ladder.edges;
+  for (int i = 0; i < (full ? 40 : 2); ++i) {
+    for (std::size_t& extent : sizes.emplace_back()) {
+      extent = random.between(1, static_cast<std::int64_t>(ladder.random_up_to) * (full ? 2 : 1));
+    }
+  }
+  return sizes;
+}
+
+Sizes large_sizes(const Routine& routine, bool full) {
+  Ladder ladder = ladder_of(routine);
+  append(ladder.large, full ? ladder.larger : Sizes{});
+  return ladder.large;
+}
+
+Sizes long_sizes(const Routine& routine) {
+  constexpr std::size_t beyond = 65536 + 7;
+  const bool is_square = std::any_of(
+      routine.operands.begin(), routine.operands.end(),
+      [](const OperandSpec& operand) { return operand.structure != Structure::general; });
+  Sizes sizes;
+  if (routine.has(Parameter::k)) {
+    sizes.push_back({3, 2, beyond});
+  } else if (routine.level == Level::vectors) {
+    sizes.push_back({1, beyond, 1});
+  } else if (routine.level == Level::matrix_vector && !is_square && !routine.has(Parameter::kl)) {
+    append(sizes, {{3, beyond, 1}, {beyond, 3, 1}});
+  }
+  return sizes;
+}
+
+Sizes probe_sizes(const Routine& routine) {
+  return ladder_of(routine).probes;
+}
+
+void set_size(Scalars& scalars, const Routine& routine, const Size& size, Random& random) {
+  scalars.m = size[0];
+  scalars.n = size[1];
+  scalars.k = routine.has(Parameter::bandwidth) ? draw_bandwidth(scalars.n, random) : size[2];
+  if (routine.has(Parameter::kl)) {
+    scalars.kl = draw_bandwidth(scalars.m, random);
+    scalars.ku = draw_bandwidth(scalars.n, random);
+  }
+  if (routine.has(Parameter::batches)) {
+    scalars.batches = random.between(scalars.m * scalars.n > 10'000 ? 1 : 2, 3);
+  }
+  if (routine.has(Parameter::window)) {
+    scalars.window.channels = random.between(1, 5);
+    scalars.window.down = draw_slide(scalars.m, random);
+    scalars.window.across = draw_slide(scalars.n, random);
+    scalars.filters = random.pick(std::array{1, 2, 3, 7, 32, 35});
+  }
+}
+
+void set_timed_size(Scalars& scalars, const Routine& routine,
+                    const std::vector<std::size_t>& size) {
+  constexpr std::size_t bandwidth = 32;
+  const auto dimensions = routine.dimensions();
+  for (std::size_t i = 0; i < dimensions.size(); ++i) {
+    scalars.*dimensions[i] = size.at(i);
+  }
+  scalars.kl = std::min(bandwidth, scalars.m - 1);
+  scalars.ku = std::min(bandwidth, scalars.n - 1);
+  scalars.k = routine.has(Parameter::bandwidth) ? scalars.ku : scalars.k;
+  scalars.batches = routine.has(Parameter::batches) ? 4 : 1;
+  scalars.window.channels = 4;
+  scalars.window.down = {.pixels = scalars.m, .taps = 3, .padding = 1};
+  scalars.window.across = {.pixels = scalars.n, .taps = 3, .padding = 1};
+  scalars.filters = 8;
+}
+
+}  // namespace clvet::blas_suite

@@ -1,0 +1,26 @@
+// The sizes that routines are tried at.
+#pragma once
+
+#include "numeric/random.hpp"
+#include "suites/blas/routine.hpp"
+
+namespace clvet::blas_suite {
+
+// m, n and k; a routine takes those that it has.
+using Size = std::array<std::size_t, 3>;
+
+// Around the edges of tiles, and a few at random; smallest first.
+std::vector<Size> edge_sizes(const Routine& routine, bool full, Random& random);
+// Where libraries switch to other kernels.
+std::vector<Size> large_sizes(const Routine& routine, bool full);
+// One dimension beyond 16 bits.
+std::vector<Size> long_sizes(const Routine& routine);
+// A tiny one, a multiple of the usual tiles, and one just beyond that.
+std::vector<Size> probe_sizes(const Routine& routine);
+
+// Sets the dimensions, and draws the other sizes: bandwidths, batches, a window.
+void set_size(Scalars& scalars, const Routine& routine, const Size& size, Random& random);
+// For a benchmark: a number for each of the routine's dimensions, and fixed other sizes.
+void set_timed_size(Scalars& scalars, const Routine& routine, const std::vector<std::size_t>& size);
+
+}  // namespace clvet::blas_suite
