@@ -7,7 +7,7 @@ build_packages=(
   libclblast1 libopenblas0-pthread libopencv-imgproc-dev
 )
 test_packages=(
-  bsdutils libgmock-dev libgtest-dev libmpfr-dev librapidcheck-dev
+  bsdutils libblas3 libgmock-dev libgtest-dev libmpfr-dev librapidcheck-dev
   mesa-opencl-icd oclgrind pocl-opencl-icd
 )
 
