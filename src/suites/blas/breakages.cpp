@@ -31,13 +31,13 @@ std::vector<Breakage> breakages(const Routine& routine) {
   }
   for (std::size_t i = 0; i < routine.operands.size(); ++i) {
     const OperandSpec& operand = routine.operands[i];
-    const Statuses* row = find_named(statuses, operand.name);
-    if (row == nullptr) {
+    if (find_named(statuses, operand.name) == nullptr) {
       continue;
     }
-    const Statuses* older = operand.name == "z" ? find_named(statuses, "y") : row;
+    const Statuses& row = row_named(statuses, operand.name);
+    const Statuses& older = row_named(statuses, operand.name == "z" ? "y" : operand.name);
     const auto add = [&](const char* prefix, Breakage::Kind kind, int Statuses::*status) {
-      all.push_back({prefix + operand.name, kind, i, row->*status, older->*status});
+      all.push_back({prefix + operand.name, kind, i, row.*status, older.*status});
     };
     add("null_", null_buffer, &Statuses::null_buffer);
     if (operand.form == Form::vector || operand.form == Form::dense || operand.form == Form::band) {

@@ -7,6 +7,7 @@ namespace {
 
 using blas_oracle::Expected;
 using blas_oracle::is_finite;
+using blas_oracle::Range;
 using blas_oracle::Sum;
 using blas_oracle::Wanted;
 
@@ -56,13 +57,20 @@ Formula without(Formula formula, const Matrix& got) {
   return formula;
 }
 
-// Row i of `triangle`, as weights on column j of the unknown.
-std::vector<Witness::Weight> equation(const Matrix& triangle, std::size_t i, std::size_t j) {
-  std::vector<Witness::Weight> weights;
-  for (std::size_t l = triangle.row(i).first; l < triangle.row(i).end; ++l) {
-    weights.push_back({l, j, triangle.at(i, l)});
+// Equation (i, j) of a system, or for a NaN that it should carry, that unknown alone.
+Witness equation(const System& system, std::size_t i, std::size_t j, bool needs_nan, bool on_right,
+                 Expected expected) {
+  Witness witness = {};
+  const Range range = needs_nan ? Range{i, i + 1} : system.triangle.row(i);
+  for (std::size_t l = range.first; l < range.end; ++l) {
+    witness.weights.push_back(
+        {on_right ? j : l, on_right ? l : j, needs_nan ? 1 : system.triangle.at(i, l)});
   }
-  return weights;
+  const Number target = needs_nan ? NAN : system.alpha * system.b.at(i, j);
+  expected.real = target.real();
+  expected.imag = target.imag();
+  witness.alternatives = expected.alternatives();
+  return witness;
 }
 
 }  // namespace
@@ -181,19 +189,14 @@ void Judge::examine_solution(const System& system, const Output& output,
       problem_.integers ? std::vector<double>(x.columns) : system.residual_bounds(arithmetic);
   const std::vector<bool> spoiled = problem_.planted ? system.spoiled() : std::vector<bool>();
   const bool is_complex = arithmetic.type->is_complex;
+  const double erring_sides = output.reference != nullptr ? 2 : 1;
   const auto judge_one = [&](std::size_t i, std::size_t j, const Sum& sum) {
     const bool needs_nan = !spoiled.empty() && spoiled[j * x.rows + i];
-    const Expected expected = {0, 0, radii[j] * (output.reference != nullptr ? 2 : 1), is_complex};
+    const Expected expected = {0, 0, radii[j] * erring_sides, is_complex};
     const Number error(static_cast<double>(sum.real), static_cast<double>(sum.imag));
     tally_.note(needs_nan ? !is_finite(x.at(i, j)) : expected.contains(error), [&] {
-      const Number target = needs_nan ? NAN : system.alpha * system.b.at(i, j);
-      witness_ = {
-          output.operand, output.batch,
-          needs_nan ? std::vector<Witness::Weight>{{i, j, 1}} : equation(system.triangle, i, j),
-          Expected{target.real(), target.imag(), expected.radius, is_complex}.alternatives()};
-      for (Witness::Weight& place : witness_->weights) {
-        place = on_right ? Witness::Weight{place.j, place.i, place.weight} : place;
-      }
+      witness_ = equation(system, i, j, needs_nan, on_right, expected);
+      witness_->operand = output.operand;
       return Tally::Evidence{
           bound(), describe_place(output, on_right ? j : i, on_right ? i : j),
           fmt::format("{}, with a residual of {}", blas_oracle::describe(x.at(i, j), is_complex),

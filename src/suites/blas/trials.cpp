@@ -125,6 +125,7 @@ class ValueTrial : public CallTrial {
     Judge judge(problem());
     for (std::size_t batch = 0; batch < problem().scalars.batches; ++batch) {
       std::vector<Matrix> theirs;
+      theirs.reserve(buffers.size());
       for (std::size_t i = 0; i < buffers.size(); ++i) {
         theirs.push_back(buffers[i].empty() ? Matrix()
                                             : slots()[i].inspect(buffers[i].data(), batch));

@@ -215,22 +215,28 @@ class Filler {
       smallest = count - 1 - largest;
     }
     return [=, this](std::size_t i, std::size_t) {
-      Number value = plain();
-      if (turn > 0 && problem_.integers) {
-        const auto away = [](double part) { return part + std::copysign(2.0, part); };
-        value = {away(value.real()), type_.is_complex ? away(value.imag()) : 0};
-        if (i == largest || i == smallest) {
-          // The imaginary part decides, for a library that looks at the real part alone.
-          const Number large = type_.is_complex && !by_value ? Number(3, -12) : Number(15);
-          value = i == largest ? large : (by_value && !type_.is_complex ? -15 : 1);
-        }
-      }
+      const Number value = turn > 0 && problem_.integers
+                               ? contestant(i == largest, i == smallest, by_value)
+                               : plain();
       // Complex numbers have no order. On positive real ones, every reading of max agrees.
       if (by_value && type_.is_complex) {
         return Number(std::abs(value.real()));
       }
       return turn == 4 && !type_.is_complex ? value - (by_value ? 16.0 : 2.0 * value) : value;
     };
+  }
+
+  Number contestant(bool is_largest, bool is_smallest, bool by_value) {
+    const Number value = plain();
+    if (is_largest) {
+      // The imaginary part decides, for a library that looks at the real part alone.
+      return type_.is_complex && !by_value ? Number(3, -12) : Number(15);
+    }
+    if (is_smallest) {
+      return by_value && !type_.is_complex ? -15 : 1;
+    }
+    const auto away = [](double part) { return part + std::copysign(2.0, part); };
+    return {away(value.real()), type_.is_complex ? away(value.imag()) : 0};
   }
 
   // Each flag in turn. The elements that a flag implies must not be read.

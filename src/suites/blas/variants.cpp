@@ -43,6 +43,7 @@ std::string describe_window(const blas_oracle::Window& window) {
 
 std::string describe_list(const char* name, const std::vector<Number>& values, bool is_complex) {
   Words parts;
+  parts.reserve(values.size());
   for (const Number value : values) {
     parts.push_back(blas_oracle::describe(value, is_complex));
   }
