@@ -1,4 +1,5 @@
 // Debian's CLBlast 1.5.3: its known defects, a broken copy of it, and its tuning parameters.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "suites/blas/tuning_file.hpp"
