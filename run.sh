@@ -33,6 +33,7 @@ report() {
   fi
 }
 
-report check check
+# All of colour and BLAS would take too long to compile, so these stand for them.
+report check check image color/rgba2gray,bgr2hsv,yuv2bgr_nv12/depth=8u blas/axpy,gemm/type=f32
 report bench bench color/rgba2gray/depth=8u
 printf '\nThe report is %s, with every record beside it.\n' "$PWD/$folder/report.txt"

@@ -43,8 +43,9 @@ void add_run_options(CLI::App& command, Arguments& arguments, Typed& typed) {
   command.add_option(
       "--device", arguments.device,
       "Part of a name, gpu, cpu or P:D; else CLVET_DEVICE, the first GPU or the first device");
-  add_list_option(command, "--impl", typed.impls, "[LABEL=]NAME[:PATH],...",
-                  "What is tested or timed: clvet, clblast, clblas, cblas, opencv, opencv-cpu");
+  add_list_option(
+      command, "--impl", typed.impls, "[LABEL=]NAME[:PATH],...",
+      "What is tested or timed: clvet, clblast, clblas, cblas, cublas, opencv, opencv-cpu");
   add_list_option(command, "--reference", typed.references, "NAME[:PATH]",
                   "What it is judged against: exact (the oracle; default) or one implementation");
   command.add_flag("--full", arguments.full, "The long sweep");

@@ -9,36 +9,42 @@
 namespace clvet {
 namespace {
 
+Words keys_of(const CaseId& id) {
+  Words keys;
+  for (const auto& [key, value] : id.pairs()) {
+    keys.emplace_back(key);
+  }
+  return keys;
+}
+
+// An id selects another just if that one, cut down to its keys, is the same id.
+void expect_none_selects_another(const std::vector<CaseId>& cases) {
+  std::set<std::string> distinct;
+  std::set<Words> key_lists;
+  for (const CaseId& id : cases) {
+    ASSERT_TRUE(distinct.insert(id.str()).second) << id.str();
+    key_lists.insert(keys_of(id));
+  }
+  for (const CaseId& id : cases) {
+    ASSERT_EQ(id.str().find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_/=.-"),
+              std::string::npos)
+        << id.str();
+    for (const Words& keys : key_lists) {
+      CaseId cut(id.suite(), id.test());
+      for (const std::string& key : keys) {
+        cut = cut.with(key, id.find(key).value_or("?"));
+      }
+      ASSERT_TRUE(cut == id || !distinct.contains(cut.str()))
+          << cut.str() << " selects " << id.str();
+    }
+  }
+}
+
 // Else a rerun command or a baseline's line would stand for more than its own case.
 TEST(CaseIds, AreShellSafeAndEachSelectsItselfAlone) {
   for (const Suite& suite : built_in_suites()) {
     for (const clvet::Test& test : suite.tests) {
-      const std::vector<CaseId> cases = test.cases();
-      std::set<std::string> distinct;
-      std::map<Words, std::vector<const CaseId*>> by_keys;
-      for (const CaseId& id : cases) {
-        ASSERT_TRUE(distinct.insert(id.str()).second) << id.str();
-        ASSERT_EQ(id.str().find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_/=.-"),
-                  std::string::npos)
-            << id.str();
-        Words keys;
-        for (const auto& [key, value] : id.pairs()) {
-          keys.emplace_back(key);
-        }
-        by_keys[keys].push_back(&id);
-      }
-      // An id is a subset of another just if the other, cut down to its keys, is a case too.
-      for (const auto& [fewer, unused] : by_keys) {
-        for (const auto& [more, ids] : by_keys) {
-          for (const CaseId* id : fewer != more ? ids : std::vector<const CaseId*>{}) {
-            CaseId cut(suite.name, test.name);
-            for (const std::string& key : fewer) {
-              cut = cut.with(key, id->find(key).value_or("?"));
-            }
-            ASSERT_FALSE(distinct.contains(cut.str())) << cut.str() << " selects " << id->str();
-          }
-        }
-      }
+      expect_none_selects_another(test.cases());
     }
   }
 }
