@@ -24,10 +24,12 @@ folder=$(mktemp -d "results/$(date +%Y%m%d-%H%M%S)-XXX")
 chmod --reference=results "$folder"
 
 # report NAME COMMAND SELECTOR...
+# The report has a rerun command for every finding, which can be thousands: too many for a screen.
 report() {
   local status=0
   echo
-  build/clvet "${@:2}" --results "$folder/$1.jsonl" | tee -a "$folder/report.txt" || status=$?
+  build/clvet "${@:2}" --results "$folder/$1.jsonl" | tee -a "$folder/report.txt" |
+    sed -E '/^[a-z]+ +build\/clvet /d; s/^([0-9]+ more);.*/\1 are in the report./' || status=$?
   if ((status > 1)); then
     exit "$status"
   fi

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <numeric>
+#include <set>
 
 #include "report/timing_table.hpp"
 
@@ -118,7 +119,8 @@ std::size_t Summary::total() const {
 }
 
 std::string Summary::render_troubles(const Style& style) const {
-  constexpr std::size_t most_in_full = 10;
+  constexpr std::size_t short_list = 10;
+  constexpr std::size_t most_in_full = 25;
   std::vector<const Record*> sorted;
   sorted.reserve(troubles_.size());
   for (const Record& record : troubles_) {
@@ -127,21 +129,27 @@ std::string Summary::render_troubles(const Style& style) const {
   std::sort(sorted.begin(), sorted.end(), [](const Record* a, const Record* b) {
     return std::tie(a->id.str(), a->impl) < std::tie(b->id.str(), b->impl);
   });
+  // One defect can fail hundreds of cases, so in a long list each test shows one of each status.
+  std::set<std::tuple<std::string_view, std::string_view, std::string_view, Status>> shown;
   std::string text;
-  for (std::size_t i = 0; i < sorted.size(); ++i) {
-    const Record& record = *sorted[i];
+  Words others;
+  for (const Record* record : sorted) {
     const std::string status = style.bad(
-        fmt::format("{:<7}", record.status == Status::pass ? "mended" : name_of(record.status)));
-    const std::string rerun = rerun_command(header_, record);
-    if (i < most_in_full) {
-      text += fmt::format("\n{} {} ({})\n{}{}", status, style.strong(record.id.str()), record.impl,
-                          describe_evidence(record), field("rerun", rerun));
-      continue;
+        fmt::format("{:<7}", record->status == Status::pass ? "mended" : name_of(record->status)));
+    const std::string rerun = rerun_command(header_, *record);
+    const bool is_new_kind =
+        shown.emplace(record->id.suite(), record->id.test(), record->impl, record->status).second;
+    if (sorted.size() <= short_list || (is_new_kind && shown.size() <= most_in_full)) {
+      text +=
+          fmt::format("\n{} {} ({})\n{}{}", status, style.strong(printable(record->id.str())),
+                      printable(record->impl), describe_evidence(*record), field("rerun", rerun));
+    } else {
+      others.push_back(fmt::format("{} {}\n", status, printable(rerun)));
     }
-    if (i == most_in_full) {
-      text += fmt::format("\n{} more; rerun one to see its evidence:\n", sorted.size() - i);
-    }
-    text += fmt::format("{} {}\n", status, printable(rerun));
+  }
+  if (!others.empty()) {
+    text += fmt::format("\n{} more; rerun one to see its evidence:\n{}", others.size(),
+                        join(others, ""));
   }
   return text;
 }

@@ -73,7 +73,8 @@ cl_int refuse_bgra(cl_mem_flags& /*flags*/, const cl_image_format& format,
   return format.image_channel_order == CL_BGRA ? CL_IMAGE_FORMAT_NOT_SUPPORTED : CL_SUCCESS;
 }
 
-cl_int refuse_flags_wrongly(cl_mem_flags& flags, const cl_image_format& /*format*/, cl_image_desc& /*descriptor*/) {
+cl_int refuse_flags_wrongly(cl_mem_flags& flags, const cl_image_format& /*format*/,
+                            cl_image_desc& /*descriptor*/) {
   return flags == (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY) ? CL_INVALID_OPERATION : CL_SUCCESS;
 }
 

@@ -68,7 +68,7 @@ void add_between_images(Trials& trials, Case& context, const Kind& from, const K
     const bool in_target = axis < to.dim->rank();
     region.size[axis] = in_target && (axis == 0 || rows_match) ? region.size[axis] : 1;
     // No two are equal, so that axes taken for one another show.
- origin[axis] = in_target && !trials.empty() ? 1 + (axis + trials.size()) % 3 : 0;
+    origin[axis] = in_target && !trials.empty() ? 1 + (axis + trials.size()) % 3 : 0;
     target_size[axis] =
         origin[axis] + region.size[axis] + (trials.empty() ? 0 : random.between(0, 1));
   }
