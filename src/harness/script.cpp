@@ -114,7 +114,7 @@ const Block& Script::tolerate_next() {
 std::pair<std::function<void(cl_int)>, std::string> Script::status_handler(const char* call) {
   if (Block* block = std::exchange(tolerated_, nullptr)) {
     return {[block](cl_int status) { store(block->bytes.data(), status); },
-            block->element(0) + " = {};\n"};
+            fmt::format("{0} = {{}};\nprintf(\"status   %d\\n\", {0});\n", block->element(0))};
   }
   return {[call](cl_int status) { cl::check(status, call); }, "CHECK({});\n"};
 }
@@ -125,7 +125,7 @@ void Script::call(const Api& function, Terms arguments) {
   const auto shared = std::make_shared<const Terms>(std::move(arguments));
   steps_.push_back(
       {[=, form = std::move(handler.second)] {
-         return fmt::format(fmt::runtime(form), call_text(function, *shared, form.size()));
+         return fmt::format(fmt::runtime(form), call_text(function, *shared, form.find('{')));
        },
        [=, handle = std::move(handler.first)] {
          handle(static_cast<cl_int>(function.invoke(function.address, shared->data())));

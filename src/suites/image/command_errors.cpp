@@ -190,8 +190,7 @@ const Block& make_call(Script& script, const Call& call, const Spoiler& spoiler)
     script.enqueue(call.function, arguments);
   }
   // If the call was accepted, its work must not outlive the trial.
-  script.tolerate_next();
-  script.call(API(clFinish), {script.queue()});
+  script.step("clFinish(queue);", [&script] { clFinish(script.device().queue()); });
   return status;
 }
 

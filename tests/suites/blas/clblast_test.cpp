@@ -46,9 +46,13 @@ TEST(Clblast, ItsExtensionsAgreeWithTheOracle) {
   EXPECT_THAT(run.ids("pass"), SizeIs(15)) << run.text();
 }
 
-TEST(ReleaseClblast, ItsBatchedGemmsAgreeWithTheOracle) {
+// Its second GEMM kernel is given a strided batch without the offsets; see docs/blas-defects.md.
+TEST(ReleaseClblast, ItsBatchedGemmsAgreeWithTheOracleButForOneDefect) {
   const Outcome run = clvet("check blas/gemm_batched,gemm_strided_batched/type=f32/trans=nt");
-  EXPECT_THAT(run.ids("pass"), SizeIs(8)) << run.text();
+  EXPECT_THAT(run.ids("pass"), SizeIs(7)) << run.text();
+  const Line strided = run.record("gemm_strided_batched/type=f32/inputs=exact/layout=col");
+  EXPECT_EQ(strided["status"], "fail");
+  EXPECT_EQ(strided["reason"], "a write before the start of c");
 }
 
 TEST(ReleaseClblast, HalvesRaiseNoFalseAlarm) {
