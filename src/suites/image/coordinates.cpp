@@ -1,5 +1,7 @@
 #include "suites/image/coordinates.hpp"
 
+#include <algorithm>
+
 namespace clvet::image_suite {
 namespace {
 
