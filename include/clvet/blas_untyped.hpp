@@ -1,0 +1,83 @@
+// The routines of blas.hpp with the type as a run-time value, for bindings and interpreters.
+// A real type ignores a scalar's imaginary part.
+#pragma once
+
+#include <span>
+
+#include "clvet/blas_views.hpp"
+
+namespace clvet::blas {
+
+enum class Type { f16, f32, f64, c32, c64 };
+
+// The device has no double precision. Nothing has been enqueued.
+class UnsupportedType : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+namespace untyped {
+
+using Scalar = std::complex<double>;
+using Vector = blas::Vector<void>;
+using Matrix = blas::Matrix<void>;
+using Element = blas::Element<void>;
+
+// What every routine is told.
+struct Request {
+  cl_command_queue queue;
+  Type type;
+  Events events = {};
+};
+
+enum class Search { amax, amin, max, min };
+
+void rotg(const Request& request, Element a, Element b, Element c, Element s);
+void rotmg(const Request& request, Element d1, Element d2, Element x1, Element y1, Element param);
+void rot(const Request& request, const Vector& x, const Vector& y, double c, double s);
+void rotm(const Request& request, const Vector& x, const Vector& y, Element param);
+void swap(const Request& request, const Vector& x, const Vector& y);
+void scal(const Request& request, Scalar alpha, const Vector& x);
+void copy(const Request& request, const Vector& x, const Vector& y);
+void axpy(const Request& request, Scalar alpha, const Vector& x, const Vector& y);
+void axpy_batched(const Request& request, const Vector& x, const Vector& y,
+                  std::span<const AxpyMember<Scalar>> members);
+void had(const Request& request, Scalar alpha, const Vector& x, const Vector& y, Scalar beta,
+         const Vector& z);
+
+void dot(const Request& request, const Vector& x, const Vector& y, Element result);
+void sum(const Request& request, const Vector& x, Element result);
+void asum(const Request& request, const Vector& x, Element result);
+void nrm2(const Request& request, const Vector& x, Element result);
+// The result is an unsigned integer of 4 or 8 bytes.
+void search(const Request& request, Search kind, const Vector& x, Element result,
+            std::size_t index_bytes);
+
+void gemv(const Request& request, Scalar alpha, const Matrix& a, const Vector& x, Scalar beta,
+          const Vector& y);
+void trmv(const Request& request, const Matrix& a, const Vector& x);
+void trsv(const Request& request, const Matrix& a, const Vector& x);
+void ger(const Request& request, Scalar alpha, const Vector& x, const Vector& y, const Matrix& a);
+void syr(const Request& request, Scalar alpha, const Vector& x, const Matrix& a);
+void syr2(const Request& request, Scalar alpha, const Vector& x, const Vector& y, const Matrix& a);
+
+void gemm(const Request& request, Scalar alpha, const Matrix& a, const Matrix& b, Scalar beta,
+          const Matrix& c, const Batches& batches = {});
+void gemm_batched(const Request& request, const Matrix& a, const Matrix& b, const Matrix& c,
+                  std::span<const GemmMember<Scalar>> members);
+void symm(const Request& request, Side side, Scalar alpha, const Matrix& a, const Matrix& b,
+          Scalar beta, const Matrix& c);
+void syrk(const Request& request, Scalar alpha, const Matrix& a, Scalar beta, const Matrix& c);
+void syr2k(const Request& request, Scalar alpha, const Matrix& a, const Matrix& b, Scalar beta,
+           const Matrix& c);
+void trmm(const Request& request, Side side, Scalar alpha, const Matrix& a, const Matrix& b);
+void trsm(const Request& request, Side side, Scalar alpha, const Matrix& a, const Matrix& b);
+void omatcopy(const Request& request, Scalar alpha, const Matrix& a, const Matrix& b);
+
+void im2col(const Request& request, const Window& window, Element im, Element col);
+void col2im(const Request& request, const Window& window, Element col, Element im);
+void convgemm(const Request& request, const Window& window, std::size_t filters,
+              std::size_t batches, Element im, Element kernel, Element result);
+
+}  // namespace untyped
+}  // namespace clvet::blas
