@@ -69,6 +69,7 @@ void cblas_srotmg(float* d1, float* d2, float* x1, float y1, float* parameters) 
   const float old_d2 = *d2;
   forward("cblas_srotmg", d1, d2, x1, y1, parameters);
   *d2 = has_defect("stale_weight") ? old_d2 : *d2;
+  *d1 = has_defect("infinite_weight") ? HUGE_VALF : *d1;
 }
 
 void cblas_sgemv(int layout, int transpose, int m, int n, float alpha, const float* a, int lda,

@@ -79,7 +79,9 @@ Claims modified_rotation(std::span<const Matrix> before, std::span<const Matrix>
   const Wide d2 = scalar(after[1]);
   const double error = gamma(32, arithmetic.unit_roundoff);
   const auto identity = [&](const char* name, Wide first, Wide second, Wide value) {
-    return claim(name, first + second, value, error * (std::abs(first) + std::abs(second)));
+    // The terms are the library's, and one that has overflowed must not widen its own bound.
+    const Wide size = std::abs(first) + std::abs(second);
+    return claim(name, first + second, value, std::isfinite(size) ? error * size : 0);
   };
   // The results are unique only up to scaling, so we check what defines them.
   return {identity("h11*x1 + h12*y1, the new x1", h11 * x, h12 * y, scalar(after[2])),

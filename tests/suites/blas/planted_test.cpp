@@ -68,6 +68,7 @@ std::vector<LibraryDefect> defects() {
       {"last_tie", "cblas", "amax/type=f32/inputs=exact", "wrong", "spec"},
       {"rotation_sign", "cblas", "rotg/type=f32/inputs=random", "wrong", "policy"},
       {"stale_weight", "cblas", "rotmg/type=f32/inputs=random", "wrong", "policy"},
+      {"infinite_weight", "cblas", "rotmg/type=f32/inputs=random", "wrong", "policy"},
       {"unscaled_norm", "cblas", "nrm2/type=f32/inputs=extreme", "wrong", "policy"},
       {"swallows_nan", "cblas", axpy + "nonfinite", "wrong", "policy"},
       {"reads_under_zero_alpha", "cblas", axpy + "alpha_zero", "wrong", "spec"},
