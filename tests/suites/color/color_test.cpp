@@ -16,13 +16,22 @@ void expect_all_pass(const Outcome& run, std::size_t count) {
 }
 
 // Oclgrind claims to be a GPU too, so this is also the test of the GPU's shape.
+Outcome check_under_oclgrind(const std::string& selectors, const Variables& defect = {}) {
+  // After each launch the race detector clears a record of every byte of every buffer. A small
+  // memory makes the host call's tiles small.
+  const Variables checked = {{"OCLGRIND_DATA_RACES", "1"}, {"OCLGRIND_GLOBAL_MEM_SIZE", "131072"}};
+  // In one process, since what a worker prints is kept only with a finding. OCLGRIND_LOG would not
+  // do: each new context empties it.
+  return clvet("check --in-process --jobs 1 " + selectors,
+               defect + driver("oclgrind").variables + checked);
+}
+
 void expect_clean_under_oclgrind(const std::string& selectors, std::size_t count) {
-  const Variables checked = {{"OCLGRIND_LOG", scratch() / "log"}, {"OCLGRIND_DATA_RACES", "1"}};
-  // In one process, since each new one would begin the log afresh.
-  expect_all_pass(
-      clvet("check --in-process --jobs 1 " + selectors, driver("oclgrind").variables + checked),
-      count);
-  EXPECT_EQ(read_file(scratch() / "log"), "");
+  const Outcome run = check_under_oclgrind(selectors);
+  expect_all_pass(run, count);
+  for (const std::string& line : lines_of(run.err)) {
+    ASSERT_THAT(line, ::testing::HasSubstr(" done, ")) << run.err.substr(0, 2000);
+  }
 }
 
 constexpr std::size_t every_case = 498;
@@ -46,6 +55,16 @@ TEST(Color, OclgrindSeesNoInvalidAccessOrRaceInAnyLayout) {
       "color/rgba2gray,bgr2hsv,yuv2bgr_nv12,yuv2gray_uyvy,bgr2yuv_i420,bayerbg2gray/depth=8u/"
       "bound=exact",
       6);
+}
+
+TEST(Color, OclgrindSeesAPlantedOverreadAndRace) {
+  const std::string id = "color/bgr2rgb/depth=8u/bound=exact";
+  const std::string guard = "(4 * i + byte) / SOURCE_WORDS < run.count";
+  const std::string barrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)";
+  EXPECT_THAT(check_under_oclgrind(id, plant_edit(guard, "true")).err,
+              ::testing::HasSubstr("Invalid read"));
+  EXPECT_THAT(check_under_oclgrind(id, plant_edit(barrier, "")).err,
+              ::testing::HasSubstr("data race"));
 }
 
 TEST(Color, AnAliasSelectsTheSameCases) {
@@ -200,10 +219,7 @@ TEST(ReleaseColor, EveryCasePassesOnTheOtherDrivers) {
 }
 
 TEST(ReleaseColor, OclgrindSeesNoInvalidAccessOrRace) {
-  expect_clean_under_oclgrind(
-      "color/bgr2rgb,gray2bgr,bgr2bgr565,bgr5552bgr,ycrcb2bgr,hls2bgr,bgr2lab,yuv2bgr_yv12,"
-      "yuv2bgr_uyvy,mrgba2rgba,bayergb2bgr/bound=formula",
-      20);
+  expect_clean_under_oclgrind("color", every_case);
 }
 
 TEST(ReleaseColor, EveryColorPassesInEachFamily) {
