@@ -159,12 +159,25 @@ void Executor::run_case(const Request& request, Reply& reply) {
   Timing timing;
   Verdict worst;
   const Bytes* reference = nullptr;
+  const Test& test = test_of(request.id);
+  // No trial may run on past a failure that could have damaged the process.
+  const bool takes_turns = in_turn_ && !test.spoils_worker;
+  std::deque<Ran> ahead;
   // A failure on a weak basis must not hide one on a stronger, which --fail-on may be waiting for.
   for (std::size_t i = 0; i < trials.size() && !(worst && worst->basis == Basis::spec); ++i) {
     trial_.reset();
-    trial_ = trials[i]();
-    const double seconds = run(*trial_);
-    timing.first_call = i == 0 ? seconds : timing.first_call;
+    if (takes_turns) {
+      ahead = ahead.empty() ? run_in_one_turn(std::span(trials).subspan(i)) : std::move(ahead);
+      trial_ = std::move(ahead.front().trial);
+      if (ahead.front().error) {
+        std::rethrow_exception(ahead.front().error);
+      }
+      ahead.pop_front();
+    } else {
+      trial_ = trials[i]();
+      const double seconds = run(*trial_);
+      timing.first_call = i == 0 ? seconds : timing.first_call;
+    }
     reference = request.reference ? &request.reference->at(i) : nullptr;
     Verdict verdict = judge(*trial_, reference);
     if (verdict && (!worst || verdict->basis < worst->basis)) {
@@ -172,6 +185,9 @@ void Executor::run_case(const Request& request, Reply& reply) {
     }
     if (request.keep_outputs) {
       reply.outputs.push_back(trial_->outputs());
+    }
+    if (in_turn_ && !worst) {
+      kept_.try_emplace(&test, std::move(trial_));
     }
   }
   if (!worst && request.action == Action::verify && !request.keep_outputs) {
@@ -183,6 +199,35 @@ void Executor::run_case(const Request& request, Reply& reply) {
   if (worst) {
     set_failure(reply.record, std::move(*worst));
   }
+}
+
+// Runs the first few of `trials`, and none after one that throws.
+std::deque<Executor::Ran> Executor::run_in_one_turn(
+    std::span<const Trials::value_type> trials) const {
+  constexpr std::size_t most = 4;
+  std::deque<Ran> batch;
+  for (std::size_t i = 0; i < std::min(trials.size(), most) && (i == 0 || !batch.back().error);
+       ++i) {
+    Ran& next = batch.emplace_back();
+    try {
+      next.trial = trials[i]();
+      next.trial->upload();
+    } catch (...) {
+      next.error = std::current_exception();
+    }
+  }
+  in_turn_([&] {
+    for (auto next = batch.begin(); next != batch.end() && !next->error; ++next) {
+      try {
+        next->trial->launch();
+        next->trial->download();
+      } catch (...) {
+        next->error = std::current_exception();
+        return;
+      }
+    }
+  });
+  return batch;
 }
 
 void Executor::run_one_trial(const Request& request, Reply& reply) {

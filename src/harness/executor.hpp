@@ -1,7 +1,12 @@
 #pragma once
 
+#include <deque>
+#include <exception>
+#include <functional>
+#include <map>
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "harness/test.hpp"
 #include "record/protocol.hpp"
@@ -12,16 +17,27 @@ namespace clvet {
 // the implementation and their compiled programs from one to the next.
 class Executor {
  public:
-  explicit Executor(const Suites& suites) : suites_(suites) {}
+  // Calls its argument, at a time when no other worker is using the device.
+  using InTurn = std::function<void(const std::function<void()>&)>;
+
+  explicit Executor(const Suites& suites, InTurn in_turn = {})
+      : suites_(suites), in_turn_(std::move(in_turn)) {}
 
   // Never throws: whatever goes wrong is the record's status.
   Reply execute(const Request& request);
 
  private:
+  // A trial that has run ahead of its judging, or what stopped it.
+  struct Ran {
+    std::unique_ptr<Trial> trial;
+    std::exception_ptr error;
+  };
+
   void dispatch(const Request& request, Reply& reply);
   std::unique_ptr<Implementation> load(const Assignment& assignment) const;
   Trials begin_case(const Request& request);
   void run_case(const Request& request, Reply& reply);
+  std::deque<Ran> run_in_one_turn(std::span<const Trials::value_type> trials) const;
   void run_one_trial(const Request& request, Reply& reply);
   Verdict get_ready_to_time(const Request& request, const Bytes* reference, Timing& timing);
   Timing sample();
@@ -29,11 +45,15 @@ class Executor {
   void look_for_lost_device(Record& record) const;
 
   const Suites& suites_;
+  InTurn in_turn_;
   // In the order in which they must be made; they are destroyed in the reverse.
   std::optional<Device> device_;
   std::unique_ptr<Implementation> implementation_;
   bool on_host_ = false;
   std::optional<Case> case_;
+  // With turns, the first trial to pass in each test. A driver that cuts small objects from a large
+  // block gives the block back with the last of them, and would fetch one for every trial.
+  std::map<const Test*, std::unique_ptr<Trial>> kept_;
   std::unique_ptr<Trial> trial_;
   std::unique_ptr<Trial> copy_;
 };

@@ -49,7 +49,7 @@ class Scene : public Trial {
                      const std::vector<Allowed>& alternatives, std::size_t index = 0);
 
   std::string describe() const override { return description; }
-  void upload() override {}
+  void upload() override { script.build(); }
   void launch() override { script.run(); }
   void download() override {}
   Verdict judge(const Bytes* reference) const override;

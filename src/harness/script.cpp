@@ -171,7 +171,7 @@ void Script::release(const Term& object) {
 Term Script::kernel(std::string_view source, const std::string& options, const std::string& name) {
   Object& program = objects_.emplace_back(Object{distinct("program"), "cl_program"});
   const std::string source_name = distinct("source");
-  sources_.push_back({source_name, source, name});
+  sources_.push_back({source_name, source, name, options});
   steps_.push_back(
       {[=, &program] {
          return fmt::format(
@@ -220,6 +220,12 @@ void Script::repeat(std::size_t count, const std::function<void()>& add_steps) {
                         }
                       }
                     }});
+}
+
+void Script::build() {
+  for (const Source& source : sources_) {
+    device_.kernels().program(source.text, source.options);
+  }
 }
 
 void Script::run() {

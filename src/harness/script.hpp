@@ -123,7 +123,8 @@ class Script {
   // Runs the steps that `add_steps` adds, `count` times over.
   void repeat(std::size_t count, const std::function<void()>& add_steps);
 
-  // Throws OpenclError.
+  // Both throw OpenclError. `run` builds any program that `build` has not.
+  void build();
   void run();
   // With `one_kernel`, a program's other kernels are left out of its source.
   Reproducer as_c(bool one_kernel) const;
@@ -143,6 +144,7 @@ class Script {
     std::string name;
     std::string_view text;
     std::string kernel;
+    std::string options;
   };
 
   std::string distinct(const std::string& name);

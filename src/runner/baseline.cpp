@@ -107,7 +107,8 @@ std::string statuses_to_list(const std::set<Status>& seen) {
   return is_flaky ? std::string(name_of(Status::flaky)) : join(names, ",");
 }
 
-// The first of the cases that a merged selector stands for.
+}  // namespace
+
 CaseId first_case(const std::string& selector) {
   Words parts = split(selector, '/');
   for (std::string& part : parts) {
@@ -115,8 +116,6 @@ CaseId first_case(const std::string& selector) {
   }
   return CaseId(join(parts, "/"));
 }
-
-}  // namespace
 
 Baseline::Baseline(const Suites& suites, const std::string& path) {
   Catalogue catalogue(suites);

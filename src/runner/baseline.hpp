@@ -12,6 +12,9 @@
 
 namespace clvet {
 
+// The first of the cases that a merged selector stands for.
+CaseId first_case(const std::string& selector);
+
 class Baseline {
  public:
   // "STATUS[,STATUS...] IMPL SELECTOR [# comment]"

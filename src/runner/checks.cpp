@@ -2,12 +2,14 @@
 
 #include <sched.h>
 
+#include <algorithm>
 #include <atomic>
 #include <map>
 #include <mutex>
 #include <thread>
 
 #include "runner/examiner.hpp"
+#include "runner/turns.hpp"
 
 namespace clvet {
 namespace {
@@ -16,6 +18,7 @@ namespace {
 struct Group {
   const Lane* lane;
   bool spoils_worker;
+  bool is_solitary;  // its test gives each case a group of its own
   std::vector<const CaseId*> cases;
 };
 
@@ -28,7 +31,7 @@ void add_groups(const Plan& plan, const Lane& lane, std::vector<Group>& groups) 
     for (const CaseId& id : part.cases) {
       const auto [position, is_new] = positions.emplace(part.test->group(id), groups.size());
       if (is_new) {
-        groups.push_back({&lane, part.test->spoils_worker});
+        groups.push_back({&lane, part.test->spoils_worker, position->first == id.str()});
       }
       groups[position->second].cases.push_back(&id);
     }
@@ -47,23 +50,28 @@ Status settle_last(Examiner& examiner, std::vector<Record>& unsettled, const Rec
 // Every finding gets a second try in a new worker, to tell its own fault from inherited damage.
 // A crash or a hang gets it at once. Wrong values can come in thousands, too many for a worker
 // each, so they share one and run in reverse: none then follows a case that it followed before.
+// Where the second try would cost a worker, a case that was the first in its own needs none.
 void run_group(const Plan& plan, Examiner& examiner, const Group& group, const RecordSink& sink) {
   std::vector<Record> unsettled;
   try {
-    // In a run of crashes, each but the first was alone in a new worker already.
-    bool after_crash = false;
+    bool spoiled = false;
     for (const CaseId* id : group.cases) {
       Record record = examiner.attempt(Action::check, *id);
-      Status status = record.status;
-      if (!is_finding(status) || (status == Status::crash && after_crash)) {
+      if (!is_finding(record.status)) {
+        sink(record);
+      } else if (record.ran_before.empty() &&
+                 (record.status == Status::crash || group.spoils_worker)) {
+        spoiled = record.status == Status::fail;
         sink(record);
       } else if (unsettled.emplace_back(std::move(record)).status != Status::fail) {
-        status = settle_last(examiner, unsettled, sink);
+        settle_last(examiner, unsettled, sink);
       }
-      after_crash = status == Status::crash || (status == Status::skip && after_crash);
+    }
+    if (spoiled) {
+      examiner.renew();
     }
     // The first worker stays, with its compiler warm, unless it may be damaged.
-    Examiner second(plan, *group.lane);
+    Examiner second(plan, *group.lane, examiner.environment());
     while (!unsettled.empty()) {
       if (settle_last(second, unsettled, sink) == Status::flaky || group.spoils_worker) {
         examiner.renew();
@@ -77,35 +85,41 @@ void run_group(const Plan& plan, Examiner& examiner, const Group& group, const R
   }
 }
 
-std::size_t usual_jobs(const Plan& plan, const Lane& lane) {
-  // Each worker holds a context, which on a GPU takes hundreds of megabytes.
-  std::size_t most = 16;
-  if (plan.header.device.type != "cpu") {
-    most = row_named(plan.workshop.suites, lane.subject.suite).most_jobs_on_a_gpu.value_or(most);
-  }
+// Workers with one list of groups.
+struct Crew {
+  std::size_t jobs;
+  Environment environment = {};
+  std::vector<Group> groups = {};
+  std::atomic<std::size_t> next = 0;
+};
+
+// Each worker holds a context, which on a GPU takes hundreds of megabytes.
+constexpr std::size_t most_jobs = 16;
+
+std::size_t cores_up_to(std::size_t most) {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0
              ? std::min<std::size_t>(CPU_COUNT(&cores), most)
              : most;
 }
 
-void run_groups(const Plan& plan, const std::vector<Group>& groups, std::size_t jobs,
-                const RecordSink& sink) {
-  std::atomic<std::size_t> next = 0;
+// Side by side.
+void run_crews(const Plan& plan, const std::vector<Crew*>& crews, const RecordSink& sink) {
   std::mutex mutex;
   std::exception_ptr first_error;
   const RecordSink locked_sink = [&](const Record& record) {
     const std::scoped_lock lock(mutex);
     sink(record);
   };
-  const auto work = [&] {
+  const auto work = [&](Crew* crew) {
     try {
       std::optional<Examiner> examiner;
-      for (std::size_t i = next++; i < groups.size(); i = next++) {
-        if (!examiner || &examiner->lane() != groups[i].lane) {
-          examiner.emplace(plan, *groups[i].lane);
+      for (std::size_t i = crew->next++; i < crew->groups.size(); i = crew->next++) {
+        const Group& group = crew->groups[i];
+        if (!examiner || &examiner->lane() != group.lane) {
+          examiner.emplace(plan, *group.lane, crew->environment);
         }
-        run_group(plan, *examiner, groups[i], locked_sink);
+        run_group(plan, *examiner, group, locked_sink);
       }
     } catch (...) {
       const std::scoped_lock lock(mutex);
@@ -113,28 +127,54 @@ void run_groups(const Plan& plan, const std::vector<Group>& groups, std::size_t 
       plan.workshop.stop.request();
     }
   };
-  {
+  std::vector<Crew*> seats;
+  for (Crew* crew : crews) {
+    seats.insert(seats.end(), std::min(crew->jobs, crew->groups.size()), crew);
+  }
+  if (!seats.empty()) {
     std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 < std::min(jobs, groups.size())) {
-      helpers.emplace_back(work);
+    for (std::size_t i = 1; i < seats.size(); ++i) {
+      helpers.emplace_back(work, seats[i]);
     }
-    work();
+    work(seats.front());
   }
   if (first_error) {
     std::rethrow_exception(first_error);
   }
 }
 
+// For a suite whose time goes into tiny commands. Its solitary cases spend theirs on the host,
+// starting workers, so unless the user has set the jobs they get a crew of their own.
+void run_on_gpu(const Plan& plan, const Lane& lane, std::size_t jobs, std::size_t most_busy,
+                const RecordSink& sink) {
+  const Turns turns;
+  Crew busy = {jobs > 0 ? jobs : cores_up_to(most_busy), {{turns_variable, turns.path()}}};
+  // These cases make one call each. With one hardware queue in place of eight, NVIDIA's driver
+  // makes and destroys contexts three times as fast.
+  Crew solitary = {cores_up_to(most_jobs - most_busy), {{"CUDA_DEVICE_MAX_CONNECTIONS", "1"}}};
+  std::vector<Group> groups;
+  add_groups(plan, lane, groups);
+  for (Group& group : groups) {
+    (group.is_solitary && jobs == 0 ? solitary : busy).groups.push_back(std::move(group));
+  }
+  // Tests that have findings tend to come last, and their second tries would end the run alone.
+  std::reverse(busy.groups.begin(), busy.groups.end());
+  run_crews(plan, {&busy, &solitary}, sink);
+}
+
 }  // namespace
 
 void run_checks(const Plan& plan, std::size_t jobs, const RecordSink& sink) {
-  std::map<std::size_t, std::vector<Group>> groups_by_jobs;
+  Crew others = {jobs > 0 ? jobs : cores_up_to(most_jobs)};
   for (const Lane& lane : plan.lanes) {
-    add_groups(plan, lane, groups_by_jobs[jobs > 0 ? jobs : usual_jobs(plan, lane)]);
+    const auto most = row_named(plan.workshop.suites, lane.subject.suite).most_jobs_on_a_gpu;
+    if (most && jobs != 1 && plan.header.device.type != "cpu") {
+      run_on_gpu(plan, lane, jobs, *most, sink);
+    } else {
+      add_groups(plan, lane, others.groups);
+    }
   }
-  for (const auto& [count, groups] : groups_by_jobs) {
-    run_groups(plan, groups, count, sink);
-  }
+  run_crews(plan, {&others}, sink);
 }
 
 }  // namespace clvet

@@ -36,7 +36,7 @@ Reply Examiner::ask(std::unique_ptr<Worker>& worker, const Participant& particip
                     Request request) {
   const RunHeader& header = plan_.header;
   if (!worker) {
-    worker = start_worker(plan_.workshop, header.device.library);
+    worker = start_worker(plan_.workshop, header.device.library, environment_);
   }
   request.assignment = {header.device, participant.suite, participant.spec,
                         header.seed,   header.full,       header.settings};

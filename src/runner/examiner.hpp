@@ -10,9 +10,11 @@ namespace clvet {
 // The workers of one lane, started when they are needed and replaced when they die.
 class Examiner {
  public:
-  Examiner(const Plan& plan, const Lane& lane) : plan_(plan), lane_(lane) {}
+  Examiner(const Plan& plan, const Lane& lane, Environment environment = {})
+      : plan_(plan), lane_(lane), environment_(std::move(environment)) {}
 
   const Lane& lane() const { return lane_; }
+  const Environment& environment() const { return environment_; }
 
   // One try at a case. A finding lists what ran before it in the subject's worker.
   Record attempt(Action action, const CaseId& id);
@@ -28,6 +30,7 @@ class Examiner {
 
   const Plan& plan_;
   const Lane& lane_;
+  Environment environment_;
   std::unique_ptr<Worker> subject_;
   std::unique_ptr<Worker> reference_;
   std::deque<std::string> history_;

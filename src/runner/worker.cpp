@@ -6,22 +6,25 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <cstdlib>
+#include <functional>
 
 #include "harness/executor.hpp"
-#include "runner/child.hpp"
+#include "runner/turns.hpp"
 
 namespace clvet {
 namespace {
 
 // ocl-icd takes a library in the first variable, and the Khronos loader in the second.
-Environment only_driver(const std::string& library) {
-  return {{"OCL_ICD_VENDORS", library}, {"OCL_ICD_FILENAMES", library}};
+Environment only_driver(const std::string& library, Environment others = {}) {
+  others.insert(others.end(), {{"OCL_ICD_VENDORS", library}, {"OCL_ICD_FILENAMES", library}});
+  return others;
 }
 
 class ChildWorker : public Worker {
  public:
-  ChildWorker(const Workshop& workshop, const std::string& library)
-      : workshop_(workshop), child_(only_driver(library)) {}
+  ChildWorker(const Workshop& workshop, const Environment& environment)
+      : workshop_(workshop), child_(environment) {}
 
   // Lets an idle worker tear its library down.
   ~ChildWorker() override {
@@ -100,11 +103,12 @@ class InProcessWorker : public Worker {
 
 }  // namespace
 
-std::unique_ptr<Worker> start_worker(const Workshop& workshop, const std::string& library) {
+std::unique_ptr<Worker> start_worker(const Workshop& workshop, const std::string& library,
+                                     const Environment& environment) {
   if (workshop.in_process) {
     return std::make_unique<InProcessWorker>(workshop, library);
   }
-  return std::make_unique<ChildWorker>(workshop, library);
+  return std::make_unique<ChildWorker>(workshop, only_driver(library, environment));
 }
 
 void serve(const Suites& suites) {
@@ -118,7 +122,11 @@ void serve(const Suites& suites) {
   check_system(fcntl(worker_socket, F_SETFD, FD_CLOEXEC), "this option is for clvet's own use");
 
   Channel channel{Descriptor(worker_socket)};
-  Executor executor(suites);
+  Executor::InTurn in_turn;
+  if (const char* path = std::getenv(turns_variable)) {
+    in_turn = std::bind_front(&Turns::take, std::make_shared<const Turns>(path));
+  }
+  Executor executor(suites, in_turn);
   while (const auto message = channel.receive({})) {
     channel.send(encode(executor.execute(decode_request(*message))), {});
   }

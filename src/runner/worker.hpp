@@ -5,6 +5,7 @@
 
 #include "harness/test.hpp"
 #include "record/protocol.hpp"
+#include "runner/child.hpp"
 #include "runner/stop.hpp"
 
 namespace clvet {
@@ -28,8 +29,9 @@ class Worker {
 };
 
 // A worker whose OpenCL loader sees the driver in `library` and no other: one driver can hide
-// another, or crash while it loads.
-std::unique_ptr<Worker> start_worker(const Workshop& workshop, const std::string& library);
+// another, or crash while it loads. A worker that is a process also gets `environment`.
+std::unique_ptr<Worker> start_worker(const Workshop& workshop, const std::string& library,
+                                     const Environment& environment = {});
 
 // The main function of a worker process.
 void serve(const Suites& suites);

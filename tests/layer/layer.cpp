@@ -35,6 +35,15 @@ cl_program create_edited_program(cl_context context, cl_uint count, const char**
   return driver().clCreateProgramWithSource(context, 1, &text, nullptr, status);
 }
 
+cl_int describe_as_gpu(cl_device_id device, cl_device_info key, std::size_t size, void* value,
+                       std::size_t* size_needed) {
+  const cl_int status = driver().clGetDeviceInfo(device, key, size, value, size_needed);
+  if (key == CL_DEVICE_TYPE && status == CL_SUCCESS && value != nullptr) {
+    *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
+  }
+  return status;
+}
+
 void plant(const std::string& name) {
   for (const Defects& table : {process_defects(), image_defects()}) {
     for (const Defect& defect : table) {
@@ -81,6 +90,9 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
   layer_calls = driver_calls;
   if (!variable("CLVET_PLANT_FIND").empty() || !variable("CLVET_PLANT_PREAMBLE").empty()) {
     layer_calls.clCreateProgramWithSource = create_edited_program;
+  }
+  if (!variable("CLVET_PLANT_GPU").empty()) {
+    layer_calls.clGetDeviceInfo = describe_as_gpu;
   }
   if (const std::string name = variable("CLVET_PLANT"); !name.empty()) {
     plant(name);

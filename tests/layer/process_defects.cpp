@@ -54,6 +54,13 @@ void hang() {
   }
 }
 
+void segfault_once() {
+  if (std::FILE* file = std::fopen(std::getenv("CLVET_PLANT_MARKER"), "wx")) {
+    std::fclose(file);
+    segfault();
+  }
+}
+
 void exit_quietly() {
   _exit(0);
 }
@@ -113,6 +120,7 @@ void crash_while_listing(cl_icd_dispatch& calls) {
 Defects process_defects() {
   return {
       {"segfault", before_launch<on_repeat<segfault>>},
+      {"segfault_once", before_launch<on_repeat<segfault_once>>},
       {"hang", before_launch<on_repeat<hang>>},
       {"exit", before_launch<on_repeat<exit_quietly>>},
       {"refused_launch", before_launch<refuse_repeat>},

@@ -17,6 +17,8 @@ using ::testing::SizeIs;
 const std::string five_cases =
     "image/read/dim=2d/order=rgba/type=float/sampler=argument/filter=nearest/coord=normalized";
 
+const Variables as_gpu = {{"CLVET_PLANT_GPU", "1"}};
+
 // So that no time-out has to allow for a compiler.
 void warm_the_cache() {
   ASSERT_EQ(clvet("check " + five_cases).status, 0);
@@ -38,6 +40,18 @@ TEST_P(Supervisor, LosesOneCaseAndNoOther) {
   EXPECT_EQ(run.status, 1) << run.text();
   EXPECT_THAT(run.records, SizeIs(5));
   EXPECT_THAT(run.ids("pass"), SizeIs(4));
+  EXPECT_EQ(run.record("address=repeat")["status"], GetParam().status);
+  EXPECT_THAT(run.record("address=repeat")["reason"], HasSubstr(GetParam().reason));
+}
+
+// The defect strikes while its worker has the turn, which the other group's worker needs.
+TEST_P(Supervisor, LosesNoOtherCaseWhenWorkersTakeTurnsOnAGpu) {
+  const std::string cases =
+      five_cases + " image/samplerless/dim=3d/order=rgba/builtin=float --jobs 2";
+  const std::size_t passes = clvet("check " + cases).ids("pass").size();
+  const Outcome run = clvet("check " + cases + (GetParam().defect == "hang" ? " --timeout 6" : ""),
+                            plant(GetParam().defect) + as_gpu);
+  EXPECT_THAT(run.ids("pass"), SizeIs(passes - 1)) << run.text();
   EXPECT_EQ(run.record("address=repeat")["status"], GetParam().status);
   EXPECT_THAT(run.record("address=repeat")["reason"], HasSubstr(GetParam().reason));
 }
@@ -78,6 +92,31 @@ TEST(Run, InheritedDamageIsFlakyAndNamesWhatRanBefore) {
   const Outcome failed = clvet("check " + five_cases, plant("inherited_failure"));
   EXPECT_EQ(failed.record("address=repeat")["status"], "fail");
   EXPECT_EQ(failed.record("address=mirrored_repeat")["status"], "flaky");
+}
+
+TEST(Run, ACrashThatWasAloneInItsWorkerGetsNoSecondTry) {
+  const auto status_in = [](const std::string& cases, const char* marker) {
+    return clvet("check " + cases,
+                 plant("segfault_once") + Variables{{"CLVET_PLANT_MARKER", scratch() / marker}})
+        .record("address=repeat")["status"];
+  };
+  EXPECT_EQ(status_in(five_cases, "among_others"), "flaky");
+  EXPECT_EQ(status_in(five_cases + "/address=repeat", "alone"), "crash");
+}
+
+TEST(Run, AGpusCrewsFindWhatOneWorkerFinds) {
+  const std::string command =
+      "check image/read,write,fill/dim=2d/order=rgba,r/type=float,unorm_int8 "
+      "image/errors/call=copy_to";
+  const Outcome crews = clvet(command, plant("nearest_for_linear") + as_gpu);
+  const Outcome single = clvet(command + " --jobs 1", plant("nearest_for_linear"));
+  EXPECT_THAT(single.ids("fail"), Contains(HasSubstr("filter=linear")));
+  ASSERT_EQ(crews.records.size(), single.records.size());
+  for (const Line& record : single.records) {
+    for (const char* key : {"status", "reason", "input"}) {
+      EXPECT_EQ(crews.record(record["id"])[key], record[key]) << record["id"];
+    }
+  }
 }
 
 TEST(Run, EverySelectedCaseGetsOneRecordWhateverTheJobs) {

@@ -12,6 +12,16 @@ const ErrorRules& rules() {
     for (ErrorRule& rule : command_rules()) {
       joined.push_back(std::move(rule));
     }
+    // A driver that misses a rule in one call tends to miss it in all. Side by side, such cases
+    // each get a new worker at once, and need no second try.
+    Words order;
+    for (const ErrorRule& rule : joined) {
+      add_unique(order, rule.broken);
+    }
+    std::stable_sort(joined.begin(), joined.end(), [&](const ErrorRule& a, const ErrorRule& b) {
+      return std::find(order.begin(), order.end(), a.broken) <
+             std::find(order.begin(), order.end(), b.broken);
+    });
     return joined;
   }();
   return all;

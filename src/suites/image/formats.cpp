@@ -9,6 +9,8 @@ namespace {
 
 constexpr Bound list_bound = {Basis::spec,
                               "OpenCL API, \"Minimum List of Supported Image Formats\""};
+constexpr Bound query_bound = {Basis::spec,
+                               "OpenCL API, \"Querying List of Supported Image Formats\""};
 
 struct List {
   std::string name;
@@ -50,18 +52,24 @@ bool is_required(const Device& device, const Dim& dim, Access access, const Form
           (order == "srgba" && access == Access::read && !dim.is_buffer));
 }
 
+void ask_for_list(Scene& scene, const Dim& dim, const List& list, cl_uint room, const Term& formats,
+                  const Term& count) {
+  scene.description = fmt::format("the formats for {}", list.flags);
+  scene.script.call(API(clGetSupportedImageFormats),
+                    {scene.script.context(),
+                     {std::string(list.flags), listing_flags(list.access)},
+                     {std::string(dim.symbol), dim.code},
+                     room,
+                     formats,
+                     count});
+}
+
 void build_required(Scene& scene, const Dim& dim, const List& list, const Format& format) {
   constexpr cl_uint room = 2048;
   Script& script = scene.script;
-  scene.description = fmt::format("the formats for {}", list.flags);
   const Block& formats = script.block("formats", CType::u32, Bytes(room * sizeof(cl_image_format)));
-  script.call(API(clGetSupportedImageFormats),
-              {script.context(),
-               {std::string(list.flags), listing_flags(list.access)},
-               {std::string(dim.symbol), dim.code},
-               room,
-               {"(cl_image_format*)" + formats.name, formats.bytes.data()},
-               nullptr});
+  ask_for_list(scene, dim, list, room, {"(cl_image_format*)" + formats.name, formats.bytes.data()},
+               nullptr);
   Block& found = uint_value(script, "found", 0);
   script.step(
       fmt::format("for (int i = 0; i < {0}; ++i) {{\n  {1} |= {2}[2 * i] == {3} && {2}[2 * i + 1] "
@@ -86,9 +94,9 @@ std::string name_for(const Table& table, cl_uint code) {
 }
 
 // A listed format that has no cases must not vanish from the results.
-void skip_if_any_unknown(const Device& device, const Dim& dim, Access access) {
+void skip_if_any_unknown(const Dim& dim, const std::vector<cl_image_format>& formats) {
   Words unknown;
-  for (const cl_image_format& listed : listed_formats(device, dim, access)) {
+  for (const cl_image_format& listed : formats) {
     const auto& known = oracle::known_formats();
     if (std::none_of(known.begin(), known.end(), [&](const Format& format) {
           return go_together(dim, format) && is_listed({listed}, format);
@@ -104,6 +112,14 @@ void skip_if_any_unknown(const Device& device, const Dim& dim, Access access) {
   }
 }
 
+// The formats that were found to be known are the whole list.
+void build_count(Scene& scene, const Dim& dim, const List& list, std::size_t known) {
+  const Block& count = uint_value(scene.script, "count", 0);
+  ask_for_list(scene, dim, list, 0, nullptr, count.pointer());
+  scene.expect_number(query_bound, "num_image_formats, when asked again", count,
+                      {Allowed::exactly(static_cast<double>(known))});
+}
+
 // Each format that is listed can be made.
 void build_listed(Scene& scene, const Kind& kind, Access access) {
   const Image image(*kind.dim, kind.format, {2, 2, 2});
@@ -116,8 +132,8 @@ void build_listed(Scene& scene, const Kind& kind, Access access) {
   }
   const Block& status = scene.script.tolerate_next();
   create_image(scene.script, "image", blueprint);
-  scene.expect_number({Basis::spec, "OpenCL API, \"Querying List of Supported Image Formats\""},
-                      "the status of clCreateImage", status, {Allowed::exactly(CL_SUCCESS)});
+  scene.expect_number(query_bound, "the status of clCreateImage", status,
+                      {Allowed::exactly(CL_SUCCESS)});
 }
 
 Trials prepare(Case& context) {
@@ -132,10 +148,14 @@ Trials prepare(Case& context) {
         add_scene(trials, context, [&](Scene& scene) { build_required(scene, dim, list, format); });
       }
     }
-  } else {
-    if (promise == "judged") {
-      skip_if_any_unknown(context.device, dim, list.access);
+  } else if (promise == "judged") {
+    const std::vector<cl_image_format> listed = listed_formats(context.device, dim, list.access);
+    skip_if_any_unknown(dim, listed);
+    if (!listed.empty()) {
+      add_scene(trials, context,
+                [&, count = listed.size()](Scene& scene) { build_count(scene, dim, list, count); });
     }
+  } else {
     for (const Kind& kind : offered_kinds(context.device, dim, list.access)) {
       add_scene(trials, context,
                 [=, &list](Scene& scene) { build_listed(scene, kind, list.access); });

@@ -11,11 +11,6 @@ namespace {
 constexpr Bound limit_bound = {
     Basis::spec, "OpenCL API, \"Image Descriptor\" and the device's CL_DEVICE_IMAGE* limits"};
 
-std::string axis_name(const Dim& dim, std::size_t axis) {
-  constexpr std::array names = {"width", "height", "depth"};
-  return axis == dim.axes ? "array_size" : names.at(axis);
-}
-
 std::size_t limit_of(const Device& device, const Kind& kind, std::size_t axis) {
   const Dim& dim = *kind.dim;
   constexpr std::array<cl_device_info, 2> flat = {CL_DEVICE_IMAGE2D_MAX_WIDTH,

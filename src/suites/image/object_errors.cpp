@@ -1,11 +1,8 @@
 #include "suites/image/error_rules.hpp"
+#include "suites/image/tests.hpp"
 
 namespace clvet::image_suite {
 namespace {
-
-constexpr std::string_view usage_source =
-#include "usage.cl.inc"
-    ;
 
 constexpr Bound creating = {Basis::spec, "OpenCL API, \"Creating Image Objects\""};
 constexpr Bound sampling = {Basis::spec, "OpenCL API, \"Creating Sampler Objects\""};
@@ -106,7 +103,7 @@ ErrorRule argument(const std::string& broken, cl_uint index, const Term& flags) 
             Blueprint blueprint = small_image();
             blueprint.flags = flags;
             const Term image = create_image(script, "image", blueprint);
-            const Term kernel = script.kernel(usage_source, "", "add_one");
+            const Term kernel = script.kernel(usage_source(), "", "add_one");
             const Block& status = script.tolerate_next();
             script.set_argument(kernel, index, image);
             return status;

@@ -29,9 +29,8 @@ void expect_answers(Scene& scene, const Image& image, std::string_view query,
     return;
   }
   const Dim& dim = *image.dim;
-  constexpr std::array names = {"width", "height", "depth"};
   for (std::size_t axis = 0; axis < dim.rank(); ++axis) {
-    expect(axis, axis == dim.axes ? "array_size" : names.at(axis), image.size[axis]);
+    expect(axis, axis_name(dim, axis), image.size[axis]);
   }
   for (std::size_t axis = 0; dim.axes > 1 && axis < (dim.axes == 2 ? 2 : 4); ++axis) {
     expect(4 + axis, fmt::format("dim().s{}", axis), axis < 3 ? image.size.at(axis) : 0);

@@ -20,7 +20,7 @@ Suite make() {
                     info_test(), on_regions(create_test()), on_regions(transfer_test()),
                     on_regions(map_test()), on_regions(copy_test()), on_regions(fill_test()),
                     formats_test(), limits_test(), usage_test(), on_regions(errors_test())},
-          .most_jobs_on_a_gpu = 4};
+          .most_jobs_on_a_gpu = 6};
 }
 
 }  // namespace clvet::image_suite

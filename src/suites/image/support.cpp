@@ -211,6 +211,11 @@ Region random_region(const Triple& size, Random& random) {
   return region;
 }
 
+std::string axis_name(const Dim& dim, std::size_t axis) {
+  constexpr std::array names = {"width", "height", "depth"};
+  return axis == dim.axes ? "array_size" : names.at(axis);
+}
+
 std::string describe_size(const Dim& dim, const Triple& size) {
   return numbers(dim, size, "x");
 }

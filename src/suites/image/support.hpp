@@ -58,6 +58,8 @@ std::vector<Triple> image_sizes(Case& context);
 // A region within `size`, which is rarely all of it.
 Region random_region(const Triple& size, Random& random);
 
+// "width", "height", "depth" or "array_size".
+std::string axis_name(const Dim& dim, std::size_t axis);
 // "7x5", with as many numbers as the type has coordinates.
 std::string describe_size(const Dim& dim, const Triple& size);
 // "(3, 0)".

@@ -6,9 +6,6 @@
 namespace clvet::image_suite {
 namespace {
 
-constexpr std::string_view usage_source =
-#include "usage.cl.inc"
-    ;
 constexpr std::string_view switch_source =
 #include "sampler_switch.cl.inc"
     ;
@@ -35,7 +32,7 @@ class Stage {
   Term output(std::size_t height = 4) const {
     return upload_image(script, "output", noise(height), Access::separate_kernels);
   }
-  Term kernel(const std::string& name) const { return script.kernel(usage_source, "", name); }
+  Term kernel(const std::string& name) const { return script.kernel(usage_source(), "", name); }
 
   void launch(const Term& kernel, const std::vector<KernelArgument>& arguments,
               std::size_t height = 4, const Term* gate = nullptr) const {
@@ -216,6 +213,13 @@ Trials prepare(Case& context) {
 }
 
 }  // namespace
+
+std::string_view usage_source() {
+  static constexpr std::string_view source =
+#include "usage.cl.inc"
+      ;
+  return source;
+}
 
 Test usage_test() {
   return {"usage",

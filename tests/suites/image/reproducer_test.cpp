@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "runner/baseline.hpp"
 #include "support/drivers.hpp"
 
 namespace clvet::testing {
@@ -113,11 +114,7 @@ TEST_P(KnownFailures, EachLineIsShownByAProgramOfItsOwn) {
     if (line.starts_with('#') || line.starts_with("flaky") || start == std::string::npos) {
       continue;
     }
-    Words parts = split(line.substr(start + 1), '/');
-    for (std::string& part : parts) {
-      part = split(part, ',').front();
-    }
-    ASSERT_NO_FATAL_FAILURE(build_reproducer(join(parts, "/"), variables));
+    ASSERT_NO_FATAL_FAILURE(build_reproducer(first_case(line.substr(start + 1)).str(), variables));
     EXPECT_EQ(shell("./repro", variables).status, 1) << line;
   }
 }
