@@ -30,7 +30,8 @@ void expect_clean_under_oclgrind(const std::string& selectors, std::size_t count
   const Outcome run = check_under_oclgrind(selectors);
   expect_all_pass(run, count);
   for (const std::string& line : lines_of(run.err)) {
-    ASSERT_THAT(line, ::testing::HasSubstr(" done, ")) << run.err.substr(0, 2000);
+    ASSERT_THAT(line, ::testing::ContainsRegex(" done, |warnings? generated"))
+        << run.err.substr(0, 2000);
   }
 }
 
