@@ -52,6 +52,10 @@ void for_each_line(const std::string& path, const std::function<void(const std::
         throw std::runtime_error("it is not UTF-8 text");
       }
       line = trim(line.substr(line.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
+      // Else a comment would swallow the lines after it.
+      if (contains(line, '\r')) {
+        throw std::runtime_error("lines end in a bare CR; save the file with LF or CRLF");
+      }
       if (!line.empty()) {
         take(std::string(line));
       }

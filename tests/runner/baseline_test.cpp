@@ -58,6 +58,7 @@ TEST(Baseline, ABadLineIsRefusedByNumber) {
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {"fail driver image\n", "known.txt:1: a baseline begins with"},
            {"", "known.txt: a baseline begins with"},
+           {"clvet-baseline 1\r# ours\rfail driver image\r", "known.txt:1: lines end in a bare CR"},
            {"clvet-baseline 2\n", "known.txt:1: this clvet reads only 'clvet-baseline 1'"},
            {known + "\nfial driver image\n",
             "known.txt:4: unknown status 'fial'; nearest valid names: fail"},

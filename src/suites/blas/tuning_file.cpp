@@ -97,6 +97,9 @@ class Reader {
 
   void read_lines() {
     for (const std::string& whole : split(text_, '\n')) {
+      if (contains(trim(whole), '\r')) {
+        refuse("lines end in a bare CR; save the file with LF or CRLF");
+      }
       std::string line = whole.substr(0, whole.find('#'));
       if (const std::size_t colon = line.find(':'); colon != std::string::npos) {
         const Words heading = words_of(line.substr(0, colon));

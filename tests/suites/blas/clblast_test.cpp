@@ -97,6 +97,13 @@ TEST(TuningFile, ABadFileStopsTheRun) {
   EXPECT_THAT(run.records, IsEmpty());
 }
 
+TEST(TuningFile, ACommentDoesNotSwallowLinesThatEndInABareCr) {
+  const std::string path =
+      write_file("p.txt", "Xdot: WGS1=4 WGS2=8 # mine\rXaxpy: VW=1 WGS=64 WPT=1\r");
+  EXPECT_THAT(clvet("check blas/axpy --impl clblast --params " + path).err,
+              HasSubstr("line 1: lines end in a bare CR"));
+}
+
 TEST(TuningFile, EveryWayToSaveOneSetGivesTheSame) {
   const std::map<std::string, std::size_t> expected = {{"WGS1", 128}, {"WGS2", 32}};
   for (const std::string& text :
