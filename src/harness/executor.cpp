@@ -167,12 +167,7 @@ void Executor::run_case(const Request& request, Reply& reply) {
   for (std::size_t i = 0; i < trials.size() && !(worst && worst->basis == Basis::spec); ++i) {
     trial_.reset();
     if (takes_turns) {
-      ahead = ahead.empty() ? run_in_one_turn(std::span(trials).subspan(i)) : std::move(ahead);
-      trial_ = std::move(ahead.front().trial);
-      if (ahead.front().error) {
-        std::rethrow_exception(ahead.front().error);
-      }
-      ahead.pop_front();
+      take_next(ahead, std::span(trials).subspan(i));
     } else {
       trial_ = trials[i]();
       const double seconds = run(*trial_);
@@ -198,6 +193,19 @@ void Executor::run_case(const Request& request, Reply& reply) {
   }
   if (worst) {
     set_failure(reply.record, std::move(*worst));
+  }
+}
+
+// Makes the first of `rest` the current trial, and throws what stopped it.
+void Executor::take_next(std::deque<Ran>& ahead, std::span<const Trials::value_type> rest) {
+  if (ahead.empty()) {
+    ahead = run_in_one_turn(rest);
+  }
+  Ran next = std::move(ahead.front());
+  ahead.pop_front();
+  trial_ = std::move(next.trial);
+  if (next.error) {
+    std::rethrow_exception(next.error);
   }
 }
 

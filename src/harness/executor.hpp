@@ -37,6 +37,7 @@ class Executor {
   std::unique_ptr<Implementation> load(const Assignment& assignment) const;
   Trials begin_case(const Request& request);
   void run_case(const Request& request, Reply& reply);
+  void take_next(std::deque<Ran>& ahead, std::span<const Trials::value_type> rest);
   std::deque<Ran> run_in_one_turn(std::span<const Trials::value_type> trials) const;
   void run_one_trial(const Request& request, Reply& reply);
   Verdict get_ready_to_time(const Request& request, const Bytes* reference, Timing& timing);
