@@ -184,6 +184,13 @@ std::string c_verdict(const Words& expressions,
   return text + join(tests, "") + "return 1;\n";
 }
 
+std::string c_load(const std::string& path) {
+  return fmt::format(
+      "void* library = dlopen({}, RTLD_NOW);\n"
+      "if (library == NULL) {{\n  puts(dlerror());\n  return 2;\n}}\n",
+      c_string(path));
+}
+
 std::string c_program(const Device& device, const Reproducer& reproducer) {
   const bool has_verdict = !reproducer.verdict.empty();
   const std::string ending =

@@ -30,6 +30,16 @@ std::string c_verdict(const Words& expressions,
 // "(1, [0.5, 0.6]) or (0, 0)".
 std::string describe_alternatives(const std::vector<std::vector<Allowed>>& alternatives);
 
+// Formats of statements that copy the array {0} to a new cl_mem {0}_buffer, and back.
+constexpr std::string_view c_upload =
+    "cl_mem {0}_buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof {0}, {0}, &status);\n"
+    "CHECK(status);\n";
+constexpr std::string_view c_download =
+    "CHECK(clEnqueueReadBuffer(queue, {0}_buffer, CL_TRUE, 0, sizeof {0}, {0}, 0, NULL, NULL));\n";
+
+// Statements that load a shared library as `library`.
+std::string c_load(const std::string& path);
+
 struct Reproducer {
   std::string id;
   std::string problem;      // what the calls do

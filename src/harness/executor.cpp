@@ -254,6 +254,7 @@ void Executor::run_one_trial(const Request& request, Reply& reply) {
   // This form stands if the run below ends in a refused call.
   if (request.action != Action::try_trial) {
     reply.source = trial_->reproducer(false);
+    reply.recipe = implementation_ ? implementation_->recipe() : Recipe();
   }
   if (request.action == Action::transcribe) {
     return;

@@ -7,6 +7,7 @@
 
 #include "harness/skip.hpp"
 #include "numeric/random.hpp"
+#include "record/patterns.hpp"
 
 namespace clvet {
 namespace {
@@ -100,7 +101,7 @@ void Operand::receive() {
   }
 }
 
-std::optional<Failure> Operand::find_damage() const {
+std::optional<std::size_t> Operand::first_damage() const {
   Bytes expected_storage;
   if (role_ != Role::input) {
     expected_storage = initial_;
@@ -112,8 +113,16 @@ std::optional<Failure> Operand::find_damage() const {
   if (std::memcmp(expected.data(), result_.data(), expected.size()) == 0) {
     return std::nullopt;
   }
-  const auto [was, is] = std::mismatch(expected.begin(), expected.end(), result_.begin());
-  const auto byte = static_cast<std::size_t>(was - expected.begin());
+  return std::mismatch(expected.begin(), expected.end(), result_.begin()).first - expected.begin();
+}
+
+std::optional<Failure> Operand::find_damage() const {
+  const std::optional<std::size_t> damage = first_damage();
+  if (!damage) {
+    return std::nullopt;
+  }
+  const std::size_t byte = *damage;
+  const char* pattern = patterns::stray_write;
   const std::size_t element = byte / shape_.element_size;
   std::string what = fmt::format("a write between the elements of {}", name_);
   if (element < shape_.offset) {
@@ -122,10 +131,11 @@ std::optional<Failure> Operand::find_damage() const {
     what = fmt::format("a write past the end of {}", name_);
   } else if (role_ == Role::input) {
     what = fmt::format("the input {} was changed", name_);
+    pattern = patterns::changed_input;
   }
   return Failure(operand_bound, what, fmt::format("byte {} of its buffer", byte),
-                 fmt::format("{:#04x}", std::to_integer<int>(*is)),
-                 fmt::format("{:#04x}, unchanged", std::to_integer<int>(*was)));
+                 fmt::format("{:#04x}", std::to_integer<int>(result_[byte])),
+                 fmt::format("{:#04x}, unchanged", std::to_integer<int>(initial_[byte])), pattern);
 }
 
 Bytes Operand::packed_result() const {

@@ -58,6 +58,7 @@ class Operand {
   // The whole buffer, as an implementation takes it.
   cl_mem buffer() const { return buffer_.get(); }
   std::byte* host() { return result_.data(); }
+  const Bytes& initial_bytes() const { return initial_; }
 
   // These move the whole buffer, guard zones included. `upload` undoes any launch.
   void upload();
@@ -66,7 +67,8 @@ class Operand {
   void send();
   void receive();
 
-  // A changed guard zone, or a changed input.
+  // A changed guard zone, or a changed input: its first byte in the buffer, and its evidence.
+  std::optional<std::size_t> first_damage() const;
   std::optional<Failure> find_damage() const;
   // The result's elements with no gaps, the first index varying fastest.
   Bytes packed_result() const;

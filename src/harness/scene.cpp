@@ -3,12 +3,22 @@
 namespace clvet {
 
 Tally::Evidence Witnesses::keep(const Witness& witness) {
+  if (tally_.has_wrong()) {
+    return {.patterns = witness.patterns};
+  }
   c_verdict_ = clvet::c_verdict(witness.expressions, witness.alternatives);
   std::vector<Allowed> got(witness.got.size());
   std::transform(witness.got.begin(), witness.got.end(), got.begin(), Allowed::exactly);
   return {witness.bound, witness.input,
           describe_alternatives({got}) + (witness.note.empty() ? "" : ", " + witness.note),
-          describe_alternatives(witness.alternatives)};
+          describe_alternatives(witness.alternatives), witness.patterns};
+}
+
+void Witnesses::illustrate(std::string_view noun, std::size_t width,
+                           const std::function<Swatch(std::size_t)>& swatch) {
+  if (tally_.has_wrong()) {
+    tally_.illustrate(sketch_pixels(noun, width, tally_.judged(), tally_.first_wrong(), swatch));
+  }
 }
 
 void Scene::expect(std::string noun, std::function<void(Witnesses&)> look) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/diagnosis.hpp"
 #include "harness/script.hpp"
 #include "harness/test.hpp"
 
@@ -13,6 +14,7 @@ struct Witness {
   std::vector<double> got;
   std::vector<std::vector<Allowed>> alternatives;
   std::string note = {};  // follows what came back: "not written"
+  Words patterns = {};    // see Tally::Evidence
 };
 
 // A Tally that also keeps its first wrong value as C.
@@ -22,6 +24,10 @@ class Witnesses {
   void note(bool right, MakeWitness witness) {
     tally_.note(right, [&] { return keep(witness()); });
   }
+
+  // Once all are noted, and if any is wrong, draws them in rows of `width`.
+  void illustrate(std::string_view noun, std::size_t width,
+                  const std::function<Swatch(std::size_t)>& swatch);
 
   const Tally& tally() const { return tally_; }
   const std::string& c_verdict() const { return c_verdict_; }

@@ -25,6 +25,8 @@ class Implementation {
   virtual LibraryInfo info() const = 0;
   // Called once, before the first case, and never for a library that is only described.
   virtual void set_up(Device& /*device*/) {}
+  // How to compile what its trials' `reproducer` writes.
+  virtual Recipe recipe() const { return {}; }
 };
 
 struct Adapter {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 namespace clvet {
 
 void Trial::round_trip() {
@@ -52,14 +54,35 @@ void OperandTrial::round_trip() {
   }
 }
 
+bool Tally::wants_evidence() const {
+  constexpr std::size_t all_up_to = 16;
+  // Beyond those, four in each doubling, at an odd step so as not to keep to one column.
+  const bool in_sample = wrong_ < all_up_to || wrong_ % (std::bit_floor(wrong_) / 4 + 1) == 0;
+  return wrong_ == 0 || (in_sample && !first_.patterns.empty());
+}
+
+void Tally::take(Evidence evidence) {
+  if (wrong_ == 0) {
+    first_ = std::move(evidence);
+    first_index_ = judged_;
+    return;
+  }
+  std::erase_if(first_.patterns,
+                [&](const std::string& pattern) { return !contains(evidence.patterns, pattern); });
+}
+
 Verdict Tally::verdict(std::string_view noun) const {
   if (wrong_ == 0) {
     return std::nullopt;
   }
-  return Failure(
+  Failure failure(
       first_.bound,
       fmt::format("{} of {} {} wrong", wrong_, counted(judged_, noun), wrong_ == 1 ? "is" : "are"),
-      first_.input, first_.got, first_.allowed);
+      first_.input, first_.got, first_.allowed,
+      first_.patterns.empty() ? "" : first_.patterns.front());
+  failure.judged = judged_;
+  failure.sketch = sketch_;
+  return failure;
 }
 
 }  // namespace clvet

@@ -57,7 +57,7 @@ class Trial {
   // For `repro`: smaller problems of the same kind, the most promising first. They must not depend
   // on a result, since a crash leaves none, and must outlive this trial.
   virtual Trials smaller() const { return {}; }
-  // For `repro`: a C program that makes the same calls, prints what it got and what was expected,
+  // For `repro`: a program that makes the same calls, prints what it got and what was expected,
   // and exits with 1 where the defect is and 0 where it is not. With `has_result` the trial has
   // just been judged wrong; without, it crashes or hangs and has not been run. Empty for none.
   virtual std::string reproducer(bool /*has_result*/) const { return {}; }
@@ -88,7 +88,7 @@ class OperandTrial : public Trial {
   std::deque<Operand> operands_;
 };
 
-// Counts the wrong values of a result, and keeps the evidence of the first.
+// Counts the wrong values of a result, keeps the evidence of the first, and looks for a pattern.
 class Tally {
  public:
   struct Evidence {
@@ -96,24 +96,41 @@ class Tally {
     std::string input;
     std::string got;
     std::string allowed;
+    Words patterns = {};  // those that fit this value, the most telling first
   };
 
-  // `evidence` is called for the first wrong value alone.
+  // `evidence` is called for the first wrong value, and then for a sample of the others for as long
+  // as some pattern fits them all.
   template <class MakeEvidence>
   void note(bool right, MakeEvidence evidence) {
-    ++judged_;
-    if (!right && wrong_++ == 0) {
-      first_ = evidence();
+    if (!right) {
+      if (wants_evidence()) {
+        take(evidence());
+      }
+      ++wrong_;
     }
+    ++judged_;
   }
+
+  // Within `evidence`, false for the first wrong value alone.
+  bool has_wrong() const { return wrong_ > 0; }
+  std::size_t judged() const { return judged_; }
+  // How many values were noted before the first wrong one.
+  std::size_t first_wrong() const { return first_index_; }
+  void illustrate(Sketch sketch) { sketch_ = std::move(sketch); }
 
   // "3 of 185 pixels are wrong", for the noun "pixel".
   Verdict verdict(std::string_view noun) const;
 
  private:
+  bool wants_evidence() const;
+  void take(Evidence evidence);
+
   std::size_t judged_ = 0;
   std::size_t wrong_ = 0;
+  std::size_t first_index_ = 0;
   Evidence first_{};
+  std::optional<Sketch> sketch_;
 };
 
 }  // namespace clvet

@@ -1,4 +1,5 @@
 // Every serialized form. It is one file because the JSON library is slow to compile.
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "numeric/statistics.hpp"
@@ -59,6 +60,12 @@ void fields(Visit& visit, Setting& setting) {
 }
 
 template <class Visit>
+void fields(Visit& visit, Shard& shard) {
+  visit("index", shard.index);
+  visit("count", shard.count);
+}
+
+template <class Visit>
 void fields(Visit& visit, RunHeader& header) {
   visit("version", header.version);
   visit("command", header.command);
@@ -70,6 +77,18 @@ void fields(Visit& visit, RunHeader& header) {
   visit("reference", header.reference);
   visit.if_set("settings", header.settings);
   visit("libraries", header.libraries);
+  visit.if_set("shard", header.shard);
+  visit.if_set("selection", header.selection);
+  visit.if_set("records", header.records);
+}
+
+template <class Visit>
+void fields(Visit& visit, Sketch& sketch) {
+  visit("caption", sketch.caption);
+  visit("width", sketch.width);
+  visit("cells", sketch.cells);
+  visit.if_set("expected", sketch.expected);
+  visit.if_set("got", sketch.got);
 }
 
 template <class Visit>
@@ -80,6 +99,9 @@ void fields(Visit& visit, Failure& failure) {
   visit("allowed", failure.allowed);
   visit("basis", failure.basis);
   visit("rule", failure.rule);
+  visit.if_set("pattern", failure.pattern);
+  visit.if_set("judged", failure.judged);
+  visit.if_set("sketch", failure.sketch);
 }
 
 struct Samples {
@@ -142,12 +164,20 @@ void fields(Visit& visit, PlatformInfo& platform) {
 }
 
 template <class Visit>
+void fields(Visit& visit, Recipe& recipe) {
+  visit("compiler", recipe.compiler);
+  visit("extension", recipe.extension);
+  visit("flags", recipe.flags);
+}
+
+template <class Visit>
 void fields(Visit& visit, Reply& reply) {
   visit("record", reply.record);
   visit.if_set("outputs", reply.outputs);
   visit.if_set("library", reply.library);
   visit.if_set("platforms", reply.platforms);
   visit.if_set("source", reply.source);
+  visit.if_set("recipe", reply.recipe);
   visit.if_set("skip_keys", reply.skip_keys);
 }
 
@@ -158,6 +188,8 @@ template <class Value>
 bool is_unset(const Value& value) {
   if constexpr (requires { value.empty(); }) {
     return value.empty();
+  } else if constexpr (requires { value.has_value(); }) {
+    return !value.has_value();
   } else {
     return value == Value{};
   }
@@ -214,6 +246,24 @@ struct Writer {
   }
 };
 
+// Without the library's own name for the error.
+std::string cause_of(const std::exception& error) {
+  const std::string text = error.what();
+  return text.starts_with("[json.") ? text.substr(text.find("] ") + 2) : text;
+}
+
+const Json& member(const Json& json, const char* key) {
+  const auto found = json.find(key);
+  if (found == json.end()) {
+    throw std::runtime_error(fmt::format("the key \"{}\" is missing", key));
+  }
+  return *found;
+}
+
+[[noreturn]] void refuse_member(const char* key, const std::exception& error) {
+  throw std::runtime_error(fmt::format("\"{}\": {}", key, cause_of(error)));
+}
+
 struct Reader {
   const Json& json;
 
@@ -221,7 +271,8 @@ struct Reader {
   static Enum named(const Json& from, const Names& names) {
     const auto found = std::find(names.begin(), names.end(), from.get<std::string>());
     if (found == names.end()) {
-      throw std::runtime_error("unknown name " + from.dump());
+      throw std::runtime_error(
+          unknown_name("name", from.get<std::string>(), Words(names.begin(), names.end())));
     }
     return static_cast<Enum>(found - names.begin());
   }
@@ -239,12 +290,17 @@ struct Reader {
   }
   template <class Value>
   static void read(const Json& from, std::vector<Value>& values) {
-    for (const Json& item : from) {
+    for (const Json& item : from.get_ref<const Json::array_t&>()) {
       read(item, values.emplace_back());
     }
   }
   template <class Value>
   static void read(const Json& from, Value& value) {
+    if constexpr (std::is_unsigned_v<Value> && !std::is_same_v<Value, bool>) {
+      if (!from.is_number_unsigned()) {
+        throw std::runtime_error("it is not a whole number");
+      }
+    }
     if constexpr (is_plain<Value>) {
       from.get_to(value);
     } else {
@@ -255,7 +311,12 @@ struct Reader {
 
   template <class Value>
   void operator()(const char* key, Value& value) {
-    read(json.at(key), value);
+    const Json& from = member(json, key);
+    try {
+      read(from, value);
+    } catch (const std::exception& error) {
+      refuse_member(key, error);
+    }
   }
   template <class Value>
   void if_set(const char* key, Value& value) {
@@ -296,6 +357,44 @@ std::string dump(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+Json parse_object(const std::string& line) {
+  // The library copies and prints nested values by recursion.
+  constexpr std::ptrdiff_t most_brackets = 10'000;
+  if (!line.starts_with('{')) {
+    throw std::runtime_error("it is not a JSON object, as each line of a results file is");
+  }
+  if (std::ssize(line) > most_brackets && std::count_if(line.begin(), line.end(), [](char letter) {
+                                            return letter == '[' || letter == '{';
+                                          }) > most_brackets) {
+    throw std::runtime_error("it has more than 10000 brackets");
+  }
+  try {
+    return Json::parse(line);
+  } catch (const Json::parse_error& error) {
+    throw std::runtime_error(
+        error.byte > line.size()
+            ? "the line is cut short; if its run was killed, run it again with --resume"
+            : fmt::format("it is not valid JSON, at byte {}", error.byte));
+  }
+}
+
+bool is_sound(const Sketch& sketch) {
+  const auto has_colors = [&](const std::string& digits) {
+    return digits.size() == 8 * sketch.cells.size() &&
+           digits.find_first_not_of("0123456789abcdef") == std::string::npos;
+  };
+  return sketch.width > 0 && !sketch.cells.empty() && sketch.cells.size() % sketch.width == 0 &&
+         ((sketch.expected.empty() && sketch.got.empty()) ||
+          (has_colors(sketch.expected) && has_colors(sketch.got)));
+}
+
+bool is_sound(const Timing& timing) {
+  const auto are_times = [](const std::vector<double>& samples) {
+    return std::all_of(samples.begin(), samples.end(), [](double time) { return time > 0; });
+  };
+  return are_times(timing.kernel) && are_times(timing.full) && are_times(timing.copy);
+}
+
 }  // namespace
 
 Bytes encode(const Request& request) {
@@ -315,7 +414,7 @@ Reply decode_reply(const Bytes& message) {
 }
 
 RunHeader parse_header(const std::string& line) {
-  const Json json = Json::parse(line);
+  const Json json = parse_object(line);
   if (!json.contains("format")) {
     throw std::runtime_error("it is not the header of a results file");
   }
@@ -328,22 +427,34 @@ RunHeader parse_header(const std::string& line) {
   if (header.command.empty()) {
     throw std::runtime_error("its command is empty");
   }
+  if (!header.shard.is_valid()) {
+    throw std::runtime_error("there is no shard " + header.shard.str());
+  }
   return header;
 }
 
 std::optional<Record> parse_record(const std::string& line) {
-  const Json json = Json::parse(line);
+  const Json json = parse_object(line);
   if (json.contains("format")) {
     throw std::runtime_error(
         "it is a second header; give each run's file as an argument of its own");
   }
-  if (!json.contains("id")) {
+  if (!json.contains("id") && !json.contains("status")) {
     return std::nullopt;
   }
   Record record;
   Reader::read(json, record);
   if (record.timing && (record.timing->kernel.empty() || record.timing->full.empty())) {
     throw std::runtime_error("its timing has no samples");
+  }
+  if (record.timing && (!is_sound(*record.timing) || !record.id.find("size"))) {
+    throw std::runtime_error("a timing needs samples above zero, and an id with a size");
+  }
+  if (record.id.suite().empty() || !contains(record.id.str(), '/')) {
+    throw std::runtime_error("its id is not SUITE/TEST/...");
+  }
+  if (record.failure && record.failure->sketch && !is_sound(*record.failure->sketch)) {
+    throw std::runtime_error("its sketch does not fill its width, or its colors are damaged");
   }
   return record;
 }

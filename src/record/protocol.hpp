@@ -56,6 +56,7 @@ struct Reply {
   LibraryInfo library;
   std::vector<PlatformInfo> platforms;
   std::string source;
+  Recipe recipe;    // for `source`
   Words skip_keys;  // see Skip
 };
 

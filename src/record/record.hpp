@@ -24,6 +24,20 @@ constexpr bool is_finding(Status status) {
   return status != Status::pass && status != Status::skip && status != Status::error;
 }
 
+// A small picture of where a result is wrong.
+struct Sketch {
+  static constexpr char right = '.';
+  static constexpr char wrong = 'x';
+  static constexpr char unjudged = ' ';
+
+  std::string caption;
+  std::size_t width = 0;
+  std::string cells;  // one of those three for each, row by row
+  // For pixels, eight hexadecimal digits of RGBA for each cell; for a matrix, nothing.
+  std::string expected;
+  std::string got;
+};
+
 // The evidence of a wrong result.
 struct Failure {
   std::string what;  // one line: "3 of 185 pixels are wrong"
@@ -32,10 +46,13 @@ struct Failure {
   std::string allowed;
   Basis basis = Basis::spec;
   std::string rule;
+  std::string pattern;     // what the wrong values share, where that is plain; see patterns.hpp
+  std::size_t judged = 0;  // how many values the failing trial had, if it counted them
+  std::optional<Sketch> sketch;
 
   Failure() = default;
   Failure(const Bound& bound, std::string what_is_wrong, std::string the_input,
-          std::string what_came_back, std::string what_is_allowed);
+          std::string what_came_back, std::string what_is_allowed, std::string its_pattern = {});
 };
 
 // What one launch has to do, at the least.

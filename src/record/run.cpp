@@ -5,6 +5,33 @@
 #include "text/usage_error.hpp"
 
 namespace clvet {
+namespace {
+
+std::string or_none(const Words& words) {
+  return words.empty() ? "none" : join(words, " and ");
+}
+
+std::vector<std::pair<const char*, std::string>> identity_of(const RunHeader& header) {
+  Words libraries;
+  for (const Participant& part : header.libraries) {
+    add_unique(libraries, trim(fmt::format("{}{} {}", part.is_reference ? "the reference " : "",
+                                           part.spec.label, part.library.version)));
+  }
+  Words settings;
+  for (const Setting& setting : header.settings) {
+    settings.push_back(fmt::format("--{} {}", setting.name, split(setting.value, '/').back()));
+  }
+  return {{"command", header.mode},
+          {"device", describe_device(header.device)},
+          {"seed", std::to_string(header.seed)},
+          {"sweep", header.full ? "full" : "default"},
+          {"set of libraries", or_none(libraries)},
+          {"set of options", or_none(settings)},
+          {"clvet", header.version},
+          {"selection of cases", header.selection.empty() ? "unknown" : header.selection}};
+}
+
+}  // namespace
 
 ImplSpec ImplSpec::parse(std::string_view text) {
   ImplSpec spec;
@@ -30,6 +57,38 @@ ImplSpec ImplSpec::parse(std::string_view text) {
 
 std::string ImplSpec::str() const {
   return (label == name ? "" : label + "=") + name + (path.empty() ? "" : ":" + path);
+}
+
+Shard Shard::parse(std::string_view text) {
+  const Words parts = split(text, '/');
+  const Shard shard = {parse_unsigned(trim(parts.front())).value_or(0),
+                       parse_unsigned(trim(parts.back())).value_or(0)};
+  if (parts.size() != 2 || !shard.is_valid()) {
+    throw UsageError(
+        fmt::format("--shard: '{}' is not K/N, with K from 1 to N and N up to {}", text, most));
+  }
+  return shard;
+}
+
+std::string Shard::str() const {
+  return fmt::format("{}/{}", index, count);
+}
+
+std::string describe_device(const DeviceInfo& device) {
+  return fmt::format("{} ({} {})", device.name, device.platform, device.driver_version);
+}
+
+Words differences(const RunHeader& header, const RunHeader& wanted) {
+  const auto ours = identity_of(header);
+  const auto theirs = identity_of(wanted);
+  Words found;
+  for (std::size_t i = 0; i < ours.size(); ++i) {
+    if (ours[i].second != theirs[i].second) {
+      found.push_back(
+          fmt::format("another {} ({}, not {})", ours[i].first, ours[i].second, theirs[i].second));
+    }
+  }
+  return found;
 }
 
 }  // namespace clvet

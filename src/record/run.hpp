@@ -49,6 +49,15 @@ struct LibraryInfo {
   bool operator==(const LibraryInfo&) const = default;
 };
 
+// How a reproducer is compiled: COMPILER FILE FLAGS.
+struct Recipe {
+  std::string compiler = "cc";
+  std::string extension = ".c";
+  std::string flags = "-lOpenCL";
+
+  bool operator==(const Recipe&) const = default;
+};
+
 // An implementation's part in one suite of a run.
 struct Participant {
   std::string suite;
@@ -69,6 +78,21 @@ struct Setting {
 
 using Settings = std::vector<Setting>;
 
+// Part `index` of a run that is split in `count`, counted from 1.
+struct Shard {
+  std::size_t index = 1;
+  std::size_t count = 1;
+
+  // "K/N". Throws UsageError.
+  static Shard parse(std::string_view text);
+  std::string str() const;
+  bool is_valid() const { return index >= 1 && index <= count && count <= most; }
+
+  bool operator==(const Shard&) const = default;
+
+  static constexpr std::size_t most = 100'000;
+};
+
 struct RunHeader {
   std::string version;
   Words command;
@@ -80,6 +104,16 @@ struct RunHeader {
   std::string reference;
   Settings settings;
   std::vector<Participant> libraries;
+  Shard shard;
+  std::string selection;    // a hash of the cases of all the shards together
+  std::size_t records = 0;  // how many this file has once it is finished
 };
+
+// "NAME (PLATFORM VERSION)".
+std::string describe_device(const DeviceInfo& device);
+
+// What keeps the records of two headers from being parts of one run, as "another seed (2, not 1)".
+// Empty if nothing does. Shards are not compared, nor are paths, which differ between machines.
+Words differences(const RunHeader& header, const RunHeader& wanted);
 
 }  // namespace clvet

@@ -103,7 +103,7 @@ std::string CallTrial::program_with(const std::string& verdict) const {
     return "";
   }
   return c_program(context_.device, {context_.id.str(), describe(), "#include <dlfcn.h>\n",
-                                     c_statements(slots_, call), verdict});
+                                     c_statements(slots_, call, context_.on_host), verdict});
 }
 
 void CallTrial::upload() {

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
+#include "record/patterns.hpp"
+
 namespace clvet::blas_suite {
 namespace {
 
@@ -122,6 +126,42 @@ std::string Judge::describe_place(const Output& output, std::size_t i, std::size
   return text + (problem_.scalars.batches > 1 ? fmt::format(" of batch {}", output.batch) : "");
 }
 
+Words Judge::explain(Number got, Number before, const Alternatives& alternatives) const {
+  const auto has_nan = [](Number value) {
+    return std::isnan(value.real()) || std::isnan(value.imag());
+  };
+  Words found;
+  if (has_nan(got) && has_nan(before)) {
+    found.emplace_back(patterns::nan_kept);
+  }
+  if (has_nan(got) &&
+      contains(std::array{Inputs::alpha_zero, Inputs::unreferenced}, problem_.inputs)) {
+    found.emplace_back("NaN from inputs that must not be read");
+  }
+  if (got == before) {
+    found.emplace_back(patterns::not_written);
+  }
+  const std::array parts = {got.real(), got.imag()};
+  const std::size_t count = alternatives.front().size();
+  if (count == 2 && is_among(std::array{parts[0], -parts[1]}, alternatives)) {
+    found.emplace_back("the conjugate");
+  }
+  explain_number(found, std::span(parts).first(count), alternatives);
+  return found;
+}
+
+void Judge::testify(Witness witness) {
+  if (!tally_.has_wrong()) {
+    witness_ = std::move(witness);
+  }
+}
+
+void Judge::illustrate(const WrongMap& map) {
+  if (tally_.has_wrong() && !std::exchange(illustrated_, true) && map.sketch().cells.size() > 1) {
+    tally_.illustrate(map.sketch());
+  }
+}
+
 Wanted Judge::choose(const Formula& formula, const Formula& residual, const Output& output,
                      const Arithmetic& arithmetic) {
   const Matrix& got = output.got;
@@ -151,6 +191,7 @@ Wanted Judge::choose(const Formula& formula, const Formula& residual, const Outp
 
 void Judge::examine_sums(const Formula& formula, const Output& output,
                          const Arithmetic& arithmetic) {
+  WrongMap map(output.spec.name, output.got.rows, output.got.columns);
   const auto judge_one = [&](std::size_t i, std::size_t j, const Sum& sum) {
     Expected expected = arithmetic.expect(sum);
     if (output.reference != nullptr && std::isfinite(sum.magnitude)) {
@@ -160,20 +201,25 @@ void Judge::examine_sums(const Formula& formula, const Output& output,
     const Number got = output.got.at(i, j);
     const bool must_be_real =
         i == j && output.spec.structure == Structure::hermitian && std::isfinite(sum.magnitude);
-    tally_.note(expected.contains(got) && (!must_be_real || got.imag() == 0), [&] {
-      witness_ = {output.operand, output.batch, {{i, j, 1}}, expected.alternatives()};
+    const bool right = expected.contains(got) && (!must_be_real || got.imag() == 0);
+    map.mark(i, j, right);
+    tally_.note(right, [&] {
+      Alternatives alternatives = expected.alternatives();
       if (must_be_real) {
-        witness_->alternatives[0][1] = Allowed::exactly(0);
+        alternatives[0][1] = Allowed::exactly(0);
       }
+      testify({output.operand, output.batch, {{i, j, 1}}, alternatives});
       return Tally::Evidence{
           bound(), describe_place(output, i, j),
           blas_oracle::describe(got, expected.is_complex) +
               (got == output.before.at(i, j) ? ", as before the call" : ""),
-          expected.describe() + (must_be_real ? ", and real on the diagonal" : "")};
+          expected.describe() + (must_be_real ? ", and real on the diagonal" : ""),
+          explain(got, output.before.at(i, j), alternatives)};
     });
   };
   for_each_sum(formula, output.stored,
                choose(formula, without(formula, output.got), output, arithmetic), judge_one);
+  illustrate(map);
 }
 
 void Judge::examine_solution(const System& system, const Output& output,
@@ -190,22 +236,32 @@ void Judge::examine_solution(const System& system, const Output& output,
   const std::vector<bool> spoiled = problem_.planted ? system.spoiled() : std::vector<bool>();
   const bool is_complex = arithmetic.type->is_complex;
   const double erring_sides = output.reference != nullptr ? 2 : 1;
+  WrongMap map(output.spec.name, output.got.rows, output.got.columns);
   const auto judge_one = [&](std::size_t i, std::size_t j, const Sum& sum) {
     const bool needs_nan = !spoiled.empty() && spoiled[j * x.rows + i];
     const Expected expected = {0, 0, radii[j] * erring_sides, is_complex};
     const Number error(static_cast<double>(sum.real), static_cast<double>(sum.imag));
-    tally_.note(needs_nan ? !is_finite(x.at(i, j)) : expected.contains(error), [&] {
-      witness_ = equation(system, i, j, needs_nan, on_right, expected);
-      witness_->operand = output.operand;
+    const bool right = needs_nan ? !is_finite(x.at(i, j)) : expected.contains(error);
+    const auto place = on_right ? std::pair(j, i) : std::pair(i, j);
+    map.mark(place.first, place.second, right);
+    tally_.note(right, [&] {
+      Witness witness = equation(system, i, j, needs_nan, on_right, expected);
+      witness.operand = output.operand;
+      testify(std::move(witness));
+      // A residual does not say what the unknown should be, but only that it is a number.
+      const Alternatives a_number = {{Allowed()}};
       return Tally::Evidence{
-          bound(), describe_place(output, on_right ? j : i, on_right ? i : j),
+          bound(), describe_place(output, place.first, place.second),
           fmt::format("{}, with a residual of {}", blas_oracle::describe(x.at(i, j), is_complex),
                       blas_oracle::describe(error, is_complex)),
-          needs_nan ? "nan" : "a residual of " + expected.describe()};
+          needs_nan ? "nan" : "a residual of " + expected.describe(),
+          needs_nan ? Words{}
+                    : explain(x.at(i, j), output.before.at(place.first, place.second), a_number)};
     });
   };
   const Output unknown = {output.operand, output.spec, x, x, x};
   for_each_sum(residual, x, choose(residual, residual, unknown, arithmetic), judge_one);
+  illustrate(map);
 }
 
 void Judge::examine_claims(const Claims& claims, const View& view) {
@@ -224,10 +280,15 @@ void Judge::examine_claims(const Claims& claims, const View& view) {
       }
       inputs.push_back(claim.name);
       if (problem_.routine->has(Parameter::result)) {
-        witness_ = {view.before.size() - 1, 0, {{0, 0, 1}}, {{claim.allowed}}};
+        testify({view.before.size() - 1, 0, {{0, 0, 1}}, {{claim.allowed}}});
+      }
+      Words found;
+      // An index that is wrong is so by any amount.
+      if (problem_.routine->operands.back().form != Form::index_result) {
+        explain_number(found, std::array{claim.got}, {{claim.allowed}});
       }
       return Tally::Evidence{bound(), join(inputs, "; "), describe_number(claim.got),
-                             claim.allowed.describe()};
+                             claim.allowed.describe(), found};
     });
   }
 }

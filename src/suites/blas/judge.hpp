@@ -1,6 +1,7 @@
 // Holds one batch of a result against the oracle, or against a reference's result.
 #pragma once
 
+#include "harness/diagnosis.hpp"
 #include "harness/trial.hpp"
 #include "suites/blas/problems.hpp"
 
@@ -54,12 +55,18 @@ class Judge {
   // Which elements of `formula` to evaluate. `residual` is zero if `output` is right.
   blas_oracle::Wanted choose(const Formula& formula, const Formula& residual, const Output& output,
                              const Arithmetic& arithmetic);
+  // The patterns that fit a wrong element. `before` is what it held until the call.
+  Words explain(Number got, Number before, const Alternatives& alternatives) const;
+  // The first of each is kept.
+  void testify(Witness witness);
+  void illustrate(const WrongMap& map);
   Bound bound() const;
   std::string describe_place(const Output& output, std::size_t i, std::size_t j) const;
 
   const Problem& problem_;
   Tally tally_;
   bool sampled_ = false;
+  bool illustrated_ = false;
   std::optional<Witness> witness_;
 };
 

@@ -36,19 +36,15 @@ void add_product(Words& terms, double weight, const std::string& value) {
 
 }  // namespace
 
-std::string c_statements(std::span<const Slot> slots, const std::string& call) {
+std::string c_statements(std::span<const Slot> slots, const std::string& call, bool on_host) {
   std::string before;
-  std::string after = "CHECK(clFinish(queue));\n";
+  std::string after = on_host ? "" : "CHECK(clFinish(queue));\n";
   for (const Slot& slot : slots) {
-    before += c_operand(slot) +
-              fmt::format(
-                  "cl_mem {0}_buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof {0}, "
-                  "{0}, &status);\nCHECK(status);\n",
-                  slot.spec->name);
-    after += fmt::format(
-        "CHECK(clEnqueueReadBuffer(queue, {0}_buffer, CL_TRUE, 0, sizeof {0}, {0}, 0, NULL, "
-        "NULL));\n",
-        slot.spec->name);
+    before += c_operand(slot);
+    if (!on_host) {
+      before += fmt::format(c_upload, slot.spec->name);
+      after += fmt::format(c_download, slot.spec->name);
+    }
   }
   return before + "\n" + call + after;
 }

@@ -1,5 +1,5 @@
 // The pieces of C that `clvet repro` needs for a BLAS call. An operand is an array with its own
-// name, and a cl_mem with "_buffer" after that.
+// name and, unless the library works on the host, a cl_mem with "_buffer" after that.
 #pragma once
 
 #include <span>
@@ -10,7 +10,7 @@
 namespace clvet::blas_suite {
 
 // Statements that make the operands, make `call`, and read the operands back.
-std::string c_statements(std::span<const Slot> slots, const std::string& call);
+std::string c_statements(std::span<const Slot> slots, const std::string& call, bool on_host);
 
 // The rest are verdicts.
 std::string c_status_among(const std::vector<int>& statuses);

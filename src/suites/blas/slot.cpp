@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "record/patterns.hpp"
+
 namespace clvet::blas_suite {
 namespace {
 
@@ -129,7 +131,7 @@ Verdict Slot::find_stray_write() const {
   };
   return Failure(stray_bound, fmt::format("a write between the elements of {}", spec->name),
                  fmt::format("element {} of its buffer", element), value_in(operand->host()),
-                 value_in(initial_buffer()) + ", unchanged");
+                 value_in(initial_buffer()) + ", unchanged", patterns::stray_write);
 }
 
 const std::byte* Slot::initial_buffer() const {

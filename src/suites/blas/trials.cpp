@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "record/patterns.hpp"
 #include "suites/blas/call_trial.hpp"
 #include "suites/blas/reproducer.hpp"
 
@@ -11,8 +12,12 @@ namespace {
 constexpr Bound status_bound = {Basis::spec, "the status codes in clblast_c.h and clBLAS.h"};
 
 Failure wrong_status(int got, int expected) {
-  return {status_bound, got == success ? "a broken call was accepted" : "the status is wrong", "",
-          fmt::format("status {}", got), fmt::format("status {}", expected)};
+  return {status_bound,
+          got == success ? "a broken call was accepted" : "the status is wrong",
+          "",
+          fmt::format("status {}", got),
+          fmt::format("status {}", expected),
+          got == success ? patterns::accepted : patterns::wrong_code};
 }
 
 // With a zero size BLAS changes nothing, except that an empty sum is zero.

@@ -1,6 +1,6 @@
 pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng)
 clvet_library(color_suite
-  SOURCES converters.cpp inputs.cpp photo.cpp suite.cpp trial.cpp
+  SOURCES converters.cpp inputs.cpp photo.cpp reproducer.cpp suite.cpp trial.cpp
   USES clvet_color_oracle clvet_harness clvet_kernels
   PRIVATE PkgConfig::png)
 target_compile_definitions(clvet_color_suite PRIVATE CLVET_VERSION="${PROJECT_VERSION}")
@@ -10,6 +10,10 @@ target_compile_definitions(clvet_color_suite PRIVATE CLVET_VERSION="${PROJECT_VE
 find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 opencv5)
 find_library(OPENCV_CORE opencv_core)
 find_library(OPENCV_IMGPROC opencv_imgproc)
+# What a reproducer is compiled with.
+set_property(SOURCE reproducer.cpp PROPERTY COMPILE_DEFINITIONS
+  CLVET_INCLUDE_DIR="${PROJECT_SOURCE_DIR}/include" CLVET_OPENCV_INCLUDE_DIR="${OPENCV_INCLUDE_DIR}"
+  CLVET_KERNELS_FILE="$<TARGET_FILE:clvet_kernels>" CLVET_CL_FILE="$<TARGET_FILE:clvet_cl>")
 if(OPENCV_INCLUDE_DIR AND OPENCV_CORE AND OPENCV_IMGPROC)
   add_library(clvet_opencv MODULE opencv_module.cpp)
   target_include_directories(clvet_opencv PRIVATE ${PROJECT_SOURCE_DIR}/src)

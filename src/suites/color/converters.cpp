@@ -30,6 +30,11 @@ class OwnConverter : public Converter {
     color::convert_host(device_->queue(), code, on_host(source), on_host(target), options);
   }
 
+  Reproducer transcribe(const Transcript& transcript) const override {
+    return call_of_libclvet(transcript);
+  }
+  Recipe recipe() const override { return libclvet_recipe(); }
+
   bool takes_any_alignment() const override { return true; }
 
  private:
@@ -80,6 +85,11 @@ class OpencvConverter : public Converter {
         throw Refusal("cv::cvtColor threw", std::string(trim(module_.last_error())));
     }
   }
+
+  Reproducer transcribe(const Transcript& transcript) const override {
+    return call_of_opencv(transcript, on_host_);
+  }
+  Recipe recipe() const override { return opencv_recipe(info().path); }
 
  private:
   const OpencvModule& module_;

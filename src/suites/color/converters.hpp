@@ -2,6 +2,7 @@
 
 #include "clvet/color.hpp"
 #include "harness/test.hpp"
+#include "suites/color/reproducer.hpp"
 
 namespace clvet::color_suite {
 
@@ -20,6 +21,9 @@ class Converter : public Implementation {
   virtual bool has_host_call() const { return false; }
   virtual void convert_host(color::Code /*code*/, const View& /*source*/, const View& /*target*/,
                             const color::HostOptions& /*options*/) {}
+
+  // For `repro`: the same call, written out.
+  virtual Reproducer transcribe(const Transcript& transcript) const = 0;
 
   // Whether offsets and steps may be other than whole pixels.
   virtual bool takes_any_alignment() const { return false; }

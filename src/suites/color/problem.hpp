@@ -1,7 +1,9 @@
 // All that describes one trial of a conversion.
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <vector>
 
 #include "oracle/color/permitted.hpp"
 
@@ -52,6 +54,8 @@ struct Problem {
   Route route = Route::buffers;
   std::size_t first_row = 0;  // of `every_color`'s square
   bool repeats = false;       // the source repeats down the picture, which makes judging cheap
+  // If set, the source's pixels, row by row, in place of `pixels`.
+  std::shared_ptr<const std::vector<Color>> given = {};
 };
 
 }  // namespace clvet::color_suite

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "harness/diagnosis.hpp"
+#include "record/patterns.hpp"
 #include "suites/color/converters.hpp"
 #include "suites/color/inputs.hpp"
 
@@ -24,6 +26,22 @@ struct Side {
             operand.host()};
   }
 
+  // The components that pixel (x, y) owns, in the order of memory.
+  std::vector<std::size_t> components(std::size_t x, std::size_t y) const {
+    std::vector<std::size_t> owned;
+    for (std::size_t i = 0; i < picture.components() && picture.owns(x, y, i); ++i) {
+      owned.push_back(picture.format.order == "bgr" && picture.channels >= 3 && i < 3 ? 2 - i : i);
+    }
+    return owned;
+  }
+
+  std::string c_sample(std::size_t x, std::size_t y, std::size_t component) const {
+    constexpr std::array types = {CType::u8, CType::u16, CType::f32};
+    return fmt::format("sample<{}>({} + {})",
+                       c_name(types.at(static_cast<std::size_t>(picture.depth))), operand.name(),
+                       operand.shape().offset + picture.locate(x, y, component));
+  }
+
   std::string describe(std::string_view name) const {
     return fmt::format("{} of {} with offset {} and step {}", name,
                        counted(picture.channels, "channel"), operand.shape().offset,
@@ -31,10 +49,40 @@ struct Side {
   }
 };
 
+constexpr const char* c_sample_reader = R"(
+template <class Sample>
+Sample sample(const cl_uchar* bytes) {
+  Sample value;
+  memcpy(&value, bytes, sizeof value);
+  return value;
+}
+)";
+
+// A hue may be a whole turn away from its range, for as far as that is within one turn.
+Alternatives alternatives_of(const Permitted& expected,
+                             const std::vector<std::size_t>& components) {
+  std::vector<Allowed> plain;
+  plain.reserve(components.size());
+  for (const std::size_t i : components) {
+    plain.push_back(Allowed::between(expected.components[i].low, expected.components[i].high));
+  }
+  const double turn = expected.hue_period;
+  Alternatives all;
+  for (const double shift : turn > 0 ? std::vector{0.0, turn, -turn} : std::vector<double>{}) {
+    const double low = std::max(expected.components[0].low + shift, 0.0);
+    const double high = std::min(expected.components[0].high + shift, turn);
+    if (low <= high) {
+      all.emplace_back(plain).front() = Allowed::between(low, high);
+    }
+  }
+  return all.empty() ? Alternatives{plain} : all;
+}
+
 class ConversionTrial : public OperandTrial {
  public:
   ConversionTrial(Case& context, const Problem& problem)
-      : converter_(context.subject<Converter>()),
+      : context_(context),
+        converter_(context.subject<Converter>()),
         problem_(problem),
         conversion_(*problem.conversion),
         in_place_(problem.route == Route::in_place),
@@ -47,6 +95,15 @@ class ConversionTrial : public OperandTrial {
                           : add_side("target", Role::output, conversion_.target,
                                      problem.channels.target, problem.geometry.target)) {
     target_.picture.format = conversion_.target;
+    if (problem.given) {
+      const Picture& source = source_.picture;
+      for (std::size_t i = 0; i < problem.given->size(); ++i) {
+        source.set(source_.operand.initial(0), i % source.width, i / source.width,
+                   (*problem.given)[i]);
+      }
+      period_ = source.height;
+      return;
+    }
     std::optional<Photo> photo;
     if (problem.pixels == Pixels::photo) {
       photo = read_png(row_named(context.settings, "input").value);
@@ -63,8 +120,7 @@ class ConversionTrial : public OperandTrial {
 
   void launch() override {
     if (by_host_call_) {
-      converter_.convert_host(code(), source_.view(), target_.view(),
-                              problem_.route == Route::host ? color::HostOptions{} : small_tiles);
+      converter_.convert_host(code(), source_.view(), target_.view(), host_options());
     } else {
       converter_.convert(code(), source_.view(), target_.view());
     }
@@ -85,8 +141,87 @@ class ConversionTrial : public OperandTrial {
                                          target_.operand.shape().count())};
   }
 
+  // Either half of the rows or of the columns; then no offsets or gaps.
+  Trials smaller() const override {
+    const Picture& source = source_.picture;
+    // Chroma and mosaics must stay in phase, and a mosaic is at least 3x3.
+    const bool is_mosaic = conversion_.involves(Model::bayer);
+    const std::size_t unit = is_mosaic || conversion_.involves(Model::video) ? 2 : 1;
+    const std::array whole = {source.width, source.height};
+    Trials trials;
+    for (const std::size_t axis : {1, 0}) {
+      const std::size_t cut = whole[axis] / 2 / unit * unit;
+      std::array size = whole;
+      size[axis] -= cut;
+      if (cut > 0 && (!is_mosaic || size[axis] >= 3)) {
+        add_conversion(trials, context_, cropped({0, 0}, size));
+        add_conversion(trials, context_, cropped({axis == 0 ? cut : 0, axis == 1 ? cut : 0}, size));
+      }
+    }
+    const Geometry& at = problem_.geometry;
+    if (at.source.offset + at.source.row_gap + at.target.offset + at.target.row_gap > 0) {
+      Problem plain = cropped({0, 0}, whole);
+      plain.geometry.source = plain.geometry.target = {};
+      add_conversion(trials, context_, plain);
+    }
+    return trials;
+  }
+
+  std::string reproducer(bool has_result) const override {
+    Reproducer program =
+        converter_.transcribe({conversion_.name, conversion_.code, source_.view().image,
+                               target_.view().image, source_.operand.name(), target_.operand.name(),
+                               by_host_call_ ? std::optional(host_options()) : std::nullopt});
+    std::string arrays =
+        c_array(CType::u8, source_.operand.name(), source_.operand.initial_bytes());
+    if (!in_place_) {
+      arrays += c_array(CType::u8, target_.operand.name(), target_.operand.initial_bytes());
+    }
+    program.id = context_.id.str();
+    program.problem = describe();
+    program.definitions += c_sample_reader;
+    program.statements = arrays + "\n" + program.statements;
+    program.verdict = has_result ? c_verdict_on_result() : "";
+    return c_program(context_.device, program);
+  }
+
  private:
   color::Code code() const { return static_cast<color::Code>(conversion_.code); }
+
+  color::HostOptions host_options() const {
+    return problem_.route == Route::host ? color::HostOptions{} : small_tiles;
+  }
+
+  Problem cropped(std::array<std::size_t, 2> origin, std::array<std::size_t, 2> size) const {
+    auto pixels = std::make_shared<std::vector<Color>>();
+    for (std::size_t i = 0; i < size[0] * size[1]; ++i) {
+      pixels->push_back(source_.picture.get(source_.operand.initial(0), origin[0] + i % size[0],
+                                            origin[1] + i / size[0]));
+    }
+    Problem part = problem_;
+    part.geometry.width = size[0];
+    part.geometry.height = size[1];
+    part.given = std::move(pixels);
+    return part;
+  }
+
+  std::string c_verdict_on_result() const {
+    for (const Operand* operand : {&source_.operand, &target_.operand}) {
+      if (const auto byte = operand->first_damage()) {
+        return c_verdict(
+            {fmt::format("{}[{}]", operand->name(), *byte)},
+            {{Allowed::exactly(std::to_integer<int>(operand->initial_bytes()[*byte]))}});
+      }
+    }
+    const std::size_t first = examine(nullptr).first_wrong();
+    const std::size_t x = first % target_.picture.width;
+    const std::size_t y = first / target_.picture.width;
+    Words samples;
+    for (const std::size_t i : target_.components(x, y)) {
+      samples.push_back(target_.c_sample(x, y, i));
+    }
+    return c_verdict(samples, alternatives_of(allowed(x, y, nullptr), target_.components(x, y)));
+  }
 
   Side add_side(const std::string& name, Role role, const Format& format, std::size_t channels,
                 const Placement& placement) {
@@ -107,6 +242,17 @@ class ConversionTrial : public OperandTrial {
     if (!problem_.closeness) {
       return std::nullopt;
     }
+    Tally tally = examine(reference);
+    if (tally.has_wrong()) {
+      const std::size_t width = target_.picture.width;
+      tally.illustrate(
+          sketch_pixels("pixel", width, tally.judged(), tally.first_wrong(),
+                        [&](std::size_t i) { return swatch(i % width, i / width, reference); }));
+    }
+    return tally.verdict("pixel");
+  }
+
+  Tally examine(const Bytes* reference) const {
     const Picture& target = target_.picture;
     Tally tally;
     std::vector<bool> right_rows(target.height);
@@ -118,11 +264,11 @@ class ConversionTrial : public OperandTrial {
       for (std::size_t x = 0; x < target.width; ++x) {
         const bool right = known || is_right(x, y, allowed(x, y, reference));
         right_row = right_row && right;
-        tally.note(right, [&] { return evidence(x, y, allowed(x, y, reference)); });
+        tally.note(right, [&] { return evidence(x, y, reference); });
       }
       right_rows[y] = right_row;
     }
-    return tally.verdict("pixel");
+    return tally;
   }
 
   Permitted allowed(std::size_t x, std::size_t y, const Bytes* reference) const {
@@ -152,7 +298,41 @@ class ConversionTrial : public OperandTrial {
     return true;
   }
 
-  Tally::Evidence evidence(std::size_t x, std::size_t y, const Permitted& expected) const {
+  Swatch swatch(std::size_t x, std::size_t y, const Bytes* reference) const {
+    const Picture& target = target_.picture;
+    const Permitted expected = allowed(x, y, reference);
+    Swatch swatch = {is_right(x, y, expected)};
+    for (std::size_t i = 0; i < target.components(); ++i) {
+      const double got = target.get(target_.operand.result(0), x, y, i);
+      const auto [low, high] = expected.components[i];
+      swatch.got.push_back(got);
+      swatch.allowed.push_back(target.owns(x, y, i) ? Allowed::between(low, high)
+                                                    : Allowed::exactly(got));
+    }
+    return swatch;
+  }
+
+  Words explain(std::size_t x, std::size_t y, const Bytes* reference, bool unwritten) const {
+    const Picture& target = target_.picture;
+    Words found = unwritten ? Words{patterns::not_written} : Words{};
+    const std::vector<std::size_t> components = target_.components(x, y);
+    std::vector<double> got;
+    got.reserve(components.size());
+    for (const std::size_t i : components) {
+      got.push_back(target.get(target_.operand.result(0), x, y, i));
+    }
+    explain_offset(found, 2, 2, [&](std::size_t axis, int step) {
+      const std::size_t column = axis == 0 ? x + step : x;
+      const std::size_t row = axis == 1 ? y + step : y;
+      return column < target.width && row < target.height &&
+             is_right(x, y, allowed(column, row, reference));
+    });
+    explain_pixel(found, got, alternatives_of(allowed(x, y, reference), components));
+    return found;
+  }
+
+  Tally::Evidence evidence(std::size_t x, std::size_t y, const Bytes* reference) const {
+    const Permitted expected = allowed(x, y, reference);
     const Picture& target = target_.picture;
     const Color got = target.get(target_.operand.result(0), x, y);
     Words inputs;
@@ -175,7 +355,7 @@ class ConversionTrial : public OperandTrial {
     return {bound_of(conversion_, problem_.depth, *problem_.closeness),
             fmt::format("pixel ({}, {}) is {}", x, y, tuple_of(inputs, conversion_.source)),
             tuple_of(results, conversion_.target) + (unwritten ? ", not written" : ""),
-            tuple_of(ranges, conversion_.target)};
+            tuple_of(ranges, conversion_.target), explain(x, y, reference, unwritten)};
   }
 
   // In the order of memory.
@@ -189,6 +369,7 @@ class ConversionTrial : public OperandTrial {
     return "(" + join(components, ", ") + ")";
   }
 
+  Case& context_;
   Converter& converter_;
   Problem problem_;
   const Conversion& conversion_;

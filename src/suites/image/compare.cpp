@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "numeric/floats.hpp"
+#include "record/patterns.hpp"
 
 namespace clvet::image_suite {
 namespace {
@@ -38,8 +39,37 @@ std::string stored_number_in_c(const Block& block, std::size_t pixel, const Form
   }
 }
 
+bool same_bits(const std::byte* a, const std::byte* b, const Bytes& used) {
+  std::byte differences{};
+  for (std::size_t byte = 0; byte < used.size(); ++byte) {
+    differences |= (a[byte] ^ b[byte]) & used[byte];
+  }
+  return differences == std::byte{};
+}
+
+// `before` is what the image held before the call, if that is known.
+void explain_bits(Witness& witness, const std::byte* got, const Image& expected, const Triple& at,
+                  const Image* before) {
+  const Bytes used = expected.format.used_bits();
+  if (before != nullptr && same_bits(got, before->pixel(at), used)) {
+    witness.note = "not written";
+  }
+  if (!witness.note.empty()) {
+    witness.patterns.emplace_back(patterns::not_written);
+  } else if (before != nullptr && same_bits(expected.pixel(at), before->pixel(at), used)) {
+    witness.patterns.emplace_back(patterns::stray_write);
+  }
+  explain_offset(
+      witness.patterns, expected.dim->axes, expected.dim->rank(), [&](std::size_t axis, int step) {
+        Triple other = at;
+        other[axis] += step;
+        return other[axis] < expected.size[axis] && same_bits(got, expected.pixel(other), used);
+      });
+  explain_pixel(witness.patterns, witness.got, witness.alternatives);
+}
+
 Witness wrong_pixel(const Bound& bound, const Block& got, std::size_t offset, const Image& expected,
-                    const Triple& at) {
+                    const Triple& at, const Image* before) {
   const Format& format = expected.format;
   Witness witness = {
       bound, "the bits of pixel " + describe_position(*expected.dim, at), {}, {}, {{}}};
@@ -52,23 +82,30 @@ Witness wrong_pixel(const Bound& bound, const Block& got, std::size_t offset, co
   if (std::all_of(pixel.begin(), pixel.end(), [](std::byte byte) { return byte == poison; })) {
     witness.note = "not written";
   }
+  explain_bits(witness, pixel.data(), expected, at, before);
   return witness;
 }
 
 void look_at_pixels(Witnesses& witnesses, const Bound& bound, const Block& got,
-                    const Image& expected, const Pitches& pitches) {
-  const Bytes used = expected.format.used_bits();
+                    const Image& expected, const Pitches& pitches, const Image* before) {
+  const Format& format = expected.format;
+  const Bytes used = format.used_bits();
   for (std::size_t i = 0; i < oracle::volume(expected.size); ++i) {
     const Triple at = oracle::position_at(i, expected.size);
     const std::size_t offset = pitched_offset(expected, pitches, at);
-    const std::byte* wanted = expected.pixel(at);
-    std::byte differences{};
-    for (std::size_t byte = 0; byte < used.size(); ++byte) {
-      differences |= (got.bytes[offset + byte] ^ wanted[byte]) & used[byte];
-    }
-    witnesses.note(differences == std::byte{},
-                   [&] { return wrong_pixel(bound, got, offset, expected, at); });
+    witnesses.note(same_bits(&got.bytes[offset], expected.pixel(at), used),
+                   [&] { return wrong_pixel(bound, got, offset, expected, at, before); });
   }
+  witnesses.illustrate("pixel", expected.size[0], [&](std::size_t i) {
+    const Triple at = oracle::position_at(i, expected.size);
+    const std::byte* pixel = &got.bytes[pitched_offset(expected, pitches, at)];
+    Swatch swatch = {same_bits(pixel, expected.pixel(at), used)};
+    for (const Field& field : format.fields) {
+      swatch.got.push_back(format.get(pixel, field));
+      swatch.allowed.push_back(Allowed::exactly(format.get(expected.pixel(at), field)));
+    }
+    return swatch;
+  });
 }
 
 void look_at_padding(Witnesses& witnesses, const Bound& bound, const Block& got, Image pixels,
@@ -83,10 +120,22 @@ void look_at_padding(Witnesses& witnesses, const Bound& bound, const Block& got,
             fmt::format("byte {} of the host's memory, which is no part of a pixel", byte),
             {fmt::format("((const cl_uchar*){})[{}]", got.name, byte)},
             {std::to_integer<int>(got.bytes[byte]) * 1.0},
-            {{Allowed::exactly(std::to_integer<int>(poison))}}};
+            {{Allowed::exactly(std::to_integer<int>(poison))}},
+            {},
+            {patterns::stray_write}};
       });
     }
   }
+}
+
+Swatch swatch_of_store(const Format& format, const std::byte* pixel, const oracle::Color& color) {
+  Swatch swatch = {true};
+  for (const Field& field : format.fields) {
+    swatch.got.push_back(oracle::stored_number(format, field, format.get(pixel, field)));
+    swatch.allowed.push_back(oracle::write_channel(format, field, color[field.channel]));
+    swatch.right = swatch.right && swatch.allowed.back().contains(swatch.got.back());
+  }
+  return swatch;
 }
 
 void look_at_store(Witnesses& witnesses, const Bound& bound, const Block& got, const Image& before,
@@ -117,7 +166,9 @@ void look_at_store(Witnesses& witnesses, const Bound& bound, const Block& got, c
         if (std::equal(&got.bytes[offset], &got.bytes[offset] + format.pixel_size,
                        before.pixel(at))) {
           witness.note = "not written";
+          witness.patterns = {patterns::not_written};
         }
+        explain_pixel(witness.patterns, witness.got, witness.alternatives);
         return witness;
       });
 }
@@ -125,20 +176,21 @@ void look_at_store(Witnesses& witnesses, const Bound& bound, const Block& got, c
 }  // namespace
 
 void expect_pixels(Scene& scene, const Bound& bound, const Block& got, Image expected,
-                   const Pitches& pitches) {
+                   const Pitches& pitches, const std::optional<Image>& before) {
   const auto shared = std::make_shared<const Image>(std::move(expected));
   const Pitches actual = resolved(*shared, pitches);
   scene.expect("pixel", [=, &got](Witnesses& witnesses) {
-    look_at_pixels(witnesses, bound, got, *shared, actual);
+    look_at_pixels(witnesses, bound, got, *shared, actual, before ? &*before : nullptr);
   });
   scene.expect("padding byte", [=, &got](Witnesses& witnesses) {
     look_at_padding(witnesses, bound, got, *shared, actual);
   });
 }
 
-void expect_image(Scene& scene, const Bound& bound, const Term& object, Image expected) {
+void expect_image(Scene& scene, const Bound& bound, const Term& object, Image expected,
+                  const std::optional<Image>& before) {
   const Block& got = download_image(scene.script, object, expected);
-  expect_pixels(scene, bound, got, std::move(expected));
+  expect_pixels(scene, bound, got, std::move(expected), {}, before);
 }
 
 void expect_stores(Scene& scene, const Bound& bound, const Block& got, const Image& before,
@@ -151,12 +203,17 @@ void expect_stores(Scene& scene, const Bound& bound, const Block& got, const Ima
       std::copy_n(&got.bytes[before.offset(at)], before.format.pixel_size, expected.pixel(at));
     }
     look_at_pixels(witnesses, bound.basis == Basis::spec ? bound : untouched_bound, got, expected,
-                   resolved(expected, {}));
+                   resolved(expected, {}), &before);
   });
   scene.expect("stored pixel", [=, &got](Witnesses& witnesses) {
     for (std::size_t i = 0; i < shared->positions.size(); ++i) {
       look_at_store(witnesses, bound, got, before, shared->positions[i], shared->colors[i]);
     }
+    witnesses.illustrate(
+        "store", std::min(before.size[0], shared->positions.size()), [&](std::size_t i) {
+          return swatch_of_store(before.format, &got.bytes[before.offset(shared->positions[i])],
+                                 shared->colors[i]);
+        });
   });
 }
 

@@ -6,12 +6,14 @@
 namespace clvet::image_suite {
 
 // `got` holds the bits of `expected` at these pitches, and all between and after them is poison.
-// The bits of a pixel that belong to no channel are undefined, and are not compared.
+// The bits of a pixel that belong to no channel are undefined, and are not compared. `before`, what
+// the pixels were until the call, lets a failure be named as a missing or a stray write.
 void expect_pixels(Scene& scene, const Bound& bound, const Block& got, Image expected,
-                   const Pitches& pitches = {});
+                   const Pitches& pitches = {}, const std::optional<Image>& before = {});
 
 // Reads the whole of an image object back, and expects it to hold `expected`.
-void expect_image(Scene& scene, const Bound& bound, const Term& object, Image expected);
+void expect_image(Scene& scene, const Bound& bound, const Term& object, Image expected,
+                  const std::optional<Image>& before = {});
 
 // Colours that were stored in an image. There is one for each position.
 struct Stores {

@@ -49,7 +49,7 @@ void build_between_images(Scene& scene, const Image& source, const Region& regio
                  {from, to, triple(script, "source_origin", region.origin),
                   triple(script, "target_origin", origin), triple(script, "region", region.size)});
   expected.paste(source.crop(region), origin);
-  expect_image(scene, image_bound, to, std::move(expected));
+  expect_image(scene, image_bound, to, std::move(expected), target ? *target : source);
   if (target) {
     expect_image(scene, image_bound, from, source);
   }

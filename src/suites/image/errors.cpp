@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "record/patterns.hpp"
 #include "suites/image/error_rules.hpp"
 #include "suites/image/tests.hpp"
 
@@ -45,6 +46,7 @@ void build(Scene& scene, const ErrorRule& rule) {
         names.push_back(cl::error_name(permitted));
       }
       witness.input = fmt::format("{} calls for {}", rule.broken, join(names, " or "));
+      witness.patterns = {code == CL_SUCCESS ? patterns::accepted : patterns::wrong_code};
       return witness;
     });
   });

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
+#include "record/patterns.hpp"
+
 namespace clvet::image_suite {
 namespace {
 
@@ -58,6 +62,51 @@ std::string kernel_name(const Reading& reading) {
     return reading.sampler.coord == Coord::normalized ? "read_normalized" : "read_unnormalized";
   }
   return reading.form == SamplerForm::argument ? "read_argument" : "read_samplerless";
+}
+
+oracle::Color color_in(const Block& block, std::size_t index) {
+  oracle::Color color;
+  for (std::size_t channel = 0; channel < color.size(); ++channel) {
+    color[channel] = number_in(block, 4 * index + channel);
+  }
+  return color;
+}
+
+bool is_permitted(const oracle::Color& got, std::span<const oracle::AllowedColor> colors) {
+  return std::any_of(colors.begin(), colors.end(), [&](const oracle::AllowedColor& color) {
+    return color[0].contains(got[0]) && color[1].contains(got[1]) && color[2].contains(got[2]) &&
+           color[3].contains(got[3]);
+  });
+}
+
+// Adds the patterns by which `got` is the right answer to a read somewhere else.
+void explain_place(Words& found, const oracle::Color& got, const Image& image,
+                   const oracle::Sampler& sampler, const oracle::Precision& precision,
+                   const oracle::Coordinate& at) {
+  std::vector<oracle::AllowedColor> colors;
+  const auto fits = [&](std::size_t axis, double value) {
+    oracle::Coordinate other = at;
+    other[axis] = static_cast<float>(value);
+    if (!oracle::is_defined(image, sampler, other)) {
+      return false;
+    }
+    oracle::sample(image, sampler, other, precision, colors);
+    return is_permitted(got, colors);
+  };
+  explain_offset(found, image.dim->axes, image.dim->rank(), [&](std::size_t axis, int step) {
+    const auto extent = static_cast<double>(image.size[axis]);
+    if (axis < image.dim->axes) {
+      return fits(axis, at[axis] + step / (sampler.coord == Coord::normalized ? extent : 1));
+    }
+    // Any other layer will do, so one search serves both steps.
+    constexpr std::size_t most_layers = 64;
+    bool in_some_layer = false;
+    for (std::size_t layer = 0; step > 0 && layer < std::min(image.size[axis], most_layers);
+         ++layer) {
+      in_some_layer = in_some_layer || fits(axis, static_cast<double>(layer));
+    }
+    return in_some_layer;
+  });
 }
 
 }  // namespace
@@ -153,21 +202,15 @@ const Block* write_in_kernel(Script& script, const Term& object, const Image& li
 
 void note_color(Witnesses& witnesses, const Bound& bound, const Block& block, std::size_t index,
                 std::span<const oracle::AllowedColor> colors,
-                const std::function<std::string()>& input) {
-  oracle::Color got;
-  for (std::size_t channel = 0; channel < got.size(); ++channel) {
-    got[channel] = number_in(block, 4 * index + channel);
-  }
+                const std::function<std::string()>& input,
+                const std::function<void(Words&)>& explain) {
+  const oracle::Color got = color_in(block, index);
   // The prefill is a float so near zero that a filter's tolerance could take it for one.
   const auto bytes = std::span(block.bytes).subspan(index * sizeof(cl_int4), sizeof(cl_int4));
   const bool unwritten =
       block.type == CType::f32 &&
       std::all_of(bytes.begin(), bytes.end(), [](std::byte byte) { return byte == poison; });
-  const auto matches = [&](const oracle::AllowedColor& color) {
-    return color[0].contains(got[0]) && color[1].contains(got[1]) && color[2].contains(got[2]) &&
-           color[3].contains(got[3]);
-  };
-  witnesses.note(!unwritten && std::any_of(colors.begin(), colors.end(), matches), [&] {
+  witnesses.note(!unwritten && is_permitted(got, colors), [&] {
     Witness witness = {
         bound, input(), {}, {got.begin(), got.end()}, {}, unwritten ? "not written" : ""};
     for (std::size_t channel = 0; channel < got.size(); ++channel) {
@@ -176,6 +219,13 @@ void note_color(Witnesses& witnesses, const Bound& bound, const Block& block, st
     for (const oracle::AllowedColor& color : colors) {
       witness.alternatives.emplace_back(color.begin(), color.end());
     }
+    if (unwritten) {
+      witness.patterns = {patterns::not_written};
+    }
+    if (explain) {
+      explain(witness.patterns);
+    }
+    explain_pixel(witness.patterns, got, witness.alternatives);
     return witness;
   });
 }
@@ -188,10 +238,24 @@ void expect_reads(Scene& scene, const Term& object, const Image& image, const Re
     std::vector<oracle::AllowedColor> colors;
     for (std::size_t i = 0; i < at.size(); ++i) {
       oracle::sample(image, reading.sampler, at[i], precision, colors);
-      note_color(witnesses, bound, got, i, colors, [&] {
-        return "the read at " + describe_numbers(std::span(at[i]).first(image.dim->rank()));
-      });
+      note_color(
+          witnesses, bound, got, i, colors,
+          [&] {
+            return "the read at " + describe_numbers(std::span(at[i]).first(image.dim->rank()));
+          },
+          [&](Words& found) {
+            explain_place(found, color_in(got, i), image, reading.sampler, precision, at[i]);
+          });
     }
+    const auto square = static_cast<std::size_t>(std::ceil(std::sqrt(at.size())));
+    const bool is_every_pixel = at.size() == oracle::volume(image.size);
+    witnesses.illustrate("read", is_every_pixel ? image.size[0] : square, [&](std::size_t i) {
+      oracle::sample(image, reading.sampler, at[i], precision, colors);
+      const oracle::Color color = color_in(got, i);
+      return Swatch{is_permitted(color, colors),
+                    {color.begin(), color.end()},
+                    {colors.front().begin(), colors.front().end()}};
+    });
   });
 }
 

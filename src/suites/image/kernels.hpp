@@ -45,9 +45,11 @@ const Block* write_in_kernel(Script& script, const Term& object, const Image& li
                              const Builtin& builtin, const Stores& stores, bool read_write);
 
 // Notes whether the colour at `index` of a block from the functions above is one of `colors`.
+// `explain` may add patterns that fit a wrong one.
 void note_color(Witnesses& witnesses, const Bound& bound, const Block& block, std::size_t index,
                 std::span<const oracle::AllowedColor> colors,
-                const std::function<std::string()>& input);
+                const std::function<std::string()>& input,
+                const std::function<void(Words&)>& explain = {});
 
 // Reads `object` at each coordinate, and expects what the oracle permits for `image`.
 void expect_reads(Scene& scene, const Term& object, const Image& image, const Reading& reading,

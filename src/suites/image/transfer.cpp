@@ -41,7 +41,7 @@ void expect_outcome(Scene& scene, const Bound& bound, const Term& object, const 
   expect_pixels(scene, bound, host, problem.part, pitches);
   Image after = problem.image;
   after.paste(problem.part, problem.region.origin);
-  expect_image(scene, bound, object, std::move(after));
+  expect_image(scene, bound, object, std::move(after), problem.image);
 }
 
 Block& host_block(Script& script, const Problem& problem, const Pitches& pitches) {

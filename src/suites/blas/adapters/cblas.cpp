@@ -1,3 +1,6 @@
+#include <fmt/core.h>
+
+#include "harness/c_text.hpp"
 #include "suites/blas/adapters/dialect.hpp"
 
 namespace clvet::blas_suite {
@@ -7,6 +10,26 @@ constexpr Dialect dialect = {cblas_numbering, false, true, Addressed::complex_on
 
 bool returns_by_address(const Routine& routine) {
   return routine.name == "dotu" || routine.name == "dotc";
+}
+
+std::string function_name(const Routine& routine, const Type& type) {
+  return "cblas_" + lowercase(typed_name(routine, type)) +
+         (returns_by_address(routine) ? "_sub" : "");
+}
+
+bool returns_result(const Routine& routine) {
+  return routine.has(Parameter::result) && !returns_by_address(routine);
+}
+
+std::string c_result(const Call& call) {
+  return c_address(call.routine.operands.back(), call.arguments.back());
+}
+
+void spell(ForeignCall& foreign, const Call& call) {
+  add_parameters(foreign, dialect, call);
+  if (returns_by_address(call.routine)) {
+    foreign.add(address_of(call.arguments.back()), c_result(call));
+  }
 }
 
 class Cblas : public Library {
@@ -27,8 +50,7 @@ class Cblas : public Library {
   }
 
   void prepare(const Routine& routine, const Type& type, const Case& /*context*/) override {
-    function_ = require_function(library_, {"cblas_" + lowercase(typed_name(routine, type)) +
-                                            (returns_by_address(routine) ? "_sub" : "")});
+    function_ = require_function(library_, {function_name(routine, type)});
     // OpenBLAS has these names, but its sum adds both parts into one real number.
     if (type.is_complex && contains(Words{"sum", "max", "min"}, routine.name)) {
       throw Skip("CBLAS does not define the routine for complex numbers");
@@ -37,12 +59,9 @@ class Cblas : public Library {
 
   Launch bind(const Call& call) override {
     auto foreign = std::make_shared<ForeignCall>();
-    add_parameters(*foreign, dialect, call);
+    spell(*foreign, call);
     std::byte* result = address_of(call.arguments.back());
-    if (returns_by_address(call.routine)) {
-      foreign->add(result);
-    }
-    const bool returns = call.routine.has(Parameter::result) && !returns_by_address(call.routine);
+    const bool returns = returns_result(call.routine);
     const bool is_index = call.routine.operands.back().form == Form::index_result;
     return [=, function = function_, &real = call.type.real()] {
       if (returns && !is_index) {
@@ -52,6 +71,21 @@ class Cblas : public Library {
       }
       return Answer{};
     };
+  }
+
+  std::string transcribe(const Call& call) override {
+    ForeignCall foreign;
+    spell(foreign, call);
+    std::string type = "void";
+    std::string keep;
+    if (returns_result(call.routine)) {
+      const bool is_index = call.routine.operands.back().form == Form::index_result;
+      type = is_index ? "int" : c_type_name(call.type.real());
+      keep = fmt::format("*({}*)({}) = ", type, c_result(call));
+    }
+    return fmt::format(
+        "{}{}{};\nconst int answer = 0;\n(void)answer;\n", c_load(library_.path()), keep,
+        foreign.c_expression(c_address(function_name(call.routine, call.type)), type));
   }
 
  private:

@@ -109,7 +109,7 @@ class Speller {
       const bool by_value = call_.routine.level == Level::scalars && spec.role == Role::input &&
                             dialect_.scalars != Addressed::all;
       return by_value ? foreign_.add_value(call_.type, call_.type.load(address_of(argument)))
-                      : foreign_.add(address_of(argument));
+                      : foreign_.add(address_of(argument), c_address(spec, argument));
     }
     foreign_.add(argument.buffer, argument.buffer != nullptr ? spec.name + "_buffer" : "NULL");
     if (call_.routine.has(Parameter::alphas)) {
@@ -163,6 +163,14 @@ std::string c_list(const std::string& type, const Words& items) {
 
 std::byte* address_of(const Argument& argument) {
   return argument.address + argument.offsets.front() * argument.element_size;
+}
+
+std::string c_address(const std::string& function) {
+  return fmt::format("dlsym(library, \"{}\")", function);
+}
+
+std::string c_address(const OperandSpec& spec, const Argument& argument) {
+  return fmt::format("(char*){} + {}", spec.name, argument.offsets.front() * argument.element_size);
 }
 
 std::string typed_name(const Routine& routine, const Type& type) {

@@ -35,8 +35,12 @@ void add_parameters(ForeignCall& foreign, const Dialect& dialect, const Call& ca
 // A C expression for the address of an array.
 std::string c_list(const std::string& type, const Words& items);
 
-// Of an operand's first batch.
+// A C expression for the address of one of the library's functions.
+std::string c_address(const std::string& function);
+
+// Of an operand's first batch; and the same in C, for an operand on the host.
 std::byte* address_of(const Argument& argument);
+std::string c_address(const OperandSpec& spec, const Argument& argument);
 
 // "Sgemm", "iCamax", "Dznrm2", "HgemmStridedBatched".
 std::string typed_name(const Routine& routine, const Type& type);

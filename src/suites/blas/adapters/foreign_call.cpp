@@ -72,8 +72,8 @@ std::byte* ForeignCall::add_copy(Bytes bytes, std::string c_text) {
   return address;
 }
 
-std::string ForeignCall::c_expression(const std::string& address) const {
-  return fmt::format("((int (*)({}))\n    {})(\n    {})", join(c_types_, ", "), address,
+std::string ForeignCall::c_expression(const std::string& address, std::string_view type) const {
+  return fmt::format("(({} (*)({}))\n    {})(\n    {})", type, join(c_types_, ", "), address,
                      join(c_texts_, ", "));
 }
 

@@ -33,8 +33,8 @@ class ForeignCall {
   // For one that returns a float or a double.
   double call_for_real(Function* function, const blas_oracle::Type& type);
 
-  // The call as a C expression of type int, given one for the function's address.
-  std::string c_expression(const std::string& address) const;
+  // The call as a C expression, given one for the function's address.
+  std::string c_expression(const std::string& address, std::string_view type = "int") const;
 
  private:
   void add(void* type, Bytes value, std::string c_type, std::string c_text);

@@ -16,10 +16,6 @@ constexpr std::array<std::pair<int, const char*>, 4> excuses = {{
     {CL_MEM_OBJECT_ALLOCATION_FAILURE, "out of memory in the library"},
 }};
 
-std::string c_address(const std::string& function) {
-  return fmt::format("dlsym(library, \"{}\")", function);
-}
-
 }  // namespace
 
 void OpenclLibrary::set_up(Device& device) {
@@ -56,10 +52,8 @@ std::string OpenclLibrary::transcribe(const Call& call) {
   spell(foreign, call);
   foreign.add(nullptr, "&event");
   return fmt::format(
-      "void* library = dlopen({}, RTLD_NOW);\n"
-      "if (library == NULL) {{\n  puts(dlerror());\n  return 2;\n}}\n"
-      "{}cl_event event = NULL;\nconst int answer = {};\n(void)answer;\n",
-      c_string(library_.path()), c_configuration_,
+      "{}{}cl_event event = NULL;\nconst int answer = {};\n(void)answer;\n",
+      c_load(library_.path()), c_configuration_,
       foreign.c_expression(c_address(prefix_ + typed_name(call.routine, call.type))));
 }
 

@@ -1,0 +1,15 @@
+// The names of the patterns that more than one part of clvet gives or treats specially. A pattern
+// is a phrase that can follow "gives".
+#pragma once
+
+namespace clvet::patterns {
+
+constexpr const char* not_written = "output not written";
+constexpr const char* stray_write = "a write outside the region";
+constexpr const char* changed_input = "a changed input";
+constexpr const char* nan_kept = "NaN kept";
+// These two are a status code that is wrong, and no data.
+constexpr const char* accepted = "no error for a broken call";
+constexpr const char* wrong_code = "the wrong error code";
+
+}  // namespace clvet::patterns
