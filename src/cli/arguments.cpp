@@ -17,6 +17,7 @@ struct Typed {
   Words references;
   Words fail_on;
   std::string seed = "1";
+  std::string shard = "1/1";
 };
 
 void add_list_option(CLI::App& command, const std::string& name, Words& values,
@@ -32,11 +33,18 @@ void add_file_option(CLI::App& command, const std::string& name, std::string& pa
   });
 }
 
+void add_fail_on_option(CLI::App& command, Typed& typed) {
+  add_list_option(command, "--fail-on", typed.fail_on, "BASIS,...",
+                  "The bases that count for the exit status: spec, derived, policy (default: all)");
+}
+
 void add_verdict_options(CLI::App& command, Arguments& arguments, Typed& typed) {
   add_file_option(command, "--baseline", arguments.baseline,
                   "Known failures: they give status 0, and any change in them 1");
-  add_list_option(command, "--fail-on", typed.fail_on, "BASIS,...",
-                  "The bases that count for the exit status: spec, derived, policy (default: all)");
+  add_fail_on_option(command, typed);
+  add_file_option(command, "--html", arguments.html, "Write the report as one self-contained page");
+  add_file_option(command, "--junit", arguments.junit,
+                  "Write JUnit XML: a test case for each record");
 }
 
 void add_run_options(CLI::App& command, Arguments& arguments, Typed& typed) {
@@ -106,6 +114,10 @@ void interpret(const Typed& typed, Arguments& arguments) {
     throw UsageError(fmt::format("--seed: '{}' is not a whole number below 2^64", typed.seed));
   }
   arguments.seed = *seed;
+  arguments.shard = Shard::parse(typed.shard);
+  if (arguments.resume && arguments.results.empty()) {
+    throw UsageError("--resume needs --results, the file to go on with");
+  }
 }
 
 // CLI11 would only say that it did not expect the word.
@@ -150,22 +162,42 @@ std::optional<Arguments> parse_arguments(const Suites& suites, int count, char**
     add_run_options(*command, arguments, typed);
     add_file_option(*command, "--results", arguments.results,
                     "Write JSON Lines here as the run goes");
+    command->add_option("--shard", typed.shard, "Run only part K, from 1, of a run split in N")
+        ->type_name("K/N");
+    command->add_flag("--resume", arguments.resume,
+                      "Go on with the --results file if there is one, and rerun nothing in it");
     add_verdict_options(*command, arguments, typed);
     add_suite_options(*command, suites, arguments.settings);
   }
-  CLI::App& repro =
-      *app.add_subcommand("repro", "Write a stand-alone C program that shows a failure");
+  CLI::App& repro = *app.add_subcommand(
+      "repro", "Write a stand-alone program that shows a failure, and a bug report");
   repro.add_option("id", arguments.selectors, "The case")->required()->expected(1);
   add_file_option(repro, "-o,--output", arguments.output,
                   "Where to write it (default: a new file named for the case)");
   add_run_options(repro, arguments, typed);
   add_suite_options(repro, suites, arguments.settings);
-  CLI::App& report =
-      *app.add_subcommand("report", "Print results again, or make a baseline of them");
-  report.add_option("results", arguments.results_to_report, "Files from --results")->required();
+  CLI::App& report = *app.add_subcommand(
+      "report", "Merge results; print them, or write a page, JUnit or a baseline");
+  report.add_option("files", arguments.results_to_report, "Files from --results")->required();
   add_file_option(report, "--write-baseline", arguments.baseline_to_write,
                   "Write their findings here as known failures");
+  add_file_option(report, "--results", arguments.results,
+                  "Write one run's shards here as one file");
   add_verdict_options(report, arguments, typed);
+  CLI::App& compare =
+      *app.add_subcommand("compare", "Say what broke, what was mended, and what got slower");
+  compare.add_option("files", arguments.results_to_report, "Two files from --results: OLD NEW")
+      ->required()
+      ->expected(2);
+  compare
+      .add_option("--tolerance", arguments.tolerance,
+                  "By how much a time may change beyond its noise (default: 5)")
+      ->type_name("PERCENT")
+      ->check([](const std::string& text) {
+        const double percent = std::atof(text.c_str());
+        return percent >= 0 && percent <= 1000 ? "" : "'" + text + "' is not from 0 to 1000";
+      });
+  add_fail_on_option(compare, typed);
   app.footer(
       "Exit status: 0 as expected, 1 findings, 2 bad usage, 3 could not run, 130 interrupted");
   try {

@@ -25,10 +25,15 @@ struct Arguments {
   Words results_to_report;
   std::string baseline_to_write;
   std::string output;
+  std::string html;
+  std::string junit;
+  Shard shard;
+  double tolerance = 5;  // per cent
   std::uint64_t seed = 1;
   std::size_t jobs = 0;  // 0 for as many as suit the machine
   double timeout = 0;    // 0 for the default
   bool full = false;
+  bool resume = false;
   bool in_process = false;
   bool list_benchmarks = false;
 };

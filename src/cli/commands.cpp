@@ -4,10 +4,10 @@
 
 #include <filesystem>
 
+#include "cli/reports.hpp"
 #include "record/results_file.hpp"
 #include "report/progress.hpp"
 #include "report/summary.hpp"
-#include "runner/baseline.hpp"
 #include "runner/benchmarks.hpp"
 #include "runner/checks.hpp"
 #include "runner/drivers.hpp"
@@ -30,7 +30,7 @@ Exit list_cases(const Suites& suites, const Arguments& arguments) {
   // The list does not depend on them, but a slip in them is still a slip.
   choose_lanes(suites, selection, mode, arguments.impls, arguments.reference);
   std::string text;
-  for (const Selected& part : selection) {
+  for (const Selected& part : select_shard(selection, arguments.shard, mode)) {
     for (const CaseId& id : part.cases) {
       text += id.str() + "\n";
     }
@@ -50,9 +50,7 @@ Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, cons
   if (arguments.in_process) {
     require_one_process_safe(plan.lanes);
   }
-  if (!arguments.results.empty()) {
-    require_writable(arguments.results);
-  }
+  require_safe_outputs(arguments);
   plan.header = {.version = CLVET_VERSION,
                  .command = arguments.command_line,
                  .mode = arguments.command,
@@ -61,7 +59,13 @@ Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, cons
                  .full = arguments.full,
                  .timeout = arguments.timeout,
                  .reference = arguments.reference.str(),
-                 .settings = arguments.settings};
+                 .settings = arguments.settings,
+                 .shard = arguments.shard,
+                 .selection = hash_of(plan.selection)};
+  if (arguments.shard.count > 1) {
+    plan.selection = select_shard(plan.selection, arguments.shard, mode);
+  }
+  plan.header.records = plan.record_count();
   std::vector<ImplSpec> asked_for = arguments.impls;
   asked_for.push_back(arguments.reference);
   plan.header.libraries =
@@ -69,47 +73,60 @@ Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, cons
   return plan;
 }
 
-Exit exit_status(const Summary& summary, const std::vector<Basis>& fail_on) {
-  if (summary.count(Status::error) > 0 || summary.count(Status::skip) == summary.total()) {
-    return Exit::could_not_run;
+// Takes in the records that an earlier try at the same run left, and returns their size in bytes.
+std::size_t take_finished(const std::string& path, const Baseline& baseline, Plan& plan,
+                          Ledger& ledger) {
+  const std::size_t intact = intact_size(path);
+  const auto require_same_run = [&](const RunHeader& header) {
+    Words found = differences(header, plan.header);
+    if (header.shard != plan.header.shard) {
+      found.push_back(
+          fmt::format("another shard ({}, not {})", header.shard.str(), plan.header.shard.str()));
+    }
+    if (!found.empty()) {
+      throw UsageError("cannot resume a run with " + join(found, " and "));
+    }
+  };
+  const auto take = [&](Record record, std::string_view line) {
+    if (!plan.finished.emplace(record.impl, record.id.str()).second) {
+      throw UsageError("it is a second record of " + record.id.str());
+    }
+    baseline.mark(record);
+    ledger.add(record, line);
+  };
+  if (intact > 0) {
+    read_results(path, require_same_run, take, intact);
+    print(stderr, fmt::format("Resuming after {} of {}.\n", plan.finished.size(),
+                              counted(plan.record_count(), "case")));
   }
-  const auto& troubles = summary.troubles();
-  const bool any_counts = std::any_of(troubles.begin(), troubles.end(), [&](const Record& record) {
-    return !record.failure || contains(fail_on, record.failure->basis);
-  });
-  if (!any_counts && !troubles.empty()) {
-    print(stdout, "None of the findings has a basis that --fail-on counts.\n");
-  }
-  return any_counts ? Exit::findings : Exit::as_expected;
-}
-
-Baseline baseline_of(const Suites& suites, const Arguments& arguments) {
-  std::error_code ignored;
-  if (std::filesystem::equivalent(arguments.baseline, arguments.results, ignored)) {
-    throw UsageError("--results would overwrite the baseline");
-  }
-  return arguments.baseline.empty() ? Baseline() : Baseline(suites, arguments.baseline);
+  return intact;
 }
 
 Exit run_cases(const Suites& suites, const Arguments& arguments, Mode mode) {
   const Baseline baseline = baseline_of(suites, arguments);
   const Stop stop;
-  const Plan plan = make_plan(suites, arguments, mode, stop);
+  Plan plan = make_plan(suites, arguments, mode, stop);
+  Ledger ledger(plan.header);
+  const std::size_t intact =
+      arguments.resume ? take_finished(arguments.results, baseline, plan, ledger) : 0;
   std::optional<ResultsFile> results;
-  if (!arguments.results.empty()) {
+  if (intact > 0) {
+    results.emplace(arguments.results, intact);
+  } else if (!arguments.results.empty()) {
     results.emplace(arguments.results, plan.header);
   }
   print(stdout, describe_run(plan.header));
 
-  Summary summary(plan.header);
+  Gaps gaps;
   try {
-    Progress progress(stderr, plan.record_count());
+    Progress progress(stderr,
+                      plan.record_count() - std::min(plan.record_count(), plan.finished.size()));
     const RecordSink sink = [&](Record record) {
       baseline.mark(record);
       if (results) {
         results->write(record);
       }
-      summary.add(record);
+      ledger.add(record);
       progress.add(record);
     };
     if (mode == Mode::check) {
@@ -118,26 +135,38 @@ Exit run_cases(const Suites& suites, const Arguments& arguments, Mode mode) {
       run_benchmarks(plan, sink);
     }
   } catch (const Interrupted&) {
-    print(stdout, summary.render(Style(stdout)) +
-                      fmt::format("Interrupted after {} of {}.\n", summary.total(),
-                                  counted(plan.record_count(), "case")));
-    return Exit::interrupted;
+    gaps.unfinished = true;
+    gaps.notes = {fmt::format("Interrupted after {} of {}.{}", ledger.entries().size(),
+                              counted(plan.record_count(), "case"),
+                              results ? " Add --resume to go on." : "")};
   }
-  print(stdout, summary.render(Style(stdout)));
-  return exit_status(summary, arguments.fail_on);
+  std::deque<Report> reports;
+  print(stdout, summarize(reports.emplace_back(std::move(ledger), gaps), Style(stdout)));
+  write_reports(reports, arguments);
+  return gaps.unfinished ? Exit::interrupted : exit_status(reports.front(), arguments.fail_on);
 }
 
 // A name that no file has yet, so that a reproducer which the user has edited is never lost.
-std::string new_file_for(const CaseId& id) {
+std::string new_file_for(const CaseId& id, const std::string& extension) {
   std::string stem = fmt::format("repro-{}-{}", id.suite(), id.test());
   for (const auto& [key, value] : id.pairs()) {
     stem.append("-").append(value);
   }
-  std::string path = stem + ".c";
+  std::string path = stem + extension;
   for (int number = 2; std::filesystem::exists(path); ++number) {
-    path = fmt::format("{}-{}.c", stem, number);
+    path = fmt::format("{}-{}{}", stem, number, extension);
   }
   return path;
+}
+
+// No line of it can end the comment, or carry it on over the next by a backslash or its trigraph.
+std::string as_comment(const std::string& text) {
+  std::string comment;
+  for (const std::string& line : split(printable(text), '\n')) {
+    const bool would_go_on = trim(line).ends_with('\\') || trim(line).ends_with("?\?/");
+    comment += fmt::format("//{}{}{}\n", line.empty() ? "" : " ", line, would_go_on ? " ." : "");
+  }
+  return comment;
 }
 
 Exit write_reproducer(const Suites& suites, const Arguments& arguments) {
@@ -149,58 +178,17 @@ Exit write_reproducer(const Suites& suites, const Arguments& arguments) {
         fmt::format("repro takes one case of one implementation, and this names {}, such as {}",
                     plan.record_count(), id.str()));
   }
-  const std::string path = arguments.output.empty() ? new_file_for(id) : arguments.output;
-  require_writable(path);
   const Reproduction found = reproduce(plan);
-  write_file(path, found.source);
-  print(stdout, fmt::format("{}{} {}\n{}\nWrote {}. To run it: cc {} -lOpenCL && ./a.out\n",
-                            describe_run(plan.header), name_of(found.record.status), id.str(),
-                            describe_evidence(found.record), printable(path),
-                            printable(shell_quote(path))));
+  const Recipe& recipe = found.recipe;
+  const std::string path =
+      arguments.output.empty() ? new_file_for(id, recipe.extension) : arguments.output;
+  const std::string text = bug_report(
+      plan.header, found.record,
+      fmt::format("{} {} {} && ./a.out", recipe.compiler, shell_quote(path), recipe.flags));
+  write_file(path, as_comment(text) + found.source);
+  print(stdout, fmt::format("{}\nWrote {}, which begins with this text for a bug report.\n", text,
+                            printable(path)));
   return Exit::as_expected;
-}
-
-Exit write_baseline(const Suites& suites, const Arguments& arguments) {
-  const std::string& path = arguments.baseline_to_write;
-  require_writable(path);
-  // An old one lends its comments. Any other file at that path is refused, and so not destroyed.
-  std::error_code ignored;
-  const bool has_old =
-      std::filesystem::is_regular_file(path, ignored) && !std::filesystem::is_empty(path, ignored);
-  BaselineWriter writer(has_old ? Baseline(suites, path) : Baseline());
-  for (const std::string& results : arguments.results_to_report) {
-    read_results(
-        results, [&](const RunHeader& header) { writer.add(header); },
-        [&](const Record& record) { writer.add(record); });
-  }
-  write_file(path, writer.text());
-  print(stderr,
-        fmt::format("Wrote {}: {}.\n", printable(path), counted(writer.size(), "known failure")));
-  return Exit::as_expected;
-}
-
-Exit print_results(const Suites& suites, const Arguments& arguments) {
-  const Baseline baseline = baseline_of(suites, arguments);
-  Exit worst = Exit::as_expected;
-  for (const std::string& path : arguments.results_to_report) {
-    std::optional<Summary> summary;
-    std::string heading;
-    read_results(
-        path,
-        [&](const RunHeader& header) {
-          summary.emplace(header);
-          heading = describe_run(header);
-        },
-        [&](Record record) {
-          if (!arguments.baseline.empty()) {
-            baseline.mark(record);
-          }
-          summary->add(record);
-        });
-    print(stdout, heading + summary->render(Style(stdout)));
-    worst = std::max(worst, exit_status(*summary, arguments.fail_on));
-  }
-  return worst;
 }
 
 }  // namespace
@@ -216,8 +204,10 @@ Exit run_command(const Suites& suites, const Arguments& arguments) {
     return write_reproducer(suites, arguments);
   }
   if (arguments.command == "report") {
-    return (arguments.baseline_to_write.empty() ? print_results : write_baseline)(suites,
-                                                                                  arguments);
+    return report_results(suites, arguments);
+  }
+  if (arguments.command == "compare") {
+    return compare_results(arguments);
   }
   return run_cases(suites, arguments, arguments.command == "check" ? Mode::check : Mode::bench);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <fstream>
 #include <functional>
 #include <string>
@@ -12,21 +13,34 @@ namespace clvet {
 // Throws UsageError unless a file can be written at `path`. Changes nothing there.
 void require_writable(const std::string& path);
 
+// Whether the file begins as clvet's results do.
+bool holds_results(const std::string& path);
+
 // Calls `take` with each line that is not blank, trimmed and without a byte-order mark. Whatever it
-// throws becomes a UsageError that names the file and the line.
-void for_each_line(const std::string& path, const std::function<void(const std::string&)>& take);
+// throws becomes a UsageError that names the file and the line, but for a std::system_error. Lines
+// that begin at byte `end` or later are left unread.
+void for_each_line(const std::string& path, const std::function<void(const std::string&)>& take,
+                   std::size_t end = SIZE_MAX);
 
-// Throws UsageError.
+// `take_record` also gets the record's line. Throws UsageError.
 void read_results(const std::string& path, const std::function<void(const RunHeader&)>& take_header,
-                  const std::function<void(Record)>& take_record);
+                  const std::function<void(Record, std::string_view)>& take_record,
+                  std::size_t end = SIZE_MAX);
 
-// Writes a whole file. Throws if it could not.
+// The size of a results file less a last line that was only half written, or was lost to zeros in
+// a power cut. 0 if there is no file, or not even a whole header.
+std::size_t intact_size(const std::string& path);
+
+// These write a whole file, and throw if they could not. An old file is then still there.
+void write_file(const std::string& path, const std::function<void(std::ostream&)>& write);
 void write_file(const std::string& path, std::string_view text);
 
 // JSON Lines, each line handed to the system as it comes, so that a killed run keeps its results.
 class ResultsFile {
  public:
   ResultsFile(const std::string& path, const RunHeader& header);
+  // Goes on with a file after its first `intact` bytes, which hold the header at least.
+  ResultsFile(const std::string& path, std::size_t intact);
 
   void write(const Record& record);
 

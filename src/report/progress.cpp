@@ -44,7 +44,7 @@ void Progress::add(const Record& record) {
 }
 
 void Progress::draw() const {
-  std::string text = fmt::format("{} of {} done, {}", done_, total_, counted(findings_, "finding"));
+  std::string text = fmt::format("{} of {} done, {} not as expected", done_, total_, findings_);
   if (done_ > 0) {
     const std::chrono::duration<double> left =
         (std::chrono::steady_clock::now() - start_) / done_ * (total_ - done_);

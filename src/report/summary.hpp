@@ -1,12 +1,7 @@
+// Reports, as text for a terminal.
 #pragma once
 
-#include <array>
-#include <map>
-#include <string>
-#include <vector>
-
-#include "record/record.hpp"
-#include "record/run.hpp"
+#include "report/report.hpp"
 #include "report/terminal.hpp"
 
 namespace clvet {
@@ -14,40 +9,19 @@ namespace clvet {
 // The device and the libraries, as a run's first lines.
 std::string describe_run(const RunHeader& header);
 
-// What is wrong, a field to a line.
-std::string describe_evidence(const Record& record);
+// A field to a line.
+std::string describe_fields(const Fields& fields);
 
-// The command that runs this record's case again, as it ran.
-std::string rerun_command(const RunHeader& header, const Record& record);
+// Numbered, each with the evidence of its smallest case.
+std::string describe_findings(const Ledger& ledger, const std::vector<Finding>& findings,
+                              const Style& style);
+// A line for each.
+std::string list_findings(const std::vector<Finding>& findings);
 
-// What a run's records come to, for a terminal.
-class Summary {
- public:
-  explicit Summary(RunHeader header) : header_(std::move(header)) {}
+// All that follows `describe_run`: findings, timings, skips, counts and the verdict.
+std::string summarize(const Report& report, const Style& style);
 
-  void add(const Record& record);
-
-  std::size_t count(Status status) const;
-  std::size_t total() const;
-  // The records that are not as expected: findings, mended known failures, and our own faults.
-  const std::vector<Record>& troubles() const { return troubles_; }
-
-  std::string render(const Style& style) const;
-
- private:
-  using Counts = std::array<std::size_t, status_names.size()>;
-
-  std::string render_troubles(const Style& style) const;
-  std::string render_skips() const;
-  std::string render_counts() const;
-  std::string render_verdict(const Style& style) const;
-
-  RunHeader header_;
-  std::map<std::pair<std::string, std::string>, Counts> counts_;  // by suite and implementation
-  std::map<std::string, std::size_t> skips_;                      // by reason
-  std::size_t known_ = 0;
-  std::vector<Record> troubles_;
-  std::vector<Record> timed_;
-};
+// What to send to the makers of the driver or library, beside the reproducer `file`.
+std::string bug_report(const RunHeader& header, const Record& record, const std::string& build);
 
 }  // namespace clvet

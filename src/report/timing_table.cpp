@@ -7,17 +7,13 @@
 #include <span>
 
 #include "numeric/statistics.hpp"
+#include "report/ledger.hpp"
 #include "report/terminal.hpp"
 
 namespace clvet {
 namespace {
 
 using Samples = std::vector<double>;
-
-// "size" is a benchmark's last key.
-std::string title_of(const Record& record) {
-  return record.id.str().substr(0, record.id.str().rfind('/'));
-}
 
 std::string rate(double amount, double seconds) {
   const double giga = amount / seconds / 1e9;
@@ -71,7 +67,7 @@ std::string format_benchmark(std::span<const Record> records) {
       rows.front()[column].clear();
     }
   }
-  return fmt::format("\n{}\n{}", title_of(records.front()), format_table(rows, 2));
+  return fmt::format("\n{}\n{}", benchmark_title(records.front().id), format_table(rows, 2));
 }
 
 // Of one kind of time, over several benchmarks.
@@ -133,7 +129,7 @@ std::string format_timings(const std::vector<Record>& records) {
   std::string text;
   for (auto first = records.begin(); first != records.end();) {
     const auto last = std::find_if(first, records.end(), [&](const Record& record) {
-      return title_of(record) != title_of(*first);
+      return benchmark_title(record.id) != benchmark_title(first->id);
     });
     text += format_benchmark({first, last});
     first = last;

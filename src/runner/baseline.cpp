@@ -161,10 +161,7 @@ void Baseline::mark(Record& record) const {
 }
 
 void BaselineWriter::add(const RunHeader& header) {
-  const DeviceInfo& device = header.device;
-  const std::string name =
-      fmt::format("{} ({} {})", device.name, device.platform, device.driver_version);
-  add_unique(devices_, join(split(printable(name), '\n'), " "));
+  add_unique(devices_, join(split(printable(describe_device(header.device)), '\n'), " "));
 }
 
 void BaselineWriter::add(const Record& record) {

@@ -60,11 +60,17 @@ void time_in_turns(std::vector<Contestant>& contestants) {
   }
 }
 
-void run_case(std::deque<Examiner>& examiners, const CaseId& id, const RecordSink& sink) {
+void run_case(const Plan& plan, std::deque<Examiner>& examiners, const CaseId& id,
+              const RecordSink& sink) {
   std::vector<Contestant> contestants;
   contestants.reserve(examiners.size());
   for (Examiner& examiner : examiners) {
-    contestants.push_back({&examiner, examiner.attempt(Action::verify, id)});
+    if (!plan.is_finished(examiner.lane(), id)) {
+      contestants.push_back({&examiner, examiner.attempt(Action::verify, id)});
+    }
+  }
+  if (contestants.empty()) {
+    return;
   }
   time_in_turns(contestants);
   for (auto& [examiner, record] : contestants) {
@@ -95,7 +101,7 @@ void run_benchmarks(const Plan& plan, const RecordSink& sink) {
       }
     }
     for (const CaseId& id : part.cases) {
-      run_case(examiners, id, sink);
+      run_case(plan, examiners, id, sink);
     }
   }
 }

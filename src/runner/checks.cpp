@@ -29,6 +29,9 @@ void add_groups(const Plan& plan, const Lane& lane, std::vector<Group>& groups) 
       continue;
     }
     for (const CaseId& id : part.cases) {
+      if (plan.is_finished(lane, id)) {
+        continue;
+      }
       const auto [position, is_new] = positions.emplace(part.test->group(id), groups.size());
       if (is_new) {
         groups.push_back({&lane, part.test->spoils_worker, position->first == id.str()});

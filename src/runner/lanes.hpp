@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "runner/selection.hpp"
@@ -40,7 +41,12 @@ struct Plan {
   RunHeader header;
   Selection selection;
   std::vector<Lane> lanes;
+  // For --resume: the labels and ids that have a record already.
+  std::set<std::pair<std::string, std::string>> finished = {};
 
+  bool is_finished(const Lane& lane, const CaseId& id) const {
+    return !finished.empty() && finished.contains({lane.subject.spec.label, id.str()});
+  }
   std::vector<const Lane*> lanes_of(const Suite& suite) const;
   std::size_t record_count() const;
 };

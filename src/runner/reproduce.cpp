@@ -84,9 +84,10 @@ Reproduction reproduce(const Plan& plan) {
         "the failure does not come every time, or comes before the case makes its own calls");
   }
   if (reply.source.empty()) {
-    throw CannotRun(fmt::format("the {} suite writes no reproducers", whole.id.suite()));
+    throw CannotRun(fmt::format("clvet cannot yet write a program for this failure of {}: {}",
+                                whole.impl, smallest.reason));
   }
-  return {smallest, reply.source};
+  return {smallest, reply.source, reply.recipe};
 }
 
 }  // namespace clvet

@@ -7,6 +7,7 @@ namespace clvet {
 struct Reproduction {
   Record record;  // of the smallest form of the failure
   std::string source;
+  Recipe recipe;
 };
 
 // Of the plan's one case: finds the first trial that fails, shrinks it for as long as it fails in

@@ -188,4 +188,46 @@ Selection select_cases(const Suites& suites, const Words& selectors, Mode mode) 
   return selection;
 }
 
+Selection select_shard(const Selection& whole, Shard shard, Mode mode) {
+  const auto group_of = [&](const Selected& part, const CaseId& id) {
+    return mode == Mode::check ? part.suite->name + "/" + part.test->group(id)
+                               : id.str().substr(0, id.str().rfind("/size="));
+  };
+  std::map<std::string, std::size_t> sizes;
+  for (const Selected& part : whole) {
+    for (const CaseId& id : part.cases) {
+      ++sizes[group_of(part, id)];
+    }
+  }
+  // Dealt out like cards, the largest first: each group costs a build, and each case a little.
+  std::vector<std::pair<std::size_t, std::string>> deck;
+  deck.reserve(sizes.size());
+  for (const auto& [group, size] : sizes) {
+    deck.emplace_back(size, group);
+  }
+  std::sort(deck.rbegin(), deck.rend());
+  std::unordered_set<std::string> hand;
+  for (std::size_t i = shard.index - 1; i < deck.size(); i += shard.count) {
+    hand.insert(deck[i].second);
+  }
+
+  Selection selection = whole;
+  for (Selected& part : selection) {
+    std::erase_if(part.cases, [&](const CaseId& id) { return !hand.contains(group_of(part, id)); });
+  }
+  std::erase_if(selection, [](const Selected& part) { return part.cases.empty(); });
+  return selection;
+}
+
+std::string hash_of(const Selection& selection) {
+  // A sum, so that the order in which a benchmark's sizes were named makes no difference.
+  std::uint64_t hash = 0;
+  for (const Selected& part : selection) {
+    for (const CaseId& id : part.cases) {
+      hash += derive_seed(0, id.str());
+    }
+  }
+  return fmt::format("{:016x}", hash);
+}
+
 }  // namespace clvet

@@ -41,4 +41,11 @@ class Catalogue {
 // selector that could match nothing on any device.
 Selection select_cases(const Suites& suites, const Words& selectors, Mode mode);
 
+// The cases that fall to one shard. Groups that share a program, and the sizes of a benchmark, stay
+// together. The split depends on the selection alone, and so is the same on every machine.
+Selection select_shard(const Selection& whole, Shard shard, Mode mode);
+
+// A short name for just these cases.
+std::string hash_of(const Selection& selection);
+
 }  // namespace clvet

@@ -168,6 +168,15 @@ void look_at_store(Witnesses& witnesses, const Bound& bound, const Block& got, c
           witness.note = "not written";
           witness.patterns = {patterns::not_written};
         }
+        const auto is_unsaturated = [&](const Field& field) {
+          const double value = color[field.channel];
+          const double least = format.type->encoding == Encoding::snorm ? -1 : 0;
+          return (value < least || value > 1) && !allowed(field).contains(stored(field));
+        };
+        if (format.type->is_normalized() &&
+            std::any_of(format.fields.begin(), format.fields.end(), is_unsaturated)) {
+          witness.patterns.emplace_back("no saturation of values out of range");
+        }
         explain_pixel(witness.patterns, witness.got, witness.alternatives);
         return witness;
       });

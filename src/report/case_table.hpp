@@ -1,0 +1,58 @@
+// Finds what tells some of a test's cases from the others.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "record/case_id.hpp"
+
+namespace clvet {
+
+// All must hold. The empty value stands for a case that lacks the key.
+using Conditions = std::vector<Axis>;
+
+// Places in a CaseTable.
+using Rows = std::vector<std::uint32_t>;
+
+// The ids of one test, as a column of small numbers for each key.
+class CaseTable {
+ public:
+  // The id must outlive the table.
+  void add(const CaseId& id);
+
+  // Few conditions, which as many of `wanted` as possible meet, and none of `unwanted`. It narrows
+  // one key at a time by the gain in information, as Quinlan's FOIL does, and then drops every
+  // condition that is not needed. `wanted` is not empty.
+  Conditions separate(Rows wanted, const Rows& unwanted) const;
+  // The conditions that all of `wanted` meet, as far as they keep out any of `unwanted`.
+  Conditions enclose(const Rows& wanted, const Rows& unwanted) const;
+
+  // For each of `rows`, a bit for each condition that it breaks.
+  std::vector<std::uint32_t> breaches(const Conditions& conditions, const Rows& rows) const;
+  Rows matching(const Conditions& conditions, const Rows& rows) const;
+
+ private:
+  struct Column {
+    std::string_view key;
+    std::vector<std::string_view> values = {""};
+    std::unordered_map<std::string_view, std::uint32_t> numbers = {{"", 0}};
+    std::vector<std::uint32_t> cells = {};
+  };
+  // The rows to keep, by their values in one column.
+  struct Cut {
+    double gain = -1;
+    const Column* column = nullptr;
+    std::vector<bool> keeps = {};
+  };
+
+  static std::vector<bool> values_among(const Column& column, const Rows& rows);
+  static Cut best_cut(const Column& column, const Rows& wanted, const Rows& unwanted);
+  Conditions hull(const Rows& rows) const;
+
+  std::vector<Column> columns_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace clvet

@@ -1,0 +1,185 @@
+#include "report/clusters.hpp"
+
+#include <utility>
+
+namespace clvet {
+namespace {
+
+// Beyond these, failures are taken to be scattered by the luck of their inputs.
+constexpr std::size_t most_symptoms = 12;
+constexpr std::size_t most_clusters_of_a_symptom = 8;
+constexpr std::size_t least_share_of_a_symptom = 50;  // one in so many
+// Two clusters may join at the price of one passing case among them for so many failures.
+constexpr std::size_t failures_for_an_exception = 3;
+
+Rows without(const Rows& rows, const Rows& taken) {
+  Rows rest;
+  std::set_difference(rows.begin(), rows.end(), taken.begin(), taken.end(),
+                      std::back_inserter(rest));
+  return rest;
+}
+
+Rows united(const Rows& a, const Rows& b) {
+  Rows all;
+  std::merge(a.begin(), a.end(), b.begin(), b.end(), std::back_inserter(all));
+  return all;
+}
+
+Conditions shared_conditions(Conditions a, const Conditions& b) {
+  std::erase_if(a, [&](const Axis& ours) {
+    return std::none_of(b.begin(), b.end(), [&](const Axis& theirs) {
+      return theirs.key == ours.key && theirs.values == ours.values;
+    });
+  });
+  return a;
+}
+
+class Clustering {
+ public:
+  explicit Clustering(const TestCases& test) : test_(test) {}
+
+  // Named patterns go first, since they tell two defects apart. A case with two defects shows
+  // neither's pattern, so each cluster also takes the vague failures that meet its conditions.
+  std::vector<Cluster> run() {
+    std::map<std::string_view, Rows> by_effect;
+    for (const std::uint32_t row : test_.wanted) {
+      const Symptom& symptom = symptom_at(row);
+      (symptom.is_vague() ? vague_ : by_effect[symptom.effect]).push_back(row);
+    }
+    std::vector<Rows> groups;
+    groups.reserve(by_effect.size());
+    for (auto& [effect, rows] : by_effect) {
+      groups.push_back(std::move(rows));
+    }
+    std::stable_sort(groups.begin(), groups.end(),
+                     [](const Rows& a, const Rows& b) { return a.size() > b.size(); });
+    std::map<Harm, Rows> rare;
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+      if (i < most_symptoms) {
+        split_up(groups[i]);
+      } else {
+        Rows& rows = rare[symptom_at(groups[i].front()).harm];
+        rows.insert(rows.end(), groups[i].begin(), groups[i].end());
+      }
+    }
+    for (auto& [harm, rows] : rare) {
+      std::sort(rows.begin(), rows.end());
+      add_scattered(rows);
+    }
+    split_up(std::exchange(vague_, {}));
+    while (join_a_pair()) {
+    }
+    dissolve_the_covered();
+    return std::move(clusters_);
+  }
+
+ private:
+  const Symptom& symptom_at(std::uint32_t row) const { return *test_.entries[row]->symptom; }
+
+  const Symptom* commonest_symptom(const Rows& rows) const {
+    std::map<const Symptom*, std::size_t> counts;
+    const Symptom* commonest = &symptom_at(rows.front());
+    for (const std::uint32_t row : rows) {
+      const std::size_t count = ++counts[&symptom_at(row)];
+      commonest = count > counts[commonest] ? &symptom_at(row) : commonest;
+    }
+    return commonest;
+  }
+
+  void add_scattered(const Rows& rows) {
+    if (!rows.empty()) {
+      clusters_.push_back(
+          {&test_, commonest_symptom(rows), test_.table.enclose(rows, test_.unwanted), rows});
+    }
+  }
+
+  void split_up(Rows rest) {
+    const std::size_t total = rest.size();
+    for (std::size_t count = 0; count < most_clusters_of_a_symptom && !rest.empty(); ++count) {
+      const Harm harm = symptom_at(rest.front()).harm;
+      if (harm == Harm::flaky || harm == Harm::our_error) {
+        break;
+      }
+      Conditions conditions = test_.table.separate(rest, test_.unwanted);
+      const Rows own = test_.table.matching(conditions, rest);
+      if (own.size() * least_share_of_a_symptom < total && own.size() < rest.size()) {
+        break;
+      }
+      rest = without(rest, own);
+      const Rows vague =
+          harm == Harm::wrong_data ? test_.table.matching(conditions, vague_) : Rows{};
+      // A pattern that few of such cases show is chance.
+      if (vague.size() > 3 * own.size()) {
+        vague_ = united(vague_, own);
+        continue;
+      }
+      vague_ = without(vague_, vague);
+      clusters_.push_back(
+          {&test_, commonest_symptom(own), std::move(conditions), united(own, vague)});
+    }
+    add_scattered(rest);
+  }
+
+  // Where the exceptions to a condition take two keys to name, as do pixels of one byte, it comes
+  // out as two clusters that differ in their last condition alone.
+  bool join_a_pair() {
+    for (Cluster& a : clusters_) {
+      for (auto b = clusters_.begin(); &*b != &a; ++b) {
+        const Conditions core = shared_conditions(a.conditions, b->conditions);
+        const bool are_alike =
+            a.symptom == b->symptom || (a.symptom->harm == b->symptom->harm &&
+                                        (a.symptom->is_vague() || b->symptom->is_vague()));
+        if (!are_alike || core.empty() || a.conditions.size() != core.size() + 1 ||
+            b->conditions.size() != core.size() + 1) {
+          continue;
+        }
+        const Rows rows = united(a.rows, b->rows);
+        if (test_.table.matching(core, test_.unwanted).size() * failures_for_an_exception <=
+            rows.size()) {
+          a = {&test_, commonest_symptom(rows), core, rows};
+          clusters_.erase(b);
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  // A cluster says nothing new if simpler ones of its kind cover all its cases between them.
+  void dissolve_the_covered() {
+    for (Cluster& cluster : clusters_) {
+      std::vector<std::pair<Cluster*, Rows>> shares;
+      Rows rest = cluster.rows;
+      for (Cluster& other : clusters_) {
+        const bool is_alike =
+            other.symptom == cluster.symptom ||
+            (other.symptom->is_vague() && cluster.symptom->harm == Harm::wrong_data);
+        if (is_alike && !other.rows.empty() &&
+            other.conditions.size() < cluster.conditions.size()) {
+          rest = without(
+              rest,
+              shares.emplace_back(&other, test_.table.matching(other.conditions, rest)).second);
+        }
+      }
+      if (rest.empty()) {
+        for (const auto& [other, share] : shares) {
+          other->rows = united(other->rows, share);
+        }
+        cluster.rows.clear();
+      }
+    }
+    std::erase_if(clusters_, [](const Cluster& cluster) { return cluster.rows.empty(); });
+  }
+
+  const TestCases& test_;
+  Rows vague_;
+  std::vector<Cluster> clusters_;
+};
+
+}  // namespace
+
+std::vector<Cluster> find_clusters(const TestCases& test) {
+  return Clustering(test).run();
+}
+
+}  // namespace clvet

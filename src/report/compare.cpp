@@ -1,0 +1,227 @@
+#include "report/compare.hpp"
+
+#include <fmt/core.h>
+
+#include <unordered_set>
+
+#include "numeric/statistics.hpp"
+#include "report/summary.hpp"
+
+namespace clvet {
+namespace {
+
+constexpr std::size_t most_lines = 200;
+
+// What became of a case's status. Each has a section.
+enum class Change { broke, changed, mended, appeared, vanished, unclear };
+
+class Comparer {
+ public:
+  Comparer(const Ledger& before, const Ledger& after, double tolerance)
+      : before_(before), after_(after), tolerance_(tolerance) {
+    auto old_entry = before.entries().begin();
+    auto new_entry = after.entries().begin();
+    const auto old_end = before.entries().end();
+    const auto new_end = after.entries().end();
+    while (old_entry != old_end || new_entry != new_end) {
+      const bool has_old =
+          new_entry == new_end || (old_entry != old_end && !comes_before(*new_entry, *old_entry));
+      const bool has_new =
+          old_entry == old_end || (new_entry != new_end && !comes_before(*old_entry, *new_entry));
+      add(has_old ? &*old_entry++ : nullptr, has_new ? &*new_entry++ : nullptr);
+    }
+  }
+
+  Comparison result(const std::vector<Basis>& fail_on, const Style& style) const {
+    const auto counts = [&](const Entry* entry) {
+      return !entry->basis || contains(fail_on, *entry->basis);
+    };
+    const bool has_regression =
+        count(Pace::slower) > 0 ||
+        std::any_of(of(Change::broke).begin(), of(Change::broke).end(), counts);
+    std::string text;
+    const auto section = [&](std::string_view title, const std::string& body) {
+      text += body.empty() ? "" : fmt::format("\n{}\n{}", style.strong(title), body);
+    };
+    section("Broke:", describe_findings(after_, findings(after_, Change::broke), style));
+    section("Failed before, and now fails in another way:",
+            list_findings(findings(after_, Change::changed)));
+    section("Mended, and no longer so:", list_findings(findings(before_, Change::mended)));
+    section("Appeared:", by_test(Change::appeared));
+    section("Vanished, or is now skipped:", by_test(Change::vanished));
+    section("Unclear, being flaky before or a fault of clvet's:", by_test(Change::unclear));
+    section("Slower:", table(Pace::slower));
+    section("Faster:", table(Pace::faster));
+    section("Unclear, for the noise:", table(Pace::unclear));
+    text += fmt::format(
+        "\n{}: {} broke, {} changed, {} mended, {} appeared, {} vanished, {} unclear",
+        has_regression ? style.bad("Regression") : style.good("No regression"),
+        of(Change::broke).size(), of(Change::changed).size(), of(Change::mended).size(),
+        of(Change::appeared).size(), of(Change::vanished).size(), of(Change::unclear).size());
+    if (after_.header().mode == "bench") {
+      text += fmt::format("; of the times, {} slower, {} faster, {} the same, {} unclear",
+                          count(Pace::slower), count(Pace::faster), count(Pace::same),
+                          count(Pace::unclear));
+    }
+    return {text + "\n", in_common_, has_regression};
+  }
+
+ private:
+  using Cases = std::vector<const Entry*>;
+
+  const Cases& of(Change change) const { return changes_.at(static_cast<std::size_t>(change)); }
+  std::size_t count(Pace pace) const { return times_.at(static_cast<std::size_t>(pace)).size(); }
+  void note(Change change, const Entry* entry) {
+    changes_.at(static_cast<std::size_t>(change)).push_back(entry);
+  }
+
+  // Either may be null. A case that is skipped is as good as absent.
+  void add(const Entry* was, const Entry* is) {
+    const bool ran = was != nullptr && was->status != Status::skip;
+    const bool runs = is != nullptr && is->status != Status::skip;
+    if (ran && runs) {
+      ++in_common_;
+      add_pair(*was, *is);
+    } else if (runs) {
+      note(is_finding(is->status) ? Change::broke : Change::appeared, is);
+    } else if (ran) {
+      note(Change::vanished, was);
+    }
+  }
+
+  void add_pair(const Entry& was, const Entry& is) {
+    if (was.status == is.status) {
+      if (is.status == Status::pass && is.stored_size > 0) {
+        add_times(before_.record(was), after_.record(is));
+      } else if (is.status == Status::fail && is.basis < was.basis) {
+        note(Change::broke, &is);  // it now misses a firmer bound
+      }
+    } else if (was.status == Status::flaky || was.status == Status::error ||
+               is.status == Status::error) {
+      note(Change::unclear, &is);
+    } else if (is.status == Status::pass) {
+      note(Change::mended, &was);
+    } else {
+      const bool is_worse =
+          was.status == Status::pass || (was.status == Status::fail && is.status != Status::flaky);
+      note(is_worse ? Change::broke : Change::changed, &is);
+    }
+  }
+
+  void add_times(const Record& was, const Record& is) {
+    if (!was.timing || !is.timing) {
+      return;
+    }
+    const Timing& before = *was.timing;
+    const Timing& after = *is.timing;
+    for (const auto& [name, kind] :
+         {std::pair("kernel", &Timing::kernel), {"full", &Timing::full}}) {
+      // A library on the host has one time for both.
+      if (kind == &Timing::full && before.full == before.kernel && after.full == after.kernel) {
+        continue;
+      }
+      Pace pace = compare_times(before.*kind, after.*kind, tolerance_);
+      const double ratio = median(after.*kind) / median(before.*kind);
+      std::string remark;
+      // The copy kernel is the same code in both runs, so what moves it is the machine.
+      if (pace != Pace::same && !before.copy.empty() && !after.copy.empty()) {
+        const double drift = median(after.copy) / median(before.copy);
+        std::vector<double> rescaled = before.*kind;
+        std::for_each(rescaled.begin(), rescaled.end(), [&](double& time) { time *= drift; });
+        if (pace != Pace::unclear && compare_times(rescaled, after.*kind, tolerance_) != pace) {
+          pace = Pace::unclear;
+          remark = fmt::format("a plain copy took {:.2f}x too", drift);
+        }
+      }
+      times_.at(static_cast<std::size_t>(pace))
+          .push_back({"  " + is.id.str(), is.impl, name, format_seconds(median(before.*kind)),
+                      format_seconds(median(after.*kind)), fmt::format("{:.2f}x", ratio), remark});
+    }
+  }
+
+  std::vector<Finding> findings(const Ledger& ledger, Change change) const {
+    const std::unordered_set<const Entry*> chosen(of(change).begin(), of(change).end());
+    return find_findings(
+        ledger, [&](const Entry& entry) { return chosen.contains(&entry); }, Against::all_others);
+  }
+
+  // A few cases by their ids, and more by their tests.
+  std::string by_test(Change change) const {
+    constexpr std::size_t most_ids = 10;
+    std::map<std::string, std::size_t> counts;
+    for (const Entry* entry : of(change)) {
+      const CaseId test(entry->id.suite(), entry->id.test());
+      ++counts[fmt::format("{} ({})", (of(change).size() > most_ids ? test : entry->id).str(),
+                           *entry->impl)];
+    }
+    std::vector<Words> rows;
+    rows.reserve(counts.size());
+    for (const auto& [name, count] : counts) {
+      rows.push_back({"  " + name, counted(count, "case")});
+    }
+    return shortened(std::move(rows), 1);
+  }
+
+  std::string table(Pace pace) const {
+    std::vector<Words> rows = times_.at(static_cast<std::size_t>(pace));
+    if (!rows.empty()) {
+      rows.insert(rows.begin(), Words{"  case", "impl", "time", "old", "new", "new/old"});
+    }
+    return shortened(std::move(rows), 3);
+  }
+
+  static std::string shortened(std::vector<Words> rows, std::size_t left_aligned) {
+    const std::size_t left_out = rows.size() - std::min(rows.size(), most_lines);
+    rows.resize(rows.size() - left_out);
+    return printable(format_table(rows, left_aligned)) +
+           (left_out > 0 ? fmt::format("  ... and {} more\n", left_out) : "");
+  }
+
+  const Ledger& before_;
+  const Ledger& after_;
+  double tolerance_;
+  std::size_t in_common_ = 0;
+  std::array<Cases, 6> changes_;
+  std::array<std::vector<Words>, 4> times_;  // rows of a table, by Pace
+};
+
+std::string describe_side(std::string_view name, const Report& report) {
+  std::string text = fmt::format("{}: {}\n", name, describe_device(report.ledger.header().device));
+  for (const Words& lines : {describe_libraries(report.ledger.header()), report.gaps.notes}) {
+    for (const std::string& line : lines) {
+      text += "     " + line + "\n";
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+Pace compare_times(const std::vector<double>& before, const std::vector<double>& after,
+                   double tolerance) {
+  const Interval was = median_noise(before);
+  const Interval is = median_noise(after);
+  if (is.low > was.high * (1 + tolerance)) {
+    return Pace::slower;
+  }
+  if (was.low > is.high * (1 + tolerance)) {
+    return Pace::faster;
+  }
+  const double widest = std::max(is.high / was.low, was.high / is.low);
+  return widest <= 1 + 2 * tolerance ? Pace::same : Pace::unclear;
+}
+
+Comparison compare(const Report& before, const Report& after, double tolerance,
+                   const std::vector<Basis>& fail_on, const Style& style) {
+  Comparison comparison = Comparer(before.ledger, after.ledger, tolerance).result(fail_on, style);
+  std::string head = describe_side("Old", before) + describe_side("New", after);
+  const RunHeader& was = before.ledger.header();
+  const RunHeader& is = after.ledger.header();
+  if (was.seed != is.seed || was.full != is.full) {
+    head += "The runs differ in --seed or --full, so their cases had different inputs.\n";
+  }
+  comparison.text.insert(0, printable(head));
+  return comparison;
+}
+
+}  // namespace clvet

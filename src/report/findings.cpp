@@ -1,0 +1,229 @@
+#include "report/findings.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <numeric>
+
+#include "report/clusters.hpp"
+
+namespace clvet {
+namespace {
+
+// A cluster is tried against only so many of the largest families, which keeps the time linear.
+constexpr std::size_t most_families_tried = 200;
+
+// Clusters with one cause. The first is the largest.
+struct Family {
+  std::vector<const Cluster*> members;
+  std::vector<Conditions> alternatives;
+  const Symptom* symptom;
+
+  const Cluster& head() const { return *members.front(); }
+};
+
+bool explains(const Conditions& conditions, const Cluster& cluster) {
+  const TestCases& test = *cluster.test;
+  return test.table.matching(conditions, {cluster.rows.front()}).size() == 1 &&
+         test.table.matching(conditions, cluster.rows).size() == cluster.rows.size() &&
+         test.table.matching(conditions, test.unwanted).size() <=
+             test.table.matching(cluster.conditions, test.unwanted).size();
+}
+
+// Two effects are taken for one cause only where the conditions say much.
+bool may_share_cause(const Symptom& a, const Symptom& b, const Conditions& conditions) {
+  const bool one_is_vague = a.is_vague() || b.is_vague();
+  return &a == &b || (a.harm == Harm::wrong_data && b.harm == Harm::wrong_data &&
+                      conditions.size() >= (one_is_vague ? 1 : 2));
+}
+
+// Whether the cluster belongs to the family, whose conditions are then made to cover it.
+bool admit(Family& family, const Cluster& cluster) {
+  const Symptom& symptom = *cluster.symptom;
+  for (const Conditions& conditions : family.alternatives) {
+    if (may_share_cause(*family.symptom, symptom, conditions) && explains(conditions, cluster)) {
+      return true;
+    }
+  }
+  if (family.symptom != &symptom) {
+    return false;
+  }
+  if (std::all_of(family.members.begin(), family.members.end(),
+                  [&](const Cluster* member) { return explains(cluster.conditions, *member); })) {
+    family.alternatives = {cluster.conditions};
+    return true;
+  }
+  // One call that answers with one error is one cause, whatever sets it off.
+  if (symptom.harm == Harm::refusal && family.head().test == cluster.test) {
+    family.alternatives.push_back(cluster.conditions);
+    return true;
+  }
+  return false;
+}
+
+std::vector<Family> find_families(std::vector<Cluster>& clusters) {
+  std::stable_sort(clusters.begin(), clusters.end(), [](const Cluster& a, const Cluster& b) {
+    return a.rows.size() > b.rows.size();
+  });
+  std::vector<Family> families;
+  for (const Cluster& cluster : clusters) {
+    const auto last =
+        families.begin() + std::min<std::ptrdiff_t>(std::ssize(families), most_families_tried);
+    const auto home = std::find_if(families.begin(), last,
+                                   [&](Family& family) { return admit(family, cluster); });
+    if (home != last) {
+      home->members.push_back(&cluster);
+    } else {
+      families.push_back({{&cluster}, {cluster.conditions}, cluster.symptom});
+    }
+  }
+  return families;
+}
+
+// The cases of a family's tests that break just one condition, by that key and their value of it.
+struct Neighbours {
+  std::size_t passed = 0;
+  std::size_t failed = 0;
+  bool is_near = false;  // one of them has no more keys than the finding's cases
+};
+
+void add_contrast(Finding& finding, const std::vector<const TestCases*>& tests) {
+  const Conditions& conditions = finding.alternatives.front();
+  const auto depth = [](const Entry& entry) {
+    return std::count(entry.id.str().begin(), entry.id.str().end(), '/');
+  };
+  const auto usual_depth = depth(*finding.cases.front());
+  std::map<std::pair<std::size_t, std::string_view>, Neighbours> neighbours;
+  for (const TestCases* test : tests) {
+    Rows all(test->entries.size());
+    std::iota(all.begin(), all.end(), 0);
+    const std::vector<std::uint32_t> breaches = test->table.breaches(conditions, all);
+    for (const std::uint32_t row : all) {
+      const Entry& entry = *test->entries[row];
+      const bool passed = entry.standing == Standing::passed;
+      finding.passing += breaches[row] == 0 && passed ? 1 : 0;
+      if (!std::has_single_bit(breaches[row])) {
+        continue;
+      }
+      const std::size_t broken = std::countr_zero(breaches[row]);
+      if (const auto value = entry.id.find(conditions[broken].key)) {
+        Neighbours& counts = neighbours[{broken, *value}];
+        ++(passed ? counts.passed : counts.failed);
+        counts.is_near = counts.is_near || depth(entry) <= usual_depth;
+      }
+    }
+  }
+  // For the first key that has one, the value that passes most often.
+  std::tuple<std::size_t, bool, bool, std::size_t> best = {};
+  for (const auto& [place, counts] : neighbours) {
+    const std::tuple rank = {conditions.size() - place.first, counts.failed == 0, counts.is_near,
+                             counts.passed};
+    if (counts.passed > counts.failed && rank >= best) {
+      best = rank;
+      finding.contrast = fmt::format("`{}={}` {}passes", conditions[place.first].key, place.second,
+                                     counts.failed == 0 ? "" : "mostly ");
+    }
+  }
+}
+
+void choose_examples(Finding& finding) {
+  const auto smallness = [&](const Entry* entry) {
+    return std::tuple(entry->symptom != finding.symptom, entry->basis.value_or(Basis::spec),
+                      entry->judged == 0, entry->judged, entry->id.str().size());
+  };
+  const auto clarity = [&](const Entry* entry) {
+    return std::tuple(entry->sketch_cells > 0, entry->symptom == finding.symptom,
+                      entry->sketch_cells);
+  };
+  const auto& cases = finding.cases;
+  finding.smallest = *std::min_element(
+      cases.begin(), cases.end(), [&](auto* a, auto* b) { return smallness(a) < smallness(b); });
+  const Entry* clearest = *std::max_element(
+      cases.begin(), cases.end(), [&](auto* a, auto* b) { return clarity(a) < clarity(b); });
+  finding.pictured = clearest->sketch_cells > 0 ? clearest : nullptr;
+}
+
+Finding finding_of(const Family& family) {
+  Finding finding = {
+      .harm = family.symptom->harm, .symptom = family.symptom, .alternatives = family.alternatives};
+  std::map<std::string_view, const TestCases*> tests_by_name;
+  for (const Cluster* cluster : family.members) {
+    tests_by_name[cluster->test->entries.front()->id.test()] = cluster->test;
+    for (const std::uint32_t row : cluster->rows) {
+      finding.cases.push_back(cluster->test->entries[row]);
+    }
+  }
+  std::vector<const TestCases*> tests;
+  for (const auto& [name, test] : tests_by_name) {
+    finding.tests.emplace_back(name);
+    tests.push_back(test);
+  }
+  std::sort(finding.cases.begin(), finding.cases.end(),
+            [](const Entry* a, const Entry* b) { return comes_before(*a, *b); });
+  const bool only_policy =
+      std::all_of(finding.cases.begin(), finding.cases.end(),
+                  [](const Entry* entry) { return entry->basis == Basis::policy; });
+  if (only_policy && finding.harm < Harm::flaky) {
+    finding.harm = Harm::policy;
+  }
+  if (finding.harm != Harm::mended) {
+    add_contrast(finding, tests);
+  }
+  choose_examples(finding);
+  return finding;
+}
+
+// By name.
+using Tests = std::map<std::string_view, TestCases>;
+
+void add_findings(Tests& tests, std::vector<Finding>& findings) {
+  std::vector<Cluster> clusters;
+  for (auto& [name, test] : tests) {
+    if (test.wanted.empty()) {
+      continue;
+    }
+    for (const Entry* entry : test.entries) {
+      test.table.add(entry->id);
+    }
+    for (Cluster& cluster : find_clusters(test)) {
+      clusters.push_back(std::move(cluster));
+    }
+  }
+  for (const Family& family : find_families(clusters)) {
+    findings.push_back(finding_of(family));
+  }
+}
+
+}  // namespace
+
+std::vector<Finding> find_findings(const Ledger& ledger,
+                                   const std::function<bool(const Entry&)>& chosen,
+                                   Against against) {
+  const std::deque<Entry>& entries = ledger.entries();
+  std::vector<Finding> findings;
+  // One suite and implementation at a time.
+  for (auto first = entries.begin(); first != entries.end();) {
+    const auto last = end_of_lane(first, entries.end());
+    Tests tests;
+    for (first = std::any_of(first, last, chosen) ? first : last; first != last; ++first) {
+      if (first->status == Status::skip) {
+        continue;
+      }
+      TestCases& test = tests[first->id.test()];
+      const auto row = static_cast<std::uint32_t>(test.entries.size());
+      test.entries.push_back(&*first);
+      if (chosen(*first)) {
+        test.wanted.push_back(row);
+      } else if (first->status == Status::pass || against == Against::all_others) {
+        test.unwanted.push_back(row);
+      }
+    }
+    add_findings(tests, findings);
+  }
+  std::stable_sort(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) {
+    return a.harm != b.harm ? a.harm < b.harm : a.cases.size() > b.cases.size();
+  });
+  return findings;
+}
+
+}  // namespace clvet

@@ -1,0 +1,103 @@
+// All the records of a run, in little memory.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstdio>
+#include <deque>
+#include <map>
+#include <memory>
+#include <unordered_map>
+
+#include "record/record.hpp"
+#include "record/run.hpp"
+#include "report/symptom.hpp"
+
+namespace clvet {
+
+// How a record stands against the baseline, if there is one.
+enum class Standing : std::uint8_t { passed, skipped, fresh, mended, error, known };
+
+// Whether there is something to act on.
+constexpr bool is_trouble(Standing standing) {
+  return standing == Standing::fresh || standing == Standing::mended || standing == Standing::error;
+}
+
+// What the reports need of every record. The rest of it waits in a temporary file.
+struct Entry {
+  CaseId id;
+  const std::string* impl;  // one address for each suite and implementation
+  const std::string* skip_reason = nullptr;
+  const Symptom* symptom = nullptr;  // null for a skip, or a pass that is no news
+  std::size_t arrival = 0;
+  std::size_t judged = 0;
+  std::size_t sketch_cells = 0;
+  std::size_t stored_at = 0;
+  std::size_t stored_size = 0;  // 0 if the entry has all that the record had
+  Status status = Status::pass;
+  Standing standing = Standing::passed;
+  std::optional<Basis> basis;
+  std::uint8_t known = 0;  // a bit for each Status
+
+  // Whether it makes the exit status 1, given --fail-on.
+  bool counts(const std::vector<Basis>& fail_on) const;
+};
+
+// The records of one suite and implementation.
+struct Tallies {
+  std::array<std::size_t, status_names.size()> by_status = {};
+};
+
+class Ledger {
+ public:
+  explicit Ledger(RunHeader header) : header_(std::move(header)) {}
+
+  // `line` is the record's JSON, if the caller has it at hand.
+  void add(const Record& record, std::string_view line = {});
+  // Sorts the entries by suite, implementation and id. Nothing is added after it.
+  void close();
+
+  const RunHeader& header() const { return header_; }
+  const std::deque<Entry>& entries() const { return entries_; }
+  std::vector<const Entry*> in_order_of_arrival() const;
+  Record record(const Entry& entry) const;
+  // The records of a `bench`: those of one benchmark together, and within it those of one size.
+  std::vector<Record> benchmarks() const;
+
+  std::size_t count(Status status) const;
+  std::size_t count(Standing standing) const;
+  // By suite and implementation.
+  const std::map<std::pair<std::string, std::string>, Tallies>& lanes() const { return lanes_; }
+  // The most common first.
+  std::vector<std::pair<std::string, std::size_t>> skips() const;
+
+ private:
+  struct CloseFile {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+  };
+
+  void store(Entry& entry, std::string_view line);
+
+  RunHeader header_;
+  std::deque<Entry> entries_;
+  std::map<std::pair<std::string, std::string>, Tallies> lanes_;
+  std::array<std::size_t, 6> standings_ = {};
+  std::map<std::string, std::size_t> skips_;
+  std::unordered_map<std::string, Symptom> symptoms_;  // by effect
+  std::unique_ptr<std::FILE, CloseFile> store_;
+  std::size_t stored_ = 0;
+};
+
+// The order of a closed ledger.
+bool comes_before(const Entry& a, const Entry& b);
+
+// The end of the entries with the suite and implementation of `first`.
+template <class Iterator>
+Iterator end_of_lane(Iterator first, Iterator last) {
+  return std::find_if(first, last, [&](const Entry& entry) { return entry.impl != first->impl; });
+}
+
+// A benchmark's id without its size.
+std::string benchmark_title(const CaseId& id);
+
+}  // namespace clvet

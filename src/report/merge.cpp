@@ -1,0 +1,149 @@
+#include "report/merge.hpp"
+
+#include <fmt/core.h>
+
+#include "record/protocol.hpp"
+#include "record/results_file.hpp"
+
+namespace clvet {
+namespace {
+
+// The files of one run.
+struct Gathering {
+  RunHeader first;  // as its file has it
+  Ledger ledger;
+  std::map<std::size_t, std::string> paths = {};  // by shard
+  Gaps gaps = {};
+
+  Words differences_of(const RunHeader& header) const {
+    Words found = differences(header, first);
+    if (header.shard.count != first.shard.count) {
+      found.push_back(fmt::format("another number of shards ({}, not {})", header.shard.count,
+                                  first.shard.count));
+    }
+    return found;
+  }
+};
+
+// The header of all the shards together.
+RunHeader as_whole(RunHeader header) {
+  header.shard = {};
+  return header;
+}
+
+Gathering& home_for(std::deque<Gathering>& runs, const RunHeader& header, Shards shards) {
+  for (Gathering& run : runs) {
+    if (header.shard.count > 1 && run.differences_of(header).empty()) {
+      return run;
+    }
+  }
+  return runs.emplace_back(
+      Gathering{header, Ledger(shards == Shards::all_needed ? as_whole(header) : header)});
+}
+
+void read_file(const std::string& path, const std::function<void(Record&)>& amend, Shards shards,
+               std::deque<Gathering>& runs) {
+  Gathering* run = nullptr;
+  std::size_t promised = 0;
+  std::size_t found = 0;
+  read_results(
+      path,
+      [&](const RunHeader& header) {
+        run = &home_for(runs, header, shards);
+        const auto [earlier, is_new] = run->paths.emplace(header.shard.index, path);
+        if (is_new) {
+          promised = header.records;
+          return;
+        }
+        run->gaps.notes.push_back(fmt::format("Shard {} is repeated: '{}' was left out for '{}'.",
+                                              header.shard.str(), path, earlier->second));
+        run->gaps.bad_shards = true;
+        run = nullptr;
+      },
+      [&](Record record, std::string_view line) {
+        if (run != nullptr) {
+          amend(record);
+          run->ledger.add(record, line);
+          ++found;
+        }
+      });
+  if (found < promised) {
+    run->gaps.notes.push_back(
+        fmt::format("'{}' is unfinished, with {} of {}; --resume goes on with it.", path, found,
+                    counted(promised, "record")));
+    run->gaps.unfinished = true;
+  }
+}
+
+void note_missing_shards(Gathering& run, const std::deque<Gathering>& runs) {
+  constexpr std::size_t most_named = 20;
+  const std::size_t count = run.first.shard.count;
+  const std::size_t missing = count - run.paths.size();
+  if (missing == 0) {
+    return;
+  }
+  Words names;
+  for (std::size_t index = 1; index <= count && names.size() < most_named; ++index) {
+    if (!run.paths.contains(index)) {
+      names.push_back(Shard{index, count}.str());
+    }
+  }
+  run.gaps.bad_shards = true;
+  run.gaps.notes.push_back(fmt::format(
+      "{} {}{} missing.", missing == 1 ? "Shard" : "Shards", join(names, ", "),
+      missing == 1 ? " is"
+                   : (missing > most_named ? fmt::format(" and {} more are", missing - most_named)
+                                           : " are")));
+  // A run that lacks shards too is most likely the rest of this one, gone astray.
+  for (const Gathering& other : runs) {
+    if (&other != &run && other.paths.size() < other.first.shard.count &&
+        run.gaps.notes.size() < most_named) {
+      const auto& [index, path] = *other.paths.begin();
+      run.gaps.notes.push_back(fmt::format("'{}' is shard {} of a run with {}.", path,
+                                           Shard{index, other.first.shard.count}.str(),
+                                           join(run.differences_of(other.first), " and ")));
+    }
+  }
+}
+
+void note_repeated_cases(Report& report) {
+  const std::deque<Entry>& entries = report.ledger.entries();
+  const auto twice = std::adjacent_find(
+      entries.begin(), entries.end(),
+      [](const Entry& a, const Entry& b) { return a.impl == b.impl && a.id == b.id; });
+  if (twice != entries.end()) {
+    report.gaps.notes.push_back(fmt::format(
+        "Some cases have more than one record, such as {}; all are counted.", twice->id.str()));
+  }
+}
+
+}  // namespace
+
+std::deque<Report> read_reports(const Words& paths, const std::function<void(Record&)>& amend,
+                                Shards shards) {
+  std::deque<Gathering> runs;
+  for (const std::string& path : paths) {
+    read_file(path, amend, shards, runs);
+  }
+  std::deque<Report> reports;
+  for (Gathering& run : runs) {
+    if (shards == Shards::all_needed) {
+      note_missing_shards(run, runs);
+    }
+    note_repeated_cases(reports.emplace_back(std::move(run.ledger), run.gaps));
+  }
+  return reports;
+}
+
+void write_results(std::ostream& out, const Report& report) {
+  const Ledger& ledger = report.ledger;
+  RunHeader header = ledger.header();
+  header.records = ledger.entries().size();
+  out << json_line(header) << '\n';
+  // As they came, since the first implementation of a benchmark leads its table.
+  for (const Entry* entry : ledger.in_order_of_arrival()) {
+    out << json_line(ledger.record(*entry)) << '\n';
+  }
+}
+
+}  // namespace clvet

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+
+#include "report/report.hpp"
+
+namespace clvet {
+
+// Whether shards that are absent are a gap. They are not when one shard is compared with another.
+enum class Shards { all_needed, as_given };
+
+// A report for each run among the results files: the shards of a run become one, and any other
+// file is a run of its own. `amend` sees each record first. Throws UsageError.
+std::deque<Report> read_reports(const Words& paths, const std::function<void(Record&)>& amend,
+                                Shards shards = Shards::all_needed);
+
+// The results of a report, as one file.
+void write_results(std::ostream& out, const Report& report);
+
+}  // namespace clvet

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "report/report.hpp"
+
+namespace clvet {
+
+// One HTML file that needs nothing else. Several runs stand side by side.
+std::string render_page(const std::deque<Report>& reports);
+
+}  // namespace clvet

@@ -1,0 +1,113 @@
+#include <png.h>
+
+#include <charconv>
+#include <stdexcept>
+
+#include "report/page_parts.hpp"
+
+namespace clvet::page {
+namespace {
+
+using Octets = std::vector<std::uint8_t>;
+using Rgba = std::array<std::uint8_t, 4>;
+
+// Light against dark, so that they differ in any kind of colour vision, and in gray.
+constexpr Rgba right_cell = {30, 41, 66, 255};
+constexpr Rgba barely_wrong_cell = {240, 140, 20, 255};
+constexpr Rgba very_wrong_cell = {255, 240, 170, 255};
+
+std::string base64(const Octets& bytes) {
+  constexpr std::string_view digits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  for (std::size_t i = 0; i < bytes.size(); i += 3) {
+    const std::size_t count = std::min<std::size_t>(bytes.size() - i, 3);
+    std::uint32_t group = 0;
+    for (std::size_t j = 0; j < count; ++j) {
+      group |= std::uint32_t{bytes[i + j]} << (16 - 8 * j);
+    }
+    for (std::size_t j = 0; j < 4; ++j) {
+      text += j <= count ? digits[group >> (18 - 6 * j) & 63] : '=';
+    }
+  }
+  return text;
+}
+
+Octets as_png(const Octets& pixels, std::size_t width) {
+  png_image image = {.version = PNG_IMAGE_VERSION,
+                     .width = static_cast<png_uint_32>(width),
+                     .height = static_cast<png_uint_32>(pixels.size() / 4 / width),
+                     .format = PNG_FORMAT_RGBA};
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  Octets file(size);
+  if (png_image_write_to_memory(&image, file.data(), &size, 0, pixels.data(), 0, nullptr) == 0) {
+    throw std::runtime_error(std::string("cannot draw a picture: ") + image.message);
+  }
+  file.resize(size);
+  return file;
+}
+
+Octets from_hexadecimal(const std::string& digits) {
+  Octets bytes(digits.size() / 2);
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    std::from_chars(&digits[2 * i], &digits[2 * i] + 2, bytes[i], 16);
+  }
+  return bytes;
+}
+
+// A wrong cell shows however small its error, and is lighter for a larger one.
+Octets difference(const Sketch& sketch, const Octets& expected, const Octets& got) {
+  Octets pixels;
+  for (std::size_t cell = 0; cell < sketch.cells.size(); ++cell) {
+    int error = 0;
+    for (std::size_t i = 4 * cell; i < std::min(4 * cell + 4, got.size()); ++i) {
+      error = std::max(error, std::abs(expected[i] - got[i]));
+    }
+    Rgba color = sketch.cells[cell] == Sketch::right ? right_cell : Rgba{};
+    for (std::size_t i = 0; i < color.size() && sketch.cells[cell] == Sketch::wrong; ++i) {
+      color.at(i) = static_cast<std::uint8_t>(
+          (barely_wrong_cell.at(i) * (255 - error) + very_wrong_cell.at(i) * error) / 255);
+    }
+    pixels.insert(pixels.end(), color.begin(), color.end());
+  }
+  return pixels;
+}
+
+Markup picture(const Sketch& sketch, const Octets& pixels, std::string_view title,
+               const std::string& description) {
+  constexpr std::size_t largest_cell = 40;
+  const std::size_t height = sketch.cells.size() / sketch.width;
+  const std::size_t box = sketch.got.empty() ? 288 : 128;
+  const std::size_t scale =
+      std::clamp<std::size_t>(box / std::max(sketch.width, height), 1, largest_cell);
+  return markup(
+      "<div><span>{}</span><img alt=\"{}\" width=\"{}\" height=\"{}\" "
+      "src=\"data:image/png;base64,{}\"></div>\n",
+      title, description, sketch.width * scale, height * scale,
+      base64(as_png(pixels, sketch.width)));
+}
+
+}  // namespace
+
+Markup pictures(const Sketch& sketch, const CaseId& id) {
+  const Octets expected = from_hexadecimal(sketch.expected);
+  const Octets got = from_hexadecimal(sketch.got);
+  const std::string wrong = fmt::format(
+      "{} of {} wrong", std::count(sketch.cells.begin(), sketch.cells.end(), Sketch::wrong),
+      counted(sketch.cells.size(), "cell"));
+  Markup row;
+  if (!got.empty()) {
+    row += picture(sketch, expected, "Expected", "The expected pixels");
+    row += picture(sketch, got, "Actual", "The pixels that came back");
+  }
+  row += picture(sketch, difference(sketch, expected, got),
+                 got.empty() ? "Wrong cells" : "Difference", wrong);
+  return markup(
+      "<figure class=\"pictures\"><div class=\"row\">{}</div>\n<figcaption>{}. <span class=\"key "
+      "wrong\"></span>wrong, "
+      "<span class=\"key right\"></span>right; a checkerboard is {}. From "
+      "<code>{}</code></figcaption></figure>\n",
+      row, sketch.caption, got.empty() ? "not judged" : "transparent", id.str());
+}
+
+}  // namespace clvet::page

@@ -1,0 +1,96 @@
+// A finding in words.
+#include <fmt/core.h>
+
+#include "report/findings.hpp"
+
+namespace clvet {
+namespace {
+
+constexpr std::size_t longest_list = 6;
+
+std::string code(std::string_view text) {
+  return fmt::format("`{}`", text);
+}
+
+// "`key=a,b,c,d,...` (9 in all)", where the list is too long to read.
+std::string shortened(const std::string& head, const Words& items) {
+  if (items.size() <= longest_list) {
+    return code(head + join(items, ","));
+  }
+  const Words shown(items.begin(), items.begin() + longest_list - 2);
+  return fmt::format("{} ({} in all)", code(head + join(shown, ",") + ",..."), items.size());
+}
+
+std::string describe(const Axis& condition) {
+  Words values = condition.values;
+  const bool may_lack = std::erase(values, "") > 0;
+  if (values.empty()) {
+    return "no " + code(condition.key);
+  }
+  return shortened(condition.key + "=", values) + (may_lack ? " (or none)" : "");
+}
+
+std::string describe_cases(const Finding& finding) {
+  const CaseId& first = finding.cases.front()->id;
+  if (finding.cases.size() == 1) {
+    return code(first.str());
+  }
+  Words choices;
+  for (const Conditions& conditions : finding.alternatives) {
+    Words parts(conditions.size());
+    std::transform(conditions.begin(), conditions.end(), parts.begin(), describe);
+    choices.push_back(join(parts, " and "));
+  }
+  const std::string conditions = join(choices, ", or with ");
+  return shortened(std::string(first.suite()) + "/", finding.tests) +
+         (conditions.empty() ? "" : " with " + conditions);
+}
+
+// The effect, and a second if the first is vague and a good share of the cases have that.
+std::string describe_effect(const Finding& finding) {
+  std::map<std::string_view, std::size_t> others;
+  for (const Entry* entry : finding.cases) {
+    if (entry->symptom != finding.symptom && !entry->symptom->is_vague()) {
+      ++others[entry->symptom->effect];
+    }
+  }
+  const auto second =
+      std::max_element(others.begin(), others.end(),
+                       [](const auto& a, const auto& b) { return a.second < b.second; });
+  constexpr std::size_t least_share = 20;  // one in so many
+  if (second == others.end() || second->second * least_share < finding.cases.size()) {
+    return finding.symptom->effect;
+  }
+  return fmt::format("{}, and in {} of them {}", finding.symptom->effect, second->second,
+                     second->first);
+}
+
+}  // namespace
+
+std::string Finding::sentence() const {
+  const bool is_sporadic = passing > 0 && cases.size() > 1;
+  return fmt::format("{}{}: {} {}{}{}", is_sporadic ? fmt::format("{} of ", cases.size()) : "",
+                     counted(cases.size() + (is_sporadic ? passing : 0), "case"),
+                     describe_cases(*this), describe_effect(*this), contrast.empty() ? "" : "; ",
+                     contrast);
+}
+
+Words Finding::selectors() const {
+  if (cases.size() == 1) {
+    return {cases.front()->id.str()};
+  }
+  Words all;
+  for (const Conditions& conditions : alternatives) {
+    std::string text = fmt::format("{}/{}", cases.front()->id.suite(), join(tests, ","));
+    for (const Axis& condition : conditions) {
+      // A selector cannot ask for a key's absence.
+      if (!contains(condition.values, "")) {
+        text += fmt::format("/{}={}", condition.key, join(condition.values, ","));
+      }
+    }
+    add_unique(all, text);
+  }
+  return all;
+}
+
+}  // namespace clvet

@@ -1,0 +1,84 @@
+#include "report/symptom.hpp"
+
+#include "record/patterns.hpp"
+
+namespace clvet {
+namespace {
+
+constexpr const char* vague_effect = "gives wrong values";
+
+struct Wording {
+  std::string_view name;
+  Harm harm;
+  const char* effect;
+};
+
+// Any other pattern follows "gives".
+constexpr std::array<Wording, 6> wordings = {{
+    {patterns::not_written, Harm::wrong_data, "leaves output not written"},
+    {patterns::stray_write, Harm::wrong_data, "makes a write outside the region"},
+    {patterns::changed_input, Harm::wrong_data, "changes its input"},
+    {patterns::nan_kept, Harm::wrong_data, "keeps a NaN that it should overwrite"},
+    {patterns::accepted, Harm::error_code, "is accepted, where an error is due"},
+    {patterns::wrong_code, Harm::error_code, "gives the wrong error code"},
+}};
+
+std::string effect_of_crash(const std::string& reason) {
+  if (reason.starts_with("the device was lost")) {
+    return "loses the device";
+  }
+  // "... by signal 11 (Segmentation fault)"
+  const std::size_t name = reason.find('(', reason.find("by signal"));
+  return "crashes " + (name != std::string::npos ? reason.substr(name) : "(" + reason + ")");
+}
+
+Symptom symptom_of(const Failure& failure) {
+  if (const Wording* wording = find_named(wordings, failure.pattern)) {
+    return {wording->harm, wording->effect, failure.pattern};
+  }
+  if (!failure.pattern.empty()) {
+    return {Harm::wrong_data, "gives " + failure.pattern, failure.pattern};
+  }
+  if (failure.what.starts_with("a legal call failed")) {
+    return {Harm::refusal, "is refused with " + split(failure.got, '\n').front()};
+  }
+  // Files from before there were patterns.
+  if (failure.what.ends_with("status code is wrong") || failure.what == "the status is wrong") {
+    return {Harm::error_code, row_named(wordings, patterns::wrong_code).effect};
+  }
+  const bool is_tally =
+      failure.what.ends_with(" wrong") && failure.what.find(" of ") != std::string::npos;
+  return {Harm::wrong_data, is_tally ? vague_effect : "fails (" + failure.what + ")"};
+}
+
+}  // namespace
+
+std::string_view name_of(Harm harm) {
+  constexpr std::array<std::string_view, 9> names = {"crash",      "hang",   "wrong data",
+                                                     "refusal",    "flaky",  "policy",
+                                                     "error code", "mended", "our error"};
+  return names.at(static_cast<std::size_t>(harm));
+}
+
+bool Symptom::is_vague() const {
+  return effect == vague_effect;
+}
+
+Symptom symptom_of(const Record& record) {
+  switch (record.status) {
+    case Status::fail:
+      return record.failure ? symptom_of(*record.failure) : Symptom{Harm::wrong_data, vague_effect};
+    case Status::crash:
+      return {Harm::crash, effect_of_crash(record.reason)};
+    case Status::timeout:
+      return {Harm::hang, "hangs (" + record.reason + ")"};
+    case Status::flaky:
+      return {Harm::flaky, "failed once, and then passed in a new worker"};
+    case Status::error:
+      return {Harm::our_error, "met a fault of clvet's (" + record.reason + ")"};
+    default:
+      return {Harm::mended, "passes, though the baseline lists it"};
+  }
+}
+
+}  // namespace clvet
