@@ -24,12 +24,10 @@ folder=$(mktemp -d "results/$(date +%Y%m%d-%H%M%S)-XXX")
 chmod --reference=results "$folder"
 
 # report NAME COMMAND SELECTOR...
-# The report has a rerun command for every finding, which can be thousands: too many for a screen.
 report() {
   local status=0
   echo
-  build/clvet "${@:2}" --results "$folder/$1.jsonl" | tee -a "$folder/report.txt" |
-    sed -E '/^[a-z]+ +build\/clvet /d; s/^([0-9]+ more);.*/\1 are in the report./' || status=$?
+  build/clvet "${@:2}" --results "$folder/$1.jsonl" | tee -a "$folder/report.txt" || status=$?
   if ((status > 1)); then
     exit "$status"
   fi
@@ -38,4 +36,5 @@ report() {
 # All of colour and BLAS would take too long to compile, so these stand for them.
 report check check image color/rgba2gray,bgr2hsv,yuv2bgr_nv12/depth=8u blas/axpy,gemm/type=f32
 report bench bench color/rgba2gray/depth=8u
-printf '\nThe report is %s, with every record beside it.\n' "$PWD/$folder/report.txt"
+build/clvet report "$folder"/{check,bench}.jsonl --html "$folder/report.html" >/dev/null || (($? == 1))
+printf '\nThe report, with its text and every record beside it, is %s\n' "$PWD/$folder/report.html"

@@ -18,6 +18,7 @@ install_packages "${build_packages[@]}" "${test_packages[@]}"
 # Two of the drivers that the slow tests use are not in Debian.
 export CLVET_TEST_DRIVERS=${CLVET_TEST_DRIVERS:-$PWD/build/drivers}
 if [[ $* == --release ]]; then
+  install_packages "${release_packages[@]}"
   for package in pocl-cpu intel-opencl-rt; do
     if [[ ! -d $CLVET_TEST_DRIVERS/$package ]] && command -v micromamba >/dev/null; then
       micromamba create -y -q -p "$CLVET_TEST_DRIVERS/$package" -c conda-forge "$package"

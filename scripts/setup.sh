@@ -8,8 +8,9 @@ build_packages=(
 )
 test_packages=(
   bsdutils libblas3 libgmock-dev libgtest-dev libmpfr-dev librapidcheck-dev
-  mesa-opencl-icd oclgrind pocl-opencl-icd
+  libxml2-utils mesa-opencl-icd oclgrind pocl-opencl-icd python3-jsonschema
 )
+release_packages=(chromium fonts-dejavu-core)
 
 # Installs those of the Debian packages that are missing. Where it cannot, it names them and goes
 # on, since they may be there under other names.

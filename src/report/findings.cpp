@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <numeric>
+#include <set>
 
 #include "report/clusters.hpp"
 
@@ -16,18 +17,24 @@ constexpr std::size_t most_families_tried = 200;
 // Clusters with one cause. The first is the largest.
 struct Family {
   std::vector<const Cluster*> members;
+  std::set<const TestCases*> tests;
   std::vector<Conditions> alternatives;
   const Symptom* symptom;
 
   const Cluster& head() const { return *members.front(); }
 };
 
+bool covers(const Conditions& conditions, const Cluster& cluster) {
+  const CaseTable& table = cluster.test->table;
+  return table.matching(conditions, {cluster.rows.front()}).size() == 1 &&
+         table.matching(conditions, cluster.rows).size() == cluster.rows.size();
+}
+
+// They cover it, and take in no more of its test's passes than its own conditions do.
 bool explains(const Conditions& conditions, const Cluster& cluster) {
   const TestCases& test = *cluster.test;
-  return test.table.matching(conditions, {cluster.rows.front()}).size() == 1 &&
-         test.table.matching(conditions, cluster.rows).size() == cluster.rows.size() &&
-         test.table.matching(conditions, test.unwanted).size() <=
-             test.table.matching(cluster.conditions, test.unwanted).size();
+  return covers(conditions, cluster) && test.table.matching(conditions, test.unwanted).size() <=
+                                        test.table.matching(cluster.conditions, test.unwanted).size();
 }
 
 // Two effects are taken for one cause only where the conditions say much.
@@ -40,8 +47,9 @@ bool may_share_cause(const Symptom& a, const Symptom& b, const Conditions& condi
 // Whether the cluster belongs to the family, whose conditions are then made to cover it.
 bool admit(Family& family, const Cluster& cluster) {
   const Symptom& symptom = *cluster.symptom;
+  const bool has_test = family.tests.contains(cluster.test);
   for (const Conditions& conditions : family.alternatives) {
-    if (may_share_cause(*family.symptom, symptom, conditions) && explains(conditions, cluster)) {
+    if (may_share_cause(*family.symptom, symptom, conditions) && (has_test ? covers : explains)(conditions, cluster)) {
       return true;
     }
   }
@@ -73,8 +81,9 @@ std::vector<Family> find_families(std::vector<Cluster>& clusters) {
                                    [&](Family& family) { return admit(family, cluster); });
     if (home != last) {
       home->members.push_back(&cluster);
+      home->tests.insert(cluster.test);
     } else {
-      families.push_back({{&cluster}, {cluster.conditions}, cluster.symptom});
+      families.push_back({{&cluster}, {cluster.test}, {cluster.conditions}, cluster.symptom});
     }
   }
   return families;

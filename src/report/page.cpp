@@ -137,6 +137,19 @@ std::string run_name(std::size_t run) {
   return run < letters ? std::string(1, static_cast<char>('A' + run)) : std::to_string(run + 1);
 }
 
+Markup code(std::string_view text) {
+  Markup all;
+  for (const std::string& word : split(text, ' ')) {
+    std::string breakable;
+    for (const char letter : escaped(word)) {
+      breakable += letter;
+      breakable += letter == '/' || letter == ',' ? "<wbr>" : "";
+    }
+    all += markup(word.starts_with('-') ? "{}<span>{}</span>" : "{}{}", all.text.empty() ? "" : " ", Markup{breakable});
+  }
+  return markup("<code>{}</code>", all);
+}
+
 std::string grouped(std::size_t number) {
   return number < 1000 ? std::to_string(number)
                        : fmt::format("{},{:03}", grouped(number / 1000), number % 1000);

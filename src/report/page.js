@@ -33,7 +33,8 @@ async function copyCommand(button) {
   const command = button.previousElementSibling;
   getSelection().selectAllChildren(command);
   // A page served over plain HTTP has no clipboard; the selection is then ready for Ctrl-C.
-  const copied = await navigator.clipboard?.writeText(command.textContent).then(() => true, () => false);
+  const writing = navigator.clipboard?.writeText(command.textContent);
+  const copied = await writing?.then(() => true).catch(() => false);
   button.textContent = copied ? "Copied" : "Selected";
   setTimeout(() => (button.textContent = "Copy"), 1500);
 }

@@ -12,23 +12,23 @@ Markup with_code(const std::string& sentence) {
   Markup text;
   bool is_code = false;
   for (const std::string& piece : split(sentence, '`')) {
-    text += markup(is_code ? "<code>{}</code>" : "{}", piece);
+    text += is_code ? code(piece) : markup("{}", piece);
     is_code = !is_code;
   }
   return text;
 }
 
 Markup evidence(const RunHeader& header, const Finding& finding, const Record& record) {
-  Markup list = markup("<dt>{}</dt><dd><code>{}</code></dd>\n",
-                       finding.cases.size() > 1 ? "smallest" : "case", record.id.str());
+  Markup list = markup("<dt>{}</dt><dd>{}</dd>\n",
+                       finding.cases.size() > 1 ? "smallest" : "case", code(record.id.str()));
   for (const auto& [name, value] : evidence_of(record)) {
     list += markup("<dt>{0}</dt><dd class=\"{0}\">{1}</dd>\n", name, value);
   }
   for (const auto& [name, command] : commands_of(header, record)) {
     list += markup(
-        "<dt>{0}</dt><dd class=\"command\"><code>{1}</code>"
+        "<dt>{0}</dt><dd class=\"command\">{1}"
         "<button type=\"button\" aria-label=\"Copy the {0} command\" hidden>Copy</button></dd>\n",
-        name, command);
+        name, code(command));
   }
   return markup("<dl>{}</dl>\n", list);
 }
@@ -52,7 +52,7 @@ Markup case_list(const Finding& finding) {
 }
 
 Markup card(const Ledger& ledger, const Finding& finding, std::size_t number,
-            const std::string& anchor) {
+            const std::string& anchor, bool is_open) {
   Markup figure;
   if (finding.pictured != nullptr) {
     figure = pictures(*ledger.record(*finding.pictured).failure->sketch, finding.pictured->id);
@@ -61,10 +61,10 @@ Markup card(const Ledger& ledger, const Finding& finding, std::size_t number,
   const std::size_t colon = sentence.find(':') + 1;
   const std::string& impl = *finding.smallest->impl;
   return markup(
-      "<details class=\"finding {}\" id=\"{}\"><summary><span class=\"number\">{}</span>"
+      "<details class=\"finding {}\" id=\"{}\"{}><summary><span class=\"number\">{}</span>"
       "<span class=\"harm\">{}</span>\n<span class=\"sentence\"><b>{}</b>{}{}</span></summary>\n"
       "<div class=\"body\"><div>{}{}</div>{}</div></details>\n",
-      finding.harm <= Harm::refusal ? "grave" : "mild", anchor, number, name_of(finding.harm),
+      finding.harm <= Harm::refusal ? "grave" : "mild", anchor, is_open ? " open" : "", number, name_of(finding.harm),
       sentence.substr(0, colon), with_code(sentence.substr(colon)),
       impl == "driver" ? Markup() : markup(R"( <span class="impl">{}</span>)", impl),
       evidence(ledger.header(), finding, ledger.record(*finding.smallest)), case_list(finding),
@@ -73,9 +73,14 @@ Markup card(const Ledger& ledger, const Finding& finding, std::size_t number,
 
 Markup cards(const Report& report, std::size_t run, bool is_known) {
   const std::vector<Finding>& all = is_known ? report.known : report.findings;
+  // One is open, to show what they hold: the first with a picture, if that is near the top.
+  constexpr std::size_t near_the_top = 5;
+  const auto pictured = std::find_if(all.begin(), all.end(), [](const Finding& one) { return one.pictured != nullptr; });
+  const auto place = static_cast<std::size_t>(pictured - all.begin());
+  const std::size_t open = place < std::min(all.size(), near_the_top) ? place : 0;
   Markup list;
   for (std::size_t i = 0; i < std::min(all.size(), most_findings); ++i) {
-    list += card(report.ledger, all[i], i + 1, anchor_of(run, is_known, i));
+    list += card(report.ledger, all[i], i + 1, anchor_of(run, is_known, i), !is_known && i == open);
   }
   return markup(
       "<div class=\"findings{}\">{}</div>{}\n", is_known ? " known" : "", list,

@@ -10,6 +10,8 @@ constexpr std::size_t most_columns = 40;
 constexpr std::size_t most_lanes = 16;
 constexpr std::size_t most_suites = 20;
 
+constexpr const char* no_label = "(any)";
+
 // The keys that name a case's row and column. With none, the test's name does.
 struct Layout {
   std::string_view name;
@@ -34,7 +36,7 @@ std::string label_of(const CaseId& id, const std::vector<std::string_view>& keys
       label.append(label.empty() ? "" : " ").append(*value);
     }
   }
-  return label.empty() ? "(any)" : label;
+  return label.empty() ? no_label : label;
 }
 
 struct Cell {
@@ -50,7 +52,7 @@ struct Cell {
 // One run's results for one implementation: a narrow column within each column.
 struct Lane {
   std::size_t run;
-  std::string impl;
+  std::string title;
   std::size_t new_findings;
 };
 
@@ -74,22 +76,38 @@ class Matrix {
     }
   }
 
-  Markup render(bool names_runs) const {
+  Markup render() const {
+    const Columns columns = ordered_columns();
     Markup rows;
     for (const auto& [label, cells] : rows_) {
-      rows += row(label, cells);
+      rows += row(label, cells, columns);
     }
     return markup(
         "<div class=\"matrix\"><h3>{0}</h3>{1}\n<div class=\"scroll\" tabindex=\"0\" "
         "role=\"region\" "
         "aria-label=\"The matrix of {0}\">\n<table "
         "class=\"{2}\"><thead>{3}</thead>\n<tbody>{4}</tbody></table></div>{5}</div>\n",
-        suite_, key(names_runs), lanes_.size() > 1 ? "lanes" : "", head(), rows,
+        suite_, key(), lanes_.size() > 1 ? "lanes" : "", head(columns), rows,
         is_cut_ ? markup("<p>The table is too large to show whole.</p>") : Markup());
   }
 
  private:
   using Cells = std::map<std::pair<std::size_t, std::size_t>, Cell>;  // by column and lane
+
+  using Columns = std::vector<std::pair<std::string, std::size_t>>;
+
+  // By name, but those whose cases belong to no row in particular come last.
+  Columns ordered_columns() const {
+    std::vector<bool> has_rows(columns_.size());
+    for (const auto& [label, cells] : rows_) {
+      for (const auto& [place, cell] : cells) {
+        has_rows[place.first] = has_rows[place.first] || label != no_label;
+      }
+    }
+    Columns columns(columns_.begin(), columns_.end());
+    std::stable_partition(columns.begin(), columns.end(), [&](const auto& column) { return has_rows[column.second]; });
+    return columns;
+  }
 
   Cell* cell_for(const CaseId& id) {
     std::string row_label = label_of(id, layout_.row_keys);
@@ -113,13 +131,13 @@ class Matrix {
     cell.rank = std::min(cell.rank, ranks.at(&entry));
   }
 
-  Markup key(bool names_runs) const {
+  Markup key() const {
     Markup items;
     for (std::size_t i = 0; i < lanes_.size(); ++i) {
       items += markup(
           "<li>{}{}{}</li>",
           lanes_.size() > 1 ? markup(R"(<span class="run">{}</span>)", lane_name(i)) : Markup(),
-          lanes_[i].impl, names_runs ? " in run " + run_name(lanes_[i].run) : "");
+          lanes_[i].title);
     }
     return markup(R"(<ul class="legend">{}</ul>)", items);
   }
@@ -133,11 +151,11 @@ class Matrix {
                                              : "");
   }
 
-  Markup head() const {
+  Markup head(const Columns& columns) const {
     const bool has_lanes = lanes_.size() > 1;
     Markup names;
     Markup lanes;
-    for (const auto& [label, column] : columns_) {
+    for (const auto& [label, column] : columns) {
       names += markup(R"(<th scope="col" colspan="{}">{}</th>)", lanes_.size(), label);
       for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
         lanes += markup(R"(<th scope="col"{}>{}</th>)", Markup{lane == 0 ? " class=\"first\"" : ""},
@@ -149,9 +167,9 @@ class Matrix {
                   has_lanes ? markup("<tr>{}</tr>", lanes) : Markup());
   }
 
-  Markup row(const std::string& label, const Cells& cells) const {
+  Markup row(const std::string& label, const Cells& cells, const Columns& columns) const {
     Markup line;
-    for (const auto& [name, column] : columns_) {
+    for (const auto& [name, column] : columns) {
       for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
         const auto found = cells.find({column, lane});
         line += describe(found != cells.end() ? found->second : Cell(), lane);
@@ -194,6 +212,11 @@ class Matrix {
   std::map<std::string, Cells> rows_;
   bool is_cut_ = false;
 };
+
+std::string title_of(const Report& report, const std::string& impl, bool names_device) {
+  const std::string device = describe_device(report.ledger.header().device);
+  return impl == "driver" ? device : impl + (names_device ? " on " + device : "");
+}
 
 Ranks ranks_of(const Report& report) {
   Ranks ranks;
@@ -244,7 +267,7 @@ Markup matrices(const std::deque<Report>& reports) {
       const std::string_view suite = first->id.suite();
       if (by_suite.size() < most_suites || by_suite.contains(suite)) {
         by_suite.try_emplace(suite, suite)
-            .first->second.add({run, *first->impl, report.findings.size()}, first, last, ranks);
+            .first->second.add({run, title_of(report, *first->impl, reports.size() > 1), report.findings.size()}, first, last, ranks);
       }
       first = last;
     }
@@ -252,7 +275,7 @@ Markup matrices(const std::deque<Report>& reports) {
   Markup tables;
   // Images first, as everywhere.
   for (auto matrix = by_suite.rbegin(); matrix != by_suite.rend(); ++matrix) {
-    tables += matrix->second.render(reports.size() > 1);
+    tables += matrix->second.render();
   }
   return tables.text.empty() ? tables : markup(controls, tables);
 }

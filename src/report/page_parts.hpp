@@ -12,6 +12,9 @@ std::string run_name(std::size_t run);
 // The id of the element of a run's finding, be it new or known; empty if the page leaves it out.
 std::string anchor_of(std::size_t run, bool is_known, std::size_t index);
 
+// As code that may wrap after a slash or a comma, and not at an option's hyphens.
+Markup code(std::string_view text);
+
 // "75,279".
 std::string grouped(std::size_t number);
 

@@ -73,18 +73,28 @@ Octets difference(const Sketch& sketch, const Octets& expected, const Octets& go
   return pixels;
 }
 
-Markup picture(const Sketch& sketch, const Octets& pixels, std::string_view title,
-               const std::string& description) {
-  constexpr std::size_t largest_cell = 40;
+// Each cell as a square with a line below and to its right, so that cells can be counted.
+Octets ruled(const Octets& pixels, std::size_t width, std::size_t scale) {
+  constexpr Rgba line = {128, 136, 152, 255};
+  Octets large;
+  for (std::size_t y = 0; y < pixels.size() / 4 / width * scale; ++y) {
+    for (std::size_t x = 0; x < width * scale; ++x) {
+      const bool on_line = x % scale == scale - 1 || y % scale == scale - 1;
+      const std::uint8_t* color = on_line ? line.data() : &pixels[4 * (y / scale * width + x / scale)];
+      large.insert(large.end(), color, color + 4);
+    }
+  }
+  return large;
+}
+
+Markup picture(const Sketch& sketch, const Octets& pixels, std::string_view title, const std::string& description) {
+  const bool is_map = sketch.got.empty();
   const std::size_t height = sketch.cells.size() / sketch.width;
-  const std::size_t box = sketch.got.empty() ? 288 : 128;
-  const std::size_t scale =
-      std::clamp<std::size_t>(box / std::max(sketch.width, height), 1, largest_cell);
-  return markup(
-      "<div><span>{}</span><img alt=\"{}\" width=\"{}\" height=\"{}\" "
-      "src=\"data:image/png;base64,{}\"></div>\n",
-      title, description, sketch.width * scale, height * scale,
-      base64(as_png(pixels, sketch.width)));
+  const std::size_t scale = std::clamp<std::size_t>((is_map ? 288 : 128) / std::max(sketch.width, height), 1, is_map ? 24 : 40);
+  const Octets file = is_map && scale > 2 ? as_png(ruled(pixels, sketch.width, scale), sketch.width * scale) : as_png(pixels, sketch.width);
+  return markup("<div><span>{}</span><img alt=\"{}\" width=\"{}\" height=\"{}\" "
+  "src=\"data:image/png;base64,{}\"></div>\n",
+                title, description, sketch.width * scale, height * scale, base64(file));
 }
 
 }  // namespace
@@ -107,7 +117,7 @@ Markup pictures(const Sketch& sketch, const CaseId& id) {
       "wrong\"></span>wrong, "
       "<span class=\"key right\"></span>right; a checkerboard is {}. From "
       "<code>{}</code></figcaption></figure>\n",
-      row, sketch.caption, got.empty() ? "not judged" : "transparent", id.str());
+      row, sketch.caption, got.empty() ? "not judged" : "transparent", code(id.str()));
 }
 
 }  // namespace clvet::page

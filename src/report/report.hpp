@@ -26,7 +26,7 @@ struct Report {
   bool is_good() const;
   // Less clvet's own faults.
   std::size_t finding_count() const;
-  // "5 findings in 1040 cases", "No new findings", "Incomplete".
+  // "5 findings from 1040 failures", "No new findings", "Incomplete".
   std::string verdict() const;
   // "12 passed, 3 failed, 0 skipped; 3 as the baseline says".
   std::string totals() const;
