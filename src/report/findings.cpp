@@ -33,8 +33,9 @@ bool covers(const Conditions& conditions, const Cluster& cluster) {
 // They cover it, and take in no more of its test's passes than its own conditions do.
 bool explains(const Conditions& conditions, const Cluster& cluster) {
   const TestCases& test = *cluster.test;
-  return covers(conditions, cluster) && test.table.matching(conditions, test.unwanted).size() <=
-                                        test.table.matching(cluster.conditions, test.unwanted).size();
+  return covers(conditions, cluster) &&
+         test.table.matching(conditions, test.unwanted).size() <=
+             test.table.matching(cluster.conditions, test.unwanted).size();
 }
 
 // Two effects are taken for one cause only where the conditions say much.
@@ -49,7 +50,8 @@ bool admit(Family& family, const Cluster& cluster) {
   const Symptom& symptom = *cluster.symptom;
   const bool has_test = family.tests.contains(cluster.test);
   for (const Conditions& conditions : family.alternatives) {
-    if (may_share_cause(*family.symptom, symptom, conditions) && (has_test ? covers : explains)(conditions, cluster)) {
+    if (may_share_cause(*family.symptom, symptom, conditions) &&
+        (has_test ? covers : explains)(conditions, cluster)) {
       return true;
     }
   }

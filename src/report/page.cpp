@@ -145,7 +145,8 @@ Markup code(std::string_view text) {
       breakable += letter;
       breakable += letter == '/' || letter == ',' ? "<wbr>" : "";
     }
-    all += markup(word.starts_with('-') ? "{}<span>{}</span>" : "{}{}", all.text.empty() ? "" : " ", Markup{breakable});
+    all += markup(word.starts_with('-') ? "{}<span>{}</span>" : "{}{}", all.text.empty() ? "" : " ",
+                  Markup{breakable});
   }
   return markup("<code>{}</code>", all);
 }

@@ -19,8 +19,8 @@ Markup with_code(const std::string& sentence) {
 }
 
 Markup evidence(const RunHeader& header, const Finding& finding, const Record& record) {
-  Markup list = markup("<dt>{}</dt><dd>{}</dd>\n",
-                       finding.cases.size() > 1 ? "smallest" : "case", code(record.id.str()));
+  Markup list = markup("<dt>{}</dt><dd>{}</dd>\n", finding.cases.size() > 1 ? "smallest" : "case",
+                       code(record.id.str()));
   for (const auto& [name, value] : evidence_of(record)) {
     list += markup("<dt>{0}</dt><dd class=\"{0}\">{1}</dd>\n", name, value);
   }
@@ -64,8 +64,8 @@ Markup card(const Ledger& ledger, const Finding& finding, std::size_t number,
       "<details class=\"finding {}\" id=\"{}\"{}><summary><span class=\"number\">{}</span>"
       "<span class=\"harm\">{}</span>\n<span class=\"sentence\"><b>{}</b>{}{}</span></summary>\n"
       "<div class=\"body\"><div>{}{}</div>{}</div></details>\n",
-      finding.harm <= Harm::refusal ? "grave" : "mild", anchor, is_open ? " open" : "", number, name_of(finding.harm),
-      sentence.substr(0, colon), with_code(sentence.substr(colon)),
+      finding.harm <= Harm::refusal ? "grave" : "mild", anchor, is_open ? " open" : "", number,
+      name_of(finding.harm), sentence.substr(0, colon), with_code(sentence.substr(colon)),
       impl == "driver" ? Markup() : markup(R"( <span class="impl">{}</span>)", impl),
       evidence(ledger.header(), finding, ledger.record(*finding.smallest)), case_list(finding),
       figure);
@@ -75,7 +75,8 @@ Markup cards(const Report& report, std::size_t run, bool is_known) {
   const std::vector<Finding>& all = is_known ? report.known : report.findings;
   // One is open, to show what they hold: the first with a picture, if that is near the top.
   constexpr std::size_t near_the_top = 5;
-  const auto pictured = std::find_if(all.begin(), all.end(), [](const Finding& one) { return one.pictured != nullptr; });
+  const auto pictured = std::find_if(all.begin(), all.end(),
+                                     [](const Finding& one) { return one.pictured != nullptr; });
   const auto place = static_cast<std::size_t>(pictured - all.begin());
   const std::size_t open = place < std::min(all.size(), near_the_top) ? place : 0;
   Markup list;

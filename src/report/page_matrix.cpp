@@ -105,7 +105,8 @@ class Matrix {
       }
     }
     Columns columns(columns_.begin(), columns_.end());
-    std::stable_partition(columns.begin(), columns.end(), [&](const auto& column) { return has_rows[column.second]; });
+    std::stable_partition(columns.begin(), columns.end(),
+                          [&](const auto& column) { return has_rows[column.second]; });
     return columns;
   }
 
@@ -135,7 +136,7 @@ class Matrix {
     Markup items;
     for (std::size_t i = 0; i < lanes_.size(); ++i) {
       items += markup(
-          "<li>{}{}{}</li>",
+          "<li>{}{}</li>",
           lanes_.size() > 1 ? markup(R"(<span class="run">{}</span>)", lane_name(i)) : Markup(),
           lanes_[i].title);
     }
@@ -267,7 +268,9 @@ Markup matrices(const std::deque<Report>& reports) {
       const std::string_view suite = first->id.suite();
       if (by_suite.size() < most_suites || by_suite.contains(suite)) {
         by_suite.try_emplace(suite, suite)
-            .first->second.add({run, title_of(report, *first->impl, reports.size() > 1), report.findings.size()}, first, last, ranks);
+            .first->second.add(
+                {run, title_of(report, *first->impl, reports.size() > 1), report.findings.size()},
+                first, last, ranks);
       }
       first = last;
     }

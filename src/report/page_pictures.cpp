@@ -80,21 +80,27 @@ Octets ruled(const Octets& pixels, std::size_t width, std::size_t scale) {
   for (std::size_t y = 0; y < pixels.size() / 4 / width * scale; ++y) {
     for (std::size_t x = 0; x < width * scale; ++x) {
       const bool on_line = x % scale == scale - 1 || y % scale == scale - 1;
-      const std::uint8_t* color = on_line ? line.data() : &pixels[4 * (y / scale * width + x / scale)];
+      const std::uint8_t* color =
+          on_line ? line.data() : &pixels[4 * (y / scale * width + x / scale)];
       large.insert(large.end(), color, color + 4);
     }
   }
   return large;
 }
 
-Markup picture(const Sketch& sketch, const Octets& pixels, std::string_view title, const std::string& description) {
+Markup picture(const Sketch& sketch, const Octets& pixels, std::string_view title,
+               const std::string& description) {
   const bool is_map = sketch.got.empty();
   const std::size_t height = sketch.cells.size() / sketch.width;
-  const std::size_t scale = std::clamp<std::size_t>((is_map ? 288 : 128) / std::max(sketch.width, height), 1, is_map ? 24 : 40);
-  const Octets file = is_map && scale > 2 ? as_png(ruled(pixels, sketch.width, scale), sketch.width * scale) : as_png(pixels, sketch.width);
-  return markup("<div><span>{}</span><img alt=\"{}\" width=\"{}\" height=\"{}\" "
-  "src=\"data:image/png;base64,{}\"></div>\n",
-                title, description, sketch.width * scale, height * scale, base64(file));
+  const std::size_t scale = std::clamp<std::size_t>(
+      (is_map ? 288 : 128) / std::max(sketch.width, height), 1, is_map ? 24 : 40);
+  const Octets file = is_map && scale > 2
+                          ? as_png(ruled(pixels, sketch.width, scale), sketch.width * scale)
+                          : as_png(pixels, sketch.width);
+  return markup(
+      "<div><span>{}</span><img alt=\"{}\" width=\"{}\" height=\"{}\" "
+      "src=\"data:image/png;base64,{}\"></div>\n",
+      title, description, sketch.width * scale, height * scale, base64(file));
 }
 
 }  // namespace
@@ -116,7 +122,7 @@ Markup pictures(const Sketch& sketch, const CaseId& id) {
       "<figure class=\"pictures\"><div class=\"row\">{}</div>\n<figcaption>{}. <span class=\"key "
       "wrong\"></span>wrong, "
       "<span class=\"key right\"></span>right; a checkerboard is {}. From "
-      "<code>{}</code></figcaption></figure>\n",
+      "{}</figcaption></figure>\n",
       row, sketch.caption, got.empty() ? "not judged" : "transparent", code(id.str()));
 }
 

@@ -42,8 +42,9 @@ std::string Report::verdict() const {
   const bool has_known = ledger.count(Standing::known) > 0;
   const std::size_t cases = ledger.count(Standing::fresh) + ledger.count(Standing::mended);
   if (cases > 0) {
-    return fmt::format("{}{} from {}", is_whole() ? "" : "Incomplete, with ", counted(finding_count(), has_known ? "new finding" : "finding"),
- counted(cases, ledger.count(Standing::mended) > 0 ? "case" : "failure"));
+    return fmt::format("{}{} from {}", is_whole() ? "" : "Incomplete, with ",
+                       counted(finding_count(), has_known ? "new finding" : "finding"),
+                       counted(cases, ledger.count(Standing::mended) > 0 ? "case" : "failure"));
   }
   if (is_good()) {
     return has_known ? "No new findings" : "No findings";

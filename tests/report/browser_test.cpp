@@ -25,13 +25,16 @@ class Browser {
       dup2(end, 4);
       // Its sandbox does not start for root, which is who runs tests in a container.
       execlp("chromium", "chromium", "--headless", "--no-sandbox", "--disable-gpu", "--log-level=3",
-             "--disable-background-networking", "--remote-debugging-pipe", profile.c_str(), nullptr);
+             "--disable-background-networking", "--remote-debugging-pipe", profile.c_str(),
+             nullptr);
       _exit(127);
     }
     close(ends[1]);
     socket_ = ends[0];
-    const std::string target = field(call("Target.createTarget", R"("url":"about:blank")"), "targetId");
-    session_ = field(call("Target.attachToTarget", R"("flatten":true,"targetId":)" + target), "sessionId");
+    const std::string target =
+        field(call("Target.createTarget", R"("url":"about:blank")"), "targetId");
+    session_ =
+        field(call("Target.attachToTarget", R"("flatten":true,"targetId":)" + target), "sessionId");
     call("Page.enable");
     call("Runtime.enable");
     call("Log.enable");
@@ -61,7 +64,8 @@ class Browser {
     const std::string reply = call(
         "Runtime.evaluate",
         fmt::format(R"("expression":"{{ const all = (s) => [...document.querySelectorAll(s)]; )"
-                    R"(const one = (s) => all(s)[0]; {} }}")", script));
+                    R"(const one = (s) => all(s)[0]; {} }}")",
+                    script));
     EXPECT_THAT(reply, HasSubstr("\"value\":")) << script;
     return field(reply, "value");
   }
@@ -69,7 +73,8 @@ class Browser {
   void press(const std::string& key, int code, const std::string& text = {}) {
     for (const char* type : {"keyDown", "keyUp"}) {
       call("Input.dispatchKeyEvent",
-           fmt::format(R"("type":"{}","key":"{}","windowsVirtualKeyCode":{},"text":"{}")", type, key, code, text));
+           fmt::format(R"("type":"{}","key":"{}","windowsVirtualKeyCode":{},"text":"{}")", type,
+                       key, code, text));
     }
   }
 
@@ -86,8 +91,9 @@ class Browser {
 
   std::string call(const std::string& method, const std::string& parameters = {}) {
     const std::string start = fmt::format(R"({{"id":{},)", ++calls_);
-    const std::string message = fmt::format(R"({}{}"method":"{}","params":{{{}}}}})", start,
-                                            session_.empty() ? "" : "\"sessionId\":" + session_ + ",", method, parameters);
+    const std::string message =
+        fmt::format(R"({}{}"method":"{}","params":{{{}}}}})", start,
+                    session_.empty() ? "" : "\"sessionId\":" + session_ + ",", method, parameters);
     send(socket_, message.c_str(), message.size() + 1, MSG_NOSIGNAL);
     for (;;) {
       std::string reply = receive();
@@ -125,12 +131,15 @@ class Browser {
 
 // Of a real run with a planted defect, another device whose every word is hostile, and timings.
 void write_page() {
-  clvet("check image/fill/dim=1d,3d/order=r,rgba,rx/type=float,signed_int8 "
-        "image/transfer/dim=1d/order=a/type=float --results real.jsonl", plant("fill_swaps_channels"));
+  clvet(
+      "check image/fill/dim=1d,3d/order=r,rgba,rx/type=float,signed_int8 "
+      "image/transfer/dim=1d/order=a/type=float --results real.jsonl",
+      plant("fill_swaps_channels"));
   Record record = failing("image/fill/order=r/type=float", hostile_text);
   record.log = record.failure->got = hostile_text + std::string(300, 'x');
   write_run("hostile.jsonl", {record}, made_up_header(hostile_text));
-  write_run("bench.jsonl", {timed("color/a/size=8", 1), timed("color/a/size=16", 2)}, made_up_header("Third", "bench"));
+  write_run("bench.jsonl", {timed("color/a/size=8", 1), timed("color/a/size=16", 2)},
+            made_up_header("Third", "bench"));
   ASSERT_EQ(clvet("report real.jsonl hostile.jsonl bench.jsonl --html page.html").status, 1);
 }
 
@@ -140,15 +149,26 @@ TEST(ReleasePage, ShowsAllOfItselfAtAnyWidthAndRunsNoneOfItsText) {
   for (const int width : {1280, 320}) {
     browser.open("page.html", width);
     EXPECT_EQ(browser.value("all('details').forEach((d) => d.open = true);"
-                            "document.documentElement.scrollWidth <= innerWidth"), "true") << width;
+                            "document.documentElement.scrollWidth <= innerWidth"),
+              "true")
+        << width;
     EXPECT_EQ(browser.value("one('h1').getBoundingClientRect().bottom < innerHeight"), "true");
-    EXPECT_EQ(browser.value("all('img').length >= 3 && all('img').every((i) => i.naturalWidth > 0 && i.alt)"), "true");
+    EXPECT_EQ(browser.value(
+                  "all('img').length >= 3 && all('img').every((i) => i.naturalWidth > 0 && i.alt)"),
+              "true");
     EXPECT_EQ(browser.value("one('.plots .line').getBoundingClientRect().width > 50"), "true");
     // No state is told by its colour alone.
-    EXPECT_EQ(browser.value("new Set(['pass', 'fail', 'skip'].map((c) => one('td.' + c).textContent[0])).size"), "3");
-    EXPECT_EQ(browser.value("window.hit === undefined && all('.device')[1].textContent.includes('<img src=x')"), "true");
+    EXPECT_EQ(
+        browser.value(
+            "new Set(['pass', 'fail', 'skip'].map((c) => one('td.' + c).textContent[0])).size"),
+        "3");
+    EXPECT_EQ(
+        browser.value(
+            "window.hit === undefined && all('.device')[1].textContent.includes('<img src=x')"),
+        "true");
     // Nothing threw, and nothing was fetched or barred.
-    EXPECT_THAT(browser.events(), ::testing::Not(::testing::ContainsRegex("exceptionThrown|entryAdded")));
+    EXPECT_THAT(browser.events(),
+                ::testing::Not(::testing::ContainsRegex("exceptionThrown|entryAdded")));
   }
 }
 

@@ -19,10 +19,11 @@ using ::testing::SizeIs;
 Words sentences(const std::function<Record(const CaseId&)>& judge) {
   Ledger ledger(made_up_header());
   for (const char* test : {"read", "write"}) {
-    for (const CaseId& id : combinations({"image", test}, {{"dim", {"1d", "2d", "3d", "array"}},
-                                                           {"order", {"r", "rg", "rgba"}},
-                                                           {"type", {"f16", "f32", "i8", "u8"}},
-                                                           {"address", {"a", "b", "c", "clamp"}}})) {
+    for (const CaseId& id :
+         combinations({"image", test}, {{"dim", {"1d", "2d", "3d", "array"}},
+                                        {"order", {"r", "rg", "rgba"}},
+                                        {"type", {"f16", "f32", "i8", "u8"}},
+                                        {"address", {"a", "b", "c", "clamp"}}})) {
       ledger.add(judge(id));
     }
   }
@@ -60,18 +61,21 @@ TEST(Findings, TellOverlappingDefectsApartAndPutTheWorstFirst) {
     const char* pattern = alpha == layer ? "" : (alpha ? "alpha 0 for 1" : "the wrong layer");
     return alpha || layer ? failing(id.str(), pattern) : passing(id.str());
   });
-  EXPECT_THAT(found, ElementsAre(HasSubstr("`dim=1d` and `type=f16` crashes (Aborted)"),
-                                 HasSubstr("48 cases: `image/read` with `dim=array` gives the wrong layer"),
-                                 HasSubstr("with `order=r` and `address=clamp` gives alpha 0 for 1"),
-                                 HasSubstr("`image/write` with `type=u8` gives wrong values")));
+  EXPECT_THAT(
+      found, ElementsAre(HasSubstr("`dim=1d` and `type=f16` crashes (Aborted)"),
+                         HasSubstr("48 cases: `image/read` with `dim=array` gives the wrong layer"),
+                         HasSubstr("with `order=r` and `address=clamp` gives alpha 0 for 1"),
+                         HasSubstr("`image/write` with `type=u8` gives wrong values")));
 }
 
 TEST(Findings, StayFewWhereLuckDecides) {
   const Words found = sentences([](const CaseId& id) {
-    const bool fails = id.test() == "read" && id.at("type") == "f16" && derive_seed(1, id.str()) % 2 == 0;
+    const bool fails =
+        id.test() == "read" && id.at("type") == "f16" && derive_seed(1, id.str()) % 2 == 0;
     return fails ? failing(id.str()) : passing(id.str());
   });
-  EXPECT_THAT(found, ElementsAre(AllOf(HasSubstr(" of 48 cases"), HasSubstr("with `type=f16` gives"))));
+  EXPECT_THAT(found,
+              ElementsAre(AllOf(HasSubstr(" of 48 cases"), HasSubstr("with `type=f16` gives"))));
 }
 
 TEST(Findings, GiveTheSmallestCaseAndCommandsThatRun) {
@@ -79,11 +83,14 @@ TEST(Findings, GiveTheSmallestCaseAndCommandsThatRun) {
   Record large = failing("image/fill/dim=1d/order=r/type=float/color=exact");
   small.failure->judged = 2;
   large.failure->judged = 90;
-  write_run("run.jsonl", {large, small, passing("image/fill/dim=2d/order=r/type=float/color=exact")});
+  write_run("run.jsonl",
+            {large, small, passing("image/fill/dim=2d/order=r/type=float/color=exact")});
   const Outcome run = clvet("report run.jsonl");
-  EXPECT_THAT(run.out, AllOf(HasSubstr("cases    image/fill/dim=1d,3d\n"), HasSubstr("smallest " + small.id.str()),
-                             HasSubstr("basis    spec: a rule"), HasSubstr("repro    clvet repro " + small.id.str()),
-                             HasSubstr("1 finding from 2 failures")));
+  EXPECT_THAT(
+      run.out,
+      AllOf(HasSubstr("cases    image/fill/dim=1d,3d\n"), HasSubstr("smallest " + small.id.str()),
+            HasSubstr("basis    spec: a rule"), HasSubstr("repro    clvet repro " + small.id.str()),
+            HasSubstr("1 finding from 2 failures")));
 }
 
 struct Planted {
@@ -108,35 +115,41 @@ const std::string nearest_read =
 INSTANTIATE_TEST_SUITE_P(
     Planted, Pattern,
     ::testing::Values(
-        Planted{"swap", "image/fill/dim=3d/order=rgba/type=float", [] { return plant("fill_swaps_channels"); },
-                "channels 0 and 2 swapped"},
-        Planted{"offset", nearest_read,
-                [] {
-                  return plant_preamble(
-                      "float4 shifted(read_only image2d_t i, sampler_t s, int2 at) {\n"
-                      "  return read_imagef(i, s, at + (int2)(1, 0));\n}\n");
-                },
-                "an offset of one texel in x"},
+        Planted{"swap", "image/fill/dim=3d/order=rgba/type=float",
+                [] { return plant("fill_swaps_channels"); }, "channels 0 and 2 swapped"},
+        Planted{
+            "offset", nearest_read,
+            [] { return plant_edit("sampler, at[i].AXES", "sampler, at[i].AXES + (int2)(1, 0)"); },
+            "an offset of one texel in x"},
         Planted{"stray", "image/transfer/dim=3d/order=r/type=float/direction=read/pitch=padded",
                 [] { return plant("one_byte_of_padding"); }, "a write outside the region"},
         Planted{"unwritten", "color/rgba2gray/depth=8u/bound=formula",
-                [] { return plant_edit("(right - x) % LANES", "(right - x) % LANES - 1"); }, "output not written"},
+                [] { return plant_edit("(right - x) % LANES", "(right - x) % LANES - 1"); },
+                "output not written"},
         Planted{"color_swap", "color/bgr2rgb/depth=8u/bound=formula",
                 [] { return plant_edit("{p.z, p.y, p.x, p.w}", "p"); }, "channels 0 and 2 swapped"},
-        Planted{"nan_kept", "blas/had/type=f32/inputs=beta_zero --impl clblast", [] { return Variables{}; }, "NaN kept"},
-        Planted{"none", "color/rgba2gray/depth=8u/bound=formula", [] { return plant_edit("9798 *", "0 *"); }, ""}),
+        Planted{"nan_kept", "blas/had/type=f32/inputs=beta_zero --impl clblast",
+                [] { return Variables{}; }, "NaN kept"},
+        Planted{"none", "color/rgba2gray/depth=8u/bound=formula",
+                [] { return plant_edit("9798 *", "0 *"); }, ""}),
     [](const auto& named) { return named.param.name; });
 
 TEST(Sketch, MapsTheWrongCellsOfAMatrix) {
-  const Line record = clvet("check blas/gemm/type=f32/inputs=exact/layout=row/trans=tn --impl " + fake("clblas"),
-                            {{"FAKE_CLBLAS_DEFECT", "dropped_term"}}).record("gemm");
+  const Line record =
+      clvet("check blas/gemm/type=f32/inputs=exact/layout=row/trans=tn --impl " + fake("clblas"),
+            {{"FAKE_CLBLAS_DEFECT", "dropped_term"}})
+          .record("gemm");
   const std::string cells = record["sketch/cells"];
-  EXPECT_THAT(record["what"], ::testing::StartsWith(fmt::format("{} of {} ", std::count(cells.begin(), cells.end(), 'x'), cells.size())));
+  EXPECT_THAT(record["what"],
+              ::testing::StartsWith(fmt::format(
+                  "{} of {} ", std::count(cells.begin(), cells.end(), 'x'), cells.size())));
   EXPECT_FALSE(record.has("sketch/got"));
 }
 
 TEST(Sketch, DiffersJustWhereThePixelsAreWrong) {
-  const Line record = clvet("check color/bgr2rgb/depth=8u/bound=formula", plant_edit("{p.z, p.y, p.x, p.w}", "p")).record("color");
+  const Line record =
+      clvet("check color/bgr2rgb/depth=8u/bound=formula", plant_edit("{p.z, p.y, p.x, p.w}", "p"))
+          .record("color");
   const std::string cells = record["sketch/cells"];
   ASSERT_THAT(cells, AllOf(HasSubstr("x"), HasSubstr(".")));
   for (std::size_t i = 0; i < cells.size(); ++i) {

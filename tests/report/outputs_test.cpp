@@ -25,18 +25,29 @@ TEST(Junit, HasATestCaseForEachRecordAndFailsAsTheStatusDoes) {
   Record known = failing("image/fill/n=known");
   Record mended = passing("image/fill/n=mended");
   known.known = mended.known = {Status::fail};
-  write_run("run.jsonl", {passing("image/fill/n=pass"), failing("image/fill/n=fail"), known, mended,
-                          failing("image/fill/n=policy", "", Basis::policy), crashing("blas/gemm/n=crash"),
+  write_run("run.jsonl", {passing("image/fill/n=pass"),
+                          failing("image/fill/n=fail"),
+                          known,
+                          mended,
+                          failing("image/fill/n=policy", "", Basis::policy),
+                          crashing("blas/gemm/n=crash"),
                           {CaseId("blas/gemm/n=skip"), "driver", Status::skip, "no double"},
                           {CaseId("blas/gemm/n=error"), "driver", Status::error, "oops"}});
   clvet("report run.jsonl --junit junit.xml --fail-on spec");
-  for (const auto& [name, element] : std::map<std::string, std::string>{
-           {"pass", ""}, {"fail", "failure"}, {"known", "skipped"}, {"mended", "failure"},
-           {"policy", "skipped"}, {"crash", "failure"}, {"skip", "skipped"}, {"error", "error"}}) {
-    EXPECT_EQ(xpath("name(//testcase[substring-after(@name, '=')='" + name + "']/*)"), element) << name;
+  for (const auto& [name, element] : std::map<std::string, std::string>{{"pass", ""},
+                                                                        {"fail", "failure"},
+                                                                        {"known", "skipped"},
+                                                                        {"mended", "failure"},
+                                                                        {"policy", "skipped"},
+                                                                        {"crash", "failure"},
+                                                                        {"skip", "skipped"},
+                                                                        {"error", "error"}}) {
+    EXPECT_EQ(xpath("name(//testcase[substring-after(@name, '=')='" + name + "']/*)"), element)
+        << name;
   }
   EXPECT_EQ(xpath("concat(count(/testsuites/testsuite/testcase), sum(//testsuite/@tests), "
-                  "/*/@tests, /*/@failures, /*/@errors, /*/@skipped)"), "888313");
+                  "/*/@tests, /*/@failures, /*/@errors, /*/@skipped)"),
+            "888313");
   EXPECT_THAT(xpath("string(//testcase[@name='image/fill/n=fail']/failure)"),
               AllOf(HasSubstr("an input"), HasSubstr("clvet check image/fill/n=fail")));
 }
@@ -57,12 +68,16 @@ TEST(Markup, TextStaysText) {
 }
 
 TEST(Page, HasEveryPartAndFetchesNothing) {
-  clvet("check color/bgr2rgb/depth=8u --results check.jsonl", plant_edit("{p.z, p.y, p.x, p.w}", "p"));
-  write_run("bench.jsonl", {timed("color/a/size=8", 1), timed("color/a/size=16", 2)}, made_up_header("Second", "bench"));
+  clvet("check color/bgr2rgb/depth=8u --results check.jsonl",
+        plant_edit("{p.z, p.y, p.x, p.w}", "p"));
+  write_run("bench.jsonl", {timed("color/a/size=8", 1), timed("color/a/size=16", 2)},
+            made_up_header("Second", "bench"));
   EXPECT_EQ(clvet("report check.jsonl bench.jsonl --html page.html").status, 1);
   const std::string page = read_file(scratch() / "page.html");
-  EXPECT_THAT(page, ContainsRegex("<h1.*1 finding in 2 runs.*Second.*id=\"findings\".*channels 0 and 2 swapped.*"
-                                  "Expected.*Actual.*Difference.*id=\"matrix\".*id=\"speed\".*bandwidth limit"));
+  EXPECT_THAT(
+      page,
+      ContainsRegex("<h1.*1 finding in 2 runs.*Second.*id=\"findings\".*channels 0 and 2 swapped.*"
+                    "Expected.*Actual.*Difference.*id=\"matrix\".*id=\"speed\".*bandwidth limit"));
   EXPECT_THAT(page, Not(ContainsRegex("(src|href)=\"[^d#]|url\\(|@import")));
 }
 
@@ -76,22 +91,30 @@ Outcome validate(const std::string& files) {
 }
 
 TEST(Schema, DescribesAllThatIsWritten) {
-  const std::string reads = "check image/read/dim=2d/order=rgba/type=float/sampler=argument/filter=linear/coord=normalized ";
+  const std::string reads =
+      "check "
+      "image/read/dim=2d/order=rgba/type=float/sampler=argument/filter=linear/coord=normalized ";
   write_file("known.txt", "clvet-baseline 1\nfail driver image/fill\n");
-  clvet("check image/fill/dim=3d/order=rgba,rx/type=float --baseline known.txt --shard 1/2 --timeout 99 --results 1.out",
-        plant("fill_swaps_channels"));
+  clvet(
+      "check image/fill/dim=3d/order=rgba,rx/type=float --baseline known.txt --shard 1/2 --timeout "
+      "99 --results 1.out",
+      plant("fill_swaps_channels"));
   clvet(reads + "--results 2.out", plant("inherited_crash"));
   clvet(reads + "--results 3.out", plant("compiler_abort"));
-  clvet("check blas/gemm/type=f32/inputs=exact/layout=row/trans=tn --results 4.out --impl " + fake("clblas"),
+  clvet("check blas/gemm/type=f32/inputs=exact/layout=row/trans=tn --results 4.out --impl " +
+            fake("clblas"),
         {{"FAKE_CLBLAS_DEFECT", "dropped_term"}});
-  clvet("bench color/rgba2gray/size=16 --impl clvet --results 5.out --input " + source_file("tests/suites/color/small.png"));
+  clvet("bench color/rgba2gray/size=16 --impl clvet --results 5.out --input " +
+        source_file("tests/suites/color/small.png"));
   const std::string all = shell("cat ?.out").out;
-  for (const char* key : {"shard", "known", "sketch", "pattern", "first_try", "log", "samples", "settings"}) {
+  for (const char* key :
+       {"shard", "known", "sketch", "pattern", "first_try", "log", "samples", "settings"}) {
     EXPECT_THAT(all, HasSubstr(fmt::format("\"{}\":", key)));
   }
   const Outcome run = validate("?.out");
   EXPECT_EQ(run.status, 0) << run.text();
-  for (const char* bad : {R"({"id":"a/b","impl":"c","status":"skip"})", R"({"id":"a/b","impl":"c","status":"pass","novel":1})"}) {
+  for (const char* bad : {R"({"id":"a/b","impl":"c","status":"skip"})",
+                          R"({"id":"a/b","impl":"c","status":"pass","novel":1})"}) {
     write_file("bad.txt", bad);
     EXPECT_EQ(validate("bad.txt").status, 1) << bad;
   }
@@ -108,7 +131,8 @@ TEST(Report, RefusesABadLineByNumberAndCause) {
            {start + "\"status\":\"pased\"}\n", ":2: \"status\": unknown name 'pased'"},
            {start + "\"status\":7}\n", ":2: \"status\": type must be string"},
            {header + "{\"status\":\"fail\"}\n", ":2: the key \"id\" is missing"},
-           {"{\"format\":" + std::string(200'000, '[') + std::string(200'000, ']') + "}", ":1: it has more than 10000 brackets"},
+           {"{\"format\":" + std::string(200'000, '[') + std::string(200'000, ']') + "}",
+            ":1: it has more than 10000 brackets"},
            {header + header, ":2: it is a second header"}}) {
     write_file("bad.jsonl", text);
     const Outcome run = clvet("report bad.jsonl --html never.html");
@@ -121,8 +145,9 @@ TEST(Report, RefusesABadLineByNumberAndCause) {
 TEST(Report, NeverWritesOverResultsAndSaysWhenTheDiskIsFull) {
   write_run("a.jsonl", {passing("image/fill")});
   write_run("b.jsonl", {passing("image/fill")});
-  for (const char* arguments : {"report --html a.jsonl b.jsonl", "report a.jsonl --results ./a.jsonl",
-                                "report a.jsonl --html same --junit ./same", "check --results new --html new"}) {
+  for (const char* arguments :
+       {"report --html a.jsonl b.jsonl", "report a.jsonl --results ./a.jsonl",
+        "report a.jsonl --html same --junit ./same", "check --results new --html new"}) {
     EXPECT_THAT(clvet(arguments).err, HasSubstr("would overwrite")) << arguments;
   }
   for (const std::string option : {"--html", "--junit", "--write-baseline", "--results"}) {
@@ -131,17 +156,25 @@ TEST(Report, NeverWritesOverResultsAndSaysWhenTheDiskIsFull) {
     EXPECT_THAT(run.err, HasSubstr("No space left")) << option;
   }
   write_file("old.html", "precious");
-  EXPECT_EQ(shell("trap '' XFSZ; ulimit -f 2; " + shell_quote(built("clvet")) + " report a.jsonl --html old.html").status, 3);
+  EXPECT_EQ(shell("trap '' XFSZ; ulimit -f 2; " + shell_quote(built("clvet")) +
+                  " report a.jsonl --html old.html")
+                .status,
+            3);
   EXPECT_EQ(read_file(scratch() / "old.html"), "precious");
 }
 
 TEST(Compare, SaysWhatBrokeWasMendedAppearedAndVanished) {
-  write_run("old.jsonl", {passing("image/a"), failing("image/b"), passing("image/gone"), failing("image/still"), failing("image/worse")});
-  write_run("new.jsonl", {failing("image/a"), passing("image/b"), passing("image/fresh"), failing("image/still"), crashing("image/worse")});
+  write_run("old.jsonl", {passing("image/a"), failing("image/b"), passing("image/gone"),
+                          failing("image/still"), failing("image/worse")});
+  write_run("new.jsonl", {failing("image/a"), passing("image/b"), passing("image/fresh"),
+                          failing("image/still"), crashing("image/worse")});
   const Outcome run = clvet("compare old.jsonl new.jsonl");
   EXPECT_EQ(run.status, 1);
-  EXPECT_THAT(run.out, AllOf(ContainsRegex("Broke:.*image/worse.*image/a.*Mended.*image/b.*Appeared.*image/fresh.*Vanished.*image/gone"),
-                             HasSubstr("Regression: 2 broke, 0 changed, 1 mended, 1 appeared, 1 vanished"), Not(HasSubstr("image/still"))));
+  EXPECT_THAT(run.out,
+              AllOf(ContainsRegex("Broke:.*image/worse.*image/a.*Mended.*image/b.*Appeared.*image/"
+                                  "fresh.*Vanished.*image/gone"),
+                    HasSubstr("Regression: 2 broke, 0 changed, 1 mended, 1 appeared, 1 vanished"),
+                    Not(HasSubstr("image/still"))));
   EXPECT_EQ(clvet("compare new.jsonl new.jsonl").status, 0);
 
   write_run("mended.jsonl", {passing("image/a"), passing("image/b")});
@@ -164,7 +197,8 @@ TEST(Compare, CallsATimeSlowerOnlyBeyondTheNoise) {
   EXPECT_EQ(against(timed(id, 1.3)), "1 1 slower, 0 faster, 0 the same, 0 unclear\n");
   EXPECT_EQ(against(timed(id, 0.7)), "0 0 slower, 1 faster, 0 the same, 0 unclear\n");
   EXPECT_EQ(against(timed(id, 1.02)), "0 0 slower, 0 faster, 1 the same, 0 unclear\n");
-  EXPECT_EQ(against(timed(id, 1.3), "--tolerance 50"), "0 0 slower, 0 faster, 1 the same, 0 unclear\n");
+  EXPECT_EQ(against(timed(id, 1.3), "--tolerance 50"),
+            "0 0 slower, 0 faster, 1 the same, 0 unclear\n");
   EXPECT_EQ(against(timed(id, 1.3, 0.4)), "0 0 slower, 0 faster, 0 the same, 1 unclear\n");
   // The plain copy slowed down as much, so the machine did.
   EXPECT_EQ(against(timed(id, 1.3, 0.01, 1.3)), "0 0 slower, 0 faster, 0 the same, 1 unclear\n");
@@ -172,14 +206,17 @@ TEST(Compare, CallsATimeSlowerOnlyBeyondTheNoise) {
 
 TEST(ReleaseReport, AMillionRecordsFitInAGibibyte) {
   write_run("head.jsonl", {});
-  write_file("make.awk", "BEGIN { for (i = 0; i < 1000000; ++i) {\n"
+  write_file("make.awk",
+             "BEGIN { for (i = 0; i < 1000000; ++i) {\n"
              "  format = i % 7 == 0 ? fail : pass\n"
              "  printf format \"\\n\", i % 7, i / 7 % 11, i / 77 % 130, i / 10010 } }");
-  const std::string id = "image/read/dim=%d/order=%d/type=%d/sampler=argument/filter=nearest/address=%d";
-  const Outcome run = shell(fmt::format(
-      "awk -v pass={} -v fail={} -f make.awk | cat head.jsonl - >big.jsonl\n"
-      "ulimit -v 1048576; {} report big.jsonl --html big.html --junit big.xml",
-      shell_quote(json_line(passing(id))), shell_quote(json_line(failing(id))), shell_quote(built("clvet"))));
+  const std::string id =
+      "image/read/dim=%d/order=%d/type=%d/sampler=argument/filter=nearest/address=%d";
+  const Outcome run =
+      shell(fmt::format("awk -v pass={} -v fail={} -f make.awk | cat head.jsonl - >big.jsonl\n"
+                        "ulimit -v 1048576; {} report big.jsonl --html big.html --junit big.xml",
+                        shell_quote(json_line(passing(id))), shell_quote(json_line(failing(id))),
+                        shell_quote(built("clvet"))));
   EXPECT_EQ(run.status, 1) << run.err;
   EXPECT_THAT(run.out, HasSubstr("1 finding from 142858 failures: 857142 passed"));
 }

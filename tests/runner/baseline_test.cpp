@@ -29,7 +29,9 @@ TEST(Baseline, AcceptsJustWhatItLists) {
   const Outcome fresh =
       against("clvet-baseline 1\nfail driver image/fill/dim=1d\n", plant("fill_swaps_channels"));
   EXPECT_EQ(fresh.status, 1);
-  EXPECT_THAT(fresh.out, AllOf(ContainsRegex("Known from the baseline:.*image/fill.*New:.*new finding"), HasSubstr("from 4 failures"), Not(HasSubstr("image/fill/dim=1d"))));
+  EXPECT_THAT(fresh.out,
+              AllOf(ContainsRegex("Known from the baseline:.*image/fill.*New:.*new finding"),
+                    HasSubstr("from 4 failures"), Not(HasSubstr("image/fill/dim=1d"))));
 
   const Outcome mended = against(known, {});
   EXPECT_EQ(mended.status, 1);
@@ -42,13 +44,16 @@ TEST(Baseline, AcceptsJustWhatItLists) {
 
 TEST(Baseline, CoversEverySuiteAndTellsImplementationsApart) {
   const std::string run =
-      "check color/rgba2gray/depth=8u blas/axpy,gemm/type=f32/inputs=exact --impl mine=clvet,opencv-cpu," +
+      "check color/rgba2gray/depth=8u blas/axpy,gemm/type=f32/inputs=exact --impl "
+      "mine=clvet,opencv-cpu," +
       fake("clblas");
-  const Variables old = plant_edit("9798 *", "9797 *") + Variables{{"FAKE_CLBLAS_DEFECT", "overrun"}};
+  const Variables old =
+      plant_edit("9798 *", "9797 *") + Variables{{"FAKE_CLBLAS_DEFECT", "overrun"}};
   ASSERT_EQ(clvet(run + " --results first.jsonl", old).status, 1);
   ASSERT_EQ(clvet("report first.jsonl --write-baseline all.txt").status, 0);
-  EXPECT_THAT(read_file(scratch() / "all.txt"),
-              AllOf(HasSubstr(" mine color/"), HasSubstr(" clblas blas/"), Not(HasSubstr("opencv"))));
+  EXPECT_THAT(
+      read_file(scratch() / "all.txt"),
+      AllOf(HasSubstr(" mine color/"), HasSubstr(" clblas blas/"), Not(HasSubstr("opencv"))));
   EXPECT_EQ(clvet(run + " --baseline all.txt", old).status, 0);
 
   const Outcome worse = clvet(run + " --baseline all.txt", old + plant_edit("9798 *", "0 *"));

@@ -14,7 +14,8 @@ using ::testing::HasSubstr;
 using ::testing::SizeIs;
 
 const std::string cases =
-    "image/fill,transfer/dim=1d,2d,3d/order=rgba,rx/type=float color/rgba2gray/depth=8u --impl clvet,opencv-cpu ";
+    "image/fill,transfer/dim=1d,2d,3d/order=rgba,rx/type=float color/rgba2gray/depth=8u --impl "
+    "clvet,opencv-cpu ";
 
 Words sorted(Words lines) {
   std::sort(lines.begin(), lines.end());
@@ -47,7 +48,8 @@ TEST(Shard, TheyAddUpToTheWholeRun) {
   for (int index = 1; index <= 3; ++index) {
     check(fmt::format("--shard {0}/3 --results part{0}.jsonl", index));
   }
-  EXPECT_THAT(records_in("part?.jsonl"), AllOf(records_in("whole.jsonl"), SizeIs(::testing::Gt(20))));
+  EXPECT_THAT(records_in("part?.jsonl"),
+              AllOf(records_in("whole.jsonl"), SizeIs(::testing::Gt(20))));
   const Outcome merged = clvet("report part3.jsonl part1.jsonl part2.jsonl --results merged.jsonl");
   EXPECT_EQ(merged.status, 1);
   EXPECT_EQ(merged.out, whole.out);
@@ -66,7 +68,8 @@ TEST(Shard, OneThatIsMissingRepeatedOrForeignIsNamed) {
   for (const auto& [files, message] : std::vector<std::pair<std::string, std::string>>{
            {"one.jsonl", "Shard 2/2 is missing"},
            {"one.jsonl empty.jsonl one.jsonl", "Shard 1/2 is repeated"},
-           {"one.jsonl seed.jsonl", "'seed.jsonl' is shard 2/2 of a run with another seed (2, not 1)"},
+           {"one.jsonl seed.jsonl",
+            "'seed.jsonl' is shard 2/2 of a run with another seed (2, not 1)"},
            {"one.jsonl wider.jsonl", "another selection of cases"},
            {"one.jsonl device.jsonl", "another device (Other "}}) {
     const Outcome report = clvet("report --html page.html " + files);
@@ -78,7 +81,9 @@ TEST(Shard, OneThatIsMissingRepeatedOrForeignIsNamed) {
 }
 
 TEST(Resume, AKilledRunEndsAsAnUnbrokenOneDoes) {
-  const std::string run = "check image/read/dim=2d/order=rgba/type=float/sampler=argument/filter=linear/coord=normalized ";
+  const std::string run =
+      "check "
+      "image/read/dim=2d/order=rgba/type=float/sampler=argument/filter=linear/coord=normalized ";
   const Outcome unbroken = clvet(run + "--results unbroken.jsonl");
   for (const char* signal : {"INT", "KILL"}) {
     shell(fmt::format("rm -f stuck kept.jsonl; {} {} --results kept.jsonl --resume & run=$!\n"
@@ -116,7 +121,8 @@ TEST(Resume, GoesOnFromAnyByteAndRerunsNothing) {
 }
 
 TEST(Resume, TimesOnlyWhatIsLeftOfABenchmark) {
-  const std::string run = "bench color/rgba2gray/depth=8u/size=8,16 --impl clvet,opencv-cpu --results ";
+  const std::string run =
+      "bench color/rgba2gray/depth=8u/size=8,16 --impl clvet,opencv-cpu --results ";
   clvet(run + "first.jsonl");
   const std::string kept = shell("head -n 4 first.jsonl | tee kept.jsonl").out;
   EXPECT_EQ(clvet(run + "kept.jsonl --resume").status, 0);

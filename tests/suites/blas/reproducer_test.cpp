@@ -32,6 +32,18 @@ TEST(BlasReproducer, FailsWhereTheDefectIsAndNowhereElse) {
   }
 }
 
+TEST(BlasReproducer, CallsALibraryOnTheHost) {
+  for (const auto& [defect, selector] : {std::pair{"forward_only", "axpy/type=f32/inputs=exact"},
+                                         {"unscaled_norm", "nrm2/type=f32/inputs=extreme"},
+                                         {"last_tie", "amax/type=f32/inputs=exact"}}) {
+    const Variables planted = {{"FAKE_CBLAS_DEFECT", defect}};
+    const std::string program =
+        build_reproducer(fmt::format("blas/{} --impl {}", selector, fake("cblas")), planted);
+    EXPECT_EQ(shell(program, planted).status, 1) << defect;
+    EXPECT_EQ(shell(program).status, 0) << defect;
+  }
+}
+
 TEST(BlasReproducer, ShowsADefectOfClblast) {
   const Outcome run = shell(build_reproducer("blas/gemv/type=f32/inputs=beta_zero"));
   EXPECT_EQ(run.status, 1);

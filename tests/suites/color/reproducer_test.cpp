@@ -21,7 +21,8 @@ class ColorReproducer : public ::testing::TestWithParam<Defect> {};
 // It is built by the command in its bug report.
 TEST_P(ColorReproducer, ExitsWithOneWhereTheDefectIsAndZeroElsewhere) {
   const Defect& defect = GetParam();
-  const Variables planted = plant_edit(defect.find, defect.put) + Variables{{"OPENCV_OPENCL_CACHE_ENABLE", "0"}};
+  const Variables planted =
+      plant_edit(defect.find, defect.put) + Variables{{"OPENCV_OPENCL_CACHE_ENABLE", "0"}};
   const Outcome written = clvet("repro color/" + defect.arguments, planted);
   ASSERT_EQ(written.status, 0) << written.text();
   EXPECT_THAT(written.out, AllOf(HasSubstr("input    " + defect.input), HasSubstr("  library  ")));
@@ -40,10 +41,13 @@ INSTANTIATE_TEST_SUITE_P(
     ::testing::Values(
         Defect{"hue", "bgr2hsv/depth=32f/bound=formula", "{p.z, p.y, p.x, p.w}", "p", "1x1 pixels"},
         Defect{"chroma", "bgr2yuv_i420/bound=formula", "yuv.y.even", "yuv.y.odd", "2x2 pixels"},
-        Defect{"padding", "rgba2gray/depth=8u/bound=formula", row_start,
-               row_start + "if (y > 0 && job.target_step > job.width) target_at(job, 0, y)[-1] ^= 1;", "1x2 pixels"},
-        Defect{"opencv", "rgba2gray/depth=8u/bound=formula --impl opencv", "dst[0] = (DATA_TYPE)CV_DESCALE(",
-               "dst[0] = 9 + (DATA_TYPE)CV_DESCALE(", "1x1 pixels"}),
+        Defect{
+            "padding", "rgba2gray/depth=8u/bound=formula", row_start,
+            row_start + "if (y > 0 && job.target_step > job.width) target_at(job, 0, y)[-1] ^= 1;",
+            "1x2 pixels"},
+        Defect{"opencv", "rgba2gray/depth=8u/bound=formula --impl opencv",
+               "dst[0] = (DATA_TYPE)CV_DESCALE(", "dst[0] = 9 + (DATA_TYPE)CV_DESCALE(",
+               "1x1 pixels"}),
     [](const auto& named) { return named.param.name; });
 
 }  // namespace

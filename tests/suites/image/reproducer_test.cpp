@@ -57,6 +57,18 @@ TEST(Reproducer, ShrinksARealDefectToOnePixelAndPassesOnAnotherDriver) {
   EXPECT_EQ(shell("./repro", {{"OCL_ICD_VENDORS", scratch()}}).status, 2);
 }
 
+TEST(Reproducer, BeginsWithABugReportInWhichTextStaysText) {
+  // The file's name is in the report, and would end a line of the comment or carry it on.
+  const std::string name = shell_quote("a*\\\n#error ?\?/\n.c");
+  const Outcome run = clvet("repro image/samplerless/dim=2d/order=r/type=unsigned_int8 -o " + name);
+  ASSERT_EQ(run.status, 0) << run.text();
+  ASSERT_EQ(shell("mv " + name + " plain.c").status, 0);
+  EXPECT_THAT((Words{run.out, read_file(scratch() / "plain.c")}),
+              ::testing::Each(AllOf(HasSubstr("gives alpha 0 for 1"), HasSubstr("found by clvet "),
+                                    HasSubstr("driver   Portable Computing Language 3."))));
+  EXPECT_EQ(shell("cc -std=c99 -Wall -Werror plain.c -lOpenCL").text(), "");
+}
+
 TEST(Reproducer, NeverOverwritesOneUnasked) {
   const std::string mine = write_file("repro-image-fill-1d-r-float-exact.c", "edited");
   EXPECT_EQ(clvet("repro image/fill/dim=1d/order=r/type=float", plant("fill_starts_early")).status,
@@ -86,6 +98,17 @@ class OnDriver : public ::testing::TestWithParam<std::string> {
   static std::string baseline() { return source_file("known/" + GetParam() + ".txt"); }
 };
 
+const Words defects_of_pocl = {
+    "with `order=r` and `builtin=int,uint` gives alpha 0 for 1",
+    "with `order=r` and `address=clamp` gives alpha 0 for 1",
+    "`image/create` with `dim=1d_array` and `pitch=padded`",
+    "and `broken=past_the_width` is accepted",
+    "write` with `order=a,r` and `type=half_float`",
+    "with `layer=tie` gives the wrong layer",
+    "`image/copy,fill` with `dim=1d_buffer` crashes (Segmentation fault)",
+    "`image/query` with `dim=1d_buffer` crashes (Aborted)",
+    "pattern=sampler_switch` crashes"};
+
 using WholeImageSuite = OnDriver;
 
 TEST_P(WholeImageSuite, IsAsItsBaselineSays) {
@@ -94,6 +117,14 @@ TEST_P(WholeImageSuite, IsAsItsBaselineSays) {
       driver(GetParam()).variables);
   EXPECT_EQ(run.status, 0) << run.out.substr(0, 10'000);
   EXPECT_THAT(run.out, HasSubstr("as the baseline says"));
+
+  // Thousands of failures come to a few findings, and each defect that we know of is just one.
+  Words findings = lines_of(run.out);
+  std::erase_if(findings, [](const std::string& line) { return !line.starts_with("  ["); });
+  EXPECT_THAT(findings.size(), AllOf(::testing::Gt(0), ::testing::Le(40)));
+  for (const std::string& defect : GetParam() == "pocl-3" ? defects_of_pocl : Words{}) {
+    EXPECT_THAT(findings, ::testing::Contains(HasSubstr(defect)).Times(1)) << defect;
+  }
 }
 
 std::string name_of_driver(const ::testing::TestParamInfo<std::string>& named) {
