@@ -7,8 +7,8 @@ namespace {
 
 // Beyond these, failures are taken to be scattered by the luck of their inputs.
 constexpr std::size_t most_symptoms = 12;
-constexpr std::size_t most_clusters_of_a_symptom = 8;
-constexpr std::size_t least_share_of_a_symptom = 50;  // one in so many
+constexpr std::size_t most_clusters_of_a_symptom = 6;
+constexpr std::size_t share_beyond_luck = 4;  // one in so many
 // Two clusters may join at the price of one passing case among them for so many failures.
 constexpr std::size_t failures_for_an_exception = 3;
 
@@ -93,29 +93,45 @@ class Clustering {
     }
   }
 
-  void split_up(Rows rest) {
+  // Takes conditions for as much of `rest` as a few can cover, and leaves the remainder there.
+  std::vector<Cluster> cover(Rows& rest) const {
+    const Symptom& symptom = symptom_at(rest.front());
     const std::size_t total = rest.size();
-    for (std::size_t count = 0; count < most_clusters_of_a_symptom && !rest.empty(); ++count) {
-      const Harm harm = symptom_at(rest.front()).harm;
-      if (harm == Harm::flaky || harm == Harm::our_error) {
-        break;
-      }
+    std::vector<Cluster> found;
+    if (symptom.harm == Harm::flaky || symptom.harm == Harm::our_error) {
+      return found;
+    }
+    while (found.size() < most_clusters_of_a_symptom && !rest.empty()) {
       Conditions conditions = test_.table.separate(rest, test_.unwanted);
-      const Rows own = test_.table.matching(conditions, rest);
-      if (own.size() * least_share_of_a_symptom < total && own.size() < rest.size()) {
-        break;
-      }
+      Rows own = test_.table.matching(conditions, rest);
       rest = without(rest, own);
-      const Rows vague =
-          harm == Harm::wrong_data ? test_.table.matching(conditions, vague_) : Rows{};
+      found.push_back({&test_, commonest_symptom(own), std::move(conditions), std::move(own)});
+    }
+    // Where luck decides, small groups meet any conditions by chance.
+    while (!rest.empty() && !found.empty() &&
+           found.back().rows.size() * share_beyond_luck < total) {
+      rest = united(rest, found.back().rows);
+      found.pop_back();
+    }
+    return found;
+  }
+
+  void split_up(Rows rest) {
+    if (rest.empty()) {
+      return;
+    }
+    for (Cluster& cluster : cover(rest)) {
+      const Rows vague = cluster.symptom->harm == Harm::wrong_data
+                             ? test_.table.matching(cluster.conditions, vague_)
+                             : Rows{};
       // A pattern that few of such cases show is chance.
-      if (vague.size() > 3 * own.size()) {
-        vague_ = united(vague_, own);
+      if (vague.size() > 3 * cluster.rows.size()) {
+        vague_ = united(vague_, cluster.rows);
         continue;
       }
       vague_ = without(vague_, vague);
-      clusters_.push_back(
-          {&test_, commonest_symptom(own), std::move(conditions), united(own, vague)});
+      cluster.rows = united(cluster.rows, vague);
+      clusters_.push_back(std::move(cluster));
     }
     add_scattered(rest);
   }

@@ -59,6 +59,7 @@ TEST(Reproducer, ShrinksARealDefectToOnePixelAndPassesOnAnotherDriver) {
 
 TEST(Reproducer, BeginsWithABugReportInWhichTextStaysText) {
   // The file's name is in the report, and would end a line of the comment or carry it on.
+  shell("mkdir " + shell_quote("a*\\\n#error ?\?"));
   const std::string name = shell_quote("a*\\\n#error ?\?/\n.c");
   const Outcome run = clvet("repro image/samplerless/dim=2d/order=r/type=unsigned_int8 -o " + name);
   ASSERT_EQ(run.status, 0) << run.text();
