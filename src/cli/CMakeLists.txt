@@ -2,5 +2,3 @@ add_executable(clvet arguments.cpp commands.cpp main.cpp reports.cpp)
 target_link_libraries(clvet PRIVATE clvet_report clvet_runner clvet_suites CLI11::CLI11)
 target_compile_definitions(clvet PRIVATE CLVET_VERSION="${PROJECT_VERSION}")
 clvet_private_runtime(clvet)
-# Parsing a command line needs no optimizer, and CLI11 keeps one busy for a long time.
-set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)

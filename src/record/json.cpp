@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <cstring>
+
 #include "numeric/statistics.hpp"
 #include "record/protocol.hpp"
 
@@ -381,7 +383,7 @@ Json parse_object(const std::string& line) {
 bool is_sound(const Sketch& sketch) {
   const auto has_colors = [&](const std::string& digits) {
     return digits.size() == 8 * sketch.cells.size() &&
-           digits.find_first_not_of("0123456789abcdef") == std::string::npos;
+           std::strspn(digits.c_str(), "0123456789abcdef") == digits.size();
   };
   return sketch.width > 0 && !sketch.cells.empty() && sketch.cells.size() % sketch.width == 0 &&
          ((sketch.expected.empty() && sketch.got.empty()) ||

@@ -54,6 +54,11 @@ std::string escaped(std::string_view text) {
   safe.reserve(text.size());
   std::size_t copied = 0;
   for (std::size_t i = 0; i < text.size();) {
+    // Most of any text is letters, and a JUnit file can be a gigabyte.
+    if (text[i] > '>' && text[i] <= '~') {
+      ++i;
+      continue;
+    }
     const std::string_view entity = entity_for(text[i]);
     if (const std::size_t length = character_length(text.substr(i)); entity.empty() && length > 0) {
       i += length;
