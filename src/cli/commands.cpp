@@ -87,12 +87,12 @@ std::size_t take_finished(const std::string& path, const Baseline& baseline, Pla
       throw UsageError("cannot resume a run with " + join(found, " and "));
     }
   };
-  const auto take = [&](Record record, std::string_view line) {
+  const auto take = [&](Record record) {
     if (!plan.finished.emplace(record.impl, record.id.str()).second) {
       throw UsageError("it is a second record of " + record.id.str());
     }
     baseline.mark(record);
-    ledger.add(record, line);
+    ledger.add(record);
   };
   if (intact > 0) {
     read_results(path, require_same_run, take, intact);

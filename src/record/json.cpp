@@ -15,7 +15,7 @@ namespace {
 
 constexpr int results_format = 1;
 
-// One list of fields serves both directions: Writer and Reader each visit it.
+// One list of fields serves every form: Writer, Reader and Flat each visit it.
 template <class Visit>
 void fields(Visit& visit, DeviceInfo& device) {
   visit("index", device.index);
@@ -334,6 +334,68 @@ struct Reader {
   }
 };
 
+// Copies values to or from `bytes` as they lie in memory, with a count before each list.
+template <bool packs>
+struct Flat {
+  std::string bytes;
+  std::size_t next = 0;
+
+  void copy(void* address, std::size_t size) {
+    if constexpr (packs) {
+      bytes.append(static_cast<const char*>(address), size);
+    } else {
+      next += bytes.copy(static_cast<char*>(address), size, next);
+    }
+  }
+  template <class List>
+  void fit(List& list) {
+    std::size_t size = list.size();
+    copy(&size, sizeof size);
+    if constexpr (!packs) {
+      list.resize(size);
+    }
+  }
+
+  void pass(std::string& text) {
+    fit(text);
+    copy(text.data(), text.size());
+  }
+  void pass(CaseId& id) {
+    std::string text = id.str();
+    pass(text);
+    if constexpr (!packs) {
+      id = CaseId(std::move(text));
+    }
+  }
+  template <class Value>
+  void pass(std::vector<Value>& values) {
+    fit(values);
+    for (Value& value : values) {
+      pass(value);
+    }
+  }
+  template <class Value>
+  void pass(std::optional<Value>& value) {
+    bool is_set = value.has_value();
+    pass(is_set);
+    if (is_set) {
+      pass(packs ? *value : value.emplace());
+    }
+  }
+  template <class Value>
+  void pass(Value& value) {
+    if constexpr (std::is_scalar_v<Value>) {
+      copy(&value, sizeof value);
+    } else {
+      fields(*this, value);
+    }
+  }
+
+  void operator()(const char* /*key*/, auto& value) { pass(value); }
+  void if_set(const char* /*key*/, auto& value) { pass(value); }
+  void flattened(const char* /*marker*/, auto& value) { pass(value); }
+};
+
 template <class Value>
 Json to_json(const Value& value) {
   // The field lists take mutable references for the Reader's sake; the Writer changes nothing.
@@ -413,6 +475,18 @@ Request decode_request(const Bytes& message) {
 
 Reply decode_reply(const Bytes& message) {
   return unpack<Reply>(message);
+}
+
+std::string stow(const Record& record) {
+  Flat<true> flat;
+  flat.pass(const_cast<Record&>(record));
+  return std::move(flat.bytes);
+}
+
+Record unstow(std::string bytes) {
+  Record record;
+  Flat<false>{std::move(bytes)}.pass(record);
+  return record;
 }
 
 RunHeader parse_header(const std::string& line) {

@@ -65,6 +65,10 @@ Bytes encode(const Reply& reply);
 Request decode_request(const Bytes& message);
 Reply decode_reply(const Bytes& message);
 
+// A record put aside by one process for itself. It is many times faster than JSON, and unchecked.
+std::string stow(const Record& record);
+Record unstow(std::string bytes);
+
 // One line of a results file, without its line feed.
 std::string json_line(const RunHeader& header);
 std::string json_line(const Record& record);

@@ -87,7 +87,7 @@ void for_each_line(const std::string& path, const std::function<void(const std::
       }
       offset += stream.gcount();
       std::string_view line(buffer.data(), stream.gcount() - (stream.eof() ? 0 : 1));
-      if (contains(line, '\0')) {
+      if (line.find('\0') != std::string_view::npos) {
         throw std::runtime_error("it is not UTF-8 text");
       }
       line = trim(line.substr(line.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
@@ -107,8 +107,7 @@ void for_each_line(const std::string& path, const std::function<void(const std::
 }
 
 void read_results(const std::string& path, const std::function<void(const RunHeader&)>& take_header,
-                  const std::function<void(Record, std::string_view)>& take_record,
-                  std::size_t end) {
+                  const std::function<void(Record)>& take_record, std::size_t end) {
   bool has_header = false;
   for_each_line(
       path,
@@ -116,7 +115,7 @@ void read_results(const std::string& path, const std::function<void(const RunHea
         if (!std::exchange(has_header, true)) {
           take_header(parse_header(line));
         } else if (std::optional<Record> record = parse_record(line)) {
-          take_record(std::move(*record), line);
+          take_record(std::move(*record));
         }
       },
       end);

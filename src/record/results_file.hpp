@@ -22,10 +22,9 @@ bool holds_results(const std::string& path);
 void for_each_line(const std::string& path, const std::function<void(const std::string&)>& take,
                    std::size_t end = SIZE_MAX);
 
-// `take_record` also gets the record's line. Throws UsageError.
+// Throws UsageError.
 void read_results(const std::string& path, const std::function<void(const RunHeader&)>& take_header,
-                  const std::function<void(Record, std::string_view)>& take_record,
-                  std::size_t end = SIZE_MAX);
+                  const std::function<void(Record)>& take_record, std::size_t end = SIZE_MAX);
 
 // The size of a results file less a last line that was only half written, or was lost to zeros in
 // a power cut. 0 if there is no file, or not even a whole header.

@@ -32,7 +32,7 @@ bool Entry::counts(const std::vector<Basis>& fail_on) const {
   return is_trouble(standing) && (!basis || contains(fail_on, *basis));
 }
 
-void Ledger::add(const Record& record, std::string_view line) {
+void Ledger::add(const Record& record) {
   const auto lane = lanes_.try_emplace({std::string(record.id.suite()), record.impl}).first;
   Entry entry = {.id = record.id,
                  .impl = &lane->first.second,
@@ -57,21 +57,22 @@ void Ledger::add(const Record& record, std::string_view line) {
   }
   if ((record.status != Status::pass && record.status != Status::skip) || record.timing ||
       !record.log.empty()) {
-    store(entry, line.empty() ? json_line(record) : line);
+    store(entry, stow(record));
   }
   ++lane->second.by_status.at(static_cast<std::size_t>(record.status));
   ++standings_.at(static_cast<std::size_t>(entry.standing));
   entries_.push_back(std::move(entry));
 }
 
-void Ledger::store(Entry& entry, std::string_view line) {
+void Ledger::store(Entry& entry, std::string_view bytes) {
   if (!store_) {
     store_.reset(std::tmpfile());
   }
-  require_stored(store_ && std::fwrite(line.data(), 1, line.size(), store_.get()) == line.size());
+  require_stored(store_ &&
+                 std::fwrite(bytes.data(), 1, bytes.size(), store_.get()) == bytes.size());
   entry.stored_at = stored_;
-  entry.stored_size = line.size();
-  stored_ += line.size();
+  entry.stored_size = bytes.size();
+  stored_ += bytes.size();
 }
 
 void Ledger::close() {
@@ -83,10 +84,10 @@ Record Ledger::record(const Entry& entry) const {
   Record record = {entry.id, *entry.impl, entry.status,
                    entry.skip_reason != nullptr ? *entry.skip_reason : ""};
   if (entry.stored_size > 0) {
-    std::string line(entry.stored_size, ' ');
-    require_stored(pread(fileno(store_.get()), line.data(), line.size(),
-                         static_cast<off_t>(entry.stored_at)) == std::ssize(line));
-    record = parse_record(line).value();
+    std::string bytes(entry.stored_size, ' ');
+    require_stored(pread(fileno(store_.get()), bytes.data(), bytes.size(),
+                         static_cast<off_t>(entry.stored_at)) == std::ssize(bytes));
+    record = unstow(std::move(bytes));
     record.known.clear();
   }
   for (unsigned status = 0; status < status_names.size(); ++status) {

@@ -52,8 +52,7 @@ class Ledger {
  public:
   explicit Ledger(RunHeader header) : header_(std::move(header)) {}
 
-  // `line` is the record's JSON, if the caller has it at hand.
-  void add(const Record& record, std::string_view line = {});
+  void add(const Record& record);
   // Sorts the entries by suite, implementation and id. Nothing is added after it.
   void close();
 
@@ -76,7 +75,7 @@ class Ledger {
     void operator()(std::FILE* file) const { std::fclose(file); }
   };
 
-  void store(Entry& entry, std::string_view line);
+  void store(Entry& entry, std::string_view bytes);
 
   RunHeader header_;
   std::deque<Entry> entries_;

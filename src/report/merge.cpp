@@ -60,10 +60,10 @@ void read_file(const std::string& path, const std::function<void(Record&)>& amen
         run->gaps.bad_shards = true;
         run = nullptr;
       },
-      [&](Record record, std::string_view line) {
+      [&](Record record) {
         if (run != nullptr) {
           amend(record);
-          run->ledger.add(record, line);
+          run->ledger.add(record);
           ++found;
         }
       });
