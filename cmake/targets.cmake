@@ -5,6 +5,11 @@ function(clvet_library name)
   add_library(clvet_${name} STATIC ${arg_SOURCES})
   target_include_directories(clvet_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(clvet_${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
+  # GCC 12 crashes on a header that was precompiled at another level of optimization.
+  if(TARGET clvet_precompiled AND NOT arg_HOT)
+    target_link_libraries(clvet_${name} PRIVATE Threads::Threads) # its flags must be the same
+    target_precompile_headers(clvet_${name} REUSE_FROM clvet_precompiled)
+  endif()
   if(arg_HOT)
     target_compile_options(clvet_${name} PRIVATE $<$<CONFIG:Release>:-O2>)
   endif()

@@ -4,5 +4,3 @@ clvet_library(image_suite
           suite.cpp support.cpp transfer.cpp usage.cpp values.cpp write.cpp
   USES clvet_harness clvet_image_oracle)
 clvet_embed(clvet_image_suite query.cl read.cl sampler_switch.cl usage.cl write.cl)
-target_precompile_headers(clvet_image_suite PRIVATE <fmt/core.h> <algorithm> <cmath> <deque>
-                                                    <functional> <map> <memory> <optional>)
