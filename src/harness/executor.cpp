@@ -2,6 +2,7 @@
 
 #include "harness/measure.hpp"
 #include "harness/shared_library.hpp"
+#include "text/usage_error.hpp"
 
 namespace clvet {
 namespace {
@@ -77,6 +78,10 @@ Reply Executor::execute(const Request& request) {
       record = {record.id, record.impl, Status::crash,
                 "the device is not available: " + headline(error.what())};
     }
+  } catch (const UsageError& error) {
+    record.status = Status::error;
+    record.reason = headline(error.what());
+    reply.bad_input = error.what();
   } catch (const std::exception& error) {
     record.status = Status::error;
     record.reason = headline(error.what());
@@ -102,6 +107,9 @@ void Executor::dispatch(const Request& request, Reply& reply) {
     case Action::describe:
       reply.library = load(request.assignment)->info();
       break;
+    case Action::vet:
+      enter_case(request).origin.value().vet(*case_);
+      break;
     case Action::check:
     case Action::verify:
       run_case(request, reply);
@@ -126,7 +134,7 @@ const Test& Executor::test_of(const CaseId& id) const {
   return row_named(row_named(suites_, id.suite()).tests, id.test());
 }
 
-Trials Executor::begin_case(const Request& request) {
+const Test& Executor::enter_case(const Request& request) {
   copy_.reset();
   trial_.reset();
   const Assignment& assignment = request.assignment;
@@ -143,12 +151,17 @@ Trials Executor::begin_case(const Request& request) {
   case_.emplace(Case{request.id, Random(derive_seed(assignment.seed, request.id.str())),
                      assignment.full, *device_, implementation_.get(), on_host_,
                      assignment.settings});
+  case_->is_reference = request.keep_outputs;
   const Test& test = test_of(request.id);
-  if (request.action != Action::verify) {
-    return test.prepare(*case_);
+  if (const auto size = request.id.find("size")) {
+    case_->size = test.benchmark.value().parse_size(*size);
   }
-  case_->size = test.benchmark->parse_size(request.id.at("size"));
-  return test.benchmark->prepare(*case_);
+  return test;
+}
+
+Trials Executor::begin_case(const Request& request) {
+  const Test& test = enter_case(request);
+  return request.action == Action::verify ? test.benchmark->prepare(*case_) : test.prepare(*case_);
 }
 
 void Executor::run_case(const Request& request, Reply& reply) {
@@ -260,7 +273,10 @@ void Executor::run_one_trial(const Request& request, Reply& reply) {
     return;
   }
   run(*trial_);
-  if (Verdict verdict = judge(*trial_, nullptr)) {
+  // The reference has run the case's own trials, and none of their smaller forms.
+  const bool has_reference = request.reference && request.path.size() == 1;
+  const Bytes* reference = has_reference ? &request.reference->at(request.path[0]) : nullptr;
+  if (Verdict verdict = judge(*trial_, reference)) {
     set_failure(reply.record, std::move(*verdict));
     reply.source = request.action == Action::reproduce ? trial_->reproducer(true) : "";
   }

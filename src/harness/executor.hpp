@@ -35,6 +35,7 @@ class Executor {
 
   void dispatch(const Request& request, Reply& reply);
   std::unique_ptr<Implementation> load(const Assignment& assignment) const;
+  const Test& enter_case(const Request& request);
   Trials begin_case(const Request& request);
   void run_case(const Request& request, Reply& reply);
   void take_next(std::deque<Ran>& ahead, std::span<const Trials::value_type> rest);

@@ -46,6 +46,7 @@ struct Case {
   bool on_host;
   Settings settings;              // look one up with find_named
   std::vector<std::size_t> size;  // of a benchmark: a number for each of its dimensions
+  bool is_reference = false;      // only its trials' outputs are wanted
 
   // What an Operand needs to know of where the implementation works.
   const Device* memory() const { return on_host ? nullptr : &device; }
@@ -71,6 +72,18 @@ struct Benchmark {
   std::vector<std::size_t> parse_size(std::string_view text) const;
 };
 
+// What the runner must know of a test that comes from a user's file.
+struct TestOrigin {
+  TestFileInfo file;
+  // If not empty, this device's outputs are the reference of the cases that `compares` accepts.
+  std::string reference_device;
+  std::function<bool(const CaseId&)> compares;
+  // Cases with the same problem launch the same thing, so after one hangs the rest are skipped.
+  std::function<std::string(const CaseId&)> problem;
+  // Throws UsageError if the file does not fit the kernel as the device compiles it.
+  std::function<void(Case&)> vet;
+};
+
 struct Test {
   std::string name;
   // Every case on any device: what one lacks is a skip.
@@ -83,6 +96,7 @@ struct Test {
   // again. So the worker is replaced after any group that has one.
   bool spoils_worker = false;
   Words aliases;  // other names that select it
+  std::optional<TestOrigin> origin;
 };
 
 // An option that only one suite understands: --NAME FILE.
@@ -105,6 +119,7 @@ struct Suite {
   // A GPU serves one process at a time and is slow to turn to the next. If a suite's time goes into
   // many tiny commands and not into compiling, more workers than this make it slower.
   std::optional<std::size_t> most_jobs_on_a_gpu;
+  std::string own_label = "driver";  // of its records, if it has no adapters
 };
 
 using Suites = std::vector<Suite>;

@@ -68,6 +68,14 @@ void fields(Visit& visit, Shard& shard) {
 }
 
 template <class Visit>
+void fields(Visit& visit, TestFileInfo& file) {
+  visit("name", file.name);
+  visit("path", file.path);
+  visit("hash", file.hash);
+  visit.if_set("reference", file.reference);
+}
+
+template <class Visit>
 void fields(Visit& visit, RunHeader& header) {
   visit("version", header.version);
   visit("command", header.command);
@@ -79,6 +87,7 @@ void fields(Visit& visit, RunHeader& header) {
   visit("reference", header.reference);
   visit.if_set("settings", header.settings);
   visit("libraries", header.libraries);
+  visit.if_set("test_files", header.test_files);
   visit.if_set("shard", header.shard);
   visit.if_set("selection", header.selection);
   visit.if_set("records", header.records);
@@ -181,6 +190,7 @@ void fields(Visit& visit, Reply& reply) {
   visit.if_set("source", reply.source);
   visit.if_set("recipe", reply.recipe);
   visit.if_set("skip_keys", reply.skip_keys);
+  visit.if_set("bad_input", reply.bad_input);
 }
 
 template <class Value>

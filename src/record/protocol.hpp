@@ -26,6 +26,7 @@ enum class Action {
   probe,       // list the devices of the one driver that the worker sees, then `try_load` it
   try_load,    // say whether that driver's library loads; the OpenCL loader keeps that to itself
   describe,    // load the implementation, without setting it up
+  vet,         // see whether a test file fits its kernel, without running it
   check,       // judge a case
   verify,      // judge a benchmark's case, and keep it ready for `sample`
   sample,      // time one round
@@ -56,8 +57,9 @@ struct Reply {
   LibraryInfo library;
   std::vector<PlatformInfo> platforms;
   std::string source;
-  Recipe recipe;    // for `source`
-  Words skip_keys;  // see Skip
+  Recipe recipe;          // for `source`
+  Words skip_keys;        // see Skip
+  std::string bad_input;  // the text of a UsageError, which ends the run
 };
 
 Bytes encode(const Request& request);

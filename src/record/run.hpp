@@ -93,6 +93,16 @@ struct Shard {
   static constexpr std::size_t most = 100'000;
 };
 
+// The suite whose tests are the user's files.
+constexpr std::string_view user_suite_name = "user";
+
+struct TestFileInfo {
+  std::string name;  // of its test
+  std::string path;
+  std::string hash;       // of its text and its kernels' sources
+  std::string reference;  // the other device that judges it, if one does
+};
+
 struct RunHeader {
   std::string version;
   Words command;
@@ -104,6 +114,7 @@ struct RunHeader {
   std::string reference;
   Settings settings;
   std::vector<Participant> libraries;
+  std::vector<TestFileInfo> test_files;
   Shard shard;
   std::string selection;    // a hash of the cases of all the shards together
   std::size_t records = 0;  // how many this file has once it is finished

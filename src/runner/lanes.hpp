@@ -43,6 +43,8 @@ struct Plan {
   std::vector<Lane> lanes;
   // For --resume: the labels and ids that have a record already.
   std::set<std::pair<std::string, std::string>> finished = {};
+  // By the name of the test file that each judges.
+  std::map<std::string, DeviceInfo, std::less<>> reference_devices = {};
 
   bool is_finished(const Lane& lane, const CaseId& id) const {
     return !finished.empty() && finished.contains({lane.subject.spec.label, id.str()});
