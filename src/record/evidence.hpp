@@ -1,0 +1,16 @@
+// What is wrong, as named fields.
+#pragma once
+
+#include "record/record.hpp"
+
+namespace clvet {
+
+using Fields = std::vector<std::pair<std::string, std::string>>;
+
+// None is empty.
+Fields evidence_of(const Record& record);
+
+// A field to a line.
+std::string describe_fields(const Fields& fields);
+
+}  // namespace clvet

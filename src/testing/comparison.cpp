@@ -1,0 +1,185 @@
+#include "testing/comparison.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/diagnosis.hpp"
+#include "harness/trial.hpp"
+#include "record/patterns.hpp"
+
+namespace clvet {
+namespace {
+
+Allowed permitted_integer(const ElementType& type, double expected, double room) {
+  if (!type.is_normalized()) {
+    return Allowed::near(expected, room);
+  }
+  // OpenCL C, "Conversion Rules": a write saturates, and may be 0.6 from the unrounded code.
+  constexpr double rounding = 0.6;
+  const double code = std::isnan(expected) ? 0 : expected;
+  const auto [low, high] = type.range();
+  const double lowest_meant = std::max(low, -type.scale);
+  return Allowed::between(std::ceil(std::clamp(code, low, high) - room - rounding) + 0.0,
+                          std::floor(std::clamp(code, lowest_meant, high) + room + rounding));
+}
+
+Allowed permitted(const Comparison& comparison, std::size_t index) {
+  const ElementType& type = comparison.got.type;
+  const double expected = comparison.expected.number(index);
+  const double room = slack(type, expected, comparison.tolerance);
+  if (!type.is_real()) {
+    return permitted_integer(type, expected, room);
+  }
+  std::array<std::byte, sizeof(double)> lane{};
+  type.store(lane.data(), expected);
+  const double rounded = type.load(lane.data());
+  Allowed allowed = room > 0 ? Allowed::near(expected, room) : Allowed();
+  allowed.or_exactly(rounded);
+  // Denormals are optional in OpenCL C, but for doubles.
+  if (type.size < 8 && !comparison.is_between_results && type.format().is_denormal(expected)) {
+    allowed.or_exactly(0);
+  }
+  return allowed;
+}
+
+bool are_wide_integers(const Comparison& comparison) {
+  return comparison.got.type.is_wide_integer() &&
+         comparison.got.type.has_same_lane(comparison.expected.type);
+}
+
+double distance(const Comparison& comparison, std::size_t index) {
+  const auto& [got, expected] = std::tie(comparison.got, comparison.expected);
+  if (!are_wide_integers(comparison)) {
+    return std::abs(got.number(index) - expected.number(index));
+  }
+  // With the sign bit flipped, signed numbers are in the order of unsigned ones.
+  const std::uint64_t flip = got.type.kind == 'i' ? std::uint64_t{1} << 63 : 0;
+  const std::uint64_t a = got.type.load_bits(got.at(index)) ^ flip;
+  const std::uint64_t b = got.type.load_bits(expected.at(index)) ^ flip;
+  return static_cast<double>(std::max(a, b) - std::min(a, b));
+}
+
+bool is_untouched(const Comparison& comparison, std::size_t index) {
+  return !comparison.untouched.empty() && comparison.untouched[index];
+}
+
+bool is_right(const Comparison& comparison, std::size_t index) {
+  const auto& [got, expected] = std::tie(comparison.got, comparison.expected);
+  if ((got.type.has_same_lane(expected.type) && got.has_same_bits(expected, index)) ||
+      (comparison.passes_untouched && is_untouched(comparison, index))) {
+    return true;
+  }
+  if (are_wide_integers(comparison)) {
+    return distance(comparison, index) <=
+           slack(got.type, expected.number(index), comparison.tolerance);
+  }
+  return permitted(comparison, index).contains(got.number(index));
+}
+
+Tally::Evidence evidence_of(const Comparison& comparison, std::size_t index) {
+  const Allowed allowed = permitted(comparison, index);
+  const std::string expected = comparison.expected.describe_value(index);
+  Tally::Evidence evidence = {comparison.bound,
+                              comparison.got.describe_place(comparison.name, index),
+                              comparison.got.describe_value(index), allowed.describe()};
+  if (are_wide_integers(comparison)) {
+    evidence.allowed = fmt::format("{} ({})", expected, describe(comparison.tolerance));
+    return evidence;
+  }
+  if (evidence.allowed != expected) {
+    evidence.allowed += fmt::format(", for {} ({})", expected, describe(comparison.tolerance));
+  }
+  if (is_untouched(comparison, index)) {
+    evidence.patterns.emplace_back(patterns::not_written);
+  }
+  explain_number(evidence.patterns, std::array{comparison.got.number(index)}, {{allowed}});
+  return evidence;
+}
+
+// What a user needs in order to tell a tolerance that is too tight from a wrong result.
+std::string describe_worst(const Comparison& comparison, const std::vector<bool>& is_wrong) {
+  const ElementType& type = comparison.got.type;
+  Tolerance worst;
+  for (std::size_t i = 0; i < is_wrong.size(); ++i) {
+    if (!is_wrong[i]) {
+      continue;
+    }
+    const double error = distance(comparison, i);
+    if (!std::isfinite(error) || is_untouched(comparison, i)) {
+      return {};
+    }
+    const double expected = comparison.expected.number(i);
+    worst = {std::max(worst.ulps, error / slack(type, expected, {.ulps = 1})),
+             std::max(worst.absolute, error / type.scale),
+             std::max(worst.relative, error / std::abs(expected))};
+  }
+  return fmt::format("; the largest errors are {:.3g} ulps, {:.3g} absolute and {:.3g} relative",
+                     worst.ulps, worst.absolute, worst.relative);
+}
+
+Sketch picture_of(const Comparison& comparison, const std::vector<bool>& is_wrong,
+                  std::size_t focus) {
+  const Array& got = comparison.got;
+  const std::size_t lanes = got.type.lanes;
+  return sketch_pixels("pixel", got.extents.front(), product(got.extents), focus / lanes,
+                       [&](std::size_t pixel) {
+                         Swatch swatch = {true};
+                         for (std::size_t i = pixel * lanes; i < (pixel + 1) * lanes; ++i) {
+                           swatch.right = swatch.right && !is_wrong[i];
+                           swatch.got.push_back(got.number(i));
+                           swatch.allowed.push_back(permitted(comparison, i));
+                         }
+                         return swatch;
+                       });
+}
+
+}  // namespace
+
+double slack(const ElementType& type, double expected, const Tolerance& tolerance) {
+  if (!std::isfinite(expected)) {
+    return 0;
+  }
+  return std::max({tolerance.ulps * (type.is_real() ? type.format().ulp(expected) : 1),
+                   tolerance.absolute * type.scale, tolerance.relative * std::abs(expected)});
+}
+
+std::string describe(const Tolerance& tolerance) {
+  Words parts;
+  for (const auto& [amount, unit] : {std::pair(tolerance.ulps, "ulps"),
+                                     {tolerance.absolute, "absolute"},
+                                     {tolerance.relative, "relative"}}) {
+    if (amount > 0) {
+      parts.push_back(fmt::format("{:.3g} {}", amount, unit));
+    }
+  }
+  return parts.empty() ? "exact" : join(parts, " or ");
+}
+
+std::optional<Mismatch> Comparison::run() const {
+  Tally tally;
+  std::vector<bool> is_wrong(got.count());
+  for (std::size_t i = 0; i < got.count(); ++i) {
+    is_wrong[i] = !is_right(*this, i);
+    tally.note(!is_wrong[i], [&] { return evidence_of(*this, i); });
+  }
+  if (!tally.has_wrong()) {
+    return std::nullopt;
+  }
+  const std::size_t first = tally.first_wrong();
+  const bool has_pixels = got.extents.size() > 1 && got.type.lanes > 1 && got.type.lanes <= 4;
+  tally.illustrate(has_pixels ? picture_of(*this, is_wrong, first) : map_of(name, got, is_wrong));
+  Mismatch mismatch = {*tally.verdict("value"), first, permitted(*this, first)};
+  mismatch.failure.got += describe_worst(*this, is_wrong);
+  return mismatch;
+}
+
+Sketch map_of(const std::string& name, const Array& array, const std::vector<bool>& is_wrong) {
+  const std::size_t columns = array.extents.front();
+  WrongMap map(name, product(array.extents) / columns, columns);
+  for (std::size_t i = 0; i < is_wrong.size(); ++i) {
+    const std::size_t element = i / array.type.lanes;
+    map.mark(element / columns, element % columns, !is_wrong[i]);
+  }
+  return map.sketch();
+}
+
+}  // namespace clvet

@@ -1,0 +1,43 @@
+// Judges an array against expected values, within a tolerance that the user gave.
+#pragma once
+
+#include "record/record.hpp"
+#include "testing/array.hpp"
+
+namespace clvet {
+
+using testing::Tolerance;
+
+// How far a stored number may lie from `expected`.
+double slack(const ElementType& type, double expected, const Tolerance& tolerance);
+// "2 ulps or 1e-06 absolute", "exact".
+std::string describe(const Tolerance& tolerance);
+
+// A wrong value, and where it is.
+struct Mismatch {
+  Failure failure;
+  std::size_t index;  // of the first
+  Allowed allowed = {};
+};
+
+struct Comparison {
+  std::string name;
+  const Array& got;
+  // As many stored numbers, of any type.
+  const Array& expected;
+  Tolerance tolerance;
+  Bound bound;
+  // Values that are what they were before the launch. May be empty.
+  const std::vector<bool>& untouched;
+  // Untouched values are left to another check.
+  bool passes_untouched = false;
+  // It is two results that are compared, so that neither may be a flushed form of the other.
+  bool is_between_results = false;
+
+  std::optional<Mismatch> run() const;
+};
+
+// Where an array is wrong, in rows of its first extent.
+Sketch map_of(const std::string& name, const Array& array, const std::vector<bool>& is_wrong);
+
+}  // namespace clvet
