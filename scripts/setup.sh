@@ -3,7 +3,8 @@
 
 build_packages=(
   g++ cmake ninja-build pkg-config ocl-icd-opencl-dev
-  libcli11-dev libffi-dev libfmt-dev libpcg-cpp-dev libpng-dev libxxhash-dev nlohmann-json3-dev
+  libcli11-dev libffi-dev libfmt-dev libmuparser-dev libpcg-cpp-dev libpng-dev
+  libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
   libclblast1 libopenblas0-pthread libopencv-imgproc-dev
 )
 test_packages=(

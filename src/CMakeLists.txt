@@ -7,7 +7,7 @@ if(CLVET_CHECKER)
   find_package(nlohmann_json REQUIRED)
   pkg_check_modules(ffi REQUIRED IMPORTED_TARGET libffi)
 
-  foreach(folder text numeric oracle record harness suites runner report cli)
+  foreach(folder text numeric oracle record harness testing suites runner report cli)
     add_subdirectory(${folder})
   endforeach()
 endif()

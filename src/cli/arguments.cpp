@@ -9,7 +9,7 @@ namespace clvet {
 namespace {
 
 constexpr const char* selector_help =
-    "Selectors such as blas/gemm,axpy/type=f32 or image/order=rgba; none means every case";
+    "Test files, or selectors such as blas/gemm,axpy/type=f32; none means every built-in case";
 
 // Options as typed, for those that we parse ourselves.
 struct Typed {
@@ -84,6 +84,15 @@ void add_suite_options(CLI::App& command, const Suites& suites, Settings& settin
           ->type_name("FILE");
     }
   }
+}
+
+void add_init_command(CLI::App& app, Arguments& arguments) {
+  CLI::App& init = *app.add_subcommand("init", "Write a starting test file for your own kernel");
+  init.add_option("source", arguments.source, "Its OpenCL C")->type_name("KERNEL.cl")->required();
+  init.add_option("--kernel", arguments.kernel, "Which of the file's kernels (default: the first)")
+      ->type_name("NAME");
+  add_file_option(init, "-o,--output", arguments.output,
+                  "Where to write it (default: KERNEL.toml); never over a file");
 }
 
 Words pieces(const Words& lists) {
@@ -171,7 +180,9 @@ std::optional<Arguments> parse_arguments(const Suites& suites, int count, char**
   }
   CLI::App& repro = *app.add_subcommand(
       "repro", "Write a stand-alone program that shows a failure, and a bug report");
-  repro.add_option("id", arguments.selectors, "The case")->required()->expected(1);
+  repro.add_option("id", arguments.selectors, "The case, or a test file for its first failure")
+      ->required()
+      ->expected(1, 2);
   add_file_option(repro, "-o,--output", arguments.output,
                   "Where to write it (default: a new file named for the case)");
   add_run_options(repro, arguments, typed);
@@ -198,6 +209,7 @@ std::optional<Arguments> parse_arguments(const Suites& suites, int count, char**
         return percent >= 0 && percent <= 1000 ? "" : "'" + text + "' is not from 0 to 1000";
       });
   add_fail_on_option(compare, typed);
+  add_init_command(app, arguments);
   app.footer(
       "Exit status: 0 as expected, 1 findings, 2 bad usage, 3 could not run, 130 interrupted");
   try {

@@ -24,6 +24,9 @@ struct Arguments {
   std::string baseline;
   Words results_to_report;
   std::string baseline_to_write;
+  std::string source;  // of a kernel, for init
+  std::string kernel;
+  Words inputs;  // the test files
   std::string output;
   std::string html;
   std::string junit;

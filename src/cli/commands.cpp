@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "cli/reports.hpp"
+#include "cli/test_files.hpp"
 #include "record/results_file.hpp"
 #include "report/progress.hpp"
 #include "report/summary.hpp"
@@ -12,6 +13,7 @@
 #include "runner/checks.hpp"
 #include "runner/drivers.hpp"
 #include "runner/reproduce.hpp"
+#include "runner/test_files.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {
@@ -51,10 +53,11 @@ Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, cons
     require_one_process_safe(plan.lanes);
   }
   require_safe_outputs(arguments);
+  const Inventory inventory = take_inventory(suites, stop);
   plan.header = {.version = CLVET_VERSION,
                  .command = arguments.command_line,
                  .mode = arguments.command,
-                 .device = take_inventory(suites, stop).choose(arguments.device),
+                 .device = inventory.choose(arguments.device),
                  .seed = arguments.seed,
                  .full = arguments.full,
                  .timeout = arguments.timeout,
@@ -62,6 +65,7 @@ Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, cons
                  .settings = arguments.settings,
                  .shard = arguments.shard,
                  .selection = hash_of(plan.selection)};
+  prepare_test_files(plan, inventory);
   if (arguments.shard.count > 1) {
     plan.selection = select_shard(plan.selection, arguments.shard, mode);
   }
@@ -171,7 +175,11 @@ std::string as_comment(const std::string& text) {
 
 Exit write_reproducer(const Suites& suites, const Arguments& arguments) {
   const Stop stop;
-  const Plan plan = make_plan(suites, arguments, Mode::check, stop);
+  Plan plan = make_plan(suites, arguments, Mode::check, stop);
+  if (plan.selection.size() == 1 && plan.selection.front().test->origin &&
+      plan.record_count() > 1) {
+    narrow_to_a_finding(plan);
+  }
   const CaseId& id = plan.selection.front().cases.front();
   if (plan.record_count() != 1) {
     throw UsageError(
@@ -199,6 +207,9 @@ Exit run_command(const Suites& suites, const Arguments& arguments) {
   }
   if (arguments.command == "list") {
     return list_cases(suites, arguments);
+  }
+  if (arguments.command == "init") {
+    return write_test_file(arguments);
   }
   if (arguments.command == "repro") {
     return write_reproducer(suites, arguments);

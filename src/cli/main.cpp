@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "cli/test_files.hpp"
 #include "runner/child.hpp"
 #include "runner/worker.hpp"
 #include "suites/suites.hpp"
@@ -18,13 +19,20 @@ Exit complain(const std::exception& error, Exit status) {
 
 Exit run(int count, char** words) {
   try {
-    const Suites suites = built_in_suites();
-    if (count == 2 && std::string_view(words[1]) == worker_argument) {
-      serve(suites);
+    Suites suites = built_in_suites();
+    if (count >= 2 && std::string_view(words[1]) == worker_argument) {
+      serve([&] {
+        add_workers_test_files(suites, Words(words + 2, words + count));
+        return std::move(suites);
+      });
       return Exit::as_expected;
     }
-    const std::optional<Arguments> arguments = parse_arguments(suites, count, words);
-    return arguments ? run_command(suites, *arguments) : Exit::as_expected;
+    std::optional<Arguments> arguments = parse_arguments(suites, count, words);
+    if (!arguments) {
+      return Exit::as_expected;
+    }
+    add_test_files(suites, *arguments);
+    return run_command(suites, *arguments);
   } catch (const UsageError& error) {
     return complain(error, Exit::bad_usage);
   } catch (const Interrupted& error) {

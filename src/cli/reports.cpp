@@ -79,6 +79,9 @@ void require_safe_outputs(const Arguments& arguments) {
   for (const std::string& path : arguments.results_to_report) {
     taken.emplace_back("the results in '" + path + "'", path);
   }
+  for (const std::string& path : arguments.inputs) {
+    taken.emplace_back("the test file '" + path + "'", path);
+  }
   const Fields outputs = {{"--results", arguments.results},
                           {"--html", arguments.html},
                           {"--junit", arguments.junit},

@@ -14,6 +14,10 @@ double time_once(const std::function<void()>& action);
 // implementation has had the device and the caches since the last sample.
 double take_sample(const std::function<void()>& action);
 
+bool is_steady(const std::vector<double>& samples);
+// Whether a case has had enough rounds, when they have taken `seconds` for each lane.
+bool enough_rounds(std::size_t rounds, double seconds, bool all_steady);
+
 // A copy kernel that reads and writes `bytes` in all.
 std::unique_ptr<Trial> copy_trial(Device& device, double bytes);
 

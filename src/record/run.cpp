@@ -21,12 +21,18 @@ std::vector<std::pair<const char*, std::string>> identity_of(const RunHeader& he
   for (const Setting& setting : header.settings) {
     settings.push_back(fmt::format("--{} {}", setting.name, split(setting.value, '/').back()));
   }
+  Words files;
+  for (const TestFileInfo& file : header.test_files) {
+    files.push_back(file.name + " " + file.hash);
+  }
+  std::sort(files.begin(), files.end());
   return {{"command", header.mode},
           {"device", describe_device(header.device)},
           {"seed", std::to_string(header.seed)},
           {"sweep", header.full ? "full" : "default"},
           {"set of libraries", or_none(libraries)},
           {"set of options", or_none(settings)},
+          {"text of test files or kernels", or_none(files)},
           {"clvet", header.version},
           {"selection of cases", header.selection.empty() ? "unknown" : header.selection}};
 }

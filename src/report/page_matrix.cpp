@@ -23,7 +23,8 @@ struct Layout {
 const Layout& layout_of(std::string_view suite) {
   static const std::vector<Layout> layouts = {{"image", "format", {"order", "type"}, {}},
                                               {"color", "conversion", {}, {"depth", "bound"}},
-                                              {"blas", "routine", {}, {"inputs"}}};
+                                              {"blas", "routine", {}, {"inputs"}},
+                                              {"user", "test file", {}, {"check"}}};
   static const Layout any_other = {"", "test", {}, {""}};
   const Layout* layout = find_named(layouts, suite);
   return layout != nullptr ? *layout : any_other;

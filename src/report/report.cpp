@@ -3,16 +3,6 @@
 #include <fmt/core.h>
 
 namespace clvet {
-namespace {
-
-std::string last_lines(const std::string& text, std::size_t count) {
-  Words lines = split(trim(text), '\n');
-  lines.erase(lines.begin(), lines.end() - std::min<std::ptrdiff_t>(std::ssize(lines), count));
-  return join(lines, "\n");
-}
-
-}  // namespace
-
 Report::Report(Ledger records, Gaps its_gaps)
     : ledger(std::move(records)), gaps(std::move(its_gaps)) {
   ledger.close();
@@ -72,8 +62,13 @@ std::string_view past_tense(Status status) {
 
 std::string rerun_command(const RunHeader& header, const Record& record,
                           const std::string& command) {
-  Words words = {header.command.front(), command.empty() ? header.mode : command, record.id.str(),
-                 "--device", header.device.index};
+  std::string what = record.id.str();
+  if (const TestFileInfo* file = find_named(header.test_files, record.id.test());
+      file != nullptr && record.id.suite() == user_suite_name) {
+    what.replace(0, CaseId(user_suite_name, file->name).str().size(), file->path);
+  }
+  Words words = {header.command.front(), command.empty() ? header.mode : command, what, "--device",
+                 header.device.index};
   std::string impl_name;
   for (const Participant& part : header.libraries) {
     if (part.suite == record.id.suite() && (part.is_reference || part.spec.label == record.impl)) {
@@ -97,29 +92,6 @@ std::string rerun_command(const RunHeader& header, const Record& record,
   return join(words, " ");
 }
 
-Fields evidence_of(const Record& record) {
-  Fields fields = {{"what", record.reason}};
-  if (const auto& failure = record.failure) {
-    fields.insert(fields.end(),
-                  {{"pattern", failure->pattern},
-                   {"input", failure->input},
-                   {"got", failure->got},
-                   {"allowed", failure->allowed},
-                   {"basis", fmt::format("{}: {}", name_of(failure->basis), failure->rule)}});
-  }
-  if (!record.known.empty()) {
-    fields.emplace_back("baseline",
-                        fmt::format("it is listed as {}", name_of(record.known.front())));
-  }
-  if (record.first_try) {
-    fields.emplace_back("after", record.ran_before.empty() ? "nothing: it was first in its worker"
-                                                           : record.ran_before.back());
-  }
-  fields.emplace_back("log", last_lines(record.log, 6));
-  std::erase_if(fields, [](const auto& field) { return field.second.empty(); });
-  return fields;
-}
-
 Fields commands_of(const RunHeader& header, const Record& record) {
   Fields fields = {{"rerun", rerun_command(header, record)}};
   if (header.mode == "check" && is_finding(record.status) && record.status != Status::flaky) {
@@ -136,6 +108,11 @@ Words describe_libraries(const RunHeader& header) {
       add_unique(lines,
                  fmt::format("{}{}: {}{}{}", part.is_reference ? "Reference " : "", part.spec.label,
                              library.version, library.version.empty() ? "" : ", ", library.path));
+    }
+  }
+  for (const TestFileInfo& file : header.test_files) {
+    if (!file.reference.empty()) {
+      lines.push_back(fmt::format("Reference of {}: {}", file.name, file.reference));
     }
   }
   return lines;

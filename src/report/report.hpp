@@ -1,6 +1,7 @@
 // What a run comes to: the one input of the terminal's summary, the page and the JUnit file.
 #pragma once
 
+#include "record/evidence.hpp"
 #include "report/findings.hpp"
 #include "report/ledger.hpp"
 
@@ -39,10 +40,7 @@ std::string_view past_tense(Status status);
 std::string rerun_command(const RunHeader& header, const Record& record,
                           const std::string& command = {});
 
-// What is wrong, as named fields. None is empty.
-using Fields = std::vector<std::pair<std::string, std::string>>;
-Fields evidence_of(const Record& record);
-// Those of a finding's smallest case that a shell can run.
+// The commands for a finding's smallest case.
 Fields commands_of(const RunHeader& header, const Record& record);
 
 // Each library's label, version and path.

@@ -17,9 +17,10 @@ std::string and_more(std::size_t count) {
 
 std::string headline(const Finding& finding) {
   const std::string& impl = *finding.smallest->impl;
-  return join(
-      split(printable(finding.sentence() + (impl == "driver" ? "" : " (" + impl + ")")), '\n'),
-      " ");
+  return join(split(printable(finding.sentence() +
+                              (impl == "driver" || impl == "kernel" ? "" : " (" + impl + ")")),
+                    '\n'),
+              " ");
 }
 
 std::string describe_skips(const Ledger& ledger) {
@@ -59,14 +60,6 @@ std::string describe_run(const RunHeader& header) {
     text += line + "\n";
   }
   return printable(text) + (header.shard.count > 1 ? "Shard " + header.shard.str() + "\n" : "");
-}
-
-std::string describe_fields(const Fields& fields) {
-  std::string text;
-  for (const auto& [name, value] : fields) {
-    text += fmt::format("  {:<9}{}\n", name, join(split(printable(value), '\n'), "\n           "));
-  }
-  return text;
 }
 
 std::string describe_findings(const Ledger& ledger, const std::vector<Finding>& findings,

@@ -9,9 +9,6 @@ namespace clvet {
 // The device and the libraries, as a run's first lines.
 std::string describe_run(const RunHeader& header);
 
-// A field to a line.
-std::string describe_fields(const Fields& fields);
-
 // Numbered, each with the evidence of its smallest case.
 std::string describe_findings(const Ledger& ledger, const std::vector<Finding>& findings,
                               const Style& style);

@@ -14,11 +14,12 @@ struct Wording {
 };
 
 // Any other pattern follows "gives".
-constexpr std::array<Wording, 6> wordings = {{
+constexpr std::array<Wording, 7> wordings = {{
     {patterns::not_written, Harm::wrong_data, "leaves output not written"},
     {patterns::stray_write, Harm::wrong_data, "makes a write outside the region"},
     {patterns::changed_input, Harm::wrong_data, "changes its input"},
     {patterns::nan_kept, Harm::wrong_data, "keeps a NaN that it should overwrite"},
+    {patterns::no_build, Harm::refusal, "does not build"},
     {patterns::accepted, Harm::error_code, "is accepted, where an error is due"},
     {patterns::wrong_code, Harm::error_code, "gives the wrong error code"},
 }};

@@ -55,8 +55,11 @@ Baseline::Entry parse_entry(Catalogue& catalogue, const std::string& line) {
     throw UsageError("the line is not STATUS IMPL SELECTOR, as in 'fail driver image/fill/dim=3d'");
   }
   Baseline::Entry entry = {parse_statuses(statuses), impl, Selector::parse(selector)};
-  catalogue.require_known(entry.selector,
-                          entry.selector.values("size") != nullptr ? Mode::bench : Mode::check);
+  // A baseline may list test files that are no part of this run.
+  if (entry.selector.suites != Words{std::string(user_suite_name)}) {
+    catalogue.require_known(entry.selector,
+                            entry.selector.values("size") != nullptr ? Mode::bench : Mode::check);
+  }
   return entry;
 }
 

@@ -1,17 +1,11 @@
 #include "runner/benchmarks.hpp"
 
-#include "numeric/statistics.hpp"
+#include "harness/measure.hpp"
 #include "runner/channel.hpp"
 #include "runner/examiner.hpp"
 
 namespace clvet {
 namespace {
-
-constexpr double steady_within = 0.02;
-constexpr std::size_t fewest_rounds = 5;
-constexpr std::size_t fewest_steady_rounds = 9;
-constexpr std::size_t most_rounds = 101;
-constexpr double seconds_for_each_lane = 1.5;
 
 struct Contestant {
   Examiner* examiner;
@@ -36,7 +30,7 @@ void add_round(Contestant& contestant) {
     const std::vector<double>& sample = (*round.timing).*kind;
     (timing.*kind).insert((timing.*kind).end(), sample.begin(), sample.end());
   }
-  timing.steady = is_steady(timing);
+  timing.steady = is_steady(timing.kernel) && is_steady(timing.full);
 }
 
 void time_in_turns(std::vector<Contestant>& contestants) {
@@ -79,16 +73,6 @@ void run_case(const Plan& plan, std::deque<Examiner>& examiners, const CaseId& i
 }
 
 }  // namespace
-
-bool is_steady(const Timing& timing) {
-  return median_uncertainty(timing.kernel) <= steady_within &&
-         median_uncertainty(timing.full) <= steady_within;
-}
-
-bool enough_rounds(std::size_t rounds, double seconds, bool all_steady) {
-  return (all_steady && rounds >= fewest_steady_rounds) || rounds >= most_rounds ||
-         (rounds >= fewest_rounds && seconds >= seconds_for_each_lane);
-}
 
 void run_benchmarks(const Plan& plan, const RecordSink& sink) {
   const Suite* suite = nullptr;

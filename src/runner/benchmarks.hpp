@@ -8,8 +8,4 @@ namespace clvet {
 // case take turns, so that drift in the machine reaches them all alike. Throws Interrupted.
 void run_benchmarks(const Plan& plan, const RecordSink& sink);
 
-// Whether a case has had enough rounds, when they have taken `seconds` for each lane.
-bool enough_rounds(std::size_t rounds, double seconds, bool all_steady);
-bool is_steady(const Timing& timing);
-
 }  // namespace clvet

@@ -10,8 +10,6 @@
 #include <array>
 #include <csignal>
 
-#include "text/words.hpp"
-
 namespace clvet {
 namespace {
 
@@ -39,7 +37,7 @@ std::vector<char*> pointers_to(Words& words) {
 
 }  // namespace
 
-Child::Child(const Environment& overrides)
+Child::Child(const Environment& overrides, const Words& more_arguments)
     : output_(check_system(memfd_create("clvet-worker-output", MFD_CLOEXEC), "memfd_create")) {
   check_system(fcntl(output_.get(), F_SETFL, O_APPEND), "fcntl");
   std::array<int, 2> ends{};
@@ -48,6 +46,7 @@ Child::Child(const Environment& overrides)
   const Descriptor far_end(ends[1]);
 
   Words arguments = {"clvet", worker_argument};
+  arguments.insert(arguments.end(), more_arguments.begin(), more_arguments.end());
   Words environment = environment_with(overrides);
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runner/channel.hpp"
+#include "text/words.hpp"
 
 namespace clvet {
 
@@ -21,7 +22,7 @@ using Environment = std::vector<std::pair<std::string, std::string>>;
 // reaches the supervisor alone and what a driver starts dies with the worker.
 class Child {
  public:
-  explicit Child(const Environment& overrides);
+  Child(const Environment& overrides, const Words& more_arguments);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child() { end(); }

@@ -32,19 +32,52 @@ bool covers(const Reply& skip, const CaseId& id) {
 
 }  // namespace
 
-Reply Examiner::ask(std::unique_ptr<Worker>& worker, const Participant& participant,
-                    Request request) {
+Reply Examiner::ask(std::unique_ptr<Worker>& worker, const DeviceInfo& device,
+                    const Participant& participant, Request request) {
   const RunHeader& header = plan_.header;
   if (!worker) {
-    worker = start_worker(plan_.workshop, header.device.library, environment_);
+    // A process sees one driver.
+    Workshop workshop = plan_.workshop;
+    workshop.in_process = workshop.in_process && device.index == header.device.index;
+    worker = start_worker(workshop, device.library, environment_);
   }
-  request.assignment = {header.device, participant.suite, participant.spec,
-                        header.seed,   header.full,       header.settings};
+  request.assignment = {device,      participant.suite, participant.spec,
+                        header.seed, header.full,       header.settings};
   Reply reply = worker->ask(request);
   if (reply.record.status == Status::crash || reply.record.status == Status::timeout) {
     worker.reset();
   }
   return reply;
+}
+
+const TestOrigin* Examiner::origin_of(const CaseId& id) const {
+  const Suite& suite = row_named(plan_.workshop.suites, lane_.subject.suite);
+  const std::optional<TestOrigin>& origin = row_named(suite.tests, id.test()).origin;
+  return origin ? &*origin : nullptr;
+}
+
+Reply Examiner::ask_other_device(const DeviceInfo& device, const CaseId& id) {
+  Reply reply = {.record = {id, "", Status::skip, "it is the device under test"}};
+  if (device.index != plan_.header.device.index) {
+    const Action action = id.find("size") ? Action::verify : Action::check;
+    reply = ask(other_devices_[device.index], device, lane_.subject, {action, {}, id, true});
+  }
+  reply.record.impl = device.name;
+  return reply;
+}
+
+Reply Examiner::ask_subject(Request request) {
+  const auto other = plan_.reference_devices.find(request.id.test());
+  const bool judges = request.action != Action::vet && request.action != Action::sample;
+  if (const TestOrigin* origin = origin_of(request.id);
+      judges && origin && other != plan_.reference_devices.end() && origin->compares(request.id)) {
+    Reply reference = ask_other_device(other->second, request.id);
+    if (reference.record.status != Status::pass) {
+      return {.record = unusable_reference(reference.record, lane_.subject.spec.label)};
+    }
+    request.reference = std::move(reference.outputs);
+  }
+  return ask(subject_, plan_.header.device, lane_.subject, std::move(request));
 }
 
 Record Examiner::attempt(Action action, const CaseId& id) {
@@ -55,9 +88,15 @@ Record Examiner::attempt(Action action, const CaseId& id) {
   if (covers(last_skip_, id)) {
     return {id, subject.spec.label, Status::skip, last_skip_.record.reason};
   }
+  if (const TestOrigin* origin = origin_of(id);
+      origin && last_hung_ && *last_hung_ != id &&
+      origin->problem(*last_hung_) == origin->problem(id)) {
+    return {id, subject.spec.label, Status::skip, "the same launch hung in another case"};
+  }
   Request request = {.action = action, .id = id};
   if (lane_.reference && action != Action::sample) {
-    Reply reference = ask(reference_, *lane_.reference, {action, {}, id, true});
+    Reply reference =
+        ask(reference_, plan_.header.device, *lane_.reference, {action, {}, id, true});
     if (reference.record.status != Status::pass) {
       return unusable_reference(reference.record, subject.spec.label);
     }
@@ -71,6 +110,9 @@ Record Examiner::attempt(Action action, const CaseId& id) {
     last_skip_ = reply;
   }
   Record record = std::move(reply.record);
+  if (record.status == Status::timeout || last_hung_ == id) {
+    last_hung_ = record.status == Status::timeout ? std::optional(id) : std::nullopt;
+  }
   if (is_finding(record.status)) {
     record.ran_before.assign(history_.begin(), history_.end());
   }

@@ -19,20 +19,26 @@ class Examiner {
   // One try at a case. A finding lists what ran before it in the subject's worker.
   Record attempt(Action action, const CaseId& id);
 
-  // A request for the subject alone, whose assignment is filled in here.
-  Reply ask_subject(Request request) { return ask(subject_, lane_.subject, std::move(request)); }
+  // A request for the subject, whose assignment is filled in here. Only a test file's other device
+  // is asked as well, since no oracle stands behind it.
+  Reply ask_subject(Request request);
 
   // The next attempt gets a new subject worker.
   void renew();
 
  private:
-  Reply ask(std::unique_ptr<Worker>& worker, const Participant& participant, Request request);
+  Reply ask(std::unique_ptr<Worker>& worker, const DeviceInfo& device,
+            const Participant& participant, Request request);
+  Reply ask_other_device(const DeviceInfo& device, const CaseId& id);
+  const TestOrigin* origin_of(const CaseId& id) const;
 
   const Plan& plan_;
   const Lane& lane_;
   Environment environment_;
   std::unique_ptr<Worker> subject_;
   std::unique_ptr<Worker> reference_;
+  std::map<std::string, std::unique_ptr<Worker>> other_devices_;  // by P:D
+  std::optional<CaseId> last_hung_;
   std::deque<std::string> history_;
   Reply last_skip_;
 };

@@ -10,8 +10,8 @@
 namespace clvet {
 namespace {
 
-// The label of the records of a suite that has no implementations.
-constexpr const char* driver_label = "driver";
+// The name of the subject of a suite that has no implementations.
+constexpr const char* no_adapter = "driver";
 
 Words adapter_names(const std::vector<const Suite*>& suites) {
   Words names;
@@ -54,7 +54,7 @@ void require_offered(const std::vector<const Suite*>& selected, const ImplSpec& 
   if (!contains(offered, spec.name)) {
     throw UsageError(fmt::format(
         "'{}' has no part in the selected suites, which {}", spec.name,
-        offered.empty() ? "test the driver against the oracle" : "offer " + join(offered, ", ")));
+        offered.empty() ? "test the driver or your kernel" : "offer " + join(offered, ", ")));
   }
 }
 
@@ -72,7 +72,7 @@ void require_distinct_labels(const std::vector<ImplSpec>& impls) {
 
 std::vector<ImplSpec> subjects_of(const Suite& suite, Mode mode, std::vector<ImplSpec> impls) {
   if (suite.adapters.empty()) {
-    return {{driver_label, driver_label}};
+    return {{suite.own_label, no_adapter}};
   }
   std::erase_if(impls,
                 [&](const ImplSpec& spec) { return !find_named(suite.adapters, spec.name); });
@@ -193,7 +193,7 @@ std::vector<Participant> describe_libraries(const Workshop& workshop, const Devi
     described.push_back(participant);
   };
   for (Lane& lane : lanes) {
-    if (lane.subject.spec.name != driver_label) {
+    if (lane.subject.spec.name != no_adapter) {
       fill_in(lane.subject);
     }
     if (lane.reference) {

@@ -55,6 +55,20 @@ class Search {
 
 }  // namespace
 
+void narrow_to_a_finding(Plan& plan) {
+  Examiner examiner(plan, plan.lanes.front());
+  std::vector<CaseId>& cases = plan.selection.front().cases;
+  const auto found = std::ranges::find_if(cases, [&](const CaseId& id) {
+    return is_finding(examiner.attempt(Action::check, id).status);
+  });
+  if (found == cases.end()) {
+    throw CannotRun(
+        fmt::format("there is nothing to reproduce: on this device, none of the {} fails",
+                    counted(cases.size(), "case")));
+  }
+  cases = {CaseId(*found)};
+}
+
 Reproduction reproduce(const Plan& plan) {
   Search search(plan);
   const Record whole = search.ask(Action::check, {}).record;
@@ -82,6 +96,9 @@ Reproduction reproduce(const Plan& plan) {
   if (survives ? !fails_alike(reply.record) : reply.record.status != Status::pass) {
     throw CannotRun(
         "the failure does not come every time, or comes before the case makes its own calls");
+  }
+  if (reply.source.empty() && plan.selection.front().test->origin) {
+    throw CannotRun("its inputs are too large to write out as a program; choose a smaller case");
   }
   if (reply.source.empty()) {
     throw CannotRun(fmt::format("clvet cannot yet write a program for this failure of {}: {}",

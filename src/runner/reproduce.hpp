@@ -10,6 +10,9 @@ struct Reproduction {
   Recipe recipe;
 };
 
+// Leaves the first case of the plan's one test that has a finding. Throws CannotRun if none has.
+void narrow_to_a_finding(Plan& plan);
+
 // Of the plan's one case: finds the first trial that fails, shrinks it for as long as it fails in
 // the same way, and has it written out. Throws CannotRun if there is no such failure.
 Reproduction reproduce(const Plan& plan);

@@ -11,6 +11,7 @@
 
 #include "harness/executor.hpp"
 #include "runner/turns.hpp"
+#include "text/usage_error.hpp"
 
 namespace clvet {
 namespace {
@@ -21,10 +22,30 @@ Environment only_driver(const std::string& library, Environment others = {}) {
   return others;
 }
 
+// Each path with its hash, so that a worker can tell that it reads what the supervisor did.
+Words test_files_of(const Suites& suites) {
+  Words words;
+  for (const Suite& suite : suites) {
+    for (const Test& test : suite.tests) {
+      if (test.origin) {
+        words.insert(words.end(), {test.origin->file.path, test.origin->file.hash});
+      }
+    }
+  }
+  return words;
+}
+
+Reply unless_refused(Reply reply) {
+  if (!reply.bad_input.empty()) {
+    throw UsageError(reply.bad_input);
+  }
+  return reply;
+}
+
 class ChildWorker : public Worker {
  public:
   ChildWorker(const Workshop& workshop, const Environment& environment)
-      : workshop_(workshop), child_(environment) {}
+      : workshop_(workshop), child_(environment, test_files_of(workshop.suites)) {}
 
   // Lets an idle worker tear its library down.
   ~ChildWorker() override {
@@ -56,7 +77,7 @@ class ChildWorker : public Worker {
     if (reply.record.status != Status::pass && reply.record.status != Status::skip) {
       reply.record.log = std::string(trim(reply.record.log + "\n" + output));
     }
-    return reply;
+    return unless_refused(std::move(reply));
   }
 
  private:
@@ -94,7 +115,7 @@ class InProcessWorker : public Worker {
   Reply ask(const Request& request) override {
     // Each time, since a driver's compiler may have put in handlers of its own.
     Stop::exit_on_signal();
-    return executor_.execute(request);
+    return unless_refused(executor_.execute(request));
   }
 
  private:
@@ -111,7 +132,7 @@ std::unique_ptr<Worker> start_worker(const Workshop& workshop, const std::string
   return std::make_unique<ChildWorker>(workshop, only_driver(library, environment));
 }
 
-void serve(const Suites& suites) {
+void serve(const std::function<Suites()>& load_suites) {
   prctl(PR_SET_NAME, "clvet");
   // Even a supervisor that is killed outright leaves no worker behind.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -126,9 +147,19 @@ void serve(const Suites& suites) {
   if (const char* path = std::getenv(turns_variable)) {
     in_turn = std::bind_front(&Turns::take, std::make_shared<const Turns>(path));
   }
+  Suites suites;
+  std::string bad_input;
+  try {
+    suites = load_suites();
+  } catch (const UsageError& error) {
+    bad_input = error.what();
+  }
   Executor executor(suites, in_turn);
   while (const auto message = channel.receive({})) {
-    channel.send(encode(executor.execute(decode_request(*message))), {});
+    const Request request = decode_request(*message);
+    channel.send(encode(bad_input.empty() ? executor.execute(request)
+                                          : Reply{.record = {request.id}, .bad_input = bad_input}),
+                 {});
   }
 }
 

@@ -24,7 +24,7 @@ class Worker {
   virtual ~Worker() = default;
 
   // A death or a hang comes back as the record's status, and the worker is then of no more use.
-  // Throws Interrupted.
+  // Throws Interrupted, and UsageError for a mistake that it finds in a test file.
   virtual Reply ask(const Request& request) = 0;
 };
 
@@ -33,7 +33,8 @@ class Worker {
 std::unique_ptr<Worker> start_worker(const Workshop& workshop, const std::string& library,
                                      const Environment& environment = {});
 
-// The main function of a worker process.
-void serve(const Suites& suites);
+// The main function of a worker process. After `worker_argument`, its command line has the path and
+// the hash of each test file.
+void serve(const std::function<Suites()>& load_suites);
 
 }  // namespace clvet

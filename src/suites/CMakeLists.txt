@@ -1,5 +1,6 @@
-foreach(folder blas color image)
+foreach(folder blas color image user)
   add_subdirectory(${folder})
 endforeach()
 
-clvet_library(suites SOURCES suites.cpp USES clvet_blas_suite clvet_color_suite clvet_image_suite)
+clvet_library(suites SOURCES suites.cpp
+  USES clvet_blas_suite clvet_color_suite clvet_image_suite clvet_user_suite)

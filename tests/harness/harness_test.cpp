@@ -1,11 +1,11 @@
 #include <gmock/gmock.h>
 
 #include "harness/c_text.hpp"
+#include "harness/measure.hpp"
 #include "harness/operand.hpp"
 #include "numeric/random.hpp"
 #include "numeric/statistics.hpp"
 #include "report/timing_table.hpp"
-#include "runner/benchmarks.hpp"
 #include "support/program.hpp"
 
 namespace clvet {
@@ -52,8 +52,8 @@ TEST(Rounds, StopWhenSteadyOrOutOfTimeButNeverTooSoon) {
   EXPECT_TRUE(enough_rounds(9, 0.1, true));
   EXPECT_FALSE(enough_rounds(50, 0.1, false));
   EXPECT_TRUE(enough_rounds(5, 1000, false));
-  EXPECT_FALSE(
-      is_steady({.kernel = {1, 1, 1, 1, 1, 1, 1, 1, 1}, .full = {1, 2, 1, 2, 1, 2, 1, 2, 1}}));
+  EXPECT_FALSE(is_steady({1, 2, 1, 2, 1, 2, 1, 2, 1}));
+  EXPECT_TRUE(is_steady({1, 1, 1, 1, 1, 1, 1, 1, 1}));
 }
 
 TEST(TimingTable, GivesRatesSharesAndSpeedUps) {

@@ -1,0 +1,262 @@
+#include "suites/user/contents.hpp"
+
+#include <fmt/core.h>
+
+#include "numeric/random.hpp"
+#include "suites/user/data_file.hpp"
+
+namespace clvet::user_suite {
+namespace {
+
+using From = Values::From;
+
+bool is_filled(const Slot& slot) {
+  return slot.kind() == Kind::input || slot.kind() == Kind::in_out ||
+         (slot.kind() == Kind::scratch && slot.written->fill.from != From::nothing);
+}
+
+// Reals and normalized numbers mean their values to each other, and integers are stored numbers.
+double stored_number(const Array& from, std::size_t index, const ElementType& to) {
+  const auto means_value = [](const ElementType& type) {
+    return type.is_real() || type.is_normalized();
+  };
+  const bool rescales = means_value(from.type) && means_value(to) && from.type.scale != to.scale;
+  return rescales ? from.number(index) * to.scale / from.type.scale : from.number(index);
+}
+
+void fill_from(Array& array, Array from, const Text& origin) {
+  const ElementType& type = array.type;
+  if (type.has_same_lane(from.type)) {
+    array.bytes = std::move(from.bytes);
+    return;
+  }
+  for (std::size_t i = 0; i < array.count(); ++i) {
+    store_number(origin, stored_number(from, i, type) / type.scale, type, array.at(i));
+  }
+}
+
+void fill_randomly(Array& array, Interval range, Random& random) {
+  const ElementType& type = array.type;
+  const auto whole = [&](double end) { return static_cast<std::int64_t>(end); };
+  for (std::size_t i = 0; i < array.count(); ++i) {
+    type.store(array.at(i), type.is_real() ? random.uniform(range.low, range.high)
+                                           : static_cast<double>(random.between(
+                                                 whole(range.low), whole(range.high))));
+  }
+}
+
+// Wider integers are kept small, as they may be counts or be summed.
+Interval usual_range(const ElementType& type) {
+  if (type.is_real()) {
+    return {-1, 1};
+  }
+  return type.size == 1 || type.is_normalized() ? type.range() : Interval{0, 100};
+}
+
+// In stored numbers.
+Interval evaluate_ends(const Texts& terms, const Scope& scope, const ElementType& type) {
+  Array ends({type.name, type.kind, type.size, 1, type.scale}, {2});
+  for (std::size_t i = 0; i < 2; ++i) {
+    store_number(terms[i], evaluate(terms[i], scope), type, ends.at(i));
+  }
+  if (!std::isfinite(ends.number(1) - ends.number(0))) {
+    terms.front().refuse("its ends, and the distance between them, must be finite");
+  }
+  return {ends.number(0), ends.number(1)};
+}
+
+void fill_evenly(Array& array, Interval ends) {
+  const auto steps = static_cast<double>(std::max<std::size_t>(array.count() - 1, 1));
+  for (std::size_t i = 0; i < array.count(); ++i) {
+    const double number = std::lerp(ends.low, ends.high, static_cast<double>(i) / steps);
+    array.type.store(array.at(i), array.type.is_real() ? number : std::round(number));
+  }
+}
+
+// Denormals are left out, since a device may flush them.
+std::vector<std::uint64_t> edges_of(const ElementType& type, bool only_finite) {
+  if (!type.is_real()) {
+    const std::uint64_t top = std::uint64_t{1} << (8 * type.size - 1);
+    return {0, 1, ~std::uint64_t{0}, top, top - 1, 2, ~std::uint64_t{1}, top + 1};
+  }
+  const FloatFormat format = type.format();
+  std::vector numbers = {0.0,
+                         1.0,
+                         type.range().high,
+                         format.min_normal(),
+                         0.5,
+                         1 + 2 * format.unit_roundoff(),
+                         1 - format.unit_roundoff()};
+  if (!only_finite) {
+    numbers.insert(numbers.begin() + 2, {HUGE_VAL, NAN});
+  }
+  std::vector<std::uint64_t> bits;
+  for (const double number : numbers) {
+    for (const double sign : {1, -1}) {
+      std::array<std::byte, sizeof(double)> lane{};
+      type.store(lane.data(), std::copysign(number, sign));
+      bits.push_back(type.load_bits(lane.data()));
+    }
+  }
+  return bits;
+}
+
+// Each comes once, and then they come at random, so that two arguments meet in every pair.
+void fill_with_edges(Array& array, const Text& which, const Scope& scope, Random& random) {
+  const Words choices = {"finite", "all"};
+  const std::string choice = lowercase(expand(which, scope));
+  if (!contains(choices, choice)) {
+    which.refuse(unknown_name("choice", choice, choices));
+  }
+  const std::vector<std::uint64_t> bits = edges_of(array.type, choice == "finite");
+  for (std::size_t i = 0; i < array.count(); ++i) {
+    array.type.store_bits(array.at(i), i < bits.size() ? bits[i] : random.pick(bits));
+  }
+}
+
+void fill_by_turns(Array& array, const Texts& terms, const Scope& scope) {
+  Bytes pattern(terms.size() * array.type.size);
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    store_value(terms[i], scope, array.type, &pattern[i * array.type.size]);
+  }
+  for (std::size_t i = 0; i < array.bytes.size(); i += pattern.size()) {
+    std::copy_n(pattern.begin(), std::min(pattern.size(), array.bytes.size() - i), &array.bytes[i]);
+  }
+}
+
+void fill_by_formula(Array& array, const Text& text, const Scope& scope) {
+  if (text.text.find_first_not_of("-0123456789") == std::string::npos) {
+    return fill_by_turns(array, {text}, scope);
+  }
+  ElementFormula values(text, scope, {});
+  for (std::size_t i = 0; i < array.count(); ++i) {
+    store_number(text, values.at(array, i), array.type, array.at(i));
+  }
+}
+
+Array make_array(const Problem& problem, const Slot& slot, std::uint64_t seed) {
+  const auto& [from, terms] = slot.written->fill;
+  const Scope& scope = problem.scope;
+  Array array(slot.type, slot.extents);
+  Random generator(derive_seed(seed, slot.name()));
+  switch (from) {
+    case From::nothing:
+      fill_randomly(array, usual_range(slot.type), generator);
+      break;
+    case From::random: {
+      const Interval ends = evaluate_ends(terms, scope, slot.type);
+      if (ends.low > ends.high) {
+        terms.front().refuse("the lower end comes first");
+      }
+      fill_randomly(array, ends, generator);
+      break;
+    }
+    case From::range:
+      fill_evenly(array, evaluate_ends(terms, scope, slot.type));
+      break;
+    case From::edges:
+      fill_with_edges(array, terms.front(), scope, generator);
+      break;
+    case From::list:
+      fill_by_turns(array, terms, scope);
+      break;
+    case From::formula:
+      fill_by_formula(array, terms.front(), scope);
+      break;
+    case From::file:
+      fill_from(array, read_data(problem, slot, terms.front()), terms.front());
+      break;
+  }
+  return array;
+}
+
+Arrays arrays_of(const Problem& problem, const Contents& contents) {
+  Arrays arrays;
+  for (std::size_t i = 0; i < contents.size(); ++i) {
+    if (contents[i]) {
+      arrays[problem.slots[i].name()] = &*contents[i];
+    }
+  }
+  return arrays;
+}
+
+void require_fixed_inputs(const Problem& problem, const Text& expected_file) {
+  for (const Slot& slot : problem.slots) {
+    if (is_filled(slot) &&
+        contains(std::array{From::nothing, From::random, From::edges}, slot.written->fill.from)) {
+      expected_file.refuse(fmt::format(
+          "no file can hold the results of random inputs; give {} a file or a value", slot.name()));
+    }
+  }
+}
+
+}  // namespace
+
+Contents make_contents(const Problem& problem, std::uint64_t seed) {
+  Contents contents;
+  for (const Slot& slot : problem.slots) {
+    contents.push_back(is_filled(slot) ? std::optional(make_array(problem, slot, seed))
+                                       : std::nullopt);
+  }
+  return contents;
+}
+
+Array make_expected(const Problem& problem, const Contents& contents, const Slot& slot) {
+  const Text& text = slot.written->expected.terms.front();
+  ElementType doubles = *ElementType::named("double");
+  doubles.lanes = slot.type.lanes;
+  if (slot.written->expected.from == From::file) {
+    Array given = read_data(problem, slot, text);
+    if (given.type.has_same_lane(slot.type)) {
+      return given;
+    }
+    Array expected(doubles, slot.extents);
+    for (std::size_t i = 0; i < expected.count(); ++i) {
+      store(expected.at(i), stored_number(given, i, slot.type));
+    }
+    return expected;
+  }
+  Array expected(doubles, slot.extents);
+  ElementFormula values(text, problem.scope, arrays_of(problem, contents));
+  for (std::size_t i = 0; i < expected.count(); ++i) {
+    const double value = values.at(expected, i);
+    if (slot.type.is_wide_integer() && std::abs(value) > 0x1p53) {
+      text.refuse(fmt::format("for i = {}, it is beyond 2^53, where it is not exact", i));
+    }
+    store(expected.at(i), value * slot.type.scale);
+  }
+  return expected;
+}
+
+void examine_contents(const Problem& problem, Words& seen) {
+  const auto is_new = [&](const Slot& slot, const Text& name) {
+    const std::size_t known = seen.size();
+    add_unique(seen, fmt::format("{} {} {} {}", name.where, expand(name, problem.scope),
+                                 describe(slot.extents), slot.type.full_name()));
+    return seen.size() > known;
+  };
+  Problem tiny = problem;
+  Contents contents;
+  for (Slot& slot : tiny.slots) {
+    const auto& [fill, expected] = std::tie(slot.written->fill, slot.written->expected);
+    if (fill.from == From::file && is_new(slot, fill.terms.front())) {
+      make_array(problem, slot, 0);
+    }
+    if (expected.from == From::file && is_new(slot, expected.terms.front())) {
+      require_fixed_inputs(problem, expected.terms.front());
+      read_data(problem, slot, expected.terms.front());
+    }
+    std::ranges::fill(slot.extents, 1);
+    std::optional<Array>& array = contents.emplace_back();
+    if (is_filled(slot)) {
+      array = fill.from == From::file ? Array(slot.type, slot.extents) : make_array(tiny, slot, 0);
+    }
+  }
+  for (const Slot& slot : tiny.slots) {
+    if (const Values& expected = slot.written->expected; expected.from == From::formula) {
+      const ElementFormula compiled(expected.terms.front(), tiny.scope, arrays_of(tiny, contents));
+    }
+  }
+}
+
+}  // namespace clvet::user_suite

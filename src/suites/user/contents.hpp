@@ -1,0 +1,20 @@
+// What a problem's arrays hold before the launch, and what its file expects of them after.
+#pragma once
+
+#include "suites/user/problem.hpp"
+
+namespace clvet::user_suite {
+
+// For each slot; empty for one that gets the prefill, or is no array.
+using Contents = std::vector<std::optional<Array>>;
+
+// All of these throw UsageError.
+Contents make_contents(const Problem& problem, std::uint64_t seed);
+// In stored numbers, for a slot that has `expect` or `expect_file`.
+Array make_expected(const Problem& problem, const Contents& contents, const Slot& slot);
+
+// Finds the mistakes in the fills and expectations, at little cost. `seen` spares it reading a file
+// again for the same size.
+void examine_contents(const Problem& problem, Words& seen);
+
+}  // namespace clvet::user_suite

@@ -1,0 +1,171 @@
+#include "suites/user/data_file.hpp"
+
+#include <fmt/core.h>
+#include <png.h>
+
+#include <bit>
+
+#include "suites/user/npy.hpp"
+#include "suites/user/source.hpp"
+#include "text/usage_error.hpp"
+
+namespace clvet::user_suite {
+namespace {
+
+std::string describe_slot(const Slot& slot) {
+  return fmt::format("{} is {} of {}", slot.name(), describe(slot.extents), slot.type.full_name());
+}
+
+// libpng's simple interface would correct for gamma, and a test wants the samples as they are.
+class Png {
+ public:
+  explicit Png(std::string_view file)
+      : rest_(file),
+        png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, fail, [](auto, auto) {})),
+        info_(png_create_info_struct(png_)) {
+    png_set_read_fn(png_, this, read);
+  }
+  Png(const Png&) = delete;
+  Png& operator=(const Png&) = delete;
+  ~Png() { png_destroy_read_struct(&png_, &info_, nullptr); }
+
+  Extents read_extents() {
+    guarded([&] { png_read_info(png_, info_); });
+    return {png_get_image_width(png_, info_), png_get_image_height(png_, info_)};
+  }
+
+  // Gray or RGB, each with or without alpha.
+  Array read_pixels(const Extents& extents) {
+    guarded([&] {
+      png_set_expand(png_);
+      png_set_interlace_handling(png_);
+      if (std::endian::native == std::endian::little) {
+        png_set_swap(png_);
+      }
+      png_read_update_info(png_, info_);
+    });
+    ElementType type = *ElementType::of({'u', png_get_bit_depth(png_, info_) / 8U});
+    type.scale = type.range().high;
+    type.lanes = png_get_channels(png_, info_);
+    Array pixels(type, extents);
+    std::vector<png_bytep> rows;
+    for (std::size_t y = 0; y < extents[1]; ++y) {
+      rows.push_back(reinterpret_cast<png_bytep>(pixels.at(y * extents[0] * type.lanes)));
+    }
+    guarded([&] { png_read_image(png_, rows.data()); });
+    return pixels;
+  }
+
+ private:
+  template <class Calls>
+  void guarded(const Calls& calls) {
+    if (setjmp(png_jmpbuf(png_)) != 0) {
+      throw UsageError("it cannot be read as a PNG: " + error_);
+    }
+    calls();
+  }
+
+  static void fail(png_structp png, png_const_charp message) {
+    static_cast<Png*>(png_get_error_ptr(png))->error_ = message;
+    png_longjmp(png, 1);
+  }
+
+  static void read(png_structp png, png_bytep bytes, std::size_t size) {
+    std::string_view& rest = static_cast<Png*>(png_get_io_ptr(png))->rest_;
+    if (rest.copy(reinterpret_cast<char*>(bytes), size) < size) {
+      png_error(png, "it is cut short");
+    }
+    rest.remove_prefix(size);
+  }
+
+  std::string_view rest_;
+  std::string error_;
+  png_structp png_;
+  png_infop info_;
+};
+
+// Gives each lane the channel that `layout` names. Gray stands for any colour, and no alpha for 1.
+Array arrange(const Array& pixels, std::string_view layout) {
+  const std::size_t channels = pixels.type.lanes;
+  const bool is_gray = channels < 3;
+  if (!is_gray && layout.size() < 3) {
+    throw UsageError(
+        fmt::format("it is in colour, and the argument has {}", counted(layout.size(), "channel")));
+  }
+  ElementType type = pixels.type;
+  type.lanes = layout.size();
+  Array arranged(type, pixels.extents);
+  for (std::size_t i = 0; i < arranged.count(); ++i) {
+    const char letter = layout[i % type.lanes];
+    const bool is_alpha = letter == 'a' && type.lanes > 1;
+    const std::size_t channel =
+        is_alpha ? channels - 1 : (is_gray ? 0 : std::string_view("rgb").find(letter));
+    type.store(arranged.at(i), is_alpha && channels % 2 == 1
+                                   ? type.scale
+                                   : pixels.number(i / type.lanes * channels + channel));
+  }
+  return arranged;
+}
+
+Array parse_png(std::string_view file, const Slot& slot) {
+  Png png(file);
+  const Extents extents = png.read_extents();
+  // Before any room is made for what the file claims.
+  const double lanes = static_cast<double>(product(slot.extents) * slot.type.lanes) /
+                       static_cast<double>(extents[0]) / static_cast<double>(extents[1]);
+  if (!contains(std::array{1.0, 2.0, 3.0, 4.0}, lanes) ||
+      (slot.type.lanes > 1 && lanes != static_cast<double>(slot.type.lanes)) ||
+      (slot.extents.size() == 2 && slot.extents[1] != extents[1])) {
+    throw UsageError(fmt::format("it is {}, and {}", describe(extents), describe_slot(slot)));
+  }
+  const auto count = static_cast<std::size_t>(lanes);
+  return arrange(png.read_pixels(extents),
+                 slot.image ? slot.layout : (count == 2 ? "ra" : slot.layout.substr(0, count)));
+}
+
+// The same count in another shape is a transposed array, unless either is flat.
+Array parse_numpy(std::string_view file, const Slot& slot) {
+  Array array = parse_npy(file);
+  Extents given = array.extents;
+  Extents wanted = slot.extents;
+  wanted.insert(wanted.begin(), slot.type.lanes);
+  std::erase(given, 1U);
+  std::erase(wanted, 1U);
+  if (product(given) != product(wanted) || (given.size() == wanted.size() && given != wanted)) {
+    throw UsageError(fmt::format("it is {}, with NumPy's last axis first, and {}",
+                                 describe(array.extents), describe_slot(slot)));
+  }
+  return array;
+}
+
+Array parse_raw(std::string_view file, const Slot& slot) {
+  if (file.size() != slot.size()) {
+    throw UsageError(fmt::format("it has {}, and {}, which is {}", counted(file.size(), "byte"),
+                                 describe_slot(slot), slot.size()));
+  }
+  Array array(slot.type, slot.extents);
+  array.take_padded(reinterpret_cast<const std::byte*>(file.data()));
+  return array;
+}
+
+}  // namespace
+
+Array read_data(const Problem& problem, const Slot& slot, const Text& name) {
+  const std::string path = problem.file->beside(expand(name, problem.scope));
+  const std::string extension = lowercase(std::filesystem::path(path).extension().string());
+  std::string context;
+  try {
+    // Doubles may stand for floats, so the file may be larger than its argument.
+    const std::string file = read_bytes(path, 2 * most_array_mebibytes);
+    context = fmt::format("'{}': ", path);
+    if (extension == ".png") {
+      return parse_png(file, slot);
+    }
+    return extension == ".npy" || extension == ".npz" ? parse_numpy(file, slot)
+                                                      : parse_raw(file, slot);
+  } catch (const UsageError& error) {
+    name.refuse(context + error.what());
+  }
+}
+
+}  // namespace clvet::user_suite

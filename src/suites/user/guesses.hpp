@@ -1,0 +1,32 @@
+// Guesses, from a kernel's text, at how it is launched and what it does with each argument.
+#pragma once
+
+#include "suites/user/outline.hpp"
+
+namespace clvet::user_suite {
+
+struct Dimension {
+  std::string axis;
+  std::string argument;     // the one that gives its extent, if any does
+  bool is_guarded = false;  // the kernel compares its id with that, so may get more work-items
+  std::string local;        // empty if the kernel takes no notice of its group
+};
+
+std::vector<Dimension> guess_dimensions(const ProgramOutline& program, const Outline& kernel);
+
+// Names in capitals that the program uses and does not define.
+Words missing_macros(const ProgramOutline& program);
+
+struct Use {
+  bool is_read = false;
+  bool is_written = false;
+  bool by_group = false;   // it is written at the group's number
+  bool at_zero = false;    // it is used at index 0 alone
+  std::string lanes = {};  // of the vloadn or vstoren that takes it
+};
+
+Use guess_use(const Outline& kernel, const std::string& pointer);
+
+bool is_integer(const Declaration& argument);
+
+}  // namespace clvet::user_suite

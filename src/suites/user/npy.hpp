@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "testing/array.hpp"
+
+namespace clvet::user_suite {
+
+// The contents of one of NumPy's .npy files. Its shape is reversed, so that the first extent varies
+// fastest; a complex number is two reals. Throws a UsageError that gives the cause.
+Array parse_npy(std::string_view file);
+
+}  // namespace clvet::user_suite

@@ -1,0 +1,351 @@
+#include "suites/user/promises.hpp"
+
+#include <fmt/core.h>
+
+#include "record/patterns.hpp"
+
+namespace clvet::user_suite {
+namespace {
+
+using Form = Breach::Form;
+using Found = std::optional<Breach>;
+
+constexpr std::array prefills = {Prefill::positive, Prefill::negative, Prefill::not_a_number};
+
+constexpr Bound written_bound = {
+    Basis::spec, "a kernel writes all of an output; one that it writes in part is an in_out"};
+constexpr Bound reads_bound = {
+    Basis::spec, "a kernel reads only its inputs; an output that it also reads is an in_out"};
+constexpr Bound agreement_bound = {Basis::policy, "docs/test-files.md, \"Results that vary\""};
+
+bool has_kind(const TestFile& file, Kind kind) {
+  return std::ranges::count(file.arguments, kind, &Argument::kind) > 0;
+}
+
+bool has_expectation(const Argument& argument) {
+  return argument.expected.from != Values::From::nothing;
+}
+
+// Whether something other than the kernel itself says what this argument must hold.
+bool has_own_reference(const TestFile& file, std::size_t slot) {
+  return has_expectation(file.arguments[slot]) ||
+         (file.reference_kernel && contains(file.reference_kernel->arguments, slot));
+}
+
+bool lacks_a_reference(const TestFile& file) {
+  for (std::size_t slot = 0; slot < file.arguments.size(); ++slot) {
+    if (is_result(file.arguments[slot].kind) && !has_own_reference(file, slot)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+Found damage_of(Form form, const std::optional<Damage>& damage, const Run& run) {
+  return damage ? Found({form, damage->failure, run, damage->slot}) : std::nullopt;
+}
+
+template <Form form, std::optional<Damage> Outcome::*damage>
+Found find_damage(Session& session, const Bytes* /*reference*/) {
+  for (const Prefill prefill : prefills) {
+    if (Found found = damage_of(form, session.outcome(prefill).*damage, session.run(prefill))) {
+      return found;
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<bool> untouched_in_both(const Output& first, const Output& second) {
+  std::vector<bool> both = first.untouched;
+  for (std::size_t i = 0; i < both.size(); ++i) {
+    both[i] = both[i] && second.untouched[i];
+  }
+  return both;
+}
+
+Found find_unwritten(Session& session, const Bytes* /*reference*/) {
+  for (const auto& [slot, output] : session.outcome().outputs) {
+    const std::string& name = session.problem.slots[slot].name();
+    const Array& values = output.values;
+    const std::vector<bool> unwritten =
+        untouched_in_both(output, session.outcome(Prefill::negative).outputs.at(slot));
+    Tally tally;
+    for (std::size_t i = 0; i < unwritten.size(); ++i) {
+      tally.note(!unwritten[i], [&]() -> Tally::Evidence {
+        return {written_bound,
+                values.describe_place(name, i),
+                "what it held before",
+                "any value that the kernel writes",
+                {patterns::not_written}};
+      });
+    }
+    if (tally.has_wrong()) {
+      tally.illustrate(map_of(name, values, unwritten));
+      return {{Form::unwritten, *tally.verdict("value"), session.run(), slot, tally.first_wrong()}};
+    }
+  }
+  return std::nullopt;
+}
+
+double largest_finite(const Array& array) {
+  double largest = 0;
+  for (std::size_t i = 0; i < array.count(); ++i) {
+    largest =
+        std::isfinite(array.number(i)) ? std::max(largest, std::abs(array.number(i))) : largest;
+  }
+  return largest;
+}
+
+// How far two results may be apart. Each may be off by the file's tolerance. With none, the same
+// code must give the same bits, and other code may round differently: in half of the digits.
+Tolerance agreement(const Slot& slot, const Array& first, bool is_same_code) {
+  if (const auto& stated = slot.tolerance) {
+    return {2 * stated->ulps, 2 * stated->absolute, 2 * stated->relative};
+  }
+  if (is_same_code || !(slot.type.is_real() || slot.type.is_normalized())) {
+    return {};
+  }
+  if (slot.type.is_normalized()) {
+    return {.ulps = 1};
+  }
+  return {.absolute = std::sqrt(slot.type.format().unit_roundoff()) * largest_finite(first)};
+}
+
+struct Contrast {
+  const char* pattern;
+  Bound bound;
+  std::string how;  // the other run differs
+  bool is_same_code;
+  bool spares_referenced = false;  // leaves out what has a reference of its own
+};
+
+// Compares the case's first launch with `other`.
+Found find_difference(Session& session, const Run& other, const Outcome& outcome,
+                      const Contrast& contrast) {
+  for (const auto& [index, first] : session.outcome().outputs) {
+    if (contrast.spares_referenced && has_own_reference(*session.problem.file, index)) {
+      continue;
+    }
+    const Slot& slot = session.problem.slots[index];
+    const Output& second = outcome.outputs.at(index);
+    const Tolerance tolerance = agreement(slot, first.values, contrast.is_same_code);
+    const std::vector<bool> unwritten = untouched_in_both(first, second);
+    auto mismatch = Comparison{slot.name(),    second.values, first.values, tolerance,
+                               contrast.bound, unwritten,     true,         true}
+                        .run();
+    if (mismatch) {
+      mismatch->failure.pattern = contrast.pattern;
+      mismatch->failure.input += "; " + contrast.how;
+      const bool varies = contrast.pattern == patterns::varies_by_run;
+      const double size =
+          varies ? largest_finite(first.values) : first.values.number(mismatch->index);
+      return {{.form = varies ? Form::variation : Form::difference,
+               .failure = mismatch->failure,
+               .run = session.run(),
+               .slot = index,
+               .index = mismatch->index,
+               .slack = slack(slot.type, size, tolerance),
+               .other = other}};
+    }
+  }
+  return std::nullopt;
+}
+
+Found find_variation(Session& session, const Bytes* /*reference*/) {
+  const int runs = session.context.full ? 40 : 5;
+  for (int number = 2; number <= runs; ++number) {
+    const Contrast contrast = {patterns::varies_by_run, agreement_bound,
+                               fmt::format("run {} against the first", number), true};
+    if (Found found =
+            find_difference(session, session.run(), session.launch(session.run()), contrast)) {
+      return found;
+    }
+  }
+  return std::nullopt;
+}
+
+// A kernel that differs from itself would differ from anything, and the cause should be named.
+Found or_variation(Session& session, const Found& difference) {
+  Found variation = find_variation(session, nullptr);
+  return variation ? variation : difference;
+}
+
+Found find_stray_read(Session& session, const Bytes* /*reference*/) {
+  const Contrast contrast = {
+      patterns::stray_read, reads_bound,
+      "with other values around the buffers and in the outputs before the launch", true};
+  for (const Prefill prefill : std::span(prefills).subspan(1)) {
+    if (Found found =
+            find_difference(session, session.run(prefill), session.outcome(prefill), contrast)) {
+      return or_variation(session, found);
+    }
+  }
+  return std::nullopt;
+}
+
+Found find_other_groups(Session& session) {
+  const Call& call = session.problem.subject;
+  Device& device = session.context.device;
+  const cl::Kernel kernel = build_kernel(device, session.problem, call);
+  if (!required_group(device, kernel.get(), call.global.size()).empty()) {
+    return std::nullopt;
+  }
+  for (const Extents& group : some_groups(device, kernel.get(), call.global)) {
+    Run run = session.run();
+    run.local = group;
+    const Contrast contrast = {
+        patterns::varies_by_group, agreement_bound,
+        fmt::format("in groups of {} against the driver's choice", describe(group)), false};
+    if (Found found = find_difference(session, run, session.launch(run), contrast)) {
+      return found;
+    }
+  }
+  return std::nullopt;
+}
+
+Found find_other_variant(Session& session) {
+  const Problem& first = *session.first_variant;
+  Words differences;
+  for (const auto& [name, word] : first.scope.words) {
+    if (word != session.problem.scope.words.at(name)) {
+      differences.push_back(fmt::format("{} = {}", name, word));
+    }
+  }
+  for (std::size_t i = 0; i < first.slots.size(); ++i) {
+    const auto& [theirs, ours] = std::tie(first.slots[i], session.problem.slots[i]);
+    if ((session.contents[i] || is_result(ours.kind())) &&
+        (theirs.extents != ours.extents || theirs.type.full_name() != ours.type.full_name())) {
+      throw Skip(
+          fmt::format("{} has another size or type in the first variant, so only a "
+                      "reference can judge it",
+                      ours.name()));
+    }
+  }
+  require_room(session.context.device, first);
+  const Run run = {&first, &first.subject};
+  const Contrast contrast = {patterns::varies_by_group, agreement_bound,
+                             "with " + join(differences, ", ") + " against this variant", false,
+                             true};
+  return find_difference(session, run, session.launch(run), contrast);
+}
+
+Found find_group_dependence(Session& session, const Bytes* /*reference*/) {
+  Found found;
+  if (session.first_variant && lacks_a_reference(*session.problem.file)) {
+    found = find_other_variant(session);
+  }
+  // A benchmark times the driver's choice alone, and its size would make a poor one slow.
+  if (!found && session.problem.subject.local.empty() && !session.is_benchmark()) {
+    found = find_other_groups(session);
+  }
+  return found ? or_variation(session, found) : found;
+}
+
+// With the other prefill, so that what neither kernel writes does not pass.
+Run reference_run(const Session& session) {
+  return {&session.problem, &*session.problem.reference, Prefill::negative};
+}
+
+Found blame_reference(Found found) {
+  found->failure.what = "in the reference kernel, " + found->failure.what;
+  return found;
+}
+
+Found judge_output(const Session& session, std::size_t index, const Output& output,
+                   const Array& expected) {
+  const Slot& slot = session.problem.slots[index];
+  const Tolerance tolerance = slot.tolerance.value_or(Tolerance());
+  const std::string rule = slot.tolerance ? slot.written->tolerance->rule
+                                          : session.problem.file->path + " gives no tolerance";
+  const auto mismatch = Comparison{slot.name(), output.values,       expected,
+                                   tolerance,   {Basis::spec, rule}, output.untouched}
+                            .run();
+  if (!mismatch) {
+    return std::nullopt;
+  }
+  Breach breach = {Form::wrong_value, mismatch->failure, session.run(), index,
+                   mismatch->index,   mismatch->allowed};
+  if (slot.type.is_wide_integer() && slot.type.has_same_lane(expected.type)) {
+    breach.exact = slot.type.load_bits(expected.at(breach.index));
+    breach.slack = slack(slot.type, expected.number(breach.index), tolerance);
+  }
+  return breach;
+}
+
+Found judge_values(Session& session, const Outcome& outcome, const Bytes* other_device) {
+  const Problem& problem = session.problem;
+  Outcome reference;
+  if (problem.reference) {
+    reference = session.launch(reference_run(session));
+    if (Found found = damage_of(Form::overrun, reference.overrun, reference_run(session))) {
+      return blame_reference(found);
+    }
+  }
+  std::size_t offset = 0;
+  for (const auto& [index, output] : outcome.outputs) {
+    const Slot& slot = problem.slots[index];
+    const std::size_t size = output.values.bytes.size();
+    std::optional<Array> expected;
+    if (has_expectation(*slot.written)) {
+      expected = make_expected(problem, session.contents, slot);
+    } else if (reference.outputs.contains(index)) {
+      expected = std::move(reference.outputs.at(index).values);
+    } else if (other_device != nullptr && offset + size <= other_device->size()) {
+      std::copy_n(&(*other_device)[offset], size, expected.emplace(slot.type, slot.extents).at(0));
+    }
+    offset += size;
+    if (Found found = expected ? judge_output(session, index, output, *expected) : std::nullopt) {
+      return found;
+    }
+  }
+  return std::nullopt;
+}
+
+constexpr auto always = [](const TestFile&, bool) { return true; };
+
+constexpr std::array<Promise, 7> table = {{
+    {"bounds", always, find_damage<Form::overrun, &Outcome::overrun>},
+    {"inputs", [](const TestFile& file, bool) { return has_kind(file, Kind::input); },
+     find_damage<Form::changed_input, &Outcome::changed_input>},
+    {"written", [](const TestFile& file, bool) { return has_kind(file, Kind::output); },
+     find_unwritten},
+    {"reads", always, find_stray_read},
+    {"repeats", always, find_variation},
+    {"groups",
+     [](const TestFile& file, bool is_first) {
+       return file.subject.local.empty() || (!is_first && lacks_a_reference(file));
+     },
+     find_group_dependence},
+    {values_promise,
+     [](const TestFile& file, bool) {
+       return file.reference_kernel || file.reference_device ||
+              std::ranges::any_of(file.arguments, has_expectation);
+     },
+     [](Session& session, const Bytes* reference) {
+       return judge_values(session, session.outcome(), reference);
+     }},
+}};
+
+}  // namespace
+
+std::span<const Promise> promises() {
+  return table;
+}
+
+Found judge_launch(Session& session, const Outcome& outcome, const Bytes* reference) {
+  if (outcome.overrun || outcome.changed_input) {
+    return outcome.overrun ? damage_of(Form::overrun, outcome.overrun, session.run())
+                           : damage_of(Form::changed_input, outcome.changed_input, session.run());
+  }
+  return judge_values(session, outcome, reference);
+}
+
+Bytes pack_outputs(Session& session) {
+  Bytes all;
+  for (const auto& [index, output] : session.outcome(Prefill::negative).outputs) {
+    all.insert(all.end(), output.values.bytes.begin(), output.values.bytes.end());
+  }
+  return all;
+}
+
+}  // namespace clvet::user_suite

@@ -1,0 +1,133 @@
+#include "suites/user/suite.hpp"
+
+#include <fmt/core.h>
+
+#include "suites/user/promises.hpp"
+#include "suites/user/trials.hpp"
+#include "text/usage_error.hpp"
+
+namespace clvet::user_suite {
+namespace {
+
+using File = std::shared_ptr<const TestFile>;
+
+// Works every problem out, so that a mistake in any is found before one runs.
+std::vector<CaseId> list_cases(const TestFile& file) {
+  std::vector<CaseId> cases;
+  Words files_seen;
+  for (const CaseId& id : combinations({user_suite_name, file.name}, axes_of(file))) {
+    const Scope scope = scope_of(file, id);
+    if (!is_admitted(file, scope)) {
+      continue;
+    }
+    examine_contents(resolve(file, scope), files_seen);
+    const bool is_first = !first_variant(file, scope);
+    for (const Promise& promise : promises()) {
+      if (promise.applies(file, is_first)) {
+        cases.push_back(id.with(promise_key, promise.name));
+      }
+    }
+  }
+  if (cases.empty()) {
+    file.where.refuse("it leaves out every case");
+  }
+  return cases;
+}
+
+std::string group_of(const TestFile& file, const CaseId& id) {
+  const Call call = resolve(file, scope_of(file, id)).subject;
+  // Some drivers compile again for each work-group size.
+  return fmt::format("{} {} {}", file.name, call.options, describe(call.local));
+}
+
+// Unless the file gives sizes, it is timed at the largest that is checked.
+Benchmark benchmark_of(const File& file) {
+  Benchmark benchmark = {
+      .bound_by_memory = !file->bench.flops && !file->bench.bytes,
+      .prepare = [file](Case& context) { return prepare_benchmark(context, *file); }};
+  const std::vector<const Parameter*> sized = size_axes(*file);
+  const std::vector<Axis> axes = axes_of(*file);
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (!contains(sized, &file->parameters[i])) {
+      (file->parameters[i].is_variant ? benchmark.variants : benchmark.axes).push_back(axes[i]);
+    }
+  }
+  Extents largest;
+  for (const Parameter* axis : sized) {
+    benchmark.dimensions.push_back(axis->name.text);
+    largest.push_back(1);
+    for (const Text& value : axis->values) {
+      largest.back() =
+          std::max<std::size_t>(largest.back(), parse_unsigned(value.text).value_or(0));
+    }
+  }
+  if (sized.empty()) {
+    benchmark.dimensions = {"N"};
+    largest = {1};
+  }
+  for (const Text& size : file->bench.sizes) {
+    try {
+      add_unique(benchmark.ladder, lowercase(size.text));
+      benchmark.parse_size(lowercase(size.text));
+    } catch (const UsageError& error) {
+      size.refuse(error.what());
+    }
+  }
+  if (benchmark.ladder.empty()) {
+    benchmark.ladder = {describe(largest)};
+  }
+  return benchmark;
+}
+
+void vet(Case& context, const TestFile& file) {
+  const Problem problem = resolve(file, scope_of(file, context.id, context.size));
+  try {
+    build_kernel(context.device, problem, problem.subject);
+    if (problem.reference) {
+      build_kernel(context.device, problem, *problem.reference);
+    }
+  } catch (const BuildError&) {
+    // The cases will report it.
+  }
+}
+
+Test test_of(const File& file) {
+  return {.name = file->name,
+          .cases = [file] { return list_cases(*file); },
+          .group = [file](const CaseId& id) { return group_of(*file, id); },
+          .prepare = [file](Case& context) { return prepare_check(context, *file); },
+          .benchmark = benchmark_of(file),
+          .spoils_worker = true,
+          .origin = TestOrigin{.file = {file->name, file->path, file->hash},
+                               .reference_device = file->reference_device.text,
+                               .compares =
+                                   [](const CaseId& id) {
+                                     return id.find(promise_key).value_or(values_promise) ==
+                                            values_promise;
+                                   },
+                               .problem =
+                                   [](const CaseId& id) {
+                                     return id.str().substr(
+                                         0, id.str().rfind(fmt::format("/{}=", promise_key)));
+                                   },
+                               .vet = [file](Case& context) { vet(context, *file); }}};
+}
+
+}  // namespace
+
+Suite make(const Words& paths) {
+  Suite suite = {.name = std::string(user_suite_name), .own_label = "kernel"};
+  for (const std::string& path : paths) {
+    Test test = test_of(std::make_shared<const TestFile>(read_test_file(path)));
+    if (const Test* other = find_named(suite.tests, test.name)) {
+      throw UsageError(
+          fmt::format("the tests of '{}' and '{}' are both named '{}'; give one of "
+                      "the files a line name = \"...\"",
+                      other->origin->file.path, path, test.name));
+    }
+    suite.tests.push_back(std::move(test));
+  }
+  return suite;
+}
+
+}  // namespace clvet::user_suite

@@ -1,0 +1,37 @@
+// A TOML document as plain values, so that only one file compiles the parser.
+#pragma once
+
+#include "suites/user/test_file.hpp"
+
+namespace clvet::user_suite {
+
+// A table, a list or a single value. Each accessor refuses what is of another form.
+struct Node {
+  enum class Form { value, list, table };
+
+  std::string name;  // its key
+  Form form = Form::value;
+  Text value;
+  std::vector<Node> children;  // in the file's order
+
+  const Text& text() const;
+  // A single value is a list of one.
+  Texts texts() const;
+  const std::vector<Node>& entries() const;
+
+  const Node* find(std::string_view key) const { return find_named(entries(), key); }
+  const Node& at(std::string_view key) const;
+  // Empty if the key is absent.
+  Text text_at(std::string_view key) const;
+  Texts texts_at(std::string_view key) const;
+
+  // Refuses any other key, with the nearest of these.
+  void allow_only(const Words& keys) const;
+  // Which of these keys it has, if any. Refuses two.
+  std::optional<std::size_t> one_of(const Words& keys) const;
+};
+
+// Throws UsageError.
+Node parse_toml(const std::string& path, std::string_view text);
+
+}  // namespace clvet::user_suite

@@ -1,0 +1,168 @@
+#include "suites/user/files.hpp"
+
+namespace clvet::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+
+struct Slip {
+  std::string right;
+  std::string wrong;
+  std::string place;
+  std::string cause;
+};
+
+void expect_refusals(const std::string& command, const std::vector<Slip>& slips) {
+  for (const auto& [right, wrong, place, cause] : slips) {
+    write_test("t", "twice", doubling(expect_double));
+    std::string text = read_file(scratch() / "t.toml");
+    write_file("t.toml", text.replace(text.find(right), right.size(), wrong));
+    const Outcome run = clvet(command);
+    EXPECT_EQ(run.status, 2) << wrong << "\n" << run.text();
+    EXPECT_THAT(run.err, AllOf(HasSubstr("t.toml" + place), HasSubstr(cause)));
+  }
+}
+
+TEST(TestFile, AMistakeGivesItsLineItsCauseAndTheNearestName) {
+  expect_refusals(
+      "list t.toml",
+      {{"global", "globl", ":3:", "unknown key 'globl'; nearest valid names: global"},
+       {"global = 16", "", ":", "the key 'global' is missing"},
+       {"global = 16", "global = 16 16", ":3:", "it is not valid TOML"},
+       {"global = 16", "format = 2\nnovelty = 1", ":3:", "this clvet reads format 1"},
+       {"global = 16", "global = true", ":3:", "it must be a number"},
+       {"global = 16", "global = [1, 1, 1, 1]", ":3:", "more than three dimensions"},
+       {"global = 16", "global = 'n / 2'", ":3:", "is 6.5"},
+       {"global = 16", "global = 'n, n'", ":3:", "write a list"},
+       {"global = 16", "global = 'm'", ":3:", "unknown name 'm'; nearest valid names: n"},
+       {"global = 16", "global = 'roundup(n, 4)'", ":3:", "nearest valid names: round_up"},
+       {"global = 16", "global = 'n +'", ":3:", "unexpected end"},
+       {"global = 16", "global = [65536, 65536]", ":3:", "2^32 - 1 work-items"},
+       {"global = 16", "global = 'n'\nlocal = 8", ":3:", "write \"round_up(n, 8)\""},
+       {"global = 16", "global = 16\nwhere = 'n = 13'", ":4:", "write == to compare"},
+       {"global = 16", "global = 16\nwhere = 'n < 0'", ":4:", "leaves out every case"},
+       {"global = 16", "global = 16\noptions = '-DN={n'", ":4:", "is not closed"},
+       {"kernels.cl", "absent.cl", ":1:", "cannot read 'absent.cl'"},
+       {"[13]", "[13, 13]", ":5:", "13 is there twice"},
+       {"[13]", "[]", ":5:", "the list is empty"},
+       {"[13]", "['a b']", ":5:", "goes in case ids"},
+       {"[13]", "[1e12]", ":9:", "is not a value of the type int"},
+       {"[13]", "[2000000000]", ":7:", "2 GiB for an argument"},
+       {"n = [13]", "size = [13]", ":5:", "clvet's own"},
+       {"input =", "inptu =", ":7:", "nearest valid names: input"},
+       {"'float'", "'flaot'", ":7:", "nearest valid names: float"},
+       {"'float'", "'float', order = 'rgba'", ":7:", "only an image"},
+       {"'float'", "'image2d'", ":7:", "an image2d has 2 dimensions"},
+       {"'float'", "'float', value = 1, range = [0, 1]", ":7:", "cannot stand beside"},
+       {"'float'", "'float', random = [1, 0]", ":7:", "the lower end comes first"},
+       {"'float'", "'uchar', value = 256", ":7:", "256 is not a value of the type uchar"},
+       {"expect", "value", ":8:", "write in_out"},
+       {"in[i]", "in", ":8:", "needs an index"},
+       {"in[i]", "im[i]", ":8:", "unknown input 'im'"},
+       {"in[i]'", "in[i]', ulps = -1", ":8:", "not negative"},
+       {"n = { scalar", "m = { scalar", ":9:", "it needs a value"},
+       {"'int' }", "'int' }\n[bench]\nsizes = ['3x4']", ":11:", "size '3x4' is not N"},
+       {"'int' }", "'int' }\n[reference]\nkernel = 'a'\narguments = ['ou']",
+        ":12:", "names: out"}});
+}
+
+TEST(TestFile, ThatDoesNotFitItsKernelIsRefusedAndTheOldResultsStay) {
+  write_file("old.jsonl", "kept");
+  expect_refusals("check t.toml --results old.jsonl",
+                  {{"'twice'", "'twise'", ":2:", "nearest valid names: twice"},
+                   {"n = { scalar = 'int' }", "", ":2:", "takes 3 arguments (in, out, n)"},
+                   {"scalar = 'int'", "scalar = 'float'", ":9:", "whose argument n is int"},
+                   {"input = 'float'", "input = 'int'", ":7:", "whose argument in is float*"}});
+  EXPECT_EQ(read_file(scratch() / "old.jsonl"), "kept");
+  expect_refusals("check t.toml/check=values",
+                  {{"in[i]", "in[i + 1]", ":8:", "for i = 12, in[13] is not among its 13"}});
+}
+
+TEST(TestFile, HasItsArgumentsInTheKernelsOrder) {
+  write_test("t", "twice",
+             "global = 1\n[arguments]\nout = { output = 'float', size = 1 }\n"
+             "in = { input = 'float', size = 1 }\nn = { scalar = 'int', value = 1 }");
+  EXPECT_THAT(clvet("check t.toml").err, HasSubstr("t.toml:5: arguments.out: it is out of order"));
+}
+
+TEST(TestFile, AxesBecomeKeysAndGoIntoOptionsAndTypes) {
+  write_file("k.cl", "kernel void k(global T* out) { out[get_global_id(0)] = STEP; }");
+  write_file("My Test.toml",
+             "source = 'k.cl'\nkernel = 'k'\noptions = '-DT={T} -DSTEP={2 * Step}'\nglobal = 2\n"
+             "where = 'Step != 2'\n[axes]\nT = ['uchar', 'float']\nStep = [1, 2, 3]\n"
+             "[arguments]\nout = { output = '{T}', size = 2, expect = '2 * Step' }");
+  EXPECT_EQ(clvet("check 'My Test.toml/T=uchar/check=values'").ids("pass"),
+            (Words{"user/my_test/t=uchar/step=1/check=values",
+                   "user/my_test/t=uchar/step=3/check=values"}));
+  EXPECT_THAT(clvet("list 'My Test.toml/stp=1'").err, HasSubstr("nearest valid names: step"));
+}
+
+TEST(TestFile, IsTheSameHoweverItWasSavedAndWhereverItIsRun) {
+  write_test("t", "skips_last", doubling(expect_double));
+  const Outcome plain = clvet("check t.toml");
+  ASSERT_EQ(shell("mkdir far; for file in t.toml kernels.cl; do\n"
+                  "{ printf '\\357\\273\\277'; sed 's/$/\\r/' $file; } >far/$file; rm $file; done")
+                .status,
+            0);
+  const Outcome saved = clvet("check far/t.toml");
+  EXPECT_EQ(broken(saved), "values written") << saved.text();
+  EXPECT_EQ(saved.record("values")["got"], plain.record("values")["got"]);
+  EXPECT_EQ(saved.header["test_files/0/hash"], plain.header["test_files/0/hash"]);
+  shell("iconv -t UTF-16 far/t.toml >wide.toml; cp far/t.toml far/T.toml");
+  EXPECT_THAT(clvet("check wide.toml").err, HasSubstr("save it as UTF-8"));
+  EXPECT_THAT(clvet("check far/t.toml far/T.toml").err, HasSubstr("are both named 't'"));
+  EXPECT_THAT(clvet("check far/kernels.cl").err, HasSubstr("`clvet init far/kernels.cl`"));
+}
+
+TEST(TestFile, BeyondALimitIsRefusedAtOnce) {
+  const std::string ten = " = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]\n";
+  write_test("t", "twice", fmt::format("[axes]\na{0}b{0}c{0}d{0}e{0}", ten));
+  EXPECT_THAT(clvet("list t.toml").err, HasSubstr("the limit is 10000"));
+  write_file("deep.toml", join(Words(100'000, "a"), ".") + " = 1");
+  EXPECT_THAT(clvet("list deep.toml").err, HasSubstr("nested too deeply"));
+  shell("truncate -s 1G huge.toml");
+  EXPECT_THAT(clvet("list huge.toml").err, HasSubstr("larger than 16 MiB"));
+}
+
+TEST(Init, WritesATestThatRunsAsItIs) {
+  write_file(
+      "k/saxpy.cl",
+      "\xEF\xBB\xBFtypedef float real;\r\n// kernel void not_this(int a) {}\r\n"
+      "__kernel void saxpy(const unsigned int size, real a, __global const real *restrict x,\r\n"
+      "                    __global real y[]) {\r\n  size_t i = get_global_id(0);\r\n"
+      "  if (i < size) y[i] += a * x[i];\r\n}\r\n"
+      "__attribute__((reqd_work_group_size(32, 1, 1)))\r\n"
+      "kernel void sums(global int* in, global int* out, local int* part) {\r\n"
+      "  part[get_local_id(0)] = in[get_global_id(0)] * FACTOR;\r\n"
+      "  barrier(CLK_LOCAL_MEM_FENCE);\r\n  out[get_group_id(0)] = part[31];\r\n}\r\n");
+  const Outcome first = clvet("init k/saxpy.cl");
+  EXPECT_THAT(first.out, AllOf(HasSubstr("set the value of a"), HasSubstr("set the macro FACTOR"),
+                               HasSubstr("give it a reference"), HasSubstr("(sums)")));
+  EXPECT_THAT(read_file(scratch() / "k/saxpy.toml"),
+              AllOf(HasSubstr(R"(size = { scalar = "uint", value = "n" })"),
+                    HasSubstr(R"(y = { in_out = "float", size = "n" })")));
+  EXPECT_EQ(clvet("init k/saxpy.cl --kernel sums -o sums.toml").status, 0);
+  const Outcome run = clvet("check k/saxpy.toml sums.toml");
+  EXPECT_EQ(run.status, 0) << run.text();
+  EXPECT_EQ(run.ids("pass").size(), run.records.size());
+}
+
+TEST(Init, NeverOverwritesAndSaysWhatIsWrong) {
+  write_file("k.cl", "kernel void k(global int* out) { out[0] = 1; }");
+  write_file("k.toml", "mine");
+  write_file("none.cl", "int helper(void);");
+  for (const auto& [arguments, cause] : {std::pair("k.cl", "never overwrites"),
+                                         {"k.cl -o k.cl", "ends in .toml"},
+                                         {"k.cl --kernel j", "nearest valid names: k"},
+                                         {"none.cl", "has no kernel"},
+                                         {"absent.cl", "No such file"}}) {
+    const Outcome run = clvet(std::string("init ") + arguments);
+    EXPECT_EQ(run.status, 2);
+    EXPECT_THAT(run.err, HasSubstr(cause));
+  }
+  EXPECT_EQ(read_file(scratch() / "k.toml"), "mine");
+}
+
+}  // namespace
+}  // namespace clvet::testing
