@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(rapidcheck REQUIRED)
 pkg_check_modules(mpfr REQUIRED IMPORTED_TARGET mpfr)
+pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng)
 include(GoogleTest)
 
 set(CMAKE_CXX_FLAGS_RELEASE -O0)
@@ -18,10 +19,10 @@ clvet_private_runtime(planting_layer)
 add_subdirectory(fakes)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
-add_executable(clvet_tests ${test_sources})
+add_executable(clvet_tests ${test_sources} fuzz/parsers.cpp)
 target_link_libraries(clvet_tests PRIVATE
   clvet_report clvet_runner clvet_suites GTest::gmock_main nlohmann_json::nlohmann_json
-  PkgConfig::mpfr rapidcheck)
+  PkgConfig::mpfr PkgConfig::png rapidcheck)
 target_compile_definitions(clvet_tests PRIVATE
   CLVET_BINARY_DIR="${PROJECT_BINARY_DIR}" CLVET_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(clvet_tests PRIVATE <fmt/core.h> <gmock/gmock.h> <filesystem> <fstream>)
