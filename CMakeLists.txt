@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(clvet VERSION 0.1.0 LANGUAGES CXX)
 
 option(CLVET_CHECKER "Build the clvet program as well as libclvet" ${PROJECT_IS_TOP_LEVEL})
+option(CLVET_COMPAT "Build libclblast.so.1 and libclvet_cblas.so" ${PROJECT_IS_TOP_LEVEL})
 option(CLVET_TESTS "Build the tests" OFF)
 option(CLVET_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(CLVET_FUZZ "Build the fuzzer of the parsers, which needs Clang" OFF)

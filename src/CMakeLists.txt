@@ -1,5 +1,8 @@
 add_subdirectory(cl)
 add_subdirectory(kernels)
+if(CLVET_COMPAT)
+  add_subdirectory(compat)
+endif()
 
 if(CLVET_CHECKER)
   find_package(CLI11 REQUIRED)

@@ -45,5 +45,7 @@ struct Events {
 // Kernels and staging buffers are made on first use and kept for each context, which keeps that
 // context alive. This lets go of them; a later call makes them again.
 void release_kernels(cl_context context);
+// The same for every context.
+void release_kernels();
 
 }  // namespace clvet

@@ -1,0 +1,60 @@
+// What CLBlast's and CBLAS's parameter lists have in common: the same flags, by the same numbers.
+#pragma once
+
+#include "kernels/blas/classic.hpp"
+
+namespace clvet::compat {
+
+using blas::Type;
+using blas::classic::Call;
+using blas::untyped::Scalar;
+
+std::size_t size_of(Type type);
+bool is_complex(Type type);
+// The value of one element in host memory.
+Scalar number(const void* address, Type type) noexcept;
+
+// Takes a call's arguments one by one, in the order of its parameters.
+class Arguments {
+ public:
+  void layout(int code) noexcept;
+  void side(int code) noexcept;
+  void triangle(int code) noexcept;
+  void diagonal(int code) noexcept;
+  void transpose(int code) noexcept;
+
+ protected:
+  // The first illegal argument.
+  struct Refusal {
+    int position;  // from 1
+    const char* rule;
+  };
+
+  Arguments(const char* routine_name, Type element_type) noexcept;
+  ~Arguments();
+
+  // Counts one parameter.
+  void require(bool is_legal, const char* rule) noexcept;
+  void accept() noexcept { require(true, ""); }
+
+  const char* routine;
+  Type type;
+  Call call;
+  std::optional<Refusal> refusal;
+
+ private:
+  // Whether `code` is the second of the two that begin at `first`.
+  bool is_second(int code, int first, const char* rule) noexcept;
+
+  int position_ = 0;
+  std::size_t transposes_ = 0;
+};
+
+// The numbers of the flags that the two interfaces read for themselves.
+namespace code {
+constexpr int no_transpose = 111;
+constexpr int plain_transpose = 112;
+constexpr int conjugate_transpose = 113;
+}  // namespace code
+
+}  // namespace clvet::compat

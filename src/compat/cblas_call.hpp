@@ -1,0 +1,85 @@
+// One call of a CBLAS function: Netlib's rules for its arguments, over libclvet.
+#pragma once
+
+#include <cstdint>
+
+#include "compat/arguments.hpp"
+#include "compat/host_operand.hpp"
+
+// NOLINTBEGIN(readability-identifier-naming): Netlib's names
+extern "C" {
+// A program may define its own. Position 0 stands for a failure that is no argument's.
+void cblas_xerbla(int position, const char* function, const char* format, ...);
+// While it is set, handlers written for Netlib take a position to be that of the transposed call.
+extern int RowMajorStrg;
+}
+// NOLINTEND(readability-identifier-naming)
+
+namespace clvet::compat {
+
+enum class Shape {
+  // Without a stride
+  one,
+  five,
+  packed,
+  // Vectors
+  m,
+  n,
+  n_forward,   // the routine does nothing unless the increment is positive
+  op_rows,     // of the m by n matrix, once it is transposed
+  op_columns,  // likewise
+  // Matrices
+  m_by_n,
+  m_by_k,     // once it is transposed
+  k_by_n,     // likewise, by the second flag
+  n_by_k,     // likewise
+  triangle,   // of n by n
+  beside,     // a triangle of m by m on the left, or of n by n on the right
+  band,       // kl and ku diagonals of m by n
+  half_band,  // k diagonals of a triangle
+};
+
+class CblasCall : public Arguments {
+ public:
+  CblasCall(const char* function, const char* routine_name, Type element_type) noexcept;
+
+  // Having one makes it a routine of level 2 or 3. Level 1 refuses nothing.
+  void layout(int code) noexcept;
+  void transpose_as(blas::classic::Transpose meaning, int code) noexcept;
+  // A size of zero leaves nothing to do.
+  void size(std::size_t Call::*field, int value) noexcept;
+  void width(std::size_t Call::*field, int value) noexcept;
+
+  void alpha(Scalar value) noexcept;
+  void beta(Scalar value) noexcept;
+  void cosine(double value) noexcept { call.alpha = value; }
+  void sine(double value) noexcept { call.beta = value; }
+
+  void operand(void* address, Role role, Shape shape) noexcept;
+  void operand(void* address, Role role, Shape shape, int stride) noexcept;
+
+  // These report to cblas_xerbla, and return only if it does.
+  void run();
+  template <class Result>
+  Result run_for() {
+    Result result = 0;
+    add(&result, Role::written, {}, 1).element_size = sizeof(Result);
+    run();
+    return result;
+  }
+  std::size_t run_for_index();
+
+ private:
+  HostOperand& add(void* address, Role role, const Region& region, int stride) noexcept;
+  void compute();
+
+  const char* function_;
+  bool refuses_ = false;
+  bool is_empty_ = false;
+  bool ignores_inputs_ = false;
+  bool overwrites_ = false;
+  std::array<HostOperand, 5> operands_ = {};
+  std::size_t count_ = 0;
+};
+
+}  // namespace clvet::compat

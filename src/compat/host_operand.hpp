@@ -1,0 +1,45 @@
+// An operand in host memory, and its way to the device and back.
+#pragma once
+
+#include <cstddef>
+#include <limits>
+
+#include "cl/handle.hpp"
+
+namespace clvet::compat {
+
+// The elements that a routine refers to, as lines at equal distances: a matrix's columns or rows,
+// or a vector's single elements.
+struct Region {
+  static constexpr std::size_t all = std::numeric_limits<int>::max();
+
+  std::size_t lines = 1;
+  std::size_t length = 1;
+  // Of line j, only elements j - before to j + after count.
+  std::size_t before = all;
+  std::size_t after = all;
+  bool is_band = false;  // the line is then stored from element j - before on
+
+  // The least distance between lines, which is the one that they have on the device.
+  std::size_t pitch() const;
+};
+
+enum class Role { read, updated, written, ignored };
+
+// Only the region is read or written, since another thread may be at work on what lies between.
+struct HostOperand {
+  std::byte* address = nullptr;  // the lowest, whatever the stride's sign
+  std::size_t element_size = 0;
+  Role role = Role::read;
+  Region region = {};
+  std::ptrdiff_t stride = 1;  // in elements
+
+  // Line `index` alone.
+  HostOperand line(std::size_t index) const;
+
+  cl::Memory upload(cl_context context) const;
+  // Waits for the queue's work, if this is an output.
+  void download(cl_command_queue queue, cl_mem buffer) const;
+};
+
+}  // namespace clvet::compat
