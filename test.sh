@@ -24,6 +24,9 @@ if [[ $* == --release ]]; then
       micromamba create -y -q -p "$CLVET_TEST_DRIVERS/$package" -c conda-forge "$package"
     fi
   done
+  if [[ ! -d build/pyclblast/source ]]; then
+    install_pyclblast "$PWD/build/pyclblast"
+  fi
 fi
 
 configure build -DCLVET_TESTS=ON -DCLVET_WERROR=ON

@@ -8,7 +8,8 @@ build_packages=(
   libclblast1 libopenblas0-pthread libopencv-imgproc-dev
 )
 test_packages=(
-  bsdutils libblas3 libgmock-dev libgtest-dev libmpfr-dev librapidcheck-dev
+  bsdutils clblast-tests libblas-test libblas3 libclblast-dev
+  libgmock-dev libgtest-dev libmpfr-dev librapidcheck-dev
   libxml2-utils mesa-opencl-icd oclgrind pocl-opencl-icd python3-jsonschema
 )
 release_packages=(chromium fonts-dejavu-core)
@@ -38,6 +39,16 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null ||
     echo "Could not install ${missing[*]}; going on without." >&2
+}
+
+# install_pyclblast FOLDER
+# A Python environment with pyclblast. Its tests and samples go to FOLDER/source.
+install_pyclblast() {
+  install_packages python3-dev python3-venv
+  python3 -m venv "$1"
+  "$1/bin/pip" download --quiet --no-deps --dest "$1" pyclblast==1.4.0
+  "$1/bin/pip" install --quiet "$1/pyclblast-1.4.0.tar.gz"
+  tar -xf "$1/pyclblast-1.4.0.tar.gz" -C "$1" --one-top-level=source --strip-components=1
 }
 
 # configure FOLDER [CMAKE_OPTION...]

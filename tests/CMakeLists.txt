@@ -26,5 +26,5 @@ target_link_libraries(clvet_tests PRIVATE
 target_compile_definitions(clvet_tests PRIVATE
   CLVET_BINARY_DIR="${PROJECT_BINARY_DIR}" CLVET_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(clvet_tests PRIVATE <fmt/core.h> <gmock/gmock.h> <filesystem> <fstream>)
-add_dependencies(clvet_tests clvet planting_layer)
+add_dependencies(clvet_tests clvet clvet_cblas clvet_clblast planting_layer)
 gtest_discover_tests(clvet_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 1800)

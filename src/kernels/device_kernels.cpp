@@ -56,4 +56,9 @@ void release_kernels(cl_context context) {
                 [&](const auto& entry) { return entry.first.first == context; });
 }
 
+void release_kernels() {
+  const std::scoped_lock lock(registry().mutex);
+  registry().entries.clear();
+}
+
 }  // namespace clvet
