@@ -29,7 +29,7 @@ void expect_pass(char type, int level, const std::string& edit) {
   const Outcome ours =
       run_bound_to(our_cblas(), "cblas_[sdczi]", line, {{"LD_PRELOAD", our_cblas()}});
   EXPECT_EQ(ours.status, 0) << line;
-  EXPECT_EQ(ours.text(), shell(line, {{"LD_LIBRARY_PATH", system_file("blas")}}).text()) << line;
+  EXPECT_EQ(ours.out, shell(line, {{"LD_LIBRARY_PATH", system_file("blas")}}).out) << line;
 
   const bool is_real = type == 's' || type == 'd';
   // At levels 2 and 3, each routine has a verdict for each layout and one for its errors.
