@@ -306,19 +306,4 @@ void convgemm(cl_command_queue queue, const Window& window, std::size_t filters,
   untyped::convgemm({queue, Traits<T>::type, events}, window, filters, batches, im, kernel, result);
 }
 
-// Which kernels run
-
-enum class Path {
-  cpu,     // packed panels and the device's own vectors
-  gpu,     // tiles in registers and local memory; like `cpu`, plain OpenCL C
-  ampere,  // `gpu` with NVIDIA's mma.sync, ldmatrix and cp.async: compute capability 8.0 and later
-  hopper,  // `ampere` with larger instructions and wgmma: compute capability 9.x
-};
-
-// The path that the next call on this queue's device and context will try. A path whose kernel
-// fails to build gives way to the one before it.
-Path current_path(cl_command_queue queue);
-// Chooses the path until release_kernels. The variable CLVET_BLAS_PATH does so for a whole process.
-void set_path(cl_command_queue queue, Path path);
-
 }  // namespace clvet::blas

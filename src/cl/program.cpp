@@ -1,15 +1,13 @@
 #include "cl/program.hpp"
 
+#include <algorithm>
+
 #include "cl/query.hpp"
 
 namespace clvet::cl {
+namespace {
 
-Program build_program(cl_context context, cl_device_id device, std::string_view source,
-                      const std::string& options) {
-  const char* text = source.data();
-  const std::size_t length = source.size();
-  auto program = create<Program>("clCreateProgramWithSource", clCreateProgramWithSource, context,
-                                 1U, &text, &length);
+Program built(Program program, cl_device_id device, const std::string& options) {
   const cl_int status =
       clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr);
   if (status != CL_SUCCESS) {
@@ -18,6 +16,38 @@ Program build_program(cl_context context, cl_device_id device, std::string_view 
         query_text(clGetProgramBuildInfo, program.get(), device, CL_PROGRAM_BUILD_LOG));
   }
   return program;
+}
+
+}  // namespace
+
+Program build_program(cl_context context, cl_device_id device, std::string_view source,
+                      const std::string& options) {
+  const char* text = source.data();
+  const std::size_t length = source.size();
+  return built(create<Program>("clCreateProgramWithSource", clCreateProgramWithSource, context, 1U,
+                               &text, &length),
+               device, options);
+}
+
+Program build_binary(cl_context context, cl_device_id device, const std::string& binary) {
+  const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+  const std::size_t length = binary.size();
+  return built(create<Program>("clCreateProgramWithBinary", clCreateProgramWithBinary, context, 1U,
+                               &device, &length, &bytes, nullptr),
+               device, "");
+}
+
+std::string binary_of(cl_program program, cl_device_id device) {
+  const auto devices = query_list<cl_device_id>(clGetProgramInfo, program, CL_PROGRAM_DEVICES);
+  const auto sizes = query_list<std::size_t>(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
+  const std::size_t index = std::ranges::find(devices, device) - devices.begin();
+  std::string binary(sizes.at(index), '\0');
+  std::vector<char*> targets(devices.size());
+  targets.at(index) = binary.data();
+  check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, targets.size() * sizeof(char*),
+                         targets.data(), nullptr),
+        "clGetProgramInfo");
+  return binary;
 }
 
 cl_program KernelCache::program(std::string_view source, const std::string& options) {
@@ -30,7 +60,19 @@ cl_program KernelCache::program(std::string_view source, const std::string& opti
 
 cl_kernel KernelCache::kernel(std::string_view source, const std::string& options,
                               const std::string& name) {
-  cl_program built = program(source, options);
+  return kernel_of(program(source, options), name);
+}
+
+cl_kernel KernelCache::kernel(std::string_view source, const std::string& options,
+                              const std::string& name, const std::function<Program()>& build) {
+  Program& program = programs_[{source.data(), options}];
+  if (!program) {
+    program = build();
+  }
+  return kernel_of(program.get(), name);
+}
+
+cl_kernel KernelCache::kernel_of(cl_program built, const std::string& name) {
   Kernel& kernel = kernels_[{built, name}];
   if (!kernel) {
     kernel = create<Kernel>("clCreateKernel", clCreateKernel, built, name.c_str());

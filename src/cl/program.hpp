@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -14,6 +15,10 @@ namespace clvet::cl {
 Program build_program(cl_context context, cl_device_id device, std::string_view source,
                       const std::string& options);
 
+Program build_binary(cl_context context, cl_device_id device, const std::string& binary);
+// Of a program that is built for this device.
+std::string binary_of(cl_program program, cl_device_id device);
+
 // The kernels of one device in one context, each built once. Not thread-safe.
 class KernelCache {
  public:
@@ -22,8 +27,13 @@ class KernelCache {
   // `source` is known by its address, so it must have static storage.
   cl_program program(std::string_view source, const std::string& options);
   cl_kernel kernel(std::string_view source, const std::string& options, const std::string& name);
+  // For a program that `build` makes in its own way. `source` and `options` only name it.
+  cl_kernel kernel(std::string_view source, const std::string& options, const std::string& name,
+                   const std::function<Program()>& build);
 
  private:
+  cl_kernel kernel_of(cl_program built, const std::string& name);
+
   cl_context context_;
   cl_device_id device_;
   std::map<std::tuple<const char*, std::string>, Program> programs_;

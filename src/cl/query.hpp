@@ -16,12 +16,20 @@ Value query(Function function, Keys... keys) {
   return value;
 }
 
-template <class Function, class... Keys>
-std::string query_text(Function function, Keys... keys) {
+template <class Value, class Function, class... Keys>
+std::vector<Value> query_list(Function function, Keys... keys) {
   std::size_t size = 0;
   check(function(keys..., 0, nullptr, &size), "a clGet*Info query");
-  std::vector<char> text(size + 1);
-  check(function(keys..., size, text.data(), nullptr), "a clGet*Info query");
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle's own size is meant
+  std::vector<Value> values(size / sizeof(Value));
+  check(function(keys..., size, values.data(), nullptr), "a clGet*Info query");
+  return values;
+}
+
+template <class Function, class... Keys>
+std::string query_text(Function function, Keys... keys) {
+  std::vector<char> text = query_list<char>(function, keys...);
+  text.push_back('\0');
   return text.data();
 }
 

@@ -77,6 +77,7 @@ class Library : public Implementation {
   virtual std::unique_ptr<Mirror> mirror(std::size_t /*size*/) { return nullptr; }
 };
 
+std::unique_ptr<Implementation> load_clvet(const std::string& path);
 std::unique_ptr<Implementation> load_clblast(const std::string& path);
 std::unique_ptr<Implementation> load_clblas(const std::string& path);
 std::unique_ptr<Implementation> load_cblas(const std::string& path);

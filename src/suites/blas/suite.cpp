@@ -107,12 +107,13 @@ Test routine_test(const Routine& routine) {
 
 Suite make() {
   Suite suite = {.name = "blas",
-                 .adapters = {{"clblast", load_clblast},
+                 .adapters = {{"clvet", load_clvet, true},
+                              {"clblast", load_clblast},
                               {"clblas", load_clblas},
                               {"cblas", load_cblas},
                               {"cublas", load_cublas}},
-                 .checked_by_default = {"clblast"},
-                 .timed_by_default = {"clblast"},
+                 .checked_by_default = {"clvet"},
+                 .timed_by_default = {"clvet", "clblast"},
                  .options = {{.name = "params",
                               .help = "Apply CLBlast tuning parameters first: its tuner's JSON, or "
                                       "lines like 'Xgemm: MWG=64 ...'",

@@ -1,0 +1,195 @@
+// Copies that rearrange: transposes, whole matrices from triangles, and images to patches and back.
+
+#define TILE 32
+
+// What lies outside a stored triangle, as in the host's Structure.
+#define GENERAL 0
+#define SYMMETRIC 1
+#define HERMITIAN 2
+#define TRIANGULAR 3
+
+typedef struct {
+  long structure;
+  long lower;
+  long unit;
+} Shape;
+
+INLINE Number shaped_element(global const Part* a, Dense as, Shape shape, long i, long j) {
+  if (i == j && shape.unit) {
+    return from_real((Real)1);
+  }
+  const bool is_stored = shape.structure == GENERAL || (shape.lower ? i >= j : i <= j);
+  if (!is_stored && shape.structure == TRIANGULAR) {
+    return 0;
+  }
+  const Number value = dense_element(a, as, is_stored ? i : j, is_stored ? j : i);
+  if (shape.structure != HERMITIAN) {
+    return value;
+  }
+  return i == j ? from_real(REAL_PART(value)) : conjugate_if(value, !is_stored);
+}
+
+// b = alpha a, where b is whole and stored by columns. A tile passes through local memory, so that
+// both matrices are walked in the order of their addresses.
+KERNEL copy_matrix(long rows, long columns, Scalar alpha, global const Part* a, Dense as,
+                   Shape shape, global Part* b, Dense bs) {
+  local Number tile[TILE][TILE + 1];
+  const uint tiles_down = (rows + TILE - 1) / TILE;
+  const long top = (long)((uint)get_group_id(0) % tiles_down) * TILE;
+  const long left = (long)((uint)get_group_id(0) / tiles_down) * TILE;
+  const int height = min(rows - top, (long)TILE);
+  const int width = min(columns - left, (long)TILE);
+  const bool is_mirrored = shape.structure != GENERAL && (shape.lower ? top < left : top > left);
+  if (shape.structure != GENERAL && (top == left || (is_mirrored && shape.structure == TRIANGULAR))) {
+    for (int e = ITEM; e < TILE * width; e += GROUP) {
+      if (e % TILE < height) {
+        tile[e / TILE][e % TILE] = shaped_element(a, as, shape, top + e % TILE, left + e / TILE);
+      }
+    }
+  } else {
+    const long row_step = is_mirrored ? as.column_step : as.row_step;
+    const long column_step = is_mirrored ? as.row_step : as.column_step;
+    const bool conjugate = as.conjugate != (is_mirrored && shape.structure == HERMITIAN);
+    const bool by_rows = row_step != 1;
+    const long first = as.first + top * row_step + left * column_step;
+    const long step = by_rows ? row_step : column_step;
+    const int lines = by_rows ? height : width;
+    const int length = by_rows ? width : height;
+    _Pragma("unroll 4") for (int line = ITEM / TILE; line < lines; line += max(GROUP / TILE, 1)) {
+      for (int e = ITEM % TILE; e < length; e += min(GROUP, TILE)) {
+        tile[by_rows ? e : line][by_rows ? line : e] =
+            conjugate_if(load(a, first + line * step + e), conjugate);
+      }
+    }
+  }
+  BARRIER(CLK_LOCAL_MEM_FENCE);
+  const bool scales = alpha.x != 1 || alpha.y != 0;
+  for (int j = ITEM / TILE; j < width; j += max(GROUP / TILE, 1)) {
+    const long first = bs.first + top + (left + j) * bs.column_step;
+    for (int i = ITEM % TILE; i < height; i += min(GROUP, TILE)) {
+      store(scales ? scaled(tile[j][i], alpha) : tile[j][i], b, first + i);
+    }
+  }
+}
+
+INLINE bool is_finite(Number a) {
+#if PARTS == 2
+  return fabs(a.x) <= LARGEST && fabs(a.y) <= LARGEST;
+#else
+  return fabs(a) <= LARGEST;
+#endif
+}
+
+// c = alpha a b was computed with zeros for the other triangle of a, which is right unless one of
+// them met an Inf or a NaN in b. This sums any element that is not finite again, without them. A
+// group looks at `span` elements that lie in a row in memory.
+KERNEL mend_triangular_product(long rows, long columns, int span, int lower, Scalar alpha,
+                               global const Part* a, Dense as, global const Part* b, Dense bs,
+                               global Part* c, Dense cs) {
+  const bool by_rows = cs.row_step != 1;
+  const long length = by_rows ? columns : rows;
+  const uint spans = (length + span - 1) / span;
+  const long line = (uint)get_group_id(0) / spans;
+  const long begin = (long)((uint)get_group_id(0) % spans) * span;
+  const long end = min(length, begin + span);
+  const long first = cs.first + line * (by_rows ? cs.row_step : cs.column_step);
+  int all_finite = 1;
+  _Pragma("unroll 8") for (long e = begin + ITEM; e < end; e += GROUP) {
+    all_finite &= is_finite(load(c, first + e));
+  }
+  for (long e = begin + ITEM; e < end && !all_finite; e += GROUP) {
+    if (is_finite(load(c, first + e))) {
+      continue;
+    }
+    const long i = by_rows ? line : e;
+    const long j = by_rows ? e : line;
+    Number sum = 0;
+    for (long l = lower ? 0 : i; l < (lower ? i + 1 : rows); ++l) {
+      sum += times(dense_element(a, as, i, l), dense_element(b, bs, l, j));
+    }
+    store(scaled(sum, alpha), c, first + e);
+  }
+}
+
+typedef struct {
+  long pixels;
+  long taps;
+  long padding;
+  long stride;
+  long dilation;
+  long places;
+} Slide;
+
+// A work-item of the two kernels below takes up to `span` numbers from one line of its output.
+typedef struct {
+  long planes;  // channels, of all the images
+  Slide down;
+  Slide across;
+  long flipped;
+  long span;
+} Window;
+
+INLINE long tap_number(Window w, long tap) {
+  return w.flipped ? w.down.taps * w.across.taps - 1 - tap : tap;
+}
+
+KERNEL image_to_patches(Window w, global const Part* image, long image_first, global Part* patches,
+                        long patches_first) {
+  const long items = (w.across.places + w.span - 1) / w.span;
+  const long line = get_global_id(0) / items;
+  const long row = line / w.down.places;
+  const long plane = row / (w.down.taps * w.across.taps);
+  if (plane >= w.planes) {
+    return;
+  }
+  const long tap = tap_number(w, row - plane * w.down.taps * w.across.taps);
+  const long tap_y = tap / w.across.taps;
+  const long y =
+      (line - row * w.down.places) * w.down.stride + tap_y * w.down.dilation - w.down.padding;
+  const long shift = (tap - tap_y * w.across.taps) * w.across.dilation - w.across.padding;
+  const long first = image_first + (plane * w.down.pixels + y) * w.across.pixels;
+  const long begin = (get_global_id(0) - line * items) * w.span;
+  for (long place = begin; place < min(w.across.places, begin + w.span); ++place) {
+    const long x = place * w.across.stride + shift;
+    const bool inside = y >= 0 && y < w.down.pixels && x >= 0 && x < w.across.pixels;
+    store(inside ? load(image, first + x) : (Number)0, patches,
+          patches_first + line * w.across.places + place);
+  }
+}
+
+// The place at which this tap covers this pixel, or -1.
+INLINE long place_over(Slide slide, long pixel, long tap) {
+  const long distance = pixel + slide.padding - tap * slide.dilation;
+  const long place = slide.stride == 1 ? distance : distance / slide.stride;
+  return distance >= 0 && place * slide.stride == distance && place < slide.places ? place : -1;
+}
+
+// Each pixel gathers its own sum, so no two work-items meet.
+KERNEL patches_to_image(Window w, global Part* image, long image_first, global const Part* patches,
+                        long patches_first) {
+  const long items = (w.across.pixels + w.span - 1) / w.span;
+  const long line = get_global_id(0) / items;
+  const long plane = line / w.down.pixels;
+  if (plane >= w.planes) {
+    return;
+  }
+  const long y = line - plane * w.down.pixels;
+  const long begin = (get_global_id(0) - line * items) * w.span;
+  for (long x = begin; x < min(w.across.pixels, begin + w.span); ++x) {
+    const long at = image_first + line * w.across.pixels + x;
+    Number sum = load(image, at);
+    for (long tap_y = 0; tap_y < w.down.taps; ++tap_y) {
+      const long place_y = place_over(w.down, y, tap_y);
+      for (long tap_x = 0; tap_x < w.across.taps && place_y >= 0; ++tap_x) {
+        const long place_x = place_over(w.across, x, tap_x);
+        const long row =
+            plane * w.down.taps * w.across.taps + tap_number(w, tap_y * w.across.taps + tap_x);
+        if (place_x >= 0) {
+          sum += load(patches,
+                      patches_first + (row * w.down.places + place_y) * w.across.places + place_x);
+        }
+      }
+    }
+    store(sum, image, at);
+  }
+}

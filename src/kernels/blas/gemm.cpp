@@ -1,0 +1,317 @@
+#include "kernels/blas/gemm.hpp"
+
+#include <algorithm>
+
+#include "kernels/blas/paths.hpp"
+#include "kernels/blas/shapes.hpp"
+
+namespace clvet::blas {
+namespace {
+
+using cl::divide_up;
+
+// These two are as in gemm.cl.
+struct Factor {
+  cl_long first;
+  cl_long row_step;
+  cl_long depth_step;
+  cl_long batch_step;
+  cl_long below;
+  cl_long above;
+  cl_long conjugate;
+};
+
+struct Gemm {
+  cl_ulong m;
+  cl_ulong n;
+  cl_ulong k;
+  Factor a;
+  Factor b;
+  cl_long c_first;
+  cl_long c_step;
+  cl_long c_batch_step;
+  cl_long c_below;
+  cl_long c_above;
+  cl_long hermitian;
+  cl_ulong batches;
+  cl_ulong tile_m = 0;
+  cl_ulong tile_n = 0;
+  cl_ulong tiles_m = 0;
+  cl_ulong tiles_n = 0;
+  cl_ulong slices = 1;
+  cl_ulong slice_depth = 0;
+  cl_long across_first = 0;
+  cl_long backwards = 0;
+
+  void cut_into(std::size_t rows, std::size_t columns) {
+    tile_m = rows;
+    tile_n = columns;
+    tiles_m = divide_up(m, rows);
+    tiles_n = divide_up(n, columns);
+  }
+
+  std::size_t groups() const { return tiles_m * tiles_n * slices * batches; }
+
+  // Those that have work to do.
+  std::size_t busy_groups() const {
+    const bool is_triangle = c_below == 0 || c_above == 0;
+    return is_triangle ? (groups() + std::max(tiles_m, tiles_n) * slices) / 2 : groups();
+  }
+};
+
+// A product whose c is stored by columns, ready for any of the kernels.
+struct Job {
+  Gemm g;
+  Coefficient alpha;
+  Coefficient beta;
+  Buffer a;
+  Buffer b;
+  Buffer c;
+  std::vector<Member> members;
+  std::size_t most_scratch;
+};
+
+cl_long diagonals(const Dense& a, bool lower_side) {
+  return a.structure == Structure::general || a.lower == lower_side ? every_diagonal : 0;
+}
+
+Factor factor_of(const Dense& a, std::size_t batch_step) {
+  return {a.form.first,       a.form.row_step,     a.form.column_step, static_cast<cl_long>(batch_step),
+          diagonals(a, true), diagonals(a, false), a.form.conjugate};
+}
+
+Job job_of(Product p, const TypeInfo& type) {
+  std::vector<Member> members(p.members.begin(), p.members.end());
+  if (p.c.form.row_step != 1) {
+    p.a = std::exchange(p.b, p.a.transposed()).transposed();
+    p.c = p.c.transposed();
+    std::swap(p.batches.stride_a, p.batches.stride_b);
+    for (Member& member : members) {
+      std::swap(member.offsets[0], member.offsets[1]);
+    }
+  }
+  Gemm g = {p.c.rows,
+            p.c.columns,
+            p.alpha == 0.0 ? 0 : p.a.columns,
+            factor_of(p.a, p.batches.stride_a),
+            factor_of(p.b.transposed(), p.batches.stride_b),
+            p.c.form.first,
+            p.c.form.column_step,
+            static_cast<cl_long>(p.batches.stride_c),
+            diagonals(p.c, true),
+            diagonals(p.c, false),
+            p.c.structure == Structure::hermitian ? 1 : 0,
+            p.batches.count};
+  g.slice_depth = g.k;
+  g.across_first = p.a.structure == Structure::triangular ? 1 : 0;
+  g.backwards = g.a.above == 0 || g.b.above == 0 ? 1 : 0;
+  // An infinite alpha must not meet the sum of nothing.
+  if (g.k == 0) {
+    p.alpha = 0;
+    for (Member& member : members) {
+      member.alpha = 0;
+    }
+  }
+  const std::size_t operands = (g.m * g.k + g.k * g.n + g.m * g.n) * g.batches * type.bytes();
+  return {g,          p.alpha,    p.beta,
+          p.a.buffer, p.b.buffer, p.c.buffer,
+          std::move(members),     operands};
+}
+
+cl_mem upload_members(Sequence& s, const Job& job) {
+  return job.members.empty() ? nullptr : s.upload(job.members);
+}
+
+// Whether runs of `lanes` are aligned in every problem of the batch. `which` is 0 for a, and so on.
+bool is_aligned(const Sequence& s, const Job& job, std::size_t which, std::size_t lanes) {
+  const Gemm& g = job.g;
+  const Factor& f = which == 0 ? g.a : g.b;
+  const bool first_is =
+      which == 2 ? s.is_aligned(job.c, lanes, {g.c_first, g.c_step, g.c_batch_step})
+                 : s.is_aligned(which == 0 ? job.a : job.b, lanes,
+                                {f.first, f.row_step == 1 ? f.depth_step : f.row_step, f.batch_step});
+  return first_is && std::ranges::all_of(job.members, [&](const Member& member) {
+           return member.offsets.at(which) % lanes == 0;
+         });
+}
+
+void run_on_cpu(Sequence& s, Job job) {
+  // Below this many multiplications, a CPU takes longer to share the work out than to do it.
+  constexpr std::size_t least_share = 1 << 19;
+
+  const Choice& shape = use_shape(s, Tunable::gemm_cpu);
+  Gemm& g = job.g;
+  const std::size_t item_m = shape.at("ITEM_RUNS") * s.lanes();
+  const std::size_t item_n = shape.at("ITEM_N") / s.type().parts;
+  const std::size_t panels_m = divide_up(g.m, item_m);
+  const std::size_t panels_n = divide_up(g.n, item_n);
+  std::size_t down = divide_up(panels_m, shape.at("PANELS_M"));
+  std::size_t across = divide_up(panels_n, shape.at("PANELS_N"));
+  const auto cut = [&] {
+    g.cut_into(divide_up(panels_m, down) * item_m, divide_up(panels_n, across) * item_n);
+  };
+  // Equal tiles, and enough of them that no core idles for long.
+  const std::size_t cores = s.device().compute_units;
+  const auto is_shared_well = [&] {
+    const std::size_t busy = g.busy_groups();
+    return busy % cores == 0 || busy >= 4 * cores || g.tile_m * g.tile_n * g.k < 2 * least_share;
+  };
+  for (cut(); !is_shared_well() && (g.tile_m > item_m || g.tile_n > item_n); cut()) {
+    ++(g.tile_n == item_n || (g.tile_m > g.tile_n && g.tile_m > item_m) ? down : across);
+  }
+  s.launch(s.kernel(Program::gemm_cpu, "gemm", shape), g.groups(), g, job.alpha, job.beta, job.a,
+           job.b, job.c, upload_members(s, job));
+}
+
+std::size_t partial_bytes(const Gemm& g, const TypeInfo& type) {
+  return g.slices > 1 ? g.groups() * g.tile_m * g.tile_n * type.real_bytes() * type.parts : 0;
+}
+
+// In multiplications of one compute unit. The constants are rough, and only rank the plans.
+double cost_of(const Gemm& g, const Choice& shape, const Sequence& s) {
+  constexpr double depths_to_start_and_end = 32;
+  constexpr double second_launch = 600'000;
+  constexpr double partial_number = 40;
+  constexpr double items_to_hide_latency = 256;
+
+  const std::size_t units = s.device().compute_units;
+  const auto turns = static_cast<double>(divide_up(g.busy_groups(), units));
+  const double item_m = shape.at("ITEM_M");
+  const double item_n = shape.at("ITEM_N");
+  const double tile_m = shape.at("TILE_M");
+  const double tile_n = shape.at("TILE_N");
+  // Loads from local and from global memory, for each multiplication.
+  const double overhead = 1 + 1 / item_m + 1 / item_n + 8 / tile_m + 8 / tile_n;
+  const double idleness = std::max(1.0, items_to_hide_latency / 2 / (turns * gemm_group(shape)));
+  const double sums = turns * tile_m * tile_n * overhead * idleness *
+                      (static_cast<double>(g.slice_depth) + depths_to_start_and_end);
+  const auto partials = static_cast<double>(partial_bytes(g, s.type()) / 4 / units);
+  return sums + (g.slices > 1 ? second_launch + partials * partial_number : 0);
+}
+
+// The kernel and the sharing out that should be the fastest.
+std::pair<Tunable, Gemm> plan_for_gpu(const Sequence& s, const Job& job) {
+  std::vector<Tunable> kernels = {Tunable::gemm_small, Tunable::gemm_medium, Tunable::gemm_large};
+  const auto on_trial = std::ranges::find_if(
+      kernels, [&](Tunable kernel) { return shape_entry(s, kernel).is_on_trial; });
+  // A CPU that plays a GPU gains too little from larger tiles to repay their compiling.
+  if (on_trial != kernels.end() || s.device().runs_on_cpu) {
+    kernels = {on_trial != kernels.end() ? *on_trial : Tunable::gemm_small};
+  }
+  std::optional<std::tuple<double, Tunable, Gemm>> best;
+  for (const Tunable kernel : kernels) {
+    const Choice& shape = shape_entry(s, kernel).choice;
+    Gemm g = job.g;
+    g.cut_into(shape.at("TILE_M") / s.type().parts, shape.at("TILE_N") / s.type().parts);
+    const std::size_t depth = shape.at("DEPTH");
+    const std::size_t tiles = g.busy_groups();
+    for (const std::size_t load : {0, 1, 2, 4}) {
+      // Some drivers end a loop after 65535 turns.
+      const std::size_t fewest = s.device().runs_on_cpu ? divide_up(g.k, 1024) : 1;
+      const std::size_t slices = std::max(load * s.device().compute_units / tiles, fewest);
+      Gemm sliced = g;
+      if (slices > 1 && g.batches == 1 && job.members.empty() && g.k > depth) {
+        sliced.slice_depth = divide_up(divide_up(g.k, slices), depth) * depth;
+        sliced.slices = divide_up(g.k, sliced.slice_depth);
+      }
+      if (partial_bytes(sliced, s.type()) > job.most_scratch) {
+        sliced = g;
+      }
+      const double cost = cost_of(sliced, shape, s);
+      if (!best || cost < std::get<0>(*best)) {
+        best = {cost, kernel, sliced};
+      }
+    }
+  }
+  return {std::get<1>(*best), std::get<2>(*best)};
+}
+
+void run_on_gpu(Sequence& s, const Job& job) {
+  const auto [tunable, g] = plan_for_gpu(s, job);
+  Choice shape = use_shape(s, tunable);
+  const std::size_t lanes = gemm_width(s.type()) / s.type().parts;
+  const auto has_whole_runs = [&, k = g.k](const Factor& f, std::size_t rows) {
+    return (f.row_step == 1 ? rows : k) % lanes == 0;
+  };
+  const bool aligned = is_aligned(s, job, 0, lanes) && is_aligned(s, job, 1, lanes) &&
+                       is_aligned(s, job, 2, lanes) && has_whole_runs(g.a, g.m) &&
+                       has_whole_runs(g.b, g.n);
+  shape.insert({{"WIDTH", gemm_width(s.type())},
+                {"GROUP", gemm_group(shape)},
+                {"ALIGNED", aligned ? 1 : 0},
+                {"A_ALONG_DEPTH", g.a.row_step != 1 ? 1 : 0},
+                {"B_ALONG_DEPTH", g.b.row_step != 1 ? 1 : 0}});
+  const Kernel kernel = s.kernel(Program::gemm_gpu, "gemm", shape);
+  cl_mem partials = g.slices > 1 ? s.passing_scratch(partial_bytes(g, s.type())) : nullptr;
+  s.launch(kernel, g.groups() * kernel.group, g, job.alpha, job.beta, job.a, job.b, job.c,
+           upload_members(s, job), partials);
+  if (g.slices > 1) {
+    const Kernel finish = s.kernel(Program::gemm_gpu, "finish_gemm", shape);
+    const std::size_t team = team_for_slices(finish, g.slices, g.m * g.n);
+    s.launch(finish, g.m * g.n * team, g, job.alpha, job.beta, job.c, partials,
+             static_cast<cl_int>(team));
+  }
+}
+
+// Returns false if the padded factors would outgrow the operands, or leave most of the device idle.
+bool run_on_tensor_cores(Sequence& s, const Job& job) {
+  // As in gemm_half.cl.
+  constexpr std::size_t tile_m = 256;
+  constexpr std::size_t tile_n = 128;
+  constexpr std::size_t packed_rows = 128;
+  constexpr std::size_t packed_depths = 64;
+  constexpr std::size_t pack_group = 256;
+  // The other kernel, which can cut the sums into slices, is slower by about this factor.
+  constexpr std::size_t advantage = 12;
+
+  Gemm g = job.g;
+  g.cut_into(tile_m, tile_n);
+  const std::size_t blocks = (g.tiles_m * tile_m + g.tiles_n * tile_n) / packed_rows *
+                             divide_up(g.k, packed_depths) * g.batches;
+  const std::size_t bytes = blocks * packed_rows * packed_depths * sizeof(cl_half);
+  const std::size_t units = s.device().compute_units;
+  const bool pays = bytes <= job.most_scratch && g.groups() * advantage >= units;
+  if (g.k == 0 || !(pays || shape_entry(s, Tunable::gemm_half).is_on_trial)) {
+    return false;
+  }
+  Choice shape = use_shape(s, Tunable::gemm_half);
+  const bool wgmma = shape.at("WGMMA") != 0;
+  shape.insert({{"GROUP", wgmma ? 288 : 256}, {"ALIGNED", is_aligned(s, job, 2, 8) ? 1 : 0}});
+  const Kernel kernel = s.kernel(Program::gemm_half, "gemm", shape);
+  const Kernel pack = {s.kernel(Program::gemm_half, "pack", shape).handle, pack_group};
+  cl_mem packed = s.passing_scratch(bytes);
+  cl_mem members = upload_members(s, job);
+  s.launch(pack, blocks * pack_group, g, job.a, is_aligned(s, job, 0, 8), job.b,
+           is_aligned(s, job, 1, 8), members, packed);
+  s.launch(kernel, (wgmma ? std::min(g.groups(), units) : g.groups()) * kernel.group, g, job.alpha,
+           job.beta, packed, job.c, members);
+  return true;
+}
+
+}  // namespace
+
+void enqueue(Sequence& s, const Product& product) {
+  const bool adds_nothing = product.alpha == 0.0 || product.a.columns == 0;
+  if (product.c.is_empty() || product.batches.count == 0 ||
+      (adds_nothing && product.beta == 1.0)) {
+    return;
+  }
+  const Job job = job_of(product, s.type());
+  if (s.has_cpu_shape()) {
+    return run_on_cpu(s, job);
+  }
+  // Each of these builds its program before it launches anything.
+  while (s.device().blas_path >= Path::ampere) {
+    try {
+      return s.type().part_bytes == 2 && run_on_tensor_cores(s, job) ? void() : run_on_gpu(s, job);
+    } catch (const OpenclError& error) {
+      if (error.code() != CL_BUILD_PROGRAM_FAILURE && error.code() != CL_INVALID_BINARY) {
+        throw;
+      }
+      give_way(s.device(), error);
+    }
+  }
+  run_on_gpu(s, job);
+}
+
+}  // namespace clvet::blas

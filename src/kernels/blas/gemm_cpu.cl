@@ -1,0 +1,146 @@
+// GEMM for a CPU. One work-item computes a tile of up to TILE_M by TILE_N, in local memory, which
+// is to say in its core's cache. It packs DEPTH depths of the factors at a time, and multiplies
+// them in registers, ITEM_RUNS runs by ITEM_N columns. All these sizes count reals.
+
+#define ITEM_M (ITEM_RUNS * WIDTH)
+#define TILE_M (PANELS_M * ITEM_M)
+#define TILE_N (PANELS_N * ITEM_N)
+#define STRIP (8 * ITEM_N)  // columns of b that are packed together
+// Not a power of two, so that the columns of b fall in different sets of the cache.
+#define B_PITCH (DEPTH + LANES)
+
+// Transposes a square of numbers: each round moves one bit from the row's index to the column's.
+INLINE void transpose(Run* runs) {
+#if LANES > 1
+#if PARTS == 1
+#define EVEN(run) (run).even
+#define ODD(run) (run).odd
+#elif WIDTH == 4
+#define EVEN(run) (run).s01
+#define ODD(run) (run).s23
+#elif WIDTH == 8
+#define EVEN(run) (run).s0145
+#define ODD(run) (run).s2367
+#else
+#define EVEN(run) (run).s014589cd
+#define ODD(run) (run).s2367abef
+#endif
+  UNROLL for (int round = 1; round < LANES; round *= 2) {
+    Run next[LANES];
+    UNROLL for (int i = 0; i < LANES / 2; ++i) {
+      next[i] = (Run)(EVEN(runs[2 * i]), EVEN(runs[2 * i + 1]));
+      next[i + LANES / 2] = (Run)(ODD(runs[2 * i]), ODD(runs[2 * i + 1]));
+    }
+    UNROLL for (int i = 0; i < LANES; ++i) {
+      runs[i] = next[i];
+    }
+  }
+#endif
+}
+
+// The run at place `r` of line `line` goes to packed[r / ITEM_RUNS][line][r % ITEM_RUNS] for a,
+// whose lines are depths, and to packed[line][r] for b, whose lines are its columns.
+INLINE int packed_at(bool of_a, int line, int r) {
+  return of_a ? ((uint)r / ITEM_RUNS * DEPTH + line) * ITEM_RUNS + (uint)r % ITEM_RUNS
+              : line * (B_PITCH / LANES) + r;
+}
+
+// Packs `lines` lines of `length` numbers, and pads them with zeros to `all_lines` of `runs` runs.
+INLINE void pack(local Run* packed, bool of_a, global const Part* source, long first,
+                 long line_step, long step, int lines, int length, int all_lines, int runs) {
+  const int whole_runs = length / LANES;
+  int whole_lines = lines;
+  if (step == 1) {
+    for (int line = 0; line < lines; ++line) {
+      for (int r = 0; r < whole_runs; ++r) {
+        packed[packed_at(of_a, line, r)] = load_run(source, first + line * line_step + r * LANES);
+      }
+    }
+  } else {
+    whole_lines = lines / LANES * LANES;
+    for (int r = 0; r < whole_runs; ++r) {
+      for (int line = 0; line < whole_lines; line += LANES) {
+        Run square[LANES];
+        UNROLL for (int i = 0; i < LANES; ++i) {
+          square[i] = load_run(source, first + line + (r * LANES + i) * step);
+        }
+        transpose(square);
+        UNROLL for (int i = 0; i < LANES; ++i) {
+          packed[packed_at(of_a, line + i, r)] = square[i];
+        }
+      }
+    }
+  }
+  for (int line = 0; line < all_lines; ++line) {
+    for (int r = line < whole_lines ? whole_runs : 0; r < runs; ++r) {
+      packed[packed_at(of_a, line, r)] = gather(source, first + line * line_step + r * LANES * step,
+                                                step, 0, line < lines ? length - r * LANES : 0);
+    }
+  }
+}
+
+INLINE void multiply(local Run* totals, bool is_first, local const Run* a, local const Real* b,
+                     int depth) {
+  Run sums[ITEM_N][ITEM_RUNS];
+  UNROLL for (int e = 0; e < ITEM_N * ITEM_RUNS; ++e) {
+    sums[e / ITEM_RUNS][e % ITEM_RUNS] = 0;
+  }
+  _Pragma("unroll 4") for (long l = 0; l < depth; ++l) {
+    UNROLL for (int j = 0; j < ITEM_N; ++j) {
+      const Real factor = b[(j / PARTS * B_PITCH + l) * PARTS + j % PARTS];
+      UNROLL for (int r = 0; r < ITEM_RUNS; ++r) {
+        sums[j][r] = a[l * ITEM_RUNS + r] * factor + sums[j][r];
+      }
+    }
+  }
+  UNROLL for (int e = 0; e < ITEM_N * ITEM_RUNS; ++e) {
+    const Run sum = sums[e / ITEM_RUNS][e % ITEM_RUNS];
+    totals[e] = is_first ? sum : totals[e] + sum;
+  }
+}
+
+KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global const Part* b,
+            global Part* c, global const Member* members) {
+  local Run packed_a[TILE_M / ITEM_M][DEPTH * ITEM_RUNS];
+  local Run packed_b[STRIP / PARTS * B_PITCH / LANES];
+  local Run totals[TILE_N / ITEM_N][TILE_M / ITEM_M][ITEM_N * ITEM_RUNS];
+  const Tile tile = locate(g, get_group_id(0), 1, alpha, beta, members);
+  if (!is_written(tile, 0, tile.rows, 0, tile.columns)) {
+    return;
+  }
+  const int item_rows = ITEM_M / PARTS;
+  const int item_columns = ITEM_N / PARTS;
+  const int panels = (tile.rows + item_rows - 1) / item_rows;
+  for (long l = tile.begin; l < tile.end; l += DEPTH) {
+    const int depth = min(tile.end - l, (long)DEPTH);
+    pack(packed_a[0], true, a, tile.a_first + l * g.a.depth_step, g.a.depth_step, g.a.row_step,
+         depth, tile.rows, depth, panels * ITEM_RUNS);
+    for (int left = 0; left < tile.columns; left += STRIP / PARTS) {
+      const int columns = min(tile.columns - left, STRIP / PARTS);
+      pack(packed_b, false, b, tile.b_first + left * g.b.row_step + l * g.b.depth_step,
+           g.b.row_step, g.b.depth_step, columns, depth,
+           (columns + item_columns - 1) / item_columns * item_columns, (depth + LANES - 1) / LANES);
+      for (int j = 0; j < columns; j += item_columns) {
+        for (int panel = 0; panel < panels; ++panel) {
+          if (is_written(tile, panel * item_rows, item_rows, left + j, item_columns)) {
+            multiply(totals[(left + j) / item_columns][panel], l == tile.begin, packed_a[panel],
+                     (local const Real*)packed_b + j * B_PITCH * PARTS, depth);
+          }
+        }
+      }
+    }
+  }
+  for (int j = 0; j < tile.columns; ++j) {
+    for (int i = 0; i < tile.rows; i += LANES) {
+      if (!is_written(tile, i, LANES, j, 1)) {
+        continue;
+      }
+      local const Run* total = totals[j / item_columns][i / item_rows] +
+                               j % item_columns * PARTS * ITEM_RUNS + i % item_rows / LANES;
+      const Run sum =
+          tile.begin < tile.end ? complex_sum(g, total[0], total[(PARTS - 1) * ITEM_RUNS]) : (Run)0;
+      const bool inside = is_inside(tile, i, LANES, j, 1);
+      write_result(g, tile, result_at(g, tile, sum, c, i, j, inside), c, i, j, inside);
+    }
+  }
+}

@@ -1,0 +1,315 @@
+// GEMM for a GPU. A group computes a tile of TILE_M by TILE_N, and each of its work-items holds
+// ITEM_M by ITEM_N of that in registers. The factors pass through local memory in STAGES stages of
+// DEPTH depths each, so that the next are on their way while one is multiplied. The sizes of tiles
+// count reals, and all are powers of two. The host also defines:
+//   A_ALONG_DEPTH, B_ALONG_DEPTH  1 if consecutive addresses hold consecutive depths, 0 if rows
+//   MMA  1 or 2 to multiply doubles with NVIDIA's mma.sync, as m8n8k4 or m16n8k8
+
+// Two stages are filled through registers, and more by NVIDIA's cp.async, which needs every number
+// at a multiple of its size.
+#define ASYNCHRONOUS (STAGES > 2 && WHOLE_NUMBERS)
+
+#if (ASYNCHRONOUS || MMA) && !HAS_PTX
+#error "this compiler does not make NVIDIA's PTX"
+#endif
+
+#define RUNS_M (ITEM_M / WIDTH)
+#define RUNS_N (ITEM_N / WIDTH)
+// Four more reals put the depths that are stored together in different banks.
+#define A_PITCH (TILE_M + 4)
+#define B_PITCH (TILE_N + 4)
+#define STAGE_RUNS (DEPTH * (A_PITCH + B_PITCH) / WIDTH)
+
+// A work-item's runs lie these many reals apart in each direction, from its `corner`.
+#if MMA
+#define STEP_M 16
+#define STEP_N 8
+
+// A warp has 8 by 4 work-items, as the instruction lays them out.
+INLINE int2 corner(void) {
+  const int warp = ITEM / 32;
+  const int warps_down = TILE_M / (8 * ITEM_M);
+  return (int2)(warp % warps_down * 8 * ITEM_M + ITEM % 32 / 4 * 2,
+                warp / warps_down * 4 * ITEM_N + ITEM % 4 * 2);
+}
+#else
+#define STEP_M (TILE_M / RUNS_M)
+#define STEP_N (TILE_N / RUNS_N)
+
+// Neighbours form patches 8 high, so that those that run together read few different numbers.
+INLINE int2 corner(void) {
+  const int high = min(8, TILE_M / ITEM_M);
+  const int across = TILE_N / ITEM_N;
+  return (int2)(ITEM % high + ITEM / (high * across) * high, ITEM / high % across) * WIDTH;
+}
+#endif
+
+// How a group loads a stage of one factor: `lines` lines of `length` numbers, in pieces of `width`.
+// `span` neighbours take consecutive pieces of a line. All of it is known at compile time.
+typedef struct {
+  bool along_depth;
+  int pitch;
+  int lines;
+  int length;
+  int width;
+  int span;
+} Feed;
+
+INLINE Feed feed_of(int reals, int pitch, bool along_depth) {
+  Feed feed = {along_depth, pitch};
+  feed.lines = along_depth ? reals / PARTS : DEPTH;
+  feed.length = along_depth ? DEPTH : reals / PARTS;
+  // Pieces that are transposed on their way must be single numbers for cp.async.
+  feed.width = ALIGNED && !(ASYNCHRONOUS && along_depth) ? LANES : 1;
+  // Along the depth, 32 bytes fill a memory transaction, and more would meet in a bank.
+  const int wanted = along_depth ? 32 / (int)sizeof(Number) / feed.width : GROUP;
+  const int enough = wanted > GROUP / feed.lines ? wanted : GROUP / feed.lines;
+  feed.span = enough < feed.length / feed.width ? enough : feed.length / feed.width;
+  return feed;
+}
+
+#define A_FEED feed_of(TILE_M, A_PITCH, A_ALONG_DEPTH)
+#define B_FEED feed_of(TILE_N, B_PITCH, B_ALONG_DEPTH)
+#define A_NUMBERS (TILE_M / PARTS * DEPTH / GROUP)
+#define B_NUMBERS (TILE_N / PARTS * DEPTH / GROUP)
+
+// The place in its line, and the line, of this work-item's first piece.
+INLINE int2 first_piece(Feed feed) {
+  return (int2)(ITEM % feed.span * feed.width, ITEM / feed.span);
+}
+
+// How far from there the piece is that begins with its number e.
+INLINE int2 to_piece(Feed feed, int e) {
+  const int in_a_line = feed.length / feed.span;
+  return (int2)(e % in_a_line * feed.span, e / in_a_line * (GROUP / feed.span));
+}
+
+INLINE int local_index(Feed feed, int2 piece) {
+  return feed.along_depth ? piece.x * feed.pitch + piece.y * PARTS
+                          : piece.y * feed.pitch + piece.x * PARTS;
+}
+
+// Where a work-item has got to in one factor.
+typedef struct {
+  global const Part* address;
+  long line_step;
+  int rows;
+} Source;
+
+INLINE Source source_of(Feed feed, global const Part* memory, Factor factor, long first, int rows) {
+  const long line_step = (feed.along_depth ? factor.row_step : factor.depth_step) * PARTS;
+  const int2 piece = first_piece(feed);
+  const Source source = {memory + (first + piece.x) * PARTS + piece.y * line_step, line_step, rows};
+  return source;
+}
+
+#if ASYNCHRONOUS
+#define COPY(cache, bytes)                                                  \
+  asm volatile("cp.async." cache ".shared.global [%0], [%1], " bytes ", %2;" \
+               :                                                            \
+               : "r"((uint)(size_t)target), "l"(address), "r"(exists ? size : 0))
+
+// Fills the piece with zeros if it does not exist.
+INLINE void copy_piece(local Real* target, global const Part* address, int size, bool exists) {
+  if (size == 16) {
+    COPY("cg", "16");
+  } else if (size == 8) {
+    COPY("ca", "8");
+  } else {
+    COPY("ca", "4");
+  }
+}
+#endif
+
+// Starts to load a stage, into `held` or straight to `stage`. Unless it is `whole`, only `depths`
+// of its depths exist, and the rest are zeros.
+INLINE void fetch(Feed feed, int numbers, Source* source, bool whole, int depths, Number* held,
+                  local Real* stage) {
+  UNROLL for (int e = 0; e < numbers; e += feed.width) {
+    const int2 distance = to_piece(feed, e);
+    const int2 piece = first_piece(feed) + distance;
+    const bool exists = whole || (feed.along_depth ? piece.x < depths && piece.y < source->rows
+                                                   : piece.y < depths && piece.x < source->rows);
+    global const Part* address =
+        source->address + distance.y * source->line_step + distance.x * PARTS;
+#if ASYNCHRONOUS
+    copy_piece(stage + local_index(feed, first_piece(feed)) + local_index(feed, distance), address,
+               feed.width * sizeof(Number), exists);
+#else
+    if (feed.width > 1) {
+      const Lanes loaded = {exists ? load_run(address, 0) : (Run)0};
+      UNROLL for (int lane = 0; lane < LANES; ++lane) {
+        held[e + lane] = loaded.lanes[lane];
+      }
+    } else {
+      held[e] = exists ? load(address, 0) : (Number)0;
+    }
+#endif
+  }
+  source->address += DEPTH * (feed.along_depth ? PARTS : source->line_step);
+}
+
+INLINE void stash(Feed feed, int numbers, const Number* held, local Real* stage) {
+  UNROLL for (int e = 0; e < numbers; e += feed.width) {
+    local Real* target =
+        stage + local_index(feed, first_piece(feed)) + local_index(feed, to_piece(feed, e));
+    Lanes piece;
+    UNROLL for (int lane = 0; lane < feed.width; ++lane) {
+      piece.lanes[lane] = held[e + lane];
+      if (feed.along_depth || feed.width == 1) {
+        *(local Number*)(target + lane * feed.pitch) = held[e + lane];
+      }
+    }
+    if (!feed.along_depth && feed.width > 1) {
+      *(local Run*)target = piece.run;
+    }
+  }
+}
+
+#if MMA
+// The instruction's rows g and g + 8 are a work-item's two consecutive rows.
+INLINE void multiply(Run sums[ITEM_N][RUNS_M], local const Real* a, local const Real* b) {
+  a += corner().x + ITEM % 4 * A_PITCH;
+  b += corner().y - ITEM % 4 * 2 + ITEM % 32 / 4 + ITEM % 4 * B_PITCH;
+  UNROLL for (int l = 0; l < DEPTH; l += 8) {
+    Run from_a[RUNS_M][2];
+    UNROLL for (int e = 0; e < 2 * RUNS_M; ++e) {
+      from_a[e / 2][e % 2] = *(local const Run*)(a + (l + e % 2 * 4) * A_PITCH + e / 2 * STEP_M);
+    }
+    UNROLL for (int j = 0; j < RUNS_N; ++j) {
+      const Real from_b[2] = {b[l * B_PITCH + j * STEP_N], b[(l + 4) * B_PITCH + j * STEP_N]};
+      UNROLL for (int r = 0; r < RUNS_M; ++r) {
+        Real d[4] = {sums[2 * j][r].x, sums[2 * j + 1][r].x, sums[2 * j][r].y, sums[2 * j + 1][r].y};
+#if MMA == 2
+        asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64"
+            " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+            : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
+            : "d"(from_a[r][0].x), "d"(from_a[r][0].y), "d"(from_a[r][1].x), "d"(from_a[r][1].y),
+              "d"(from_b[0]), "d"(from_b[1]));
+#else
+        UNROLL for (int e = 0; e < 4; ++e) {
+          asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+              : "+d"(d[e % 2 * 2]), "+d"(d[e % 2 * 2 + 1])
+              : "d"(e % 2 ? from_a[r][e / 2].y : from_a[r][e / 2].x), "d"(from_b[e / 2]));
+        }
+#endif
+        sums[2 * j][r] = (Run)(d[0], d[2]);
+        sums[2 * j + 1][r] = (Run)(d[1], d[3]);
+      }
+    }
+  }
+}
+#else
+INLINE void multiply(Run sums[ITEM_N][RUNS_M], local const Real* a, local const Real* b) {
+  a += corner().x;
+  b += corner().y;
+  UNROLL for (int l = 0; l < DEPTH; ++l) {
+    Run from_a[RUNS_M];
+    Lanes from_b[RUNS_N];
+    UNROLL for (int r = 0; r < RUNS_M; ++r) {
+      from_a[r] = *(local const Run*)(a + l * A_PITCH + r * STEP_M);
+    }
+    UNROLL for (int r = 0; r < RUNS_N; ++r) {
+      from_b[r].run = *(local const Run*)(b + l * B_PITCH + r * STEP_N);
+    }
+    UNROLL for (int j = 0; j < ITEM_N; ++j) {
+      UNROLL for (int r = 0; r < RUNS_M; ++r) {
+        sums[j][r] = from_a[r] * from_b[j / WIDTH].reals[j % WIDTH] + sums[j][r];
+      }
+    }
+  }
+}
+#endif
+
+// Names the tile's row i and column j for each of a work-item's results, sums[s][r].
+#define FOR_EACH_RESULT(statement)                                                 \
+  UNROLL for (int s = 0; s < ITEM_N; s += PARTS) {                                 \
+    UNROLL for (int r = 0; r < RUNS_M; ++r) {                                      \
+      const int i = (corner().x + r * STEP_M) / PARTS;                             \
+      const int j = (corner().y + s / WIDTH * STEP_N + s % WIDTH) / PARTS;         \
+      statement;                                                                   \
+    }                                                                              \
+  }
+
+// All of c is read before any is written, and beta is tested once for all, so the loads overlap.
+INLINE void finish(Gemm g, Tile tile, Run sums[ITEM_N][RUNS_M], global Part* c, bool inside) {
+  if (is_zero(tile.beta)) {
+    FOR_EACH_RESULT(sums[s][r] = result_at(g, tile, sums[s][r], c, i, j, inside));
+  } else {
+    FOR_EACH_RESULT(sums[s][r] = result_at(g, tile, sums[s][r], c, i, j, inside));
+  }
+  FOR_EACH_RESULT(write_result(g, tile, sums[s][r], c, i, j, inside));
+}
+
+// With several slices, each leaves its whole tiles in `partials` for finish_gemm.
+KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global const Part* b,
+            global Part* c, global const Member* members, global Run* partials) {
+  local Run stages[STAGES][STAGE_RUNS];
+#define A_STAGE(stage) ((local Real*)stages[stage])
+#define B_STAGE(stage) (A_STAGE(stage) + DEPTH * A_PITCH)
+  const Tile tile = locate(g, get_group_id(0), DEPTH, alpha, beta, members);
+  // No early return: not every driver can have one before a barrier.
+  const bool is_needed = is_written(tile, 0, tile.rows, 0, tile.columns);
+  const long depths = is_needed ? max(0L, tile.end - tile.begin) : 0;
+  const int steps = (depths + DEPTH - 1) / DEPTH;
+  const int last_depths = depths - (steps - 1L) * DEPTH;
+  const bool is_full = tile.rows == TILE_M / PARTS && tile.columns == TILE_N / PARTS;
+  const int whole_steps = is_full ? depths / DEPTH : 0;
+  Source from_a = source_of(A_FEED, a, g.a, tile.a_first + tile.begin * g.a.depth_step, tile.rows);
+  Source from_b =
+      source_of(B_FEED, b, g.b, tile.b_first + tile.begin * g.b.depth_step, tile.columns);
+  Number held_a[A_NUMBERS];
+  Number held_b[B_NUMBERS];
+  Run sums[ITEM_N][RUNS_M];
+  UNROLL for (int e = 0; e < ITEM_N * RUNS_M; ++e) {
+    sums[e / RUNS_M][e % RUNS_M] = 0;
+  }
+
+#define FETCH(step, stage)                                                      \
+  if (step < whole_steps) {                                                     \
+    fetch(A_FEED, A_NUMBERS, &from_a, true, DEPTH, held_a, A_STAGE(stage));     \
+    fetch(B_FEED, B_NUMBERS, &from_b, true, DEPTH, held_b, B_STAGE(stage));     \
+  } else if (step < steps) {                                                    \
+    const int existing = step == steps - 1 ? last_depths : DEPTH;               \
+    fetch(A_FEED, A_NUMBERS, &from_a, false, existing, held_a, A_STAGE(stage)); \
+    fetch(B_FEED, B_NUMBERS, &from_b, false, existing, held_b, B_STAGE(stage)); \
+  }
+
+#if ASYNCHRONOUS
+  int filling = 0;
+  for (int step = 1 - STAGES; step < steps; ++step) {
+    asm volatile("cp.async.wait_group %0;" : : "n"(STAGES - 2) : "memory");
+    barrier(CLK_LOCAL_MEM_FENCE);
+    FETCH(step + STAGES - 1, filling);
+    asm volatile("cp.async.commit_group;" : : : "memory");
+    filling = filling == STAGES - 1 ? 0 : filling + 1;
+    if (step >= 0) {
+      multiply(sums, A_STAGE(filling), B_STAGE(filling));
+    }
+  }
+#else
+  for (int step = -1; step < steps; ++step) {
+    const int filling = (step + 1) & 1;
+    FETCH(step + 1, filling);
+    if (step >= 0) {
+      multiply(sums, A_STAGE(filling ^ 1), B_STAGE(filling ^ 1));
+    }
+    if (step + 1 < steps) {
+      stash(A_FEED, A_NUMBERS, held_a, A_STAGE(filling));
+      stash(B_FEED, B_NUMBERS, held_b, B_STAGE(filling));
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+#endif
+
+  FOR_EACH_RESULT(sums[s][r] = complex_sum(g, sums[s][r], sums[s + PARTS - 1][r]));
+  if (partials != 0) {
+    const long pitch = g.tiles_m * (TILE_M / WIDTH);
+    partials += (tile.layer * g.tiles_n * g.tile_n + tile.left) * pitch + tile.top / LANES;
+    FOR_EACH_RESULT(partials[j * pitch + i / LANES] = sums[s][r]);
+  } else if (is_inside(tile, 0, TILE_M / PARTS, 0, TILE_N / PARTS)) {
+    finish(g, tile, sums, c, true);
+  } else if (is_needed) {
+    finish(g, tile, sums, c, false);
+  }
+}

@@ -1,0 +1,332 @@
+// GEMM of halves on NVIDIA's tensor cores, with float sums. The host defines DEPTH, STAGES and WGMMA.
+//
+// `pack` first copies both factors to scratch memory, tile by tile, as [depth / 8][row][8] and
+// padded with zeros. That is the layout that ldmatrix and wgmma read, and it makes a stage one
+// block of bytes, whatever the transposes, offsets and sizes were.
+//
+// The instructions' rows are c's columns, and their columns are c's rows. Those are shuffled as
+// they are packed, so that a work-item's results are 8 consecutive rows of c.
+
+#if !HAS_PTX
+#error "this compiler does not make NVIDIA's PTX"
+#endif
+
+#define TILE_M 256
+#define TILE_N 128
+#define A_BYTES (TILE_M * DEPTH * 2)
+#define B_BYTES (TILE_N * DEPTH * 2)
+#define PACK_GROUP 256
+
+// Where a row goes among 32, or comes from: the two are the same.
+INLINE int shuffled(int row) {
+  return (row & ~30) | (row & 6) << 2 | (row & 24) >> 2;
+}
+
+// A group packs 128 rows by 64 depths.
+INLINE void pack_block(global const ushort* source, Factor factor, long rows, long k, bool wide,
+                       bool of_a, uint block, global uint4* packed) {
+  const uint blocks_deep = (k + 63) / 64;
+  const long top = (long)(block / blocks_deep) * 128;
+  const long begin = (long)(block % blocks_deep) * 64;
+  const int tile_rows = of_a ? TILE_M : TILE_N;
+  const bool along_depth = factor.row_step != 1;
+  packed += (top / tile_rows * blocks_deep * 64 + begin) / 8 * tile_rows + top % tile_rows;
+  union {
+    uint4 whole;
+    ushort halves[8];
+  } chunks[4];
+  int places[4];
+  UNROLL for (int e = 0; e < 4; ++e) {
+    const int number = e * PACK_GROUP + ITEM;
+    const int place = along_depth ? number / 64 * 8 + number % 8 : number % 128;
+    const int chunk = along_depth ? number / 8 % 8 : number / 128;
+    const long i = top + (of_a ? shuffled(place) : place);
+    const long l = begin + chunk * 8;
+    global const ushort* first = source + factor.first + i * factor.row_step + l * factor.depth_step;
+    places[e] = chunk * tile_rows + place;
+    if (wide && along_depth && i < rows && l + 8 <= k) {
+      chunks[e].whole = *(global const uint4*)first;
+    } else {
+      const int count = i < rows ? min(k - l, 8L) : 0;
+      UNROLL for (int h = 0; h < 8; ++h) {
+        chunks[e].halves[h] = h < count ? first[h * factor.depth_step] : 0;
+      }
+    }
+  }
+  UNROLL for (int e = 0; e < 4; ++e) {
+    packed[places[e]] = chunks[e].whole;
+  }
+}
+
+// In units of 16 bytes. Both factors are padded to a multiple of 64 depths.
+INLINE long packed_tile_size(Gemm g, int rows) {
+  return (g.k + 63) / 64 * 8 * rows;
+}
+
+INLINE long packed_batch_size(Gemm g) {
+  return g.tiles_m * packed_tile_size(g, TILE_M) + g.tiles_n * packed_tile_size(g, TILE_N);
+}
+
+kernel __attribute__((reqd_work_group_size(PACK_GROUP, 1, 1))) void pack(
+    Gemm g, global const ushort* a, int a_wide, global const ushort* b, int b_wide,
+    global const Member* members, global uint4* packed) {
+  const uint a_blocks = g.tiles_m * (TILE_M / 128) * ((g.k + 63) / 64);
+  const uint blocks = a_blocks + g.tiles_n * (TILE_N / 128) * ((g.k + 63) / 64);
+  const uint batch = (uint)get_group_id(0) / blocks;
+  const uint block = (uint)get_group_id(0) % blocks;
+  packed += batch * packed_batch_size(g);
+  if (block < a_blocks) {
+    a += batch * g.a.batch_step + (members != 0 ? members[batch].offsets[0] : 0);
+    pack_block(a, g.a, g.m, g.k, a_wide, true, block, packed);
+  } else {
+    b += batch * g.b.batch_step + (members != 0 ? members[batch].offsets[1] : 0);
+    pack_block(b, g.b, g.n, g.k, b_wide, false, block - a_blocks,
+               packed + g.tiles_m * packed_tile_size(g, TILE_M));
+  }
+}
+
+// A warp's results are BLOCKS_DOWN blocks of 8 rows by BLOCKS_ACROSS blocks of 16 columns.
+#define BLOCKS_DOWN (WGMMA ? 32 : 8)
+#define BLOCKS_ACROSS (WGMMA ? 1 : 4)
+#define WARP_TOP (WGMMA ? 0 : ITEM / 32 % 4 * 64)
+#define WARP_LEFT (WGMMA ? ITEM / 32 * 16 : ITEM / 128 * 64)
+
+INLINE void finish(Gemm g, Tile tile, const float* sums, global Part* c, bool inside) {
+  UNROLL for (int line = 0; line < 2 * BLOCKS_ACROSS; ++line) {
+    const int j = WARP_LEFT + line * 8 + ITEM % 32 / 4;
+    Run results[BLOCKS_DOWN / 4];
+    UNROLL for (int r = 0; r < BLOCKS_DOWN / 4; ++r) {
+      Lanes sum;
+      UNROLL for (int e = 0; e < 8; ++e) {
+        sum.reals[e] = sums[(line / 2 * BLOCKS_DOWN + 4 * r + e / 2) * 4 + line % 2 * 2 + e % 2];
+      }
+      results[r] = result_at(g, tile, sum.run, c, WARP_TOP + r * 32 + ITEM % 4 * 8, j, inside);
+    }
+    UNROLL for (int r = 0; r < BLOCKS_DOWN / 4; ++r) {
+      write_result(g, tile, results[r], c, WARP_TOP + r * 32 + ITEM % 4 * 8, j, inside);
+    }
+  }
+}
+
+INLINE void finish_tile(Gemm g, Tile tile, const float* sums, global Part* c) {
+  if (!is_inside(tile, 0, TILE_M, 0, TILE_N)) {
+    finish(g, tile, sums, c, false);
+  } else if (is_zero(tile.beta)) {
+    finish(g, tile, sums, c, true);
+  } else {
+    finish(g, tile, sums, c, true);
+  }
+}
+
+typedef struct {
+  global const uint4* a;
+  global const uint4* b;
+  int steps;
+} Stream;
+
+INLINE Stream stream_of(Gemm g, Tile tile, global const uint4* packed) {
+  const long a_size = packed_tile_size(g, TILE_M);
+  packed += tile.layer * packed_batch_size(g);
+  const Stream stream = {
+      packed + tile.top / TILE_M * a_size + tile.begin / 8 * TILE_M,
+      packed + g.tiles_m * a_size + tile.left / TILE_N * packed_tile_size(g, TILE_N) +
+          tile.begin / 8 * TILE_N,
+      is_written(tile, 0, tile.rows, 0, tile.columns) ? (tile.end - tile.begin + DEPTH - 1) / DEPTH
+                                                      : 0};
+  return stream;
+}
+
+#if WGMMA
+
+// NVIDIA's OpenCL compiles for sm_90, which lacks wgmma. So these instructions pass through it as
+// comments, and the host uncovers them in the program's binary, which is PTX, for sm_90a.
+#define HIDDEN "// sm_90a: "
+
+#define SUMS_TEXT \
+  "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, " \
+  "%13, %14, %15, %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, " \
+  "%26, %27, %28, %29, %30, %31, %32, %33, %34, %35, %36, %37, %38, " \
+  "%39, %40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, " \
+  "%52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, %64, " \
+  "%65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, " \
+  "%78, %79, %80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, " \
+  "%91, %92, %93, %94, %95, %96, %97, %98, %99, %100, %101, %102, %103, " \
+  "%104, %105, %106, %107, %108, %109, %110, %111, %112, %113, %114, %115, %116, " \
+  "%117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
+#define SUMS_4(i) "+f"(sums[i]), "+f"(sums[i + 1]), "+f"(sums[i + 2]), "+f"(sums[i + 3])
+#define SUMS_16(i) SUMS_4(i), SUMS_4(i + 4), SUMS_4(i + 8), SUMS_4(i + 12)
+#define SUMS_64(i) SUMS_16(i), SUMS_16(i + 16), SUMS_16(i + 32), SUMS_16(i + 48)
+#define SUMS SUMS_64(0), SUMS_64(64)
+
+// The address, the bytes from one 8 by 8 block to the next in depth, and those to the next in rows.
+INLINE ulong describe(uint address, int tile_rows) {
+  return (address & 0x3ffff) >> 4 | (ulong)tile_rows << 16 | (128UL >> 4) << 32;
+}
+
+INLINE void wait_for_phase(uint gate, uint parity) {
+  uint done;
+  do {
+    asm volatile(
+        "{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2;"
+        " selp.u32 %0, 1, 0, p; }"
+        : "=r"(done)
+        : "r"(gate), "r"(parity)
+        : "memory");
+  } while (!done);
+}
+
+INLINE void copy_block(uint target, global const uint4* source, uint bytes, uint gate) {
+  asm volatile(
+      "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
+      :
+      : "r"(target), "l"(source), "r"(bytes), "r"(gate)
+      : "memory");
+}
+
+INLINE void release(uint gate) {
+  if (ITEM % 128 == 0) {
+    asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" : : "r"(gate) : "memory");
+  }
+}
+
+// A group stays for many tiles. Work-item 256 keeps the stages full, also while the two warpgroups
+// before it write their results; each of those multiplies 64 of the tile's columns.
+KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, global Part* c,
+            global const Member* members) {
+  local uint4 stages[STAGES][(A_BYTES + B_BYTES) / 16] __attribute__((aligned(128)));
+  local ulong gates[2][STAGES];
+#define STAGE(turn) ((uint)(size_t)stages[(turn) % STAGES])
+#define FULL(turn) ((uint)(size_t)&gates[0][(turn) % STAGES])
+#define EMPTY(turn) ((uint)(size_t)&gates[1][(turn) % STAGES])
+  if (ITEM < STAGES) {
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" : : "r"(FULL(ITEM)) : "memory");
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], 2;" : : "r"(EMPTY(ITEM)) : "memory");
+    asm volatile("fence.proxy.async.shared::cta;" : : : "memory");
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const uint tiles = g.tiles_m * g.tiles_n * g.batches;
+  uint turn = 0;
+  if (ITEM >= 256) {
+    for (uint number = get_group_id(0); number < tiles && ITEM == 256; number += get_num_groups(0)) {
+      const Stream stream = stream_of(g, locate(g, number, DEPTH, alpha, beta, members), packed);
+      for (long step = 0; step < stream.steps; ++step, ++turn) {
+        wait_for_phase(EMPTY(turn), (turn / STAGES & 1) ^ 1);
+        asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;"
+                     :
+                     : "r"(FULL(turn)), "r"(A_BYTES + B_BYTES)
+                     : "memory");
+        copy_block(STAGE(turn), stream.a + step * (A_BYTES / 16), A_BYTES, FULL(turn));
+        copy_block(STAGE(turn) + A_BYTES, stream.b + step * (B_BYTES / 16), B_BYTES, FULL(turn));
+      }
+    }
+    return;
+  }
+  for (uint number = get_group_id(0); number < tiles; number += get_num_groups(0)) {
+    const Tile tile = locate(g, number, DEPTH, alpha, beta, members);
+    const int steps = stream_of(g, tile, packed).steps;
+    if (!is_written(tile, 0, tile.rows, 0, tile.columns)) {
+      continue;
+    }
+    float sums[128];
+    UNROLL for (int e = 0; e < 128; ++e) {
+      sums[e] = 0;
+    }
+    _Pragma("nounroll") for (int step = 0; step < steps; ++step, ++turn) {
+      wait_for_phase(FULL(turn), turn / STAGES & 1);
+      asm volatile(HIDDEN "wgmma.fence.sync.aligned;\n" : SUMS : : "memory");
+      UNROLL for (int l = 0; l < DEPTH; l += 16) {
+        asm volatile(HIDDEN "wgmma.mma_async.sync.aligned.m64n256k16.f32.f16.f16 {" SUMS_TEXT
+                            "}, %128, %129, 1, 1, 1, 0, 0;\n"
+                     : SUMS
+                     : "l"(describe(STAGE(turn) + A_BYTES + l * TILE_N * 2 + ITEM / 128 * 1024,
+                                    TILE_N)),
+                       "l"(describe(STAGE(turn) + l * TILE_M * 2, TILE_M)));
+      }
+      asm volatile(HIDDEN "wgmma.commit_group.sync.aligned;\n" : : : "memory");
+      asm volatile(HIDDEN "wgmma.wait_group.sync.aligned 1;\n" : : : "memory");
+      if (step > 0) {
+        release(EMPTY(turn - 1));
+      }
+    }
+    asm volatile(HIDDEN "wgmma.wait_group.sync.aligned 0;\n" : SUMS : : "memory");
+    if (steps > 0) {
+      release(EMPTY(turn - 1));
+    }
+    finish_tile(g, tile, sums, c);
+  }
+}
+
+#else
+
+INLINE void copy_stage(uint target, global const uint4* source, int bytes) {
+  UNROLL for (int e = 0; e < bytes / 16; e += GROUP) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;"
+                 :
+                 : "r"(target + (e + ITEM) * 16), "l"(source + e + ITEM));
+  }
+}
+
+// Four blocks of 8 by 8. Each 8 work-items give the addresses of one block's rows.
+INLINE uint4 load_blocks(uint address) {
+  uint x;
+  uint y;
+  uint z;
+  uint w;
+  asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+               : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
+               : "r"(address));
+  return (uint4)(x, y, z, w);
+}
+
+INLINE void multiply(float* sums, uint stage) {
+  // Of 16 rows by 16 depths: the upper rows and then the lower ones, at each half of the depths.
+  const int row = ITEM % 16;
+  const int chunk = ITEM % 32 / 16;
+  UNROLL for (int l = 0; l < DEPTH / 8; l += 2) {
+    uint4 from_a[BLOCKS_DOWN / 2];
+    UNROLL for (int r = 0; r < BLOCKS_DOWN / 2; ++r) {
+      from_a[r] = load_blocks(stage + ((l + chunk) * TILE_M + WARP_TOP + r * 16 + row) * 16);
+    }
+    UNROLL for (int s = 0; s < BLOCKS_ACROSS; ++s) {
+      const uint4 from_b =
+          load_blocks(stage + A_BYTES + ((l + chunk) * TILE_N + WARP_LEFT + s * 16 + row) * 16);
+      UNROLL for (int r = 0; r < BLOCKS_DOWN; ++r) {
+        float* d = sums + (s * BLOCKS_DOWN + r) * 4;
+        const uint2 pair = r % 2 ? from_a[r / 2].yw : from_a[r / 2].xz;
+        asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"
+            " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+            : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])
+            : "r"(from_b.x), "r"(from_b.y), "r"(from_b.z), "r"(from_b.w), "r"(pair.x), "r"(pair.y));
+      }
+    }
+  }
+}
+
+KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, global Part* c,
+            global const Member* members) {
+  local uint4 stages[STAGES][(A_BYTES + B_BYTES) / 16];
+  const Tile tile = locate(g, get_group_id(0), DEPTH, alpha, beta, members);
+  const Stream stream = stream_of(g, tile, packed);
+  float sums[128];
+  UNROLL for (int e = 0; e < 128; ++e) {
+    sums[e] = 0;
+  }
+  int filling = 0;
+  for (int step = 1 - STAGES; step < stream.steps; ++step) {
+    asm volatile("cp.async.wait_group %0;" : : "n"(STAGES - 2) : "memory");
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const long next = step + STAGES - 1;
+    if (next < stream.steps) {
+      copy_stage((uint)(size_t)stages[filling], stream.a + next * (A_BYTES / 16), A_BYTES);
+      copy_stage((uint)(size_t)stages[filling] + A_BYTES, stream.b + next * (B_BYTES / 16), B_BYTES);
+    }
+    asm volatile("cp.async.commit_group;" : : : "memory");
+    filling = filling == STAGES - 1 ? 0 : filling + 1;
+    if (step >= 0) {
+      multiply(sums, (uint)(size_t)stages[filling]);
+    }
+  }
+  finish_tile(g, tile, sums, c);
+}
+
+#endif

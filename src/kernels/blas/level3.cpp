@@ -1,0 +1,281 @@
+// Level 3, as products and the copies that lead up to them.
+#include <algorithm>
+
+#include "kernels/blas/gemm.hpp"
+#include "kernels/blas/solves.hpp"
+#include "kernels/blas/updates.hpp"
+
+namespace clvet::blas {
+namespace {
+
+using cl::divide_up;
+
+// As in copies.cl.
+struct Shape {
+  cl_long structure;
+  cl_long lower;
+  cl_long unit;
+};
+
+// b = alpha a, with all that a's structure implies written out.
+void copy_matrix(Sequence& s, Coefficient alpha, Dense a, Dense b) {
+  constexpr std::size_t tile = 32;
+  if (b.form.row_step != 1) {
+    a = a.transposed();
+    b = b.transposed();
+  }
+  if (a.structure == Structure::general && a.form.row_step == 1) {
+    const auto first_column = [](const Dense& m) {
+      return CheckedVector{m.buffer, m.rows, {m.form.first, 1, m.form.conjugate}};
+    };
+    return enqueue(s, Update{.alpha = alpha,
+                             .x = first_column(a),
+                             .z = first_column(b),
+                             .batches = a.columns,
+                             .x_distance = a.form.column_step,
+                             .z_distance = b.form.column_step});
+  }
+  const Kernel kernel = s.kernel(Program::copies, "copy_matrix", {});
+  s.launch(kernel, divide_up(a.rows, tile) * divide_up(a.columns, tile) * kernel.group,
+           cl_ulong{a.rows}, cl_ulong{a.columns}, alpha, a,
+           Shape{static_cast<cl_long>(a.structure), a.lower ? 1 : 0, a.unit ? 1 : 0}, b);
+}
+
+std::size_t bytes_of(const Sequence& s, const Dense& a) {
+  return a.rows * a.columns * s.type().bytes();
+}
+
+// A general copy in scratch memory.
+Dense copied(Sequence& s, const Dense& a, bool by_rows) {
+  cl_mem buffer = s.scratch(bytes_of(s, a));
+  const Dense copy = by_rows ? Dense::by_columns(buffer, a.columns, a.rows).transposed()
+                             : Dense::by_columns(buffer, a.rows, a.columns);
+  copy_matrix(s, 1, a, copy);
+  return copy;
+}
+
+// c = beta c
+void scale(Sequence& s, Coefficient beta, const Dense& c) {
+  enqueue(s, Product{0, {.rows = c.rows}, {.columns = c.columns}, beta, c});
+}
+
+Dense check_general(Sequence& s, const untyped::Matrix& a, const char* name,
+                    std::size_t beyond = 0) {
+  require_structure(a, name, {Structure::general});
+  return s.check().dense(a, name, beyond);
+}
+
+Product check_gemm(Sequence& s, const untyped::Matrix& a, const untyped::Matrix& b,
+                   const untyped::Matrix& c, const std::array<std::size_t, 3>& beyond) {
+  require_equal(b.rows, a.columns, "b.rows", "a.columns");
+  require_equal(c.rows, a.rows, "c.rows", "a.rows");
+  require_equal(c.columns, b.columns, "c.columns", "b.columns");
+  require_output(c.conjugate, "c");
+  return {1, check_general(s, a, "a", beyond[0]), check_general(s, b, "b", beyond[1]), 0,
+          check_general(s, c, "c", beyond[2])};
+}
+
+// With a on the right, the transposes of both, which puts it on the left.
+std::pair<Dense, Dense> check_sided(Sequence& s, Side side, const untyped::Matrix& a,
+                                    const untyped::Matrix& b,
+                                    std::initializer_list<Structure> permitted) {
+  require_structure(a, "a", permitted);
+  const bool on_left = side == Side::left;
+  require_equal(on_left ? b.rows : b.columns, a.rows, on_left ? "b.rows" : "b.columns", "a.rows");
+  const Dense as = s.check().dense(a, "a");
+  const Dense bs = check_general(s, b, "b");
+  return {on_left ? as : as.transposed(), on_left ? bs : bs.transposed()};
+}
+
+Dense check_symmetric_output(Sequence& s, const untyped::Matrix& c, const untyped::Matrix& a) {
+  require_structure(c, "c", {Structure::symmetric, Structure::hermitian});
+  require_equal(c.rows, a.rows, "c.rows", "a.rows");
+  require_output(c.conjugate, "c");
+  return s.check().dense(c, "c");
+}
+
+// The transpose or the adjoint, whichever keeps c's structure.
+Dense flipped_for(const Dense& c, const Dense& a) {
+  return a.transposed().conjugated_if(c.structure == Structure::hermitian);
+}
+
+Coefficient real_for(const Sequence& s, const Dense& c, Coefficient value) {
+  return s.rounded(c.structure == Structure::hermitian ? value.real() : value);
+}
+
+// b = alpha inverse(a) b, for the `count` rows from `first`.
+// NOLINTNEXTLINE(misc-no-recursion): each level halves the count
+void solve(Sequence& s, const Solver& leaves, Coefficient alpha, const Dense& a, const Dense& b,
+           std::size_t first, std::size_t count) {
+  const auto rows = [&](std::size_t top, std::size_t height) {
+    return b.block(top, height, 0, b.columns);
+  };
+  if (count <= leaves.leaf) {
+    // An upper triangle is a lower one, read from its far corner.
+    const std::size_t start = a.lower ? first : first + count - 1;
+    Dense block = a.block(start, count, start, count);
+    Dense unknowns = rows(start, count);
+    for (cl_long* step : {&block.form.row_step, &block.form.column_step, &unknowns.form.row_step}) {
+      *step *= a.lower ? 1 : -1;
+    }
+    return s.launch(leaves.kernel, divide_up(b.columns, leaves.columns) * leaves.kernel.group,
+                    static_cast<cl_int>(count), cl_ulong{b.columns}, a.unit, block, alpha, unknowns);
+  }
+  const std::size_t upper = upper_half(count, leaves.leaf);
+  const std::size_t early = a.lower ? first : first + upper;
+  const std::size_t late = a.lower ? first + upper : first;
+  const std::size_t found = a.lower ? upper : count - upper;
+  solve(s, leaves, alpha, a, b, early, found);
+  enqueue(s, Product{-1, a.block(late, count - found, early, found), rows(early, found), alpha,
+                     rows(late, count - found)});
+  solve(s, leaves, 1, a, b, late, count - found);
+}
+
+}  // namespace
+
+void untyped::gemm(const Request& request, Scalar alpha, const Matrix& a, const Matrix& b,
+                   Scalar beta, const Matrix& c, const Batches& batches) {
+  Sequence s(request);
+  if (batches.count > 0) {
+    const std::size_t last = batches.count - 1;
+    Product product = check_gemm(s, a, b, c,
+                                 {times(last, batches.stride_a), times(last, batches.stride_b),
+                                  times(last, batches.stride_c)});
+    if (last > 0 && batches.stride_c == 0 && !product.c.is_empty()) {
+      throw ArgumentError("batches.stride_c", "it is 0, so the outputs would overlap");
+    }
+    product.alpha = s.rounded(alpha);
+    product.beta = s.rounded(beta);
+    product.batches = last > 0 ? batches : Batches();
+    enqueue(s, product);
+  }
+  s.finish();
+}
+
+void untyped::gemm_batched(const Request& request, const Matrix& a, const Matrix& b,
+                           const Matrix& c, std::span<const GemmMember<Scalar>> members) {
+  Sequence s(request);
+  std::vector<Member> all;
+  std::array<std::size_t, 3> last = {};
+  for (const auto& member : members) {
+    const std::array offsets = {member.offset_a, member.offset_b, member.offset_c};
+    all.push_back({{}, s.rounded(member.alpha), s.rounded(member.beta)});
+    for (std::size_t i = 0; i < offsets.size(); ++i) {
+      all.back().offsets.at(i) = static_cast<cl_long>(offsets.at(i));
+      last.at(i) = std::max(last.at(i), offsets.at(i));
+    }
+  }
+  if (!all.empty()) {
+    Product product = check_gemm(s, a, b, c, last);
+    product.batches.count = all.size();
+    product.members = all;
+    enqueue(s, product);
+  }
+  s.finish();
+}
+
+void untyped::symm(const Request& request, Side side, Scalar alpha, const Matrix& a,
+                   const Matrix& b, Scalar beta, const Matrix& c) {
+  Sequence s(request);
+  require_equal(c.rows, b.rows, "c.rows", "b.rows");
+  require_equal(c.columns, b.columns, "c.columns", "b.columns");
+  require_output(c.conjugate, "c");
+  const auto [as, bs] = check_sided(s, side, a, b, {Structure::symmetric, Structure::hermitian});
+  const Dense given = check_general(s, c, "c");
+  const Dense cs = side == Side::left ? given : given.transposed();
+  if (s.rounded(alpha) == 0.0 || cs.is_empty()) {
+    scale(s, s.rounded(beta), cs);
+  } else {
+    enqueue(s, Product{s.rounded(alpha), copied(s, as, false), bs, s.rounded(beta), cs});
+  }
+  s.finish();
+}
+
+void untyped::syrk(const Request& request, Scalar alpha, const Matrix& a, Scalar beta,
+                   const Matrix& c) {
+  Sequence s(request);
+  const Dense as = check_general(s, a, "a");
+  const Dense cs = check_symmetric_output(s, c, a);
+  enqueue(s, Product{real_for(s, cs, alpha), as, flipped_for(cs, as), real_for(s, cs, beta), cs});
+  s.finish();
+}
+
+void untyped::syr2k(const Request& request, Scalar alpha, const Matrix& a, const Matrix& b,
+                    Scalar beta, const Matrix& c) {
+  Sequence s(request);
+  require_equal(b.rows, a.rows, "b.rows", "a.rows");
+  require_equal(b.columns, a.columns, "b.columns", "a.columns");
+  const Dense as = check_general(s, a, "a");
+  const Dense bs = check_general(s, b, "b");
+  const Dense cs = check_symmetric_output(s, c, a);
+  alpha = s.rounded(alpha);
+  beta = real_for(s, cs, beta);
+  if (s.type().part_bytes == 2 && alpha != 0.0 && !as.is_empty()) {
+    // Two products would round to halves in between, so this is one: [a b] [b a]^T.
+    const std::size_t k = as.columns;
+    const Dense all = Dense::by_columns(s.scratch(3 * bytes_of(s, as)), as.rows, 3 * k);
+    for (std::size_t i = 0; i < 3; ++i) {
+      copy_matrix(s, 1, i == 1 ? bs : as, all.block(0, all.rows, i * k, k));
+    }
+    enqueue(s, Product{alpha, all.block(0, all.rows, 0, 2 * k),
+                       all.block(0, all.rows, k, 2 * k).transposed(), beta, cs});
+  } else {
+    enqueue(s, Product{alpha, as, flipped_for(cs, bs), beta, cs});
+    enqueue(s, Product{cs.structure == Structure::hermitian ? std::conj(alpha) : alpha, bs,
+                       flipped_for(cs, as), 1, cs});
+  }
+  s.finish();
+}
+
+void untyped::trmm(const Request& request, Side side, Scalar alpha, const Matrix& a,
+                   const Matrix& b) {
+  Sequence s(request);
+  require_output(b.conjugate, "b");
+  const auto [as, bs] = check_sided(s, side, a, b, {Structure::triangular});
+  alpha = s.rounded(alpha);
+  if (alpha == 0.0 || bs.is_empty()) {
+    scale(s, 0, bs);
+    return s.finish();
+  }
+  Dense whole = copied(s, as, false);
+  whole.structure = Structure::triangular;
+  whole.lower = as.lower;
+  // A GPU loads a factor fastest if consecutive addresses hold the same depth.
+  const bool by_rows = bs.form.row_step != 1;
+  const Dense old = copied(s, bs, by_rows || !s.has_cpu_shape());
+  enqueue(s, Product{alpha, whole, old, 0, bs});
+  const Kernel mend = s.kernel(Program::copies, "mend_triangular_product", {});
+  const std::size_t span = s.has_cpu_shape() ? 1 << 16 : 16 * mend.group;
+  const std::size_t spans = divide_up(by_rows ? bs.columns : bs.rows, span);
+  s.launch(mend, spans * (by_rows ? bs.rows : bs.columns) * mend.group, cl_ulong{bs.rows},
+           cl_ulong{bs.columns}, static_cast<cl_int>(span), as.lower, alpha, whole, old, bs);
+  s.finish();
+}
+
+void untyped::trsm(const Request& request, Side side, Scalar alpha, const Matrix& a,
+                   const Matrix& b) {
+  Sequence s(request);
+  require_output(b.conjugate, "b");
+  const auto [as, bs] = check_sided(s, side, a, b, {Structure::triangular});
+  if (s.rounded(alpha) == 0.0 || bs.is_empty()) {
+    scale(s, 0, bs);
+  } else {
+    solve(s, solver(s, "solve_matrix"), s.rounded(alpha), as, bs, 0, bs.rows);
+  }
+  s.finish();
+}
+
+void untyped::omatcopy(const Request& request, Scalar alpha, const Matrix& a, const Matrix& b) {
+  Sequence s(request);
+  require_equal(b.rows, a.rows, "b.rows", "a.rows");
+  require_equal(b.columns, a.columns, "b.columns", "a.columns");
+  require_output(b.conjugate, "b");
+  const Dense as = s.check().dense(a, "a");
+  const Dense bs = check_general(s, b, "b");
+  if (!bs.is_empty()) {
+    copy_matrix(s, s.rounded(alpha), as, bs);
+  }
+  s.finish();
+}
+
+}  // namespace clvet::blas

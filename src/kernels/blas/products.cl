@@ -1,0 +1,179 @@
+// Matrix times vector, for every storage. A work-item takes COLUMNS columns at a time. Elements
+// outside a band or triangle are neither read nor multiplied, so a NaN goes only where it should.
+
+#define SPAN (RUNS * LANES)
+
+// Where the sums go: into y, or into slices of partial sums if there are any.
+typedef struct {
+  long length;
+  long slices;
+  long first_partial;
+  long conjugate;
+} Sums;
+
+INLINE void deliver(Number sum, long i, long slice, Sums sums, global Number* partials,
+                    Scalar alpha, Scalar beta, global Part* y, Vector ys) {
+  sum = conjugate_if(sum, sums.conjugate);
+  if (partials != 0) {
+    partials[sums.first_partial + slice * sums.length + i] = sum;
+  } else {
+    const long at = ys.first + i * ys.step;
+    store(blend(sum, alpha, beta, y, at), y, at);
+  }
+}
+
+// The rows that each of the columns from j holds.
+INLINE long whole_top(Matrix a, long j) {
+  return j + COLUMNS - 1 - a.above;
+}
+
+INLINE long whole_bottom(Matrix a, long j) {
+  return j + COLUMNS <= a.columns ? min(a.rows, j + a.below + 1) : 0;
+}
+
+// The lanes that column j has of the run at row i.
+INLINE int2 lanes_held(Matrix a, long i, long j) {
+  return (int2)(lane_of(j - a.above, i),
+                j < a.columns ? lane_of(min(a.rows, j + a.below + 1), i) : 0);
+}
+
+// a x. A work-item sums RUNS runs of rows. The slices take turns at the blocks of columns, which
+// shares out a triangle or a band evenly.
+KERNEL multiply_across(global const Part* a, Matrix as, global const Part* x, Vector xs, Sums sums,
+                       global Number* partials, Scalar alpha, Scalar beta, global Part* y,
+                       Vector ys, int team) {
+  const long items = (as.rows + SPAN - 1) / SPAN;
+  const long slice = get_global_id(0) / items;
+  const long top = (get_global_id(0) - slice * items) * SPAN;
+  if (slice >= sums.slices) {
+    return;
+  }
+  const long bottom = min(as.rows, top + SPAN);
+  Lanes totals[RUNS];
+  for (int r = 0; r < RUNS && top + r * LANES < bottom; ++r) {
+    totals[r].run = 0;
+  }
+  const long first_block = max(0L, top - as.below) / COLUMNS;
+  const long own_block = first_block + (slice + sums.slices - first_block % sums.slices) % sums.slices;
+  const long end = min(as.columns, bottom + as.above);
+  for (long j = own_block * COLUMNS; j < end; j += sums.slices * COLUMNS) {
+    Number factors[COLUMNS];
+    long starts[COLUMNS];
+    long start = column_start(as, j);
+    UNROLL for (int c = 0; c < COLUMNS; ++c) {
+      factors[c] = j + c < as.columns ? element(x, xs, j + c) : (Number)0;
+      starts[c] = start;
+      start += as.step + as.growth * (j + c);
+    }
+    const int first_run = RUNS > 1 ? max(0L, j - as.above - top) / LANES : 0;
+    const long end_row = min(bottom, j + COLUMNS + as.below);
+    for (int r = first_run; r < RUNS && top + r * LANES < end_row; ++r) {
+      const long i = top + r * LANES;
+      Run total = totals[r].run;
+      if (i >= whole_top(as, j) && i + LANES <= whole_bottom(as, j)) {
+        UNROLL for (int c = 0; c < COLUMNS; ++c) {
+          total += run_times(load_run(a, starts[c] + i), factors[c]);
+        }
+      } else {
+        UNROLL_ON_GPU for (int c = 0; c < COLUMNS; ++c) {
+          const int2 held = lanes_held(as, i, j + c);
+          const Run run = gather(a, starts[c] + i, 1, held.x, held.y);
+          total += keep(run_times(run, factors[c]), held.x, held.y);
+        }
+      }
+      totals[r].run = total;
+    }
+  }
+  for (int r = 0; r < RUNS && top + r * LANES < bottom; ++r) {
+    UNROLL_ON_GPU for (int lane = 0; lane < LANES; ++lane) {
+      const long i = top + r * LANES + lane;
+      if (i < bottom) {
+        deliver(totals[r].lanes[lane], i, slice, sums, partials, alpha, beta, y, ys);
+      }
+    }
+  }
+}
+
+// a^T x. A team of work-items goes down one slice of its columns together.
+KERNEL multiply_down(global const Part* a, Matrix as, global const Part* x, Vector xs, Sums sums,
+                     global Number* partials, Scalar alpha, Scalar beta, global Part* y, Vector ys,
+                     int team) {
+  local Number shared[COLUMNS][GROUP];
+  const int member = ITEM & (team - 1);
+  const long blocks = (as.columns + COLUMNS - 1) / COLUMNS;
+  const long task = get_global_id(0) / team;
+  const long slice = task / blocks;
+  const long j = (task - slice * blocks) * COLUMNS;
+  const long top = max(0L, j - as.above) / LANES * LANES;
+  const long bottom = min(as.rows, j + COLUMNS + as.below);
+  const long share = (max(0L, bottom - top) / sums.slices + LANES) / LANES * LANES;
+  const long end = slice < sums.slices ? min(bottom, top + (slice + 1) * share) : 0;
+  Run totals[COLUMNS];
+  long starts[COLUMNS];
+  UNROLL for (int c = 0; c < COLUMNS; ++c) {
+    totals[c] = 0;
+    starts[c] = column_start(as, j + c);
+  }
+  for (long i = top + slice * share + member * LANES; i < end; i += team * LANES) {
+    const Run factors = read_run(x, xs, i, lane_of(as.rows, i));
+    if (i >= whole_top(as, j) && i + LANES <= whole_bottom(as, j)) {
+      UNROLL for (int c = 0; c < COLUMNS; ++c) {
+        totals[c] += run_times_run(load_run(a, starts[c] + i), factors);
+      }
+    } else {
+      UNROLL for (int c = 0; c < COLUMNS; ++c) {
+        const int2 held = lanes_held(as, i, j + c);
+        const Run run = gather(a, starts[c] + i, 1, held.x, held.y);
+        totals[c] += keep(run_times_run(run, factors), held.x, held.y);
+      }
+    }
+  }
+  UNROLL for (int c = 0; c < COLUMNS; ++c) {
+    shared[c][ITEM] = sum_of_lanes(totals[c]);
+  }
+#if GROUP > 1
+  for (int half_team = team / 2; half_team > 0; half_team /= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (member < half_team) {
+      UNROLL for (int c = 0; c < COLUMNS; ++c) {
+        shared[c][ITEM] += shared[c][ITEM + half_team];
+      }
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+  for (int c = member; c < COLUMNS && j + c < as.columns && slice < sums.slices; c += team) {
+    deliver(shared[c][ITEM - member], j + c, slice, sums, partials, alpha, beta, y, ys);
+  }
+}
+
+// The diagonals that the products above leave out.
+#define DIAGONAL_NONE 0
+#define DIAGONAL_UNIT 1
+#define DIAGONAL_REAL 2
+
+#define FINISH_SPAN (GROUP > 1 ? 1 : 4096)
+
+// y = alpha (the partial sums + the diagonal of a times x) + beta y. x may be y.
+KERNEL finish_product(global const Part* a, Matrix as, global const Part* x, Vector xs, Sums sums,
+                      global Number* partials, Scalar alpha, Scalar beta, global Part* y, Vector ys,
+                      int team, int diagonal) {
+  local Number shared[GROUP];
+  const int outputs = GROUP / team;
+  const long first = (get_group_id(0) * outputs + ITEM % outputs) * FINISH_SPAN;
+  const int count = GROUP > 1 ? 1 : min(sums.length - first, (long)FINISH_SPAN);
+  for (int e = 0; e < count; ++e) {
+    const long i = first + e;
+    const int slices = i < sums.length ? sums.slices : 0;
+    Number sum = sum_of_slices(partials + i, sums.length, slices, team, shared);
+    if (ITEM < outputs && i < sums.length) {
+      if (diagonal == DIAGONAL_UNIT) {
+        sum += element(x, xs, i);
+      } else if (diagonal == DIAGONAL_REAL) {
+        sum += element(x, xs, i) * load_real(a, (column_start(as, i) + i) * PARTS);
+      }
+      const long at = ys.first + i * ys.step;
+      store(blend(sum, alpha, beta, y, at), y, at);
+    }
+  }
+}

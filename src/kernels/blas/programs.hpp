@@ -1,0 +1,25 @@
+// The sources of the BLAS programs, and their building.
+#pragma once
+
+#include "kernels/blas/operands.hpp"
+#include "kernels/device_kernels.hpp"
+
+namespace clvet::blas {
+
+enum class Program {
+  updates,
+  rotations,
+  reductions,
+  products,
+  solves,
+  copies,
+  gemm_cpu,
+  gemm_gpu,
+  gemm_half,
+};
+
+// `defines` holds all that the program's files ask the host for.
+cl_kernel build_kernel(DeviceKernels& device, Program program, const char* name,
+                       const tuning::Choice& defines);
+
+}  // namespace clvet::blas

@@ -1,0 +1,146 @@
+// Routines whose every output needs only a few inputs. A work-item takes RUNS runs in a row.
+
+#define SPAN (RUNS * LANES)
+
+// What `update` adds up.
+#define HAS_X 1
+#define HAS_Y 2
+#define HAS_Z 4
+
+// z = alpha x y + beta z, without the operands that `terms` leaves out. A batch has its `members`,
+// or else equal distances, which is also how the columns of a matrix are copied.
+KERNEL update(long n, int terms, Scalar alpha, global const Part* x, Vector xs,
+              global const Part* y, Vector ys, Scalar beta, global Part* z, Vector zs, long batches,
+              long x_distance, long z_distance, global const Member* members) {
+  long item = get_global_id(0);
+  if (batches > 1 || members != 0) {
+    const long items = (n + SPAN - 1) / SPAN;
+    const long batch = item / items;
+    if (batch >= batches) {
+      return;
+    }
+    item -= batch * items;
+    xs.first += batch * x_distance;
+    zs.first += batch * z_distance;
+    if (members != 0) {
+      xs.first += members[batch].offsets[0];
+      zs.first += members[batch].offsets[1];
+      alpha = members[batch].alpha;
+      if (is_zero(alpha)) {
+        return;
+      }
+    }
+  }
+  // A copy keeps its bits even where arithmetic would flush them.
+  const bool scales_x = alpha.x != 1 || alpha.y != 0;
+  for (int r = 0; r < RUNS; ++r) {
+    const long i = item * SPAN + r * LANES;
+    if (i >= n) {
+      break;
+    }
+    const int count = lane_of(n, i);
+    const Run from_x = (terms & HAS_X) ? read_run(x, xs, i, count) : (Run)0;
+    const Run from_y = (terms & HAS_Y) ? read_run(y, ys, i, count) : (Run)0;
+    const Run from_z = (terms & HAS_Z) ? read_run(z, zs, i, count) : (Run)0;
+    Run result = (terms & HAS_Y) ? run_times_run(from_x, from_y) : from_x;
+    if (scales_x) {
+      result = scaled_run(result, alpha);
+    }
+    if (terms & HAS_Z) {
+      result = (terms & HAS_X) ? result + scaled_run(from_z, beta) : scaled_run(from_z, beta);
+    }
+    write_run(result, z, zs, i, count);
+  }
+}
+
+// (x, y) = H (x, y), where H is a swap, the rotation (c, s), or what rotmg left in `param`.
+KERNEL rotate_pair(long n, global Part* x, Vector xs, global Part* y, Vector ys, int swaps,
+                   Scalar rotation, global const Part* param, long param_offset) {
+  Real h11 = rotation.x;
+  Real h12 = rotation.y;
+  Real h21 = -rotation.y;
+  Real h22 = rotation.x;
+  if (param != 0) {
+    const Real flag = load_real(param, param_offset);
+    if (flag == -2) {
+      return;
+    }
+    h11 = flag == 0 ? 1 : load_real(param, param_offset + 1);
+    h21 = flag > 0 ? -1 : load_real(param, param_offset + 2);
+    h12 = flag > 0 ? 1 : load_real(param, param_offset + 3);
+    h22 = flag == 0 ? 1 : load_real(param, param_offset + 4);
+  }
+  for (int r = 0; r < RUNS; ++r) {
+    const long i = get_global_id(0) * SPAN + r * LANES;
+    if (i >= n) {
+      break;
+    }
+    const int count = lane_of(n, i);
+    const Run a = read_run(x, xs, i, count);
+    const Run b = read_run(y, ys, i, count);
+    write_run(swaps ? b : h11 * a + h12 * b, x, xs, i, count);
+    write_run(swaps ? a : h21 * a + h22 * b, y, ys, i, count);
+  }
+}
+
+// What `update_rank` adds to a: alpha x y^T, and so on.
+#define RANK_TWO 1
+#define HERMITIAN 2
+
+// A work-item takes its runs from COLUMNS columns.
+KERNEL update_rank(int kind, Scalar alpha, global const Part* x, Vector xs, global const Part* y,
+                   Vector ys, global Part* a, Matrix as) {
+  const long items = (as.rows + SPAN - 1) / SPAN;
+  const long j = get_global_id(0) / items * COLUMNS;
+  const long top = (get_global_id(0) - j / COLUMNS * items) * SPAN;
+  const long bottom = min(min(as.rows, top + SPAN), j + COLUMNS + as.below);
+  if (j >= as.columns || top >= bottom || top + SPAN <= j - as.above) {
+    return;
+  }
+  const bool hermitian = kind & HERMITIAN;
+  Number of_x[COLUMNS];
+  Number of_y[COLUMNS];
+  long starts[COLUMNS];
+  UNROLL for (int c = 0; c < COLUMNS; ++c) {
+    const long column = min(j + c, as.columns - 1);
+    of_x[c] = scaled(conjugate_if(element(y, ys, column), hermitian), alpha);
+    of_y[c] = (kind & RANK_TWO) ? conjugate_if(scaled(element(x, xs, column), alpha), hermitian)
+                                : (Number)0;
+    starts[c] = column_start(as, column);
+  }
+  // The rows that all the columns hold, short of a diagonal.
+  const long whole_top = j + COLUMNS - as.above;
+  const long whole_bottom = j + COLUMNS <= as.columns ? min(as.rows, j + as.below) : 0;
+  for (int r = 0; r < RUNS; ++r) {
+    const long i = top + r * LANES;
+    if (i >= bottom) {
+      break;
+    }
+    if (i + LANES <= j - as.above) {
+      continue;
+    }
+    const int count = lane_of(as.rows, i);
+    const Run from_x = read_run(x, xs, i, count);
+    const Run from_y = (kind & RANK_TWO) ? read_run(y, ys, i, count) : (Run)0;
+    if (i >= whole_top && i + LANES <= whole_bottom) {
+      // All loads come first: a compiler cannot know that the stores leave them alone.
+      Run runs[COLUMNS];
+      UNROLL for (int c = 0; c < COLUMNS; ++c) {
+        runs[c] = load_run(a, starts[c] + i);
+      }
+      UNROLL for (int c = 0; c < COLUMNS; ++c) {
+        const Run run = runs[c] + run_times(from_x, of_x[c]) + run_times(from_y, of_y[c]);
+        store_run(run, a, starts[c] + i);
+      }
+      continue;
+    }
+    UNROLL_ON_GPU for (int c = 0; c < COLUMNS; ++c) {
+      const int first = lane_of(j + c - as.above, i);
+      const int end = j + c < as.columns ? min(count, lane_of(j + c + as.below + 1, i)) : 0;
+      Run run = gather(a, starts[c] + i, 1, first, end);
+      run += run_times(from_x, of_x[c]) + run_times(from_y, of_y[c]);
+      run = with_real_lane(run, hermitian ? lane_of(j + c, i) : -1);
+      scatter(run, a, starts[c] + i, 1, first, end);
+    }
+  }
+}

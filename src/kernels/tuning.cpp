@@ -1,0 +1,115 @@
+#include "kernels/tuning.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cstdio>
+#include <sstream>
+#include <utility>
+
+#include "kernels/tuning_file.hpp"
+
+namespace clvet::tuning {
+namespace {
+
+// A knob that is newer than a stored choice keeps its shipped value.
+Choice overlaid(Choice choice, Choice shipped) {
+  choice.merge(shipped);
+  return choice;
+}
+
+}  // namespace
+
+std::string text_of(const Choice& choice, std::string_view before_each) {
+  std::string text;
+  for (const auto& [name, value] : choice) {
+    text.append(text.empty() ? "" : " ").append(before_each).append(name);
+    text.append("=").append(std::to_string(value));
+  }
+  return text;
+}
+
+std::optional<Choice> parse_choice(const std::string& text) {
+  Choice choice;
+  std::istringstream words(text);
+  for (std::string word; words >> word;) {
+    const std::size_t equals = word.find('=');
+    if (equals == std::string::npos) {
+      return std::nullopt;
+    }
+    const char* end = word.data() + word.size();
+    const auto read = std::from_chars(&word[equals] + 1, end, choice[word.substr(0, equals)]);
+    if (read.ec != std::errc() || read.ptr != end) {
+      return std::nullopt;
+    }
+  }
+  return choice;
+}
+
+bool Space::permits(const Choice& choice) const {
+  const auto is_offered = [&](const Choice::value_type& setting) {
+    const auto knob = std::ranges::find(knobs, setting.first, &Knob::name);
+    const auto usual = shipped.find(setting.first);
+    return (usual != shipped.end() && usual->second == setting.second) ||
+           (knob != knobs.end() && std::ranges::count(knob->values, setting.second) > 0);
+  };
+  return std::ranges::all_of(choice, is_offered) && fits(choice);
+}
+
+Store::Store(const std::string& device, const std::string& driver) {
+  const File file(device, driver);
+  path_ = file.path().string();
+  try {
+    stored_ = file.read();
+  } catch (const DamagedFile& error) {
+    std::fprintf(stderr, "libclvet: ignoring %s\n", error.what());
+  }
+}
+
+void Store::settle(Entry& entry) const {
+  entry.is_on_trial = entry.name == trial_.first;
+  entry.choice = entry.space.shipped;
+  const auto stored = stored_.find(entry.name);
+  if (!entry.is_on_trial && stored == stored_.end()) {
+    return;
+  }
+  Choice wanted = overlaid(entry.is_on_trial ? trial_.second : stored->second, entry.choice);
+  if (entry.space.permits(wanted)) {
+    entry.choice = std::move(wanted);
+  } else if (entry.is_on_trial) {
+    throw std::invalid_argument(text_of(wanted) + " does not fit " + entry.name);
+  } else {
+    std::fprintf(stderr, "libclvet: ignoring %s in %s: it does not fit this device\n",
+                 entry.name.c_str(), path_.c_str());
+  }
+}
+
+const Store::Entry& Store::entry(const std::string& name, const std::function<Space()>& describe) {
+  auto found = entries_.find(name);
+  if (found == entries_.end()) {
+    Entry fresh = {name, describe(), {}};
+    settle(fresh);
+    found = entries_.emplace(name, std::move(fresh)).first;
+  }
+  return found->second;
+}
+
+const Choice& Store::use(const std::string& name, const std::function<Space()>& describe) {
+  const Entry& found = entry(name, describe);
+  if (std::ranges::count(used_, &found) == 0) {
+    used_.push_back(&found);
+  }
+  return found.choice;
+}
+
+std::vector<const Store::Entry*> Store::take_used() {
+  return std::exchange(used_, {});
+}
+
+void Store::try_out(const std::string& name, const Choice& choice) {
+  used_.clear();
+  entries_.erase(trial_.first);
+  entries_.erase(name);
+  trial_ = {name, choice};
+}
+
+}  // namespace clvet::tuning

@@ -1,0 +1,69 @@
+// The numbers that shape a kernel: shipped defaults, and over them what `clvet tune` has stored.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clvet::tuning {
+
+// Values by name. Those that a kernel reads are its -D options.
+using Choice = std::map<std::string, int, std::less<>>;
+
+// "DEPTH=8 TILE_M=128"
+std::string text_of(const Choice& choice, std::string_view before_each = "");
+std::optional<Choice> parse_choice(const std::string& text);
+
+struct Knob {
+  std::string name;
+  std::vector<int> values;
+};
+
+// All the forms that one kernel can take on one device.
+struct Space {
+  std::vector<Knob> knobs;
+  Choice shipped;
+  std::function<bool(const Choice&)> fits = [](const Choice&) { return true; };
+  // The routines that launch the kernel, with commas between them.
+  std::string users = {};
+
+  // Whether the knobs offer each value that is not the shipped one, and the whole fits.
+  bool permits(const Choice& choice) const;
+};
+
+// One device's choices. Not thread-safe.
+class Store {
+ public:
+  struct Entry {
+    std::string name;
+    Space space;
+    Choice choice;
+    bool is_on_trial = false;  // then it serves every size that it can, so that small cases meet it
+  };
+
+  // Reads the device's file, and says on the standard error if it has to ignore it.
+  Store(const std::string& device, const std::string& driver);
+
+  // `describe` is called the first time.
+  const Entry& entry(const std::string& name, const std::function<Space()>& describe);
+  // The same, for a kernel that is about to be launched.
+  const Choice& use(const std::string& name, const std::function<Space()>& describe);
+
+  // The entries that were used since the last call.
+  std::vector<const Entry*> take_used();
+  // Until the next call, a kernel takes this choice. An empty name ends the trial.
+  void try_out(const std::string& name, const Choice& choice);
+
+ private:
+  void settle(Entry& entry) const;
+
+  std::string path_;
+  std::map<std::string, Choice> stored_;
+  std::map<std::string, Entry> entries_;
+  std::vector<const Entry*> used_;
+  std::pair<std::string, Choice> trial_;
+};
+
+}  // namespace clvet::tuning
