@@ -2,7 +2,7 @@
 clvet_library(kernels
   SOURCES
     device_kernels.cpp scratch.cpp staging.cpp tuning.cpp tuning_file.cpp
-    blas/classic.cpp blas/convolution.cpp blas/gemm.cpp blas/level3.cpp blas/operands.cpp
+    blas/classic.cpp blas/convolution.cpp blas/copies.cpp blas/gemm.cpp blas/level3.cpp blas/operands.cpp
     blas/paths.cpp blas/products.cpp blas/programs.cpp blas/reductions.cpp blas/sequence.cpp
     blas/shapes.cpp blas/updates.cpp
     color/arguments.cpp color/convert.cpp color/host.cpp color/launch.cpp color/recipes.cpp

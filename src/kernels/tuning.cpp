@@ -88,17 +88,18 @@ const Store::Entry& Store::entry(const std::string& name, const std::function<Sp
   if (found == entries_.end()) {
     Entry fresh = {name, describe(), {}};
     settle(fresh);
+    fresh.options = text_of(fresh.choice, "-D");
     found = entries_.emplace(name, std::move(fresh)).first;
   }
   return found->second;
 }
 
-const Choice& Store::use(const std::string& name, const std::function<Space()>& describe) {
+const Store::Entry& Store::use(const std::string& name, const std::function<Space()>& describe) {
   const Entry& found = entry(name, describe);
   if (std::ranges::count(used_, &found) == 0) {
     used_.push_back(&found);
   }
-  return found.choice;
+  return found;
 }
 
 std::vector<const Store::Entry*> Store::take_used() {

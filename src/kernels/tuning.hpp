@@ -40,6 +40,7 @@ class Store {
     std::string name;
     Space space;
     Choice choice;
+    std::string options = {};  // the choice, for a compiler
     bool is_on_trial = false;  // then it serves every size that it can, so that small cases meet it
   };
 
@@ -49,7 +50,7 @@ class Store {
   // `describe` is called the first time.
   const Entry& entry(const std::string& name, const std::function<Space()>& describe);
   // The same, for a kernel that is about to be launched.
-  const Choice& use(const std::string& name, const std::function<Space()>& describe);
+  const Entry& use(const std::string& name, const std::function<Space()>& describe);
 
   // The entries that were used since the last call.
   std::vector<const Entry*> take_used();

@@ -12,9 +12,9 @@ typedef struct {
   long structure;
   long lower;
   long unit;
-} Shape;
+} Stored;
 
-INLINE Number shaped_element(global const Part* a, Dense as, Shape shape, long i, long j) {
+INLINE Number shaped_element(global const Part* a, Dense as, Stored shape, long i, long j) {
   if (i == j && shape.unit) {
     return from_real((Real)1);
   }
@@ -29,16 +29,39 @@ INLINE Number shaped_element(global const Part* a, Dense as, Shape shape, long i
   return i == j ? from_real(REAL_PART(value)) : conjugate_if(value, !is_stored);
 }
 
+// A whole tile on a CPU, square by square.
+INLINE void copy_in_registers(global const Part* a, long a_first, long a_step, bool transposes,
+                              bool conjugate, bool scales, Scalar alpha, global Part* b,
+                              long b_first, long b_step) {
+  _Pragma("nounroll") for (int e = 0; e < TILE * TILE / (LANES * LANES); ++e) {
+    const int i = e % (TILE / LANES) * LANES;
+    const int j = e / (TILE / LANES) * LANES;
+    const long from = a_first + (transposes ? i * a_step + j : i + j * a_step);
+    Run square[LANES];
+    UNROLL for (int line = 0; line < LANES; ++line) {
+      square[line] = load_run(a, from + line * a_step);
+    }
+    if (transposes) {
+      transpose(square);
+    }
+    UNROLL for (int line = 0; line < LANES; ++line) {
+      const Run run = conjugate_run_if(square[line], conjugate);
+      store_run(scales ? scaled_run(run, alpha) : run, b, b_first + i + (j + line) * b_step);
+    }
+  }
+}
+
 // b = alpha a, where b is whole and stored by columns. A tile passes through local memory, so that
 // both matrices are walked in the order of their addresses.
 KERNEL copy_matrix(long rows, long columns, Scalar alpha, global const Part* a, Dense as,
-                   Shape shape, global Part* b, Dense bs) {
+                   Stored shape, global Part* b, Dense bs) {
   local Number tile[TILE][TILE + 1];
   const uint tiles_down = (rows + TILE - 1) / TILE;
   const long top = (long)((uint)get_group_id(0) % tiles_down) * TILE;
   const long left = (long)((uint)get_group_id(0) / tiles_down) * TILE;
   const int height = min(rows - top, (long)TILE);
   const int width = min(columns - left, (long)TILE);
+  const bool scales = alpha.x != 1 || alpha.y != 0;
   const bool is_mirrored = shape.structure != GENERAL && (shape.lower ? top < left : top > left);
   if (shape.structure != GENERAL && (top == left || (is_mirrored && shape.structure == TRIANGULAR))) {
     for (int e = ITEM; e < TILE * width; e += GROUP) {
@@ -55,6 +78,11 @@ KERNEL copy_matrix(long rows, long columns, Scalar alpha, global const Part* a, 
     const long step = by_rows ? row_step : column_step;
     const int lines = by_rows ? height : width;
     const int length = by_rows ? width : height;
+    if (GROUP == 1 && lines == TILE && length == TILE) {
+      copy_in_registers(a, first, step, by_rows, conjugate, scales, alpha, b,
+                        bs.first + top + left * bs.column_step, bs.column_step);
+      return;
+    }
     _Pragma("unroll 4") for (int line = ITEM / TILE; line < lines; line += max(GROUP / TILE, 1)) {
       for (int e = ITEM % TILE; e < length; e += min(GROUP, TILE)) {
         tile[by_rows ? e : line][by_rows ? line : e] =
@@ -63,7 +91,6 @@ KERNEL copy_matrix(long rows, long columns, Scalar alpha, global const Part* a, 
     }
   }
   BARRIER(CLK_LOCAL_MEM_FENCE);
-  const bool scales = alpha.x != 1 || alpha.y != 0;
   for (int j = ITEM / TILE; j < width; j += max(GROUP / TILE, 1)) {
     const long first = bs.first + top + (left + j) * bs.column_step;
     for (int i = ITEM % TILE; i < height; i += min(GROUP, TILE)) {

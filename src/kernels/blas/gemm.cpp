@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/blas/copies.hpp"
 #include "kernels/blas/paths.hpp"
 #include "kernels/blas/shapes.hpp"
 
@@ -139,14 +140,14 @@ void run_on_cpu(Sequence& s, Job job) {
   // Below this many multiplications, a CPU takes longer to share the work out than to do it.
   constexpr std::size_t least_share = 1 << 19;
 
-  const Choice& shape = use_shape(s, Tunable::gemm_cpu);
+  const Shape shape = use_shape(s, Tunable::gemm_cpu);
   Gemm& g = job.g;
-  const std::size_t item_m = shape.at("ITEM_RUNS") * s.lanes();
-  const std::size_t item_n = shape.at("ITEM_N") / s.type().parts;
+  const std::size_t item_m = shape["ITEM_RUNS"] * s.lanes();
+  const std::size_t item_n = shape["ITEM_N"] / s.type().parts;
   const std::size_t panels_m = divide_up(g.m, item_m);
   const std::size_t panels_n = divide_up(g.n, item_n);
-  std::size_t down = divide_up(panels_m, shape.at("PANELS_M"));
-  std::size_t across = divide_up(panels_n, shape.at("PANELS_N"));
+  std::size_t down = divide_up(panels_m, shape["PANELS_M"]);
+  std::size_t across = divide_up(panels_n, shape["PANELS_N"]);
   const auto cut = [&] {
     g.cut_into(divide_up(panels_m, down) * item_m, divide_up(panels_n, across) * item_n);
   };
@@ -159,7 +160,7 @@ void run_on_cpu(Sequence& s, Job job) {
   for (cut(); !is_shared_well() && (g.tile_m > item_m || g.tile_n > item_n); cut()) {
     ++(g.tile_n == item_n || (g.tile_m > g.tile_n && g.tile_m > item_m) ? down : across);
   }
-  s.launch(s.kernel(Program::gemm_cpu, "gemm", shape), g.groups(), g, job.alpha, job.beta, job.a,
+  s.launch(s.kernel(Program::gemm_cpu, "gemm", shape.variant()), g.groups(), g, job.alpha, job.beta, job.a,
            job.b, job.c, upload_members(s, job));
 }
 
@@ -167,22 +168,41 @@ std::size_t partial_bytes(const Gemm& g, const TypeInfo& type) {
   return g.slices > 1 ? g.groups() * g.tile_m * g.tile_n * type.real_bytes() * type.parts : 0;
 }
 
+// The knobs of gemm_gpu.cl that the host needs.
+struct Tiles {
+  explicit Tiles(const Shape& shape)
+      : tile_m(shape["TILE_M"]),
+        tile_n(shape["TILE_N"]),
+        item_m(shape["ITEM_M"]),
+        item_n(shape["ITEM_N"]),
+        depth(shape["DEPTH"]) {}
+
+  std::size_t group() const { return tile_m / item_m * (tile_n / item_n); }
+
+  std::size_t tile_m;
+  std::size_t tile_n;
+  std::size_t item_m;
+  std::size_t item_n;
+  std::size_t depth;
+};
+
 // In multiplications of one compute unit. The constants are rough, and only rank the plans.
-double cost_of(const Gemm& g, const Choice& shape, const Sequence& s) {
+double cost_of(const Gemm& g, const Tiles& tiles, const Sequence& s) {
   constexpr double depths_to_start_and_end = 32;
-  constexpr double second_launch = 600'000;
+  constexpr double second_launch = 1'000'000;
   constexpr double partial_number = 40;
   constexpr double items_to_hide_latency = 256;
 
   const std::size_t units = s.device().compute_units;
   const auto turns = static_cast<double>(divide_up(g.busy_groups(), units));
-  const double item_m = shape.at("ITEM_M");
-  const double item_n = shape.at("ITEM_N");
-  const double tile_m = shape.at("TILE_M");
-  const double tile_n = shape.at("TILE_N");
+  const auto item_m = static_cast<double>(tiles.item_m);
+  const auto item_n = static_cast<double>(tiles.item_n);
+  const auto tile_m = static_cast<double>(tiles.tile_m);
+  const auto tile_n = static_cast<double>(tiles.tile_n);
+  const double items = turns * static_cast<double>(tiles.group());
   // Loads from local and from global memory, for each multiplication.
   const double overhead = 1 + 1 / item_m + 1 / item_n + 8 / tile_m + 8 / tile_n;
-  const double idleness = std::max(1.0, items_to_hide_latency / 2 / (turns * gemm_group(shape)));
+  const double idleness = std::max(1.0, (1 + items_to_hide_latency / items) / 2);
   const double sums = turns * tile_m * tile_n * overhead * idleness *
                       (static_cast<double>(g.slice_depth) + depths_to_start_and_end);
   const auto partials = static_cast<double>(partial_bytes(g, s.type()) / 4 / units);
@@ -193,17 +213,17 @@ double cost_of(const Gemm& g, const Choice& shape, const Sequence& s) {
 std::pair<Tunable, Gemm> plan_for_gpu(const Sequence& s, const Job& job) {
   std::vector<Tunable> kernels = {Tunable::gemm_small, Tunable::gemm_medium, Tunable::gemm_large};
   const auto on_trial = std::ranges::find_if(
-      kernels, [&](Tunable kernel) { return shape_entry(s, kernel).is_on_trial; });
+      kernels, [&](Tunable kernel) { return shape_of(s, kernel).is_on_trial(); });
   // A CPU that plays a GPU gains too little from larger tiles to repay their compiling.
   if (on_trial != kernels.end() || s.device().runs_on_cpu) {
     kernels = {on_trial != kernels.end() ? *on_trial : Tunable::gemm_small};
   }
   std::optional<std::tuple<double, Tunable, Gemm>> best;
   for (const Tunable kernel : kernels) {
-    const Choice& shape = shape_entry(s, kernel).choice;
+    const Tiles shape(shape_of(s, kernel));
     Gemm g = job.g;
-    g.cut_into(shape.at("TILE_M") / s.type().parts, shape.at("TILE_N") / s.type().parts);
-    const std::size_t depth = shape.at("DEPTH");
+    g.cut_into(shape.tile_m / s.type().parts, shape.tile_n / s.type().parts);
+    const std::size_t depth = shape.depth;
     const std::size_t tiles = g.busy_groups();
     for (const std::size_t load : {0, 1, 2, 4}) {
       // Some drivers end a loop after 65535 turns.
@@ -228,7 +248,7 @@ std::pair<Tunable, Gemm> plan_for_gpu(const Sequence& s, const Job& job) {
 
 void run_on_gpu(Sequence& s, const Job& job) {
   const auto [tunable, g] = plan_for_gpu(s, job);
-  Choice shape = use_shape(s, tunable);
+  const Shape shape = use_shape(s, tunable);
   const std::size_t lanes = gemm_width(s.type()) / s.type().parts;
   const auto has_whole_runs = [&, k = g.k](const Factor& f, std::size_t rows) {
     return (f.row_step == 1 ? rows : k) % lanes == 0;
@@ -236,17 +256,17 @@ void run_on_gpu(Sequence& s, const Job& job) {
   const bool aligned = is_aligned(s, job, 0, lanes) && is_aligned(s, job, 1, lanes) &&
                        is_aligned(s, job, 2, lanes) && has_whole_runs(g.a, g.m) &&
                        has_whole_runs(g.b, g.n);
-  shape.insert({{"WIDTH", gemm_width(s.type())},
-                {"GROUP", gemm_group(shape)},
-                {"ALIGNED", aligned ? 1 : 0},
-                {"A_ALONG_DEPTH", g.a.row_step != 1 ? 1 : 0},
-                {"B_ALONG_DEPTH", g.b.row_step != 1 ? 1 : 0}});
-  const Kernel kernel = s.kernel(Program::gemm_gpu, "gemm", shape);
-  cl_mem partials = g.slices > 1 ? s.passing_scratch(partial_bytes(g, s.type())) : nullptr;
+  Variant variant = shape.variant(aligned);
+  variant.group = static_cast<int>(Tiles(shape).group());
+  variant.width = gemm_width(s.type());
+  variant.options += g.a.row_step != 1 ? " -DA_ALONG_DEPTH=1" : " -DA_ALONG_DEPTH=0";
+  variant.options += g.b.row_step != 1 ? " -DB_ALONG_DEPTH=1" : " -DB_ALONG_DEPTH=0";
+  const Kernel kernel = s.kernel(Program::gemm_gpu, "gemm", variant);
+  cl_mem partials = g.slices > 1 ? s.scratch(partial_bytes(g, s.type())) : nullptr;
   s.launch(kernel, g.groups() * kernel.group, g, job.alpha, job.beta, job.a, job.b, job.c,
            upload_members(s, job), partials);
   if (g.slices > 1) {
-    const Kernel finish = s.kernel(Program::gemm_gpu, "finish_gemm", shape);
+    const Kernel finish = s.kernel(Program::gemm_gpu, "finish_gemm", variant);
     const std::size_t team = team_for_slices(finish, g.slices, g.m * g.n);
     s.launch(finish, g.m * g.n * team, g, job.alpha, job.beta, job.c, partials,
              static_cast<cl_int>(team));
@@ -271,21 +291,49 @@ bool run_on_tensor_cores(Sequence& s, const Job& job) {
   const std::size_t bytes = blocks * packed_rows * packed_depths * sizeof(cl_half);
   const std::size_t units = s.device().compute_units;
   const bool pays = bytes <= job.most_scratch && g.groups() * advantage >= units;
-  if (g.k == 0 || !(pays || shape_entry(s, Tunable::gemm_half).is_on_trial)) {
+  if (g.k == 0 || !(pays || shape_of(s, Tunable::gemm_half).is_on_trial())) {
     return false;
   }
-  Choice shape = use_shape(s, Tunable::gemm_half);
-  const bool wgmma = shape.at("WGMMA") != 0;
-  shape.insert({{"GROUP", wgmma ? 288 : 256}, {"ALIGNED", is_aligned(s, job, 2, 8) ? 1 : 0}});
-  const Kernel kernel = s.kernel(Program::gemm_half, "gemm", shape);
-  const Kernel pack = {s.kernel(Program::gemm_half, "pack", shape).handle, pack_group};
-  cl_mem packed = s.passing_scratch(bytes);
+  const Shape shape = use_shape(s, Tunable::gemm_half);
+  const bool wgmma = shape["WGMMA"] != 0;
+  const Variant variant = shape.variant(is_aligned(s, job, 2, 8));
+  const Kernel kernel = s.kernel(Program::gemm_half, "gemm", variant);
+  const Kernel pack = {s.kernel(Program::gemm_half, "pack", variant).handle, pack_group};
+  cl_mem packed = s.scratch(bytes);
   cl_mem members = upload_members(s, job);
   s.launch(pack, blocks * pack_group, g, job.a, is_aligned(s, job, 0, 8), job.b,
            is_aligned(s, job, 1, 8), members, packed);
   s.launch(kernel, (wgmma ? std::min(g.groups(), units) : g.groups()) * kernel.group, g, job.alpha,
            job.beta, packed, job.c, members);
   return true;
+}
+
+// cp.async is slow to transpose. So a factor that lies along its depth is transposed beforehand, if
+// each of its numbers will be used often enough to repay that.
+Job job_for(Sequence& s, Product p) {
+  constexpr std::size_t enough_uses = 1536;
+  constexpr std::size_t enough_numbers = 1 << 20;
+  const auto repays = [&](const Dense& factor, std::size_t uses) {
+    return factor.form.row_step != 1 && uses * s.type().parts >= enough_uses &&
+           factor.rows * factor.columns >= enough_numbers &&
+           factor.structure == Structure::general;
+  };
+  if (s.device().blas_path < Path::ampere || s.type().part_bytes == 2 || p.alpha == 0.0 ||
+      p.batches.count > 1 || !p.members.empty() || getenv("ZZ_DIRECT")) {
+    return job_of(p, s.type());
+  }
+  std::size_t numbers = 0;
+  if (repays(p.a, p.b.columns)) {
+    p.a = copied(s, p.a, false);
+    numbers += p.a.rows * p.a.columns;
+  }
+  if (repays(p.b.transposed(), p.a.rows)) {
+    p.b = copied(s, p.b, true);
+    numbers += p.b.rows * p.b.columns;
+  }
+  Job job = job_of(p, s.type());
+  job.most_scratch -= numbers * s.type().bytes();
+  return job;
 }
 
 }  // namespace
@@ -296,7 +344,8 @@ void enqueue(Sequence& s, const Product& product) {
       (adds_nothing && product.beta == 1.0)) {
     return;
   }
-  const Job job = job_of(product, s.type());
+  const Sequence::Step step(s);
+  const Job job = job_for(s, product);
   if (s.has_cpu_shape()) {
     return run_on_cpu(s, job);
   }

@@ -9,35 +9,6 @@
 // Not a power of two, so that the columns of b fall in different sets of the cache.
 #define B_PITCH (DEPTH + LANES)
 
-// Transposes a square of numbers: each round moves one bit from the row's index to the column's.
-INLINE void transpose(Run* runs) {
-#if LANES > 1
-#if PARTS == 1
-#define EVEN(run) (run).even
-#define ODD(run) (run).odd
-#elif WIDTH == 4
-#define EVEN(run) (run).s01
-#define ODD(run) (run).s23
-#elif WIDTH == 8
-#define EVEN(run) (run).s0145
-#define ODD(run) (run).s2367
-#else
-#define EVEN(run) (run).s014589cd
-#define ODD(run) (run).s2367abef
-#endif
-  UNROLL for (int round = 1; round < LANES; round *= 2) {
-    Run next[LANES];
-    UNROLL for (int i = 0; i < LANES / 2; ++i) {
-      next[i] = (Run)(EVEN(runs[2 * i]), EVEN(runs[2 * i + 1]));
-      next[i + LANES / 2] = (Run)(ODD(runs[2 * i]), ODD(runs[2 * i + 1]));
-    }
-    UNROLL for (int i = 0; i < LANES; ++i) {
-      runs[i] = next[i];
-    }
-  }
-#endif
-}
-
 // The run at place `r` of line `line` goes to packed[r / ITEM_RUNS][line][r % ITEM_RUNS] for a,
 // whose lines are depths, and to packed[line][r] for b, whose lines are its columns.
 INLINE int packed_at(bool of_a, int line, int r) {

@@ -13,6 +13,9 @@
 #error "this compiler does not make NVIDIA's PTX"
 #endif
 
+#ifndef SEGMENT
+#define SEGMENT 32
+#endif
 #define RUNS_M (ITEM_M / WIDTH)
 #define RUNS_N (ITEM_N / WIDTH)
 // Four more reals put the depths that are stored together in different banks.
@@ -62,7 +65,7 @@ INLINE Feed feed_of(int reals, int pitch, bool along_depth) {
   // Pieces that are transposed on their way must be single numbers for cp.async.
   feed.width = ALIGNED && !(ASYNCHRONOUS && along_depth) ? LANES : 1;
   // Along the depth, 32 bytes fill a memory transaction, and more would meet in a bank.
-  const int wanted = along_depth ? 32 / (int)sizeof(Number) / feed.width : GROUP;
+  const int wanted = along_depth ? SEGMENT / (int)sizeof(Number) / feed.width : GROUP;
   const int enough = wanted > GROUP / feed.lines ? wanted : GROUP / feed.lines;
   feed.span = enough < feed.length / feed.width ? enough : feed.length / feed.width;
   return feed;
@@ -105,7 +108,7 @@ INLINE Source source_of(Feed feed, global const Part* memory, Factor factor, lon
 
 #if ASYNCHRONOUS
 #define COPY(cache, bytes)                                                  \
-  asm volatile("cp.async." cache ".shared.global [%0], [%1], " bytes ", %2;" \
+  __asm__ volatile("cp.async." cache ".shared.global [%0], [%1], " bytes ", %2;" \
                :                                                            \
                : "r"((uint)(size_t)target), "l"(address), "r"(exists ? size : 0))
 
@@ -181,14 +184,14 @@ INLINE void multiply(Run sums[ITEM_N][RUNS_M], local const Real* a, local const 
       UNROLL for (int r = 0; r < RUNS_M; ++r) {
         Real d[4] = {sums[2 * j][r].x, sums[2 * j + 1][r].x, sums[2 * j][r].y, sums[2 * j + 1][r].y};
 #if MMA == 2
-        asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64"
+        __asm__("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64"
             " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
             : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
             : "d"(from_a[r][0].x), "d"(from_a[r][0].y), "d"(from_a[r][1].x), "d"(from_a[r][1].y),
               "d"(from_b[0]), "d"(from_b[1]));
 #else
         UNROLL for (int e = 0; e < 4; ++e) {
-          asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+          __asm__("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
               : "+d"(d[e % 2 * 2]), "+d"(d[e % 2 * 2 + 1])
               : "d"(e % 2 ? from_a[r][e / 2].y : from_a[r][e / 2].x), "d"(from_b[e / 2]));
         }
@@ -278,10 +281,10 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global cons
 #if ASYNCHRONOUS
   int filling = 0;
   for (int step = 1 - STAGES; step < steps; ++step) {
-    asm volatile("cp.async.wait_group %0;" : : "n"(STAGES - 2) : "memory");
+    __asm__ volatile("cp.async.wait_group %0;" : : "n"(STAGES - 2) : "memory");
     barrier(CLK_LOCAL_MEM_FENCE);
     FETCH(step + STAGES - 1, filling);
-    asm volatile("cp.async.commit_group;" : : : "memory");
+    __asm__ volatile("cp.async.commit_group;" : : : "memory");
     filling = filling == STAGES - 1 ? 0 : filling + 1;
     if (step >= 0) {
       multiply(sums, A_STAGE(filling), B_STAGE(filling));

@@ -31,10 +31,7 @@ INLINE void pack_block(global const ushort* source, Factor factor, long rows, lo
   const int tile_rows = of_a ? TILE_M : TILE_N;
   const bool along_depth = factor.row_step != 1;
   packed += (top / tile_rows * blocks_deep * 64 + begin) / 8 * tile_rows + top % tile_rows;
-  union {
-    uint4 whole;
-    ushort halves[8];
-  } chunks[4];
+  uint4 chunks[4];
   int places[4];
   UNROLL for (int e = 0; e < 4; ++e) {
     const int number = e * PACK_GROUP + ITEM;
@@ -45,16 +42,18 @@ INLINE void pack_block(global const ushort* source, Factor factor, long rows, lo
     global const ushort* first = source + factor.first + i * factor.row_step + l * factor.depth_step;
     places[e] = chunk * tile_rows + place;
     if (wide && along_depth && i < rows && l + 8 <= k) {
-      chunks[e].whole = *(global const uint4*)first;
+      chunks[e] = *(global const uint4*)first;
     } else {
       const int count = i < rows ? min(k - l, 8L) : 0;
-      UNROLL for (int h = 0; h < 8; ++h) {
-        chunks[e].halves[h] = h < count ? first[h * factor.depth_step] : 0;
+      uint h[8];
+      UNROLL for (int d = 0; d < 8; ++d) {
+        h[d] = d < count ? first[d * factor.depth_step] : 0;
       }
+      chunks[e] = (uint4)(h[0], h[2], h[4], h[6]) | (uint4)(h[1], h[3], h[5], h[7]) << 16;
     }
   }
   UNROLL for (int e = 0; e < 4; ++e) {
-    packed[places[e]] = chunks[e].whole;
+    packed[places[e]] = chunks[e];
   }
 }
 
@@ -166,7 +165,7 @@ INLINE ulong describe(uint address, int tile_rows) {
 INLINE void wait_for_phase(uint gate, uint parity) {
   uint done;
   do {
-    asm volatile(
+    __asm__ volatile(
         "{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2;"
         " selp.u32 %0, 1, 0, p; }"
         : "=r"(done)
@@ -176,7 +175,7 @@ INLINE void wait_for_phase(uint gate, uint parity) {
 }
 
 INLINE void copy_block(uint target, global const uint4* source, uint bytes, uint gate) {
-  asm volatile(
+  __asm__ volatile(
       "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
       :
       : "r"(target), "l"(source), "r"(bytes), "r"(gate)
@@ -185,7 +184,7 @@ INLINE void copy_block(uint target, global const uint4* source, uint bytes, uint
 
 INLINE void release(uint gate) {
   if (ITEM % 128 == 0) {
-    asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" : : "r"(gate) : "memory");
+    __asm__ volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" : : "r"(gate) : "memory");
   }
 }
 
@@ -199,9 +198,9 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, globa
 #define FULL(turn) ((uint)(size_t)&gates[0][(turn) % STAGES])
 #define EMPTY(turn) ((uint)(size_t)&gates[1][(turn) % STAGES])
   if (ITEM < STAGES) {
-    asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" : : "r"(FULL(ITEM)) : "memory");
-    asm volatile("mbarrier.init.shared::cta.b64 [%0], 2;" : : "r"(EMPTY(ITEM)) : "memory");
-    asm volatile("fence.proxy.async.shared::cta;" : : : "memory");
+    __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], 1;" : : "r"(FULL(ITEM)) : "memory");
+    __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], 2;" : : "r"(EMPTY(ITEM)) : "memory");
+    __asm__ volatile("fence.proxy.async.shared::cta;" : : : "memory");
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   const uint tiles = g.tiles_m * g.tiles_n * g.batches;
@@ -211,7 +210,7 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, globa
       const Stream stream = stream_of(g, locate(g, number, DEPTH, alpha, beta, members), packed);
       for (long step = 0; step < stream.steps; ++step, ++turn) {
         wait_for_phase(EMPTY(turn), (turn / STAGES & 1) ^ 1);
-        asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;"
+        __asm__ volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;"
                      :
                      : "r"(FULL(turn)), "r"(A_BYTES + B_BYTES)
                      : "memory");
@@ -233,22 +232,22 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, globa
     }
     _Pragma("nounroll") for (int step = 0; step < steps; ++step, ++turn) {
       wait_for_phase(FULL(turn), turn / STAGES & 1);
-      asm volatile(HIDDEN "wgmma.fence.sync.aligned;\n" : SUMS : : "memory");
+      __asm__ volatile(HIDDEN "wgmma.fence.sync.aligned;\n" : SUMS : : "memory");
       UNROLL for (int l = 0; l < DEPTH; l += 16) {
-        asm volatile(HIDDEN "wgmma.mma_async.sync.aligned.m64n256k16.f32.f16.f16 {" SUMS_TEXT
+        __asm__ volatile(HIDDEN "wgmma.mma_async.sync.aligned.m64n256k16.f32.f16.f16 {" SUMS_TEXT
                             "}, %128, %129, 1, 1, 1, 0, 0;\n"
                      : SUMS
                      : "l"(describe(STAGE(turn) + A_BYTES + l * TILE_N * 2 + ITEM / 128 * 1024,
                                     TILE_N)),
                        "l"(describe(STAGE(turn) + l * TILE_M * 2, TILE_M)));
       }
-      asm volatile(HIDDEN "wgmma.commit_group.sync.aligned;\n" : : : "memory");
-      asm volatile(HIDDEN "wgmma.wait_group.sync.aligned 1;\n" : : : "memory");
+      __asm__ volatile(HIDDEN "wgmma.commit_group.sync.aligned;\n" : : : "memory");
+      __asm__ volatile(HIDDEN "wgmma.wait_group.sync.aligned 1;\n" : : : "memory");
       if (step > 0) {
         release(EMPTY(turn - 1));
       }
     }
-    asm volatile(HIDDEN "wgmma.wait_group.sync.aligned 0;\n" : SUMS : : "memory");
+    __asm__ volatile(HIDDEN "wgmma.wait_group.sync.aligned 0;\n" : SUMS : : "memory");
     if (steps > 0) {
       release(EMPTY(turn - 1));
     }
@@ -260,7 +259,7 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, globa
 
 INLINE void copy_stage(uint target, global const uint4* source, int bytes) {
   UNROLL for (int e = 0; e < bytes / 16; e += GROUP) {
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;"
+    __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;"
                  :
                  : "r"(target + (e + ITEM) * 16), "l"(source + e + ITEM));
   }
@@ -272,7 +271,7 @@ INLINE uint4 load_blocks(uint address) {
   uint y;
   uint z;
   uint w;
-  asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+  __asm__ volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
                : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
                : "r"(address));
   return (uint4)(x, y, z, w);
@@ -293,7 +292,7 @@ INLINE void multiply(float* sums, uint stage) {
       UNROLL for (int r = 0; r < BLOCKS_DOWN; ++r) {
         float* d = sums + (s * BLOCKS_DOWN + r) * 4;
         const uint2 pair = r % 2 ? from_a[r / 2].yw : from_a[r / 2].xz;
-        asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"
+        __asm__("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"
             " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
             : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])
             : "r"(from_b.x), "r"(from_b.y), "r"(from_b.z), "r"(from_b.w), "r"(pair.x), "r"(pair.y));
@@ -313,14 +312,14 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, globa
   }
   int filling = 0;
   for (int step = 1 - STAGES; step < stream.steps; ++step) {
-    asm volatile("cp.async.wait_group %0;" : : "n"(STAGES - 2) : "memory");
+    __asm__ volatile("cp.async.wait_group %0;" : : "n"(STAGES - 2) : "memory");
     barrier(CLK_LOCAL_MEM_FENCE);
     const long next = step + STAGES - 1;
     if (next < stream.steps) {
       copy_stage((uint)(size_t)stages[filling], stream.a + next * (A_BYTES / 16), A_BYTES);
       copy_stage((uint)(size_t)stages[filling] + A_BYTES, stream.b + next * (B_BYTES / 16), B_BYTES);
     }
-    asm volatile("cp.async.commit_group;" : : : "memory");
+    __asm__ volatile("cp.async.commit_group;" : : : "memory");
     filling = filling == STAGES - 1 ? 0 : filling + 1;
     if (step >= 0) {
       multiply(sums, (uint)(size_t)stages[filling]);

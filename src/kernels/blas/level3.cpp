@@ -1,58 +1,14 @@
 // Level 3, as products and the copies that lead up to them.
 #include <algorithm>
 
+#include "kernels/blas/copies.hpp"
 #include "kernels/blas/gemm.hpp"
 #include "kernels/blas/solves.hpp"
-#include "kernels/blas/updates.hpp"
 
 namespace clvet::blas {
 namespace {
 
 using cl::divide_up;
-
-// As in copies.cl.
-struct Shape {
-  cl_long structure;
-  cl_long lower;
-  cl_long unit;
-};
-
-// b = alpha a, with all that a's structure implies written out.
-void copy_matrix(Sequence& s, Coefficient alpha, Dense a, Dense b) {
-  constexpr std::size_t tile = 32;
-  if (b.form.row_step != 1) {
-    a = a.transposed();
-    b = b.transposed();
-  }
-  if (a.structure == Structure::general && a.form.row_step == 1) {
-    const auto first_column = [](const Dense& m) {
-      return CheckedVector{m.buffer, m.rows, {m.form.first, 1, m.form.conjugate}};
-    };
-    return enqueue(s, Update{.alpha = alpha,
-                             .x = first_column(a),
-                             .z = first_column(b),
-                             .batches = a.columns,
-                             .x_distance = a.form.column_step,
-                             .z_distance = b.form.column_step});
-  }
-  const Kernel kernel = s.kernel(Program::copies, "copy_matrix", {});
-  s.launch(kernel, divide_up(a.rows, tile) * divide_up(a.columns, tile) * kernel.group,
-           cl_ulong{a.rows}, cl_ulong{a.columns}, alpha, a,
-           Shape{static_cast<cl_long>(a.structure), a.lower ? 1 : 0, a.unit ? 1 : 0}, b);
-}
-
-std::size_t bytes_of(const Sequence& s, const Dense& a) {
-  return a.rows * a.columns * s.type().bytes();
-}
-
-// A general copy in scratch memory.
-Dense copied(Sequence& s, const Dense& a, bool by_rows) {
-  cl_mem buffer = s.scratch(bytes_of(s, a));
-  const Dense copy = by_rows ? Dense::by_columns(buffer, a.columns, a.rows).transposed()
-                             : Dense::by_columns(buffer, a.rows, a.columns);
-  copy_matrix(s, 1, a, copy);
-  return copy;
-}
 
 // c = beta c
 void scale(Sequence& s, Coefficient beta, const Dense& c) {
@@ -213,7 +169,7 @@ void untyped::syr2k(const Request& request, Scalar alpha, const Matrix& a, const
   if (s.type().part_bytes == 2 && alpha != 0.0 && !as.is_empty()) {
     // Two products would round to halves in between, so this is one: [a b] [b a]^T.
     const std::size_t k = as.columns;
-    const Dense all = Dense::by_columns(s.scratch(3 * bytes_of(s, as)), as.rows, 3 * k);
+    const Dense all = Dense::by_columns(s.scratch(3 * k * as.rows * sizeof(Half)), as.rows, 3 * k);
     for (std::size_t i = 0; i < 3; ++i) {
       copy_matrix(s, 1, i == 1 ? bs : as, all.block(0, all.rows, i * k, k));
     }

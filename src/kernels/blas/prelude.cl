@@ -195,6 +195,36 @@ INLINE Number sum_of_lanes(Run a) {
   return sum;
 }
 
+// Transposes a square of numbers: each round moves one bit from the row's index to the column's.
+// For a CPU's vector registers only.
+INLINE void transpose(Run* runs) {
+#if LANES > 1 && GROUP == 1
+#if PARTS == 1
+#define EVEN(run) (run).even
+#define ODD(run) (run).odd
+#elif WIDTH == 4
+#define EVEN(run) (run).s01
+#define ODD(run) (run).s23
+#elif WIDTH == 8
+#define EVEN(run) (run).s0145
+#define ODD(run) (run).s2367
+#else
+#define EVEN(run) (run).s014589cd
+#define ODD(run) (run).s2367abef
+#endif
+  UNROLL for (int round = 1; round < LANES; round *= 2) {
+    Run next[LANES];
+    UNROLL for (int i = 0; i < LANES / 2; ++i) {
+      next[i] = (Run)(EVEN(runs[2 * i]), EVEN(runs[2 * i + 1]));
+      next[i + LANES / 2] = (Run)(ODD(runs[2 * i]), ODD(runs[2 * i + 1]));
+    }
+    UNROLL for (int i = 0; i < LANES; ++i) {
+      runs[i] = next[i];
+    }
+  }
+#endif
+}
+
 // The lane that index `i` has in a run that begins at `first`, or just past that end of the run.
 INLINE int lane_of(long i, long first) {
   return (int)clamp(i - first, -1L, (long)LANES);

@@ -24,7 +24,7 @@ struct Sums {
 // One launch over a matrix.
 struct Pass {
   Columns a;
-  Choice shape;
+  Variant variant = {};
   std::size_t slices = 1;
   std::size_t team = 1;
   std::size_t items = 0;  // for each slice
@@ -36,28 +36,29 @@ Pass plan(Sequence& s, const Columns& a, const CheckedVector& x) {
   // Below this many numbers, a CPU takes longer to share the work out than to do it.
   constexpr std::size_t cpu_share = 1 << 17;
 
-  Pass pass = {a, use_shape(s, a.transposed ? Tunable::down : Tunable::across)};
-  const std::size_t wanted = s.device().compute_units * pass.shape.extract("LOAD").mapped();
-  const std::size_t columns = pass.shape.at("COLUMNS");
+  Pass pass = {a};
+  const Shape shape = use_shape(s, a.transposed ? Tunable::down : Tunable::across);
+  const std::size_t wanted = s.device().compute_units * shape["LOAD"];
+  const std::size_t columns = shape["COLUMNS"];
   const std::size_t length = a.held_of(a.transposed ? a.form.rows : a.form.columns);
   std::size_t turns = cl::divide_up(length, columns);
   if (a.transposed) {
     const std::size_t runs = cl::divide_up(length, s.lanes());
-    pass.team = std::min<std::size_t>(std::bit_ceil(cl::divide_up(runs, 2)), pass.shape.at("GROUP"));
+    pass.team = std::min(std::bit_ceil(cl::divide_up(runs, 2)), shape["GROUP"]);
     pass.items = cl::divide_up(a.form.columns, columns) * pass.team;
     turns = cl::divide_up(runs, pass.team);
   } else {
-    pass.items = cl::divide_up(a.form.rows, s.lanes() * pass.shape.at("RUNS"));
+    pass.items = cl::divide_up(a.form.rows, s.lanes() * shape["RUNS"]);
   }
   const std::size_t outputs = a.transposed ? a.form.columns : a.form.rows;
-  // A second launch costs about as much as 8 turns.
+  // A second launch costs about as much as 16 turns.
   const std::size_t useful = s.has_cpu_shape() ? outputs * length / cpu_share
-                                               : (turns > 8 ? turns / 2 : 1);
+                                               : (turns > 16 ? turns / 2 : 1);
   pass.slices = std::max({std::min({wanted / pass.items, useful, turns}), std::size_t{1},
                           s.has_cpu_shape() ? 1 : cl::divide_up(turns, most_turns)});
   const bool is_aligned = a.form.growth == 0 && (!a.transposed || s.is_aligned(x)) &&
                           s.is_aligned(a.buffer, s.lanes(), {a.form.first, a.form.step});
-  pass.shape["ALIGNED"] = is_aligned ? 1 : 0;
+  pass.variant = shape.variant(is_aligned);
   return pass;
 }
 
@@ -76,6 +77,7 @@ std::vector<Pass> plan_all(Sequence& s, Columns a, const CheckedVector& x) {
 // y = alpha a x + beta y. If y is x, the sums go through scratch memory.
 void multiply(Sequence& s, Coefficient alpha, const Columns& a, const CheckedVector& x,
               Coefficient beta, const CheckedVector& y, bool in_place = false) {
+  const Sequence::Step step(s);
   const std::vector<Pass> passes = plan_all(s, a, x);
   std::size_t slices = 0;
   for (const Pass& pass : passes) {
@@ -86,19 +88,19 @@ void multiply(Sequence& s, Coefficient alpha, const Columns& a, const CheckedVec
                                : (a.unit ? LeftOut::unit_diagonal : LeftOut::nothing);
   const bool is_direct = slices == 1 && left_out == LeftOut::nothing && !in_place;
   cl_mem partials =
-      is_direct ? nullptr : s.passing_scratch(slices * y.size * s.type().real_bytes() * s.type().parts);
+      is_direct ? nullptr : s.scratch(slices * y.size * s.type().real_bytes() * s.type().parts);
   std::size_t first_partial = 0;
   for (const Pass& pass : passes) {
     // conj(a) x is conj(a conj(x)).
     s.launch(s.kernel(Program::products, pass.a.transposed ? "multiply_down" : "multiply_across",
-                      pass.shape),
+                      pass.variant),
              pass.items * pass.slices, pass.a, x.conjugated_if(pass.a.conjugate),
              Sums{y.size, pass.slices, first_partial, pass.a.conjugate ? 1 : 0}, partials, alpha,
              beta, y, static_cast<cl_int>(pass.team));
     first_partial += pass.slices * y.size;
   }
   if (!is_direct) {
-    const Kernel finish = s.kernel(Program::products, "finish_product", passes.front().shape);
+    const Kernel finish = s.kernel(Program::products, "finish_product", passes.front().variant);
     const std::size_t team = team_for_slices(finish, slices, y.size);
     s.launch(finish, cl::divide_up(y.size, finish.group > 1 ? 1 : finish_span) * team, a, x,
              Sums{y.size, slices, 0, 0}, partials, alpha, beta, y, static_cast<cl_int>(team),

@@ -59,17 +59,17 @@ cl::Program uncover_wgmma(const DeviceKernels& device, cl_program built) {
 }  // namespace
 
 cl_kernel build_kernel(DeviceKernels& device, Program program, const char* name,
-                       const tuning::Choice& defines) {
+                       std::string options) {
   const std::string_view body = bodies.at(static_cast<std::size_t>(program));
   // No warnings: x86 compilers print one for each wide vector that a function takes.
-  std::string options = "-w " + tuning::text_of(defines, "-D");
+  options += " -w";
   if (device.can_round_quotients) {
     options += " -cl-fp32-correctly-rounded-divide-sqrt";
   }
   return device.cache.kernel(body, options, name, [&] {
     cl::Program built = cl::build_program(device.context, device.device,
                                           std::string(prelude).append(body), options);
-    const bool has_wgmma = program == Program::gemm_half && defines.at("WGMMA") != 0;
+    const bool has_wgmma = program == Program::gemm_half && device.blas_path == Path::hopper;
     return has_wgmma ? uncover_wgmma(device, built.get()) : std::move(built);
   });
 }

@@ -18,8 +18,8 @@ enum class Program {
   gemm_half,
 };
 
-// `defines` holds all that the program's files ask the host for.
+// `options` defines all that the program's files ask the host for.
 cl_kernel build_kernel(DeviceKernels& device, Program program, const char* name,
-                       const tuning::Choice& defines);
+                       std::string options);
 
 }  // namespace clvet::blas

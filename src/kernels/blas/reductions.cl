@@ -109,7 +109,7 @@ INLINE void read_block(Run* runs, global const Part* x, Vector xs, long i, long 
   }
 }
 
-#define FOR_EACH_BLOCK(i, end)                           \
+#define FOR_EACH_BLOCK(i, end)                                 \
   const long end = min(n, ((long)get_group_id(0) + 1) * span); \
   for (long i = get_group_id(0) * span; i < end; i += BLOCK)
 
@@ -220,9 +220,10 @@ KERNEL search(int kind, long n, long span, global const Part* x, Vector xs, glob
   } runs = {found};
   Tally tally = empty_tally(kind);
   UNROLL_ON_GPU for (int lane = 0; lane < LANES; ++lane) {
-    const long run = runs.numbers[lane * PARTS];
-    const long index = get_group_id(0) * span + (run * GROUP + ITEM) * LANES + lane;
-    tally = merge(kind, tally, tally_of(keys.reals[lane * PARTS], 0, 0, run < 0 ? NO_INDEX : index));
+    const int run = runs.numbers[lane * PARTS];
+    const long index = get_group_id(0) * span + ((long)run * GROUP + ITEM) * LANES + lane;
+    // A NaN never wins.
+    tally = merge(kind, tally, tally_of(run < 0 ? NAN : keys.reals[lane * PARTS], 0, 0, index));
   }
   conclude(kind, tally, shared, partials, result, at);
 }

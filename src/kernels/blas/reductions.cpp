@@ -19,26 +19,26 @@ template <class... Rest>
 void reduce(Sequence& s, const char* name, Kind kind, const CheckedVector& x, bool is_aligned,
             Element result, const Rest&... rest) {
   // A second launch costs as much as a group's going through this many numbers.
-  const std::size_t least_span = s.has_cpu_shape() ? 1 << 17 : 1 << 14;
+  const std::size_t least_span = s.has_cpu_shape() ? 1 << 17 : 1 << 16;
   // Some drivers end a loop after 65535 turns.
   constexpr std::size_t most_blocks = 1 << 11;
   constexpr std::size_t tally_bytes = 40;
 
   const Buffer target = s.check().elements(result, "result", 1, bytes_of_result(kind, s.type()));
-  Choice shape = use_shape(s, Tunable::reduce);
-  const std::size_t block = s.lanes() * shape.at("RUNS") * shape.at("GROUP");
-  const std::size_t wanted = s.device().compute_units * shape.extract("LOAD").mapped();
+  const Shape shape = use_shape(s, Tunable::reduce);
+  const std::size_t block = s.lanes() * shape["RUNS"] * shape["GROUP"];
+  const std::size_t wanted = s.device().compute_units * shape["LOAD"];
   const std::size_t blocks = std::min(cl::divide_up(x.size, wanted * block), most_blocks);
   const std::size_t span = std::max(
       blocks * block, x.size <= least_span || s.has_cpu_shape() ? std::max(least_span, block) : 0);
   const std::size_t groups = std::max<std::size_t>(cl::divide_up(x.size, span), 1);
-  shape["ALIGNED"] = is_aligned ? 1 : 0;
-  const Kernel kernel = s.kernel(Program::reductions, name, shape);
+  const Variant variant = shape.variant(is_aligned);
+  const Kernel kernel = s.kernel(Program::reductions, name, variant);
   cl_mem partials = groups > 1 ? s.scratch(groups * tally_bytes) : nullptr;
   s.launch(kernel, groups * kernel.group, kind, cl_ulong{x.size}, cl_ulong{span}, x, partials,
            target, cl_ulong{result.offset}, rest...);
   if (groups > 1) {
-    s.launch(s.kernel(Program::reductions, "merge_partials", shape), 1, kind,
+    s.launch(s.kernel(Program::reductions, "merge_partials", variant), 1, kind,
              static_cast<cl_int>(groups), partials, target, cl_ulong{result.offset});
   }
   s.finish();

@@ -72,27 +72,33 @@ bool Sequence::is_aligned(const CheckedVector& x) const {
   return x.form.step == 1 && is_aligned(x.buffer, lanes(), {x.form.first});
 }
 
-Kernel Sequence::kernel(Program program, const char* name, Choice defines) {
-  defines.insert({{"PART_BYTES", static_cast<int>(type_.part_bytes)},
-                  {"PARTS", static_cast<int>(type_.parts)},
-                  {"WIDTH", width()},
-                  {"GROUP", usual_group()},
-                  {"ALIGNED", 0},
-                  {"WHOLE_NUMBERS", checker_.has_whole_numbers() ? 1 : 0}});
-  return {build_kernel(*device_, program, name, defines),
-          static_cast<std::size_t>(defines.at("GROUP"))};
+Kernel Sequence::kernel(Program program, const char* name, const Variant& variant) {
+  const std::size_t group = variant.group != 0 ? variant.group : usual_group();
+  std::string options;
+  options.reserve(400);
+  options += variant.options;
+  const auto define = [&](std::string_view option, std::size_t value) {
+    options.append(option).append(std::to_string(value));
+  };
+  define(" -DPART_BYTES=", type_.part_bytes);
+  define(" -DPARTS=", type_.parts);
+  define(" -DWIDTH=", variant.width != 0 ? variant.width : width());
+  define(" -DGROUP=", group);
+  define(" -DALIGNED=", variant.is_aligned ? 1 : 0);
+  define(" -DWHOLE_NUMBERS=", checker_.has_whole_numbers() ? 1 : 0);
+  return {build_kernel(*device_, program, name, std::move(options)), group};
 }
 
 cl_mem Sequence::scratch(std::size_t bytes) {
-  return scratch_.emplace_back(device_->scratch.take(bytes, queue_, is_in_order_)).buffer.get();
-}
-
-cl_mem Sequence::passing_scratch(std::size_t bytes) {
-  if (!passing_ || scratch_[*passing_].bytes < bytes) {
-    scratch(bytes);
-    passing_ = scratch_.size() - 1;
+  std::size_t found = scratch_in_use_;
+  while (found < scratch_.size() && scratch_[found].bytes < bytes) {
+    ++found;
   }
-  return scratch_[*passing_].buffer.get();
+  if (found == scratch_.size()) {
+    scratch_.push_back(device_->scratch.take(bytes, queue_, is_in_order_));
+  }
+  std::swap(scratch_[found], scratch_[scratch_in_use_]);
+  return scratch_[scratch_in_use_++].buffer.get();
 }
 
 cl_mem Sequence::upload(std::span<const Member> members) {

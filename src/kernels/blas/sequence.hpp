@@ -12,6 +12,14 @@ struct Kernel {
   std::size_t group;
 };
 
+// How a program is built: see prelude.cl. A group or width of 0 stands for the usual one.
+struct Variant {
+  std::string options = {};
+  int group = 0;
+  int width = 0;
+  bool is_aligned = false;
+};
+
 // One problem of a batch.
 struct Member {
   std::array<cl_long, 4> offsets;
@@ -23,6 +31,17 @@ struct Member {
 // of queue. The device's mutex is held throughout, so calls never interleave on a queue.
 class Sequence {
  public:
+  // A part of a call, whose scratch memory the later parts may use again.
+  class Step {
+   public:
+    explicit Step(Sequence& sequence) : sequence_(sequence), before_(sequence.scratch_in_use_) {}
+    ~Step() { sequence_.scratch_in_use_ = before_; }
+
+   private:
+    Sequence& sequence_;
+    std::size_t before_;
+  };
+
   explicit Sequence(const untyped::Request& request);
 
   const TypeInfo& type() const { return type_; }
@@ -43,13 +62,10 @@ class Sequence {
   bool is_aligned(Buffer buffer, std::size_t lanes, std::initializer_list<cl_long> distances) const;
   bool is_aligned(const CheckedVector& x) const;
 
-  // What `defines` leaves out of the list in prelude.cl gets its usual value.
-  Kernel kernel(Program program, const char* name, Choice defines);
-  // These last until the call's work is done.
+  Kernel kernel(Program program, const char* name, const Variant& variant = {});
+  // These last until the call's work is done, or scratch memory until the end of its Step.
   cl_mem scratch(std::size_t bytes);
   cl_mem upload(std::span<const Member> members);
-  // This one only until it is asked for again.
-  cl_mem passing_scratch(std::size_t bytes);
 
   // On at least `items` work-items.
   template <class... Arguments>
@@ -94,7 +110,7 @@ class Sequence {
   cl::Event previous_;
   cl_event previous_handle_ = nullptr;
   std::vector<Scratch> scratch_;
-  std::optional<std::size_t> passing_;  // its place in scratch_
+  std::size_t scratch_in_use_ = 0;  // the first so many
   std::vector<cl::Memory> uploads_;
 };
 

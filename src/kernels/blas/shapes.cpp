@@ -76,7 +76,7 @@ Space reduce(const Sequence& s) {
   constexpr int tally_bytes = 40;
   return streaming(s,
                    {.knobs = {{"RUNS", {1, 2, 4, 8}}, {"LOAD", {2, 4, 8, 16, 32}}},
-                    .shipped = {{"RUNS", 4}, {"LOAD", 8}},
+                    .shipped = {{"RUNS", s.device().runs_on_cpu ? 4 : 8}, {"LOAD", 8}},
                     .users = "dot,dotu,dotc,nrm2,asum,sum,amax,amin,max,min"},
                    tally_bytes);
 }
@@ -87,7 +87,8 @@ Space product(const Sequence& s) {
   Space space = {.knobs = {{"COLUMNS", {2, 4, 8, 16}},
                            {"LOAD", cpu ? std::vector{2, 4, 8} : std::vector{512, 1024, 2048, 4096}}},
                  .shipped = {{"RUNS", cpu ? 512 : 1},
-                             {"COLUMNS", s.device().runs_on_cpu && !cpu ? 4 : 8},
+                             {"GROUP", std::min(s.usual_group(), 128)},
+                             {"COLUMNS", cpu ? 8 : 4},
                              {"LOAD", cpu ? 4 : 1024}},
                  .users = level2_products};
   return streaming(s, std::move(space), static_cast<int>(s.type().real_bytes() * s.type().parts));
@@ -130,20 +131,18 @@ struct GemmRow {
   std::array<std::array<int, 6>, 3> shapes;
 };
 
-constexpr std::array<GemmRow, 7> gemm_rows = {{
-    {Path::gpu, 2, {{{128, 128, 8, 8, 8, 2}, {64, 64, 8, 4, 16, 2}, {32, 32, 4, 4, 16, 2}}}},
-    {Path::gpu, 4, {{{128, 128, 8, 8, 8, 2}, {64, 64, 8, 4, 16, 2}, {32, 32, 4, 4, 16, 2}}}},
-    {Path::gpu, 8, {{{128, 64, 8, 4, 8, 2}, {64, 64, 4, 4, 8, 2}, {32, 32, 4, 4, 16, 2}}}},
-    {Path::ampere, 4, {{{128, 128, 8, 8, 8, 4}, {64, 64, 8, 4, 16, 3}, {32, 32, 4, 4, 16, 4}}}},
+constexpr std::array<GemmRow, 5> gemm_rows = {{
+    {Path::gpu, 2, {{{128, 128, 8, 8, 16, 2}, {64, 64, 8, 8, 16, 2}, {32, 32, 4, 4, 16, 2}}}},
+    {Path::gpu, 4, {{{128, 128, 8, 8, 16, 2}, {64, 64, 8, 8, 16, 2}, {32, 32, 4, 4, 16, 2}}}},
+    {Path::gpu, 8, {{{128, 64, 8, 8, 8, 2}, {64, 64, 8, 4, 8, 2}, {32, 32, 4, 4, 16, 2}}}},
+    {Path::ampere, 4, {{{128, 64, 8, 8, 16, 3}, {64, 64, 8, 8, 16, 3}, {32, 32, 4, 4, 16, 3}}}},
     {Path::ampere, 8, {{{128, 64, 8, 8, 8, 3}, {64, 64, 4, 8, 8, 4}, {32, 32, 2, 4, 16, 4}}}},
-    {Path::hopper, 4, {{{128, 128, 8, 8, 16, 3}, {64, 64, 8, 4, 16, 3}, {32, 32, 4, 4, 16, 4}}}},
-    {Path::hopper, 8, {{{128, 64, 8, 8, 16, 3}, {64, 64, 4, 8, 16, 3}, {32, 32, 2, 4, 16, 4}}}},
 }};
 
 bool gemm_fits(const Choice& c, const Limits& limits) {
-  const int group = gemm_group(c);
   const int tile_m = c.at("TILE_M");
   const int tile_n = c.at("TILE_N");
+  const int group = tile_m / c.at("ITEM_M") * (tile_n / c.at("ITEM_N"));
   const int local_reals = c.at("STAGES") * c.at("DEPTH") * (tile_m + tile_n + 8);
   const bool fills_warps =
       c.at("MMA") == 0 || (tile_m >= 8 * c.at("ITEM_M") && tile_n >= 4 * c.at("ITEM_N"));
@@ -177,13 +176,13 @@ Space gemm_gpu(const Sequence& s) {
   Limits limits = limits_of(s);
   limits.width = gemm_width(s.type());
   space.fits = [limits](const Choice& c) { return gemm_fits(c, limits); };
-  return fitted(std::move(space), "TILE_M", "TILE_N", 8);
+  return fitted(fitted(std::move(space), "DEPTH", "DEPTH", 8), "TILE_M", "TILE_N", 8);
 }
 
 Space gemm_half(const Sequence& s) {
   const bool wgmma = s.device().blas_path == Path::hopper;
   return {.knobs = {{"DEPTH", {16, 32, 64}}, {"STAGES", {2, 3, 4, 5, 6, 8}}},
-          .shipped = {{"DEPTH", wgmma ? 64 : 16}, {"STAGES", 4}, {"WGMMA", wgmma ? 1 : 0}},
+          .shipped = {{"DEPTH", wgmma ? 64 : 16}, {"STAGES", 4}, {"WGMMA", wgmma ? 1 : 0}, {"GROUP", wgmma ? 288 : 256}},
           .fits =
               [limits = limits_of(s)](const Choice& c) {
                 constexpr int bytes_for_a_depth = (256 + 128) * 2;
@@ -211,9 +210,12 @@ constexpr std::array<Row, 9> rows = {{{"update", update},
 // "blas/gemm_large/f32/hopper". Only GEMM differs among the paths of a GPU.
 std::string name_in_store(const Sequence& s, Tunable kernel) {
   const Path path = *s.device().blas_path;
-  return std::string("blas/") + rows.at(static_cast<std::size_t>(kernel)).name + "/" +
-         s.type().name + "/" +
-         name_of(kernel < Tunable::gemm_cpu ? std::min(path, Path::gpu) : path);
+  std::string name;
+  name.reserve(40);
+  name.append("blas/").append(rows.at(static_cast<std::size_t>(kernel)).name).append("/");
+  name.append(s.type().name).append("/");
+  name.append(name_of(kernel < Tunable::gemm_cpu ? std::min(path, Path::gpu) : path));
+  return name;
 }
 
 std::function<Space()> describer(const Sequence& s, Tunable kernel) {
@@ -222,21 +224,21 @@ std::function<Space()> describer(const Sequence& s, Tunable kernel) {
 
 }  // namespace
 
-const tuning::Store::Entry& shape_entry(const Sequence& sequence, Tunable kernel) {
-  return sequence.device().tuning.entry(name_in_store(sequence, kernel),
-                                        describer(sequence, kernel));
+Variant Shape::variant(bool is_aligned) const {
+  const auto group = entry_->choice.find("GROUP");
+  return {entry_->options, group != entry_->choice.end() ? group->second : 0, 0, is_aligned};
 }
 
-const Choice& use_shape(const Sequence& sequence, Tunable kernel) {
-  return sequence.device().tuning.use(name_in_store(sequence, kernel), describer(sequence, kernel));
+Shape shape_of(const Sequence& s, Tunable kernel) {
+  return Shape(s.device().tuning.entry(name_in_store(s, kernel), describer(s, kernel)));
+}
+
+Shape use_shape(const Sequence& s, Tunable kernel) {
+  return Shape(s.device().tuning.use(name_in_store(s, kernel), describer(s, kernel)));
 }
 
 int gemm_width(const TypeInfo& type) {
   return type.part_bytes == 8 ? 2 : 4;
-}
-
-int gemm_group(const Choice& shape) {
-  return shape.at("TILE_M") / shape.at("ITEM_M") * (shape.at("TILE_N") / shape.at("ITEM_N"));
 }
 
 }  // namespace clvet::blas

@@ -17,13 +17,25 @@ enum class Tunable {
   gemm_half,
 };
 
-// For weighing a kernel against others.
-const tuning::Store::Entry& shape_entry(const Sequence& sequence, Tunable kernel);
-// For launching it.
-const Choice& use_shape(const Sequence& sequence, Tunable kernel);
+class Shape {
+ public:
+  explicit Shape(const tuning::Store::Entry& entry) : entry_(&entry) {}
 
-// The reals in a run of gemm_gpu.cl, and the work-items in its group.
+  std::size_t operator[](std::string_view knob) const { return entry_->choice.find(knob)->second; }
+  bool is_on_trial() const { return entry_->is_on_trial; }
+  // With the group of its knob GROUP, if it has one.
+  Variant variant(bool is_aligned = false) const;
+
+ private:
+  const tuning::Store::Entry* entry_;
+};
+
+// For weighing a kernel against others.
+Shape shape_of(const Sequence& sequence, Tunable kernel);
+// For launching it.
+Shape use_shape(const Sequence& sequence, Tunable kernel);
+
+// The reals in a run of gemm_gpu.cl.
 int gemm_width(const TypeInfo& type);
-int gemm_group(const Choice& shape);
 
 }  // namespace clvet::blas

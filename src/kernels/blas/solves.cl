@@ -92,7 +92,7 @@ KERNEL solve_vector(global const Part* a, Matrix as, System system, global Part*
         value = found[row - base];
       } else {
         value = element(x, xs, row);
-        _Pragma("unroll 8") for (int l = max(0L, row - system.reach - base); l < STEP; ++l) {
+        _Pragma("unroll 16") for (int l = max(0L, row - system.reach - base); l < STEP; ++l) {
           value -= times(coefficient(a, as, system, row, base + l), found[l]);
         }
       }

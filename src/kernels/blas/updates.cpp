@@ -8,10 +8,9 @@
 namespace clvet::blas {
 
 UpdateKernel update_kernel(Sequence& s, const char* name, bool is_aligned) {
-  Choice shape = use_shape(s, Tunable::update);
-  shape["ALIGNED"] = is_aligned ? 1 : 0;
-  return {s.kernel(Program::updates, name, shape), shape.at("RUNS") * s.lanes(),
-          static_cast<std::size_t>(shape.at("COLUMNS"))};
+  const Shape shape = use_shape(s, Tunable::update);
+  return {s.kernel(Program::updates, name, shape.variant(is_aligned)), shape["RUNS"] * s.lanes(),
+          shape["COLUMNS"]};
 }
 
 void enqueue(Sequence& s, const Update& u) {
@@ -88,7 +87,7 @@ void set_up(Sequence& s, const char* kernel, const std::array<Place, count>& pla
   require_real(s);
   std::apply(
       [&](const auto&... place) {
-        s.launch(s.kernel(Program::rotations, kernel, {{"GROUP", 1}}), 1, place...);
+        s.launch(s.kernel(Program::rotations, kernel, {.group = 1}), 1, place...);
       },
       places);
   s.finish();
