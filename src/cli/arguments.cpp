@@ -33,6 +33,14 @@ void add_file_option(CLI::App& command, const std::string& name, std::string& pa
   });
 }
 
+void add_seconds_option(CLI::App& command, const std::string& name, double& value,
+                        const std::string& help) {
+  command.add_option(name, value, help)->check([](const std::string& text) {
+    const double seconds = std::atof(text.c_str());
+    return seconds > 0 && seconds <= 1e6 ? "" : "'" + text + "' is not above 0 and up to 1e6";
+  });
+}
+
 void add_fail_on_option(CLI::App& command, Typed& typed) {
   add_list_option(command, "--fail-on", typed.fail_on, "BASIS,...",
                   "The bases that count for the exit status: spec, derived, policy (default: all)");
@@ -63,13 +71,8 @@ void add_run_options(CLI::App& command, Arguments& arguments, Typed& typed) {
       .add_option("--jobs", arguments.jobs,
                   "Workers at a time in a check (default: the cores, up to 16)")
       ->check(CLI::Range(1, 1024));
-  command
-      .add_option("--timeout", arguments.timeout,
-                  "Seconds for each case (default: 120, or 1200 with --full)")
-      ->check([](const std::string& text) {
-        const double seconds = std::atof(text.c_str());
-        return seconds > 0 && seconds <= 1e6 ? "" : "'" + text + "' is not above 0 and up to 1e6";
-      });
+  add_seconds_option(command, "--timeout", arguments.timeout,
+                     "Seconds for each case (default: 120, or 1200 with --full)");
   command.add_flag("--in-process", arguments.in_process,
                    "Use no workers, for a debugger: a crash or a hang then ends the run");
 }
@@ -178,6 +181,11 @@ std::optional<Arguments> parse_arguments(const Suites& suites, int count, char**
     add_verdict_options(*command, arguments, typed);
     add_suite_options(*command, suites, arguments.settings);
   }
+  CLI::App& tune =
+      *app.add_subcommand("tune", "Find and store faster kernel parameters for this device");
+  tune.add_option("what", arguments.selectors, "Selectors of benchmarks, such as blas/gemm/type=f32");
+  add_seconds_option(tune, "--budget", arguments.budget, "Seconds for the search (default: 120)");
+  add_run_options(tune, arguments, typed);
   CLI::App& repro = *app.add_subcommand(
       "repro", "Write a stand-alone program that shows a failure, and a bug report");
   repro.add_option("id", arguments.selectors, "The case, or a test file for its first failure")

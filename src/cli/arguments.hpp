@@ -32,6 +32,7 @@ struct Arguments {
   std::string junit;
   Shard shard;
   double tolerance = 5;  // per cent
+  double budget = 120;   // seconds
   std::uint64_t seed = 1;
   std::size_t jobs = 0;  // 0 for as many as suit the machine
   double timeout = 0;    // 0 for the default

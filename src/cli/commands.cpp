@@ -14,6 +14,7 @@
 #include "runner/drivers.hpp"
 #include "runner/reproduce.hpp"
 #include "runner/test_files.hpp"
+#include "runner/tuning.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {
@@ -150,6 +151,42 @@ Exit run_cases(const Suites& suites, const Arguments& arguments, Mode mode) {
   return gaps.unfinished ? Exit::interrupted : exit_status(reports.front(), arguments.fail_on);
 }
 
+Exit tune_kernels(const Suites& suites, Arguments arguments) {
+  const ImplSpec own = ImplSpec::parse("clvet");
+  if ((!arguments.impls.empty() && arguments.impls != std::vector{own}) ||
+      arguments.reference.name != exact_reference) {
+    throw UsageError("tune takes no other --impl than clvet, and no other --reference than exact");
+  }
+  if (arguments.in_process) {
+    throw UsageError("tune needs its workers to survive a crash, so it takes no --in-process");
+  }
+  arguments.impls = {own};
+  if (arguments.selectors.empty()) {
+    arguments.selectors = {"blas/gemm,gemv,dot,axpy/type=f32"};
+  }
+  const Stop stop;
+  Plan plan = make_plan(suites, arguments, Mode::bench, stop);
+  Suites at_tuning_sizes = suites;
+  for (Suite& suite : at_tuning_sizes) {
+    for (Test& test : suite.tests) {
+      if (auto& benchmark = test.benchmark; benchmark && !benchmark->tuning_ladders[0].empty()) {
+        benchmark->ladder = benchmark->tuning_ladders[plan.header.device.type == "cpu" ? 1 : 0];
+      }
+    }
+  }
+  plan.selection = select_cases(at_tuning_sizes, arguments.selectors, Mode::bench);
+  print(stdout, describe_run(plan.header));
+  const auto say_on = [](std::FILE* stream) {
+    return [stream](const std::string& line) { print(stream, printable(line) + "\n"); };
+  };
+  const TuningOutcome outcome = run_tuning(
+      plan, {arguments.budget, arguments.jobs, arguments.timeout > 0, say_on(stderr), say_on(stdout)});
+  if (outcome.has_findings) {
+    return Exit::findings;
+  }
+  return outcome.kernels > 0 ? Exit::as_expected : Exit::could_not_run;
+}
+
 // A name that no file has yet, so that a reproducer which the user has edited is never lost.
 std::string new_file_for(const CaseId& id, const std::string& extension) {
   std::string stem = fmt::format("repro-{}-{}", id.suite(), id.test());
@@ -210,6 +247,9 @@ Exit run_command(const Suites& suites, const Arguments& arguments) {
   }
   if (arguments.command == "init") {
     return write_test_file(arguments);
+  }
+  if (arguments.command == "tune") {
+    return tune_kernels(suites, arguments);
   }
   if (arguments.command == "repro") {
     return write_reproducer(suites, arguments);

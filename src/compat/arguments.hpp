@@ -1,7 +1,7 @@
 // What CLBlast's and CBLAS's parameter lists have in common: the same flags, by the same numbers.
 #pragma once
 
-#include "kernels/blas/classic.hpp"
+#include "clvet/blas_classic.hpp"
 
 namespace clvet::compat {
 

@@ -1,6 +1,6 @@
 # The routines of CLBlast's and CBLAS's interfaces. wrappers.cmake makes the functions from these.
 #
-# A row is a routine's name in kernels/blas/classic.hpp, the prefixes that name its types, and its
+# A row is a routine's name in clvet/blas_classic.hpp, the prefixes that name its types, and its
 # parameters. CBLAS has no halves. An operand is NAME:SHAPE, with + before it if it is updated and
 # = if it is only written. cblas_call.hpp explains the shapes that CBLAS has.
 

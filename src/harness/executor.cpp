@@ -2,6 +2,7 @@
 
 #include "harness/measure.hpp"
 #include "harness/shared_library.hpp"
+#include "harness/tunable.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {
@@ -112,7 +113,12 @@ void Executor::dispatch(const Request& request, Reply& reply) {
       break;
     case Action::check:
     case Action::verify:
-      run_case(request, reply);
+      request.candidate ? tune(request, reply) : run_case(request, reply);
+      break;
+    case Action::survey:
+    case Action::recheck:
+    case Action::store:
+      tune(request, reply);
       break;
     case Action::try_trial:
     case Action::reproduce:
@@ -120,8 +126,32 @@ void Executor::dispatch(const Request& request, Reply& reply) {
       run_one_trial(request, reply);
       break;
     case Action::sample:
-      reply.record.timing = sample();
+      reply.record.timing = sample(request.candidate.has_value());
       break;
+  }
+}
+
+void Executor::tune(const Request& request, Reply& reply) {
+  set_up(request.assignment);
+  auto& tunable = dynamic_cast<Tunable&>(*implementation_);
+  const Candidate candidate = request.candidate.value_or(Candidate());
+  if (request.action == Action::store) {
+    reply.library.path = tunable.store(candidate);
+    return;
+  }
+  tunable.try_out(candidate);
+  if (request.action == Action::recheck) {
+    run(*trial_);
+    if (Verdict verdict = judge(*trial_, nullptr)) {
+      set_failure(reply.record, std::move(*verdict));
+    }
+  } else {
+    Request plain = request;
+    plain.action = request.action == Action::check ? Action::check : Action::verify;
+    run_case(plain, reply);
+  }
+  if (reply.record.status == Status::pass) {
+    reply.kernels = tunable.kernels_used(request.id, request.action == Action::survey);
   }
 }
 
@@ -134,10 +164,7 @@ const Test& Executor::test_of(const CaseId& id) const {
   return row_named(row_named(suites_, id.suite()).tests, id.test());
 }
 
-const Test& Executor::enter_case(const Request& request) {
-  copy_.reset();
-  trial_.reset();
-  const Assignment& assignment = request.assignment;
+void Executor::set_up(const Assignment& assignment) {
   // The driver loads before any library, which could bring a C++ runtime too old for it.
   if (!device_) {
     device_.emplace(assignment.device);
@@ -148,6 +175,13 @@ const Test& Executor::enter_case(const Request& request) {
     loaded->set_up(*device_);
     implementation_ = std::move(loaded);
   }
+}
+
+const Test& Executor::enter_case(const Request& request) {
+  copy_.reset();
+  trial_.reset();
+  const Assignment& assignment = request.assignment;
+  set_up(assignment);
   case_.emplace(Case{request.id, Random(derive_seed(assignment.seed, request.id.str())),
                      assignment.full, *device_, implementation_.get(), on_host_,
                      assignment.settings});
@@ -286,7 +320,7 @@ void Executor::run_one_trial(const Request& request, Reply& reply) {
 Verdict Executor::get_ready_to_time(const Request& request, const Bytes* reference,
                                     Timing& timing) {
   timing.work = trial_->work();
-  if (on_host_) {
+  if (on_host_ || request.candidate) {
     return std::nullopt;
   }
   trial_->upload();
@@ -300,13 +334,13 @@ Verdict Executor::get_ready_to_time(const Request& request, const Bytes* referen
   return judge(*copy_, nullptr);
 }
 
-Timing Executor::sample() {
+Timing Executor::sample(bool kernel_only) {
   Timing timing;
   timing.kernel = {take_sample([&] { trial_->launch(); })};
   if (copy_) {
     timing.copy = {take_sample([&] { copy_->launch(); })};
   }
-  timing.full = on_host_ ? timing.kernel : std::vector{take_sample([&] { trial_->round_trip(); })};
+  timing.full = on_host_ || kernel_only ? timing.kernel : std::vector{take_sample([&] { trial_->round_trip(); })};
   return timing;
 }
 

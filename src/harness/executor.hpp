@@ -36,13 +36,15 @@ class Executor {
   void dispatch(const Request& request, Reply& reply);
   std::unique_ptr<Implementation> load(const Assignment& assignment) const;
   const Test& enter_case(const Request& request);
+  void set_up(const Assignment& assignment);
   Trials begin_case(const Request& request);
   void run_case(const Request& request, Reply& reply);
   void take_next(std::deque<Ran>& ahead, std::span<const Trials::value_type> rest);
   std::deque<Ran> run_in_one_turn(std::span<const Trials::value_type> trials) const;
   void run_one_trial(const Request& request, Reply& reply);
   Verdict get_ready_to_time(const Request& request, const Bytes* reference, Timing& timing);
-  Timing sample();
+  Timing sample(bool kernel_only);
+  void tune(const Request& request, Reply& reply);
   const Test& test_of(const CaseId& id) const;
   void look_for_lost_device(Record& record) const;
 

@@ -67,6 +67,8 @@ struct Benchmark {
   std::function<Trials(Case&)> prepare;
   // For the near copies of another test: left out unless the selector names this one.
   bool only_when_named = false;
+  // The ladders of `tune`, on a GPU and on a CPU.
+  std::array<Words, 2> tuning_ladders = {};
 
   // Throws UsageError.
   std::vector<std::size_t> parse_size(std::string_view text) const;

@@ -1,12 +1,8 @@
 #include "kernels/tuning.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdio>
-#include <sstream>
 #include <utility>
-
-#include "kernels/tuning_file.hpp"
 
 namespace clvet::tuning {
 namespace {
@@ -19,32 +15,6 @@ Choice overlaid(Choice choice, Choice shipped) {
 
 }  // namespace
 
-std::string text_of(const Choice& choice, std::string_view before_each) {
-  std::string text;
-  for (const auto& [name, value] : choice) {
-    text.append(text.empty() ? "" : " ").append(before_each).append(name);
-    text.append("=").append(std::to_string(value));
-  }
-  return text;
-}
-
-std::optional<Choice> parse_choice(const std::string& text) {
-  Choice choice;
-  std::istringstream words(text);
-  for (std::string word; words >> word;) {
-    const std::size_t equals = word.find('=');
-    if (equals == std::string::npos) {
-      return std::nullopt;
-    }
-    const char* end = word.data() + word.size();
-    const auto read = std::from_chars(&word[equals] + 1, end, choice[word.substr(0, equals)]);
-    if (read.ec != std::errc() || read.ptr != end) {
-      return std::nullopt;
-    }
-  }
-  return choice;
-}
-
 bool Space::permits(const Choice& choice) const {
   const auto is_offered = [&](const Choice::value_type& setting) {
     const auto knob = std::ranges::find(knobs, setting.first, &Knob::name);
@@ -55,31 +25,30 @@ bool Space::permits(const Choice& choice) const {
   return std::ranges::all_of(choice, is_offered) && fits(choice);
 }
 
-Store::Store(const std::string& device, const std::string& driver) {
-  const File file(device, driver);
-  path_ = file.path().string();
+Store::Store(const std::string& device, const std::string& driver) : file_(device, driver) {
   try {
-    stored_ = file.read();
+    stored_ = file_.read();
   } catch (const DamagedFile& error) {
     std::fprintf(stderr, "libclvet: ignoring %s\n", error.what());
   }
 }
 
 void Store::settle(Entry& entry) const {
-  entry.is_on_trial = entry.name == trial_.first;
+  const bool is_on_trial = entry.name == trial_.first;
+  entry.serves_every_size = is_on_trial && trial_is_everywhere_;
   entry.choice = entry.space.shipped;
   const auto stored = stored_.find(entry.name);
-  if (!entry.is_on_trial && stored == stored_.end()) {
+  if (!is_on_trial && stored == stored_.end()) {
     return;
   }
-  Choice wanted = overlaid(entry.is_on_trial ? trial_.second : stored->second, entry.choice);
+  Choice wanted = overlaid(is_on_trial ? trial_.second : stored->second, entry.choice);
   if (entry.space.permits(wanted)) {
     entry.choice = std::move(wanted);
-  } else if (entry.is_on_trial) {
+  } else if (is_on_trial) {
     throw std::invalid_argument(text_of(wanted) + " does not fit " + entry.name);
   } else {
     std::fprintf(stderr, "libclvet: ignoring %s in %s: it does not fit this device\n",
-                 entry.name.c_str(), path_.c_str());
+                 entry.name.c_str(), file_.path().c_str());
   }
 }
 
@@ -106,7 +75,8 @@ std::vector<const Store::Entry*> Store::take_used() {
   return std::exchange(used_, {});
 }
 
-void Store::try_out(const std::string& name, const Choice& choice) {
+void Store::try_out(const std::string& name, const Choice& choice, bool everywhere) {
+  trial_is_everywhere_ = everywhere;
   used_.clear();
   entries_.erase(trial_.first);
   entries_.erase(name);

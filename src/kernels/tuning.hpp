@@ -2,19 +2,10 @@
 #pragma once
 
 #include <functional>
-#include <map>
-#include <optional>
-#include <string>
-#include <vector>
+
+#include "kernels/tuning_file.hpp"
 
 namespace clvet::tuning {
-
-// Values by name. Those that a kernel reads are its -D options.
-using Choice = std::map<std::string, int, std::less<>>;
-
-// "DEPTH=8 TILE_M=128"
-std::string text_of(const Choice& choice, std::string_view before_each = "");
-std::optional<Choice> parse_choice(const std::string& text);
 
 struct Knob {
   std::string name;
@@ -41,7 +32,7 @@ class Store {
     Space space;
     Choice choice;
     std::string options = {};  // the choice, for a compiler
-    bool is_on_trial = false;  // then it serves every size that it can, so that small cases meet it
+    bool serves_every_size = false;  // while it is vetted, so that small cases meet it
   };
 
   // Reads the device's file, and says on the standard error if it has to ignore it.
@@ -55,16 +46,19 @@ class Store {
   // The entries that were used since the last call.
   std::vector<const Entry*> take_used();
   // Until the next call, a kernel takes this choice. An empty name ends the trial.
-  void try_out(const std::string& name, const Choice& choice);
+  void try_out(const std::string& name, const Choice& choice, bool everywhere);
+
+  const File& file() const { return file_; }
 
  private:
   void settle(Entry& entry) const;
 
-  std::string path_;
-  std::map<std::string, Choice> stored_;
+  File file_;
+  File::Choices stored_;
   std::map<std::string, Entry> entries_;
   std::vector<const Entry*> used_;
   std::pair<std::string, Choice> trial_;
+  bool trial_is_everywhere_ = false;
 };
 
 }  // namespace clvet::tuning

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <charconv>
 #include <cstdint>
+#include <filesystem>
 #include <fstream>
+#include <random>
 #include <sstream>
 
 namespace clvet::tuning {
@@ -72,17 +75,43 @@ std::vector<std::string> lines_of(std::istream& file) {
 
 }  // namespace
 
+std::string text_of(const Choice& choice, std::string_view before_each) {
+  std::string text;
+  for (const auto& [name, value] : choice) {
+    text.append(text.empty() ? "" : " ").append(before_each).append(name);
+    text.append("=").append(std::to_string(value));
+  }
+  return text;
+}
+
+std::optional<Choice> parse_choice(const std::string& text) {
+  Choice choice;
+  std::istringstream words(text);
+  for (std::string word; words >> word;) {
+    const std::size_t equals = word.find('=');
+    if (equals == std::string::npos) {
+      return std::nullopt;
+    }
+    const char* end = word.data() + word.size();
+    const auto read = std::from_chars(&word[equals] + 1, end, choice[word.substr(0, equals)]);
+    if (read.ec != std::errc() || read.ptr != end) {
+      return std::nullopt;
+    }
+  }
+  return choice;
+}
+
 File::File(const std::string& device, const std::string& driver)
     : header_{std::string(format_line), tidy("device " + device), tidy("driver " + driver)} {
   if (const fs::path place = folder(); !place.empty()) {
-    path_ = place / file_name(device, header_);
+    path_ = (place / file_name(device, header_)).string();
   }
 }
 
 File::Choices File::read() const {
   const auto require = [&](bool holds, const std::string& cause) {
     if (!holds) {
-      throw DamagedFile(path_.string() + ": " + cause);
+      throw DamagedFile(path_ + ": " + cause);
     }
   };
   std::error_code error;
@@ -113,7 +142,7 @@ File::Choices File::read() const {
   return choices;
 }
 
-void File::write(const Choices& choices) const {
+std::string File::draft(const Choices& choices) const {
   if (path_.empty()) {
     throw std::runtime_error("there is no folder for tuning files: set CLVET_TUNING_DIR");
   }
@@ -122,17 +151,29 @@ void File::write(const Choices& choices) const {
     lines.push_back(name + " " + text_of(choice));
   }
   lines.push_back("checksum " + checksum(lines));
-  fs::create_directories(path_.parent_path());
-  const fs::path draft = path_.string() + ".new";
-  std::ofstream file(draft);
+  std::error_code ignored;
+  fs::create_directories(fs::path(path_).parent_path(), ignored);
+  // A name of its own, in case two tuners finish at once.
+  std::string path = path_ + "." + std::to_string(std::random_device()());
+  std::ofstream file(path);
   for (const std::string& line : lines) {
     file << line << '\n';
   }
   file.close();
   if (!file) {
-    throw std::runtime_error("cannot write " + draft.string());
+    const std::string cause = std::generic_category().message(errno);
+    fs::remove(path, ignored);
+    throw std::runtime_error("cannot write " + path_ + ": " + cause);
   }
-  fs::rename(draft, path_);
+  return path;
+}
+
+void File::write(const Choices& choices) const {
+  fs::rename(draft(choices), path_);
+}
+
+void File::require_writable() const {
+  fs::remove(draft({}));
 }
 
 }  // namespace clvet::tuning

@@ -153,6 +153,22 @@ void fields(Visit& visit, Record& record) {
 }
 
 template <class Visit>
+void fields(Visit& visit, Candidate& candidate) {
+  visit("kernel", candidate.kernel);
+  visit("choice", candidate.choice);
+  visit("everywhere", candidate.everywhere);
+}
+
+template <class Visit>
+void fields(Visit& visit, TunableKernel& kernel) {
+  visit("name", kernel.name);
+  visit("current", kernel.current);
+  visit("choices", kernel.choices);
+  visit("checked_by", kernel.checked_by);
+  visit("verified_by", kernel.verified_by);
+}
+
+template <class Visit>
 void fields(Visit& visit, Request& request) {
   visit("action", request.action);
   visit("device", request.assignment.device);
@@ -165,6 +181,7 @@ void fields(Visit& visit, Request& request) {
   visit("keep_outputs", request.keep_outputs);
   visit.if_set("reference", request.reference);
   visit.if_set("path", request.path);
+  visit.if_set("candidate", request.candidate);
 }
 
 template <class Visit>
@@ -187,6 +204,7 @@ void fields(Visit& visit, Reply& reply) {
   visit.if_set("outputs", reply.outputs);
   visit.if_set("library", reply.library);
   visit.if_set("platforms", reply.platforms);
+  visit.if_set("kernels", reply.kernels);
   visit.if_set("source", reply.source);
   visit.if_set("recipe", reply.recipe);
   visit.if_set("skip_keys", reply.skip_keys);

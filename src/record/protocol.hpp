@@ -33,6 +33,25 @@ enum class Action {
   try_trial,   // judge the one trial at `path`; skipped if there is none
   reproduce,   // the same, and write its reproducer
   transcribe,  // write the reproducer of a trial that crashes or hangs, without running it
+  survey,      // `verify`, and list the tunable kernels that ran, with their choices
+  recheck,     // judge the benchmark that is ready once more, with another candidate
+  store,       // put the candidate in the device's tuning file
+};
+
+// Other parameters for one of an implementation's kernels.
+struct Candidate {
+  std::string kernel;
+  std::string choice;       // "DEPTH=8 TILE_M=64"
+  bool everywhere = false;  // it also runs at the sizes that another kernel would have served
+};
+
+struct TunableKernel {
+  std::string name;
+  std::string current;
+  Words choices = {};
+  // Selectors of the cases that a choice must pass, for `check` and for `bench`.
+  Words checked_by = {};
+  Words verified_by = {};
 };
 
 struct Request {
@@ -43,6 +62,7 @@ struct Request {
   std::optional<std::vector<Bytes>> reference;  // the reference's outputs, one for each trial
   // One of the case's trials, then one of its smaller forms, and so on.
   std::vector<std::size_t> path;
+  std::optional<Candidate> candidate;  // in all requests of `tune`
 };
 
 struct PlatformInfo {
@@ -56,6 +76,7 @@ struct Reply {
   std::vector<Bytes> outputs;
   LibraryInfo library;
   std::vector<PlatformInfo> platforms;
+  std::vector<TunableKernel> kernels;
   std::string source;
   Recipe recipe;          // for `source`
   Words skip_keys;        // see Skip

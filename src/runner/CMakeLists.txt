@@ -1,4 +1,5 @@
 clvet_library(runner
   SOURCES baseline.cpp benchmarks.cpp channel.cpp checks.cpp child.cpp drivers.cpp examiner.cpp
-          lanes.cpp reproduce.cpp selection.cpp stop.cpp test_files.cpp turns.cpp worker.cpp
+          lanes.cpp reproduce.cpp search.cpp selection.cpp stop.cpp test_files.cpp tuning.cpp
+          turns.cpp worker.cpp
   USES clvet_harness Threads::Threads)

@@ -99,13 +99,6 @@ struct Crew {
 // Each worker holds a context, which on a GPU takes hundreds of megabytes.
 constexpr std::size_t most_jobs = 16;
 
-std::size_t cores_up_to(std::size_t most) {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0
-             ? std::min<std::size_t>(CPU_COUNT(&cores), most)
-             : most;
-}
-
 // Side by side.
 void run_crews(const Plan& plan, const std::vector<Crew*>& crews, const RecordSink& sink) {
   std::mutex mutex;
@@ -166,6 +159,13 @@ void run_on_gpu(const Plan& plan, const Lane& lane, std::size_t jobs, std::size_
 }
 
 }  // namespace
+
+std::size_t cores_up_to(std::size_t most) {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0
+             ? std::min<std::size_t>(CPU_COUNT(&cores), most)
+             : most;
+}
 
 void run_checks(const Plan& plan, std::size_t jobs, const RecordSink& sink) {
   Crew others = {jobs > 0 ? jobs : cores_up_to(most_jobs)};

@@ -1,4 +1,4 @@
-foreach(folder blas color image user)
+foreach(folder own blas color image user)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,4 +1,4 @@
-#include "kernels/blas/classic.hpp"
+#include "clvet/blas_classic.hpp"
 
 #include <algorithm>
 

@@ -212,11 +212,11 @@ double cost_of(const Gemm& g, const Tiles& tiles, const Sequence& s) {
 // The kernel and the sharing out that should be the fastest.
 std::pair<Tunable, Gemm> plan_for_gpu(const Sequence& s, const Job& job) {
   std::vector<Tunable> kernels = {Tunable::gemm_small, Tunable::gemm_medium, Tunable::gemm_large};
-  const auto on_trial = std::ranges::find_if(
-      kernels, [&](Tunable kernel) { return shape_of(s, kernel).is_on_trial(); });
+  const auto forced = std::ranges::find_if(
+      kernels, [&](Tunable kernel) { return shape_of(s, kernel).serves_every_size(); });
   // A CPU that plays a GPU gains too little from larger tiles to repay their compiling.
-  if (on_trial != kernels.end() || s.device().runs_on_cpu) {
-    kernels = {on_trial != kernels.end() ? *on_trial : Tunable::gemm_small};
+  if (forced != kernels.end() || s.device().runs_on_cpu) {
+    kernels = {forced != kernels.end() ? *forced : Tunable::gemm_small};
   }
   std::optional<std::tuple<double, Tunable, Gemm>> best;
   for (const Tunable kernel : kernels) {
@@ -291,7 +291,7 @@ bool run_on_tensor_cores(Sequence& s, const Job& job) {
   const std::size_t bytes = blocks * packed_rows * packed_depths * sizeof(cl_half);
   const std::size_t units = s.device().compute_units;
   const bool pays = bytes <= job.most_scratch && g.groups() * advantage >= units;
-  if (g.k == 0 || !(pays || shape_of(s, Tunable::gemm_half).is_on_trial())) {
+  if (g.k == 0 || !(pays || shape_of(s, Tunable::gemm_half).serves_every_size())) {
     return false;
   }
   const Shape shape = use_shape(s, Tunable::gemm_half);

@@ -22,7 +22,7 @@ class Shape {
   explicit Shape(const tuning::Store::Entry& entry) : entry_(&entry) {}
 
   std::size_t operator[](std::string_view knob) const { return entry_->choice.find(knob)->second; }
-  bool is_on_trial() const { return entry_->is_on_trial; }
+  bool serves_every_size() const { return entry_->serves_every_size; }
   // With the group of its knob GROUP, if it has one.
   Variant variant(bool is_aligned = false) const;
 

@@ -30,14 +30,35 @@ struct Shape {
   std::array<std::size_t, 2> tile;
 };
 
-Shape shape_for(const DeviceKernels& kernels, const Job& job) {
+tuning::Space space_for(const DeviceKernels& kernels, int sample_bytes) {
   if (kernels.has_vector_units) {
-    return {16, 1, {8192, 16}};
+    return {{{"TILE_WIDTH", {2048, 4096, 8192, 16384}}, {"TILE_HEIGHT", {4, 8, 16, 32, 64}}},
+            {{"TILE_WIDTH", 8192}, {"TILE_HEIGHT", 16}}};
   }
   // A CPU that plays a GPU pays for every idle work-item.
-  const std::size_t group =
-      std::min<std::size_t>(kernels.runs_on_cpu ? 16 : 128, kernels.largest_group);
-  return {4, group, {4 * group, 4 / sample_bytes(job)}};
+  const auto group = std::min<std::size_t>(kernels.runs_on_cpu ? 16 : 128, kernels.largest_group);
+  return {{{"TILE_WIDTH", {128, 256, 512, 1024, 2048}}, {"TILE_HEIGHT", {1, 2, 4, 8}}},
+          {{"TILE_WIDTH", 4 * static_cast<int>(group)}, {"TILE_HEIGHT", 4 / sample_bytes}},
+          [&kernels, sample_bytes](const tuning::Choice& choice) {
+            const std::size_t width = choice.at("TILE_WIDTH");
+            constexpr std::size_t most_channels = 4;
+            return width / 4 <= kernels.largest_group &&
+                   width * choice.at("TILE_HEIGHT") * sample_bytes * most_channels <=
+                       kernels.local_bytes;
+          }};
+}
+
+// The mutex must be held.
+Shape shape_for(DeviceKernels& kernels, const Job& job) {
+  const auto bytes = static_cast<int>(sample_bytes(job));
+  const std::string name = "color/" + std::to_string(static_cast<int>(job.recipe.code)) + "/" +
+                           std::to_string(8 * bytes) + (bytes == 4 ? "f" : "u");
+  const tuning::Choice& choice =
+      kernels.tuning.use(name, [&] { return space_for(kernels, bytes); }).choice;
+  const std::size_t width = choice.at("TILE_WIDTH");
+  const std::size_t height = choice.at("TILE_HEIGHT");
+  return kernels.has_vector_units ? Shape{16, 1, {width, height}}
+                                  : Shape{4, width / 4, {width, height}};
 }
 
 std::string build_options(const DeviceKernels& kernels, const Job& job, const Shape& shape) {
@@ -91,10 +112,10 @@ Rows rows_of(const Job& job, const Shape& shape) {
 }  // namespace
 
 void launch(cl_command_queue queue, DeviceKernels& kernels, const Job& job, const Events& events) {
+  const std::scoped_lock lock(kernels.mutex);
   const Shape shape = shape_for(kernels, job);
   const Rows rows = rows_of(job, shape);
   const std::string options = build_options(kernels, job, shape);
-  const std::scoped_lock lock(kernels.mutex);
   cl_kernel kernel =
       kernels.cache.kernel({source_text, sizeof source_text - 1}, options, "convert_color");
   cl::set_arguments(kernel, job.source.buffer, cl_ulong{job.source.offset},

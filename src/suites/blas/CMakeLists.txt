@@ -6,5 +6,4 @@ clvet_library(blas_suite
     breakages.cpp call_trial.cpp judge.cpp problems.cpp reproducer.cpp routine.cpp sizes.cpp
     slot.cpp suite.cpp trials.cpp tuning_file.cpp values.cpp variants.cpp
   USES clvet_blas_oracle clvet_harness
-  PRIVATE clvet_kernels nlohmann_json::nlohmann_json PkgConfig::ffi)
-target_compile_definitions(clvet_blas_suite PRIVATE CLVET_VERSION="${PROJECT_VERSION}")
+  PRIVATE clvet_own_library nlohmann_json::nlohmann_json PkgConfig::ffi)

@@ -102,7 +102,7 @@ std::string CallTrial::program_with(const std::string& verdict) const {
   if (call.empty() || verdict.empty()) {
     return "";
   }
-  return c_program(context_.device, {context_.id.str(), describe(), "#include <dlfcn.h>\n",
+  return c_program(context_.device, {context_.id.str(), describe(), library_.c_includes(),
                                      c_statements(slots_, call, context_.on_host), verdict});
 }
 

@@ -67,6 +67,7 @@ class Library : public Implementation {
   // For `repro`: C statements that load the library and make the call on the buffers that
   // reproducer.hpp describes, and define `answer` and `event`. Empty if it cannot.
   virtual std::string transcribe(const Call& /*call*/) { return {}; }
+  virtual std::string c_includes() const { return "#include <dlfcn.h>\n"; }
   // Waits for all the work that it has started.
   virtual void finish() {}
 

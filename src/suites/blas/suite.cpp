@@ -73,16 +73,33 @@ Words timed_sizes(Level level) {
   }
 }
 
+std::array<Words, 2> tuning_sizes(Level level) {
+  switch (level) {
+    case Level::vectors:
+      return {{{"33554432"}, {"16777216"}}};
+    case Level::matrix_vector:
+      return {{{"8192"}, {"4096"}}};
+    case Level::matrices:
+      return {{{"4096", "1000"}, {"1000"}}};
+    default:
+      return {{{timed_sizes(level).back()}, {timed_sizes(level).back()}}};
+  }
+}
+
 Benchmark benchmark_of(const Routine& routine) {
   Benchmark benchmark = {
       .axes = {{"type", {}}},
       .variants = variant_axes(routine, contains(routine.letters, 'C')),
       .ladder = timed_sizes(routine.level),
       .bound_by_memory = routine.level == Level::vectors || routine.level == Level::matrix_vector,
-      .prepare = [&](Case& context) { return prepare(routine, context); }};
+      .prepare = [&](Case& context) { return prepare(routine, context); },
+      .tuning_ladders = tuning_sizes(routine.level)};
+  Words& types = benchmark.axes.front().values;
   for (const Type* type : types_of(routine)) {
-    benchmark.axes.front().values.emplace_back(type->name);
+    types.emplace_back(type->name);
   }
+  // A tuner's budget may not reach the last.
+  std::stable_partition(types.begin(), types.end(), [](const auto& name) { return name != "f16"; });
   for (const auto dimension : routine.dimensions()) {
     benchmark.dimensions.emplace_back(
         dimension == &Scalars::m ? "M" : (dimension == &Scalars::n ? "N" : "K"));

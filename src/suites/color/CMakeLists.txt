@@ -2,8 +2,7 @@ pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng)
 clvet_library(color_suite
   SOURCES converters.cpp inputs.cpp photo.cpp reproducer.cpp suite.cpp trial.cpp
   USES clvet_color_oracle clvet_harness clvet_kernels
-  PRIVATE PkgConfig::png)
-target_compile_definitions(clvet_color_suite PRIVATE CLVET_VERSION="${PROJECT_VERSION}")
+  PRIVATE clvet_own_library PkgConfig::png)
 
 # OpenCV has only a C++ interface, so a module that links it stands between it and the program.
 # Debian's CMake package for OpenCV would pull in all of OpenCV; two libraries are enough.
@@ -12,8 +11,7 @@ find_library(OPENCV_CORE opencv_core)
 find_library(OPENCV_IMGPROC opencv_imgproc)
 # What a reproducer is compiled with.
 set_property(SOURCE reproducer.cpp PROPERTY COMPILE_DEFINITIONS
-  CLVET_INCLUDE_DIR="${PROJECT_SOURCE_DIR}/include" CLVET_OPENCV_INCLUDE_DIR="${OPENCV_INCLUDE_DIR}"
-  CLVET_KERNELS_FILE="$<TARGET_FILE:clvet_kernels>" CLVET_CL_FILE="$<TARGET_FILE:clvet_cl>")
+  CLVET_OPENCV_INCLUDE_DIR="${OPENCV_INCLUDE_DIR}")
 if(OPENCV_INCLUDE_DIR AND OPENCV_CORE AND OPENCV_IMGPROC)
   add_library(clvet_opencv MODULE opencv_module.cpp)
   target_include_directories(clvet_opencv PRIVATE ${PROJECT_SOURCE_DIR}/src)

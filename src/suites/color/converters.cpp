@@ -4,36 +4,31 @@
 
 #include "harness/shared_library.hpp"
 #include "suites/color/opencv_module.hpp"
+#include "suites/own/own_library.hpp"
 
 namespace clvet::color_suite {
 namespace {
 
-class OwnConverter : public Converter {
+class OwnConverter : public Converter, public OwnLibrary {
  public:
-  ~OwnConverter() override {
-    if (device_ != nullptr) {
-      release_kernels(device_->context());
-    }
-  }
-
-  LibraryInfo info() const override { return {program_path(), CLVET_VERSION}; }
-  void set_up(Device& device) override { device_ = &device; }
+  LibraryInfo info() const override { return own_info(); }
+  void set_up(Device& device) override { attach(device); }
 
   void convert(color::Code code, const View& source, const View& target) override {
-    color::convert(device_->queue(), code, source.image, target.image);
-    device_->finish();
+    color::convert(device().queue(), code, source.image, target.image);
+    device().finish();
   }
 
   bool has_host_call() const override { return true; }
   void convert_host(color::Code code, const View& source, const View& target,
                     const color::HostOptions& options) override {
-    color::convert_host(device_->queue(), code, on_host(source), on_host(target), options);
+    color::convert_host(device().queue(), code, on_host(source), on_host(target), options);
   }
 
   Reproducer transcribe(const Transcript& transcript) const override {
     return call_of_libclvet(transcript);
   }
-  Recipe recipe() const override { return libclvet_recipe(); }
+  Recipe recipe() const override { return own_recipe(); }
 
   bool takes_any_alignment() const override { return true; }
 
@@ -44,7 +39,10 @@ class OwnConverter : public Converter {
             image.channels,           image.depth, image.step};
   }
 
-  Device* device_ = nullptr;
+  void name_vetting(TunableKernel& kernel, const CaseId& id,
+                    const std::string& /*users*/) const override {
+    kernel.checked_by = {CaseId("color", id.test()).with("depth", id.at("depth")).str()};
+  }
 };
 
 std::string usual_module() {

@@ -99,14 +99,6 @@ Reproducer call_of_opencv(const Transcript& transcript, bool on_host) {
   return {.definitions = opencv_definitions, .statements = statements};
 }
 
-Recipe libclvet_recipe() {
-  // The C++ runtime is static for the same reason as clvet's own: a driver may need a newer one.
-  return {
-      "c++ -std=c++20", ".cpp",
-      fmt::format("-I{} {} {} -lOpenCL -pthread -static-libstdc++", shell_quote(CLVET_INCLUDE_DIR),
-                  shell_quote(CLVET_KERNELS_FILE), shell_quote(CLVET_CL_FILE))};
-}
-
 Recipe opencv_recipe(const std::string& library) {
   const std::string folder = shell_quote(std::filesystem::path(library).parent_path().string());
   return {"c++", ".cpp",

@@ -25,7 +25,6 @@ struct Transcript {
 Reproducer call_of_libclvet(const Transcript& transcript);
 Reproducer call_of_opencv(const Transcript& transcript, bool on_host);
 
-Recipe libclvet_recipe();
 // `library` is the file that holds cvtColor.
 Recipe opencv_recipe(const std::string& library);
 

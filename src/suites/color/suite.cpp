@@ -217,7 +217,8 @@ Test conversion_test(const Conversion& conversion) {
                              "7680x4320", "8192x8192"},
                   .bound_by_memory = true,
                   .prepare = [&](Case& context) { return prepare_benchmark(context, conversion); },
-                  .only_when_named = !contains(timed_by_default, conversion.name)},
+                  .only_when_named = !contains(timed_by_default, conversion.name),
+                  .tuning_ladders = {{{"7680x4320"}, {"3840x2160"}}}},
           .aliases = conversion.aliases};
 }
 

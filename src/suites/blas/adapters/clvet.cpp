@@ -1,7 +1,9 @@
-#include "harness/shared_library.hpp"
-#include "kernels/blas/classic.hpp"
+#include <fmt/core.h>
+
+#include "clvet/blas_classic.hpp"
 #include "kernels/blas/paths.hpp"
 #include "suites/blas/library.hpp"
+#include "suites/own/own_library.hpp"
 
 namespace clvet::blas_suite {
 namespace {
@@ -47,19 +49,62 @@ classic::Call translate(const Call& call) {
   return c;
 }
 
-class Clvet : public Library {
- public:
-  ~Clvet() override {
-    if (device_ != nullptr) {
-      release_kernels(device_->context());
-    }
-  }
+std::string cpp_text(std::size_t number) {
+  return std::to_string(number);
+}
 
-  LibraryInfo info() const override { return {program_path(), CLVET_VERSION}; }
+std::string cpp_text(Number z) {
+  const auto real = [](double x) {
+    return std::isfinite(x) ? fmt::format("{:a}", x) : fmt::format("atof(\"{}\")", x);
+  };
+  return fmt::format("{{{}, {}}}", real(z.real()), real(z.imag()));
+}
+
+std::string cpp_text(const blas::Slide& s) {
+  return fmt::format("{{{}, {}, {}, {}, {}}}", s.pixels, s.taps, s.padding, s.stride, s.dilation);
+}
+
+template <class Range>
+std::string cpp_list(const Range& values) {
+  Words items;
+  for (const auto& value : values) {
+    items.push_back(cpp_text(value));
+  }
+  return "{" + join(items, ", ") + "}";
+}
+
+// Statements that declare it as `call`.
+std::string cpp_text(const classic::Call& c, const Routine& routine) {
+  std::string text = fmt::format(
+      "classic::Call call = {{\n    .layout = Layout({}), .side = Side({}), .triangle = Triangle({}),"
+      " .diagonal = Diagonal({}),\n    .transposes = {{classic::Transpose({}), "
+      "classic::Transpose({})}},\n    .m = {}, .n = {}, .k = {}, .kl = {}, .ku = {}, .batches = {},\n"
+      "    .window = {{{}, {}, {}, {}}}, .filters = {},\n    .alpha = {}, .beta = {},\n"
+      "    .alphas = {}, .betas = {}}};\n",
+      static_cast<int>(c.layout), static_cast<int>(c.side), static_cast<int>(c.triangle),
+      static_cast<int>(c.diagonal), static_cast<int>(c.transposes[0]),
+      static_cast<int>(c.transposes[1]), c.m, c.n, c.k, c.kl, c.ku, c.batches, c.window.channels,
+      cpp_text(c.window.down), cpp_text(c.window.across), c.window.flipped, c.filters,
+      cpp_text(c.alpha), cpp_text(c.beta), cpp_list(c.alphas), cpp_list(c.betas));
+  for (std::size_t i = 0; i < routine.operands.size(); ++i) {
+    const classic::Operand& o = c.operands.at(i);
+    const std::string& name = routine.operands[i].name;
+    text += fmt::format(
+        "const size_t {0}_offsets[] = {1};\ncall.operands[{2}] = {{{3}, {4}, {5}, {6}, {0}_offsets}};\n",
+        name, cpp_list(o.offsets), i, o.buffer != nullptr ? name + "_buffer" : "NULL", o.offset,
+        o.stride, o.batch_stride);
+  }
+  return text;
+}
+
+class Clvet : public Library, public OwnLibrary {
+ public:
+  LibraryInfo info() const override { return own_info(); }
+  Recipe recipe() const override { return own_recipe(); }
 
   void set_up(Device& device) override {
     onlooker_ = cl::create<cl::Queue>("clCreateCommandQueue", clCreateCommandQueue, device.context(), device.id(), cl_command_queue_properties{0});
-    device_ = &device;
+    attach(device);
   }
 
   Conventions conventions() const override {
@@ -67,7 +112,7 @@ class Clvet : public Library {
   }
 
   void prepare(const Routine& /*routine*/, const Type& type, const Case& /*context*/) override {
-    if (type.part_size == 8 && !kernels_for(device_->queue())->has_doubles) {
+    if (type.part_size == 8 && !kernels_for(device().queue())->has_doubles) {
       throw Skip("the device has no double precision");
     }
   }
@@ -78,7 +123,7 @@ class Clvet : public Library {
             arguments = translate(*call)] {
       cl_event event = nullptr;
       try {
-        routine({device_->queue(), type_of(call->type), {.done = &event}}, arguments);
+        routine({device().queue(), type_of(call->type), {.done = &event}}, arguments);
       } catch (const ArgumentError& error) {
         return Answer{classic::status_of(error)};
       }
@@ -86,11 +131,34 @@ class Clvet : public Library {
     };
   }
 
-  void finish() override { device_->finish(); }
+  std::string c_includes() const override {
+    return "#include <clvet/blas_classic.hpp>\n\nusing namespace clvet::blas;\n";
+  }
+
+  std::string transcribe(const Call& call) override {
+    return fmt::format(
+        "{}cl_event event = NULL;\nint answer = 0;\ntry {{\n"
+        "  classic::find_routine(\"{}\")({{queue, Type::{}, {{.done = &event}}}}, call);\n"
+        "}} catch (const clvet::ArgumentError& error) {{\n  answer = classic::status_of(error);\n"
+        "}}\n(void)answer;\n",
+        cpp_text(translate(call), call.routine), call.routine.name, call.type.name);
+  }
+
+  void finish() override { device().finish(); }
   cl_command_queue onlooker() const override { return onlooker_.get(); }
 
  private:
-  const Device* device_ = nullptr;
+  void name_vetting(TunableKernel& kernel, const CaseId& id,
+                    const std::string& users) const override {
+    kernel.checked_by = {fmt::format("blas/{}/type={}", users, id.at("type"))};
+    // The checks give only two variants a size beyond the largest tiles. The first size here can be
+    // loaded in whole runs, and the second cannot.
+    if (users.starts_with("gemm,")) {
+      kernel.verified_by = {fmt::format(
+          "blas/gemm/type={}/trans=nn,nt,tn,tt/size=776x840x392,777x841x393", id.at("type"))};
+    }
+  }
+
   cl::Queue onlooker_;
 };
 

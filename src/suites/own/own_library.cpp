@@ -1,0 +1,88 @@
+#include "suites/own/own_library.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/shared_library.hpp"
+#include "kernels/device_kernels.hpp"
+#include "text/usage_error.hpp"
+
+namespace clvet {
+namespace {
+
+Words permitted_choices(const tuning::Space& space) {
+  std::vector<tuning::Choice> all = {space.shipped};
+  for (const tuning::Knob& knob : space.knobs) {
+    std::vector<tuning::Choice> more;
+    for (tuning::Choice choice : all) {
+      for (const int value : knob.values) {
+        choice[knob.name] = value;
+        more.push_back(choice);
+      }
+    }
+    all = std::move(more);
+  }
+  Words texts;
+  for (const tuning::Choice& choice : all) {
+    if (space.fits(choice)) {
+      texts.push_back(tuning::text_of(choice));
+    }
+  }
+  return texts;
+}
+
+}  // namespace
+
+OwnLibrary::~OwnLibrary() {
+  if (device_ != nullptr) {
+    release_kernels(device_->context());
+  }
+}
+
+LibraryInfo OwnLibrary::own_info() {
+  return {program_path(), CLVET_VERSION};
+}
+
+Recipe OwnLibrary::own_recipe() {
+  // The C++ runtime is static for the same reason as clvet's own: a driver may need a newer one.
+  return {
+      "c++ -std=c++20", ".cpp",
+      fmt::format("-I{} {} {} -lOpenCL -pthread -static-libstdc++", shell_quote(CLVET_INCLUDE_DIR),
+                  shell_quote(CLVET_KERNELS_FILE), shell_quote(CLVET_CL_FILE))};
+}
+
+void OwnLibrary::try_out(const Candidate& candidate) {
+  kernels_for(device_->queue())
+      ->tuning.try_out(candidate.kernel, tuning::parse_choice(candidate.choice).value(), candidate.everywhere);
+}
+
+std::vector<TunableKernel> OwnLibrary::kernels_used(const CaseId& id, bool with_choices) {
+  std::vector<TunableKernel> used;
+  for (const auto* entry : kernels_for(device_->queue())->tuning.take_used()) {
+    TunableKernel& kernel = used.emplace_back(TunableKernel{entry->name, tuning::text_of(entry->choice)});
+    if (with_choices) {
+      kernel.choices = permitted_choices(entry->space);
+      name_vetting(kernel, id, entry->space.users);
+    }
+  }
+  return used;
+}
+
+std::string OwnLibrary::store(const Candidate& candidate) {
+  const tuning::File& file = kernels_for(device_->queue())->tuning.file();
+  try {
+    tuning::File::Choices choices = file.read();
+    if (candidate.kernel.empty()) {
+      file.require_writable();
+    } else {
+      choices[candidate.kernel] = tuning::parse_choice(candidate.choice).value();
+      file.write(choices);
+    }
+  } catch (const tuning::DamagedFile& error) {
+    throw UsageError(fmt::format("{}. Move it away to tune afresh", error.what()));
+  } catch (const std::runtime_error& error) {
+    throw UsageError(error.what());
+  }
+  return file.path();
+}
+
+}  // namespace clvet
