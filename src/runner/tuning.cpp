@@ -5,7 +5,6 @@
 #include <atomic>
 #include <future>
 
-#include "numeric/statistics.hpp"
 #include "runner/channel.hpp"
 #include "runner/checks.hpp"
 #include "runner/examiner.hpp"
@@ -52,21 +51,20 @@ class Bench {
     return reply;
   }
 
+  void start() { examiner_.start_subject(); }
   void forget() { ready_.clear(); }
-
-  // Empty if it crashed or hung.
-  std::optional<double> time(const CaseId& id, const Candidate& candidate) {
-    const Record record = ask(Action::sample, id, candidate).record;
-    return record.timing ? std::optional(record.timing->kernel.at(0)) : std::nullopt;
-  }
 
  private:
   Examiner examiner_;
   std::string ready_;
 };
 
-// Calls task(i) for each i below `count`, all at once.
-void side_by_side(std::size_t count, const std::function<void(std::size_t)>& task) {
+// Calls task(i) for each of the first `count` benches, all at once.
+void side_by_side(std::deque<Bench>& benches, std::size_t count,
+                  const std::function<void(std::size_t)>& task) {
+  for (std::size_t i = 0; i < count; ++i) {
+    benches[i].start();
+  }
   std::vector<std::future<void>> running;
   running.reserve(count);
   for (std::size_t i = 0; i < count; ++i) {
@@ -129,7 +127,7 @@ class KernelTuner {
   // Compiling and judging go on side by side. Each is then timed while the others are idle.
   std::vector<Bench*> get_ready(const Words& choices) {
     std::vector<Reply> replies(choices.size());
-    side_by_side(choices.size(), [&](std::size_t i) {
+    side_by_side(benches_, choices.size(), [&](std::size_t i) {
       replies[i] = benches_[i].ask(Action::verify, id_, {kernel_.name, choices[i]});
     });
     std::vector<Bench*> ready(choices.size());
@@ -145,7 +143,7 @@ class KernelTuner {
     return ready;
   }
 
-  // The median time of each; none for one that fails.
+  // The least time of each, since other work on the machine only adds; none for one that fails.
   std::vector<std::optional<double>> measure(const Words& choices, std::size_t rounds) {
     std::vector<Bench*> ready = get_ready(choices);
     std::vector<std::vector<double>> samples(choices.size());
@@ -154,16 +152,17 @@ class KernelTuner {
       if (ready[i] == nullptr) {
         continue;
       }
-      if (const auto time = ready[i]->time(id_, {kernel_.name, choices[i]})) {
-        samples[i].push_back(*time);
+      const Record record = ready[i]->ask(Action::sample, id_, {kernel_.name, choices[i]}).record;
+      if (record.timing) {
+        samples[i].push_back(record.timing->kernel.at(0));
       } else {
-        reject(choices[i], "it crashed or hung while it was timed");
+        reject(choices[i], complaint(record));
         ready[i] = nullptr;
       }
     }
     std::vector<std::optional<double>> times;
     for (std::size_t i = 0; i < choices.size(); ++i) {
-      times.push_back(ready[i] != nullptr ? std::optional(median(samples[i])) : std::nullopt);
+      times.push_back(ready[i] != nullptr ? std::optional(std::ranges::min(samples[i])) : std::nullopt);
     }
     return times;
   }
@@ -205,7 +204,7 @@ class KernelTuner {
     options_.on_progress(fmt::format("  {}  vetting on {}", choice, counted(cases.size(), "case")));
     std::atomic<std::size_t> next = 0;
     std::vector<std::optional<Record>> findings(benches_.size());
-    side_by_side(benches_.size(), [&](std::size_t worker) {
+    side_by_side(benches_, benches_.size(), [&](std::size_t worker) {
       for (std::size_t i = next++; i < cases.size(); i = next++) {
         const Candidate everywhere = {kernel_.name, choice, true};
         Record record = benches_[worker].ask(cases[i].first, cases[i].second, everywhere).record;

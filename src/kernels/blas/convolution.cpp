@@ -6,7 +6,7 @@
 namespace clvet::blas {
 namespace {
 
-// These two are as in copies.cl.
+// These two are as in convolution.cl.
 struct KernelSlide {
   cl_ulong pixels;
   cl_ulong taps;
@@ -57,7 +57,7 @@ KernelWindow check_window(const Sequence& s, const Window& window) {
 
 void image_to_patches(Sequence& s, const KernelWindow& w, Buffer image, std::size_t image_first,
                       Buffer patches, std::size_t patches_first) {
-  s.launch(s.kernel(Program::copies, "image_to_patches", {}),
+  s.launch(s.kernel(Program::convolution, "image_to_patches", {}),
            w.patch_size() * w.down.places * cl::divide_up(w.across.places, w.span), w, image,
            cl_ulong{image_first}, patches, cl_ulong{patches_first});
 }
@@ -81,7 +81,7 @@ void untyped::col2im(const Request& request, const Window& window, Element col, 
   const Buffer patches = s.check().elements(col, "col", times(w.patch_size(), w.places()));
   const Buffer image = s.check().elements(im, "im", w.pixels());
   if (w.pixels() > 0) {
-    s.launch(s.kernel(Program::copies, "patches_to_image", {}),
+    s.launch(s.kernel(Program::convolution, "patches_to_image", {}),
              w.planes * w.down.pixels * cl::divide_up(w.across.pixels, w.span), w, image,
              cl_ulong{im.offset}, patches, cl_ulong{col.offset});
   }

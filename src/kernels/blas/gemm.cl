@@ -63,6 +63,9 @@ typedef struct {
   Scalar beta;
 } Tile;
 
+#ifndef BAND
+#define BAND 1024
+#endif
 #define FAR 0x100000L
 
 INLINE int near(long distance) {
@@ -76,9 +79,13 @@ INLINE Tile locate(Gemm g, uint number, int depth_unit, Scalar alpha, Scalar bet
   const uint tiles = g.tiles_m * g.tiles_n;
   tile.layer = number / tiles;
   const uint place = g.backwards ? tiles - 1 - number % tiles : number % tiles;
-  const uint line = g.across_first ? g.tiles_n : g.tiles_m;
-  tile.top = (g.across_first ? place / line : place % line) * g.tile_m;
-  tile.left = (g.across_first ? place % line : place / line) * g.tile_n;
+  // Down each column of a band of rows, so that the tiles that run together share their factors.
+  const uint band_rows = g.across_first ? 1 : BAND;
+  const uint band_tiles = band_rows * (uint)g.tiles_n;
+  const uint band_top = place / band_tiles * band_rows;
+  const uint height = min(band_rows, (uint)g.tiles_m - band_top);
+  tile.top = (band_top + place % band_tiles % height) * g.tile_m;
+  tile.left = place % band_tiles / height * g.tile_n;
   tile.rows = min(g.m - tile.top, g.tile_m);
   tile.columns = min(g.n - tile.left, g.tile_n);
   tile.below = near(g.c_below + tile.left - tile.top);

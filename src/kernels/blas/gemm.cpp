@@ -261,6 +261,9 @@ void run_on_gpu(Sequence& s, const Job& job) {
   variant.width = gemm_width(s.type());
   variant.options += g.a.row_step != 1 ? " -DA_ALONG_DEPTH=1" : " -DA_ALONG_DEPTH=0";
   variant.options += g.b.row_step != 1 ? " -DB_ALONG_DEPTH=1" : " -DB_ALONG_DEPTH=0";
+  const bool by_lines = shape["FEED"] == 2 && aligned && g.a.row_step == 1 && g.b.row_step == 1 &&
+                        g.k % shape["DEPTH"] == 0;
+  variant.options += by_lines ? " -DBY_LINES=1" : " -DBY_LINES=0";
   const Kernel kernel = s.kernel(Program::gemm_gpu, "gemm", variant);
   cl_mem partials = g.slices > 1 ? s.scratch(partial_bytes(g, s.type())) : nullptr;
   s.launch(kernel, g.groups() * kernel.group, g, job.alpha, job.beta, job.a, job.b, job.c,
@@ -311,7 +314,9 @@ bool run_on_tensor_cores(Sequence& s, const Job& job) {
 // cp.async is slow to transpose. So a factor that lies along its depth is transposed beforehand, if
 // each of its numbers will be used often enough to repay that.
 Job job_for(Sequence& s, Product p) {
-  constexpr std::size_t enough_uses = 1536;
+  // It is slower still with both.
+  const bool both = p.a.form.row_step != 1 && p.b.form.column_step != 1;
+  constexpr std::size_t enough_uses = 3072;
   constexpr std::size_t enough_numbers = 1 << 20;
   const auto repays = [&](const Dense& factor, std::size_t uses) {
     return factor.form.row_step != 1 && uses * s.type().parts >= enough_uses &&
@@ -323,7 +328,7 @@ Job job_for(Sequence& s, Product p) {
     return job_of(p, s.type());
   }
   std::size_t numbers = 0;
-  if (repays(p.a, p.b.columns)) {
+  if (repays(p.a, p.b.columns * (both ? 3 : 1))) {
     p.a = copied(s, p.a, false);
     numbers += p.a.rows * p.a.columns;
   }

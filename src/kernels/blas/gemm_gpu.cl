@@ -3,18 +3,22 @@
 // DEPTH depths each, so that the next are on their way while one is multiplied. The sizes of tiles
 // count reals, and all are powers of two. The host also defines:
 //   A_ALONG_DEPTH, B_ALONG_DEPTH  1 if consecutive addresses hold consecutive depths, 0 if rows
+//   FEED  1 to spread those copies out; 2 for BY_LINES where the host finds it possible
+//   BY_LINES  1 for Hopper's copies of whole lines: aligned, along rows, and k a multiple of DEPTH
 //   MMA  1 or 2 to multiply doubles with NVIDIA's mma.sync, as m8n8k4 or m16n8k8
 
 // Two stages are filled through registers, and more by NVIDIA's cp.async, which needs every number
 // at a multiple of its size.
 #define ASYNCHRONOUS (STAGES > 2 && WHOLE_NUMBERS)
 
+#define SPREAD (ASYNCHRONOUS && FEED == 1)
+
 #if (ASYNCHRONOUS || MMA) && !HAS_PTX
 #error "this compiler does not make NVIDIA's PTX"
 #endif
 
 #ifndef SEGMENT
-#define SEGMENT 32
+#define SEGMENT (ASYNCHRONOUS ? 64 : 32)
 #endif
 #define RUNS_M (ITEM_M / WIDTH)
 #define RUNS_N (ITEM_N / WIDTH)
@@ -124,32 +128,64 @@ INLINE void copy_piece(local Real* target, global const Part* address, int size,
 }
 #endif
 
-// Starts to load a stage, into `held` or straight to `stage`. Unless it is `whole`, only `depths`
-// of its depths exist, and the rest are zeros.
-INLINE void fetch(Feed feed, int numbers, Source* source, bool whole, int depths, Number* held,
-                  local Real* stage) {
-  UNROLL for (int e = 0; e < numbers; e += feed.width) {
-    const int2 distance = to_piece(feed, e);
-    const int2 piece = first_piece(feed) + distance;
-    const bool exists = whole || (feed.along_depth ? piece.x < depths && piece.y < source->rows
-                                                   : piece.y < depths && piece.x < source->rows);
-    global const Part* address =
-        source->address + distance.y * source->line_step + distance.x * PARTS;
+// Starts to load the piece that begins with this work-item's number e, into `held` or straight to
+// `stage`. Unless the stage is `whole`, only `depths` of its depths exist, and the rest are zeros.
+INLINE void fetch_piece(Feed feed, int e, Source source, bool whole, int depths, Number* held,
+                        local Real* stage) {
+  const int2 distance = to_piece(feed, e);
+  const int2 piece = first_piece(feed) + distance;
+  const bool exists = whole || (feed.along_depth ? piece.x < depths && piece.y < source.rows
+                                                 : piece.y < depths && piece.x < source.rows);
+  global const Part* address = source.address + distance.y * source.line_step + distance.x * PARTS;
 #if ASYNCHRONOUS
-    copy_piece(stage + local_index(feed, first_piece(feed)) + local_index(feed, distance), address,
-               feed.width * sizeof(Number), exists);
+  copy_piece(stage + local_index(feed, first_piece(feed)) + local_index(feed, distance), address,
+             feed.width * sizeof(Number), exists);
 #else
-    if (feed.width > 1) {
-      const Lanes loaded = {exists ? load_run(address, 0) : (Run)0};
-      UNROLL for (int lane = 0; lane < LANES; ++lane) {
-        held[e + lane] = loaded.lanes[lane];
-      }
-    } else {
-      held[e] = exists ? load(address, 0) : (Number)0;
+  if (feed.width > 1) {
+    const Lanes loaded = {exists ? load_run(address, 0) : (Run)0};
+    UNROLL for (int lane = 0; lane < LANES; ++lane) {
+      held[e + lane] = loaded.lanes[lane];
     }
-#endif
+  } else {
+    held[e] = exists ? load(address, 0) : (Number)0;
   }
-  source->address += DEPTH * (feed.along_depth ? PARTS : source->line_step);
+#endif
+}
+
+// The next stage of both factors, and where it goes.
+typedef struct {
+  Source a;
+  Source b;
+  int depths;
+  local Real* stage;
+  Number held_a[A_NUMBERS];
+  Number held_b[B_NUMBERS];
+} Supply;
+
+// Starts to load one of so many parts of it.
+INLINE void fetch(Supply* s, bool whole, int part, int parts) {
+  UNROLL for (int e = 0; e < A_NUMBERS; e += A_FEED.width) {
+    if (e * parts / A_NUMBERS == part) {
+      fetch_piece(A_FEED, e, s->a, whole, s->depths, s->held_a, s->stage);
+    }
+  }
+  UNROLL for (int e = 0; e < B_NUMBERS; e += B_FEED.width) {
+    if (e * parts / B_NUMBERS == part) {
+      fetch_piece(B_FEED, e, s->b, whole, s->depths, s->held_b, s->stage + DEPTH * A_PITCH);
+    }
+  }
+  if (part == parts - 1) {
+    s->a.address += DEPTH * (A_ALONG_DEPTH ? PARTS : s->a.line_step);
+    s->b.address += DEPTH * (B_ALONG_DEPTH ? PARTS : s->b.line_step);
+  }
+}
+
+// Copies that are all issued at once hold up the loads from local memory behind them. So with
+// SPREAD they are issued a few at a time, between the multiplications.
+INLINE void fetch_if_spread(Supply* s, int part, int parts) {
+  if (SPREAD) {
+    fetch(s, false, part, parts);
+  }
 }
 
 INLINE void stash(Feed feed, int numbers, const Number* held, local Real* stage) {
@@ -171,7 +207,8 @@ INLINE void stash(Feed feed, int numbers, const Number* held, local Real* stage)
 
 #if MMA
 // The instruction's rows g and g + 8 are a work-item's two consecutive rows.
-INLINE void multiply(Run sums[ITEM_N][RUNS_M], local const Real* a, local const Real* b) {
+INLINE void multiply(Run sums[ITEM_N][RUNS_M], local const Real* a, Supply* next) {
+  local const Real* b = a + DEPTH * A_PITCH;
   a += corner().x + ITEM % 4 * A_PITCH;
   b += corner().y - ITEM % 4 * 2 + ITEM % 32 / 4 + ITEM % 4 * B_PITCH;
   UNROLL for (int l = 0; l < DEPTH; l += 8) {
@@ -199,11 +236,13 @@ INLINE void multiply(Run sums[ITEM_N][RUNS_M], local const Real* a, local const 
         sums[2 * j][r] = (Run)(d[0], d[2]);
         sums[2 * j + 1][r] = (Run)(d[1], d[3]);
       }
+      fetch_if_spread(next, l / 8 * RUNS_N + j, DEPTH / 8 * RUNS_N);
     }
   }
 }
 #else
-INLINE void multiply(Run sums[ITEM_N][RUNS_M], local const Real* a, local const Real* b) {
+INLINE void multiply(Run sums[ITEM_N][RUNS_M], local const Real* a, Supply* next) {
+  local const Real* b = a + DEPTH * A_PITCH;
   a += corner().x;
   b += corner().y;
   UNROLL for (int l = 0; l < DEPTH; ++l) {
@@ -220,6 +259,7 @@ INLINE void multiply(Run sums[ITEM_N][RUNS_M], local const Real* a, local const 
         sums[j][r] = from_a[r] * from_b[j / WIDTH].reals[j % WIDTH] + sums[j][r];
       }
     }
+    fetch_if_spread(next, l, DEPTH);
   }
 }
 #endif
@@ -248,8 +288,6 @@ INLINE void finish(Gemm g, Tile tile, Run sums[ITEM_N][RUNS_M], global Part* c, 
 KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global const Part* b,
             global Part* c, global const Member* members, global Run* partials) {
   local Run stages[STAGES][STAGE_RUNS];
-#define A_STAGE(stage) ((local Real*)stages[stage])
-#define B_STAGE(stage) (A_STAGE(stage) + DEPTH * A_PITCH)
   const Tile tile = locate(g, get_group_id(0), DEPTH, alpha, beta, members);
   // No early return: not every driver can have one before a barrier.
   const bool is_needed = is_written(tile, 0, tile.rows, 0, tile.columns);
@@ -258,51 +296,85 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global cons
   const int last_depths = depths - (steps - 1L) * DEPTH;
   const bool is_full = tile.rows == TILE_M / PARTS && tile.columns == TILE_N / PARTS;
   const int whole_steps = is_full ? depths / DEPTH : 0;
-  Source from_a = source_of(A_FEED, a, g.a, tile.a_first + tile.begin * g.a.depth_step, tile.rows);
-  Source from_b =
-      source_of(B_FEED, b, g.b, tile.b_first + tile.begin * g.b.depth_step, tile.columns);
-  Number held_a[A_NUMBERS];
-  Number held_b[B_NUMBERS];
+  Supply next;
+  next.a = source_of(A_FEED, a, g.a, tile.a_first + tile.begin * g.a.depth_step, tile.rows);
+  next.b = source_of(B_FEED, b, g.b, tile.b_first + tile.begin * g.b.depth_step, tile.columns);
   Run sums[ITEM_N][RUNS_M];
   UNROLL for (int e = 0; e < ITEM_N * RUNS_M; ++e) {
     sums[e / RUNS_M][e % RUNS_M] = 0;
   }
 
-#define FETCH(step, stage)                                                      \
-  if (step < whole_steps) {                                                     \
-    fetch(A_FEED, A_NUMBERS, &from_a, true, DEPTH, held_a, A_STAGE(stage));     \
-    fetch(B_FEED, B_NUMBERS, &from_b, true, DEPTH, held_b, B_STAGE(stage));     \
-  } else if (step < steps) {                                                    \
-    const int existing = step == steps - 1 ? last_depths : DEPTH;               \
-    fetch(A_FEED, A_NUMBERS, &from_a, false, existing, held_a, A_STAGE(stage)); \
-    fetch(B_FEED, B_NUMBERS, &from_b, false, existing, held_b, B_STAGE(stage)); \
-  }
-
-#if ASYNCHRONOUS
-  int filling = 0;
-  for (int step = 1 - STAGES; step < steps; ++step) {
-    __asm__ volatile("cp.async.wait_group %0;" : : "n"(STAGES - 2) : "memory");
-    barrier(CLK_LOCAL_MEM_FENCE);
-    FETCH(step + STAGES - 1, filling);
-    __asm__ volatile("cp.async.commit_group;" : : : "memory");
-    filling = filling == STAGES - 1 ? 0 : filling + 1;
+#if BY_LINES
+  // No barrier: the warps drift apart, and take turns to refill the stage of two steps ago.
+  local ulong gates[2][STAGES];
+  open_gates(gates, GROUP / 32);
+  a += (tile.a_first + tile.begin * g.a.depth_step) * PARTS;
+  b += (tile.b_first + tile.begin * g.b.depth_step) * PARTS;
+  _Pragma("nounroll") for (int step = 2 - STAGES; step < steps; ++step) {
+    const uint coming = step + STAGES - 2;
+    if (coming < steps && coming % (GROUP / 32) == ITEM / 32) {
+      wait_until_empty(gates, coming);
+      if (ITEM % 32 == 0) {
+        expect_bytes(FULL(coming), DEPTH * (tile.rows + tile.columns) * sizeof(Number));
+      }
+      converge_warp();
+      for (int line = ITEM % 32; line < 2 * DEPTH; line += 32) {
+        const bool of_a = line < DEPTH;
+        const int l = line % DEPTH;
+        const long depth = (long)coming * DEPTH + l;
+        local Real* target = (local Real*)stages[coming % STAGES] +
+                             (of_a ? l * A_PITCH : DEPTH * A_PITCH + l * B_PITCH);
+        copy_block((uint)(size_t)target,
+                   (of_a ? a : b) + depth * (of_a ? g.a.depth_step : g.b.depth_step) * PARTS,
+                   (of_a ? tile.rows : tile.columns) * sizeof(Number), FULL(coming));
+      }
+    }
     if (step >= 0) {
-      multiply(sums, A_STAGE(filling), B_STAGE(filling));
+      wait_until_full(gates, step);
+      converge_warp();
+      multiply(sums, (local Real*)stages[(uint)step % STAGES], &next);
+      converge_warp();
+      if (ITEM % 32 == 0) {
+        arrive(EMPTY((uint)step));
+      }
     }
   }
 #else
-  for (int step = -1; step < steps; ++step) {
-    const int filling = (step + 1) & 1;
-    FETCH(step + 1, filling);
-    if (step >= 0) {
-      multiply(sums, A_STAGE(filling ^ 1), B_STAGE(filling ^ 1));
-    }
-    if (step + 1 < steps) {
-      stash(A_FEED, A_NUMBERS, held_a, A_STAGE(filling));
-      stash(B_FEED, B_NUMBERS, held_b, B_STAGE(filling));
-    }
+  const int ahead = ASYNCHRONOUS ? STAGES - 1 : 1;
+  int filling = 0;
+  for (int step = -ahead; step < steps; ++step) {
+#if ASYNCHRONOUS
+    __asm__ volatile("cp.async.wait_group %0;" : : "n"(STAGES - 2) : "memory");
+#endif
     barrier(CLK_LOCAL_MEM_FENCE);
+    const int coming = step + ahead;
+    next.depths = coming < steps - 1 ? DEPTH : (coming < steps ? last_depths : 0);
+    next.stage = (local Real*)stages[filling];
+    filling = filling == ahead ? 0 : filling + 1;
+    if (SPREAD) {
+      if (step < 0) {
+        fetch(&next, false, 0, 1);
+      }
+    } else if (coming < whole_steps) {
+      fetch(&next, true, 0, 1);
+    } else if (coming < steps) {
+      fetch(&next, false, 0, 1);
+    }
+    if (step >= 0) {
+      multiply(sums, (local Real*)stages[filling], &next);
+    }
+#if ASYNCHRONOUS
+    __asm__ volatile("cp.async.commit_group;" : : : "memory");
+#else
+    if (coming < steps) {
+      stash(A_FEED, A_NUMBERS, next.held_a, next.stage);
+      stash(B_FEED, B_NUMBERS, next.held_b, next.stage + DEPTH * A_PITCH);
+    }
+#endif
   }
+#if ASYNCHRONOUS
+  __asm__ volatile("cp.async.wait_all;" : : : "memory");
+#endif
 #endif
 
   FOR_EACH_RESULT(sums[s][r] = complex_sum(g, sums[s][r], sums[s + PARTS - 1][r]));

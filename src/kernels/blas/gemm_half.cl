@@ -90,30 +90,51 @@ kernel __attribute__((reqd_work_group_size(PACK_GROUP, 1, 1))) void pack(
 #define WARP_TOP (WGMMA ? 0 : ITEM / 32 % 4 * 64)
 #define WARP_LEFT (WGMMA ? ITEM / 32 * 16 : ITEM / 128 * 64)
 
-INLINE void finish(Gemm g, Tile tile, const float* sums, global Part* c, bool inside) {
+#define RUNS_DOWN (BLOCKS_DOWN / 4)
+#define ROW_OF(r) (WARP_TOP + (r) * 32 + ITEM % 4 * 8)
+#define COLUMN_OF(line) (WARP_LEFT + (line) * 8 + ITEM % 32 / 4)
+
+INLINE Run run_of(const float* sums, int line, int r) {
+  Lanes sum;
+  UNROLL for (int e = 0; e < 8; ++e) {
+    sum.reals[e] = sums[(line / 2 * BLOCKS_DOWN + 4 * r + e / 2) * 4 + line % 2 * 2 + e % 2];
+  }
+  return sum.run;
+}
+
+INLINE void finish_inside(Gemm g, Tile tile, const float* sums, global Part* c) {
   UNROLL for (int line = 0; line < 2 * BLOCKS_ACROSS; ++line) {
-    const int j = WARP_LEFT + line * 8 + ITEM % 32 / 4;
-    Run results[BLOCKS_DOWN / 4];
-    UNROLL for (int r = 0; r < BLOCKS_DOWN / 4; ++r) {
-      Lanes sum;
-      UNROLL for (int e = 0; e < 8; ++e) {
-        sum.reals[e] = sums[(line / 2 * BLOCKS_DOWN + 4 * r + e / 2) * 4 + line % 2 * 2 + e % 2];
-      }
-      results[r] = result_at(g, tile, sum.run, c, WARP_TOP + r * 32 + ITEM % 4 * 8, j, inside);
+    Run results[RUNS_DOWN];
+    UNROLL for (int r = 0; r < RUNS_DOWN; ++r) {
+      results[r] = result_at(g, tile, run_of(sums, line, r), c, ROW_OF(r), COLUMN_OF(line), true);
     }
-    UNROLL for (int r = 0; r < BLOCKS_DOWN / 4; ++r) {
-      write_result(g, tile, results[r], c, WARP_TOP + r * 32 + ITEM % 4 * 8, j, inside);
+    UNROLL for (int r = 0; r < RUNS_DOWN; ++r) {
+      write_result(g, tile, results[r], c, ROW_OF(r), COLUMN_OF(line), true);
     }
   }
 }
 
+// Unrolled, this would double the time to compile. So the sums leave their registers.
+INLINE void finish_edge(Gemm g, Tile tile, const float* sums, global Part* c) {
+  Run runs[16];
+  UNROLL for (int e = 0; e < 16; ++e) {
+    runs[e] = run_of(sums, e / RUNS_DOWN, e % RUNS_DOWN);
+  }
+  _Pragma("nounroll") for (int e = 0; e < 16; ++e) {
+    const int i = ROW_OF(e % RUNS_DOWN);
+    const int j = COLUMN_OF(e / RUNS_DOWN);
+    write_result(g, tile, result_at(g, tile, runs[e], c, i, j, false), c, i, j, false);
+  }
+}
+
+// The test of beta is made once for all, so that the loads of c overlap.
 INLINE void finish_tile(Gemm g, Tile tile, const float* sums, global Part* c) {
   if (!is_inside(tile, 0, TILE_M, 0, TILE_N)) {
-    finish(g, tile, sums, c, false);
+    finish_edge(g, tile, sums, c);
   } else if (is_zero(tile.beta)) {
-    finish(g, tile, sums, c, true);
+    finish_inside(g, tile, sums, c);
   } else {
-    finish(g, tile, sums, c, true);
+    finish_inside(g, tile, sums, c);
   }
 }
 
@@ -162,29 +183,9 @@ INLINE ulong describe(uint address, int tile_rows) {
   return (address & 0x3ffff) >> 4 | (ulong)tile_rows << 16 | (128UL >> 4) << 32;
 }
 
-INLINE void wait_for_phase(uint gate, uint parity) {
-  uint done;
-  do {
-    __asm__ volatile(
-        "{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2;"
-        " selp.u32 %0, 1, 0, p; }"
-        : "=r"(done)
-        : "r"(gate), "r"(parity)
-        : "memory");
-  } while (!done);
-}
-
-INLINE void copy_block(uint target, global const uint4* source, uint bytes, uint gate) {
-  __asm__ volatile(
-      "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
-      :
-      : "r"(target), "l"(source), "r"(bytes), "r"(gate)
-      : "memory");
-}
-
 INLINE void release(uint gate) {
   if (ITEM % 128 == 0) {
-    __asm__ volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" : : "r"(gate) : "memory");
+    arrive(gate);
   }
 }
 
@@ -195,25 +196,15 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, globa
   local uint4 stages[STAGES][(A_BYTES + B_BYTES) / 16] __attribute__((aligned(128)));
   local ulong gates[2][STAGES];
 #define STAGE(turn) ((uint)(size_t)stages[(turn) % STAGES])
-#define FULL(turn) ((uint)(size_t)&gates[0][(turn) % STAGES])
-#define EMPTY(turn) ((uint)(size_t)&gates[1][(turn) % STAGES])
-  if (ITEM < STAGES) {
-    __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], 1;" : : "r"(FULL(ITEM)) : "memory");
-    __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], 2;" : : "r"(EMPTY(ITEM)) : "memory");
-    __asm__ volatile("fence.proxy.async.shared::cta;" : : : "memory");
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  open_gates(gates, 2);
   const uint tiles = g.tiles_m * g.tiles_n * g.batches;
   uint turn = 0;
   if (ITEM >= 256) {
     for (uint number = get_group_id(0); number < tiles && ITEM == 256; number += get_num_groups(0)) {
       const Stream stream = stream_of(g, locate(g, number, DEPTH, alpha, beta, members), packed);
       for (long step = 0; step < stream.steps; ++step, ++turn) {
-        wait_for_phase(EMPTY(turn), (turn / STAGES & 1) ^ 1);
-        __asm__ volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;"
-                     :
-                     : "r"(FULL(turn)), "r"(A_BYTES + B_BYTES)
-                     : "memory");
+        wait_until_empty(gates, turn);
+        expect_bytes(FULL(turn), A_BYTES + B_BYTES);
         copy_block(STAGE(turn), stream.a + step * (A_BYTES / 16), A_BYTES, FULL(turn));
         copy_block(STAGE(turn) + A_BYTES, stream.b + step * (B_BYTES / 16), B_BYTES, FULL(turn));
       }
@@ -231,7 +222,7 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, globa
       sums[e] = 0;
     }
     _Pragma("nounroll") for (int step = 0; step < steps; ++step, ++turn) {
-      wait_for_phase(FULL(turn), turn / STAGES & 1);
+      wait_until_full(gates, turn);
       __asm__ volatile(HIDDEN "wgmma.fence.sync.aligned;\n" : SUMS : : "memory");
       UNROLL for (int l = 0; l < DEPTH; l += 16) {
         __asm__ volatile(HIDDEN "wgmma.mma_async.sync.aligned.m64n256k16.f32.f16.f16 {" SUMS_TEXT

@@ -11,7 +11,7 @@ constexpr std::string_view prelude =
     ;
 
 // In the order of Program.
-constexpr std::array<std::string_view, 9> bodies = {
+constexpr std::array<std::string_view, 10> bodies = {
 #include "blas/updates.cl.inc"
     ,
 #include "blas/rotations.cl.inc"
@@ -24,14 +24,18 @@ constexpr std::array<std::string_view, 9> bodies = {
     ,
 #include "blas/copies.cl.inc"
     ,
+#include "blas/convolution.cl.inc"
+    ,
 #include "blas/gemm.cl.inc"
 #include "blas/gemm_cpu.cl.inc"
     ,
 #include "blas/gemm.cl.inc"
+#include "blas/gemm_gates.cl.inc"
 #include "blas/gemm_gpu.cl.inc"
 #include "blas/gemm_slices.cl.inc"
     ,
 #include "blas/gemm.cl.inc"
+#include "blas/gemm_gates.cl.inc"
 #include "blas/gemm_half.cl.inc"
 };
 // clang-format on

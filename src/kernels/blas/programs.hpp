@@ -13,6 +13,7 @@ enum class Program {
   products,
   solves,
   copies,
+  convolution,
   gemm_cpu,
   gemm_gpu,
   gemm_half,

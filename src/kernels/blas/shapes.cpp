@@ -25,7 +25,7 @@ struct Limits {
 
 Limits limits_of(const Sequence& s) {
   // NVIDIA reports 48 KiB, but Hopper gives a kernel's own arrays this much.
-  constexpr cl_ulong hopper_local_bytes = 227 * 1024;
+  constexpr cl_ulong hopper_local_bytes = 226 * 1024;
   constexpr cl_ulong plenty = 1 << 30;
   const DeviceKernels& device = s.device();
   return {static_cast<int>(std::min<std::size_t>(device.largest_group, 1024)),
@@ -136,7 +136,7 @@ constexpr std::array<GemmRow, 5> gemm_rows = {{
     {Path::gpu, 4, {{{128, 128, 8, 8, 16, 2}, {64, 64, 8, 8, 16, 2}, {32, 32, 4, 4, 16, 2}}}},
     {Path::gpu, 8, {{{128, 64, 8, 8, 8, 2}, {64, 64, 8, 4, 8, 2}, {32, 32, 4, 4, 16, 2}}}},
     {Path::ampere, 4, {{{128, 64, 8, 8, 16, 3}, {64, 64, 8, 8, 16, 3}, {32, 32, 4, 4, 16, 3}}}},
-    {Path::ampere, 8, {{{128, 64, 8, 8, 8, 3}, {64, 64, 4, 8, 8, 4}, {32, 32, 2, 4, 16, 4}}}},
+    {Path::ampere, 8, {{{128, 64, 8, 8, 8, 3}, {64, 64, 8, 4, 8, 3}, {32, 32, 2, 4, 16, 4}}}},
 }};
 
 bool gemm_fits(const Choice& c, const Limits& limits) {
@@ -147,6 +147,7 @@ bool gemm_fits(const Choice& c, const Limits& limits) {
   const bool fills_warps =
       c.at("MMA") == 0 || (tile_m >= 8 * c.at("ITEM_M") && tile_n >= 4 * c.at("ITEM_N"));
   return group >= 1 && group <= std::min(limits.group, 512) && fills_warps &&
+         (c.at("FEED") == 0 || (c.at("STAGES") > 2 && group >= 32)) &&
          std::min(c.at("ITEM_M"), c.at("ITEM_N")) >= limits.width &&
          c.at("ITEM_M") * c.at("ITEM_N") * limits.real_bytes <= 512 &&
          std::min(tile_m, tile_n) * c.at("DEPTH") >= group * limits.width &&
@@ -167,12 +168,15 @@ Space gemm_gpu(const Sequence& s) {
                            {"ITEM_M", {2, 4, 8, 16}},
                            {"ITEM_N", {2, 4, 8, 16}},
                            {"DEPTH", {8, 16, 32}},
-                           {"STAGES", is_nvidia ? std::vector{2, 3, 4, 5} : std::vector{2}}},
+                           {"STAGES", is_nvidia ? std::vector{2, 3, 4, 5, 6, 8} : std::vector{2}}},
                  .users = level3};
   for (std::size_t i = 0; i < space.knobs.size(); ++i) {
     space.shipped[space.knobs[i].name] = row->shapes.at(size_class).at(i);
   }
   space.shipped["MMA"] = is_nvidia && part_bytes == 8 ? (path == Path::hopper ? 2 : 1) : 0;
+  space.shipped["FEED"] = 0;
+  space.knobs.push_back({"FEED", {0, 1, 2}});
+  space.knobs.back().values.resize(!is_nvidia ? 1 : (path == Path::hopper ? 3 : 2));
   Limits limits = limits_of(s);
   limits.width = gemm_width(s.type());
   space.fits = [limits](const Choice& c) { return gemm_fits(c, limits); };

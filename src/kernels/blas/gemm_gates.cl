@@ -1,0 +1,66 @@
+// Hopper's copies of whole blocks to local memory. Each of the STAGES stages has two gates: one
+// opens when its bytes have come, and the other when its readers are done. The stages are used in
+// turns, which count up from 0.
+#if HAS_PTX
+
+#define FULL(turn) ((uint)(size_t)&gates[0][(turn) % STAGES])
+#define EMPTY(turn) ((uint)(size_t)&gates[1][(turn) % STAGES])
+
+// `readers` is how many will `arrive` at an empty gate.
+INLINE void open_gates(local ulong gates[2][STAGES], uint readers) {
+  if (ITEM < STAGES) {
+    __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], 1;" : : "r"(FULL(ITEM)) : "memory");
+    __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], %1;"
+                     :
+                     : "r"(EMPTY(ITEM)), "r"(readers)
+                     : "memory");
+    __asm__ volatile("fence.proxy.async.shared::cta;" : : : "memory");
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+INLINE void wait_for_phase(uint gate, uint parity) {
+  uint done;
+  do {
+    __asm__ volatile(
+        "{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2;"
+        " selp.u32 %0, 1, 0, p; }"
+        : "=r"(done)
+        : "r"(gate), "r"(parity)
+        : "memory");
+  } while (!done);
+}
+
+INLINE void wait_until_full(local ulong gates[2][STAGES], uint turn) {
+  wait_for_phase(FULL(turn), turn / STAGES & 1);
+}
+
+INLINE void wait_until_empty(local ulong gates[2][STAGES], uint turn) {
+  wait_for_phase(EMPTY(turn), (turn / STAGES & 1) ^ 1);
+}
+
+INLINE void arrive(uint gate) {
+  __asm__ volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" : : "r"(gate) : "memory");
+}
+
+INLINE void expect_bytes(uint gate, uint bytes) {
+  __asm__ volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;"
+                   :
+                   : "r"(gate), "r"(bytes)
+                   : "memory");
+}
+
+// The addresses and the size are multiples of 16.
+INLINE void copy_block(uint target, global const void* source, uint bytes, uint gate) {
+  __asm__ volatile(
+      "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
+      :
+      : "r"(target), "l"(source), "r"(bytes), "r"(gate)
+      : "memory");
+}
+
+INLINE void converge_warp(void) {
+  __asm__ volatile("bar.warp.sync -1;" : : : "memory");
+}
+
+#endif
