@@ -10,7 +10,7 @@ clvet_library(kernels
   USES clvet_cl Threads::Threads)
 clvet_embed(clvet_kernels
   blas/prelude.cl blas/updates.cl blas/rotations.cl blas/reductions.cl blas/products.cl
-  blas/solves.cl blas/copies.cl blas/convolution.cl blas/gemm.cl blas/gemm_cpu.cl blas/gemm_gpu.cl blas/gemm_slices.cl
+  blas/solves.cl blas/copies.cl blas/triangles.cl blas/convolution.cl blas/gemm.cl blas/gemm_cpu.cl blas/gemm_gpu.cl blas/gemm_slices.cl
   blas/gemm_gates.cl blas/gemm_half.cl
   color/prelude.cl color/runs_cpu.cl color/runs_gpu.cl color/layouts.cl color/linear.cl
   color/hue.cl color/cie.cl color/tiles.cl)

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <atomic>
-#include <future>
 
 #include "runner/channel.hpp"
 #include "runner/checks.hpp"
@@ -51,7 +50,7 @@ class Bench {
     return reply;
   }
 
-  void start() { examiner_.start_subject(); }
+  Examiner& examiner() { return examiner_; }
   void forget() { ready_.clear(); }
 
  private:
@@ -59,20 +58,12 @@ class Bench {
   std::string ready_;
 };
 
-// Calls task(i) for each of the first `count` benches, all at once.
-void side_by_side(std::deque<Bench>& benches, std::size_t count,
-                  const std::function<void(std::size_t)>& task) {
+std::vector<Examiner*> first_of(std::deque<Bench>& benches, std::size_t count) {
+  std::vector<Examiner*> examiners(count);
   for (std::size_t i = 0; i < count; ++i) {
-    benches[i].start();
+    examiners[i] = &benches[i].examiner();
   }
-  std::vector<std::future<void>> running;
-  running.reserve(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    running.push_back(std::async(std::launch::async, task, i));
-  }
-  for (std::future<void>& one : running) {
-    one.get();
-  }
+  return examiners;
 }
 
 // The tuning of one kernel, by the time of one case.
@@ -127,7 +118,7 @@ class KernelTuner {
   // Compiling and judging go on side by side. Each is then timed while the others are idle.
   std::vector<Bench*> get_ready(const Words& choices) {
     std::vector<Reply> replies(choices.size());
-    side_by_side(benches_, choices.size(), [&](std::size_t i) {
+    side_by_side(first_of(benches_, choices.size()), [&](std::size_t i) {
       replies[i] = benches_[i].ask(Action::verify, id_, {kernel_.name, choices[i]});
     });
     std::vector<Bench*> ready(choices.size());
@@ -204,7 +195,7 @@ class KernelTuner {
     options_.on_progress(fmt::format("  {}  vetting on {}", choice, counted(cases.size(), "case")));
     std::atomic<std::size_t> next = 0;
     std::vector<std::optional<Record>> findings(benches_.size());
-    side_by_side(benches_, benches_.size(), [&](std::size_t worker) {
+    side_by_side(first_of(benches_, benches_.size()), [&](std::size_t worker) {
       for (std::size_t i = next++; i < cases.size(); i = next++) {
         const Candidate everywhere = {kernel_.name, choice, true};
         Record record = benches_[worker].ask(cases[i].first, cases[i].second, everywhere).record;

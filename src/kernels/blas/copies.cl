@@ -2,6 +2,10 @@
 
 #define TILE 32
 
+// Those that this work-item has in a line of the tile: just one, unless the group is small.
+#define FOR_OWN_PLACES(e, length) \
+  for (int e = ITEM % TILE; e < (length); e = GROUP < TILE ? e + GROUP : INT_MAX)
+
 // What lies outside a stored triangle, as in the host's Structure.
 #define GENERAL 0
 #define SYMMETRIC 1
@@ -29,7 +33,8 @@ INLINE Number shaped_element(global const Part* a, Dense as, Stored shape, long 
   return i == j ? from_real(REAL_PART(value)) : conjugate_if(value, !is_stored);
 }
 
-// A whole tile on a CPU, square by square.
+#if GROUP == 1
+// A whole tile, square by square.
 INLINE void copy_in_registers(global const Part* a, long a_first, long a_step, bool transposes,
                               bool conjugate, bool scales, Scalar alpha, global Part* b,
                               long b_first, long b_step) {
@@ -50,6 +55,7 @@ INLINE void copy_in_registers(global const Part* a, long a_first, long a_step, b
     }
   }
 }
+#endif
 
 // b = alpha a, where b is whole and stored by columns. A tile passes through local memory, so that
 // both matrices are walked in the order of their addresses.
@@ -64,7 +70,7 @@ KERNEL copy_matrix(long rows, long columns, Scalar alpha, global const Part* a, 
   const bool scales = alpha.x != 1 || alpha.y != 0;
   const bool is_mirrored = shape.structure != GENERAL && (shape.lower ? top < left : top > left);
   if (shape.structure != GENERAL && (top == left || (is_mirrored && shape.structure == TRIANGULAR))) {
-    for (int e = ITEM; e < TILE * width; e += GROUP) {
+    _Pragma("nounroll") for (int e = ITEM; e < TILE * width; e += GROUP) {
       if (e % TILE < height) {
         tile[e / TILE][e % TILE] = shaped_element(a, as, shape, top + e % TILE, left + e / TILE);
       }
@@ -78,62 +84,25 @@ KERNEL copy_matrix(long rows, long columns, Scalar alpha, global const Part* a, 
     const long step = by_rows ? row_step : column_step;
     const int lines = by_rows ? height : width;
     const int length = by_rows ? width : height;
-    if (GROUP == 1 && lines == TILE && length == TILE) {
+#if GROUP == 1
+    if (lines == TILE && length == TILE) {
       copy_in_registers(a, first, step, by_rows, conjugate, scales, alpha, b,
                         bs.first + top + left * bs.column_step, bs.column_step);
       return;
     }
+#endif
     _Pragma("unroll 4") for (int line = ITEM / TILE; line < lines; line += max(GROUP / TILE, 1)) {
-      for (int e = ITEM % TILE; e < length; e += min(GROUP, TILE)) {
+      FOR_OWN_PLACES(e, length) {
         tile[by_rows ? e : line][by_rows ? line : e] =
             conjugate_if(load(a, first + line * step + e), conjugate);
       }
     }
   }
   BARRIER(CLK_LOCAL_MEM_FENCE);
-  for (int j = ITEM / TILE; j < width; j += max(GROUP / TILE, 1)) {
+  _Pragma("nounroll") for (int j = ITEM / TILE; j < width; j += max(GROUP / TILE, 1)) {
     const long first = bs.first + top + (left + j) * bs.column_step;
-    for (int i = ITEM % TILE; i < height; i += min(GROUP, TILE)) {
+    FOR_OWN_PLACES(i, height) {
       store(scales ? scaled(tile[j][i], alpha) : tile[j][i], b, first + i);
     }
-  }
-}
-
-INLINE bool is_finite(Number a) {
-#if PARTS == 2
-  return fabs(a.x) <= LARGEST && fabs(a.y) <= LARGEST;
-#else
-  return fabs(a) <= LARGEST;
-#endif
-}
-
-// c = alpha a b was computed with zeros for the other triangle of a, which is right unless one of
-// them met an Inf or a NaN in b. This sums any element that is not finite again, without them. A
-// group looks at `span` elements that lie in a row in memory.
-KERNEL mend_triangular_product(long rows, long columns, int span, int lower, Scalar alpha,
-                               global const Part* a, Dense as, global const Part* b, Dense bs,
-                               global Part* c, Dense cs) {
-  const bool by_rows = cs.row_step != 1;
-  const long length = by_rows ? columns : rows;
-  const uint spans = (length + span - 1) / span;
-  const long line = (uint)get_group_id(0) / spans;
-  const long begin = (long)((uint)get_group_id(0) % spans) * span;
-  const long end = min(length, begin + span);
-  const long first = cs.first + line * (by_rows ? cs.row_step : cs.column_step);
-  int all_finite = 1;
-  _Pragma("unroll 8") for (long e = begin + ITEM; e < end; e += GROUP) {
-    all_finite &= is_finite(load(c, first + e));
-  }
-  for (long e = begin + ITEM; e < end && !all_finite; e += GROUP) {
-    if (is_finite(load(c, first + e))) {
-      continue;
-    }
-    const long i = by_rows ? line : e;
-    const long j = by_rows ? e : line;
-    Number sum = 0;
-    for (long l = lower ? 0 : i; l < (lower ? i + 1 : rows); ++l) {
-      sum += times(dense_element(a, as, i, l), dense_element(b, bs, l, j));
-    }
-    store(scaled(sum, alpha), c, first + e);
   }
 }

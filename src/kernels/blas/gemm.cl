@@ -63,9 +63,7 @@ typedef struct {
   Scalar beta;
 } Tile;
 
-#ifndef BAND
-#define BAND 1024
-#endif
+#define BAND 8  // tiles
 #define FAR 0x100000L
 
 INLINE int near(long distance) {

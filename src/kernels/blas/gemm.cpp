@@ -312,11 +312,10 @@ bool run_on_tensor_cores(Sequence& s, const Job& job) {
 }
 
 // cp.async is slow to transpose. So a factor that lies along its depth is transposed beforehand, if
-// each of its numbers will be used often enough to repay that.
+// each of its numbers will be used often enough to repay that. Floats take so much longer
+// to multiply than to load that one such factor does no harm.
 Job job_for(Sequence& s, Product p) {
-  // It is slower still with both.
-  const bool both = p.a.form.row_step != 1 && p.b.form.column_step != 1;
-  constexpr std::size_t enough_uses = 3072;
+  constexpr std::size_t enough_uses = 1536;
   constexpr std::size_t enough_numbers = 1 << 20;
   const auto repays = [&](const Dense& factor, std::size_t uses) {
     return factor.form.row_step != 1 && uses * s.type().parts >= enough_uses &&
@@ -324,15 +323,16 @@ Job job_for(Sequence& s, Product p) {
            factor.structure == Structure::general;
   };
   if (s.device().blas_path < Path::ampere || s.type().part_bytes == 2 || p.alpha == 0.0 ||
-      p.batches.count > 1 || !p.members.empty() || getenv("ZZ_DIRECT")) {
+      p.batches.count > 1 || !p.members.empty() ||
+      (s.type().part_bytes == 4 && (p.a.form.row_step == 1 || p.b.form.column_step == 1))) {
     return job_of(p, s.type());
   }
   std::size_t numbers = 0;
-  if (repays(p.a, p.b.columns * (both ? 3 : 1))) {
+  if (repays(p.a, p.b.columns)) {
     p.a = copied(s, p.a, false);
     numbers += p.a.rows * p.a.columns;
   }
-  if (repays(p.b.transposed(), p.a.rows)) {
+  if (repays(p.b.transposed(), p.a.rows) && (numbers == 0 || s.type().part_bytes == 8)) {
     p.b = copied(s, p.b, true);
     numbers += p.b.rows * p.b.columns;
   }

@@ -11,15 +11,12 @@
 // at a multiple of its size.
 #define ASYNCHRONOUS (STAGES > 2 && WHOLE_NUMBERS)
 
-#define SPREAD (ASYNCHRONOUS && FEED == 1)
+#define SPREAD (ASYNCHRONOUS && FEED > 0 && !BY_LINES)
 
 #if (ASYNCHRONOUS || MMA) && !HAS_PTX
 #error "this compiler does not make NVIDIA's PTX"
 #endif
 
-#ifndef SEGMENT
-#define SEGMENT (ASYNCHRONOUS ? 64 : 32)
-#endif
 #define RUNS_M (ITEM_M / WIDTH)
 #define RUNS_N (ITEM_N / WIDTH)
 // Four more reals put the depths that are stored together in different banks.
@@ -68,8 +65,8 @@ INLINE Feed feed_of(int reals, int pitch, bool along_depth) {
   feed.length = along_depth ? DEPTH : reals / PARTS;
   // Pieces that are transposed on their way must be single numbers for cp.async.
   feed.width = ALIGNED && !(ASYNCHRONOUS && along_depth) ? LANES : 1;
-  // Along the depth, 32 bytes fill a memory transaction, and more would meet in a bank.
-  const int wanted = along_depth ? SEGMENT / (int)sizeof(Number) / feed.width : GROUP;
+  // Along the depth, fewer bytes waste memory transactions, and more meet in a bank.
+  const int wanted = along_depth ? 64 / (int)sizeof(Number) / feed.width : GROUP;
   const int enough = wanted > GROUP / feed.lines ? wanted : GROUP / feed.lines;
   feed.span = enough < feed.length / feed.width ? enough : feed.length / feed.width;
   return feed;

@@ -200,7 +200,7 @@ void untyped::trmm(const Request& request, Side side, Scalar alpha, const Matrix
   const bool by_rows = bs.form.row_step != 1;
   const Dense old = copied(s, bs, by_rows || !s.has_cpu_shape());
   enqueue(s, Product{alpha, whole, old, 0, bs});
-  const Kernel mend = s.kernel(Program::copies, "mend_triangular_product", {});
+  const Kernel mend = s.kernel(Program::triangles, "mend_triangular_product", {});
   const std::size_t span = s.has_cpu_shape() ? 1 << 16 : 16 * mend.group;
   const std::size_t spans = divide_up(by_rows ? bs.columns : bs.rows, span);
   s.launch(mend, spans * (by_rows ? bs.rows : bs.columns) * mend.group, cl_ulong{bs.rows},

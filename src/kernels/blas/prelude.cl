@@ -53,7 +53,7 @@ typedef union {
   Real reals[WIDTH];
 } Lanes;
 
-// A GPU keeps an array in registers only if its loops are unrolled. A CPU would just compile longer.
+// A GPU keeps an array in registers only if its loops are unrolled. A CPU would compile longer.
 #if GROUP > 1
 #define UNROLL_ON_GPU UNROLL
 #define ITEM ((int)get_local_id(0))
@@ -241,8 +241,25 @@ INLINE int lane_of(long i, long first) {
 #endif
 
 #if PART_BYTES == 2 && ALIGNED
-#define LOAD_RUN(address) JOIN(vloada_half, WIDTH)(0, address)
-#define STORE_RUN(run, address) JOIN(JOIN(vstorea_half, WIDTH), _rte)(run, 0, address)
+// NVIDIA's vloada_half and vstorea_half move one half at a time, so a run moves as words.
+#if WIDTH == 8
+typedef uint4 Words;
+#else
+typedef uint2 Words;
+#endif
+
+INLINE Run widened(Words words) {
+  return JOIN(vload_half, WIDTH)(0, (const half*)&words);
+}
+
+INLINE Words narrowed(Run run) {
+  Words words;
+  JOIN(JOIN(vstore_half, WIDTH), _rte)(run, 0, (half*)&words);
+  return words;
+}
+
+#define LOAD_RUN(address) widened(*(global const Words*)(address))
+#define STORE_RUN(run, address) *(global Words*)(address) = narrowed(run)
 #elif PART_BYTES == 2
 #define LOAD_RUN(address) JOIN(vload_half, WIDTH)(0, address)
 #define STORE_RUN(run, address) JOIN(JOIN(vstore_half, WIDTH), _rte)(run, 0, address)

@@ -11,7 +11,7 @@ constexpr std::string_view prelude =
     ;
 
 // In the order of Program.
-constexpr std::array<std::string_view, 10> bodies = {
+constexpr std::array<std::string_view, 11> bodies = {
 #include "blas/updates.cl.inc"
     ,
 #include "blas/rotations.cl.inc"
@@ -23,6 +23,8 @@ constexpr std::array<std::string_view, 10> bodies = {
 #include "blas/solves.cl.inc"
     ,
 #include "blas/copies.cl.inc"
+    ,
+#include "blas/triangles.cl.inc"
     ,
 #include "blas/convolution.cl.inc"
     ,

@@ -13,6 +13,7 @@ enum class Program {
   products,
   solves,
   copies,
+  triangles,
   convolution,
   gemm_cpu,
   gemm_gpu,

@@ -126,17 +126,17 @@ Space gemm_cpu(const Sequence& s) {
 struct GemmRow {
   Path path;  // and later ones, unless they have a row
   std::size_t part_bytes;
-  // For large, medium and small problems: TILE_M, TILE_N, ITEM_M, ITEM_N, DEPTH, STAGES. Two
-  // stages go through registers, and more by cp.async.
-  std::array<std::array<int, 6>, 3> shapes;
+  // For large, medium and small problems: TILE_M, TILE_N, ITEM_M, ITEM_N, DEPTH, STAGES, FEED.
+  std::array<std::array<int, 7>, 3> shapes;
 };
 
-constexpr std::array<GemmRow, 5> gemm_rows = {{
-    {Path::gpu, 2, {{{128, 128, 8, 8, 16, 2}, {64, 64, 8, 8, 16, 2}, {32, 32, 4, 4, 16, 2}}}},
-    {Path::gpu, 4, {{{128, 128, 8, 8, 16, 2}, {64, 64, 8, 8, 16, 2}, {32, 32, 4, 4, 16, 2}}}},
-    {Path::gpu, 8, {{{128, 64, 8, 8, 8, 2}, {64, 64, 8, 4, 8, 2}, {32, 32, 4, 4, 16, 2}}}},
-    {Path::ampere, 4, {{{128, 64, 8, 8, 16, 3}, {64, 64, 8, 8, 16, 3}, {32, 32, 4, 4, 16, 3}}}},
-    {Path::ampere, 8, {{{128, 64, 8, 8, 8, 3}, {64, 64, 8, 4, 8, 3}, {32, 32, 2, 4, 16, 4}}}},
+constexpr std::array<GemmRow, 6> gemm_rows = {{
+  {Path::gpu, 2, {{{128, 128, 8, 8, 16, 2, 0},{64, 64, 8, 8, 16, 2, 0},{32, 32, 4, 4, 16, 2, 0}}}},
+  {Path::gpu, 4, {{{128, 128, 8, 8, 16, 2, 0},{64, 64, 8, 8, 16, 2, 0},{32, 32, 4, 4, 16, 2, 0}}}},
+  {Path::gpu, 8, {{{128, 64, 8, 8, 8, 2, 0},{64, 64, 8, 4, 8, 2, 0},{32, 32, 4, 4, 16, 2, 0}}}},
+  {Path::ampere, 4, {{{128, 64, 8, 8, 16, 3, 1},{64, 64, 8, 8, 16, 3, 0},{32, 32, 4, 4, 16, 3, 0}}}},
+  {Path::ampere, 8, {{{128, 64, 8, 8, 8, 3, 1},{64, 64, 8, 4, 8, 2, 0},{32, 32, 2, 4, 16, 4, 0}}}},
+  {Path::hopper, 8, {{{128, 128, 8, 8, 16, 4, 2},{64, 64, 8, 4, 8, 2, 0},{32, 32, 2, 4, 16, 4, 0}}}},
 }};
 
 bool gemm_fits(const Choice& c, const Limits& limits) {
@@ -168,14 +168,13 @@ Space gemm_gpu(const Sequence& s) {
                            {"ITEM_M", {2, 4, 8, 16}},
                            {"ITEM_N", {2, 4, 8, 16}},
                            {"DEPTH", {8, 16, 32}},
-                           {"STAGES", is_nvidia ? std::vector{2, 3, 4, 5, 6, 8} : std::vector{2}}},
+                           {"STAGES", is_nvidia ? std::vector{2, 3, 4, 5, 6, 8} : std::vector{2}},
+{"FEED", {0, 1, 2}}},
                  .users = level3};
   for (std::size_t i = 0; i < space.knobs.size(); ++i) {
     space.shipped[space.knobs[i].name] = row->shapes.at(size_class).at(i);
   }
   space.shipped["MMA"] = is_nvidia && part_bytes == 8 ? (path == Path::hopper ? 2 : 1) : 0;
-  space.shipped["FEED"] = 0;
-  space.knobs.push_back({"FEED", {0, 1, 2}});
   space.knobs.back().values.resize(!is_nvidia ? 1 : (path == Path::hopper ? 3 : 2));
   Limits limits = limits_of(s);
   limits.width = gemm_width(s.type());
