@@ -69,7 +69,7 @@ void add_run_options(CLI::App& command, Arguments& arguments, Typed& typed) {
       ->type_name("N");
   command
       .add_option("--jobs", arguments.jobs,
-                  "Workers at a time in a check (default: the cores, up to 16)")
+                  "Workers at a time (default: the cores, up to 16; in bench, 1 to verify)")
       ->check(CLI::Range(1, 1024));
   add_seconds_option(command, "--timeout", arguments.timeout,
                      "Seconds for each case (default: 120, or 1200 with --full)");
@@ -84,7 +84,7 @@ void add_suite_options(CLI::App& command, const Suites& suites, Settings& settin
         settings.push_back({option.name, value, suite.name, option.needs_impl});
       };
       command.add_option_function<std::string>("--" + option.name, keep, option.help)
-          ->type_name("FILE");
+          ->type_name(option.form);
     }
   }
 }
@@ -181,9 +181,12 @@ std::optional<Arguments> parse_arguments(const Suites& suites, int count, char**
     add_verdict_options(*command, arguments, typed);
     add_suite_options(*command, suites, arguments.settings);
   }
+  add_seconds_option(*app.get_subcommand("bench"), "--seconds", arguments.seconds,
+                     "For timing an implementation that does not settle sooner (default: 1.5)");
   CLI::App& tune =
       *app.add_subcommand("tune", "Find and store faster kernel parameters for this device");
-  tune.add_option("what", arguments.selectors, "Selectors of benchmarks, such as blas/gemm/type=f32");
+  tune.add_option("what", arguments.selectors,
+                  "Selectors of benchmarks, such as blas/gemm/type=f32");
   add_seconds_option(tune, "--budget", arguments.budget, "Seconds for the search (default: 120)");
   add_run_options(tune, arguments, typed);
   CLI::App& repro = *app.add_subcommand(

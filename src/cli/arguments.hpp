@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/measure.hpp"
 #include "harness/test.hpp"
 #include "numeric/bound.hpp"
 #include "record/run.hpp"
@@ -32,7 +33,8 @@ struct Arguments {
   std::string junit;
   Shard shard;
   double tolerance = 5;  // per cent
-  double budget = 120;   // seconds
+  double seconds = usual_seconds_for_a_lane;
+  double budget = 120;  // seconds
   std::uint64_t seed = 1;
   std::size_t jobs = 0;  // 0 for as many as suit the machine
   double timeout = 0;    // 0 for the default

@@ -137,7 +137,8 @@ Exit run_cases(const Suites& suites, const Arguments& arguments, Mode mode) {
     if (mode == Mode::check) {
       run_checks(plan, arguments.in_process ? 1 : arguments.jobs, sink);
     } else {
-      run_benchmarks(plan, sink);
+      const bool is_serial = arguments.in_process || !plan.reference_devices.empty();
+      run_benchmarks(plan, is_serial ? 1 : arguments.jobs, arguments.seconds, sink);
     }
   } catch (const Interrupted&) {
     gaps.unfinished = true;
@@ -180,7 +181,8 @@ Exit tune_kernels(const Suites& suites, Arguments arguments) {
     return [stream](const std::string& line) { print(stream, printable(line) + "\n"); };
   };
   const TuningOutcome outcome = run_tuning(
-      plan, {arguments.budget, arguments.jobs, arguments.timeout > 0, say_on(stderr), say_on(stdout)});
+      plan,
+      {arguments.budget, arguments.jobs, arguments.timeout > 0, say_on(stderr), say_on(stdout)});
   if (outcome.has_findings) {
     return Exit::findings;
   }

@@ -340,7 +340,8 @@ Timing Executor::sample(bool kernel_only) {
   if (copy_) {
     timing.copy = {take_sample([&] { copy_->launch(); })};
   }
-  timing.full = on_host_ || kernel_only ? timing.kernel : std::vector{take_sample([&] { trial_->round_trip(); })};
+  timing.full = on_host_ || kernel_only ? timing.kernel
+                                        : std::vector{take_sample([&] { trial_->round_trip(); })};
   return timing;
 }
 

@@ -12,7 +12,6 @@ constexpr double steady_within = 0.02;
 constexpr std::size_t fewest_rounds = 5;
 constexpr std::size_t fewest_steady_rounds = 9;
 constexpr std::size_t most_rounds = 101;
-constexpr double seconds_for_each_lane = 1.5;
 
 constexpr std::string_view copy_source =
 #include "copy.cl.inc"
@@ -89,9 +88,9 @@ bool is_steady(const std::vector<double>& samples) {
   return median_uncertainty(samples) <= steady_within;
 }
 
-bool enough_rounds(std::size_t rounds, double seconds, bool all_steady) {
+bool enough_rounds(std::size_t rounds, double seconds, bool all_steady, double most_seconds) {
   return (all_steady && rounds >= fewest_steady_rounds) || rounds >= most_rounds ||
-         (rounds >= fewest_rounds && seconds >= seconds_for_each_lane);
+         (rounds >= fewest_rounds && seconds >= most_seconds);
 }
 
 std::unique_ptr<Trial> copy_trial(Device& device, double bytes) {

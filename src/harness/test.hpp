@@ -101,7 +101,7 @@ struct Test {
   std::optional<TestOrigin> origin;
 };
 
-// An option that only one suite understands: --NAME FILE.
+// An option that only one suite understands: --NAME VALUE.
 struct SuiteOption {
   std::string name;
   std::string help;
@@ -109,6 +109,7 @@ struct SuiteOption {
   std::string needs_impl;  // if set, one of the subjects must be this implementation
   // Runs in the supervisor before the run starts, so it makes no OpenCL call. Throws UsageError.
   std::function<void(const std::string& value)> validate;
+  std::string form = "FILE";
 };
 
 struct Suite {

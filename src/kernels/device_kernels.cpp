@@ -37,16 +37,18 @@ DeviceKernels::DeviceKernels(cl_context owner, cl_device_id id)
       can_round_quotients((info<cl_device_fp_config>(id, CL_DEVICE_SINGLE_FP_CONFIG) &
                            CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0),
       compute_units(info<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS)),
-      vector_bytes(sizeof(cl_float) *
-                   std::clamp<std::size_t>(
-                       std::bit_floor(info<cl_uint>(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)), 4, 16)),
+      vector_bytes(
+          sizeof(cl_float) *
+          std::clamp<std::size_t>(
+              std::bit_floor(info<cl_uint>(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)), 4, 16)),
       largest_group(info<std::size_t>(id, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
       local_bytes(info<cl_ulong>(id, CL_DEVICE_LOCAL_MEM_SIZE)),
       largest_buffer(info<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE)),
       cache_bytes(info<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE)),
       conveyors(owner, id),
       cache(owner, id),
-      scratch(owner, std::min<cl_ulong>(info<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE) / 16, 1 << 30)),
+      scratch(owner,
+              std::min<cl_ulong>(info<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE) / 16, 1 << 30)),
       tuning(cl::query_text(clGetDeviceInfo, id, CL_DEVICE_NAME),
              cl::query_text(clGetDeviceInfo, id, CL_DRIVER_VERSION)) {}
 

@@ -31,7 +31,7 @@ class Store {
     std::string name;
     Space space;
     Choice choice;
-    std::string options = {};  // the choice, for a compiler
+    std::string options = {};        // the choice, for a compiler
     bool serves_every_size = false;  // while it is vetted, so that small cases meet it
   };
 

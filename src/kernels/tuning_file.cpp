@@ -130,8 +130,9 @@ File::Choices File::read() const {
   lines.pop_back();
   require(last == "checksum " + checksum(lines),
           "its checksum is wrong or missing, so it was edited or cut short");
-  require(lines.size() >= header_.size() && std::equal(header_.begin(), header_.end(), lines.begin()),
-          "it is for another device or driver");
+  require(
+      lines.size() >= header_.size() && std::equal(header_.begin(), header_.end(), lines.begin()),
+      "it is for another device or driver");
   Choices choices;
   for (std::size_t i = header_.size(); i < lines.size(); ++i) {
     const std::size_t space = std::min(lines[i].find(' '), lines[i].size());

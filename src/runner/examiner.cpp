@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <future>
+
 namespace clvet {
 namespace {
 
@@ -125,8 +127,33 @@ Record Examiner::attempt(Action action, const CaseId& id) {
   return record;
 }
 
+void Examiner::start_workers() {
+  const auto start = [&] {
+    return start_worker(plan_.workshop, plan_.header.device.library, environment_);
+  };
+  if (!subject_) {
+    history_.clear();
+    subject_ = start();
+  }
+  if (!reference_ && lane_.reference) {
+    reference_ = start();
+  }
+}
+
 void Examiner::renew() {
   subject_.reset();
+}
+
+void side_by_side(const std::vector<Examiner*>& examiners,
+                  const std::function<void(std::size_t)>& task) {
+  std::vector<std::future<void>> running;
+  for (std::size_t i = 0; i < examiners.size(); ++i) {
+    examiners[i]->start_workers();
+    running.push_back(std::async(std::launch::async, task, i));
+  }
+  for (std::future<void>& one : running) {
+    one.get();
+  }
 }
 
 Record settle(Record first, const Record& second) {

@@ -23,6 +23,10 @@ class Examiner {
   // is asked as well, since no oracle stands behind it.
   Reply ask_subject(Request request);
 
+  // A worker dies with the thread that started it. After this, another thread can make an attempt
+  // that needs no other device.
+  void start_workers();
+
   // The next attempt gets a new subject worker.
   void renew();
 
@@ -42,6 +46,10 @@ class Examiner {
   std::deque<std::string> history_;
   Reply last_skip_;
 };
+
+// Calls task(i) for each examiner, all at once.
+void side_by_side(const std::vector<Examiner*>& examiners,
+                  const std::function<void(std::size_t)>& task);
 
 // The record of a case whose `first` try was a finding and which then had a `second`.
 Record settle(Record first, const Record& second);

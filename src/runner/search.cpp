@@ -39,7 +39,8 @@ Words Search::next(std::size_t count) {
     by_distance.emplace(distance(centre, split(choice, ' ')), choice);
   }
   Words nearest;
-  for (auto near = by_distance.begin(); near != by_distance.end() && nearest.size() < count; ++near) {
+  for (auto near = by_distance.begin(); near != by_distance.end() && nearest.size() < count;
+       ++near) {
     nearest.push_back(near->second);
     std::erase(untried_, near->second);
   }

@@ -82,11 +82,10 @@ class KernelTuner {
   std::string run(double seconds) {
     const auto start = Clock::now();
     try_round({kernel_.current});
-    for (double round = 0;
-         !search_.is_exhausted() && seconds_since(start) + round < seconds * searching_part;) {
+    for (bool has_time = true; has_time && !search_.is_exhausted();) {
       const auto round_start = Clock::now();
       try_round(search_.next(benches_.size()));
-      round = seconds_since(round_start);
+      has_time = seconds_since(start) + seconds_since(round_start) < seconds * searching_part;
     }
     std::string outcome = "kept " + kernel_.current;
     std::size_t finalists = 0;
@@ -153,7 +152,8 @@ class KernelTuner {
     }
     std::vector<std::optional<double>> times;
     for (std::size_t i = 0; i < choices.size(); ++i) {
-      times.push_back(ready[i] != nullptr ? std::optional(std::ranges::min(samples[i])) : std::nullopt);
+      times.push_back(ready[i] != nullptr ? std::optional(std::ranges::min(samples[i]))
+                                          : std::nullopt);
     }
     return times;
   }
@@ -165,8 +165,8 @@ class KernelTuner {
       if (const std::optional<double> time = times[i]) {
         search_.record(choices[i], *time);
         const bool is_best = search_.ranking().begin()->second == choices[i];
-        options_.on_progress(
-            fmt::format("  {}  {:.1f} us{}", choices[i], *time * 1e6, is_best ? "  best so far" : ""));
+        options_.on_progress(fmt::format("  {}  {:.1f} us{}", choices[i], *time * 1e6,
+                                         is_best ? "  best so far" : ""));
       }
     }
   }
@@ -266,7 +266,8 @@ class Tuner {
   void tune_case(const Lane& lane, const CaseId& id, double seconds) {
     const auto start = Clock::now();
     std::vector<TunableKernel> kernels = survey(lane, id);
-    std::erase_if(kernels, [&](const TunableKernel& kernel) { return contains(done_, kernel.name); });
+    std::erase_if(kernels,
+                  [&](const TunableKernel& kernel) { return contains(done_, kernel.name); });
     // A choice that takes ten times as long as the present one is as good as hung.
     Plan impatient = plan_;
     if (!options_.has_own_timeout) {
@@ -279,7 +280,8 @@ class Tuner {
       benches.emplace_back(impatient, lane);
     }
     for (std::size_t i = 0; i < kernels.size(); ++i) {
-      const double share = (seconds - seconds_since(start)) / static_cast<double>(kernels.size() - i);
+      const double share =
+          (seconds - seconds_since(start)) / static_cast<double>(kernels.size() - i);
       options_.on_progress(fmt::format("Tuning {} for {:.0f} s, after {:.0f} of {:.0f} s",
                                        kernels[i].name, std::max(share, 0.0), seconds_since(start_),
                                        options_.budget));

@@ -17,10 +17,11 @@ std::string conda_driver(const std::string& package, const std::string& icd_file
 
 TestDriver describe(const std::string& name, const std::string& library,
                     const Variables& more = {}) {
-  return {
-      name, library,
-      Variables{{"OCL_ICD_VENDORS", library}, {"POCL_CACHE_DIR", built("tests/cache/" + name)}} +
-          more};
+  return {name, library,
+          Variables{{"OCL_ICD_VENDORS", library},
+                    {"POCL_CACHE_DIR", built("tests/cache/" + name)},
+                    {"CLVET_TUNING_DIR", built("tests/no-tuning")}} +
+              more};
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
-#include "clvet/blas_classic.hpp"
-
 #include <algorithm>
+
+#include "clvet/blas_classic.hpp"
 
 namespace clvet::blas::classic {
 namespace {
@@ -26,13 +26,16 @@ struct Views {
 
   u::Matrix matrix(std::size_t i, std::size_t rows, std::size_t columns) const {
     // A negative leading dimension is too small, like 0.
-    const auto leading = static_cast<std::size_t>(std::max<std::ptrdiff_t>(call.operands.at(i).stride, 0));
+    const auto leading =
+        static_cast<std::size_t>(std::max<std::ptrdiff_t>(call.operands.at(i).stride, 0));
     return {element(i).buffer, rows, columns, call.layout, element(i).offset, leading};
   }
 
   u::Matrix under_transpose(const u::Matrix& a, std::size_t which = 0) const {
     const Transpose transpose = call.transposes.at(which);
-    return transpose == Transpose::none ? a : (transpose == Transpose::plain ? transposed(a) : adjoint(a));
+    return transpose == Transpose::none
+               ? a
+               : (transpose == Transpose::plain ? transposed(a) : adjoint(a));
   }
 
   // One that has these extents once it is transposed.
@@ -43,7 +46,8 @@ struct Views {
 
   u::Matrix square(std::size_t i, std::size_t size, Structure structure,
                    Storage storage = dense) const {
-    u::Matrix a = banded(blas::triangular(matrix(i, size, size), call.triangle, call.diagonal), call.k, call.k);
+    u::Matrix a = banded(blas::triangular(matrix(i, size, size), call.triangle, call.diagonal),
+                         call.k, call.k);
     a.structure = structure;
     a.storage = storage;
     return a;

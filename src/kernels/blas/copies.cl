@@ -69,7 +69,8 @@ KERNEL copy_matrix(long rows, long columns, Scalar alpha, global const Part* a, 
   const int width = min(columns - left, (long)TILE);
   const bool scales = alpha.x != 1 || alpha.y != 0;
   const bool is_mirrored = shape.structure != GENERAL && (shape.lower ? top < left : top > left);
-  if (shape.structure != GENERAL && (top == left || (is_mirrored && shape.structure == TRIANGULAR))) {
+  const bool is_zeros = is_mirrored && shape.structure == TRIANGULAR;
+  if (is_zeros || (shape.structure != GENERAL && top == left)) {
     _Pragma("nounroll") for (int e = ITEM; e < TILE * width; e += GROUP) {
       if (e % TILE < height) {
         tile[e / TILE][e % TILE] = shaped_element(a, as, shape, top + e % TILE, left + e / TILE);

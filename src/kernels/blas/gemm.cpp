@@ -77,8 +77,9 @@ cl_long diagonals(const Dense& a, bool lower_side) {
 }
 
 Factor factor_of(const Dense& a, std::size_t batch_step) {
-  return {a.form.first,       a.form.row_step,     a.form.column_step, static_cast<cl_long>(batch_step),
-          diagonals(a, true), diagonals(a, false), a.form.conjugate};
+  return {
+      a.form.first,       a.form.row_step,     a.form.column_step, static_cast<cl_long>(batch_step),
+      diagonals(a, true), diagonals(a, false), a.form.conjugate};
 }
 
 Job job_of(Product p, const TypeInfo& type) {
@@ -114,9 +115,7 @@ Job job_of(Product p, const TypeInfo& type) {
     }
   }
   const std::size_t operands = (g.m * g.k + g.k * g.n + g.m * g.n) * g.batches * type.bytes();
-  return {g,          p.alpha,    p.beta,
-          p.a.buffer, p.b.buffer, p.c.buffer,
-          std::move(members),     operands};
+  return {g, p.alpha, p.beta, p.a.buffer, p.b.buffer, p.c.buffer, std::move(members), operands};
 }
 
 cl_mem upload_members(Sequence& s, const Job& job) {
@@ -128,9 +127,10 @@ bool is_aligned(const Sequence& s, const Job& job, std::size_t which, std::size_
   const Gemm& g = job.g;
   const Factor& f = which == 0 ? g.a : g.b;
   const bool first_is =
-      which == 2 ? s.is_aligned(job.c, lanes, {g.c_first, g.c_step, g.c_batch_step})
-                 : s.is_aligned(which == 0 ? job.a : job.b, lanes,
-                                {f.first, f.row_step == 1 ? f.depth_step : f.row_step, f.batch_step});
+      which == 2
+          ? s.is_aligned(job.c, lanes, {g.c_first, g.c_step, g.c_batch_step})
+          : s.is_aligned(which == 0 ? job.a : job.b, lanes,
+                         {f.first, f.row_step == 1 ? f.depth_step : f.row_step, f.batch_step});
   return first_is && std::ranges::all_of(job.members, [&](const Member& member) {
            return member.offsets.at(which) % lanes == 0;
          });
@@ -160,8 +160,8 @@ void run_on_cpu(Sequence& s, Job job) {
   for (cut(); !is_shared_well() && (g.tile_m > item_m || g.tile_n > item_n); cut()) {
     ++(g.tile_n == item_n || (g.tile_m > g.tile_n && g.tile_m > item_m) ? down : across);
   }
-  s.launch(s.kernel(Program::gemm_cpu, "gemm", shape.variant()), g.groups(), g, job.alpha, job.beta, job.a,
-           job.b, job.c, upload_members(s, job));
+  s.launch(s.kernel(Program::gemm_cpu, "gemm", shape.variant()), g.groups(), g, job.alpha, job.beta,
+           job.a, job.b, job.c, upload_members(s, job));
 }
 
 std::size_t partial_bytes(const Gemm& g, const TypeInfo& type) {
@@ -319,8 +319,7 @@ Job job_for(Sequence& s, Product p) {
   constexpr std::size_t enough_numbers = 1 << 20;
   const auto repays = [&](const Dense& factor, std::size_t uses) {
     return factor.form.row_step != 1 && uses * s.type().parts >= enough_uses &&
-           factor.rows * factor.columns >= enough_numbers &&
-           factor.structure == Structure::general;
+           factor.rows * factor.columns >= enough_numbers && factor.structure == Structure::general;
   };
   if (s.device().blas_path < Path::ampere || s.type().part_bytes == 2 || p.alpha == 0.0 ||
       p.batches.count > 1 || !p.members.empty() ||
@@ -345,8 +344,7 @@ Job job_for(Sequence& s, Product p) {
 
 void enqueue(Sequence& s, const Product& product) {
   const bool adds_nothing = product.alpha == 0.0 || product.a.columns == 0;
-  if (product.c.is_empty() || product.batches.count == 0 ||
-      (adds_nothing && product.beta == 1.0)) {
+  if (product.c.is_empty() || product.batches.count == 0 || (adds_nothing && product.beta == 1.0)) {
     return;
   }
   const Sequence::Step step(s);

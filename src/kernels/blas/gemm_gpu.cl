@@ -216,7 +216,9 @@ INLINE void multiply(Run sums[ITEM_N][RUNS_M], local const Real* a, Supply* next
     UNROLL for (int j = 0; j < RUNS_N; ++j) {
       const Real from_b[2] = {b[l * B_PITCH + j * STEP_N], b[(l + 4) * B_PITCH + j * STEP_N]};
       UNROLL for (int r = 0; r < RUNS_M; ++r) {
-        Real d[4] = {sums[2 * j][r].x, sums[2 * j + 1][r].x, sums[2 * j][r].y, sums[2 * j + 1][r].y};
+        const Run left = sums[2 * j][r];
+        const Run right = sums[2 * j + 1][r];
+        Real d[4] = {left.x, right.x, left.y, right.y};
 #if MMA == 2
         __asm__("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64"
             " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"

@@ -1,4 +1,5 @@
-// GEMM of halves on NVIDIA's tensor cores, with float sums. The host defines DEPTH, STAGES and WGMMA.
+// GEMM of halves on NVIDIA's tensor cores, with float sums. The host defines DEPTH, STAGES and
+// WGMMA.
 //
 // `pack` first copies both factors to scratch memory, tile by tile, as [depth / 8][row][8] and
 // padded with zeros. That is the layout that ldmatrix and wgmma read, and it makes a stage one
@@ -39,7 +40,8 @@ INLINE void pack_block(global const ushort* source, Factor factor, long rows, lo
     const int chunk = along_depth ? number / 8 % 8 : number / 128;
     const long i = top + (of_a ? shuffled(place) : place);
     const long l = begin + chunk * 8;
-    global const ushort* first = source + factor.first + i * factor.row_step + l * factor.depth_step;
+    global const ushort* first =
+        source + factor.first + i * factor.row_step + l * factor.depth_step;
     places[e] = chunk * tile_rows + place;
     if (wide && along_depth && i < rows && l + 8 <= k) {
       chunks[e] = *(global const uint4*)first;
@@ -200,7 +202,8 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, globa
   const uint tiles = g.tiles_m * g.tiles_n * g.batches;
   uint turn = 0;
   if (ITEM >= 256) {
-    for (uint number = get_group_id(0); number < tiles && ITEM == 256; number += get_num_groups(0)) {
+    for (uint number = get_group_id(0); number < tiles && ITEM == 256;
+         number += get_num_groups(0)) {
       const Stream stream = stream_of(g, locate(g, number, DEPTH, alpha, beta, members), packed);
       for (long step = 0; step < stream.steps; ++step, ++turn) {
         wait_until_empty(gates, turn);
@@ -308,7 +311,8 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, globa
     const long next = step + STAGES - 1;
     if (next < stream.steps) {
       copy_stage((uint)(size_t)stages[filling], stream.a + next * (A_BYTES / 16), A_BYTES);
-      copy_stage((uint)(size_t)stages[filling] + A_BYTES, stream.b + next * (B_BYTES / 16), B_BYTES);
+      copy_stage((uint)(size_t)stages[filling] + A_BYTES, stream.b + next * (B_BYTES / 16),
+                 B_BYTES);
     }
     __asm__ volatile("cp.async.commit_group;" : : : "memory");
     filling = filling == STAGES - 1 ? 0 : filling + 1;

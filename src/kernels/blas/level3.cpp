@@ -75,7 +75,8 @@ void solve(Sequence& s, const Solver& leaves, Coefficient alpha, const Dense& a,
       *step *= a.lower ? 1 : -1;
     }
     return s.launch(leaves.kernel, divide_up(b.columns, leaves.columns) * leaves.kernel.group,
-                    static_cast<cl_int>(count), cl_ulong{b.columns}, a.unit, block, alpha, unknowns);
+                    static_cast<cl_int>(count), cl_ulong{b.columns}, a.unit, block, alpha,
+                    unknowns);
   }
   const std::size_t upper = upper_half(count, leaves.leaf);
   const std::size_t early = a.lower ? first : first + upper;

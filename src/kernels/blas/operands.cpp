@@ -132,8 +132,8 @@ std::size_t times(std::size_t a, std::size_t b) {
 void require_equal(std::size_t value, std::size_t wanted, const char* argument,
                    const char* source) {
   if (value != wanted) {
-    throw ArgumentError(argument,
-                        "it is " + to_string(value) + ", but " + source + " is " + to_string(wanted));
+    throw ArgumentError(
+        argument, "it is " + to_string(value) + ", but " + source + " is " + to_string(wanted));
   }
 }
 
@@ -211,7 +211,8 @@ Buffer Checker::matrix(const untyped::Matrix& a, const char* name, std::size_t b
     count = count < SIZE_MAX ? count / 2 : count;
     leading = 0;
   } else {
-    const std::size_t length = a.storage == Storage::band ? plus(plus(a.below, a.above), 1) : a.rows;
+    const std::size_t length =
+        a.storage == Storage::band ? plus(plus(a.below, a.above), 1) : a.rows;
     const std::size_t step = a.leading.value_or(length);
     if (step < length) {
       throw ArgumentError(member(name, "leading"), "it is " + to_string(step) +

@@ -54,7 +54,8 @@ KERNEL multiply_across(global const Part* a, Matrix as, global const Part* x, Ve
     totals[r].run = 0;
   }
   const long first_block = max(0L, top - as.below) / COLUMNS;
-  const long own_block = first_block + (slice + sums.slices - first_block % sums.slices) % sums.slices;
+  const long own_block =
+      first_block + (slice + sums.slices - first_block % sums.slices) % sums.slices;
   const long end = min(as.columns, bottom + as.above);
   for (long j = own_block * COLUMNS; j < end; j += sums.slices * COLUMNS) {
     Number factors[COLUMNS];

@@ -52,8 +52,8 @@ Pass plan(Sequence& s, const Columns& a, const CheckedVector& x) {
   }
   const std::size_t outputs = a.transposed ? a.form.columns : a.form.rows;
   // A second launch costs about as much as 16 turns.
-  const std::size_t useful = s.has_cpu_shape() ? outputs * length / cpu_share
-                                               : (turns > 16 ? turns / 2 : 1);
+  const std::size_t useful =
+      s.has_cpu_shape() ? outputs * length / cpu_share : (turns > 16 ? turns / 2 : 1);
   pass.slices = std::max({std::min({wanted / pass.items, useful, turns}), std::size_t{1},
                           s.has_cpu_shape() ? 1 : cl::divide_up(turns, most_turns)});
   const bool is_aligned = a.form.growth == 0 && (!a.transposed || s.is_aligned(x)) &&

@@ -35,9 +35,9 @@ Sequence::Sequence(const untyped::Request& request)
       type_(info_of(request.type)),
       device_(kernels_for(queue_)),
       lock_(device_->mutex),
-      is_in_order_(
-          (cl::query<cl_command_queue_properties>(clGetCommandQueueInfo, queue_, CL_QUEUE_PROPERTIES) &
-           CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0),
+      is_in_order_((cl::query<cl_command_queue_properties>(clGetCommandQueueInfo, queue_,
+                                                           CL_QUEUE_PROPERTIES) &
+                    CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0),
       checker_(device_->context, type_) {
   if (type_.part_bytes == 8 && !device_->has_doubles) {
     throw UnsupportedType("the device has no double precision");

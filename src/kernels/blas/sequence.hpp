@@ -57,8 +57,8 @@ class Sequence {
   std::size_t lanes() const { return width() / type_.parts; }
   // The work-items in a group, for a kernel that has no knob for it.
   int usual_group() const;
-  // Whether a run of `lanes` numbers lies at a multiple of its size if it begins at any sum of these
-  // distances. Never for the CPU shape, where it would cost a program and gain nothing.
+  // Whether a run of `lanes` numbers lies at a multiple of its size if it begins at any sum of
+  // these distances. Never for the CPU shape, where it would cost a program and gain nothing.
   bool is_aligned(Buffer buffer, std::size_t lanes, std::initializer_list<cl_long> distances) const;
   bool is_aligned(const CheckedVector& x) const;
 

@@ -84,13 +84,14 @@ Space reduce(const Sequence& s) {
 // LOAD is how many work-items each compute unit is given.
 Space product(const Sequence& s) {
   const bool cpu = s.has_cpu_shape();
-  Space space = {.knobs = {{"COLUMNS", {2, 4, 8, 16}},
-                           {"LOAD", cpu ? std::vector{2, 4, 8} : std::vector{512, 1024, 2048, 4096}}},
-                 .shipped = {{"RUNS", cpu ? 512 : 1},
-                             {"GROUP", std::min(s.usual_group(), 128)},
-                             {"COLUMNS", cpu ? 8 : 4},
-                             {"LOAD", cpu ? 4 : 1024}},
-                 .users = level2_products};
+  Space space = {
+      .knobs = {{"COLUMNS", {2, 4, 8, 16}},
+                {"LOAD", cpu ? std::vector{2, 4, 8} : std::vector{512, 1024, 2048, 4096}}},
+      .shipped = {{"RUNS", cpu ? 512 : 1},
+                  {"GROUP", std::min(s.usual_group(), 128)},
+                  {"COLUMNS", cpu ? 8 : 4},
+                  {"LOAD", cpu ? 4 : 1024}},
+      .users = level2_products};
   return streaming(s, std::move(space), static_cast<int>(s.type().real_bytes() * s.type().parts));
 }
 
@@ -131,12 +132,22 @@ struct GemmRow {
 };
 
 constexpr std::array<GemmRow, 6> gemm_rows = {{
-  {Path::gpu, 2, {{{128, 128, 8, 8, 16, 2, 0},{64, 64, 8, 8, 16, 2, 0},{32, 32, 4, 4, 16, 2, 0}}}},
-  {Path::gpu, 4, {{{128, 128, 8, 8, 16, 2, 0},{64, 64, 8, 8, 16, 2, 0},{32, 32, 4, 4, 16, 2, 0}}}},
-  {Path::gpu, 8, {{{128, 64, 8, 8, 8, 2, 0},{64, 64, 8, 4, 8, 2, 0},{32, 32, 4, 4, 16, 2, 0}}}},
-  {Path::ampere, 4, {{{128, 64, 8, 8, 16, 3, 1},{64, 64, 8, 8, 16, 3, 0},{32, 32, 4, 4, 16, 3, 0}}}},
-  {Path::ampere, 8, {{{128, 64, 8, 8, 8, 3, 1},{64, 64, 8, 4, 8, 2, 0},{32, 32, 2, 4, 16, 4, 0}}}},
-  {Path::hopper, 8, {{{128, 128, 8, 8, 16, 4, 2},{64, 64, 8, 4, 8, 2, 0},{32, 32, 2, 4, 16, 4, 0}}}},
+    {Path::gpu,
+     2,
+     {{{128, 128, 8, 8, 16, 2, 0}, {64, 64, 8, 8, 16, 2, 0}, {32, 32, 4, 4, 16, 2, 0}}}},
+    {Path::gpu,
+     4,
+     {{{128, 128, 8, 8, 16, 2, 0}, {64, 64, 8, 8, 16, 2, 0}, {32, 32, 4, 4, 16, 2, 0}}}},
+    {Path::gpu, 8, {{{128, 64, 8, 8, 8, 2, 0}, {64, 64, 8, 4, 8, 2, 0}, {32, 32, 4, 4, 16, 2, 0}}}},
+    {Path::ampere,
+     4,
+     {{{128, 64, 8, 8, 16, 3, 1}, {64, 64, 8, 8, 16, 3, 0}, {32, 32, 4, 4, 16, 3, 0}}}},
+    {Path::ampere,
+     8,
+     {{{128, 64, 8, 8, 8, 3, 1}, {64, 64, 8, 4, 8, 2, 0}, {32, 32, 2, 4, 16, 4, 0}}}},
+    {Path::hopper,
+     8,
+     {{{128, 128, 8, 8, 16, 4, 2}, {64, 64, 8, 4, 8, 2, 0}, {32, 32, 2, 4, 16, 4, 0}}}},
 }};
 
 bool gemm_fits(const Choice& c, const Limits& limits) {
@@ -169,7 +180,7 @@ Space gemm_gpu(const Sequence& s) {
                            {"ITEM_N", {2, 4, 8, 16}},
                            {"DEPTH", {8, 16, 32}},
                            {"STAGES", is_nvidia ? std::vector{2, 3, 4, 5, 6, 8} : std::vector{2}},
-{"FEED", {0, 1, 2}}},
+                           {"FEED", {0, 1, 2}}},
                  .users = level3};
   for (std::size_t i = 0; i < space.knobs.size(); ++i) {
     space.shipped[space.knobs[i].name] = row->shapes.at(size_class).at(i);
@@ -185,7 +196,10 @@ Space gemm_gpu(const Sequence& s) {
 Space gemm_half(const Sequence& s) {
   const bool wgmma = s.device().blas_path == Path::hopper;
   return {.knobs = {{"DEPTH", {16, 32, 64}}, {"STAGES", {2, 3, 4, 5, 6, 8}}},
-          .shipped = {{"DEPTH", wgmma ? 64 : 16}, {"STAGES", 4}, {"WGMMA", wgmma ? 1 : 0}, {"GROUP", wgmma ? 288 : 256}},
+          .shipped = {{"DEPTH", wgmma ? 64 : 16},
+                      {"STAGES", 4},
+                      {"WGMMA", wgmma ? 1 : 0},
+                      {"GROUP", wgmma ? 288 : 256}},
           .fits =
               [limits = limits_of(s)](const Choice& c) {
                 constexpr int bytes_for_a_depth = (256 + 128) * 2;

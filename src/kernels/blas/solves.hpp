@@ -19,8 +19,9 @@ inline Solver solver(Sequence& s, const char* name) {
     return leaf * real_bytes * ((leaf + 1) * s.type().parts + runs * s.width());
   };
   const int leaf = local_bytes(64) < s.device().local_bytes ? 64 : 32;
-  return {s.kernel(Program::solves, name, {tuning::text_of({{"LEAF", leaf}, {"RUNS", runs}}, "-D")}),
-          static_cast<std::size_t>(leaf), runs * s.lanes()};
+  return {
+      s.kernel(Program::solves, name, {tuning::text_of({{"LEAF", leaf}, {"RUNS", runs}}, "-D")}),
+      static_cast<std::size_t>(leaf), runs * s.lanes()};
 }
 
 // Where a triangle is cut: near its middle, after whole leaves.

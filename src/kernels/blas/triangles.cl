@@ -30,7 +30,7 @@ KERNEL mend_triangular_product(long rows, long columns, int span, int lower, Sca
     const long i = by_rows ? line : e;
     const long j = by_rows ? e : line;
     Number sum = 0;
-    for (long l = lower ? 0 : i; l < (lower ? i + 1 : rows); ++l) {
+    for (long l = lower ? 0 : i; l < (lower ? i + 1 : rows) && !isnan(REAL_PART(sum)); ++l) {
       sum += times(dense_element(a, as, i, l), dense_element(b, bs, l, j));
     }
     store(scaled(sum, alpha), c, first + e);

@@ -105,10 +105,10 @@ void update_rank(Sequence& s, Scalar alpha, CheckedVector x, CheckedVector y, co
     alpha = std::conj(alpha);
   }
   if (alpha != 0.0 && x.size > 0 && y.size > 0) {
-    const UpdateKernel rank = update_kernel(
-        s, "update_rank",
-        s.is_aligned(x) && (!is_rank_two || s.is_aligned(y)) && a.form.growth == 0 &&
-            s.is_aligned(a.buffer, s.lanes(), {a.form.first, a.form.step}));
+    const UpdateKernel rank =
+        update_kernel(s, "update_rank",
+                      s.is_aligned(x) && (!is_rank_two || s.is_aligned(y)) && a.form.growth == 0 &&
+                          s.is_aligned(a.buffer, s.lanes(), {a.form.first, a.form.step}));
     const cl_int kind = (is_rank_two ? 1 : 0) | (is_hermitian ? 2 : 0);
     s.launch(rank.kernel, cl::divide_up(x.size, rank.span) * cl::divide_up(y.size, rank.columns),
              kind, alpha, x, y, a);

@@ -93,6 +93,7 @@ class Author {
   Problems benchmark() {
     Scalars scalars = variant_of(context_.id);
     set_timed_size(scalars, routine_, context_.size);
+    scalars.batches = parse_unsigned(context_.id.find("batches").value_or("1")).value_or(1);
     const Problem exact = with_numbers(scalars, true);
     Problem timed = with_numbers(scalars, false);
     timed.inputs = Inputs::random;

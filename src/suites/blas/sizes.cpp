@@ -162,7 +162,6 @@ void set_timed_size(Scalars& scalars, const Routine& routine,
   scalars.kl = std::min(bandwidth, scalars.m - 1);
   scalars.ku = std::min(bandwidth, scalars.n - 1);
   scalars.k = routine.has(Parameter::bandwidth) ? scalars.ku : scalars.k;
-  scalars.batches = routine.has(Parameter::batches) ? 4 : 1;
   scalars.window.channels = 4;
   scalars.window.down = {.pixels = scalars.m, .taps = 3, .padding = 1};
   scalars.window.across = {.pixels = scalars.n, .taps = 3, .padding = 1};

@@ -4,6 +4,7 @@
 #include "suites/blas/trials.hpp"
 #include "suites/blas/tuning_file.hpp"
 #include "suites/blas/variants.hpp"
+#include "text/usage_error.hpp"
 
 namespace clvet::blas_suite {
 namespace {
@@ -42,12 +43,38 @@ std::vector<CaseId> list_cases(const Routine& routine) {
   return cases;
 }
 
+std::size_t parse_largest(const std::string& text) {
+  const std::size_t largest = parse_unsigned(text).value_or(0);
+  if (largest == 0) {
+    throw UsageError("--largest: '" + text + "' is not a whole number above 0");
+  }
+  return largest;
+}
+
+// A case that has only larger problems keeps its smallest.
+Problems problems_to_check(const Routine& routine, Case& context) {
+  Problems problems = checked_problems(routine, context);
+  if (const Setting* setting = find_named(context.settings, "largest")) {
+    const auto size = [&](const Problem& problem) {
+      std::size_t most = 0;
+      for (const auto dimension : routine.dimensions()) {
+        most = std::max(most, problem.scalars.*dimension);
+      }
+      return most;
+    };
+    const std::size_t largest =
+        std::max(parse_largest(setting->value), size(std::ranges::min(problems, {}, size)));
+    std::erase_if(problems, [&](const Problem& problem) { return size(problem) > largest; });
+  }
+  return problems;
+}
+
 Trials prepare(const Routine& routine, Case& context) {
   context.subject<Library>().prepare(routine, row_named(blas_oracle::types, context.id.at("type")),
                                      context);
   const std::vector<Breakage> all = breakages(routine);
   Trials trials;
-  for (const Problem& problem : context.size.empty() ? checked_problems(routine, context)
+  for (const Problem& problem : context.size.empty() ? problems_to_check(routine, context)
                                                      : timed_problems(routine, context)) {
     if (problem.inputs == Inputs::errors) {
       add_error_trial(trials, context, problem, row_named(all, context.id.at("broken")));
@@ -94,6 +121,9 @@ Benchmark benchmark_of(const Routine& routine) {
       .bound_by_memory = routine.level == Level::vectors || routine.level == Level::matrix_vector,
       .prepare = [&](Case& context) { return prepare(routine, context); },
       .tuning_ladders = tuning_sizes(routine.level)};
+  if (routine.has(Parameter::batches)) {
+    benchmark.variants.push_back({"batches", {"4", "32", "1000"}});
+  }
   Words& types = benchmark.axes.front().values;
   for (const Type* type : types_of(routine)) {
     types.emplace_back(type->name);
@@ -135,7 +165,11 @@ Suite make() {
                               .help = "Apply CLBlast tuning parameters first: its tuner's JSON, or "
                                       "lines like 'Xgemm: MWG=64 ...'",
                               .needs_impl = "clblast",
-                              .validate = read_tuning_file}}};
+                              .validate = read_tuning_file},
+                             {.name = "largest",
+                              .help = "Check BLAS only at sizes up to this, as on a simulator",
+                              .validate = parse_largest,
+                              .form = "N"}}};
   for (const Routine& routine : routines()) {
     suite.tests.push_back(routine_test(routine));
   }

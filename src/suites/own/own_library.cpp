@@ -52,13 +52,15 @@ Recipe OwnLibrary::own_recipe() {
 
 void OwnLibrary::try_out(const Candidate& candidate) {
   kernels_for(device_->queue())
-      ->tuning.try_out(candidate.kernel, tuning::parse_choice(candidate.choice).value(), candidate.everywhere);
+      ->tuning.try_out(candidate.kernel, tuning::parse_choice(candidate.choice).value(),
+                       candidate.everywhere);
 }
 
 std::vector<TunableKernel> OwnLibrary::kernels_used(const CaseId& id, bool with_choices) {
   std::vector<TunableKernel> used;
   for (const auto* entry : kernels_for(device_->queue())->tuning.take_used()) {
-    TunableKernel& kernel = used.emplace_back(TunableKernel{entry->name, tuning::text_of(entry->choice)});
+    TunableKernel& kernel =
+        used.emplace_back(TunableKernel{entry->name, tuning::text_of(entry->choice)});
     if (with_choices) {
       kernel.choices = permitted_choices(entry->space);
       name_vetting(kernel, id, entry->space.users);

@@ -29,7 +29,7 @@ std::string tuner_json(const std::string& family, const std::string& parameters)
 
 TEST(Clblast, ItsKnownDefectsAreFound) {
   const Outcome run = clvet(
-      "check blas/amax/type=f32,c32/inputs=exact blas/nrm2/type=f32/inputs=extreme "
+      "check --impl clblast blas/amax/type=f32,c32/inputs=exact blas/nrm2/type=f32/inputs=extreme "
       "blas/gemv,gbmv/type=f32/inputs=beta_zero blas/axpy,gemv,ger/type=f32/inputs=alpha_zero "
       "blas/gbmv/type=f32/inputs=minimal");
   EXPECT_THAT(run.ids("fail"), SizeIs(9)) << run.text();
@@ -41,14 +41,16 @@ TEST(Clblast, ItsKnownDefectsAreFound) {
 // No host BLAS has these, so this is where their oracles meet an independent implementation.
 TEST(Clblast, ItsExtensionsAgreeWithTheOracle) {
   const Outcome run = clvet(
-      "check blas/had,omatcopy,im2col,col2im,convgemm,axpy_batched,sum/type=f32/inputs=random "
+      "check --impl clblast "
+      "blas/had,omatcopy,im2col,col2im,convgemm,axpy_batched,sum/type=f32/inputs=random "
       "blas/nrm2,asum/type=c32/inputs=minimal");
   EXPECT_THAT(run.ids("pass"), SizeIs(15)) << run.text();
 }
 
 // Its second GEMM kernel is given a strided batch without the offsets; see docs/blas-defects.md.
 TEST(ReleaseClblast, ItsBatchedGemmsAgreeWithTheOracleButForOneDefect) {
-  const Outcome run = clvet("check blas/gemm_batched,gemm_strided_batched/type=f32/trans=nt");
+  const Outcome run =
+      clvet("check --impl clblast blas/gemm_batched,gemm_strided_batched/type=f32/trans=nt");
   EXPECT_THAT(run.ids("pass"), SizeIs(7)) << run.text();
   const Line strided = run.record("gemm_strided_batched/type=f32/inputs=exact/layout=col");
   EXPECT_EQ(strided["status"], "fail");
@@ -59,14 +61,15 @@ TEST(ReleaseClblast, HalvesRaiseNoFalseAlarm) {
   if (driver("intel").library.empty()) {
     GTEST_SKIP() << "Intel's runtime is not installed";
   }
-  const Outcome run = clvet("check blas/axpy,dot,nrm2,gemv,gemm/type=f16/inputs=exact,random",
-                            driver("intel").variables);
+  const Outcome run =
+      clvet("check --impl clblast blas/axpy,dot,nrm2,gemv,gemm/type=f16/inputs=exact,random",
+            driver("intel").variables);
   EXPECT_THAT(run.ids("pass"), SizeIs(30)) << run.text();
 }
 
 TEST(Clblast, ABrokenCopyFailsBesideTheGoodOneInEitherOrder) {
   const std::string selector = "check blas/axpy/type=f32/inputs=exact";
-  std::string library = read_file(clvet(selector).header["libraries/0/path"]);
+  std::string library = read_file(clvet(selector + " --impl clblast").header["libraries/0/path"]);
   // Its kernels are in it as text.
   const std::string sound = "c += a * b";
   ASSERT_THAT(library, HasSubstr(sound));
@@ -83,7 +86,7 @@ TEST(Clblast, ABrokenCopyFailsBesideTheGoodOneInEitherOrder) {
 
 TEST(Clblast, TheA770ParametersAreFoundWrong) {
   const std::string selector =
-      "check blas/syrk/type=f32/inputs=exact/layout=col/uplo=upper/trans=t";
+      "check --impl clblast blas/syrk/type=f32/inputs=exact/layout=col/uplo=upper/trans=t";
   EXPECT_EQ(clvet(selector).status, 0);
   const Outcome run =
       clvet(selector + " --params " + write_file("a770.json", tuner_json("xgemm_12", a770)));
@@ -91,7 +94,8 @@ TEST(Clblast, TheA770ParametersAreFoundWrong) {
 }
 
 TEST(TuningFile, ABadFileStopsTheRun) {
-  const Outcome run = clvet("check blas/axpy --params " + write_file("p.txt", "\nXaxpy: VW=1\n"));
+  const Outcome run =
+      clvet("check --impl clblast blas/axpy --params " + write_file("p.txt", "\nXaxpy: VW=1\n"));
   EXPECT_EQ(run.status, 2);
   EXPECT_THAT(run.err, HasSubstr("p.txt, line 2: Xaxpy lacks WGS, WPT"));
   EXPECT_THAT(run.records, IsEmpty());

@@ -45,7 +45,7 @@ TEST(BlasReproducer, CallsALibraryOnTheHost) {
 }
 
 TEST(BlasReproducer, ShowsADefectOfClblast) {
-  const Outcome run = shell(build_reproducer("blas/gemv/type=f32/inputs=beta_zero"));
+  const Outcome run = shell(build_reproducer("blas/gemv/type=f32/inputs=beta_zero --impl clblast"));
   EXPECT_EQ(run.status, 1);
   EXPECT_THAT(run.out, ::testing::ContainsRegex("got +-?nan"));
 }

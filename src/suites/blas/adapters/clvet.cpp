@@ -21,26 +21,25 @@ blas::Type type_of(const Type& type) {
 // It refers to the offsets in `call`.
 classic::Call translate(const Call& call) {
   const Scalars& s = call.scalars;
-  classic::Call c = {
-      .layout = s.row_major ? blas::Layout::row_major : blas::Layout::column_major,
-      .side = s.on_right ? blas::Side::right : blas::Side::left,
-      .triangle = s.lower ? blas::Triangle::lower : blas::Triangle::upper,
-      .diagonal = s.unit_diagonal ? blas::Diagonal::unit : blas::Diagonal::stored,
-      .transposes = {static_cast<classic::Transpose>(s.transposes[0]),
-                     static_cast<classic::Transpose>(s.transposes[1])},
-      .m = s.m,
-      .n = s.n,
-      .k = s.k,
-      .kl = s.kl,
-      .ku = s.ku,
-      .batches = s.batches,
-      .window = {s.window.channels, slide_of(s.window.down), slide_of(s.window.across),
-                 s.window.flipped},
-      .filters = s.filters,
-      .alpha = s.alphas.empty() ? 0 : s.alphas.front(),
-      .beta = s.betas.empty() ? 0 : s.betas.front(),
-      .alphas = s.alphas,
-      .betas = s.betas};
+  classic::Call c = {.layout = s.row_major ? blas::Layout::row_major : blas::Layout::column_major,
+                     .side = s.on_right ? blas::Side::right : blas::Side::left,
+                     .triangle = s.lower ? blas::Triangle::lower : blas::Triangle::upper,
+                     .diagonal = s.unit_diagonal ? blas::Diagonal::unit : blas::Diagonal::stored,
+                     .transposes = {static_cast<classic::Transpose>(s.transposes[0]),
+                                    static_cast<classic::Transpose>(s.transposes[1])},
+                     .m = s.m,
+                     .n = s.n,
+                     .k = s.k,
+                     .kl = s.kl,
+                     .ku = s.ku,
+                     .batches = s.batches,
+                     .window = {s.window.channels, slide_of(s.window.down),
+                                slide_of(s.window.across), s.window.flipped},
+                     .filters = s.filters,
+                     .alpha = s.alphas.empty() ? 0 : s.alphas.front(),
+                     .beta = s.betas.empty() ? 0 : s.betas.front(),
+                     .alphas = s.alphas,
+                     .betas = s.betas};
   for (std::size_t i = 0; i < call.arguments.size(); ++i) {
     const Argument& a = call.arguments[i];
     c.operands.at(i) = {a.buffer, call.routine.has(Parameter::alphas) ? 0 : a.offsets.front(),
@@ -76,9 +75,11 @@ std::string cpp_list(const Range& values) {
 // Statements that declare it as `call`.
 std::string cpp_text(const classic::Call& c, const Routine& routine) {
   std::string text = fmt::format(
-      "classic::Call call = {{\n    .layout = Layout({}), .side = Side({}), .triangle = Triangle({}),"
+      "classic::Call call = {{\n    .layout = Layout({}), .side = Side({}), .triangle = "
+      "Triangle({}),"
       " .diagonal = Diagonal({}),\n    .transposes = {{classic::Transpose({}), "
-      "classic::Transpose({})}},\n    .m = {}, .n = {}, .k = {}, .kl = {}, .ku = {}, .batches = {},\n"
+      "classic::Transpose({})}},\n    .m = {}, .n = {}, .k = {}, .kl = {}, .ku = {}, .batches = "
+      "{},\n"
       "    .window = {{{}, {}, {}, {}}}, .filters = {},\n    .alpha = {}, .beta = {},\n"
       "    .alphas = {}, .betas = {}}};\n",
       static_cast<int>(c.layout), static_cast<int>(c.side), static_cast<int>(c.triangle),
@@ -90,7 +91,8 @@ std::string cpp_text(const classic::Call& c, const Routine& routine) {
     const classic::Operand& o = c.operands.at(i);
     const std::string& name = routine.operands[i].name;
     text += fmt::format(
-        "const size_t {0}_offsets[] = {1};\ncall.operands[{2}] = {{{3}, {4}, {5}, {6}, {0}_offsets}};\n",
+        "const size_t {0}_offsets[] = {1};\ncall.operands[{2}] = {{{3}, {4}, {5}, {6}, "
+        "{0}_offsets}};\n",
         name, cpp_list(o.offsets), i, o.buffer != nullptr ? name + "_buffer" : "NULL", o.offset,
         o.stride, o.batch_stride);
   }
@@ -103,7 +105,9 @@ class Clvet : public Library, public OwnLibrary {
   Recipe recipe() const override { return own_recipe(); }
 
   void set_up(Device& device) override {
-    onlooker_ = cl::create<cl::Queue>("clCreateCommandQueue", clCreateCommandQueue, device.context(), device.id(), cl_command_queue_properties{0});
+    onlooker_ =
+        cl::create<cl::Queue>("clCreateCommandQueue", clCreateCommandQueue, device.context(),
+                              device.id(), cl_command_queue_properties{0});
     attach(device);
   }
 

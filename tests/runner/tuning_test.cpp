@@ -1,0 +1,149 @@
+// `clvet tune`, and the files that it leaves for the library.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <filesystem>
+
+#include "kernels/tuning_file.hpp"
+#include "runner/search.hpp"
+#include "support/program.hpp"
+
+namespace clvet::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::ContainsRegex;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using ::testing::UnorderedElementsAre;
+
+// One round, which tries the four neighbours of the shipped choice: LOAD=8 RUNS=4.
+const std::string tune_dot = "tune blas/dot/type=f32/size=1000 --budget 0.1 --jobs 4";
+const std::string check_dot = "check blas/dot/type=f32/inputs=exact";
+
+Variables in_scratch() {
+  return {{"CLVET_TUNING_DIR", (scratch() / "tuning").string()}};
+}
+
+// Every other choice is then faster than the shipped one, by far more than any noise.
+Variables plant_in_dot(const std::string& code) {
+  const std::string place = "  Run sums[RUNS];\n";
+  return in_scratch() +
+         plant_edit(place,
+                    "const bool shipped = RUNS == 4 && LOAD == 8;\n"
+                    "for (volatile int i = 0; shipped && n == 1000 && i < 9000000; ++i) {}\n" +
+                        code + "\n" + place);
+}
+
+Words stored_files() {
+  return lines_of(shell("ls -d $PWD/tuning/*").out);
+}
+
+class Tuning : public ::testing::Test {
+ protected:
+  Tuning() { std::filesystem::remove_all(scratch() / "tuning"); }
+};
+
+TEST(Search, MovesOutFromTheFastestSoFar) {
+  Search search({"A=1 B=1", "A=2 B=1", "A=4 B=1", "A=8 B=1", "A=1 B=2", "A=4 B=2"}, "A=1 B=1", 1);
+  EXPECT_THAT(search.next(2), UnorderedElementsAre("A=2 B=1", "A=1 B=2"));
+  search.record("A=2 B=1", 1);
+  search.record("A=1 B=2", 2);
+  EXPECT_THAT(search.next(9), ElementsAre("A=4 B=1", "A=8 B=1", "A=4 B=2"));
+  EXPECT_TRUE(search.is_exhausted());
+}
+
+TEST_F(Tuning, AFastCandidateThatIsWrongOnlyAtOtherSizesIsNotStored) {
+  const Outcome run = clvet(tune_dot, plant_in_dot("n -= shipped ? 0 : n % 2;"));
+  EXPECT_EQ(run.status, 0) << run.text();
+  EXPECT_THAT(run.err, AllOf(HasSubstr("best so far"), ContainsRegex("rejected: fail in blas/")));
+  EXPECT_THAT(run.out, ContainsRegex("kept .*LOAD=8 RUNS=4"));
+  EXPECT_THAT(stored_files(), ElementsAre());
+}
+
+TEST_F(Tuning, SurvivesCrashesHangsAndWrongAnswersAndStoresTheRest) {
+  const Variables planted = plant_in_dot(
+      "if (RUNS == 8) { *(volatile global int*)(n - 992) = 1; }\n"
+      "for (volatile int i = RUNS; i == 2;) {}\n"
+      "n -= LOAD == 16;");
+  const Outcome run = clvet(tune_dot + " --timeout 20", planted);
+  EXPECT_EQ(run.status, 0) << run.text();
+  EXPECT_THAT(run.err,
+              AllOf(HasSubstr("RUNS=8  rejected: crash"), HasSubstr("RUNS=2  rejected: timeout"),
+                    HasSubstr("LOAD=16 RUNS=4  rejected: fail")));
+  EXPECT_THAT(run.out, ContainsRegex("3 rejected; stored .*LOAD=4 RUNS=4"));
+  EXPECT_THAT(stored_files(), ::testing::SizeIs(1));
+  // The library now builds that choice.
+  EXPECT_EQ(clvet(check_dot, plant_in_dot("n -= LOAD == 4;")).status, 1);
+}
+
+TEST_F(Tuning, ColourKernelsAreTunedTheSameWay) {
+  const std::string place = "  const uint left = get_group_id(0) * TILE_WIDTH;\n";
+  const Outcome run = clvet(
+      "tune color/rgba2gray/depth=8u/size=61x3 --budget 0.1 --jobs 2",
+      in_scratch() + plant_edit(place, place + "for (volatile int i = 0; TILE_WIDTH == 8192 && "
+                                               "TILE_HEIGHT == 16 && i < 9000000; ++i) {}\n"));
+  EXPECT_THAT(run.out, ContainsRegex("color/11/8u: 3 of 20 choices .* stored TILE_HEIGHT"))
+      << run.err;
+}
+
+TEST_F(Tuning, AFileIsUsedOnlyIfItIsWholeAndForThisDevice) {
+  const Line header = clvet(check_dot).header;
+  setenv("CLVET_TUNING_DIR", in_scratch().begin()->second.c_str(), 1);
+  const tuning::File ours(header["device/name"], header["device/driver_version"]);
+  const tuning::File theirs("another device", "1.0");
+  const tuning::File::Choices choices = {{"blas/reduce/f32/cpu", {{"LOAD", 4}}}};
+  theirs.write(choices);
+  ours.write({{"blas/reduce/f32/cpu", {{"LOAD", 3}}}});
+  const std::string unfit = read_file(ours.path());
+  ours.write(choices);
+  const std::string whole = read_file(ours.path());
+  const auto edited = [&](const std::string& find, const std::string& put) {
+    return std::string(whole).replace(whole.find(find), find.size(), put);
+  };
+  const auto check_with = [&](const std::string& text) {
+    write_file(ours.path(), text);
+    return clvet(check_dot + " --in-process", plant_in_dot("n -= LOAD == 4;"));
+  };
+  EXPECT_EQ(check_with(whole).status, 1);
+  EXPECT_EQ(check_with("\xEF\xBB\xBF" + join(lines_of(whole), "\r\n")).status, 1);
+  for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
+           {unfit, "does not fit"},
+           {"", "first line"},
+           {edited("tuning 1", "tuning 2"), "newer clvet"},
+           {edited("LOAD=4", "LOAD=4 RUNS=2"), "checksum"},
+           {whole.substr(0, whole.size() - 5), "cut short"},
+           {read_file(theirs.path()), "another device"}}) {
+    const Outcome run = check_with(text);
+    EXPECT_EQ(run.status, 0) << cause;
+    EXPECT_THAT(run.err, AllOf(HasSubstr("libclvet: ignoring"), HasSubstr(cause)));
+  }
+  const Outcome refused = clvet(tune_dot, in_scratch());
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("Move it away"));
+  EXPECT_EQ(read_file(ours.path()), read_file(theirs.path()));
+}
+
+// Written by the first release that had a tuner. Every later one must read it.
+TEST_F(Tuning, AFileOfFormatOneIsRead) {
+  setenv("CLVET_TUNING_DIR", in_scratch().begin()->second.c_str(), 1);
+  const tuning::File file("GPU", "1.0");
+  EXPECT_THAT(file.path(), ::testing::EndsWith("/GPU-2e4c52b4.tuning"));
+  write_file(file.path(),
+             "clvet tuning 1\ndevice GPU\ndriver 1.0\nblas/reduce/f32/gpu LOAD=4 RUNS=2\n"
+             "checksum c19eb6b8\n");
+  EXPECT_EQ(tuning::text_of(file.read().at("blas/reduce/f32/gpu")), "LOAD=4 RUNS=2");
+}
+
+TEST_F(Tuning, RefusesWhatItCannotTuneOrStore) {
+  EXPECT_EQ(clvet("tune blas/dot --impl clblast").status, 2);
+  EXPECT_EQ(clvet("tune image").status, 2);
+  EXPECT_EQ(clvet("tune blas/dot --budget 0").status, 2);
+  const Outcome unwritable = clvet(tune_dot, {{"CLVET_TUNING_DIR", write_file("a_file", "")}});
+  EXPECT_EQ(unwritable.status, 2);
+  EXPECT_THAT(unwritable.err, AllOf(HasSubstr("cannot write"), Not(HasSubstr("Tuning blas"))));
+}
+
+}  // namespace
+}  // namespace clvet::testing

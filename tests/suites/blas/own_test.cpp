@@ -1,0 +1,99 @@
+// libclvet's BLAS under the suite, in both shapes and on each driver.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "support/drivers.hpp"
+#include "support/oclgrind.hpp"
+
+namespace clvet::testing {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+
+const Variables gpu_shape = {{"CLVET_BLAS_PATH", "gpu"}};
+// Between them, they launch every kernel.
+const std::string one_of_each =
+    "blas/rotg,rotmg,rot,axpy,dot,nrm2,amax,gbmv,symv,tpsv,syr2,gemm,trmm,trsm,col2im,convgemm";
+
+void expect_no_findings(const Outcome& run) {
+  EXPECT_EQ(run.status, 0) << run.text();
+  EXPECT_THAT(run.ids("pass"), Not(IsEmpty()));
+}
+
+TEST(OwnBlas, EveryCaseOfFloatsPasses) {
+  const Outcome run = clvet("check blas/type=f32");
+  expect_no_findings(run);
+  EXPECT_THAT(run.ids("skip"), IsEmpty());
+}
+
+TEST(OwnBlas, TheOtherTypesPassInSomeRoutines) {
+  expect_no_findings(
+      clvet("check blas/dotc,hemv,her2k/type=c64 blas/scal,gemm/type=f16 --largest 70"));
+}
+
+TEST(OwnBlas, TheShapeForGpusPassesOnACpu) {
+  expect_no_findings(
+      clvet("check " + one_of_each + "/type=f32/inputs=nonfinite --largest 70", gpu_shape));
+}
+
+// Its long sums are cut into slices, which a second kernel adds up.
+TEST(OwnBlas, TheShapeForGpusFitsASmallDevice) {
+  expect_no_findings(
+      clvet("check blas/dot/type=f32/inputs=exact "
+            "blas/gemv,gemm/type=f32/inputs=exact/layout=col/trans=n,nn",
+            gpu_shape + Variables{{"POCL_MAX_WORK_GROUP_SIZE", "16"}}));
+}
+
+TEST(OwnBlas, AWrongPathIsNamed) {
+  EXPECT_THAT(shell(built("blas_example"), {{"CLVET_BLAS_PATH", "fast"}}).err,
+              HasSubstr("must be cpu, gpu, ampere or hopper, not 'fast'"));
+}
+
+TEST(OwnBlas, OclgrindSeesNoInvalidAccessOrRace) {
+  expect_clean_under_oclgrind(one_of_each + "/type=f32/inputs=minimal --largest 7", 16);
+}
+
+TEST(OwnBlas, OclgrindSeesAPlantedOverreadAndRace) {
+  const std::string id = "blas/dot/type=f32/inputs=minimal --largest 7";
+  EXPECT_THAT(check_under_oclgrind(id, plant_edit("0, lane_of(end, at)", "0, LANES")).err,
+              HasSubstr("Invalid read"));
+  EXPECT_THAT(check_under_oclgrind(id, plant_edit("barrier(CLK_LOCAL_MEM_FENCE);", "")).err,
+              HasSubstr("data race"));
+}
+
+TEST(OwnBlas, AReproducerFailsWhereTheDefectIs) {
+  const Variables planted = plant_edit("result + scaled_run", "result - scaled_run");
+  const Outcome written = clvet("repro blas/axpy/type=f32/inputs=exact", planted);
+  ASSERT_EQ(written.status, 0) << written.text();
+  const std::string command = lines_of(written.out.substr(written.out.find("  c++ "))).front();
+  EXPECT_EQ(shell(command, planted).status, 1);
+  EXPECT_EQ(shell("./a.out").status, 0);
+}
+
+class ReleaseOwnBlas : public ::testing::TestWithParam<std::tuple<const char*, const char*>> {};
+
+TEST_P(ReleaseOwnBlas, EveryCasePasses) {
+  const auto [name, path] = GetParam();
+  if (driver(name).library.empty()) {
+    GTEST_SKIP() << name << " is not installed";
+  }
+  // A CPU is slow in the shape for GPUs.
+  const bool is_slow = std::string_view(path) == "gpu";
+  expect_no_findings(
+      clvet(fmt::format("check blas --timeout 600{}", is_slow ? " --largest 130" : ""),
+            driver(name).variables + Variables{{"CLVET_BLAS_PATH", path}}));
+}
+
+INSTANTIATE_TEST_SUITE_P(, ReleaseOwnBlas,
+                         ::testing::Values(std::tuple("pocl-3", "cpu"), std::tuple("pocl-7", "cpu"),
+                                           std::tuple("intel", "cpu"), std::tuple("intel", "gpu"),
+                                           std::tuple("rusticl", "gpu")));
+
+TEST(ReleaseOwnBlasUnderOclgrind, TheSmallCasesHaveNoInvalidAccessOrRace) {
+  expect_clean_under_oclgrind("blas/inputs=minimal --largest 7", 207);
+}
+
+}  // namespace
+}  // namespace clvet::testing
