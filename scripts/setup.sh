@@ -12,7 +12,7 @@ test_packages=(
   libgmock-dev libgtest-dev libmpfr-dev librapidcheck-dev
   libxml2-utils mesa-opencl-icd oclgrind pocl-opencl-icd python3-jsonschema
 )
-release_packages=(chromium fonts-dejavu-core)
+release_packages=(catch2 chromium clang dpkg-dev file fonts-dejavu-core git)
 
 # Installs those of the Debian packages that are missing. Where it cannot, it names them and goes
 # on, since they may be there under other names.

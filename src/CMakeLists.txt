@@ -5,6 +5,7 @@ if(CLVET_COMPAT)
 endif()
 
 if(CLVET_CHECKER)
+  find_package(PkgConfig REQUIRED)
   find_package(CLI11 REQUIRED)
   find_package(fmt REQUIRED)
   find_package(nlohmann_json REQUIRED)

@@ -15,4 +15,3 @@ clvet_embed(clvet_kernels
   color/prelude.cl color/runs_cpu.cl color/runs_gpu.cl color/layouts.cl color/linear.cl
   color/hue.cl color/cie.cl color/tiles.cl)
 set_target_properties(clvet_kernels PROPERTIES OUTPUT_NAME clvet)
-add_library(clvet::clvet ALIAS clvet_kernels)

@@ -1,3 +1,2 @@
 clvet_library(testing SOURCES array.cpp comparison.cpp guarded_array.cpp testing.cpp
   USES clvet_harness)
-add_library(clvet::testing ALIAS clvet_testing)

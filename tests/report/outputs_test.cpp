@@ -212,11 +212,16 @@ TEST(ReleaseReport, AMillionRecordsFitInAGibibyte) {
              "  printf format \"\\n\", i % 7, i / 7 % 11, i / 77 % 130, i / 10010 } }");
   const std::string id =
       "image/read/dim=%d/order=%d/type=%d/sampler=argument/filter=nearest/address=%d";
+#ifdef __SANITIZE_ADDRESS__
+  const char* limit = "unlimited";  // its shadow memory takes terabytes of addresses
+#else
+  const char* limit = "1048576";
+#endif
   const Outcome run =
       shell(fmt::format("awk -v pass={} -v fail={} -f make.awk | cat head.jsonl - >big.jsonl\n"
-                        "ulimit -v 1048576; {} report big.jsonl --html big.html --junit big.xml",
+                        "ulimit -v {}; {} report big.jsonl --html big.html --junit big.xml",
                         shell_quote(json_line(passing(id))), shell_quote(json_line(failing(id))),
-                        shell_quote(built("clvet"))));
+                        limit, shell_quote(built("clvet"))));
   EXPECT_EQ(run.status, 1) << run.err;
   EXPECT_THAT(run.out, HasSubstr("1 finding from 142858 failures: 857142 passed"));
 }

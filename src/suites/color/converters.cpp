@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "harness/installation.hpp"
 #include "harness/shared_library.hpp"
 #include "suites/color/opencv_module.hpp"
 #include "suites/own/own_library.hpp"
@@ -46,7 +47,7 @@ class OwnConverter : public Converter, public OwnLibrary {
 };
 
 std::string usual_module() {
-  std::string path = std::filesystem::path(program_path()).replace_filename("libclvet_opencv.so");
+  std::string path = module_path("libclvet_opencv.so");
   if (!std::filesystem::exists(path)) {
     throw Skip("this clvet was built without OpenCV (Debian's libopencv-imgproc-dev)");
   }

@@ -1,0 +1,151 @@
+// clvet as others get it: installed, packaged, cloned, and linked into their projects.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "support/program.hpp"
+
+namespace clvet::testing {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+// Runs a script that must succeed, with $BUILD and $SOURCE set, and returns what it printed.
+std::string succeed(const std::string& script, const Variables& variables = {}) {
+  const Outcome run =
+      shell("set -e\n" + script,
+            Variables{{"BUILD", built("")}, {"SOURCE", source_file("")}} + variables);
+  EXPECT_EQ(run.status, 0) << script << "\n" << run.text();
+  return run.out;
+}
+
+// From a tree that was not where it is when it was made.
+void install_and_move(const std::string& build) {
+  succeed(fmt::format("cmake --install {} --prefix $PWD/first && mv first moved", build));
+}
+
+void expect_main_job(const std::string& prefix) {
+  EXPECT_THAT(
+      succeed("PATH=$PWD/$PREFIX/bin:$PATH; clvet --version; clvet devices\n"
+              "clvet check image/info/dim=2d/order=rgba/type=float color/rgba2gray/depth=8u \\\n"
+              "  blas/axpy/type=f32 $PREFIX/share/doc/clvet/examples/blur.toml \\\n"
+              "  --baseline $PREFIX/share/doc/clvet/known/pocl-3.txt --html page.html\n"
+              "clvet bench color/rgba2gray/size=64 --impl clvet,opencv-cpu; test -s page.html",
+              {{"PREFIX", prefix}}),
+      HasSubstr(prefix + "/bin/clvet"));
+}
+
+void expect_color_example(const std::string& options) {
+  EXPECT_THAT(
+      succeed(fmt::format("cp -r $SOURCE/examples/color .; cmake -S color -B made -G Ninja {}\n"
+                          "cmake --build made; made/color_example",
+                          options)),
+      HasSubstr("orange in HSV: 15 255 255"));
+}
+
+bool is_a_checkout() {
+  return std::filesystem::exists(source_file(".git"));
+}
+
+// Builds what is committed, installs it, and removes all else.
+void expect_build_from_git(const std::string& options) {
+  succeed(
+      fmt::format("git clone -q file://$SOURCE clone\n"
+                  "cmake -S clone -B clone/build -G Ninja -DCLVET_WERROR=ON {}\n"
+                  "cmake --build clone/build --parallel $(nproc)",
+                  options));
+  install_and_move("clone/build");
+  succeed("rm -rf clone");
+  expect_main_job("moved");
+}
+
+TEST(Manual, NamesEveryCommandAndOption) {
+  const std::string page = succeed("tr -d '\\\\' <$SOURCE/docs/clvet.1");
+  const Words commands = lines_of(
+      succeed("$BUILD/clvet --help | sed -n '/^Subcommands/,$s/^  \\([a-z]*\\) .*/\\1/p'"));
+  ASSERT_GT(commands.size(), 7);
+  for (const std::string& command : commands) {
+    EXPECT_THAT(page, HasSubstr("\n.B " + command + "\n"));
+    for (const std::string& option :
+         lines_of(succeed("$BUILD/clvet " + command + " --help | grep -o -e '--[a-z-]*'"))) {
+      EXPECT_THAT(page, HasSubstr(option));
+    }
+  }
+}
+
+TEST(Install, CanBeMovedAndShadowsNothing) {
+  install_and_move("$BUILD");
+  expect_main_job("moved");
+  EXPECT_EQ(succeed("cd moved; find . -name libclblast.so.1 | sed 's|.*/clvet/|clvet/|'"),
+            "clvet/compat/libclblast.so.1\n");
+  EXPECT_EQ(succeed("ls moved/share/man/man1"), "clvet.1\n");
+}
+
+TEST(ReleaseInstall, WritesReproducersThatLinkTheInstalledLibrary) {
+  install_and_move("$BUILD");
+  const Variables planted = plant_edit("yuv.y.even", "yuv.y.odd");
+  const std::string report =
+      succeed("moved/bin/clvet repro color/bgr2yuv_i420/bound=formula", planted);
+  const std::size_t start = report.find("c++ ");
+  const std::string command = report.substr(start, report.find('\n', start) - start);
+  EXPECT_THAT(command, Not(HasSubstr(source_file(""))));
+  succeed(command);
+  EXPECT_EQ(shell("./a.out", planted).status, 1);
+}
+
+TEST(ReleaseInstall, IsFoundByCMakeAndPkgConfig) {
+  install_and_move("$BUILD");
+  expect_color_example("-DCMAKE_PREFIX_PATH=$PWD/moved");
+  succeed(
+      "cmake -S moved/share/doc/clvet/examples/testing -B tested -DCMAKE_PREFIX_PATH=$PWD/moved\n"
+      "cmake --build tested; tested/saxpy_test");
+  write_file("catch.cpp", R"(#define CATCH_CONFIG_MAIN
+#include <catch2/catch.hpp>
+#include <clvet/testing.hpp>
+using namespace clvet::testing;
+TEST_CASE("off") { CHECK(compare("x", std::vector{1.0F}, std::vector{2.0}) == passed); })");
+  EXPECT_THAT(
+      succeed("export PKG_CONFIG_PATH=$(find $PWD/moved -name pkgconfig)\n"
+              "c++ -std=c++20 color/convert.cpp $(pkg-config --cflags --libs clvet); ./a.out\n"
+              "c++ -std=c++20 catch.cpp $(pkg-config --cflags --libs clvet-testing); ! ./a.out"),
+      HasSubstr("1 of 1 value is wrong"));
+}
+
+TEST(ReleaseInstall, TheDebAndTheTarballEachRunTheMainJob) {
+  const std::string needs = succeed(
+      "cpack --config $BUILD/CPackConfig.cmake -B packages >cpack.log\n"
+      "dpkg-deb -x packages/*.deb deb; mkdir tar; tar -xf packages/*.tar.gz -C tar "
+      "--strip-components=1\n"
+      "dpkg-deb -f packages/*.deb Depends");
+  EXPECT_THAT(needs,
+              ::testing::AllOf(HasSubstr("muparser"), HasSubstr("opencl"), HasSubstr("libpng")));
+  expect_main_job("deb/usr");
+  expect_main_job("tar");
+}
+
+TEST(ReleaseInstall, FetchContentTakesTheLibraryAlone) {
+  if (!is_a_checkout()) {
+    GTEST_SKIP() << "the source is not a git repository";
+  }
+  expect_color_example("-DCLVET_URL=file://$SOURCE");
+  // Every search for a dependency leaves its name in the cache.
+  EXPECT_EQ(
+      shell("grep -E 'CLI11|fmt|json|PCG|png|TOML|PKG_CONFIG|OPENCV' made/CMakeCache.txt").out, "");
+}
+
+TEST(ReleaseInstall, ABuildFromAGitUrlRunsTheMainJob) {
+  if (!is_a_checkout()) {
+    GTEST_SKIP() << "the source is not a git repository";
+  }
+  expect_build_from_git("");
+}
+
+TEST(ReleaseInstall, SoDoesOneByClang) {
+  if (!is_a_checkout()) {
+    GTEST_SKIP() << "the source is not a git repository";
+  }
+  expect_build_from_git("-DCMAKE_CXX_COMPILER=clang++");
+}
+
+}  // namespace
+}  // namespace clvet::testing
