@@ -27,7 +27,7 @@ void install_and_move(const std::string& build) {
 void expect_main_job(const std::string& prefix) {
   EXPECT_THAT(
       succeed("PATH=$PWD/$PREFIX/bin:$PATH; clvet --version; clvet devices\n"
-              "clvet check image/info/dim=2d/order=rgba/type=float color/rgba2gray/depth=8u \\\n"
+              "clvet check image/info/dim=2d color/rgba2gray/depth=8u \\\n"
               "  blas/axpy/type=f32 $PREFIX/share/doc/clvet/examples/blur.toml \\\n"
               "  --baseline $PREFIX/share/doc/clvet/known/pocl-3.txt --html page.html\n"
               "clvet bench color/rgba2gray/size=64 --impl clvet,opencv-cpu; test -s page.html",

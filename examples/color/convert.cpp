@@ -1,4 +1,5 @@
 // libclvet's colour conversions: on a buffer, on ordinary memory, and on pinned memory.
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <clvet/color.hpp>
 
 #include <array>

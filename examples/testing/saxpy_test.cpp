@@ -1,4 +1,5 @@
 // A GoogleTest of a kernel, with clvet's guarded buffers and your own launch code.
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <clvet/testing.hpp>
 #include <gtest/gtest.h>
 
@@ -25,7 +26,7 @@ class Saxpy : public ::testing::TestWithParam<cl_int> {
     ASSERT_EQ(clGetPlatformIDs(1, &platform, nullptr), CL_SUCCESS);
     ASSERT_EQ(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr), CL_SUCCESS);
     context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
-    queue = clCreateCommandQueueWithProperties(context, device, nullptr, nullptr);
+    queue = clCreateCommandQueue(context, device, 0, nullptr);
     const char* text = source;
     program = clCreateProgramWithSource(context, 1, &text, nullptr, nullptr);
     ASSERT_EQ(clBuildProgram(program, 1, &device, "", nullptr, nullptr), CL_SUCCESS);

@@ -49,6 +49,20 @@ std::string find_guard(const Outline& kernel, std::size_t axis) {
   return {};
 }
 
+// The argument that is the length of a row, as in `y * width + x`.
+std::string find_row_length(const Outline& kernel) {
+  for (const std::string& id : spellings_of(kernel.body, "get_global_id ( 0 )")) {
+    for (const Declaration& argument : kernel.arguments) {
+      if (is_integer(argument) &&
+          (has(kernel.body, fmt::format("* {} + {} ]", argument.name, id)) ||
+           has(kernel.body, fmt::format("[ {} + ? * {} ]", id, argument.name)))) {
+        return argument.name;
+      }
+    }
+  }
+  return {};
+}
+
 // The first is also the name of an axis that no argument gives.
 Words usual_names(std::size_t rank, std::size_t axis) {
   const Words names = {"width w cols columns nx", "height h rows ny", "depth d layers nz"};
@@ -129,6 +143,9 @@ std::vector<Dimension> guess_dimensions(const ProgramOutline& program, const Out
         dimension.argument = argument.name;
       }
     }
+    if (dimension.argument.empty() && rank > 1 && axis == 0) {
+      dimension.argument = find_row_length(kernel);
+    }
     dimension.axis = dimension.argument;
     if (contains(Words{"", "size", "check"}, lowercase(dimension.axis))) {
       dimension.axis = usual.front();
@@ -184,6 +201,12 @@ Use guess_use(const Outline& kernel, const std::string& pointer) {
       use.is_read = use.is_written = true;
     }
   }
+  for (const std::size_t place : find_all(body, pointer + " [ ? * ?")) {
+    for (const std::string& factor : {body[place + 2], body[place + 4]}) {
+      use.lanes = parse_unsigned(factor) > 1U ? factor : use.lanes;
+    }
+  }
+  use.by_data = has(body, pointer + " [ ? [");
   for (const std::string& group : spellings_of(body, "get_group_id ( 0 )")) {
     use.by_group = use.by_group || has(body, fmt::format("{} [ {} ] =", pointer, group));
   }

@@ -22,7 +22,8 @@ struct Use {
   bool is_written = false;
   bool by_group = false;   // it is written at the group's number
   bool at_zero = false;    // it is used at index 0 alone
-  std::string lanes = {};  // of the vloadn or vstoren that takes it
+  bool by_data = false;    // it is indexed by what another buffer holds
+  std::string lanes = {};  // for each work-item, as in vload4 or [3 * i]
 };
 
 Use guess_use(const Outline& kernel, const std::string& pointer);

@@ -72,11 +72,15 @@ std::vector<Declared> declared_arguments(cl_kernel kernel, cl_uint count) {
       return {};
     }
     const std::string type = cl::query_text(clGetKernelArgInfo, kernel, i, CL_KERNEL_ARG_TYPE_NAME);
+    const auto access = cl::query<cl_kernel_arg_access_qualifier>(clGetKernelArgInfo, kernel, i,
+                                                                  CL_KERNEL_ARG_ACCESS_QUALIFIER);
+    // A typedef may hide the star.
+    const bool is_pointer =
+        contains(type, '*') || (space != CL_KERNEL_ARG_ADDRESS_PRIVATE &&
+                                access == CL_KERNEL_ARG_ACCESS_NONE && !type.ends_with("_t"));
     all.push_back({cl::query_text(clGetKernelArgInfo, kernel, i, CL_KERNEL_ARG_NAME),
-                   std::string(trim(type.substr(0, type.find('*')))), contains(type, '*'),
-                   space == CL_KERNEL_ARG_ADDRESS_LOCAL,
-                   cl::query<cl_kernel_arg_access_qualifier>(clGetKernelArgInfo, kernel, i,
-                                                             CL_KERNEL_ARG_ACCESS_QUALIFIER)});
+                   std::string(trim(type.substr(0, type.find('*')))), is_pointer,
+                   space == CL_KERNEL_ARG_ADDRESS_LOCAL, access});
   }
   return all;
 }
@@ -86,9 +90,12 @@ bool fits(const Declared& declared, const Slot& slot) {
   if (declared.is_pointer != is_pointer || declared.is_local != (slot.kind() == Kind::local)) {
     return false;
   }
-  if (slot.image || slot.kind() == Kind::sampler || declared.type.starts_with("image") ||
-      declared.type == "sampler_t") {
-    return declared.type == slot.type_name;
+  if (!is_pointer &&
+      (slot.image || slot.kind() == Kind::sampler || declared.type.ends_with("_t"))) {
+    const bool is_object =
+        declared.type.find("image") != std::string::npos || declared.type == "sampler_t";
+    // A typedef, such as int32_t, may stand for anything.
+    return is_object ? declared.type.ends_with(slot.type_name) : !ElementType::named(declared.type);
   }
   // Of a typedef or a structure we know nothing. A pointer to vectors may get their lanes.
   const auto type = ElementType::named(declared.type);

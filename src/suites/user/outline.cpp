@@ -43,7 +43,7 @@ void note_typedefs(ProgramOutline& program) {
     while (end < tokens.size() && tokens[end] != ";") {
       end = tokens[end] == "{" ? closing(tokens, end) : end + 1;
     }
-    if (end > first + 2) {
+    if (end > first + 2 && is_identifier(tokens[end - 2])) {
       program.meanings[tokens[end - 1]] = type_of(tokens.subspan(first + 1, end - first - 2));
     }
   }

@@ -187,14 +187,19 @@ class Writer {
   std::string buffer_keys(const Declaration& argument) {
     const Use use = guess_use(kernel_, argument.name);
     const bool is_input = argument.has("const") || argument.has("constant") || !use.is_written;
-    const char* role = is_input ? "input" : (use.is_read ? "in_out" : "output");
+    const bool is_structure =
+        !ElementType::named(argument.type) && !contains(macros_, argument.type);
+    const char* role = is_input ? "input" : (use.is_read || is_structure ? "in_out" : "output");
     Words size = axis_names();
     if (use.by_group) {
       size = {fmt::format("div_up({}, {})", size.front(), dimensions_.front().local)};
     } else if (use.at_zero) {
       size = {"1"};
-    } else if (!use.lanes.empty()) {
-      size.front() = use.lanes + " * " + size.front();
+    } else if (use.by_data) {
+      // Enough for any byte, and for the wider integers that an input gets.
+      size = {"256"};
+    } else if (!use.lanes.empty() || is_structure) {
+      size.front() = (is_structure ? "16" : use.lanes) + " * " + size.front();
     }
     note_role(role, argument);
     return fmt::format(R"({} = "{}", size = {})", role, element_type(argument), toml_value(size));

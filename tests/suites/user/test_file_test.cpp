@@ -87,7 +87,8 @@ TEST(TestFile, HasItsArgumentsInTheKernelsOrder) {
 }
 
 TEST(TestFile, AxesBecomeKeysAndGoIntoOptionsAndTypes) {
-  write_file("k.cl", "kernel void k(global T* out) { out[get_global_id(0)] = STEP; }");
+  write_file("k.cl",
+             "typedef global T* Out; kernel void k(Out out) { out[get_global_id(0)] = STEP; }");
   write_file("My Test.toml",
              "source = 'k.cl'\nkernel = 'k'\noptions = '-DT={T} -DSTEP={2 * Step}'\nglobal = 2\n"
              "where = 'Step != 2'\n[axes]\nT = ['uchar', 'float']\nStep = [1, 2, 3]\n"
@@ -113,6 +114,20 @@ TEST(TestFile, IsTheSameHoweverItWasSavedAndWhereverItIsRun) {
   EXPECT_THAT(clvet("check wide.toml").err, HasSubstr("save it as UTF-8"));
   EXPECT_THAT(clvet("check far/t.toml far/T.toml").err, HasSubstr("are both named 't'"));
   EXPECT_THAT(clvet("check far/kernels.cl").err, HasSubstr("`clvet init far/kernels.cl`"));
+}
+
+TEST(TestFile, ThatIsEditedDuringTheRunEndsIt) {
+  write_test("t", "never_ends",
+             "global = 1\nlocal = 1\n[axes]\nn = [1, 2]\n[arguments]\n"
+             "in = { input = 'float', size = 1 }\nout = { output = 'float', size = 1 }\nn = { "
+             "scalar = 'int' }");
+  const Outcome run =
+      shell(fmt::format("{} check t.toml --timeout 3 --results edited.jsonl &\n"
+                        "while [ ! -s edited.jsonl ] && kill -0 $!; do sleep 0.05; done; echo '// "
+                        "new' >>kernels.cl; wait $!",
+                        shell_quote(built("clvet"))));
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, HasSubstr("was changed during the run"));
 }
 
 TEST(TestFile, BeyondALimitIsRefusedAtOnce) {
@@ -146,6 +161,30 @@ TEST(Init, WritesATestThatRunsAsItIs) {
   const Outcome run = clvet("check k/saxpy.toml sums.toml");
   EXPECT_EQ(run.status, 0) << run.text();
   EXPECT_EQ(run.ids("pass").size(), run.records.size());
+}
+
+TEST(Init, GuessesSizesThatCommonKernelsKeepTo) {
+  write_file("k.cl", R"(typedef struct { float x, y; int id; } Point;
+kernel void move(global Point* p, int n) { int i = get_global_id(0); if (i < n) p[i].y = 1; }
+kernel void count(global const uchar* bytes, global uint* bins) {
+  atomic_inc(&bins[bytes[get_global_id(0)]]);
+}
+kernel void gray(global const uchar* rgb, global uchar* out) {
+  const int i = get_global_id(0);
+  out[i] = (rgb[3 * i] + rgb[3 * i + 1] + rgb[3 * i + 2]) / 3;
+}
+kernel void gemm(int M, int K, global float* A, global float* B, global float* C) {
+  const int row = get_global_id(0), column = get_global_id(1);
+  float sum = 0;
+  for (int k = 0; k < K; ++k) sum += A[k * M + row] * B[column * K + k];
+  C[column * M + row] = sum;
+})");
+  for (const char* kernel : {"move", "count", "gray", "gemm"}) {
+    clvet(fmt::format("init k.cl --kernel {0} -o {0}.toml", kernel));
+  }
+  const Outcome run = clvet("check *.toml user/check=bounds,written,reads");
+  EXPECT_EQ(run.status, 0) << run.text();
+  EXPECT_TRUE(run.header.has("test_files/3/name"));
 }
 
 TEST(Init, NeverOverwritesAndSaysWhatIsWrong) {
