@@ -28,4 +28,14 @@ target_compile_definitions(clvet_tests PRIVATE
   CLVET_BINARY_DIR="${PROJECT_BINARY_DIR}" CLVET_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(clvet_tests PRIVATE <fmt/core.h> <gmock/gmock.h> <filesystem> <fstream>)
 add_dependencies(clvet_tests clvet clvet_cblas clvet_clblast planting_layer)
-gtest_discover_tests(clvet_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 1800)
+
+# A report ends its process by SIGABRT, since status 1 could pass for a finding. The drivers leak,
+# crash and overrun, and other people's programs load our libraries: none of that is our fault.
+set(asan abort_on_error=1 detect_leaks=0 handle_segv=0 handle_sigbus=0 handle_sigfpe=0
+         use_sigaltstack=0 allocator_may_return_null=1 alloc_dealloc_mismatch=0
+         new_delete_type_mismatch=0 verify_asan_link_order=0
+         suppressions=${CMAKE_CURRENT_SOURCE_DIR}/asan_suppressions.txt)
+list(JOIN asan : asan)
+gtest_discover_tests(clvet_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
+  PROPERTIES TIMEOUT 1800 ENVIRONMENT ASAN_OPTIONS=${asan}
+             ENVIRONMENT_MODIFICATION UBSAN_OPTIONS=set:abort_on_error=1:print_stacktrace=1)

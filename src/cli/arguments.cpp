@@ -186,7 +186,7 @@ std::optional<Arguments> parse_arguments(const Suites& suites, int count, char**
   CLI::App& tune =
       *app.add_subcommand("tune", "Find and store faster kernel parameters for this device");
   tune.add_option("what", arguments.selectors,
-                  "Selectors of benchmarks, such as blas/gemm/type=f32");
+                  "Test files, or selectors of benchmarks such as blas/gemm/type=f32");
   add_seconds_option(tune, "--budget", arguments.budget, "Seconds for the search (default: 120)");
   add_run_options(tune, arguments, typed);
   CLI::App& repro = *app.add_subcommand(

@@ -15,6 +15,7 @@
 #include "runner/reproduce.hpp"
 #include "runner/test_files.hpp"
 #include "runner/tuning.hpp"
+#include "runner/variants.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {
@@ -172,6 +173,10 @@ Exit tune_kernels(const Suites& suites, Arguments arguments) {
     for (Test& test : suite.tests) {
       if (auto& benchmark = test.benchmark; benchmark && !benchmark->tuning_ladders[0].empty()) {
         benchmark->ladder = benchmark->tuning_ladders[plan.header.device.type == "cpu" ? 1 : 0];
+      } else if (test.origin) {
+        // So that every variant is selected, and not just the first.
+        std::ranges::copy(benchmark->variants, std::back_inserter(benchmark->axes));
+        benchmark->variants.clear();
       }
     }
   }
@@ -180,7 +185,7 @@ Exit tune_kernels(const Suites& suites, Arguments arguments) {
   const auto say_on = [](std::FILE* stream) {
     return [stream](const std::string& line) { print(stream, printable(line) + "\n"); };
   };
-  const TuningOutcome outcome = run_tuning(
+  const TuningOutcome outcome = (arguments.inputs.empty() ? run_tuning : search_variants)(
       plan,
       {arguments.budget, arguments.jobs, arguments.timeout > 0, say_on(stderr), say_on(stdout)});
   if (outcome.has_findings) {

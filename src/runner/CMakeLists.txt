@@ -1,5 +1,5 @@
 clvet_library(runner
   SOURCES baseline.cpp benchmarks.cpp channel.cpp checks.cpp child.cpp drivers.cpp examiner.cpp
           lanes.cpp reproduce.cpp search.cpp selection.cpp stop.cpp test_files.cpp tuning.cpp
-          turns.cpp worker.cpp
+          turns.cpp variants.cpp worker.cpp
   USES clvet_harness Threads::Threads)

@@ -63,6 +63,10 @@ Reply Examiner::ask_other_device(const DeviceInfo& device, const CaseId& id) {
   if (device.index != plan_.header.device.index) {
     const Action action = id.find("size") ? Action::verify : Action::check;
     reply = ask(other_devices_[device.index], device, lane_.subject, {action, {}, id, true});
+    // It would hold a benchmark's data, and may have been started by a thread that is about to end.
+    if (action == Action::verify) {
+      other_devices_.erase(device.index);
+    }
   }
   reply.record.impl = device.name;
   return reply;

@@ -23,8 +23,7 @@ class Examiner {
   // is asked as well, since no oracle stands behind it.
   Reply ask_subject(Request request);
 
-  // A worker dies with the thread that started it. After this, another thread can make an attempt
-  // that needs no other device.
+  // A worker dies with the thread that started it. After this, another thread can verify a case.
   void start_workers();
 
   // The next attempt gets a new subject worker.

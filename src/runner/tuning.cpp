@@ -13,10 +13,6 @@
 namespace clvet {
 namespace {
 
-// A smaller gain may be noise.
-constexpr double least_gain = 1.02;
-// Of a kernel's share of the budget. The rest is for vetting.
-constexpr double searching_part = 0.7;
 // With less, the budget would go on setting up and vetting, so later cases are left out instead.
 constexpr double least_share = 30;
 constexpr std::size_t most_finalists = 3;

@@ -5,6 +5,11 @@
 
 namespace clvet {
 
+// A smaller gain may be noise.
+constexpr double least_gain = 1.02;
+// Of a kernel's share of the budget. The rest is for vetting.
+constexpr double searching_part = 0.7;
+
 struct TuningOptions {
   double budget;     // seconds
   std::size_t jobs;  // 0 for as many as suit the machine

@@ -5,12 +5,10 @@
 #include "runner/channel.hpp"
 #include "runner/examiner.hpp"
 #include "runner/search.hpp"
+#include "text/usage_error.hpp"
 
 namespace clvet {
 namespace {
-
-// Of a problem's share of the budget. The rest is for vetting.
-constexpr double searching_part = 0.7;
 
 // "tile=8 rows=2".
 std::string variant_of(const Benchmark& benchmark, const CaseId& id) {
@@ -170,8 +168,19 @@ class VariantSearch {
 }  // namespace
 
 TuningOutcome search_variants(const Plan& plan, const TuningOptions& options) {
-  std::vector<std::pair<const Selected*, std::string>> problems;
-  for (const Selected& part : plan.selection) {
+  Selection selection = plan.selection;
+  std::vector<std::pair<Selected*, std::string>> problems;
+  for (Selected& part : selection) {
+    // As the file has it, with its variants apart from its other axes.
+    part.test =
+        &row_named(row_named(plan.workshop.suites, part.suite->name).tests, part.test->name);
+    if (!part.test->origin) {
+      throw UsageError("tune takes either test files or built-in benchmarks, and not both at once");
+    }
+    if (part.test->benchmark->variants.empty()) {
+      throw UsageError(fmt::format("{} has no [variants], which are the axes that tune searches",
+                                   part.test->origin->file.path));
+    }
     for (const CaseId& id : part.cases) {
       if (const std::pair problem(&part, problem_of(*part.test->benchmark, id));
           !contains(problems, problem)) {

@@ -5,7 +5,7 @@
 
 namespace clvet {
 
-// Searches the variants of each of the plan's benchmarks, which all come from test files. The
+// Searches the variants of each of the plan's benchmarks, which must come from test files. The
 // selection holds every variant that may be tried. Throws UsageError and Interrupted.
 TuningOutcome search_variants(const Plan& plan, const TuningOptions& options);
 

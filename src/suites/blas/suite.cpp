@@ -52,8 +52,8 @@ std::size_t parse_largest(const std::string& text) {
 }
 
 // A case that has only larger problems keeps its smallest.
-Problems problems_to_check(const Routine& routine, Case& context) {
-  Problems problems = checked_problems(routine, context);
+std::vector<Problem> problems_to_check(const Routine& routine, Case& context) {
+  std::vector<Problem> problems = checked_problems(routine, context);
   if (const Setting* setting = find_named(context.settings, "largest")) {
     const auto size = [&](const Problem& problem) {
       std::size_t most = 0;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "harness/installation.hpp"
 #include "harness/shared_library.hpp"
 #include "kernels/device_kernels.hpp"
 #include "text/usage_error.hpp"
@@ -44,10 +45,10 @@ LibraryInfo OwnLibrary::own_info() {
 
 Recipe OwnLibrary::own_recipe() {
   // The C++ runtime is static for the same reason as clvet's own: a driver may need a newer one.
-  return {
-      "c++ -std=c++20", ".cpp",
-      fmt::format("-I{} {} {} -lOpenCL -pthread -static-libstdc++", shell_quote(CLVET_INCLUDE_DIR),
-                  shell_quote(CLVET_KERNELS_FILE), shell_quote(CLVET_CL_FILE))};
+  return {"c++ -std=c++20", ".cpp",
+          fmt::format("-I{} {} -lOpenCL -pthread {}", shell_quote(include_folder()),
+                      shell_quote(library_path("libclvet.a")),
+                      trim("-static-libstdc++" CLVET_SANITIZER_FLAGS))};
 }
 
 void OwnLibrary::try_out(const Candidate& candidate) {

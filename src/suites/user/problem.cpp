@@ -279,10 +279,10 @@ std::optional<Scope> first_variant(const TestFile& file, const Scope& scope) {
   for (std::size_t number = 0;; ++number) {
     Scope other = scope;
     std::size_t rest = number;
-    for (auto axis = file.parameters.rbegin(); axis != file.parameters.rend(); ++axis) {
-      if (axis->is_variant) {
-        set(other, *axis, axis->values[rest % axis->values.size()].text);
-        rest /= axis->values.size();
+    for (std::size_t i = file.parameters.size(); i-- > 0;) {
+      if (const Parameter& axis = file.parameters[i]; axis.is_variant) {
+        set(other, axis, axis.values[rest % axis.values.size()].text);
+        rest /= axis.values.size();
       }
     }
     if (other.words == scope.words) {

@@ -66,8 +66,7 @@ std::vector<Step> steps_of(const std::string& page) {
   return steps;
 }
 
-// What differs between machines and runs is cut short by "..." or, in a table, follows a "$" line
-// that ends in "# varies".
+// What differs between machines and runs is cut short by "...".
 TEST(Tutorial, PrintsWhatItSays) {
   on_examples("--version");
   const std::vector<Step> steps = steps_of("docs/tutorial.md");
@@ -78,7 +77,7 @@ TEST(Tutorial, PrintsWhatItSays) {
         shell(fmt::format("PATH={}:$PATH; (exit {})\n{}", shell_quote(built("")), status, command));
     status = run.status;
     ASSERT_LE(status, 1) << command << "\n" << run.text();
-    for (const std::string& line : command.ends_with("# varies") ? Words() : printed) {
+    for (const std::string& line : printed) {
       EXPECT_THAT(run.out, HasSubstr(line.substr(0, line.find("...")))) << command;
     }
   }

@@ -125,6 +125,45 @@ TEST(UserVariants, MustAgreeWithTheFirst) {
   EXPECT_EQ(clvet("bench t.toml/group=8,16").ids("fail"), Words{"user/t/group=16/size=13"});
 }
 
+// With SPIN at 0 it is by far the fastest, and wrong at odd sizes alone, which are not timed.
+constexpr const char* spinning = R"(kernel void twice(global float* in, global float* out, int n) {
+  const int i = get_global_id(0);
+  for (volatile int spin = 0; spin < SPIN; ++spin) {}
+  if (i < (SPIN == 0 ? n & ~1 : n)) out[i] = SPIN == 1 ? 0 : 2 * in[i];
+})";
+
+Outcome tune(const std::string& spins, const std::string& reference, const std::string& keys = "") {
+  write_test("t", "twice",
+             doubling(reference,
+                      "global = 16\nlocal = 16\noptions = '-DSPIN={spin}'\nwhere = 'spin != 7'") +
+                 "[bench]\nsizes = [16]\n[variants]\nspin = " + spins);
+  write_file("kernels.cl", spinning);
+  return clvet("tune t.toml" + keys);
+}
+
+TEST(UserTune, NeverOffersAWrongVariant) {
+  for (const char* reference : {expect_double, ""}) {
+    const Outcome run = tune("[1000000, 0, 1, 7, 30000]", reference);
+    EXPECT_EQ(run.status, 0) << run.text();
+    EXPECT_THAT(run.out, HasSubstr("4 of 4 variants tried, 2 rejected; use spin=30000,"));
+    EXPECT_THAT(run.out, HasSubstr("spin=0  rejected: fail in user/t/n=13/spin=0/"));
+    EXPECT_EQ(run.out.find("only shown to agree") != std::string::npos, *reference == '\0');
+  }
+}
+
+TEST(UserTune, SaysWhenTheUsualVariantIsBestOrWrong) {
+  EXPECT_THAT(tune("[30000, 1000000]", expect_double).out, HasSubstr("keep spin=30000"));
+  const Outcome mended = tune("[0, 30000]", expect_double);
+  EXPECT_EQ(mended.status, 1);
+  EXPECT_THAT(mended.out, HasSubstr("use spin=30000"));
+  const Outcome hopeless = tune("[30000, 0, 1]", expect_double, "/spin=0,1");
+  EXPECT_EQ(hopeless.status, 1);
+  EXPECT_THAT(hopeless.out, HasSubstr("none can be offered"));
+  EXPECT_EQ(clvet("tune t.toml blas/axpy/type=f32").status, 2);
+  write_test("t", "twice", doubling());
+  EXPECT_THAT(clvet("tune t.toml").err, HasSubstr("has no [variants]"));
+}
+
 TEST(UserKernel, ThatCrashesOrNeverEndsIsAFinding) {
   write_test("crash", "crashes", doubling());
   write_test("hang", "never_ends", doubling("", "global = 1\nlocal = 1"));
