@@ -34,7 +34,9 @@ void expect_pass(char type, int level, const std::string& edit) {
   const bool is_real = type == 's' || type == 'd';
   // At levels 2 and 3, each routine has a verdict for each layout and one for its errors.
   const std::array verdicts = {10, 3 * (is_real ? 16 : 17), 3 * (is_real ? 6 : 9)};
-  const auto passed = [](const std::string& row) { return row.find(" PASS") != std::string::npos; };
+  const auto passed = [&](const std::string& row) {
+    return row.find(level == 1 ? " PASS " : " PASSED ") != std::string::npos;
+  };
   EXPECT_EQ(std::ranges::count_if(lines_of(ours.out), passed), verdicts.at(level - 1)) << line;
 }
 

@@ -67,7 +67,7 @@ Space update(const Sequence& s) {
                  {"COLUMNS", {2, 4, 8}}},
        .shipped = {{"RUNS", cpu ? 1024 : 1}, {"COLUMNS", 4}},
        .users = "rot,rotm,swap,scal,copy,axpy,axpy_batched,had,omatcopy,ger,geru,gerc,her,hpr,her2,"
-                "hpr2,syr,spr,syr2,spr2,gemv,gbmv,hemv,hbmv,hpmv,symv,sbmv,spmv"},
+                "hpr2,syr,spr,syr2,spr2,gemv,gbmv,hemv,hbmv,hpmv,symv,sbmv,spmv,trmm,syr2k"},
       0);
 }
 

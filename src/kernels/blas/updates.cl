@@ -9,9 +9,12 @@
 
 // z = alpha x y + beta z, without the operands that `terms` leaves out. A batch has its `members`,
 // or else equal distances, which is also how the columns of a matrix are copied.
-KERNEL update(long n, int terms, Scalar alpha, global const Part* x, Vector xs,
-              global const Part* y, Vector ys, Scalar beta, global Part* z, Vector zs, long batches,
-              long x_distance, long z_distance, global const Member* members) {
+KERNEL update(long n, int terms, Scalar alpha, global const Part* x, Vector first_xs,
+              global const Part* y, Vector ys, Scalar beta, global Part* z, Vector first_zs,
+              long batches, long x_distance, long z_distance, global const Member* members) {
+  // Copies, since on PoCL the work-items of a group share a struct that is an argument.
+  Vector xs = first_xs;
+  Vector zs = first_zs;
   long item = get_global_id(0);
   if (batches > 1 || members != 0) {
     const long items = (n + SPAN - 1) / SPAN;

@@ -26,7 +26,7 @@ std::ptrdiff_t events(const std::string& name) {
 TEST(Blas, ClblastPassesAgainstTheOracle) {
   const Outcome run = clvet(
       "check blas/axpy/type=f32/inputs=exact,random,errors blas/gemm/type=f32/layout=col/trans=nt "
-      "blas/gemm/type=f32/inputs=errors");
+      "blas/gemm/type=f32/inputs=errors --impl clblast");
   EXPECT_EQ(run.status, 0) << run.text();
   EXPECT_THAT(run.ids("pass"), SizeIs(19));
   EXPECT_EQ(run.header["libraries/0/name"], "clblast");
