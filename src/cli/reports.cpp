@@ -172,8 +172,8 @@ Exit compare_results(const Arguments& arguments) {
   const auto forget_baseline = [](Record& record) { record.known.clear(); };
   const auto before = read_reports({paths.front()}, forget_baseline, Shards::as_given);
   const auto after = read_reports({paths.back()}, forget_baseline, Shards::as_given);
-  const Comparison comparison = compare(before.front(), after.front(), arguments.tolerance / 100,
-                                        arguments.fail_on, Style(stdout));
+  const RunComparison comparison = compare(before.front(), after.front(), arguments.tolerance / 100,
+                                           arguments.fail_on, Style(stdout));
   print(stdout, comparison.text);
   if (comparison.has_regression) {
     return Exit::findings;

@@ -32,7 +32,7 @@ class Comparer {
     }
   }
 
-  Comparison result(const std::vector<Basis>& fail_on, const Style& style) const {
+  RunComparison result(const std::vector<Basis>& fail_on, const Style& style) const {
     const auto counts = [&](const Entry* entry) {
       return !entry->basis || contains(fail_on, *entry->basis);
     };
@@ -211,9 +211,10 @@ Pace compare_times(const std::vector<double>& before, const std::vector<double>&
   return widest <= 1 + 2 * tolerance ? Pace::same : Pace::unclear;
 }
 
-Comparison compare(const Report& before, const Report& after, double tolerance,
-                   const std::vector<Basis>& fail_on, const Style& style) {
-  Comparison comparison = Comparer(before.ledger, after.ledger, tolerance).result(fail_on, style);
+RunComparison compare(const Report& before, const Report& after, double tolerance,
+                      const std::vector<Basis>& fail_on, const Style& style) {
+  RunComparison comparison =
+      Comparer(before.ledger, after.ledger, tolerance).result(fail_on, style);
   std::string head = describe_side("Old", before) + describe_side("New", after);
   const RunHeader& was = before.ledger.header();
   const RunHeader& is = after.ledger.header();

@@ -12,14 +12,14 @@ enum class Pace { same, slower, faster, unclear };
 Pace compare_times(const std::vector<double>& before, const std::vector<double>& after,
                    double tolerance);
 
-struct Comparison {
+struct RunComparison {
   std::string text;
   std::size_t in_common = 0;  // cases that both runs ran
   bool has_regression = false;
 };
 
 // Cases are matched by their id and their implementation's label.
-Comparison compare(const Report& before, const Report& after, double tolerance,
-                   const std::vector<Basis>& fail_on, const Style& style);
+RunComparison compare(const Report& before, const Report& after, double tolerance,
+                      const std::vector<Basis>& fail_on, const Style& style);
 
 }  // namespace clvet

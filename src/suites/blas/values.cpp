@@ -21,7 +21,8 @@ double draw_real(std::uint32_t amplitude, Random& random) {
     const double fraction = (random.bits() + (bits >> 12) * 0x1p-20) * 0x1p-32;
     size = (1 + fraction) * binades.at((bits >> 1) % 4);
   }
-  return bits % 2 == 0 ? size : -size;
+  // No branch, which would be mispredicted every other time.
+  return size * (1 - 2 * static_cast<int>(bits % 2));
 }
 
 Number draw(const Type& type, std::uint32_t amplitude, Random& random) {
