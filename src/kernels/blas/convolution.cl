@@ -1,4 +1,4 @@
-// Images to patches, and back.
+// Images to patches and back, and convolutions with a few filters.
 
 typedef struct {
   long pixels;
@@ -9,7 +9,7 @@ typedef struct {
   long places;
 } Slide;
 
-// A work-item of the two kernels below takes up to `span` numbers from one line of its output.
+// A work-item that makes patches or sums them takes up to `span` numbers of one line of its output.
 typedef struct {
   long planes;  // channels, of all the images
   Slide down;
@@ -21,6 +21,15 @@ typedef struct {
 INLINE long tap_number(Window w, long tap) {
   return w.flipped ? w.down.taps * w.across.taps - 1 - tap : tap;
 }
+
+// `row` is where the image's row y starts, or would.
+INLINE Number padded_pixel(Window w, global const Part* image, long row, long y, long x) {
+  const bool inside = y >= 0 && y < w.down.pixels && x >= 0 && x < w.across.pixels;
+  return inside ? load(image, row + x) : (Number)0;
+}
+
+// The span of image_to_patches on a GPU: enough to repay the divisions that find its line.
+#define GPU_SPAN 8
 
 KERNEL image_to_patches(Window w, global const Part* image, long image_first, global Part* patches,
                         long patches_first) {
@@ -37,12 +46,69 @@ KERNEL image_to_patches(Window w, global const Part* image, long image_first, gl
       (line - row * w.down.places) * w.down.stride + tap_y * w.down.dilation - w.down.padding;
   const long shift = (tap - tap_y * w.across.taps) * w.across.dilation - w.across.padding;
   const long first = image_first + (plane * w.down.pixels + y) * w.across.pixels;
-  const long begin = (get_global_id(0) - line * items) * w.span;
-  for (long place = begin; place < min(w.across.places, begin + w.span); ++place) {
-    const long x = place * w.across.stride + shift;
-    const bool inside = y >= 0 && y < w.down.pixels && x >= 0 && x < w.across.pixels;
-    store(inside ? load(image, first + x) : (Number)0, patches,
-          patches_first + line * w.across.places + place);
+  const long target = patches_first + line * w.across.places;
+  const long item = get_global_id(0) - line * items;
+#if GROUP == 1
+  for (long place = item * w.span; place < min(w.across.places, (item + 1) * w.span); ++place) {
+    store(padded_pixel(w, image, first, y, place * w.across.stride + shift), patches,
+          target + place);
+  }
+#else
+  // Neighbours take neighbouring places. All loads come first, so that they overlap.
+  Number pixels[GPU_SPAN];
+  UNROLL for (int e = 0; e < GPU_SPAN; ++e) {
+    pixels[e] = padded_pixel(w, image, first, y, (item + e * items) * w.across.stride + shift);
+  }
+  UNROLL for (int e = 0; e < GPU_SPAN; ++e) {
+    if (item + e * items < w.across.places) {
+      store(pixels[e], patches, target + item + e * items);
+    }
+  }
+#endif
+}
+
+#define FILTERS 8
+
+// A work-item sums the responses of up to FILTERS filters at one place of one image.
+KERNEL convolve(Window w, long batches, long filters, global const Part* image, long image_first,
+                global const Part* weights, long weights_first, global Part* result,
+                long result_first) {
+  const long places = w.down.places * w.across.places;
+  const long layer = get_global_id(0) / places;
+  const long place = get_global_id(0) - layer * places;
+  const long first_filter = layer / batches * FILTERS;
+  const long batch = layer % batches;
+  if (first_filter >= filters) {
+    return;
+  }
+  const int count = min(filters - first_filter, (long)FILTERS);
+  const int taps = w.down.taps * w.across.taps;
+  const int patch_size = w.planes * taps;
+  const long top = place / w.across.places * w.down.stride - w.down.padding;
+  const long left = place % w.across.places * w.across.stride - w.across.padding;
+  Number sums[FILTERS];
+  UNROLL for (int f = 0; f < FILTERS; ++f) {
+    sums[f] = 0;
+  }
+  for (int plane = 0; plane < (int)w.planes; ++plane) {
+    for (int tap_y = 0; tap_y < (int)w.down.taps; ++tap_y) {
+      const long y = top + tap_y * w.down.dilation;
+      const long row =
+          image_first + ((batch * w.planes + plane) * w.down.pixels + y) * w.across.pixels;
+      for (int tap_x = 0; tap_x < (int)w.across.taps; ++tap_x) {
+        const Number pixel = padded_pixel(w, image, row, y, left + tap_x * w.across.dilation);
+        const long at = weights_first + first_filter * patch_size + plane * taps +
+                        tap_number(w, tap_y * w.across.taps + tap_x);
+        UNROLL for (int f = 0; f < FILTERS; ++f) {
+          sums[f] += times(pixel, load(weights, at + min(f, count - 1) * patch_size));
+        }
+      }
+    }
+  }
+  UNROLL for (int f = 0; f < FILTERS; ++f) {
+    if (f < count) {
+      store(sums[f], result, result_first + (batch * filters + first_filter + f) * places + place);
+    }
   }
 }
 

@@ -6,7 +6,10 @@
 namespace clvet::blas {
 namespace {
 
-// These two are as in convolution.cl.
+// These four are as in convolution.cl.
+constexpr std::size_t gpu_span = 8;
+constexpr std::size_t filters_of_an_item = 8;
+
 struct KernelSlide {
   cl_ulong pixels;
   cl_ulong taps;
@@ -55,8 +58,9 @@ KernelWindow check_window(const Sequence& s, const Window& window) {
           s.has_cpu_shape() ? 4096U : 1U};
 }
 
-void image_to_patches(Sequence& s, const KernelWindow& w, Buffer image, std::size_t image_first,
+void image_to_patches(Sequence& s, KernelWindow w, Buffer image, std::size_t image_first,
                       Buffer patches, std::size_t patches_first) {
+  w.span = s.has_cpu_shape() ? w.span : gpu_span;
   s.launch(s.kernel(Program::convolution, "image_to_patches", {}),
            w.patch_size() * w.down.places * cl::divide_up(w.across.places, w.span), w, image,
            cl_ulong{image_first}, patches, cl_ulong{patches_first});
@@ -92,6 +96,9 @@ void untyped::convgemm(const Request& request, const Window& window, std::size_t
                        std::size_t batches, Element im, Element kernel, Element result) {
   // The patches of as many images as fit in this are made at a time.
   constexpr std::size_t patch_bytes = 128 << 20;
+  // With so few, a GPU's tiles would be mostly empty, and each patch used too little to repay it.
+  constexpr std::size_t few_filters = 16;
+  constexpr std::size_t small_patch = 512;
 
   Sequence s(request);
   const KernelWindow w = check_window(s, window);
@@ -100,6 +107,14 @@ void untyped::convgemm(const Request& request, const Window& window, std::size_t
   const Buffer weights = s.check().elements(kernel, "kernel", times(filters, w.patch_size()));
   const Buffer output = s.check().elements(result, "result", times(responses, batches));
   if (responses == 0 || batches == 0) {
+    return s.finish();
+  }
+  if (!s.has_cpu_shape() && filters <= few_filters && w.planes > 0 &&
+      w.patch_size() <= small_patch) {
+    s.launch(s.kernel(Program::convolution, "convolve", {}),
+             cl::divide_up(filters, filters_of_an_item) * batches * w.places(), w,
+             cl_ulong{batches}, cl_ulong{filters}, image, cl_ulong{im.offset}, weights,
+             cl_ulong{kernel.offset}, output, cl_ulong{result.offset});
     return s.finish();
   }
   const std::size_t each = times(w.patch_size(), w.places());

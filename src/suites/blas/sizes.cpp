@@ -148,7 +148,7 @@ void set_size(Scalars& scalars, const Routine& routine, const Size& size, Random
     scalars.window.channels = random.between(1, 5);
     scalars.window.down = draw_slide(scalars.m, random);
     scalars.window.across = draw_slide(scalars.n, random);
-    scalars.filters = random.pick(std::array{1, 2, 3, 7, 32, 35});
+    scalars.filters = random.pick(std::array{1, 2, 3, 11, 32, 35});
   }
 }
 
