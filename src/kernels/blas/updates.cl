@@ -2,10 +2,46 @@
 
 #define SPAN (RUNS * LANES)
 
+// PoCL ignores OpenCL's own prefetch. Past the end of a buffer, this one does no harm.
+INLINE void read_ahead(global const Part* memory, long i) {
+#if defined(__x86_64__) || defined(__aarch64__)
+  __builtin_prefetch((const void*)((size_t)(memory + i * PARTS) + 2048));
+#endif
+}
+
+// How many of a CPU's runs from element i can take a loop that tests nothing for each of them.
+INLINE int plain_runs(long n, long i, bool are_plain) {
+  return GROUP == 1 && are_plain ? clamp((n - i) / LANES, 0L, (long)RUNS) : 0;
+}
+
+INLINE bool is_plain(Vector v) {
+  return v.step == 1 && !(PARTS == 2 && v.conjugate);
+}
+
 // What `update` adds up.
 #define HAS_X 1
 #define HAS_Y 2
 #define HAS_Z 4
+
+INLINE Run updated(int terms, Scalar alpha, Run x, Run y, Scalar beta, Run z) {
+  Run result = (terms & HAS_Y) ? run_times_run(x, y) : x;
+  // A copy keeps its bits even where arithmetic would flush them.
+  if (alpha.x != 1 || alpha.y != 0) {
+    result = scaled_run(result, alpha);
+  }
+  if (terms & HAS_Z) {
+    result = (terms & HAS_X) ? result + scaled_run(z, beta) : scaled_run(z, beta);
+  }
+  return result;
+}
+
+INLINE Run stream_run(bool is_wanted, global const Part* memory, long i) {
+  if (!is_wanted) {
+    return 0;
+  }
+  read_ahead(memory, i);
+  return load_run(memory, i);
+}
 
 // z = alpha x y + beta z, without the operands that `terms` leaves out. A batch has its `members`,
 // or else equal distances, which is also how the columns of a matrix are copied.
@@ -34,9 +70,15 @@ KERNEL update(long n, int terms, Scalar alpha, global const Part* x, Vector firs
       }
     }
   }
-  // A copy keeps its bits even where arithmetic would flush them.
-  const bool scales_x = alpha.x != 1 || alpha.y != 0;
-  for (int r = 0; r < RUNS; ++r) {
+  const int plain = plain_runs(n, item * SPAN, is_plain(xs) && is_plain(ys) && is_plain(zs));
+  for (long i = item * SPAN; i < item * SPAN + plain * LANES; i += LANES) {
+    const Run from_x = stream_run(terms & HAS_X, x, xs.first + i);
+    const Run from_y = stream_run(terms & HAS_Y, y, ys.first + i);
+    const Run from_z = (terms & HAS_Z) ? load_run(z, zs.first + i) : (Run)0;
+    read_ahead(z, zs.first + i);
+    store_run(updated(terms, alpha, from_x, from_y, beta, from_z), z, zs.first + i);
+  }
+  for (int r = plain; r < RUNS; ++r) {
     const long i = item * SPAN + r * LANES;
     if (i >= n) {
       break;
@@ -45,14 +87,7 @@ KERNEL update(long n, int terms, Scalar alpha, global const Part* x, Vector firs
     const Run from_x = (terms & HAS_X) ? read_run(x, xs, i, count) : (Run)0;
     const Run from_y = (terms & HAS_Y) ? read_run(y, ys, i, count) : (Run)0;
     const Run from_z = (terms & HAS_Z) ? read_run(z, zs, i, count) : (Run)0;
-    Run result = (terms & HAS_Y) ? run_times_run(from_x, from_y) : from_x;
-    if (scales_x) {
-      result = scaled_run(result, alpha);
-    }
-    if (terms & HAS_Z) {
-      result = (terms & HAS_X) ? result + scaled_run(from_z, beta) : scaled_run(from_z, beta);
-    }
-    write_run(result, z, zs, i, count);
+    write_run(updated(terms, alpha, from_x, from_y, beta, from_z), z, zs, i, count);
   }
 }
 
@@ -73,8 +108,16 @@ KERNEL rotate_pair(long n, global Part* x, Vector xs, global Part* y, Vector ys,
     h12 = flag > 0 ? 1 : load_real(param, param_offset + 3);
     h22 = flag == 0 ? 1 : load_real(param, param_offset + 4);
   }
-  for (int r = 0; r < RUNS; ++r) {
-    const long i = get_global_id(0) * SPAN + r * LANES;
+  const long begin = get_global_id(0) * SPAN;
+  const int plain = plain_runs(n, begin, is_plain(xs) && is_plain(ys));
+  for (long i = begin; i < begin + plain * LANES; i += LANES) {
+    const Run a = stream_run(true, x, xs.first + i);
+    const Run b = stream_run(true, y, ys.first + i);
+    store_run(swaps ? b : h11 * a + h12 * b, x, xs.first + i);
+    store_run(swaps ? a : h21 * a + h22 * b, y, ys.first + i);
+  }
+  for (int r = plain; r < RUNS; ++r) {
+    const long i = begin + r * LANES;
     if (i >= n) {
       break;
     }
