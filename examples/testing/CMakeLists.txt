@@ -2,7 +2,9 @@
 cmake_minimum_required(VERSION 3.22)
 project(saxpy_test LANGUAGES CXX)
 
-find_package(clvet 0.1 REQUIRED)
+if(NOT TARGET clvet::testing)
+  find_package(clvet 0.1 REQUIRED)
+endif()
 find_package(GTest REQUIRED)
 
 add_executable(saxpy_test saxpy_test.cpp)

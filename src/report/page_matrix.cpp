@@ -278,9 +278,8 @@ Markup matrices(const std::deque<Report>& reports) {
   }
   Markup tables;
   // Images first, as everywhere.
-  for (auto matrix = by_suite.rbegin(); matrix != by_suite.rend(); ++matrix) {
-    tables += matrix->second.render();
-  }
+  std::for_each(by_suite.rbegin(), by_suite.rend(),
+                [&](auto& matrix) { tables += matrix.second.render(); });
   return tables.text.empty() ? tables : markup(controls, tables);
 }
 

@@ -251,6 +251,20 @@ Markup render(const Chart& chart, const std::deque<Report>& reports, bool names_
                 Plot(chart, &Timing::full).render("From host memory and back"), numbers(chart));
 }
 
+Markup card(const std::string& title, std::vector<Chart>& charts,
+            const std::deque<Report>& reports) {
+  Markup panels;
+  for (Chart& chart : charts) {
+    arrange(chart);
+    panels += chart.sizes.empty() ? Markup() : render(chart, reports, reports.size() > 1);
+  }
+  return panels.text.empty() ? panels
+                             : markup(
+                                   "<div class=\"card benchmark\"><h3><code>{}</code></h3><div "
+                                   "class=\"panels\">{}</div></div>\n",
+                                   title, panels);
+}
+
 }  // namespace
 
 Markup plots(const std::deque<Report>& reports) {
@@ -280,17 +294,7 @@ Markup plots(const std::deque<Report>& reports) {
   }
   Markup all;
   for (const std::string& title : titles) {
-    Markup panels;
-    for (Chart& chart : charts[title]) {
-      arrange(chart);
-      panels += chart.sizes.empty() ? Markup() : render(chart, reports, reports.size() > 1);
-    }
-    if (!panels.text.empty()) {
-      all += markup(
-          "<div class=\"card benchmark\"><h3><code>{}</code></h3><div "
-          "class=\"panels\">{}</div></div>\n",
-          title, panels);
-    }
+    all += card(title, charts[title], reports);
   }
   return all.text.empty() ? all
                           : markup(

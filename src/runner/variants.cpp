@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "runner/channel.hpp"
 #include "runner/examiner.hpp"
 #include "runner/search.hpp"

@@ -205,7 +205,8 @@ double cost_of(const Gemm& g, const Tiles& tiles, const Sequence& s) {
   const double idleness = std::max(1.0, (1 + items_to_hide_latency / items) / 2);
   const double sums = turns * tile_m * tile_n * overhead * idleness *
                       (static_cast<double>(g.slice_depth) + depths_to_start_and_end);
-  const auto partials = static_cast<double>(partial_bytes(g, s.type()) / 4 / units);
+  const double partials =
+      static_cast<double>(partial_bytes(g, s.type())) / 4 / static_cast<double>(units);
   return sums + (g.slices > 1 ? second_launch + partials * partial_number : 0);
 }
 
@@ -264,6 +265,10 @@ void run_on_gpu(Sequence& s, const Job& job) {
   const bool by_lines = shape["FEED"] == 2 && aligned && g.a.row_step == 1 && g.b.row_step == 1 &&
                         g.k % shape["DEPTH"] == 0;
   variant.options += by_lines ? " -DBY_LINES=1" : " -DBY_LINES=0";
+  // Unrolled, it takes llvmpipe a minute to compile.
+  if (s.device().runs_on_cpu && !s.device().has_vector_units) {
+    variant.options += " -DROLLED";
+  }
   const Kernel kernel = s.kernel(Program::gemm_gpu, "gemm", variant);
   cl_mem partials = g.slices > 1 ? s.scratch(partial_bytes(g, s.type())) : nullptr;
   s.launch(kernel, g.groups() * kernel.group, g, job.alpha, job.beta, job.a, job.b, job.c,

@@ -109,8 +109,8 @@ class Checker {
 
   // In a batch, the last problem lies `beyond` elements after the view.
   CheckedVector vector(const untyped::Vector& x, const char* name, std::size_t beyond = 0);
-  Columns columns(const untyped::Matrix& a, const char* name);
-  Dense dense(const untyped::Matrix& a, const char* name, std::size_t beyond = 0);
+  Columns columns(const untyped::Matrix& given, const char* name);
+  Dense dense(const untyped::Matrix& given, const char* name, std::size_t beyond = 0);
   // `count` elements, of the call's type unless `bytes` gives their size.
   Buffer elements(untyped::Element e, const char* name, std::size_t count, std::size_t bytes = 0);
 

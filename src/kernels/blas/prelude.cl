@@ -5,12 +5,17 @@
 //   GROUP       the work-items in a group; 1 on a CPU, where the same loops then run in sequence
 //   ALIGNED     1 if every run of every operand is contiguous and lies at a multiple of its size
 //   WHOLE_NUMBERS  1 if every complex number does
+//   ROLLED      if loops are to stay loops
 
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 #define INLINE static inline __attribute__((always_inline))
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#ifdef ROLLED
+#define UNROLL _Pragma("nounroll")
+#else
 #define UNROLL _Pragma("unroll")
+#endif
 
 #if PART_BYTES == 8
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

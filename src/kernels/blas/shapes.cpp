@@ -197,13 +197,13 @@ Space gemm_half(const Sequence& s) {
   const bool wgmma = s.device().blas_path == Path::hopper;
   return {.knobs = {{"DEPTH", {16, 32, 64}}, {"STAGES", {2, 3, 4, 5, 6, 8}}},
           .shipped = {{"DEPTH", wgmma ? 64 : 16},
-                      {"STAGES", 4},
+                      {"STAGES", wgmma ? 4 : 3},
                       {"WGMMA", wgmma ? 1 : 0},
                       {"GROUP", wgmma ? 288 : 256}},
           .fits =
               [limits = limits_of(s)](const Choice& c) {
                 constexpr int bytes_for_a_depth = (256 + 128) * 2;
-                return c.at("STAGES") * c.at("DEPTH") * bytes_for_a_depth <= limits.local_bytes;
+                return c.at("STAGES") * c.at("DEPTH") * bytes_for_a_depth < limits.local_bytes;
               },
           .users = level3};
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <functional>
 #include <numeric>
 
 #include "numeric/random.hpp"

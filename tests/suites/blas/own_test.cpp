@@ -1,5 +1,4 @@
 // libclvet's BLAS under the suite, in both shapes and on each driver.
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "support/drivers.hpp"
@@ -72,27 +71,22 @@ TEST(OwnBlas, AReproducerFailsWhereTheDefectIs) {
   EXPECT_EQ(shell("./a.out").status, 0);
 }
 
-class ReleaseOwnBlas : public ::testing::TestWithParam<std::tuple<const char*, const char*>> {};
+class ReleaseOwnBlas : public ::testing::TestWithParam<const char*> {};
 
 TEST_P(ReleaseOwnBlas, EveryCasePasses) {
-  const auto [name, path] = GetParam();
+  const char* name = GetParam();
   if (driver(name).library.empty()) {
     GTEST_SKIP() << name << " is not installed";
   }
-  // A CPU is slow in the shape for GPUs.
-  const bool is_slow = std::string_view(path) == "gpu";
-  expect_no_findings(
-      clvet(fmt::format("check blas --timeout 600{}", is_slow ? " --largest 130" : ""),
-            driver(name).variables + Variables{{"CLVET_BLAS_PATH", path}}));
+  expect_no_findings(clvet("check blas", driver(name).variables));
 }
 
+// Rusticl takes the shape for GPUs.
 INSTANTIATE_TEST_SUITE_P(, ReleaseOwnBlas,
-                         ::testing::Values(std::tuple("pocl-3", "cpu"), std::tuple("pocl-7", "cpu"),
-                                           std::tuple("intel", "cpu"), std::tuple("intel", "gpu"),
-                                           std::tuple("rusticl", "gpu")));
+                         ::testing::Values("pocl-3", "pocl-7", "intel", "rusticl"));
 
 TEST(ReleaseOwnBlasUnderOclgrind, TheSmallCasesHaveNoInvalidAccessOrRace) {
-  expect_clean_under_oclgrind("blas/inputs=minimal --largest 7", 207);
+  expect_clean_under_oclgrind("blas/inputs=minimal --largest 7", 222);
 }
 
 }  // namespace
