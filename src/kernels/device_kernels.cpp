@@ -30,8 +30,9 @@ Value info(cl_device_id device, cl_device_info key) {
 DeviceKernels::DeviceKernels(cl_context owner, cl_device_id id)
     : context(owner),
       device(id),
+      is_cpu(cl::is_cpu(id)),
       runs_on_cpu((info<cl_device_type>(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0),
-      has_vector_units(cl::is_cpu(id) && info<cl_uint>(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR) > 1),
+      has_vector_units(is_cpu && info<cl_uint>(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR) > 1),
       shares_host_memory(info<cl_bool>(id, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE),
       has_doubles(info<cl_device_fp_config>(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0),
       can_round_quotients((info<cl_device_fp_config>(id, CL_DEVICE_SINGLE_FP_CONFIG) &

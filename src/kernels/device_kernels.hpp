@@ -17,6 +17,7 @@ struct DeviceKernels {
 
   const cl_context context;
   const cl_device_id device;
+  const bool is_cpu;
   const bool runs_on_cpu;  // as a simulator does, too
   // A CPU whose driver maps vector types to SIMD registers, rather than work-items as a GPU does.
   const bool has_vector_units;

@@ -164,6 +164,20 @@ void run_on_cpu(Sequence& s, Job job) {
            job.a, job.b, job.c, upload_members(s, job));
 }
 
+// A CPU with no vector units, such as llvmpipe, takes a minute to compile each tiled kernel. But it
+// ends a loop after 65535 turns, so the longest sums still need that kernel's slices.
+bool is_best_plain(const Sequence& s, const Job& job) {
+  constexpr std::size_t longest_sum = 1 << 18;
+  return s.device().is_cpu && !s.device().has_vector_units && job.g.k <= longest_sum;
+}
+
+void run_plainly(Sequence& s, Job job) {
+  const Kernel kernel = s.kernel(Program::gemm_plain, "gemm", {});
+  job.g.cut_into(kernel.group, 1);
+  s.launch(kernel, job.g.groups() * kernel.group, job.g, job.alpha, job.beta, job.a, job.b, job.c,
+           upload_members(s, job));
+}
+
 std::size_t partial_bytes(const Gemm& g, const TypeInfo& type) {
   return g.slices > 1 ? g.groups() * g.tile_m * g.tile_n * type.real_bytes() * type.parts : 0;
 }
@@ -265,10 +279,6 @@ void run_on_gpu(Sequence& s, const Job& job) {
   const bool by_lines = shape["FEED"] == 2 && aligned && g.a.row_step == 1 && g.b.row_step == 1 &&
                         g.k % shape["DEPTH"] == 0;
   variant.options += by_lines ? " -DBY_LINES=1" : " -DBY_LINES=0";
-  // Unrolled, it takes llvmpipe a minute to compile.
-  if (s.device().runs_on_cpu && !s.device().has_vector_units) {
-    variant.options += " -DROLLED";
-  }
   const Kernel kernel = s.kernel(Program::gemm_gpu, "gemm", variant);
   cl_mem partials = g.slices > 1 ? s.scratch(partial_bytes(g, s.type())) : nullptr;
   s.launch(kernel, g.groups() * kernel.group, g, job.alpha, job.beta, job.a, job.b, job.c,
@@ -356,6 +366,9 @@ void enqueue(Sequence& s, const Product& product) {
   const Job job = job_for(s, product);
   if (s.has_cpu_shape()) {
     return run_on_cpu(s, job);
+  }
+  if (is_best_plain(s, job)) {
+    return run_plainly(s, job);
   }
   // Each of these builds its program before it launches anything.
   while (s.device().blas_path >= Path::ampere) {

@@ -5,17 +5,12 @@
 //   GROUP       the work-items in a group; 1 on a CPU, where the same loops then run in sequence
 //   ALIGNED     1 if every run of every operand is contiguous and lies at a multiple of its size
 //   WHOLE_NUMBERS  1 if every complex number does
-//   ROLLED      if loops are to stay loops
 
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 #define INLINE static inline __attribute__((always_inline))
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
-#ifdef ROLLED
-#define UNROLL _Pragma("nounroll")
-#else
 #define UNROLL _Pragma("unroll")
-#endif
 
 #if PART_BYTES == 8
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -245,9 +240,12 @@ INLINE int lane_of(long i, long first) {
 #define store_real(value, memory, i) (memory)[i] = (value)
 #endif
 
-#if PART_BYTES == 2 && ALIGNED
-// NVIDIA's vloada_half and vstorea_half move one half at a time, so a run moves as words.
-#if WIDTH == 8
+#if PART_BYTES == 2 && (ALIGNED || GROUP == 1)
+// A run moves as words: NVIDIA's vloada_half and vstorea_half move one half at a time, and PoCL's
+// vstore_half can fault at an address that is not a multiple of 16.
+#if !ALIGNED
+typedef JOIN(ushort, WIDTH) Words;
+#elif WIDTH == 8
 typedef uint4 Words;
 #else
 typedef uint2 Words;
@@ -262,9 +260,14 @@ INLINE Words narrowed(Run run) {
   JOIN(JOIN(vstore_half, WIDTH), _rte)(run, 0, (half*)&words);
   return words;
 }
+#endif
 
+#if PART_BYTES == 2 && ALIGNED
 #define LOAD_RUN(address) widened(*(global const Words*)(address))
 #define STORE_RUN(run, address) *(global Words*)(address) = narrowed(run)
+#elif PART_BYTES == 2 && GROUP == 1
+#define LOAD_RUN(address) widened(JOIN(vload, WIDTH)(0, (global const ushort*)(address)))
+#define STORE_RUN(run, address) JOIN(vstore, WIDTH)(narrowed(run), 0, (global ushort*)(address))
 #elif PART_BYTES == 2
 #define LOAD_RUN(address) JOIN(vload_half, WIDTH)(0, address)
 #define STORE_RUN(run, address) JOIN(JOIN(vstore_half, WIDTH), _rte)(run, 0, address)

@@ -11,7 +11,7 @@ constexpr std::string_view prelude =
     ;
 
 // In the order of Program.
-constexpr std::array<std::string_view, 11> bodies = {
+constexpr std::array<std::string_view, 12> bodies = {
 #include "blas/updates.cl.inc"
     ,
 #include "blas/rotations.cl.inc"
@@ -39,6 +39,9 @@ constexpr std::array<std::string_view, 11> bodies = {
 #include "blas/gemm.cl.inc"
 #include "blas/gemm_gates.cl.inc"
 #include "blas/gemm_half.cl.inc"
+    ,
+#include "blas/gemm.cl.inc"
+#include "blas/gemm_plain.cl.inc"
 };
 // clang-format on
 

@@ -18,6 +18,7 @@ enum class Program {
   gemm_cpu,
   gemm_gpu,
   gemm_half,
+  gemm_plain,
 };
 
 // `options` defines all that the program's files ask the host for.

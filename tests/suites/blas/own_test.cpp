@@ -32,6 +32,12 @@ TEST(OwnBlas, TheOtherTypesPassInSomeRoutines) {
       clvet("check blas/dotc,hemv,her2k/type=c64 blas/scal,gemm/type=f16 --largest 70"));
 }
 
+// CLBlast's conventions give it an offset with an increment of 1, where PoCL's own store faults.
+TEST(OwnBlas, HalvesAreZeroedAtAnyAddress) {
+  expect_no_findings(clvet("check blas/gbmv/type=f16/inputs=alpha_zero --impl clblast:" +
+                           shell_quote(built("compat/libclblast.so.1"))));
+}
+
 TEST(OwnBlas, TheShapeForGpusPassesOnACpu) {
   expect_no_findings(
       clvet("check " + one_of_each + "/type=f32/inputs=nonfinite --largest 70", gpu_shape));

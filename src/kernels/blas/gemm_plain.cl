@@ -1,0 +1,25 @@
+// GEMM with the least code: a work-item sums one element, and a tile is GROUP rows of one column.
+
+#define DEPTH 8
+
+KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global const Part* b,
+            global Part* c, global const Member* members) {
+  const Tile tile = locate(g, get_group_id(0), 1, alpha, beta, members);
+  if (ITEM >= tile.rows || !is_written(tile, ITEM, 1, 0, 1)) {
+    return;
+  }
+  const Vector row = {tile.a_first + ITEM * g.a.row_step, g.a.depth_step, g.a.conjugate};
+  const Vector column = {tile.b_first, g.b.depth_step, g.b.conjugate};
+  Number sum = 0;
+  long l = tile.begin;
+  for (; l + DEPTH <= tile.end; l += DEPTH) {
+    UNROLL for (int d = 0; d < DEPTH; ++d) {
+      sum += times(element(a, row, l + d), element(b, column, l + d));
+    }
+  }
+  for (; l < tile.end; ++l) {
+    sum += times(element(a, row, l), element(b, column, l));
+  }
+  const Number result = blend(sum, tile.alpha, tile.beta, c, tile.c_first + ITEM);
+  store(ITEM == tile.diagonal ? from_real(REAL_PART(result)) : result, c, tile.c_first + ITEM);
+}
