@@ -36,6 +36,12 @@ set(asan abort_on_error=1 detect_leaks=0 handle_segv=0 handle_sigbus=0 handle_si
          new_delete_type_mismatch=0 verify_asan_link_order=0
          suppressions=${CMAKE_CURRENT_SOURCE_DIR}/asan_suppressions.txt)
 list(JOIN asan : asan)
-gtest_discover_tests(clvet_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
-  PROPERTIES TIMEOUT 1800 ENVIRONMENT ASAN_OPTIONS=${asan}
-             ENVIRONMENT_MODIFICATION UBSAN_OPTIONS=set:abort_on_error=1:print_stacktrace=1)
+function(discover filter cost)
+  gtest_discover_tests(clvet_tests TEST_FILTER ${filter}
+    DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
+    PROPERTIES COST ${cost} TIMEOUT 1800 ENVIRONMENT ASAN_OPTIONS=${asan}
+               ENVIRONMENT_MODIFICATION UBSAN_OPTIONS=set:abort_on_error=1:print_stacktrace=1)
+endfunction()
+# The longest tests start first, so that none is left to run alone at the end.
+discover(*WholeImageSuite* 1000)
+discover(-*WholeImageSuite* 0)
