@@ -49,7 +49,11 @@ TEST(Blas, ListsEveryRoutineAndNoIdSelectsAnother) {
 }
 
 void expect_no_false_alarm(const std::string& arguments, std::size_t passes) {
-  const Outcome run = clvet("check " + arguments, {{"OPENBLAS_NUM_THREADS", "1"}});
+  // OpenBLAS's ssum is wrong with AVX-512, and right without: docs/blas-defects.md.
+  const std::string known =
+      write_file("known.txt", "clvet-baseline 1\nflaky cblas blas/sum/type=f32\n");
+  const Outcome run =
+      clvet("check " + arguments + " --baseline " + known, {{"OPENBLAS_NUM_THREADS", "1"}});
   EXPECT_EQ(run.status, 0) << run.text();
   EXPECT_THAT(run.ids("pass"), SizeIs(::testing::Ge(passes)));
 }
