@@ -49,8 +49,10 @@ TEST(Clblast, ItsExtensionsAgreeWithTheOracle) {
 
 // Its second GEMM kernel is given a strided batch without the offsets; see docs/blas-defects.md.
 TEST(ReleaseClblast, ItsBatchedGemmsAgreeWithTheOracleButForOneDefect) {
-  const Outcome run =
-      clvet("check --impl clblast blas/gemm_batched,gemm_strided_batched/type=f32/trans=nt");
+  // Under a sanitizer, PoCL takes minutes to compile these.
+  const Outcome run = clvet(
+      "check --impl clblast blas/gemm_batched,gemm_strided_batched/type=f32/trans=nt "
+      "--timeout 900");
   EXPECT_THAT(run.ids("pass"), SizeIs(7)) << run.text();
   const Line strided = run.record("gemm_strided_batched/type=f32/inputs=exact/layout=col");
   EXPECT_EQ(strided["status"], "fail");
