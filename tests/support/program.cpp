@@ -35,6 +35,17 @@ Variables layer() {
   return {{"OPENCL_LAYERS", built("tests/libplanting_layer.so")}};
 }
 
+// AddressSanitizer aborts at an exception from CLBlast or OpenCV unless their C++ runtime was there
+// at the start. The default driver would load that one anyway.
+Variables with_runtime(Variables variables) {
+#ifdef __SANITIZE_ADDRESS__
+  if (!variables.contains("OCL_ICD_VENDORS")) {
+    variables.emplace("LD_PRELOAD", "libstdc++.so.6");
+  }
+#endif
+  return variables;
+}
+
 }  // namespace
 
 std::string Line::operator[](const std::string& key) const {
@@ -113,17 +124,9 @@ Outcome clvet(const std::string& arguments, const Variables& variables) {
   std::filesystem::remove(results);
   const bool add_results = (arguments.starts_with("check") || arguments.starts_with("bench")) &&
                            arguments.find("--results") == std::string::npos;
-  Variables all = variables;
-#ifdef __SANITIZE_ADDRESS__
-  // AddressSanitizer aborts at an exception from CLBlast or OpenCV unless their C++ runtime was
-  // there at the start. The default driver would load that one anyway.
-  if (!all.contains("OCL_ICD_VENDORS")) {
-    all.emplace("LD_PRELOAD", "libstdc++.so.6");
-  }
-#endif
   Outcome outcome = shell(shell_quote(built("clvet")) + " " + arguments +
                               (add_results ? " --results results.jsonl" : ""),
-                          all);
+                          with_runtime(variables));
   read_results(results, outcome);
   return outcome;
 }
