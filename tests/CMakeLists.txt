@@ -20,7 +20,8 @@ clvet_private_runtime(planting_layer)
 add_subdirectory(fakes)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
-add_executable(clvet_tests ${test_sources} fuzz/parsers.cpp)
+# Nothing here calls fuzzer.cpp, but this way every build compiles it and clang-tidy has its flags.
+add_executable(clvet_tests ${test_sources} fuzz/fuzzer.cpp fuzz/parsers.cpp)
 target_link_libraries(clvet_tests PRIVATE
   clvet_report clvet_runner clvet_suites GTest::gmock_main nlohmann_json::nlohmann_json
   PkgConfig::mpfr PkgConfig::png rapidcheck)
