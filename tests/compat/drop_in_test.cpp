@@ -203,11 +203,5 @@ TEST(CheckedDropIn, ADeviceWithoutDoublesSaysSo) {
   EXPECT_EQ(run.record("empty")["reason"], "the device has no double precision");
 }
 
-TEST(ReleaseCheckedDropIn, AllOfItPasses) {
-  const Outcome run = clvet("check blas --impl clblast:" + shell_quote(our_clblast()));
-  EXPECT_EQ(run.status, 0) << run.text();
-  EXPECT_THAT(run.ids("skip"), ::testing::IsEmpty());
-}
-
 }  // namespace
 }  // namespace clvet::testing

@@ -1,12 +1,15 @@
 // libclvet's BLAS under the suite, in both shapes and on each driver.
 #include <gmock/gmock.h>
 
+#include "compat/libraries.hpp"
 #include "support/drivers.hpp"
 #include "support/oclgrind.hpp"
 
 namespace clvet::testing {
 namespace {
 
+using ::testing::ContainsRegex;
+using ::testing::Each;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
@@ -15,6 +18,10 @@ const Variables gpu_shape = {{"CLVET_BLAS_PATH", "gpu"}};
 // Between them, they launch every kernel.
 const std::string one_of_each =
     "blas/rotg,rotmg,rot,axpy,dot,nrm2,amax,gbmv,symv,tpsv,syr2,gemm,trmm,trsm,col2im,convgemm";
+
+std::string drop_in() {
+  return "clblast:" + shell_quote(our_clblast());
+}
 
 void expect_no_findings(const Outcome& run) {
   EXPECT_EQ(run.status, 0) << run.text();
@@ -34,8 +41,7 @@ TEST(OwnBlas, TheOtherTypesPassInSomeRoutines) {
 
 // CLBlast's conventions give it an offset with an increment of 1, where PoCL's own store faults.
 TEST(OwnBlas, HalvesAreZeroedAtAnyAddress) {
-  expect_no_findings(clvet("check blas/gbmv/type=f16/inputs=alpha_zero --impl clblast:" +
-                           shell_quote(built("compat/libclblast.so.1"))));
+  expect_no_findings(clvet("check blas/gbmv/type=f16/inputs=alpha_zero --impl " + drop_in()));
 }
 
 TEST(OwnBlas, TheShapeForGpusPassesOnACpu) {
@@ -77,14 +83,29 @@ TEST(OwnBlas, AReproducerFailsWhereTheDefectIs) {
   EXPECT_EQ(shell("./a.out").status, 0);
 }
 
-class ReleaseOwnBlas : public ::testing::TestWithParam<const char*> {};
+class ReleaseOwnBlas : public ::testing::TestWithParam<const char*> {
+ protected:
+  static void expect_every_case_to_pass(const std::string& implementation) {
+    const TestDriver& chosen = driver(GetParam());
+    if (chosen.library.empty()) {
+      GTEST_SKIP() << chosen.name << " is not installed";
+    }
+    const Outcome run = clvet("check blas --impl " + implementation, chosen.variables);
+    expect_no_findings(run);
+    if (chosen.name == "rusticl") {  // it has no doubles
+      EXPECT_THAT(run.ids("skip"), Each(ContainsRegex("type=[fc]64")));
+    } else {
+      EXPECT_THAT(run.ids("skip"), IsEmpty());
+    }
+  }
+};
 
 TEST_P(ReleaseOwnBlas, EveryCasePasses) {
-  const char* name = GetParam();
-  if (driver(name).library.empty()) {
-    GTEST_SKIP() << name << " is not installed";
-  }
-  expect_no_findings(clvet("check blas", driver(name).variables));
+  expect_every_case_to_pass("clvet");
+}
+
+TEST_P(ReleaseOwnBlas, EveryCasePassesThroughTheDropIn) {
+  expect_every_case_to_pass(drop_in());
 }
 
 // Rusticl takes the shape for GPUs.
