@@ -30,6 +30,9 @@ endif()
 # Only inner loops repay a slow optimizer; clvet_library's HOT marks the folders that have them.
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+  # A folder's files instantiate the same templates, so compiling them as one halves the build.
+  set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile the files of each folder as one")
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 endif()
 
 include(cmake/sanitizers.cmake)

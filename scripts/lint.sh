@@ -5,8 +5,9 @@ cd "$(dirname "$0")/.."
 source scripts/setup.sh
 
 install_packages "${build_packages[@]}" "${test_packages[@]}" clang-format clang-tidy shellcheck
-# A compilation database of its own, since clang-tidy cannot read GCC's precompiled headers.
-configure build/lint -DCLVET_TESTS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+# A compilation database of its own: clang-tidy cannot read GCC's precompiled headers, and each file
+# has to compile alone.
+configure build/lint -DCLVET_TESTS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DCMAKE_UNITY_BUILD=OFF
 if (($# > 0)); then
   files=("$@")
 else

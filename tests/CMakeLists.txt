@@ -28,6 +28,13 @@ target_link_libraries(clvet_tests PRIVATE
 target_compile_definitions(clvet_tests PRIVATE
   CLVET_BINARY_DIR="${PROJECT_BINARY_DIR}" CLVET_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(clvet_tests PRIVATE <fmt/core.h> <gmock/gmock.h> <filesystem> <fstream>)
+set_target_properties(clvet_tests PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS test_sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(RELATIVE_PATH folder)
+  string(MAKE_C_IDENTIFIER ${folder} group)
+  set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
+endforeach()
 add_dependencies(clvet_tests clvet clvet_cblas clvet_clblast planting_layer)
 
 # A report ends its process by SIGABRT, since status 1 could pass for a finding. The drivers leak,

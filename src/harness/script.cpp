@@ -7,13 +7,13 @@ namespace {
 
 // Wrapped to fit a line, when it follows `lead` characters.
 std::string call_text(const Api& function, const Terms& arguments, std::size_t lead) {
-  constexpr std::size_t line_width = 94;
+  constexpr std::size_t call_width = 94;
   std::string text = std::string(function.name) + "(";
   std::size_t column = lead + text.size();
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const std::string& argument = arguments[i].text();
     if (i > 0) {
-      const bool wraps = column + argument.size() > line_width;
+      const bool wraps = column + argument.size() > call_width;
       text += wraps ? ",\n    " : ", ";
       column = wraps ? 4 : column + 2;
     }

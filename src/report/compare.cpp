@@ -10,7 +10,7 @@
 namespace clvet {
 namespace {
 
-constexpr std::size_t most_lines = 200;
+constexpr std::size_t most_rows = 200;
 
 // What became of a case's status. Each has a section.
 enum class Change { broke, changed, mended, appeared, vanished, unclear };
@@ -171,7 +171,7 @@ class Comparer {
   }
 
   static std::string shortened(std::vector<Words> rows, std::size_t left_aligned) {
-    const std::size_t left_out = rows.size() - std::min(rows.size(), most_lines);
+    const std::size_t left_out = rows.size() - std::min(rows.size(), most_rows);
     rows.resize(rows.size() - left_out);
     return printable(format_table(rows, left_aligned)) +
            (left_out > 0 ? fmt::format("  ... and {} more\n", left_out) : "");

@@ -18,9 +18,9 @@ bool same_way(const Record& a, const Record& b) {
   return a.status == b.status && (!a.failure || a.failure->rule == b.failure->rule);
 }
 
-class Search {
+class FailureSearch {
  public:
-  explicit Search(const Plan& plan)
+  explicit FailureSearch(const Plan& plan)
       : examiner_(plan, plan.lanes.front()), id_(plan.selection.front().cases.front()) {}
 
   Reply ask(Action action, const Path& path) {
@@ -70,7 +70,7 @@ void narrow_to_a_finding(Plan& plan) {
 }
 
 Reproduction reproduce(const Plan& plan) {
-  Search search(plan);
+  FailureSearch search(plan);
   const Record whole = search.ask(Action::check, {}).record;
   if (!is_finding(whole.status)) {
     throw CannotRun(

@@ -17,7 +17,7 @@ namespace {
 constexpr double least_share = 30;
 constexpr std::size_t most_finalists = 3;
 // Each worker holds a benchmark's data.
-constexpr std::size_t most_jobs = 8;
+constexpr std::size_t most_tuning_jobs = 8;
 
 double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
@@ -270,7 +270,7 @@ class Tuner {
       impatient.workshop.timeout = std::max(20.0, 10 * seconds_since(start));
     }
     std::deque<Bench> benches;
-    const std::size_t jobs = options_.jobs > 0 ? options_.jobs : cores_up_to(most_jobs);
+    const std::size_t jobs = options_.jobs > 0 ? options_.jobs : cores_up_to(most_tuning_jobs);
     // A finalist is timed against the present choice.
     while (benches.size() < std::max<std::size_t>(jobs, 2)) {
       benches.emplace_back(impatient, lane);

@@ -105,13 +105,13 @@ using ReleaseDropIn = DropIn;
 TEST_F(ReleaseDropIn, ARankUpdateTakesEitherTransposition) {
   cl_mem a = buffer({1, 2});
   cl_mem c = buffer({0, 0});
-  const auto upper = CLBlastTriangleUpper;
-  EXPECT_EQ(OURS(CLBlastCherk)(by_columns, upper, CLBlastTransposeYes, 1, 1, 1, a, 0, 1, 0, c, 0, 1,
-                               &queue, nullptr),
+  const auto triangle = CLBlastTriangleUpper;
+  EXPECT_EQ(OURS(CLBlastCherk)(by_columns, triangle, CLBlastTransposeYes, 1, 1, 1, a, 0, 1, 0, c, 0,
+                               1, &queue, nullptr),
             0);
   EXPECT_THAT(contents(c), ElementsAre(5, 0));
-  EXPECT_EQ(OURS(CLBlastCsyrk)(by_columns, upper, CLBlastTransposeConjugate, 1, 1, {{1, 0}}, a, 0,
-                               1, {{0, 0}}, c, 0, 1, &queue, nullptr),
+  EXPECT_EQ(OURS(CLBlastCsyrk)(by_columns, triangle, CLBlastTransposeConjugate, 1, 1, {{1, 0}}, a,
+                               0, 1, {{0, 0}}, c, 0, 1, &queue, nullptr),
             0);
   EXPECT_THAT(contents(c), ElementsAre(-3, 4));
 }

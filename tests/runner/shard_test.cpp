@@ -13,7 +13,7 @@ using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::SizeIs;
 
-const std::string cases =
+const std::string sharded_cases =
     "image/fill,transfer/dim=1d,2d,3d/order=rgba,rx/type=float color/rgba2gray/depth=8u --impl "
     "clvet,opencv-cpu ";
 
@@ -28,7 +28,7 @@ Words records_in(const std::string& files) {
 }
 
 Outcome check(const std::string& options) {
-  return clvet("check " + cases + options, plant("fill_swaps_channels"));
+  return clvet("check " + sharded_cases + options, plant("fill_swaps_channels"));
 }
 
 TEST(Shard, EveryCaseIsInJustOne) {
@@ -116,7 +116,7 @@ TEST(Resume, GoesOnFromAnyByteAndRerunsNothing) {
   }
   // A case that ran again would now pass.
   write_file("kept.jsonl", whole.substr(0, whole.size() - 1));
-  EXPECT_EQ(clvet("check " + cases + "--results kept.jsonl --resume").out, unbroken.out);
+  EXPECT_EQ(clvet("check " + sharded_cases + "--results kept.jsonl --resume").out, unbroken.out);
   EXPECT_EQ(read_file(scratch() / "kept.jsonl"), whole);
 }
 

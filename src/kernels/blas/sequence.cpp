@@ -11,12 +11,12 @@ namespace {
 
 template <class Real>
 cl::Memory upload_as(cl_context context, std::span<const Member> members) {
-  struct Stored {
+  struct OnDevice {
     std::array<cl_long, 4> offsets;
     std::complex<Real> alpha;
     std::complex<Real> beta;
   };
-  std::vector<Stored> stored;
+  std::vector<OnDevice> stored;
   stored.reserve(members.size());
   for (const Member& member : members) {
     stored.push_back(
@@ -24,7 +24,7 @@ cl::Memory upload_as(cl_context context, std::span<const Member> members) {
   }
   return cl::create<cl::Memory>("clCreateBuffer", clCreateBuffer, context,
                                 CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                                stored.size() * sizeof(Stored), stored.data());
+                                stored.size() * sizeof(OnDevice), stored.data());
 }
 
 }  // namespace

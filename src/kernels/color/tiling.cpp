@@ -40,7 +40,7 @@ Image image_for(const Area& area, Image image, const Side& side) {
 void add_planar_blocks(std::vector<Block>& blocks, const Image& whole, const Area& area) {
   const std::size_t height = whole.height / 3 * 2;
   const std::size_t rows = area.y.size / 2;
-  const std::size_t bytes = area.x.size / 2;
+  const std::size_t row_bytes = area.x.size / 2;
   // With no gaps, a plane's rows are evenly spaced after all.
   const std::size_t phases = whole.step == whole.width ? 1 : 2;
   for (std::size_t plane = 0; plane < 2; ++plane) {
@@ -48,8 +48,8 @@ void add_planar_blocks(std::vector<Block>& blocks, const Image& whole, const Are
       const std::size_t row = plane * (height / 2) + area.y.first / 2 + phase;
       blocks.push_back(
           {(height + row / 2) * whole.step + row % 2 * (whole.width / 2) + area.x.first / 2,
-           phases * whole.step / 2, area.x.size * area.y.size + (plane * rows + phase) * bytes,
-           phases * bytes, bytes, cl::divide_up(rows - phase, phases)});
+           phases * whole.step / 2, area.x.size * area.y.size + (plane * rows + phase) * row_bytes,
+           phases * row_bytes, row_bytes, cl::divide_up(rows - phase, phases)});
     }
   }
 }

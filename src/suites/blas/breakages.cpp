@@ -12,13 +12,13 @@ struct Statuses {
   int short_buffer;
 };
 
-constexpr std::array<Statuses, 7> statuses = {{{"a", -1022, -1016, -1011},
-                                               {"b", -1021, -1015, -1010},
-                                               {"c", -1020, -1014, -1009},
-                                               {"x", -1019, -1013, -1008},
-                                               {"y", -1018, -1012, -1007},
-                                               {"z", -2038, -2037, -2036},
-                                               {"result", -2043, 0, -2042}}};
+constexpr std::array<Statuses, 7> operand_statuses = {{{"a", -1022, -1016, -1011},
+                                                       {"b", -1021, -1015, -1010},
+                                                       {"c", -1020, -1014, -1009},
+                                                       {"x", -1019, -1013, -1008},
+                                                       {"y", -1018, -1012, -1007},
+                                                       {"z", -2038, -2037, -2036},
+                                                       {"result", -2043, 0, -2042}}};
 
 }  // namespace
 
@@ -31,11 +31,11 @@ std::vector<Breakage> breakages(const Routine& routine) {
   }
   for (std::size_t i = 0; i < routine.operands.size(); ++i) {
     const OperandSpec& operand = routine.operands[i];
-    if (find_named(statuses, operand.name) == nullptr) {
+    if (find_named(operand_statuses, operand.name) == nullptr) {
       continue;
     }
-    const Statuses& row = row_named(statuses, operand.name);
-    const Statuses& older = row_named(statuses, operand.name == "z" ? "y" : operand.name);
+    const Statuses& row = row_named(operand_statuses, operand.name);
+    const Statuses& older = row_named(operand_statuses, operand.name == "z" ? "y" : operand.name);
     const auto add = [&](const char* prefix, Breakage::Kind kind, int Statuses::*status) {
       all.push_back({prefix + operand.name, kind, i, row.*status, older.*status});
     };

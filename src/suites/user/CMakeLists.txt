@@ -13,3 +13,5 @@ clvet_library(user_suite
 target_include_directories(clvet_user_suite SYSTEM PRIVATE
   ${TOML_INCLUDE_DIR} ${MUPARSER_INCLUDE_DIR})
 clvet_embed(clvet_user_suite guarded.c.in starter.toml.in)
+# GCC refuses a member of a file's private type if that file is included by another.
+set_property(SOURCE formula.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)

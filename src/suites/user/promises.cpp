@@ -303,7 +303,7 @@ Found judge_values(Session& session, const Outcome& outcome, const Bytes* other_
 
 constexpr auto always = [](const TestFile&, bool) { return true; };
 
-constexpr std::array<Promise, 7> table = {{
+constexpr std::array<Promise, 7> every_promise = {{
     {"bounds", always, find_damage<Form::overrun, &Outcome::overrun>},
     {"inputs", [](const TestFile& file, bool) { return has_kind(file, Kind::input); },
      find_damage<Form::changed_input, &Outcome::changed_input>},
@@ -329,7 +329,7 @@ constexpr std::array<Promise, 7> table = {{
 }  // namespace
 
 std::span<const Promise> promises() {
-  return table;
+  return every_promise;
 }
 
 Found judge_launch(Session& session, const Outcome& outcome, const Bytes* reference) {

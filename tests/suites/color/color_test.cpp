@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "suites/color/planting.hpp"
 #include "support/drivers.hpp"
 #include "support/oclgrind.hpp"
 
@@ -162,8 +163,6 @@ TEST_P(ColorDefect, IsCaught) {
 }
 
 const std::string gray = "rgba2gray/bound=formula";
-const std::string row_start = "uint x = left;";
-
 INSTANTIATE_TEST_SUITE_P(
     Planted, ColorDefect,
     ::testing::Values(

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "suites/color/planting.hpp"
 #include "support/program.hpp"
 
 namespace clvet::testing {
@@ -33,8 +34,6 @@ TEST_P(ColorReproducer, ExitsWithOneWhereTheDefectIsAndZeroElsewhere) {
   const Outcome without = shell("./a.out", {{"OPENCV_OPENCL_CACHE_ENABLE", "0"}});
   EXPECT_EQ(without.status, 0) << without.text();
 }
-
-const std::string row_start = "uint x = left;";
 
 INSTANTIATE_TEST_SUITE_P(
     Planted, ColorReproducer,

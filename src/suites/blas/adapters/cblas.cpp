@@ -6,7 +6,7 @@
 namespace clvet::blas_suite {
 namespace {
 
-constexpr Dialect dialect = {cblas_numbering, false, true, Addressed::complex_ones};
+constexpr Dialect cblas_dialect = {cblas_numbering, false, true, Addressed::complex_ones};
 
 bool returns_by_address(const Routine& routine) {
   return routine.name == "dotu" || routine.name == "dotc";
@@ -26,7 +26,7 @@ std::string c_result(const Call& call) {
 }
 
 void spell(ForeignCall& foreign, const Call& call) {
-  add_parameters(foreign, dialect, call);
+  add_parameters(foreign, cblas_dialect, call);
   if (returns_by_address(call.routine)) {
     foreign.add(address_of(call.arguments.back()), c_result(call));
   }

@@ -5,7 +5,7 @@
 namespace clvet::blas_suite {
 namespace {
 
-constexpr Dialect dialect = {
+constexpr Dialect clblas_dialect = {
     {{{1, 0}}, {0, 1}, {0, 1}, {1, 0}, {0, 1, 2}}, true, true, Addressed::none};
 
 // The elements of scratch memory that clBLAS.h asks for; none if the routine takes no such buffer.
@@ -63,7 +63,7 @@ class Clblas : public OpenclLibrary {
 
  private:
   void spell(ForeignCall& foreign, const Call& call) override {
-    add_parameters(foreign, dialect, call);
+    add_parameters(foreign, clblas_dialect, call);
     if (const auto length = scratch_length(call)) {
       const std::size_t size = *length * call.type.size();
       scratch_ = device()->allocate(size);

@@ -9,7 +9,7 @@
 namespace clvet::blas_suite {
 namespace {
 
-constexpr Dialect dialect = {cblas_numbering, true, false, Addressed::none};
+constexpr Dialect clblast_dialect = {cblas_numbering, true, false, Addressed::none};
 
 // CLBlast has two GEMM kernels, and leaves the first at a size of up to 1984, depending on the
 // device. A check moves that switch down, so that each variant and class of inputs meets both.
@@ -67,7 +67,7 @@ class Clblast : public OpenclLibrary {
 
  private:
   void spell(ForeignCall& foreign, const Call& call) override {
-    add_parameters(foreign, dialect, call);
+    add_parameters(foreign, clblast_dialect, call);
     add_queue(foreign);
   }
 

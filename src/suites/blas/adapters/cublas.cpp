@@ -6,7 +6,7 @@
 namespace clvet::blas_suite {
 namespace {
 
-constexpr Dialect dialect = {
+constexpr Dialect cublas_dialect = {
     {std::nullopt, {0, 1}, {1, 0}, {0, 1}, {0, 1, 2}}, false, true, Addressed::all};
 
 class Cuda {
@@ -132,7 +132,7 @@ class Cublas : public Library {
   Launch bind(const Call& call) override {
     auto foreign = std::make_shared<ForeignCall>();
     foreign->add(handle_);
-    add_parameters(*foreign, dialect, call);
+    add_parameters(*foreign, cublas_dialect, call);
     const Argument& last = call.arguments.back();
     if (call.routine.has(Parameter::result)) {
       foreign->add(address_of(last));
