@@ -13,7 +13,7 @@ constexpr std::string_view definitions =
 #include "guarded.c.in.inc"
     ;
 
-constexpr std::size_t most_mebibytes = 16;
+constexpr std::size_t most_embedded_mebibytes = 16;
 constexpr int tries_at_a_race = 200;
 
 CType bits_type(const ElementType& type) {
@@ -215,7 +215,7 @@ std::string write_reproducer(const Session& session, const std::optional<Breach>
   std::size_t size = 0;
   for (std::size_t i = 0; i < problem.slots.size(); ++i) {
     if (const auto& contents = session.contents[i]) {
-      if (size += contents->bytes.size(); size > most_mebibytes << 20) {
+      if (size += contents->bytes.size(); size > most_embedded_mebibytes << 20) {
         return {};
       }
       program.statements +=
