@@ -49,9 +49,10 @@ TEST(Blas, ListsEveryRoutineAndNoIdSelectsAnother) {
 }
 
 void expect_no_false_alarm(const std::string& arguments, std::size_t passes) {
-  // OpenBLAS's ssum is wrong with AVX-512, and right without: docs/blas-defects.md.
-  const std::string known =
-      write_file("known.txt", "clvet-baseline 1\nflaky cblas blas/sum/type=f32\n");
+  // OpenBLAS's ssum and scasum are wrong on some CPUs, and right on others: docs/blas-defects.md.
+  const std::string known = write_file(
+      "known.txt",
+      "clvet-baseline 1\nflaky cblas blas/sum/type=f32\nflaky cblas blas/asum/type=c32\n");
   const Outcome run =
       clvet("check " + arguments + " --baseline " + known, {{"OPENBLAS_NUM_THREADS", "1"}});
   EXPECT_EQ(run.status, 0) << run.text();
