@@ -23,6 +23,8 @@ constexpr auto as_is = CLBlastTransposeNo;
 
 class DropIn : public ::testing::Test {
  protected:
+  explicit DropIn(const Variables& more = {}) : device(open_device(more)) {}
+
   cl_mem buffer(const Floats& values) {
     const auto bytes = std::as_bytes(std::span(values));
     cl_mem memory = buffers_.emplace_back(device.allocate(bytes.size())).get();
@@ -36,7 +38,7 @@ class DropIn : public ::testing::Test {
     return values;
   }
 
-  Device device = open_device();
+  Device device;
   cl_command_queue queue = device.queue();
 
  private:
@@ -171,13 +173,20 @@ TEST_F(DropIn, ThereAreNoParametersToTune) {
             CLBlastSuccess);
 }
 
-TEST_F(ReleaseDropIn, FillingTheCacheLeavesTheDriverNoProgramToCompile) {
+// Other tests write to the shared cache, and may have left there the very program that is missed.
+class ReleaseColdDropIn : public DropIn {
+ protected:
+  ReleaseColdDropIn() : DropIn({{"POCL_CACHE_DIR", scratch().string()}}) {}
+};
+
+TEST_F(ReleaseColdDropIn, FillingTheCacheLeavesTheDriverNoProgramToCompile) {
   EXPECT_NE(OURS(CLBlastFillCache)(nullptr), 0);
   ASSERT_EQ(OURS(CLBlastFillCache)(device.id()), 0);
   // PoCL touches this file in a program's folder whenever the program is built.
-  const std::string cache = shell_quote(driver("pocl-3").variables.at("POCL_CACHE_DIR"));
+  const std::string cache = shell_quote(scratch().string());
   const auto programs = [&] { return lines_of(shell("find " + cache + " -name program.bc").out); };
   const Words before = programs();
+  ASSERT_THAT(before, ::testing::Not(::testing::IsEmpty()));
   cl_mem x = buffer(Floats(400));
   EXPECT_EQ(OURS(CLBlastZtrsv)(by_columns, CLBlastTriangleLower, as_is, CLBlastDiagonalUnit, 9,
                                buffer(Floats(400)), 0, 9, x, 0, 1, &queue, nullptr),

@@ -42,8 +42,8 @@ const TestDriver& driver(const std::string& name) {
   return row_named(drivers(), name);
 }
 
-Device open_device() {
-  for (const auto& [name, value] : driver("pocl-3").variables) {
+Device open_device(const Variables& more) {
+  for (const auto& [name, value] : driver("pocl-3").variables + more) {
     setenv(name.c_str(), value.c_str(), 1);
   }
   return Device(DeviceInfo{});

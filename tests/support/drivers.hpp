@@ -20,6 +20,6 @@ const std::vector<TestDriver>& drivers();
 const TestDriver& driver(const std::string& name);
 
 // Debian's PoCL, opened in the test's own process.
-Device open_device();
+Device open_device(const Variables& more = {});
 
 }  // namespace clvet::testing
