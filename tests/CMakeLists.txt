@@ -27,7 +27,8 @@ target_link_libraries(clvet_tests PRIVATE
   PkgConfig::mpfr PkgConfig::png rapidcheck)
 target_compile_definitions(clvet_tests PRIVATE
   CLVET_BINARY_DIR="${PROJECT_BINARY_DIR}" CLVET_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_precompile_headers(clvet_tests PRIVATE <fmt/core.h> <gmock/gmock.h> <filesystem> <fstream>)
+target_precompile_headers(clvet_tests PRIVATE
+  ${PROJECT_SOURCE_DIR}/src/text/format.hpp <gmock/gmock.h> <filesystem> <fstream>)
 set_target_properties(clvet_tests PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS test_sources)
   cmake_path(GET source PARENT_PATH folder)

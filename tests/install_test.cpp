@@ -1,8 +1,8 @@
 // clvet as others get it: installed, packaged, cloned, and linked into their projects.
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "support/program.hpp"
+#include "text/format.hpp"
 
 namespace clvet::testing {
 namespace {

@@ -1,8 +1,8 @@
 #include "cli/arguments.hpp"
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
 
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {

@@ -1,7 +1,5 @@
 #include "cli/commands.hpp"
 
-#include <fmt/core.h>
-
 #include <filesystem>
 
 #include "cli/reports.hpp"
@@ -16,6 +14,7 @@
 #include "runner/test_files.hpp"
 #include "runner/tuning.hpp"
 #include "runner/variants.hpp"
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {

@@ -1,7 +1,5 @@
 #include "cli/reports.hpp"
 
-#include <fmt/core.h>
-
 #include <filesystem>
 
 #include "record/results_file.hpp"
@@ -10,6 +8,7 @@
 #include "report/merge.hpp"
 #include "report/page.hpp"
 #include "report/summary.hpp"
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {

@@ -1,7 +1,5 @@
 #include "cli/test_files.hpp"
 
-#include <fmt/core.h>
-
 #include <filesystem>
 
 #include "harness/shared_library.hpp"
@@ -10,6 +8,7 @@
 #include "runner/drivers.hpp"
 #include "suites/user/starter.hpp"
 #include "suites/user/suite.hpp"
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {

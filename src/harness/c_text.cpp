@@ -1,7 +1,5 @@
 #include "harness/c_text.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
 
 #include "numeric/bytes.hpp"
@@ -11,6 +9,7 @@ namespace {
 
 constexpr std::string_view program_template =
 #include "reproducer.c.in.inc"
+#include "text/format.hpp"
     ;
 
 constexpr std::size_t line_width = 96;

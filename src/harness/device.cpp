@@ -1,11 +1,11 @@
 #include "harness/device.hpp"
 
 #include <CL/cl_ext.h>
-#include <fmt/core.h>
 
 #include <cstdio>
 
 #include "harness/skip.hpp"
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {

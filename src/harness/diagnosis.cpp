@@ -1,9 +1,9 @@
 #include "harness/diagnosis.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {

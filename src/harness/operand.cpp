@@ -1,6 +1,5 @@
 #include "harness/operand.hpp"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include "harness/skip.hpp"
 #include "numeric/random.hpp"
 #include "record/patterns.hpp"
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {

@@ -1,6 +1,6 @@
 #include "harness/script.hpp"
 
-#include <fmt/core.h>
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {

@@ -1,8 +1,8 @@
 #include "harness/trial.hpp"
 
-#include <fmt/core.h>
-
 #include <bit>
+
+#include "text/format.hpp"
 
 namespace clvet {
 

@@ -1,10 +1,9 @@
 #include "numeric/allowed.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <limits>
 
+#include "text/format.hpp"
 #include "text/words.hpp"
 
 namespace clvet {

@@ -1,6 +1,6 @@
 #include "record/evidence.hpp"
 
-#include <fmt/core.h>
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {

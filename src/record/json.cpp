@@ -1,11 +1,11 @@
 // Every serialized form. It is one file because the JSON library is slow to compile.
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <cstring>
 
 #include "numeric/statistics.hpp"
 #include "record/protocol.hpp"
+#include "text/format.hpp"
 
 namespace clvet {
 

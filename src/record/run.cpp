@@ -1,7 +1,6 @@
 #include "record/run.hpp"
 
-#include <fmt/core.h>
-
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {

@@ -1,11 +1,10 @@
 #include "report/compare.hpp"
 
-#include <fmt/core.h>
-
 #include <unordered_set>
 
 #include "numeric/statistics.hpp"
 #include "report/summary.hpp"
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {

@@ -1,12 +1,11 @@
 #include "report/findings.hpp"
 
-#include <fmt/core.h>
-
 #include <bit>
 #include <numeric>
 #include <set>
 
 #include "report/clusters.hpp"
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {

@@ -1,10 +1,10 @@
 // HTML and XML in which text stays text: whatever is not already Markup is escaped.
 #pragma once
 
-#include <fmt/core.h>
-
 #include <string>
 #include <string_view>
+
+#include "text/format.hpp"
 
 namespace clvet {
 

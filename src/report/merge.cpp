@@ -1,9 +1,8 @@
 #include "report/merge.hpp"
 
-#include <fmt/core.h>
-
 #include "record/protocol.hpp"
 #include "record/results_file.hpp"
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {

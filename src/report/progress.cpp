@@ -1,11 +1,11 @@
 #include "report/progress.hpp"
 
-#include <fmt/core.h>
 #include <sys/ioctl.h>
 
 #include <cmath>
 
 #include "report/terminal.hpp"
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {

@@ -1,6 +1,6 @@
 #include "report/report.hpp"
 
-#include <fmt/core.h>
+#include "text/format.hpp"
 
 namespace clvet {
 Report::Report(Ledger records, Gaps its_gaps)

@@ -1,7 +1,7 @@
 // A finding in words.
-#include <fmt/core.h>
 
 #include "report/findings.hpp"
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {

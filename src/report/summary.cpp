@@ -1,8 +1,7 @@
 #include "report/summary.hpp"
 
-#include <fmt/core.h>
-
 #include "report/timing_table.hpp"
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {

@@ -1,11 +1,12 @@
 #include "report/terminal.hpp"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cmath>
 #include <cstdlib>
 #include <system_error>
+
+#include "text/format.hpp"
 
 namespace clvet {
 

@@ -1,7 +1,5 @@
 #include "report/timing_table.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
 #include <map>
 #include <span>
@@ -9,6 +7,7 @@
 #include "numeric/statistics.hpp"
 #include "report/ledger.hpp"
 #include "report/terminal.hpp"
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {

@@ -1,12 +1,11 @@
 #include "runner/baseline.hpp"
 
-#include <fmt/core.h>
-
 #include <sstream>
 #include <utility>
 
 #include "record/results_file.hpp"
 #include "runner/selection.hpp"
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {

@@ -1,7 +1,6 @@
 #include "runner/child.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -9,6 +8,8 @@
 
 #include <array>
 #include <csignal>
+
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {

@@ -1,11 +1,10 @@
 #include "runner/drivers.hpp"
 
-#include <fmt/core.h>
-
 #include <filesystem>
 #include <fstream>
 #include <future>
 
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {

@@ -1,8 +1,8 @@
 #include "runner/examiner.hpp"
 
-#include <fmt/core.h>
-
 #include <future>
+
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {

@@ -1,10 +1,9 @@
 #include "runner/lanes.hpp"
 
-#include <fmt/core.h>
-
 #include <filesystem>
 
 #include "runner/drivers.hpp"
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {

@@ -1,10 +1,9 @@
 #include "runner/reproduce.hpp"
 
-#include <fmt/core.h>
-
 #include "runner/channel.hpp"
 #include "runner/drivers.hpp"
 #include "runner/examiner.hpp"
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {

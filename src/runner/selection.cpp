@@ -1,9 +1,8 @@
 #include "runner/selection.hpp"
 
-#include <fmt/core.h>
-
 #include <unordered_set>
 
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {

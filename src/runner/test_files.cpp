@@ -1,8 +1,7 @@
 #include "runner/test_files.hpp"
 
-#include <fmt/core.h>
-
 #include "runner/examiner.hpp"
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {

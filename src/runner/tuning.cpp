@@ -1,13 +1,12 @@
 #include "runner/tuning.hpp"
 
-#include <fmt/core.h>
-
 #include <atomic>
 
 #include "runner/channel.hpp"
 #include "runner/checks.hpp"
 #include "runner/examiner.hpp"
 #include "runner/search.hpp"
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {

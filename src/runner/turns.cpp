@@ -1,10 +1,11 @@
 #include "runner/turns.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/mman.h>
 
 #include <ctime>
+
+#include "text/format.hpp"
 
 namespace clvet {
 

@@ -1,12 +1,11 @@
 #include "runner/variants.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
 
 #include "runner/channel.hpp"
 #include "runner/examiner.hpp"
 #include "runner/search.hpp"
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {

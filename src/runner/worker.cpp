@@ -1,7 +1,6 @@
 #include "runner/worker.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
@@ -11,6 +10,7 @@
 
 #include "harness/executor.hpp"
 #include "runner/turns.hpp"
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {

@@ -1,10 +1,10 @@
 #include "testing/array.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
 #include <limits>
 #include <numeric>
+
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {

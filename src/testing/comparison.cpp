@@ -1,10 +1,9 @@
 #include "testing/comparison.hpp"
 
-#include <fmt/core.h>
-
 #include "harness/diagnosis.hpp"
 #include "harness/trial.hpp"
 #include "record/patterns.hpp"
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {

@@ -1,9 +1,8 @@
 #include "testing/guarded_array.hpp"
 
-#include <fmt/core.h>
-
 #include "numeric/random.hpp"
 #include "record/patterns.hpp"
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {

@@ -1,13 +1,12 @@
 #include "clvet/testing.hpp"
 
-#include <fmt/core.h>
-
 #include <ostream>
 
 #include "harness/measure.hpp"
 #include "numeric/statistics.hpp"
 #include "record/evidence.hpp"
 #include "testing/guarded_array.hpp"
+#include "text/format.hpp"
 
 namespace clvet::testing {
 namespace {

@@ -8,5 +8,5 @@ add_library(clvet_precompiled OBJECT ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp
 target_include_directories(clvet_precompiled SYSTEM PRIVATE ${fmt_headers})
 target_link_libraries(clvet_precompiled PRIVATE Threads::Threads)
 target_precompile_headers(clvet_precompiled PRIVATE
-  <fmt/core.h> <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map>
+  format.hpp <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map>
   <memory> <optional> <set> <span> <string> <vector>)

@@ -1,11 +1,11 @@
 #include "text/words.hpp"
 
-#include <fmt/core.h>
-
 #include <cctype>
 #include <charconv>
 #include <numeric>
 #include <stdexcept>
+
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {

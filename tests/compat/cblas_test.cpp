@@ -1,5 +1,4 @@
 // What Netlib's test programs leave out of libclvet_cblas. Netlib's own BLAS says what is right.
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -14,6 +13,7 @@
 #include "compat/libraries.hpp"
 #include "harness/shared_library.hpp"
 #include "support/drivers.hpp"
+#include "text/format.hpp"
 
 namespace clvet::testing {
 namespace {

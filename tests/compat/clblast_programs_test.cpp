@@ -1,12 +1,12 @@
 // Programs that were built against the real CLBlast: its own tests, from Debian's clblast-tests,
 // and pyclblast's.
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <filesystem>
 #include <ostream>
 
 #include "compat/libraries.hpp"
+#include "text/format.hpp"
 
 namespace clvet::testing {
 namespace {

@@ -1,11 +1,11 @@
 // Netlib's CBLAS test programs, from Debian's libblas-test, with libclvet_cblas preloaded.
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
 #include <array>
 
 #include "compat/libraries.hpp"
+#include "text/format.hpp"
 
 namespace clvet::testing {
 namespace {

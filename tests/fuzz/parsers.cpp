@@ -1,6 +1,5 @@
 #include "fuzz/parsers.hpp"
 
-#include <fmt/core.h>
 #include <sys/mman.h>
 
 #include <fstream>
@@ -11,6 +10,7 @@
 #include "suites/user/npy.hpp"
 #include "suites/user/starter.hpp"
 #include "suites/user/table.hpp"
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet::testing {

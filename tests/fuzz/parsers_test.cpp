@@ -1,11 +1,10 @@
 #include "fuzz/parsers.hpp"
 
-#include <fmt/core.h>
-
 #include <numeric>
 
 #include "suites/user/npy.hpp"
 #include "support/property.hpp"
+#include "text/format.hpp"
 
 namespace clvet::testing {
 namespace {

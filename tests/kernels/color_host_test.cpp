@@ -1,9 +1,9 @@
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "kernels/color/tiling.hpp"
 #include "numeric/random.hpp"
 #include "support/drivers.hpp"
+#include "text/format.hpp"
 
 namespace clvet::testing {
 namespace {

@@ -1,10 +1,9 @@
 // Results files that the tests make up.
 #pragma once
 
-#include <fmt/core.h>
-
 #include "record/protocol.hpp"
 #include "support/program.hpp"
+#include "text/format.hpp"
 
 namespace clvet::testing {
 

@@ -1,7 +1,8 @@
 #include "support/drivers.hpp"
 
-#include <fmt/core.h>
 #include <gmock/gmock.h>
+
+#include "text/format.hpp"
 
 namespace clvet::testing {
 namespace {

@@ -1,10 +1,10 @@
 // --shard, the merging of shards, and --resume.
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
 
 #include "support/program.hpp"
+#include "text/format.hpp"
 
 namespace clvet::testing {
 namespace {

@@ -1,5 +1,4 @@
 // `clvet tune`, and the files that it leaves for the library.
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <filesystem>
@@ -7,6 +6,7 @@
 #include "kernels/tuning_file.hpp"
 #include "runner/search.hpp"
 #include "support/program.hpp"
+#include "text/format.hpp"
 
 namespace clvet::testing {
 namespace {

@@ -1,12 +1,12 @@
 #include "suites/blas/call_trial.hpp"
 
 #include <CL/cl_ext.h>
-#include <fmt/core.h>
 
 #include "harness/c_text.hpp"
 #include "suites/blas/reproducer.hpp"
 #include "suites/blas/values.hpp"
 #include "suites/blas/variants.hpp"
+#include "text/format.hpp"
 
 namespace clvet::blas_suite {
 namespace {

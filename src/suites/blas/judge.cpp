@@ -1,10 +1,9 @@
 #include "suites/blas/judge.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
 
 #include "record/patterns.hpp"
+#include "text/format.hpp"
 
 namespace clvet::blas_suite {
 namespace {

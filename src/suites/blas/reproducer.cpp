@@ -1,8 +1,7 @@
 #include "suites/blas/reproducer.hpp"
 
-#include <fmt/core.h>
-
 #include "harness/c_text.hpp"
+#include "text/format.hpp"
 
 namespace clvet::blas_suite {
 namespace {

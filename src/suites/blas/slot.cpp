@@ -1,8 +1,7 @@
 #include "suites/blas/slot.hpp"
 
-#include <fmt/core.h>
-
 #include "record/patterns.hpp"
+#include "text/format.hpp"
 
 namespace clvet::blas_suite {
 namespace {

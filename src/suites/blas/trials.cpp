@@ -1,10 +1,9 @@
 #include "suites/blas/trials.hpp"
 
-#include <fmt/core.h>
-
 #include "record/patterns.hpp"
 #include "suites/blas/call_trial.hpp"
 #include "suites/blas/reproducer.hpp"
+#include "text/format.hpp"
 
 namespace clvet::blas_suite {
 namespace {

@@ -1,12 +1,12 @@
 #include "suites/blas/tuning_file.hpp"
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <filesystem>
 #include <fstream>
 #include <sstream>
 
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 #include "text/words.hpp"
 

@@ -1,6 +1,6 @@
 #include "suites/blas/values.hpp"
 
-#include <fmt/core.h>
+#include "text/format.hpp"
 
 namespace clvet::blas_suite {
 namespace {

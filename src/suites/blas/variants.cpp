@@ -1,6 +1,6 @@
 #include "suites/blas/variants.hpp"
 
-#include <fmt/core.h>
+#include "text/format.hpp"
 
 namespace clvet::blas_suite {
 namespace {

@@ -1,11 +1,11 @@
 #include "suites/color/photo.hpp"
 
-#include <fmt/core.h>
 #include <png.h>
 
 #include <filesystem>
 #include <memory>
 
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet::color_suite {

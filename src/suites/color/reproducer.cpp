@@ -1,7 +1,5 @@
 #include "suites/color/reproducer.hpp"
 
-#include <fmt/core.h>
-
 #include <filesystem>
 
 namespace clvet::color_suite {
@@ -10,6 +8,8 @@ namespace {
 constexpr const char* opencv_definitions = R"(
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/imgproc.hpp>
+
+#include "text/format.hpp"
 
 // An image within a row of bytes. OpenCV has no call that makes one at any offset and step.
 static inline cv::UMat view(cv::UMat bytes, int rows, int cols, int type, size_t offset,

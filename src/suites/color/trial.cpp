@@ -1,11 +1,10 @@
 #include "suites/color/trial.hpp"
 
-#include <fmt/core.h>
-
 #include "harness/diagnosis.hpp"
 #include "record/patterns.hpp"
 #include "suites/color/converters.hpp"
 #include "suites/color/inputs.hpp"
+#include "text/format.hpp"
 
 namespace clvet::color_suite {
 namespace {

@@ -1,9 +1,8 @@
 #include "suites/image/compare.hpp"
 
-#include <fmt/core.h>
-
 #include "numeric/floats.hpp"
 #include "record/patterns.hpp"
+#include "text/format.hpp"
 
 namespace clvet::image_suite {
 namespace {

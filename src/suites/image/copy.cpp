@@ -1,9 +1,9 @@
 // image/copy: between images, within one, and to and from buffers.
-#include <fmt/core.h>
 
 #include "suites/image/compare.hpp"
 #include "suites/image/tests.hpp"
 #include "suites/image/values.hpp"
+#include "text/format.hpp"
 
 namespace clvet::image_suite {
 namespace {

@@ -1,5 +1,4 @@
 // image/create: each way to give an image its memory.
-#include <fmt/core.h>
 
 #include <numeric>
 
@@ -7,6 +6,7 @@
 #include "suites/image/kernels.hpp"
 #include "suites/image/tests.hpp"
 #include "suites/image/values.hpp"
+#include "text/format.hpp"
 
 namespace clvet::image_suite {
 namespace {

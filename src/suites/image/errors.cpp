@@ -1,8 +1,8 @@
-#include <fmt/core.h>
 
 #include "record/patterns.hpp"
 #include "suites/image/error_rules.hpp"
 #include "suites/image/tests.hpp"
+#include "text/format.hpp"
 
 namespace clvet::image_suite {
 namespace {

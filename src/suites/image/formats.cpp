@@ -1,8 +1,8 @@
 // image/formats: the lists that clGetSupportedImageFormats gives.
-#include <fmt/core.h>
 
 #include "suites/image/calls.hpp"
 #include "suites/image/tests.hpp"
+#include "text/format.hpp"
 
 namespace clvet::image_suite {
 namespace {

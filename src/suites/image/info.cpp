@@ -1,8 +1,8 @@
 // image/info: clGetImageInfo, clGetMemObjectInfo and clGetSamplerInfo.
-#include <fmt/core.h>
 
 #include "suites/image/calls.hpp"
 #include "suites/image/tests.hpp"
+#include "text/format.hpp"
 
 namespace clvet::image_suite {
 namespace {

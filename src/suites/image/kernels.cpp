@@ -1,7 +1,5 @@
 #include "suites/image/kernels.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
 
 #include "record/patterns.hpp"
@@ -16,6 +14,7 @@ constexpr std::string_view read_source =
 #include "read.cl.inc"
     ;
 constexpr std::string_view write_source =
+#include "text/format.hpp"
 #include "write.cl.inc"
     ;
 

@@ -1,9 +1,9 @@
 // image/limits: the largest sizes that the device claims, one axis at a time.
-#include <fmt/core.h>
 
 #include "suites/image/kernels.hpp"
 #include "suites/image/tests.hpp"
 #include "suites/image/values.hpp"
+#include "text/format.hpp"
 
 namespace clvet::image_suite {
 namespace {

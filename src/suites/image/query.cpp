@@ -1,5 +1,4 @@
 // image/query: the kernel's get_image_* functions.
-#include <fmt/core.h>
 
 #include "suites/image/kernels.hpp"
 #include "suites/image/tests.hpp"
@@ -9,6 +8,7 @@ namespace {
 
 constexpr std::string_view query_source =
 #include "query.cl.inc"
+#include "text/format.hpp"
     ;
 
 constexpr Bound query_bound = {Basis::spec, "OpenCL C, \"Built-in Image Query Functions\""};

@@ -1,6 +1,6 @@
 #include "suites/image/support.hpp"
 
-#include <fmt/core.h>
+#include "text/format.hpp"
 
 namespace clvet::image_suite {
 namespace {

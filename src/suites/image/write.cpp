@@ -1,9 +1,9 @@
 // image/write and image/read_write.
-#include <fmt/core.h>
 
 #include "suites/image/kernels.hpp"
 #include "suites/image/tests.hpp"
 #include "suites/image/values.hpp"
+#include "text/format.hpp"
 
 namespace clvet::image_suite {
 namespace {

@@ -1,10 +1,9 @@
 #include "suites/own/own_library.hpp"
 
-#include <fmt/core.h>
-
 #include "harness/installation.hpp"
 #include "harness/shared_library.hpp"
 #include "kernels/device_kernels.hpp"
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {

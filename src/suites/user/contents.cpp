@@ -1,9 +1,8 @@
 #include "suites/user/contents.hpp"
 
-#include <fmt/core.h>
-
 #include "numeric/random.hpp"
 #include "suites/user/data_file.hpp"
+#include "text/format.hpp"
 
 namespace clvet::user_suite {
 namespace {

@@ -1,12 +1,12 @@
 #include "suites/user/data_file.hpp"
 
-#include <fmt/core.h>
 #include <png.h>
 
 #include <bit>
 
 #include "suites/user/npy.hpp"
 #include "suites/user/source.hpp"
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet::user_suite {

@@ -1,6 +1,5 @@
 #include "suites/user/formula.hpp"
 
-#include <fmt/core.h>
 #include <muParserDLL.h>
 #include <muParserDef.h>
 
@@ -10,6 +9,7 @@
 #include "harness/shared_library.hpp"
 #include "harness/skip.hpp"
 #include "suites/user/source.hpp"
+#include "text/format.hpp"
 
 namespace clvet::user_suite {
 namespace {

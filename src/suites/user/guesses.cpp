@@ -1,9 +1,8 @@
 #include "suites/user/guesses.hpp"
 
-#include <fmt/core.h>
-
 #include "suites/user/source.hpp"
 #include "testing/array.hpp"
+#include "text/format.hpp"
 
 namespace clvet::user_suite {
 namespace {

@@ -1,10 +1,10 @@
 #include "suites/user/kernel.hpp"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include "harness/skip.hpp"
 #include "record/patterns.hpp"
+#include "text/format.hpp"
 
 namespace clvet::user_suite {
 namespace {

@@ -1,9 +1,8 @@
 #include "suites/user/npy.hpp"
 
-#include <fmt/core.h>
-
 #include <bit>
 
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet::user_suite {

@@ -1,11 +1,10 @@
 #include "suites/user/problem.hpp"
 
-#include <fmt/core.h>
-
 #include <charconv>
 
 #include "oracle/image/format.hpp"
 #include "suites/user/source.hpp"
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet::user_suite {

@@ -1,8 +1,7 @@
 #include "suites/user/promises.hpp"
 
-#include <fmt/core.h>
-
 #include "record/patterns.hpp"
+#include "text/format.hpp"
 
 namespace clvet::user_suite {
 namespace {

@@ -1,7 +1,5 @@
 #include "suites/user/reproducer.hpp"
 
-#include <fmt/core.h>
-
 #include "harness/c_text.hpp"
 
 namespace clvet::user_suite {
@@ -11,6 +9,7 @@ using Form = Breach::Form;
 
 constexpr std::string_view definitions =
 #include "guarded.c.in.inc"
+#include "text/format.hpp"
     ;
 
 constexpr std::size_t most_embedded_mebibytes = 16;

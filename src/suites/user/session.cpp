@@ -1,6 +1,6 @@
 #include "suites/user/session.hpp"
 
-#include <fmt/core.h>
+#include "text/format.hpp"
 
 namespace clvet::user_suite {
 namespace {

@@ -1,12 +1,11 @@
 #include "suites/user/source.hpp"
 
-#include <fmt/core.h>
-
 #include <filesystem>
 #include <fstream>
 #include <set>
 
 #include "harness/c_text.hpp"
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet::user_suite {

@@ -1,7 +1,5 @@
 #include "suites/user/starter.hpp"
 
-#include <fmt/core.h>
-
 #include <filesystem>
 
 #include "suites/user/guesses.hpp"
@@ -14,6 +12,7 @@ namespace {
 
 constexpr std::string_view form =
 #include "starter.toml.in.inc"
+#include "text/format.hpp"
     ;
 
 constexpr std::uint64_t guessed_macro = 16;

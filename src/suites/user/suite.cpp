@@ -1,9 +1,8 @@
 #include "suites/user/suite.hpp"
 
-#include <fmt/core.h>
-
 #include "suites/user/promises.hpp"
 #include "suites/user/trials.hpp"
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet::user_suite {

@@ -1,9 +1,9 @@
 #include "suites/user/table.hpp"
 
 #define TOML_ENABLE_FORMATTERS 0
-#include <fmt/core.h>
 #include <toml++/toml.h>
 
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet::user_suite {

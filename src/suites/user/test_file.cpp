@@ -1,13 +1,12 @@
 #include "suites/user/test_file.hpp"
 
-#include <fmt/core.h>
-
 #include <functional>
 #include <numeric>
 
 #include "numeric/random.hpp"
 #include "suites/user/source.hpp"
 #include "suites/user/table.hpp"
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet::user_suite {

@@ -1,9 +1,9 @@
 // Debian's CLBlast 1.5.3: its known defects, a broken copy of it, and its tuning parameters.
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "suites/blas/tuning_file.hpp"
 #include "support/drivers.hpp"
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet::testing {

@@ -1,8 +1,8 @@
 // Each kind of check is shown to fail, on a library that passes it until a defect is switched on.
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "suites/blas/fakes.hpp"
+#include "text/format.hpp"
 
 namespace clvet::testing {
 namespace {

@@ -1,7 +1,7 @@
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "suites/blas/fakes.hpp"
+#include "text/format.hpp"
 
 namespace clvet::testing {
 namespace {

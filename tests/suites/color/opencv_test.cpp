@@ -1,10 +1,10 @@
 // libclvet beside the real OpenCV, with no harness between them.
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "suites/color/converters.hpp"
 #include "suites/color/inputs.hpp"
 #include "support/drivers.hpp"
+#include "text/format.hpp"
 
 namespace clvet::testing {
 namespace {

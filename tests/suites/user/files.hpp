@@ -1,9 +1,9 @@
 #pragma once
 
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "support/program.hpp"
+#include "text/format.hpp"
 
 namespace clvet::testing {
 

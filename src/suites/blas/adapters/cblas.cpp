@@ -1,7 +1,7 @@
-#include <fmt/core.h>
 
 #include "harness/c_text.hpp"
 #include "suites/blas/adapters/dialect.hpp"
+#include "text/format.hpp"
 
 namespace clvet::blas_suite {
 namespace {

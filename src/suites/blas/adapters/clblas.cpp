@@ -1,6 +1,6 @@
-#include <fmt/core.h>
 
 #include "suites/blas/adapters/opencl_library.hpp"
+#include "text/format.hpp"
 
 namespace clvet::blas_suite {
 namespace {

@@ -1,10 +1,10 @@
-#include <fmt/core.h>
 
 #include <utility>
 
 #include "harness/c_text.hpp"
 #include "suites/blas/adapters/opencl_library.hpp"
 #include "suites/blas/tuning_file.hpp"
+#include "text/format.hpp"
 
 namespace clvet::blas_suite {
 namespace {

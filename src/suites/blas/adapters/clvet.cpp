@@ -1,9 +1,9 @@
-#include <fmt/core.h>
 
 #include "clvet/blas_classic.hpp"
 #include "kernels/blas/paths.hpp"
 #include "suites/blas/library.hpp"
 #include "suites/own/own_library.hpp"
+#include "text/format.hpp"
 
 namespace clvet::blas_suite {
 namespace {

@@ -1,7 +1,7 @@
 // cuBLAS, on the first CUDA device. CUDA's driver interface gives it memory.
-#include <fmt/core.h>
 
 #include "suites/blas/adapters/dialect.hpp"
+#include "text/format.hpp"
 
 namespace clvet::blas_suite {
 namespace {

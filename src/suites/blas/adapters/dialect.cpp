@@ -1,8 +1,8 @@
 #include "suites/blas/adapters/dialect.hpp"
 
-#include <fmt/core.h>
-
 #include <cctype>
+
+#include "text/format.hpp"
 
 namespace clvet::blas_suite {
 namespace {

@@ -1,9 +1,10 @@
 #include "suites/blas/adapters/foreign_call.hpp"
 
 #include <ffi.h>
-#include <fmt/core.h>
 
 #include <stdexcept>
+
+#include "text/format.hpp"
 
 namespace clvet::blas_suite {
 namespace {

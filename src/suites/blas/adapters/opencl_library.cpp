@@ -1,8 +1,7 @@
 #include "suites/blas/adapters/opencl_library.hpp"
 
-#include <fmt/core.h>
-
 #include "harness/c_text.hpp"
+#include "text/format.hpp"
 
 namespace clvet::blas_suite {
 namespace {
