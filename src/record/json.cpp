@@ -150,6 +150,9 @@ void fields(Visit& visit, Record& record) {
   }
   visit.flattened("samples", record.timing);
   visit.if_set("known", record.known);
+  visit.if_set("path", record.configuration.path);
+  visit.if_set("tuning", record.configuration.tuning);
+  visit.if_set("warnings", record.configuration.warnings);
 }
 
 template <class Visit>

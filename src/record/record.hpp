@@ -71,6 +71,15 @@ struct Timing {
   bool steady = false;
 };
 
+// What really ran, as told by a library that chooses among its kernels by itself.
+struct Configuration {
+  std::string path;    // the family of kernels: "hopper", "cpu"
+  std::string tuning;  // the tuning file that was read, or "built-in"
+  Words warnings;      // what the library would have printed for a program of its user's
+
+  auto operator<=>(const Configuration&) const = default;
+};
+
 // What became of one case for one implementation.
 struct Record {
   CaseId id;
@@ -83,6 +92,7 @@ struct Record {
   std::vector<std::string> ran_before;  // of a flaky case: the latest ids in that worker
   std::optional<Timing> timing;
   std::vector<Status> known;  // what a baseline lists for the case
+  Configuration configuration;
 
   // Whether there is nothing to act on: a skip, a pass, or just what a baseline says.
   bool is_as_expected() const;
