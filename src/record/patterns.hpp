@@ -15,5 +15,12 @@ constexpr const char* varies_by_group = "results that vary with the work-group s
 // These two are a status code that is wrong, and no data.
 constexpr const char* accepted = "no error for a broken call";
 constexpr const char* wrong_code = "the wrong error code";
+// What a simulator reports of a kernel. The failure's `what` names the file and the line.
+constexpr const char* data_race = "a data race";
+constexpr const char* divergent_barrier = "a divergent barrier";
+constexpr const char* invalid_read = "an invalid read";
+constexpr const char* invalid_write = "an invalid write";
+constexpr const char* uninitialized = "an uninitialized value";
+constexpr const char* simulator_error = "a simulator error";
 
 }  // namespace clvet::patterns

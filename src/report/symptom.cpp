@@ -14,7 +14,7 @@ struct Wording {
 };
 
 // Any other pattern follows "gives".
-constexpr std::array<Wording, 7> wordings = {{
+constexpr std::array<Wording, 13> wordings = {{
     {patterns::not_written, Harm::wrong_data, "leaves output not written"},
     {patterns::stray_write, Harm::wrong_data, "makes a write outside the region"},
     {patterns::changed_input, Harm::wrong_data, "changes its input"},
@@ -22,6 +22,12 @@ constexpr std::array<Wording, 7> wordings = {{
     {patterns::no_build, Harm::refusal, "does not build"},
     {patterns::accepted, Harm::error_code, "is accepted, where an error is due"},
     {patterns::wrong_code, Harm::error_code, "gives the wrong error code"},
+    {patterns::data_race, Harm::undefined, "has a data race"},
+    {patterns::divergent_barrier, Harm::undefined, "has a divergent barrier"},
+    {patterns::invalid_read, Harm::undefined, "makes an invalid read"},
+    {patterns::invalid_write, Harm::undefined, "makes an invalid write"},
+    {patterns::uninitialized, Harm::undefined, "uses an uninitialized value"},
+    {patterns::simulator_error, Harm::undefined, "causes an error in the simulator"},
 }};
 
 std::string effect_of_crash(const std::string& reason) {
@@ -35,7 +41,9 @@ std::string effect_of_crash(const std::string& reason) {
 
 Symptom symptom_of(const Failure& failure) {
   if (const Wording* wording = find_named(wordings, failure.pattern)) {
-    return {wording->harm, wording->effect, failure.pattern};
+    // The place in the source is part of the effect, so two places are two symptoms.
+    const std::string place = wording->harm == Harm::undefined ? " (" + failure.what + ")" : "";
+    return {wording->harm, wording->effect + place, failure.pattern};
   }
   if (!failure.pattern.empty()) {
     return {Harm::wrong_data, "gives " + failure.pattern, failure.pattern};
@@ -55,9 +63,9 @@ Symptom symptom_of(const Failure& failure) {
 }  // namespace
 
 std::string_view name_of(Harm harm) {
-  constexpr std::array<std::string_view, 9> names = {"crash",      "hang",   "wrong data",
-                                                     "refusal",    "flaky",  "policy",
-                                                     "error code", "mended", "our error"};
+  constexpr std::array<std::string_view, 11> names = {
+      "crash", "hang",   "undefined behaviour", "wrong data", "refusal",  "slow build",
+      "flaky", "policy", "error code",          "mended",     "our error"};
   return names.at(static_cast<std::size_t>(harm));
 }
 
@@ -72,6 +80,9 @@ Symptom symptom_of(const Record& record) {
     case Status::crash:
       return {Harm::crash, effect_of_crash(record.reason)};
     case Status::timeout:
+      if (record.reason.starts_with("time ran out while compiling")) {
+        return {Harm::slow_build, "takes too long to build (" + record.reason + ")"};
+      }
       return {Harm::hang, "hangs (" + record.reason + ")"};
     case Status::flaky:
       return {Harm::flaky, "failed once, and then passed in a new worker"};

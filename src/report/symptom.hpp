@@ -7,7 +7,19 @@
 namespace clvet {
 
 // The worst first.
-enum class Harm { crash, hang, wrong_data, refusal, flaky, policy, error_code, mended, our_error };
+enum class Harm {
+  crash,
+  hang,
+  undefined,
+  wrong_data,
+  refusal,
+  slow_build,
+  flaky,
+  policy,
+  error_code,
+  mended,
+  our_error
+};
 
 // "wrong data".
 std::string_view name_of(Harm harm);
