@@ -98,12 +98,17 @@ std::vector<PlatformInfo> list_platforms() {
   return platforms;
 }
 
+bool is_simulator(const DeviceInfo& device) {
+  return device.platform == "Oclgrind";
+}
+
 Device::Device(const DeviceInfo& info)
     : id_(find_device(info)),
       context_(create_context(id_)),
       queue_(cl::create<cl::Queue>("clCreateCommandQueue", clCreateCommandQueue, context(), id_,
                                    cl_command_queue_properties{0})),
-      kernels_(context(), id_) {}
+      kernels_(context(), id_),
+      is_simulator_(clvet::is_simulator(info)) {}
 
 bool Device::is_embedded() const {
   return device_text(id_, CL_DEVICE_PROFILE) == "EMBEDDED_PROFILE";

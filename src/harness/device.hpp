@@ -13,6 +13,9 @@ namespace clvet {
 // What the OpenCL loader shows this process.
 std::vector<PlatformInfo> list_platforms();
 
+// Oclgrind, whose reports SimulatorLog reads.
+bool is_simulator(const DeviceInfo& device);
+
 // The device under test, with a context of its own and an in-order queue.
 class Device {
  public:
@@ -31,6 +34,9 @@ class Device {
   bool has_extension(std::string_view name) const;
   // 120 for OpenCL 1.2.
   int version() const;
+  // Whether it reports any access outside a buffer by itself. A guard zone would hide a stray read
+  // from such a device, so its buffers get none.
+  bool is_simulator() const { return is_simulator_; }
 
   // Throws Skip for a size beyond the device's limit.
   void require_allocation(std::size_t size) const;
@@ -48,6 +54,7 @@ class Device {
   cl::Context context_;
   cl::Queue queue_;
   cl::KernelCache kernels_;
+  bool is_simulator_;
 };
 
 }  // namespace clvet

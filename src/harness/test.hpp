@@ -27,8 +27,6 @@ class Implementation {
   virtual void set_up(Device& /*device*/) {}
   // How to compile what its trials' `reproducer` writes.
   virtual Recipe recipe() const { return {}; }
-  // What has served its calls so far.
-  virtual Configuration configuration() const { return {}; }
 };
 
 struct Adapter {

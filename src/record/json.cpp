@@ -211,6 +211,7 @@ void fields(Visit& visit, Reply& reply) {
   visit.if_set("source", reply.source);
   visit.if_set("recipe", reply.recipe);
   visit.if_set("skip_keys", reply.skip_keys);
+  visit.if_set("has_trial", reply.has_trial);
   visit.if_set("bad_input", reply.bad_input);
 }
 

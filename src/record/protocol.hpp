@@ -78,9 +78,10 @@ struct Reply {
   std::vector<PlatformInfo> platforms;
   std::vector<TunableKernel> kernels;
   std::string source;
-  Recipe recipe;          // for `source`
-  Words skip_keys;        // see Skip
-  std::string bad_input;  // the text of a UsageError, which ends the run
+  Recipe recipe;           // for `source`
+  Words skip_keys;         // see Skip
+  bool has_trial = false;  // there is one at the request's `path`
+  std::string bad_input;   // the text of a UsageError, which ends the run
 };
 
 Bytes encode(const Request& request);
