@@ -73,6 +73,7 @@ void fields(Visit& visit, TestFileInfo& file) {
   visit("path", file.path);
   visit("hash", file.hash);
   visit.if_set("reference", file.reference);
+  visit.if_set("is_whole", file.is_whole);
 }
 
 template <class Visit>
@@ -91,6 +92,7 @@ void fields(Visit& visit, RunHeader& header) {
   visit.if_set("shard", header.shard);
   visit.if_set("selection", header.selection);
   visit.if_set("records", header.records);
+  visit.if_set("all_suites", header.all_suites);
 }
 
 template <class Visit>
@@ -150,6 +152,7 @@ void fields(Visit& visit, Record& record) {
   }
   visit.flattened("samples", record.timing);
   visit.if_set("known", record.known);
+  visit.if_set("uncovered", record.uncovered);
   visit.if_set("path", record.configuration.path);
   visit.if_set("tuning", record.configuration.tuning);
   visit.if_set("warnings", record.configuration.warnings);

@@ -91,10 +91,13 @@ struct Record {
   std::optional<Status> first_try;      // of a flaky case
   std::vector<std::string> ran_before;  // of a flaky case: the latest ids in that worker
   std::optional<Timing> timing;
-  std::vector<Status> known;  // what a baseline lists for the case
+  // What a baseline lists for the case. A skip has any only if the baseline says that it ran.
+  std::vector<Status> known;
   Configuration configuration;
+  bool uncovered = false;  // a finding that does not count, as the baseline leaves out its suite
 
-  // Whether there is nothing to act on: a skip, a pass, or just what a baseline says.
+  // Whether there is nothing to act on: a pass, a skip that loses no coverage, or just what a
+  // baseline says.
   bool is_as_expected() const;
 };
 

@@ -101,6 +101,7 @@ struct TestFileInfo {
   std::string path;
   std::string hash;       // of its text and its kernels' sources
   std::string reference;  // the other device that judges it, if one does
+  bool is_whole = false;  // the run checks every case of it
 };
 
 struct RunHeader {
@@ -118,6 +119,7 @@ struct RunHeader {
   Shard shard;
   std::string selection;    // a hash of the cases of all the shards together
   std::size_t records = 0;  // how many this file has once it is finished
+  bool all_suites = false;  // no selector was given
 };
 
 // "NAME (PLATFORM VERSION)".
