@@ -84,6 +84,12 @@ struct TestOrigin {
   std::function<std::string(const CaseId&)> problem;
   // Throws UsageError if the file does not fit the kernel as the device compiles it.
   std::function<void(Case&)> vet;
+  // Every file that a run may read: the test file, its kernels, their includes and its data.
+  Words files;
+  // False for a case that is always skipped, and only says what the file leaves unjudged.
+  std::function<bool(const CaseId&)> judges;
+  // The results that have no reference.
+  Words unjudged;
 };
 
 struct Test {

@@ -6,8 +6,8 @@ pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng)
 
 clvet_library(user_suite
   SOURCES contents.cpp data_file.cpp formula.cpp guesses.cpp kernel.cpp launch.cpp npy.cpp
-          outline.cpp problem.cpp promises.cpp reproducer.cpp session.cpp source.cpp starter.cpp
-          suite.cpp table.cpp test_file.cpp trials.cpp
+          outline.cpp paths.cpp problem.cpp promises.cpp reproducer.cpp session.cpp source.cpp
+          starter.cpp suite.cpp table.cpp test_file.cpp trials.cpp
   USES clvet_image_oracle clvet_testing
   PRIVATE PkgConfig::png)
 target_include_directories(clvet_user_suite SYSTEM PRIVATE

@@ -30,6 +30,7 @@ class Assembler {
 
   void add(const fs::path& path) {
     const std::string text = read_text(path);
+    files.push_back(path);
     std::error_code ignored;
     const fs::path identity = fs::weakly_canonical(path, ignored);
     // A file that includes itself has a guard, or is an error that the compiler would report.
@@ -65,6 +66,7 @@ class Assembler {
   }
 
   std::string program;
+  Words files;
 
  private:
   // The line less its directive, since a comment that begins on it may go on.
@@ -155,9 +157,10 @@ std::string read_text(const std::string& path) {
   return text.ends_with('\n') ? text : text + '\n';
 }
 
-std::string read_program(const std::string& path, const Words& folders) {
+std::string read_program(const std::string& path, const Words& folders, Words& files) {
   Assembler assembler(folders);
   assembler.add(path);
+  files = assembler.files;
   return std::move(assembler.program);
 }
 

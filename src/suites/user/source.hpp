@@ -16,7 +16,7 @@ std::string read_text(const std::string& path);
 // stands alone, and no driver's cache can be stale. #line keeps each file's own name and numbers in
 // the compiler's log. What is not found beside its includer or in `folders` is left to the
 // compiler.
-std::string read_program(const std::string& path, const Words& folders);
+std::string read_program(const std::string& path, const Words& folders, Words& files);
 
 // The same text, with a space for each character of a comment but the line feeds.
 std::string without_comments(std::string text);

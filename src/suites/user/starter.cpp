@@ -241,7 +241,8 @@ class Writer {
 
 Starter write_starter(const std::string& source, const std::string& kernel,
                       const std::string& path) {
-  const ProgramOutline program = outline_program(read_program(source, {}));
+  Words files;
+  const ProgramOutline program = outline_program(read_program(source, {}, files));
   if (program.kernels.empty()) {
     throw UsageError(
         fmt::format("'{}' has no kernel; init looks for `kernel void NAME(...) {{`", source));

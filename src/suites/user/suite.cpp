@@ -1,5 +1,6 @@
 #include "suites/user/suite.hpp"
 
+#include "suites/user/paths.hpp"
 #include "suites/user/promises.hpp"
 #include "suites/user/trials.hpp"
 #include "text/format.hpp"
@@ -90,6 +91,23 @@ void vet(Case& context, const TestFile& file) {
   }
 }
 
+Words files_read_by(const TestFile& file) {
+  Words files = {file.path};
+  const auto add = [&](const Words& more) { files.insert(files.end(), more.begin(), more.end()); };
+  add(file.subject.files);
+  if (file.reference_kernel) {
+    add(file.reference_kernel->files);
+  }
+  for (const Argument& argument : file.arguments) {
+    for (const Values* values : {&argument.fill, &argument.expected}) {
+      if (values->from == Values::From::file) {
+        add(locate_all(file, values->terms.front().text));
+      }
+    }
+  }
+  return files;
+}
+
 Test test_of(const File& file) {
   return {.name = file->name,
           .cases = [file] { return list_cases(*file); },
@@ -109,7 +127,8 @@ Test test_of(const File& file) {
                                      return id.str().substr(
                                          0, id.str().rfind(fmt::format("/{}=", promise_key)));
                                    },
-                               .vet = [file](Case& context) { vet(context, *file); }}};
+                               .vet = [file](Case& context) { vet(context, *file); },
+                               .files = files_read_by(*file)}};
 }
 
 }  // namespace

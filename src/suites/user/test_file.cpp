@@ -186,8 +186,8 @@ Invocation read_invocation(const TestFile& file, const Node& node, const Node& p
   }
   const Text& source = holder("source").at("source").text();
   try {
-    invocation.source =
-        read_program(file.beside(source.text), include_folders(file, invocation.options));
+    invocation.source = read_program(file.beside(source.text),
+                                     include_folders(file, invocation.options), invocation.files);
   } catch (const UsageError& error) {
     source.refuse(error.what());
   }

@@ -65,6 +65,7 @@ struct Argument {
 struct Invocation {
   Text kernel;
   std::string source;  // with its includes put in
+  Words files;
   Text options;
   Texts global;
   Texts local;
