@@ -14,31 +14,66 @@ test_packages=(
 )
 release_packages=(catch2 chromium clang dpkg-dev file fonts-dejavu-core git)
 
-# Installs those of the Debian packages that are missing. Where it cannot, it names them and goes
-# on, since they may be there under other names.
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  else
+    sudo "$@"
+  fi
+}
+
+apt_install() {
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+# Prints those of the packages that apt's lists have.
+available_packages() {
+  apt-cache madison "$@" 2>/dev/null | awk '/ Packages$/ && !seen[$1]++ { print $1 }'
+}
+
+# Prints those of the packages that are not installed.
+missing_packages() {
+  local package
+  for package in "$@"; do
+    if ! dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed; then
+      echo "$package"
+    fi
+  done
+}
+
+# Installs those of the Debian packages that are missing. It names any that it cannot install and
+# goes on, since they may be there under other names, or be needed only by tests that then skip.
 install_packages() {
-  local package missing=() as_root=()
+  local package missing available
   if ! command -v apt-get >/dev/null; then
     echo "This system has no apt-get. clvet needs its equivalents of: $*" >&2
     return 0
   fi
-  for package in "$@"; do
-    if ! dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed; then
-      missing+=("$package")
-    fi
-  done
+  mapfile -t missing < <(missing_packages "$@")
   if ((${#missing[@]} == 0)); then
     return 0
   fi
-  echo "Installing ${missing[*]}" >&2
-  if ((EUID != 0)); then
-    as_root=(sudo)
+  # Every release has bash, so lists without it were never fetched. A package that this release
+  # lacks must not cost a download and a password on every run.
+  if [[ -n $(available_packages "${missing[@]}") || -z $(available_packages bash) ]]; then
+    # A package list that is partly out of reach may still do.
+    as_root apt-get update -qq || true
   fi
-  # A package list that is partly out of reach may still do.
-  "${as_root[@]}" apt-get update -qq || true
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null ||
+  mapfile -t available < <(available_packages "${missing[@]}")
+  if ((${#available[@]} > 0)); then
+    echo "Installing ${available[*]}" >&2
+    # One package that cannot be installed makes apt-get refuse them all.
+    if ! apt_install "${available[@]}" && as_root true; then
+      for package in "${available[@]}"; do
+        apt_install "$package" || true
+      done
+    fi
+  fi
+  mapfile -t missing < <(missing_packages "${missing[@]}")
+  if ((${#missing[@]} > 0)); then
     echo "Could not install ${missing[*]}; going on without." >&2
+  fi
 }
 
 # install_pyclblast FOLDER
