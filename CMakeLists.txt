@@ -26,6 +26,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
                     $<$<BOOL:${CLVET_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict) # GCC 12 sees an overlap in "text" + std::string
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # It warns of any function that takes a temporary and returns a reference, to whatever that is.
+  add_compile_options(-Wno-dangling-reference)
 endif()
 # Only inner loops repay a slow optimizer; clvet_library's HOT marks the folders that have them.
 if(PROJECT_IS_TOP_LEVEL)

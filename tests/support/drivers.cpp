@@ -1,5 +1,7 @@
 #include "support/drivers.hpp"
 
+#include <gtest/gtest.h>
+
 #include <cstdlib>
 
 namespace clvet::testing {
@@ -15,31 +17,59 @@ std::string conda_driver(const std::string& package, const std::string& icd_file
                   "/etc/OpenCL/vendors/" + icd_file);
 }
 
-TestDriver describe(const std::string& name, const std::string& library,
-                    const Variables& more = {}) {
+std::string if_present(const std::string& library) {
+  return std::filesystem::exists(library) ? library : "";
+}
+
+TestDriver describe(const std::string& name, const std::string& known_version,
+                    const std::string& library, const Variables& more = {}) {
   return {name, library,
           Variables{{"OCL_ICD_VENDORS", library},
                     {"POCL_CACHE_DIR", built("tests/cache/" + name)},
                     {"CLVET_TUNING_DIR", built("tests/no-tuning")}} +
-              more};
+              more,
+          known_version};
 }
 
 }  // namespace
 
 const std::vector<TestDriver>& drivers() {
   static const std::vector<TestDriver> all = {
-      describe("pocl-3", named_in("/etc/OpenCL/vendors/pocl.icd")),
-      describe("rusticl", named_in("/etc/OpenCL/vendors/rusticl.icd"),
+      describe("pocl-3", "Language 3.1", named_in("/etc/OpenCL/vendors/pocl.icd")),
+      describe("rusticl", "rusticl 22.3", named_in("/etc/OpenCL/vendors/rusticl.icd"),
                {{"RUSTICL_ENABLE", "llvmpipe"}}),
-      describe("oclgrind", "/usr/lib/oclgrind/liboclgrind-rt-icd.so"),
-      describe("pocl-7", conda_driver("pocl-cpu", "pocl.icd")),
-      describe("intel", conda_driver("intel-opencl-rt", "intel-ocl-cpu.icd")),
+      describe("oclgrind", "Oclgrind 21.10", if_present("/usr/lib/oclgrind/liboclgrind-rt-icd.so")),
+      describe("pocl-7", "Language 7.1", conda_driver("pocl-cpu", "pocl.icd")),
+      describe("intel", "OpenCL 2026.22", conda_driver("intel-opencl-rt", "intel-ocl-cpu.icd")),
   };
   return all;
 }
 
+void skip_test(const std::string& reason) {
+  [&] { GTEST_SKIP() << reason; }();
+  // GoogleTest takes this exception for a result that has been reported, and ends the test.
+  throw ::testing::AssertionException({::testing::TestPartResult::kSkip, "", 0, reason.c_str()});
+}
+
+bool is_installed(const std::string& name) {
+  return !row_named(drivers(), name).library.empty();
+}
+
 const TestDriver& driver(const std::string& name) {
+  // Nearly every test needs the first, so without it they must fail and not skip.
+  if (!is_installed(name) && name != drivers().front().name) {
+    skip_test("the driver " + name + " is not installed");
+  }
   return row_named(drivers(), name);
+}
+
+void require_known_version(const std::string& name) {
+  const TestDriver& wanted = driver(name);
+  const Outcome listing = clvet("devices", wanted.variables);
+  if (listing.status == 0 && listing.out.find(wanted.known_version) == std::string::npos) {
+    skip_test("this test knows the defects of '" + wanted.known_version + "', and " + name +
+              " here is another version: " + std::string(trim(lines_of(listing.out).at(1))));
+  }
 }
 
 Device open_device(const Variables& more) {

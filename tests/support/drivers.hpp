@@ -10,14 +10,23 @@ namespace clvet::testing {
 
 struct TestDriver {
   std::string name;
-  std::string library;  // empty if it is not installed
-  Variables variables;  // with these, a program sees this driver alone
+  std::string library;        // empty if it is not installed
+  Variables variables;        // with these, a program sees this driver alone
+  std::string known_version;  // the one that known/ describes, as `clvet devices` prints it
 };
 
-// pocl-3, rusticl and oclgrind, which test.sh installs; then pocl-7 and intel, which
-// `test.sh --release` installs if it finds micromamba.
+// pocl-3, rusticl and oclgrind, which test.sh installs where the system has them; then pocl-7 and
+// intel, which `test.sh --release` installs if it finds micromamba. pocl-3 is the system's PoCL,
+// whatever its version.
 const std::vector<TestDriver>& drivers();
+bool is_installed(const std::string& name);
+// Skips the running test if the driver is not installed.
 const TestDriver& driver(const std::string& name);
+// Skips it also on any version but the known one. For tests that expect a driver's real defects.
+void require_known_version(const std::string& name);
+
+// As GTEST_SKIP, but it ends the test from any depth of calls.
+[[noreturn]] void skip_test(const std::string& reason);
 
 // Debian's PoCL, opened in the test's own process.
 Device open_device(const Variables& more = {});

@@ -109,7 +109,8 @@ std::string source_file(const std::string& name) {
 }
 
 Outcome shell(const std::string& command, const Variables& variables) {
-  std::string script = "unset CLVET_DEVICE NO_COLOR OCL_ICD_FILENAMES RUSTICL_ENABLE; ";
+  std::string script =
+      "unset CLVET_DEVICE CONDA_PREFIX NO_COLOR OCL_ICD_FILENAMES RUSTICL_ENABLE; ";
   for (const auto& [name, value] : driver("pocl-3").variables + variables) {
     script += "export " + name + "=" + shell_quote(value) + "; ";
   }
