@@ -1,78 +1,17 @@
 #include "runner/drivers.hpp"
 
-#include <filesystem>
-#include <fstream>
+#include <cstdlib>
 #include <future>
 
+#include "runner/icd_loader.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr double probe_seconds = 30;
 constexpr const char* nvidia_library = "libnvidia-opencl.so.1";
-
-struct Driver {
-  std::string origin;  // the .icd file or the variable that names it
-  std::string library;
-};
-
-std::string variable(const char* name, const std::string& otherwise = {}) {
-  const char* value = std::getenv(name);
-  return value != nullptr && *value != '\0' ? value : otherwise;
-}
-
-Driver read_icd(const fs::path& file) {
-  std::string line;
-  std::getline(std::ifstream(file), line);
-  return {file.string(), std::string(trim(line))};
-}
-
-// The drivers that a loader would try, by the rules of ocl-icd and of the Khronos loader.
-class Registry {
- public:
-  Registry() : folder_(variable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors")) {
-    for (const std::string& library : split(variable("OCL_ICD_FILENAMES"), ':')) {
-      if (!library.empty()) {
-        add({"OCL_ICD_FILENAMES", library});
-      }
-    }
-    const fs::path vendors = variable("OCL_ICD_VENDORS", folder_);
-    std::error_code ignored;
-    if (vendors.extension() == ".icd") {
-      add(read_icd(fs::exists(folder_ / vendors, ignored) ? folder_ / vendors : vendors));
-    } else if (!fs::is_directory(vendors, ignored) &&
-               vendors.filename().string().find(".so") != std::string::npos) {
-      add({"OCL_ICD_VENDORS", vendors});
-    } else {
-      folder_ = vendors;
-      add_folder();
-    }
-  }
-
-  const fs::path& folder() const { return folder_; }
-  const std::vector<Driver>& drivers() const { return drivers_; }
-
- private:
-  void add(Driver driver) { drivers_.push_back(std::move(driver)); }
-
-  void add_folder() {
-    std::error_code ignored;
-    std::vector<fs::path> files(fs::directory_iterator(folder_, ignored), {});
-    std::sort(files.begin(), files.end());
-    for (const fs::path& file : files) {
-      if (file.extension() == ".icd") {
-        add(read_icd(file));
-      }
-    }
-  }
-
-  fs::path folder_;
-  std::vector<Driver> drivers_;
-};
 
 Reply ask_about(const Workshop& workshop, const std::string& library, Action action) {
   return start_worker(workshop, library)
@@ -85,7 +24,7 @@ struct Probe {
   std::string file;  // the library, as the system found it
 };
 
-Probe probe(const Workshop& workshop, const Driver& driver) {
+Probe probe(const Workshop& workshop, const IcdEntry& driver) {
   if (driver.library.empty()) {
     return {.problem = "it cannot be read, or names no library"};
   }
@@ -108,7 +47,8 @@ std::string explain_no_device(const PlatformInfo& platform) {
     return fmt::format("platform '{}' cannot list its devices: {}", platform.name,
                        platform.problem);
   }
-  if (lowercase(platform.name) == "rusticl" && variable("RUSTICL_ENABLE").empty()) {
+  const char* enabled = std::getenv("RUSTICL_ENABLE");
+  if (lowercase(platform.name) == "rusticl" && (enabled == nullptr || *enabled == '\0')) {
     return "Rusticl offers no device until RUSTICL_ENABLE names one, as in "
            "RUSTICL_ENABLE=llvmpipe (or radeonsi, iris)";
   }
@@ -192,25 +132,28 @@ const DeviceInfo& Inventory::choose(const std::string& choice) const {
 
 Inventory take_inventory(const Suites& suites, const Stop& stop) {
   const Workshop workshop = {suites, stop, probe_seconds};
-  const Registry registry;
+  const IcdRegistry registry = read_icd_registry(loaded_icd_loader());
   std::vector<std::future<Probe>> probes;
   bool names_nvidia = false;
-  for (const Driver& driver : registry.drivers()) {
+  for (const IcdEntry& driver : registry.entries) {
     probes.push_back(std::async(std::launch::async, probe, workshop, driver));
     names_nvidia = names_nvidia || driver.library.find("libnvidia-opencl") != std::string::npos;
   }
 
-  Inventory inventory;
-  if (probes.empty()) {
+  Inventory inventory = {.problems = registry.notes};
+  std::error_code ignored;
+  // Where OCL_ICD_VENDORS names no folder at all, a note has said so.
+  if (probes.empty() && !registry.folder.empty() &&
+      !std::filesystem::is_regular_file(registry.folder, ignored)) {
     inventory.problems.push_back(
         fmt::format("there is no .icd file in {}. Install your GPU's OpenCL driver, or "
                     "pocl-opencl-icd for the CPU",
-                    registry.folder().string()));
+                    registry.folder.string()));
   }
   std::size_t platform_index = 0;
   Words files;
   for (std::size_t i = 0; i < probes.size(); ++i) {
-    const Driver& driver = registry.drivers()[i];
+    const IcdEntry& driver = registry.entries[i];
     Probe found = probes[i].get();
     // One driver may be named twice, by its bare name and by a path.
     if (!found.file.empty() && contains(files, found.file)) {
@@ -237,7 +180,7 @@ Inventory take_inventory(const Suites& suites, const Stop& stop) {
       ask_about(workshop, nvidia_library, Action::try_load).record.status == Status::pass) {
     inventory.problems.push_back(
         fmt::format("{0} is installed, but no .icd file names it. To use it: echo {0} > {1}",
-                    nvidia_library, shell_quote((registry.folder() / "nvidia.icd").string())));
+                    nvidia_library, shell_quote((registry.folder / "nvidia.icd").string())));
   }
   return inventory;
 }

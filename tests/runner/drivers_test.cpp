@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "runner/icd_loader.hpp"
 #include "text/format.hpp"
 
 namespace clvet::testing {
@@ -16,6 +17,7 @@ const std::string one_case = "check image/info/query=sampler_context ";
 
 // A folder of .icd files, in this order.
 Variables installed(const Words& libraries) {
+  std::filesystem::remove_all(scratch() / "vendors");
   std::filesystem::create_directories(scratch() / "vendors");
   for (std::size_t i = 0; i < libraries.size(); ++i) {
     write_file(fmt::format("vendors/{}.icd", i), libraries[i] + "\n");
@@ -68,23 +70,38 @@ TEST(Devices, ListsADriverThatIsNamedTwiceOnce) {
   EXPECT_THAT(lines_of(clvet("devices", installed({library + "\r", library})).out), SizeIs(2));
 }
 
+TEST(Devices, LeavesOutADriverThatOnlyAnIgnoredVariableNames) {
+  if (loaded_icd_loader().reads_filenames) {
+    GTEST_SKIP() << "the system's OpenCL loader is not ocl-icd";
+  }
+  const std::string library = driver("pocl-3").library;
+  const Variables named = {{"OCL_ICD_FILENAMES", library}};
+  const Outcome alone = clvet("devices", installed({}) + named);
+  EXPECT_EQ(alone.status, 3);
+  EXPECT_THAT(alone.out,
+              HasSubstr("ignores OCL_ICD_FILENAMES, so programs will not see " + library));
+  EXPECT_THAT(lines_of(clvet("devices", installed({library}) + named).out), SizeIs(2));
+}
+
 TEST(Devices, AreChosenByNameTypeOrIndex) {
-  const Variables two = installed({driver("pocl-3").library, driver("oclgrind").library});
+  const Variables two = installed({driver("pocl-3").library, driver("rusticl").library}) +
+                        Variables{{"RUSTICL_ENABLE", "llvmpipe"}};
   const auto chosen = [&](const std::string& option, const Variables& more = {}) {
     return clvet(one_case + option, two + more).header["device/index"];
   };
   EXPECT_EQ(chosen(""), "0:0");
-  EXPECT_EQ(chosen("--device GRIND"), "1:0");
+  EXPECT_EQ(chosen("--device STICL"), "1:0");
   EXPECT_EQ(chosen("--device 1:0"), "1:0");
-  EXPECT_EQ(chosen("", {{"CLVET_DEVICE", "oclgrind"}}), "1:0");
-  EXPECT_EQ(chosen("--device cpu", {{"CLVET_DEVICE", "oclgrind"}}), "0:0");
+  EXPECT_EQ(chosen("", {{"CLVET_DEVICE", "rusticl"}}), "1:0");
+  EXPECT_EQ(chosen("--device cpu", {{"CLVET_DEVICE", "rusticl"}}), "0:0");
 
   const Outcome ambiguous = clvet(one_case + "--device r", two);
   EXPECT_EQ(ambiguous.status, 2);
   EXPECT_THAT(ambiguous.err, AllOf(HasSubstr("ambiguous"), HasSubstr("0:0"), HasSubstr("1:0")));
-  const Outcome mistyped = clvet(one_case + "--device 'oclgrnd simulator'", two);
+  const std::string name = clvet(one_case + "--device 1:0", two).header["device/name"];
+  const Outcome mistyped = clvet(one_case + "--device " + shell_quote("x" + name.substr(1)), two);
   EXPECT_EQ(mistyped.status, 2);
-  EXPECT_THAT(mistyped.err, HasSubstr("nearest valid names: Oclgrind Simulator"));
+  EXPECT_THAT(mistyped.err, HasSubstr("nearest valid names: " + name));
   EXPECT_EQ(clvet(one_case + "--device gpu", two).status, 3);
 }
 
@@ -92,6 +109,17 @@ TEST(Devices, AreChosenByNameTypeOrIndex) {
 TEST(Program, LoadsNoSharedCxxLibrary) {
   const Outcome run = shell("ldd " + shell_quote(built("clvet")));
   EXPECT_THAT(run.out, AllOf(HasSubstr("libOpenCL"), Not(HasSubstr("c++"))));
+}
+
+TEST(ReleaseDevices, FollowsCondasLoader) {
+  const std::filesystem::path library = driver("pocl-7").library;
+  const Variables usual = {{"OCL_ICD_VENDORS", ""},
+                           {"CONDA_PREFIX", library.parent_path().parent_path()}};
+  const std::string loader = library.parent_path() / "libOpenCL.so.1";
+  EXPECT_THAT(clvet("devices", usual).out, HasSubstr("LD_PRELOAD=" + shell_quote(loader)));
+  const Outcome run = clvet(one_case, usual + Variables{{"LD_PRELOAD", loader}});
+  EXPECT_EQ(run.status, 0) << run.text();
+  EXPECT_EQ(run.header["device/library"], library);
 }
 
 TEST(ReleaseDevices, AllFiveDriversWorkWhenInstalledTogether) {
