@@ -20,7 +20,8 @@ endif()
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clvet)
 configure_package_config_file(cmake/clvetConfig.cmake.in package/clvetConfig.cmake
   INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_LIBDIR)
-write_basic_package_version_file(package/clvetConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+# Every release keeps the interface of those before it.
+write_basic_package_version_file(package/clvetConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/package/clvetConfig.cmake
               ${PROJECT_BINARY_DIR}/package/clvetConfigVersion.cmake
         DESTINATION ${package_folder})
