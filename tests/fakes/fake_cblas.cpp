@@ -42,6 +42,12 @@ void cblas_saxpy(int n, float alpha, const float* x, int incx, float* y, int inc
   }
 }
 
+float cblas_sdot(int n, const float* x, int incx, const float* y, int incy) {
+  const auto sum = forward<float>("cblas_sdot", n, x, incx, y, incy);
+  // An accumulator of 11 bits takes in no more than 2048 equal terms.
+  return has_defect("stalled_sum") && n > 2048 ? sum * 2048 / static_cast<float>(n) : sum;
+}
+
 double cblas_ddot(int n, const double* x, int incx, const double* y, int incy) {
   const auto sum = forward<double>("cblas_ddot", n, x, incx, y, incy);
   return has_defect("double_in_float") ? static_cast<float>(sum) : sum;

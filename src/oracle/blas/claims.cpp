@@ -24,8 +24,8 @@ Claims norm(const Matrix& x, double got, const Arithmetic& arithmetic) {
     nonzeros += part != 0 ? 1 : 0;
   }
   const Wide root = std::sqrt(squares);
-  return {claim("the norm", got, root,
-                gamma(nonzeros + scaling_and_root, arithmetic.unit_roundoff) * root)};
+  const std::size_t roundings = std::min(nonzeros, arithmetic.most_roundings) + scaling_and_root;
+  return {claim("the norm", got, root, gamma(roundings, arithmetic.unit_roundoff) * root)};
 }
 
 Claims search(const Search& kind, const Matrix& x, double got, bool any_tie,

@@ -257,7 +257,8 @@ Expected Arithmetic::expect(const Sum& sum) const {
     return expected;
   }
   constexpr double own_unit = std::numeric_limits<Wide>::epsilon() / 2;
-  const std::size_t roundings = sum.operations * (type->is_complex ? 2 : 1);
+  const std::size_t roundings =
+      std::min(sum.operations, most_roundings) * (type->is_complex ? 2 : 1);
   const double size = sum.magnitude * (1 + gamma(roundings + 8, 0x1p-53));
   const double flushed = 8 * static_cast<double>(roundings) * type->format.min_normal();
   const double relative = gamma(roundings, unit_roundoff);
@@ -267,6 +268,11 @@ Expected Arithmetic::expect(const Sum& sum) const {
     expected.radius = std::numeric_limits<double>::infinity();
   }
   return expected;
+}
+
+std::size_t long_sum_roundings(const Type& type) {
+  // The reference BLAS adds term by term, so no more can be asked of the types that it has.
+  return type.part_size == 2 ? 64 : std::numeric_limits<std::size_t>::max();
 }
 
 }  // namespace clvet::blas_oracle

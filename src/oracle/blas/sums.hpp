@@ -64,9 +64,14 @@ struct Arithmetic {
   double unit_roundoff;
   // If it is not zero, every product is a multiple of this power of two.
   double quantum = 0;
+  // However long a sum is, its error may be only that of this many roundings.
+  std::size_t most_roundings = std::numeric_limits<std::size_t>::max();
 
   // For any order of summation, fused or not.
   Expected expect(const Sum& sum) const;
 };
+
+// The policy for Arithmetic::most_roundings in a long sum.
+std::size_t long_sum_roundings(const Type& type);
 
 }  // namespace clvet::blas_oracle

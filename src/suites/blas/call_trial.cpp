@@ -42,6 +42,9 @@ CallTrial::CallTrial(Case& context, const Problem& problem)
   const Routine& routine = *problem.routine;
   const Device* memory = library_.onlooker() != nullptr ? &context.device : nullptr;
   arithmetic_ = {problem.type, unit_roundoff(*problem.type, memory)};
+  if (problem.inputs == Inputs::long_sum) {
+    arithmetic_.most_roundings = blas_oracle::long_sum_roundings(*problem.type);
+  }
   for (std::size_t i = 0; i < routine.operands.size(); ++i) {
     Slot& slot = slots_.emplace_back(problem, i, conventions_);
     slot.operand =

@@ -82,6 +82,8 @@ Bound bound_of(Inputs inputs) {
   switch (inputs) {
     case Inputs::random:
       return {Basis::derived, "docs/blas-bounds.md, \"Random inputs\""};
+    case Inputs::long_sum:
+      return {Basis::policy, "docs/blas-bounds.md, \"Long sums\""};
     case Inputs::extreme:
       return {Basis::policy, "docs/blas-bounds.md, \"Extreme inputs\""};
     case Inputs::nonfinite:

@@ -67,6 +67,17 @@ class Author {
     return problems;
   }
 
+  // One variant, adding up equal terms. docs/blas-bounds.md says why they are these.
+  Problems long_sums() {
+    Problems problems;
+    if (type_.part_size == 2 && long_sum_length(routine_) > 1U << type_.format.precision) {
+      // Five rows and columns make the product large enough for CLBlast's second GEMM kernel.
+      problems.push_back(sum_of(1.0 / 4, 5));
+    }
+    problems.push_back(scattered(sum_of(9.0 / 32, 2)));
+    return problems;
+  }
+
   // Every variant, at a few sizes.
   Problems probe() {
     const std::vector<CaseId> all = variants(context_.id);
@@ -137,6 +148,16 @@ class Author {
       scalars.window.down.dilation = scalars.window.across.dilation = 1;
     }
     return with_numbers(scalars, integers);
+  }
+
+  Problem sum_of(double repeated, std::size_t breadth) {
+    Scalars scalars = variant_of(context_.id);
+    set_long_sum_size(scalars, routine_, breadth);
+    Problem problem = with_numbers(scalars, true);
+    problem.repeated = repeated;
+    set_all(problem.scalars.alphas, 1);
+    set_all(problem.scalars.betas, 0);
+    return problem;
   }
 
   Problem scattered(Problem problem) {
@@ -288,6 +309,8 @@ class Author {
 
 bool applies(Inputs inputs, const Routine& routine) {
   switch (inputs) {
+    case Inputs::long_sum:
+      return routine.sums();
     case Inputs::alpha_zero:
       return has_alpha(routine);
     case Inputs::beta_zero:
@@ -305,6 +328,9 @@ Problems checked_problems(const Routine& routine, Case& context) {
       std::find(inputs_names.begin(), inputs_names.end(), context.id.at("inputs")) -
       inputs_names.begin());
   Author author(routine, context, inputs);
+  if (inputs == Inputs::long_sum) {
+    return author.long_sums();
+  }
   Problems problems = inputs <= Inputs::random ? author.sweep() : author.probe();
   for (std::size_t i = 0; i < problems.size(); ++i) {
     problems[i].turn = i;

@@ -12,6 +12,7 @@ namespace clvet::blas_suite {
 enum class Inputs {
   exact,
   random,
+  long_sum,
   extreme,
   nonfinite,
   alpha_zero,
@@ -22,11 +23,15 @@ enum class Inputs {
   errors,
 };
 
-constexpr std::array<std::string_view, 10> inputs_names = {
-    "exact",     "random",       "extreme", "nonfinite", "alpha_zero",
-    "beta_zero", "unreferenced", "minimal", "empty",     "errors"};
+constexpr std::array<std::string_view, 11> inputs_names = {
+    "exact",     "random",       "long_sum", "extreme", "nonfinite", "alpha_zero",
+    "beta_zero", "unreferenced", "minimal",  "empty",   "errors"};
 
 bool applies(Inputs inputs, const Routine& routine);
+// In the other classes, one case tries every variant.
+inline bool has_case_per_variant(Inputs inputs) {
+  return inputs <= Inputs::long_sum;
+}
 
 // Where an operand lies in its buffer, in elements.
 struct Placement {
@@ -54,6 +59,8 @@ struct Problem {
   // How far the first two operands are scaled towards overflow (1) or underflow (-1).
   std::array<double, 2> reach = {};
   std::optional<Planted> planted;
+  // For `long_sum`: every element of the first operand, a multiple of 1/32. The others hold ones.
+  double repeated = 0;
   std::size_t turn = 0;  // its place in the case, for taking special contents in turn
 };
 

@@ -23,6 +23,21 @@ bool Routine::has_any(std::initializer_list<Parameter> some) const {
   return std::any_of(some.begin(), some.end(), [&](Parameter one) { return has(one); });
 }
 
+bool Routine::sums() const {
+  switch (level) {
+    case Level::vectors:
+      return has(Parameter::result) && operands.back().form != Form::index_result;
+    case Level::matrix_vector:
+      return degree == Degree::bilinear && operands.front().form != Form::vector;
+    case Level::matrices:
+      return !is_solve();
+    case Level::images:
+      return has(Parameter::filters) || operands.back().role == Role::in_out;
+    default:
+      return false;
+  }
+}
+
 std::vector<std::size_t Scalars::*> Routine::dimensions() const {
   if (has(Parameter::window)) {
     return {&Scalars::m, &Scalars::n};

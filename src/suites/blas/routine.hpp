@@ -147,6 +147,8 @@ struct Routine {
   bool has(Parameter parameter) const { return count(parameter) > 0; }
   bool has_any(std::initializer_list<Parameter> some) const;
   bool is_solve() const { return degree == Degree::quotient; }
+  // Whether an output is a sum whose length grows with the sizes.
+  bool sums() const;
   // Those of m, n and k that it has. An image's height and width are m and n.
   std::vector<std::size_t Scalars::*> dimensions() const;
 };

@@ -94,6 +94,13 @@ blas_oracle::Slide draw_slide(std::size_t pixels, Random& random) {
   return slide;
 }
 
+// Whether a sum of n terms needs a first operand of n by n elements.
+bool sums_over_a_square(const Routine& routine) {
+  const OperandSpec& first = routine.operands.front();
+  return first.structure != Structure::general || first.form == Form::band ||
+         (routine.has(Parameter::window) && !routine.has(Parameter::filters));
+}
+
 }  // namespace
 
 Sizes edge_sizes(const Routine& routine, bool full, Random& random) {
@@ -149,6 +156,35 @@ void set_size(Scalars& scalars, const Routine& routine, const Size& size, Random
     scalars.window.down = draw_slide(scalars.m, random);
     scalars.window.across = draw_slide(scalars.n, random);
     scalars.filters = random.pick(std::array{1, 2, 3, 11, 32, 35});
+  }
+}
+
+std::size_t long_sum_length(const Routine& routine) {
+  return sums_over_a_square(routine) ? 512 : 16384;
+}
+
+void set_long_sum_size(Scalars& scalars, const Routine& routine, std::size_t breadth) {
+  const std::size_t length = long_sum_length(routine);
+  scalars.m = scalars.n = breadth;
+  scalars.batches = routine.has(Parameter::batches) ? 2 : 1;
+  if (routine.has(Parameter::filters)) {
+    scalars.filters = breadth;
+    scalars.m = 1;
+    scalars.window = {length, {scalars.m}, {scalars.n}, scalars.window.flipped};
+  } else if (routine.has(Parameter::window)) {
+    // The middle pixel lies under every tap.
+    scalars.m = 1;
+    scalars.n = 2 * length - 1;
+    scalars.window = {1, {scalars.m}, {scalars.n, length}, scalars.window.flipped};
+  } else if (routine.has(Parameter::k)) {
+    scalars.k = length;
+  } else if (routine.has(Parameter::side)) {
+    (scalars.on_right ? scalars.n : scalars.m) = length;
+  } else if (sums_over_a_square(routine)) {
+    scalars.m = scalars.n = length;
+    scalars.k = scalars.kl = scalars.ku = length - 1;
+  } else {
+    (scalars.transposes[0] == Transpose::n ? scalars.n : scalars.m) = length;
   }
 }
 

@@ -20,6 +20,10 @@ std::vector<Size> probe_sizes(const Routine& routine);
 
 // Sets the dimensions, and draws the other sizes: bandwidths, batches, a window.
 void set_size(Scalars& scalars, const Routine& routine, const Size& size, Random& random);
+// How many terms the longest sum of `inputs=long_sum` has.
+std::size_t long_sum_length(const Routine& routine);
+// `breadth` is for the dimensions that are not summed over.
+void set_long_sum_size(Scalars& scalars, const Routine& routine, std::size_t breadth);
 // For a benchmark: a number for each of the routine's dimensions, and fixed other sizes.
 void set_timed_size(Scalars& scalars, const Routine& routine, const std::vector<std::size_t>& size);
 

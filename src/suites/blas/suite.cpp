@@ -1,6 +1,7 @@
 #include "suites/blas/suite.hpp"
 
 #include "suites/blas/library.hpp"
+#include "suites/blas/sizes.hpp"
 #include "suites/blas/trials.hpp"
 #include "suites/blas/tuning_file.hpp"
 #include "suites/blas/variants.hpp"
@@ -19,12 +20,12 @@ std::vector<const Type*> types_of(const Routine& routine) {
   return found;
 }
 
-// `exact` and `random` have a case for each variant; in the other classes one case tries them all.
 std::vector<Axis> further_axes(const Routine& routine, const Type& type, Inputs inputs) {
   if (inputs == Inputs::errors) {
     return {{"broken", names_of(breakages(routine))}};
   }
-  return inputs <= Inputs::random ? variant_axes(routine, type.is_complex) : std::vector<Axis>();
+  return has_case_per_variant(inputs) ? variant_axes(routine, type.is_complex)
+                                      : std::vector<Axis>();
 }
 
 std::vector<CaseId> list_cases(const Routine& routine) {
@@ -55,6 +56,11 @@ std::size_t parse_largest(const std::string& text) {
 std::vector<Problem> problems_to_check(const Routine& routine, Case& context) {
   std::vector<Problem> problems = checked_problems(routine, context);
   if (const Setting* setting = find_named(context.settings, "largest")) {
+    // A shorter sum would pass without testing the promise.
+    if (problems.front().inputs == Inputs::long_sum &&
+        long_sum_length(routine) > parse_largest(setting->value)) {
+      throw Skip("its sums are longer than --largest allows");
+    }
     const auto size = [&](const Problem& problem) {
       std::size_t most = 0;
       for (const auto dimension : routine.dimensions()) {

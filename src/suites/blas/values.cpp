@@ -48,10 +48,17 @@ class Filler {
     if (problem_.planted) {
       plant(slots_[problem_.planted->operand], problem_.planted->value);
     }
-    return {problem_.integers ? std::ldexp(1.0, result_exponent_) : 0, join(notes_, ", ")};
+    return {quantum(), join(notes_, ", ")};
   }
 
  private:
+  double quantum() const {
+    if (problem_.repeated != 0) {
+      return problem_.routine->degree == Degree::square ? 0x1p-10 : 0x1p-5;
+    }
+    return problem_.integers ? std::ldexp(1.0, result_exponent_) : 0;
+  }
+
   // Bounds the magnitude of a sum of `length` products of integers up to `amplitude`.
   double largest_sum(std::size_t length, std::uint32_t amplitude) const {
     const double parts = type_.is_complex ? 2 : 1;
@@ -136,6 +143,9 @@ class Filler {
 
   Source source_of(std::size_t index) {
     const Slot& slot = slots_[index];
+    if (problem_.repeated != 0) {
+      return equal_elements(slot, index == 0 ? problem_.repeated : 1);
+    }
     const Content content = slot.spec->content;
     if (content == Content::coefficients && problem_.integers) {
       return shallow_system(slot.storage);
@@ -161,6 +171,13 @@ class Filler {
   }
 
   Number plain() { return draw(type_, amplitude_, random_); }
+
+  Source equal_elements(const Slot& slot, double real) {
+    const Number value(real, type_.is_complex ? real : 0);
+    notes_.push_back(
+        fmt::format("{} all {}", slot.spec->name, blas_oracle::describe(value, type_.is_complex)));
+    return [value](std::size_t, std::size_t) { return value; };
+  }
 
   // Every row and column keeps one element in each period, and the very last element stays.
   Source thinned(const Outline& outline) {

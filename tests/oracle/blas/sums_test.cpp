@@ -4,6 +4,7 @@
 #include <mpfr.h>
 
 #include "numeric/random.hpp"
+#include "oracle/blas/claims.hpp"
 #include "oracle/blas/convolution.hpp"
 #include "oracle/blas/solves.hpp"
 
@@ -52,6 +53,38 @@ TEST(BlasOracle, ItsOwnErrorIsAThousandthOfTheBoundForDoubles) {
     EXPECT_LE(std::abs(mpfr_get_d(product, MPFR_RNDN)), in_double.expect(sum).radius / 1000);
   }
   mpfr_clears(exact, product, nullptr);
+}
+
+// Adds `count` equal terms in half precision, in blocks of `block` and then the blocks' sums.
+double sum_of_halves(double term, std::size_t count, std::size_t block) {
+  const auto in_turn = [](double value, std::size_t times) {
+    double sum = 0;
+    for (std::size_t i = 0; i < times; ++i) {
+      sum = types[0].round(sum + value).real();
+    }
+    return sum;
+  };
+  return in_turn(in_turn(term, block), count / block);
+}
+
+TEST(BlasOracle, ALongSumOfHalvesMayBeBlockedButMayNotStall) {
+  const Arithmetic usual = {types.data(), 0x1p-11};
+  const Arithmetic policy = {types.data(), 0x1p-11, 0x1p-5, long_sum_roundings(types[0])};
+  for (const auto& [term, count] :
+       {std::pair{1.0 / 4, std::size_t{16384}}, {9.0 / 32, 16384}, {9.0 / 32, 512}}) {
+    const Sum sum = dot(std::vector(count, term), std::vector(count, 1.0));
+    EXPECT_TRUE(usual.expect(sum).contains(sum_of_halves(term, count, count)));
+    EXPECT_FALSE(policy.expect(sum).contains(sum_of_halves(term, count, count)));
+    EXPECT_TRUE(policy.expect(sum).contains(sum_of_halves(term, count, 128)));
+  }
+}
+
+TEST(BlasOracle, ALongNormOfHalvesMayNotStall) {
+  const Matrix x = by_rows(16384, 1, std::vector(16384, 0.25));
+  const Arithmetic policy = {types.data(), 0x1p-11, 0, long_sum_roundings(types[0])};
+  const Allowed allowed = norm(x, 0, policy).front().allowed;
+  EXPECT_TRUE(allowed.contains(32));
+  EXPECT_FALSE(allowed.contains(std::sqrt(sum_of_halves(1.0 / 16, 16384, 16384))));
 }
 
 TEST(BlasOracle, TheBoundHoldsTheWorstOrderAndLittleMore) {

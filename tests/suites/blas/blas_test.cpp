@@ -28,7 +28,7 @@ TEST(Blas, ClblastPassesAgainstTheOracle) {
       "check blas/axpy/type=f32/inputs=exact,random,errors blas/gemm/type=f32/layout=col/trans=nt "
       "blas/gemm/type=f32/inputs=errors --impl clblast");
   EXPECT_EQ(run.status, 0) << run.text();
-  EXPECT_THAT(run.ids("pass"), SizeIs(19));
+  EXPECT_THAT(run.ids("pass"), SizeIs(20));
   EXPECT_EQ(run.header["libraries/0/name"], "clblast");
   EXPECT_THAT(run.header["libraries/0/path"], HasSubstr("libclblast.so."));
 }
@@ -68,6 +68,31 @@ TEST(Blas, HostBlasRaisesNoFalseAlarm) {
   expect_no_false_alarm("blas/hbmv,hpr2,gerc,tpsv,herk,dotc,amax/type=c64 --impl cblas", 100);
 }
 
+TEST(Blas, EveryRoutineThatSumsHasALongSum) {
+  Words routines;
+  const Words ids = lines_of(clvet("list blas/inputs=long_sum").out);
+  for (const std::string& id : ids) {
+    add_unique(routines, split(id, '/').at(1));
+  }
+  EXPECT_EQ(
+      join(routines, " "),
+      "dot dotu dotc nrm2 asum sum gemv gbmv hemv hbmv hpmv symv sbmv spmv trmv tbmv tpmv gemm "
+      "symm hemm syrk herk syr2k her2k trmm col2im convgemm gemm_batched gemm_strided_batched");
+  EXPECT_THAT(ids, ::testing::Contains("blas/gemv/type=f16/inputs=long_sum/layout=col/trans=n"));
+}
+
+// It adds term by term.
+TEST(Blas, TheReferenceBlasPassesLongSums) {
+  expect_no_false_alarm(
+      "blas/dot,nrm2,asum,gemv,sbmv,syrk,her2k/type=f32,c32/inputs=long_sum --impl " + netlib(),
+      40);
+}
+
+TEST(Blas, ALongSumIsSkippedRatherThanShortened) {
+  const Outcome run = clvet("check blas/dot/type=f32/inputs=long_sum --largest 70 --impl cblas");
+  EXPECT_THAT(run.record("dot")["reason"], HasSubstr("longer than --largest"));
+}
+
 TEST(Blas, OneHostBlasAgreesWithAnother) {
   expect_no_false_alarm(
       "blas/rot,nrm2,amax/type=f64 blas/tbsv,hpr2,symm/type=c32/layout=row/uplo=upper "
@@ -77,7 +102,7 @@ TEST(Blas, OneHostBlasAgreesWithAnother) {
 }
 
 TEST(ReleaseBlas, NeitherHostBlasRaisesAFalseAlarmInAnyType) {
-  expect_no_false_alarm("blas/inputs=exact,random --impl cblas,netlib=" + netlib(), 4000);
+  expect_no_false_alarm("blas/inputs=exact,random,long_sum --impl cblas,netlib=" + netlib(), 4000);
 }
 
 TEST(Blas, WhatALibraryOrADeviceLacksIsASkipWithTheReason) {

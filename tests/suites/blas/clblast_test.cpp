@@ -51,7 +51,8 @@ TEST(Clblast, ItsExtensionsAgreeWithTheOracle) {
 TEST(ReleaseClblast, ItsBatchedGemmsAgreeWithTheOracleButForOneDefect) {
   // Under a sanitizer, PoCL takes minutes to compile these.
   const Outcome run = clvet(
-      "check --impl clblast blas/gemm_batched,gemm_strided_batched/type=f32/trans=nt "
+      "check --impl clblast "
+      "blas/gemm_batched,gemm_strided_batched/type=f32/trans=nt/inputs=exact,random "
       "--timeout 900");
   EXPECT_THAT(run.ids("pass"), SizeIs(7)) << run.text();
   const Line strided = run.record("gemm_strided_batched/type=f32/inputs=exact/layout=col");

@@ -57,6 +57,18 @@ TEST(OwnBlas, TheShapeForGpusFitsASmallDevice) {
             gpu_shape + Variables{{"POCL_MAX_WORK_GROUP_SIZE", "16"}}));
 }
 
+TEST(OwnBlas, OnlyALongSumShowsAnAccumulatorOfHalves) {
+  const std::string addition = "total += keep(run_times(run, factors[c]), held.x, held.y);";
+  const std::string to_11_bits =
+      "total = JOIN(as_float, WIDTH)((JOIN(as_uint, WIDTH)(total) + 0xfffu) & ~0x1fffu);";
+  const std::string check = "check blas/gemv/type=f16/layout=col/trans=n";
+  const Outcome run = clvet(check, plant_edit(addition, addition + to_11_bits));
+  EXPECT_EQ(run.ids("fail"), Words{"blas/gemv/type=f16/inputs=long_sum/layout=col/trans=n"})
+      << run.text();
+  EXPECT_EQ(run.record("long_sum")["basis"], "policy");
+  expect_all_pass(clvet(check + "/inputs=long_sum"), 1);
+}
+
 TEST(OwnBlas, AWrongPathIsNamed) {
   EXPECT_THAT(shell(built("blas_example"), {{"CLVET_BLAS_PATH", "fast"}}).err,
               HasSubstr("must be cpu, gpu, ampere or hopper, not 'fast'"));

@@ -55,6 +55,7 @@ std::vector<LibraryDefect> defects() {
       {"early_event", "clblas", axpy + "exact", "complete before the work", "spec"},
       {"relative_1e_4", "cblas", gemv + "random/layout=col/trans=n", "wrong", "derived"},
       {"double_in_float", "cblas", "dot/type=f64/inputs=random", "wrong", "derived"},
+      {"stalled_sum", "cblas", "dot/type=f32/inputs=long_sum", "wrong", "policy"},
       {"dropped_conjugate", "cblas", "gemv/type=c32/inputs=exact/layout=row/trans=c", "wrong",
        "derived"},
       {"forward_only", "cblas", axpy + "exact", "wrong", "derived"},

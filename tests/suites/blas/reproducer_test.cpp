@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "suites/blas/fakes.hpp"
+#include "support/drivers.hpp"
 #include "text/format.hpp"
 
 namespace clvet::testing {
@@ -35,6 +36,7 @@ TEST(BlasReproducer, FailsWhereTheDefectIsAndNowhereElse) {
 TEST(BlasReproducer, CallsALibraryOnTheHost) {
   for (const auto& [defect, selector] : {std::pair{"forward_only", "axpy/type=f32/inputs=exact"},
                                          {"unscaled_norm", "nrm2/type=f32/inputs=extreme"},
+                                         {"stalled_sum", "dot/type=f32/inputs=long_sum"},
                                          {"last_tie", "amax/type=f32/inputs=exact"}}) {
     const Variables planted = {{"FAKE_CBLAS_DEFECT", defect}};
     const std::string program =
@@ -48,6 +50,21 @@ TEST(BlasReproducer, ShowsADefectOfClblast) {
   const Outcome run = shell(build_reproducer("blas/gemv/type=f32/inputs=beta_zero --impl clblast"));
   EXPECT_EQ(run.status, 1);
   EXPECT_THAT(run.out, ::testing::ContainsRegex("got +-?nan"));
+}
+
+TEST(ReleaseBlasReproducer, ShowsThatClblastsSumOfHalvesStalls) {
+  const TestDriver& intel = driver("intel");
+  const std::string arguments =
+      "blas/gemv/type=f16/inputs=long_sum/layout=col/trans=n --impl clblast";
+  const Outcome check = clvet("check " + arguments, intel.variables);
+  if (const std::string path = check.header["libraries/0/path"]; !path.ends_with(".1.5.3")) {
+    GTEST_SKIP() << "the defect is known in CLBlast 1.5.3, and this is " << path;
+  }
+  EXPECT_EQ(check.record("gemv")["got"], "512") << check.text();
+  EXPECT_EQ(check.record("gemv")["basis"], "policy");
+  const Outcome run = shell(build_reproducer(arguments, intel.variables), intel.variables);
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.out, ::testing::ContainsRegex("got +512"));
 }
 
 }  // namespace
