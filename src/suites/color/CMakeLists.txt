@@ -1,6 +1,7 @@
 pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng)
 clvet_library(color_suite
-  SOURCES converters.cpp inputs.cpp photo.cpp reproducer.cpp suite.cpp trial.cpp
+  SOURCES breakages.cpp converters.cpp error_trial.cpp inputs.cpp photo.cpp reproducer.cpp suite.cpp
+          trial.cpp
   USES clvet_color_oracle clvet_harness clvet_kernels
   PRIVATE clvet_own_library PkgConfig::png)
 

@@ -16,14 +16,15 @@ class OwnConverter : public Converter, public OwnLibrary {
   void set_up(Device& device) override { attach(device); }
 
   void convert(color::Code code, const View& source, const View& target) override {
-    color::convert(device().queue(), code, source.image, target.image);
-    device().finish();
+    complete([&] { color::convert(device().queue(), code, source.image, target.image); });
   }
 
   bool has_host_call() const override { return true; }
   void convert_host(color::Code code, const View& source, const View& target,
                     const color::HostOptions& options) override {
-    color::convert_host(device().queue(), code, on_host(source), on_host(target), options);
+    complete([&] {
+      color::convert_host(device().queue(), code, on_host(source), on_host(target), options);
+    });
   }
 
   Reproducer transcribe(const Transcript& transcript) const override {
@@ -32,8 +33,19 @@ class OwnConverter : public Converter, public OwnLibrary {
   Recipe recipe() const override { return own_recipe(); }
 
   bool takes_any_alignment() const override { return true; }
+  bool promises_refusal() const override { return true; }
 
  private:
+  template <class Call>
+  void complete(Call call) {
+    try {
+      call();
+    } catch (const ArgumentError& error) {
+      throw Refusal("libclvet threw", error.what());
+    }
+    device().finish();
+  }
+
   static color::HostImage on_host(const View& view) {
     const color::Image& image = view.image;
     return {view.host + image.offset, image.width, image.height,
@@ -80,6 +92,10 @@ class OpencvConverter : public Converter {
         throw Skip("OpenCV ran no kernel and fell back to its CPU path");
       case OpencvOutcome::too_large:
         throw Skip("the image is beyond the index range of OpenCV's kernels");
+      case OpencvOutcome::replaced_target:
+        throw TargetReplaced("OpenCV replaced the target with a buffer of its own");
+      case OpencvOutcome::cannot_wrap:
+        throw Skip("OpenCV cannot wrap the buffer: " + std::string(trim(module_.last_error())));
       case OpencvOutcome::threw:
         throw Refusal("cv::cvtColor threw", std::string(trim(module_.last_error())));
     }

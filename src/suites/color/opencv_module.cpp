@@ -27,8 +27,10 @@ class DeviceOnlyAllocator : public cv::MatAllocator {
                 cv::UMatUsageFlags /*usage*/) const override {
     throw RanOnCpu();
   }
-  void map(cv::UMatData* data, cv::AccessFlag /*access*/) const override {
-    --data->refcount;  // counted for the mapping that will not be made
+  void map(cv::UMatData* /*data*/, cv::AccessFlag /*access*/) const override { throw RanOnCpu(); }
+  void download(cv::UMatData* /*data*/, void* /*to*/, int /*dims*/, const std::size_t* /*sizes*/,
+                const std::size_t* /*from_offsets*/, const std::size_t* /*from_steps*/,
+                const std::size_t* /*to_steps*/) const override {
     throw RanOnCpu();
   }
   // Some conversions are a plain copy on the device.
@@ -38,7 +40,11 @@ class DeviceOnlyAllocator : public cv::MatAllocator {
     cv::ocl::getOpenCLAllocator()->copy(from, to, dims, sizes, from_offsets, from_steps, to_offsets,
                                         to_steps, sync);
   }
-  void deallocate(cv::UMatData* data) const override { delete data; }
+  void deallocate(cv::UMatData* data) const override {
+    data->refcount = 0;  // OpenCV may have counted a mapping that was refused
+    data->currAllocator = cv::ocl::getOpenCLAllocator();
+    data->currAllocator->deallocate(data);
+  }
 };
 
 std::string& error_text() {
@@ -49,8 +55,7 @@ std::string& error_text() {
 template <class Action>
 OpencvOutcome guarded(Action action) {
   try {
-    action();
-    return OpencvOutcome::done;
+    return action();
   } catch (const RanOnCpu&) {
     return OpencvOutcome::ran_on_cpu;
   } catch (const std::exception& error) {
@@ -70,23 +75,33 @@ cv::Mat host_view(const color::Image& image, void* host) {
           static_cast<std::byte*>(host) + image.offset, image.step};
 }
 
-// Put together by hand, since OpenCV's own wrapper takes neither an offset nor an allocator.
+// convertFromBuffer takes no offset and ignores its step, so the image is cut out of one long row.
+// The offset and the step are whole pixels, and the buffer holds the gap after the last row.
 cv::UMat device_view(const color::Image& image) {
   static const auto* const allocator = new DeviceOnlyAllocator;
-  cv::UMat view;
-  view.flags = cv::UMat::MAGIC_VAL | type_of(image);
-  view.dims = 2;
-  view.rows = static_cast<int>(image.height);
-  view.cols = static_cast<int>(image.width);
-  view.offset = image.offset;
-  view.step[0] = image.step;
-  view.step[1] = CV_ELEM_SIZE(type_of(image));
-  view.updateContinuityFlag();
-  view.u = new cv::UMatData(allocator);
-  view.u->handle = image.buffer;
-  view.u->size = image.offset + image.step * image.height;
-  view.addref();
-  return view;
+  const std::size_t pixel = CV_ELEM_SIZE(type_of(image));
+  const std::size_t end = image.offset + image.step * image.height;
+  cv::UMat row;
+  cv::ocl::convertFromBuffer(image.buffer, end, 1, static_cast<int>(end / pixel), type_of(image),
+                             row);
+  row.u->currAllocator = allocator;
+  return row.colRange(static_cast<int>(image.offset / pixel), row.cols)
+      .reshape(0, static_cast<int>(image.height))
+      .colRange(0, static_cast<int>(image.width));
+}
+
+// cvtColor gives its output a new buffer if the size or the type is not what it expects.
+OpencvOutcome convert_on_host(int code, const cv::Mat& source, const cv::Mat& target) {
+  cv::Mat result = target;
+  cv::cvtColor(source, result, code, target.channels());
+  return result.data == target.data ? OpencvOutcome::done : OpencvOutcome::replaced_target;
+}
+
+OpencvOutcome convert_on_device(int code, const cv::UMat& source, const cv::UMat& target) {
+  cv::UMat result = target;
+  cv::cvtColor(source, result, code, target.channels());
+  cv::ocl::finish();
+  return result.u == target.u ? OpencvOutcome::done : OpencvOutcome::replaced_target;
 }
 
 const char* version() {
@@ -109,16 +124,16 @@ OpencvOutcome attach(cl_context context, cl_device_id device) {
     cv::ocl::OpenCLExecutionContext::create(
         cl::query_text(clGetPlatformInfo, platform, CL_PLATFORM_NAME), platform, context, device)
         .bind();
+    return OpencvOutcome::done;
   });
 }
 
 OpencvOutcome convert(int code, const color::Image* source, void* source_host,
                       const color::Image* target, void* target_host) {
-  const int channels = static_cast<int>(target->channels);
   if (source_host != nullptr) {
     return guarded([&] {
-      cv::cvtColor(host_view(*source, source_host), host_view(*target, target_host), code,
-                   channels);
+      return convert_on_host(code, host_view(*source, source_host),
+                             host_view(*target, target_host));
     });
   }
   for (const color::Image* image : {source, target}) {
@@ -129,11 +144,17 @@ OpencvOutcome convert(int code, const color::Image* source, void* source_host,
       return OpencvOutcome::too_large;
     }
   }
-  return guarded([&] {
-    cv::UMat result = device_view(*target);
-    cv::cvtColor(device_view(*source), result, code, channels);
-    cv::ocl::finish();
+  cv::UMat from;
+  cv::UMat to;
+  const OpencvOutcome wrapped = guarded([&] {
+    from = device_view(*source);
+    to = device_view(*target);
+    return OpencvOutcome::done;
   });
+  if (wrapped != OpencvOutcome::done) {
+    return OpencvOutcome::cannot_wrap;
+  }
+  return guarded([&] { return convert_on_device(code, from, to); });
 }
 
 const char* last_error() {

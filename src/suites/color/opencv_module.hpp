@@ -6,7 +6,8 @@
 
 namespace clvet::color_suite {
 
-enum class OpencvOutcome { done, ran_on_cpu, too_large, threw };
+// New values go last, so that a module from an earlier release still loads.
+enum class OpencvOutcome { done, ran_on_cpu, too_large, threw, replaced_target, cannot_wrap };
 
 struct OpencvModule {
   const char* (*version)();
@@ -17,7 +18,7 @@ struct OpencvModule {
   // With null host pointers it takes the OpenCL path. Returns when the work is complete.
   OpencvOutcome (*convert)(int code, const color::Image* source, void* source_host,
                            const color::Image* target, void* target_host);
-  // After `threw`.
+  // After `threw` or `cannot_wrap`.
   const char* (*last_error)();
 };
 

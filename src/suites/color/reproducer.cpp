@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "text/format.hpp"
+
 namespace clvet::color_suite {
 namespace {
 
@@ -9,19 +11,13 @@ constexpr const char* opencv_definitions = R"(
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "text/format.hpp"
-
-// An image within a row of bytes. OpenCV has no call that makes one at any offset and step.
-static inline cv::UMat view(cv::UMat bytes, int rows, int cols, int type, size_t offset,
-                            size_t step) {
-  bytes.flags = cv::UMat::MAGIC_VAL | type;
-  bytes.rows = rows;
-  bytes.cols = cols;
-  bytes.offset = offset;
-  bytes.step[0] = step;
-  bytes.step[1] = CV_ELEM_SIZE(type);
-  bytes.updateContinuityFlag();
-  return bytes;
+// convertFromBuffer takes no offset and ignores its step, so the image is cut out of one long row.
+static inline cv::UMat view(cl_mem buffer, int rows, int cols, int type, int offset, int step) {
+  const int pixel = CV_ELEM_SIZE(type);
+  const int end = offset + rows * step;
+  cv::UMat row;
+  cv::ocl::convertFromBuffer(buffer, end, 1, end / pixel, type, row);
+  return row.colRange(offset / pixel, row.cols).reshape(0, rows).colRange(0, cols);
 }
 )";
 
@@ -43,6 +39,17 @@ std::string for_each_array(const Transcript& transcript, std::string_view text) 
   return all;
 }
 
+// `exception` is the type with which the library refuses a call.
+std::string attempt(const Transcript& transcript, const std::string& call, const char* exception) {
+  if (!transcript.may_be_refused) {
+    return call + "\n";
+  }
+  return fmt::format(
+      "int refused = 0;\ntry {{\n  {}\n}} catch (const {}&) {{\n  refused = "
+      "1;\n}}\n(void)refused;\n",
+      call, exception);
+}
+
 std::string libclvet_image(const std::string& name, const color::Image& image, bool on_host) {
   constexpr std::array depths = {"u8", "u16", "f32"};
   const std::string shape =
@@ -56,10 +63,11 @@ std::string libclvet_image(const std::string& name, const color::Image& image, b
 std::string opencv_image(const std::string& name, const color::Image& image, bool on_host) {
   constexpr std::array depths = {"8U", "16U", "32F"};
   const std::string shape =
-      fmt::format("{}, {}, CV_{}C{}", image.height, image.width,
+      fmt::format("{}, {}, CV_{}C({})", image.height, image.width,
                   depths.at(static_cast<std::size_t>(image.depth)), image.channels);
-  return on_host ? fmt::format("cv::Mat({}, {} + {}, {})", shape, name, image.offset, image.step)
-                 : fmt::format("view({}_bytes, {}, {}, {})", name, shape, image.offset, image.step);
+  return on_host
+             ? fmt::format("cv::Mat({}, {} + {}, {})", shape, name, image.offset, image.step)
+             : fmt::format("view({}_buffer, {}, {}, {})", name, shape, image.offset, image.step);
 }
 
 }  // namespace
@@ -73,30 +81,56 @@ Reproducer call_of_libclvet(const Transcript& transcript) {
   Reproducer call = {.definitions =
                          "\n#include <clvet/color.hpp>\n\nusing namespace clvet::color;\n"};
   if (options) {
-    call.statements = fmt::format("convert_host({}, HostOptions{{{}, {}, {}}});\n", arguments,
-                                  options->threads, options->tile_bytes, options->always_copy);
+    call.statements =
+        attempt(transcript,
+                fmt::format("convert_host({}, HostOptions{{{}, {}, {}}});", arguments,
+                            options->threads, options->tile_bytes, options->always_copy),
+                "clvet::ArgumentError");
     return call;
   }
-  call.statements = for_each_array(transcript, c_upload) +
-                    fmt::format("convert({});\n", arguments) +
-                    for_each_array(transcript, c_download);
+  call.statements =
+      for_each_array(transcript, c_upload) +
+      attempt(transcript, fmt::format("convert({});", arguments), "clvet::ArgumentError") +
+      for_each_array(transcript, c_download);
   return call;
 }
 
 Reproducer call_of_opencv(const Transcript& transcript, bool on_host) {
   std::string statements =
-      fmt::format("auto from = {};\nauto to = {};\ncv::cvtColor(from, to, {} /* {} */, {});\n",
+      fmt::format("auto from = {};\nauto to = {};\n",
                   opencv_image(transcript.source_name, transcript.source, on_host),
-                  opencv_image(transcript.target_name, transcript.target, on_host), transcript.code,
-                  transcript.code_name, transcript.target.channels);
+                  opencv_image(transcript.target_name, transcript.target, on_host)) +
+      attempt(transcript,
+              fmt::format("cv::cvtColor(from, to, {} /* {} */, {});", transcript.code,
+                          transcript.code_name, transcript.target.channels),
+              "cv::Exception");
   if (!on_host) {
-    statements = opencv_attachment +
-                 for_each_array(transcript,
-                                "cv::Mat {0}_on_host(1, sizeof {0}, CV_8U, {0});\n"
-                                "cv::UMat {0}_bytes;\n{0}_on_host.copyTo({0}_bytes);\n") +
-                 statements + for_each_array(transcript, "{0}_bytes.copyTo({0}_on_host);\n");
+    statements = opencv_attachment + for_each_array(transcript, c_upload) + statements +
+                 "cv::ocl::finish();\n" + for_each_array(transcript, c_download);
   }
   return {.definitions = opencv_definitions, .statements = statements};
+}
+
+std::string c_arrays(const Operand& source, const Operand& target) {
+  std::string arrays = c_array(CType::u8, source.name(), source.initial_bytes());
+  if (&target != &source) {
+    arrays += c_array(CType::u8, target.name(), target.initial_bytes());
+  }
+  return arrays + "\n";
+}
+
+std::string c_byte_unchanged(const Operand& operand, std::size_t byte) {
+  return c_verdict({fmt::format("{}[{}]", operand.name(), byte)},
+                   {{Allowed::exactly(std::to_integer<int>(operand.initial_bytes()[byte]))}});
+}
+
+std::string c_verdict_on_damage(const Operand& source, const Operand& target) {
+  for (const Operand* operand : {&source, &target}) {
+    if (const auto byte = operand->first_damage()) {
+      return c_byte_unchanged(*operand, *byte);
+    }
+  }
+  return "";
 }
 
 Recipe opencv_recipe(const std::string& library) {

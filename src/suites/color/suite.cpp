@@ -1,6 +1,7 @@
 #include "suites/color/suite.hpp"
 
 #include "suites/color/converters.hpp"
+#include "suites/color/error_trial.hpp"
 #include "suites/color/photo.hpp"
 #include "suites/color/trial.hpp"
 
@@ -12,6 +13,8 @@ constexpr std::array<std::string_view, 3> depth_names = {"8u", "16u", "32f"};
 constexpr std::array<std::string_view, 3> bound_names = {"formula", "exact", "tight"};
 // The case in which any floats go in, and the call need only return and keep to its rows.
 constexpr std::string_view no_bound = "none";
+// The cases in which one argument is wrong.
+constexpr std::string_view errors_bound = "errors";
 
 // One from each family.
 constexpr std::array<std::string_view, 15> timed_by_default = {
@@ -180,6 +183,39 @@ Trials prepare_benchmark(Case& context, const Conversion& conversion) {
   return trials;
 }
 
+// Every conversion takes 8 bits.
+std::string_view depth_of(const CaseId& id) {
+  return id.find("depth").value_or(depth_names.front());
+}
+
+Trials prepare_check(Case& context, const Conversion& conversion) {
+  if (context.id.at("bound") != errors_bound) {
+    return Sweep(context, conversion).list();
+  }
+  const Breakage& breakage = row_named(breakages(), context.id.at("broken"));
+  Trials trials;
+  for (const BadCall& call :
+       breakage.calls(conversion, value_named<Depth>(depth_names, depth_of(context.id)))) {
+    add_error_trials(trials, context, conversion, call);
+  }
+  return trials;
+}
+
+void add_error_cases(std::vector<CaseId>& cases, const Conversion& conversion) {
+  for (const Breakage& breakage : breakages()) {
+    if (breakage.calls(conversion, Depth::u8).empty()) {
+      continue;
+    }
+    std::vector<Axis> axes;
+    if (breakage.has_case_per_depth) {
+      axes.push_back({"depth", names_for(depth_names, conversion.depths())});
+    }
+    for (const CaseId& stem : combinations(CaseId("color", conversion.name), axes)) {
+      cases.push_back(stem.with("bound", errors_bound).with("broken", breakage.name));
+    }
+  }
+}
+
 std::vector<CaseId> cases_of(const Conversion& conversion) {
   std::vector<CaseId> cases;
   for (const Depth depth : conversion.depths()) {
@@ -193,6 +229,7 @@ std::vector<CaseId> cases_of(const Conversion& conversion) {
                           .with("bound", bound));
     }
   }
+  add_error_cases(cases, conversion);
   return cases;
 }
 
@@ -200,7 +237,7 @@ std::vector<CaseId> cases_of(const Conversion& conversion) {
 std::string group_of(const Conversion& conversion, const CaseId& id) {
   return std::to_string(static_cast<int>(conversion.source.model)) + " to " +
          std::to_string(static_cast<int>(conversion.target.model)) + " at " +
-         std::string(id.at("depth"));
+         std::string(depth_of(id));
 }
 
 Test conversion_test(const Conversion& conversion) {
@@ -208,7 +245,7 @@ Test conversion_test(const Conversion& conversion) {
   return {.name = conversion.name,
           .cases = [&] { return cases_of(conversion); },
           .group = [&](const CaseId& id) { return group_of(conversion, id); },
-          .prepare = [&](Case& context) { return Sweep(context, conversion).list(); },
+          .prepare = [&](Case& context) { return prepare_check(context, conversion); },
           .benchmark =
               Benchmark{
                   .variants = {{"depth", names_for(depth_names, conversion.depths())}},

@@ -18,10 +18,8 @@ struct Side {
   Operand& operand;
 
   View view() const {
-    constexpr std::array depths = {color::Depth::u8, color::Depth::u16, color::Depth::f32};
     return {{operand.buffer(), picture.width, picture.rows(), picture.channels,
-             depths.at(static_cast<std::size_t>(picture.depth)), operand.shape().offset,
-             picture.step()},
+             library_depth(picture.depth), operand.shape().offset, picture.step()},
             operand.host()};
   }
 
@@ -171,15 +169,10 @@ class ConversionTrial : public OperandTrial {
         converter_.transcribe({conversion_.name, conversion_.code, source_.view().image,
                                target_.view().image, source_.operand.name(), target_.operand.name(),
                                by_host_call_ ? std::optional(host_options()) : std::nullopt});
-    std::string arrays =
-        c_array(CType::u8, source_.operand.name(), source_.operand.initial_bytes());
-    if (!in_place_) {
-      arrays += c_array(CType::u8, target_.operand.name(), target_.operand.initial_bytes());
-    }
     program.id = context_.id.str();
     program.problem = describe();
     program.definitions += c_sample_reader;
-    program.statements = arrays + "\n" + program.statements;
+    program.statements = c_arrays(source_.operand, target_.operand) + program.statements;
     program.verdict = has_result ? c_verdict_on_result() : "";
     return c_program(context_.device, program);
   }
@@ -205,12 +198,9 @@ class ConversionTrial : public OperandTrial {
   }
 
   std::string c_verdict_on_result() const {
-    for (const Operand* operand : {&source_.operand, &target_.operand}) {
-      if (const auto byte = operand->first_damage()) {
-        return c_verdict(
-            {fmt::format("{}[{}]", operand->name(), *byte)},
-            {{Allowed::exactly(std::to_integer<int>(operand->initial_bytes()[*byte]))}});
-      }
+    if (std::string damage = c_verdict_on_damage(source_.operand, target_.operand);
+        !damage.empty()) {
+      return damage;
     }
     const std::size_t first = examine(nullptr).first_wrong();
     const std::size_t x = first % target_.picture.width;
@@ -230,10 +220,13 @@ class ConversionTrial : public OperandTrial {
     const Picture picture = {format,          problem_.depth,
                              channels,        geometry.width,
                              geometry.height, cl::divide_up(placement.row_gap, unit) * unit};
+    // OpenCV wraps only a buffer that holds whole rows, the last one's gap included.
+    const std::size_t tail =
+        std::max(geometry.tail, converter_.takes_any_alignment() ? 0 : picture.gap);
     const Shape shape = {.offset = cl::divide_up(placement.offset, unit) * unit,
                          .extents = {picture.row_bytes(), picture.rows(), 1},
                          .strides = {1, picture.step(), 0},
-                         .tail = geometry.tail};
+                         .tail = tail};
     return {picture, add({name, role, shape, memory_})};
   }
 

@@ -12,7 +12,7 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::SizeIs;
 
-constexpr std::size_t every_case = 498;
+constexpr std::size_t every_case = 1267;
 
 TEST(Color, EveryCasePassesOnPocl) {
   expect_all_pass(clvet("check color"), every_case);
@@ -21,6 +21,12 @@ TEST(Color, EveryCasePassesOnPocl) {
 TEST(Color, AllThreeImplementationsPass) {
   expect_all_pass(clvet("check color/rgba2gray/depth=8u/bound=exact --impl clvet,opencv-cpu"), 2);
   expect_all_pass(clvet("bench color/rgba2gray/size=67x5"), 3);
+}
+
+// With offsets and gaps, in place, and where OpenCV copies and runs no kernel.
+TEST(Color, OpencvWritesIntoTheBuffersThatItIsGiven) {
+  expect_all_pass(clvet("check color/bgr2rgb,yuv2gray_420/depth=8u/bound=formula --impl opencv"),
+                  2);
 }
 
 TEST(Color, MatchesOpencvBitForBitOnEveryColor) {
