@@ -95,7 +95,7 @@ void add_init_command(CLI::App& app, Arguments& arguments) {
   init.add_option("--kernel", arguments.kernel, "Which of the file's kernels (default: the first)")
       ->type_name("NAME");
   add_file_option(init, "-o,--output", arguments.output,
-                  "Where to write it (default: KERNEL.toml); never over a file");
+                  "Where to write it (default: KERNEL.toml); never over a file with text in it");
 }
 
 Words pieces(const Words& lists) {
@@ -202,7 +202,7 @@ std::optional<Arguments> parse_arguments(const Suites& suites, int count, char**
       "report", "Merge results; print them, or write a page, JUnit or a baseline");
   report.add_option("files", arguments.results_to_report, "Files from --results")->required();
   add_file_option(report, "--write-baseline", arguments.baseline_to_write,
-                  "Write their findings here as known failures");
+                  "Write their findings here as known failures, and which cases ran");
   add_file_option(report, "--results", arguments.results,
                   "Write one run's shards here as one file");
   add_verdict_options(report, arguments, typed);
@@ -220,6 +220,8 @@ std::optional<Arguments> parse_arguments(const Suites& suites, int count, char**
         return percent >= 0 && percent <= 1000 ? "" : "'" + text + "' is not from 0 to 1000";
       });
   add_fail_on_option(compare, typed);
+  compare.add_flag("--fail-on-lost", arguments.fail_on_lost,
+                   "A case that ran, and is now skipped or absent, is a regression");
   add_init_command(app, arguments);
   app.footer(
       "Exit status: 0 as expected, 1 findings, 2 bad usage, 3 could not run, 130 interrupted");

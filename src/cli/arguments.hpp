@@ -40,6 +40,7 @@ struct Arguments {
   double timeout = 0;    // 0 for the default
   bool full = false;
   bool resume = false;
+  bool fail_on_lost = false;
   bool in_process = false;
   bool list_benchmarks = false;
 };

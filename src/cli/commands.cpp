@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "cli/outputs.hpp"
 #include "cli/reports.hpp"
 #include "cli/test_files.hpp"
 #include "record/results_file.hpp"
@@ -42,6 +43,32 @@ Exit list_cases(const Suites& suites, const Arguments& arguments) {
   return Exit::as_expected;
 }
 
+// A header is one line, and with thousands of ids it would be too long to read back.
+Words abridged(Words command) {
+  constexpr std::size_t most_bytes = 1 << 18;
+  std::size_t bytes = 0;
+  for (std::size_t i = 1; i < command.size(); ++i) {
+    bytes += command[i].size() + 1;
+    if (bytes > most_bytes) {
+      command[i] = fmt::format("... and {} more", command.size() - i);
+      command.resize(i + 1);
+    }
+  }
+  return command;
+}
+
+void mark_whole_test_files(Plan& plan) {
+  std::set<std::string> whole;
+  for (const Selected& part : plan.selection) {
+    if (part.test->origin && part.cases.size() == part.test->cases().size()) {
+      whole.insert(part.test->name);
+    }
+  }
+  for (TestFileInfo& file : plan.header.test_files) {
+    file.is_whole = whole.contains(file.name);
+  }
+}
+
 // Everything that can be refused is refused here, before a results file is touched.
 Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, const Stop& stop) {
   const double usual_timeout = arguments.full ? 1200 : 120;
@@ -53,10 +80,9 @@ Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, cons
   if (arguments.in_process) {
     require_one_process_safe(plan.lanes);
   }
-  require_safe_outputs(arguments);
   const Inventory inventory = take_inventory(suites, stop);
   plan.header = {.version = CLVET_VERSION,
-                 .command = arguments.command_line,
+                 .command = abridged(arguments.command_line),
                  .mode = arguments.command,
                  .device = inventory.choose(arguments.device),
                  .seed = arguments.seed,
@@ -65,8 +91,12 @@ Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, cons
                  .reference = arguments.reference.str(),
                  .settings = arguments.settings,
                  .shard = arguments.shard,
-                 .selection = hash_of(plan.selection)};
+                 .selection = hash_of(plan.selection),
+                 .all_suites = arguments.selectors.empty()};
   prepare_test_files(plan, inventory);
+  if (mode == Mode::check) {
+    mark_whole_test_files(plan);
+  }
   if (arguments.shard.count > 1) {
     plan.selection = select_shard(plan.selection, arguments.shard, mode);
   }
@@ -96,7 +126,7 @@ std::size_t take_finished(const std::string& path, const Baseline& baseline, Pla
     if (!plan.finished.emplace(record.impl, record.id.str()).second) {
       throw UsageError("it is a second record of " + record.id.str());
     }
-    baseline.mark(record);
+    baseline.mark(plan.header, record);
     ledger.add(record);
   };
   if (intact > 0) {
@@ -107,18 +137,17 @@ std::size_t take_finished(const std::string& path, const Baseline& baseline, Pla
   return intact;
 }
 
-Exit run_cases(const Suites& suites, const Arguments& arguments, Mode mode) {
+Report run_cases(const Suites& suites, const Arguments& arguments, const Stop& stop) {
+  const Mode mode = arguments.command == "check" ? Mode::check : Mode::bench;
   const Baseline baseline = baseline_of(suites, arguments);
-  const Stop stop;
   Plan plan = make_plan(suites, arguments, mode, stop);
   Ledger ledger(plan.header);
-  const std::size_t intact =
-      arguments.resume ? take_finished(arguments.results, baseline, plan, ledger) : 0;
   std::optional<ResultsFile> results;
-  if (intact > 0) {
-    results.emplace(arguments.results, intact);
-  } else if (!arguments.results.empty()) {
-    results.emplace(arguments.results, plan.header);
+  if (!arguments.results.empty()) {
+    results.emplace(arguments.results);
+    const std::size_t intact =
+        arguments.resume ? take_finished(arguments.results, baseline, plan, ledger) : 0;
+    intact > 0 ? results->resume(intact) : results->start(plan.header);
   }
   print(stdout, describe_run(plan.header));
 
@@ -127,7 +156,7 @@ Exit run_cases(const Suites& suites, const Arguments& arguments, Mode mode) {
     Progress progress(stderr,
                       plan.record_count() - std::min(plan.record_count(), plan.finished.size()));
     const RecordSink sink = [&](Record record) {
-      baseline.mark(record);
+      baseline.mark(plan.header, record);
       if (results) {
         results->write(record);
       }
@@ -140,16 +169,33 @@ Exit run_cases(const Suites& suites, const Arguments& arguments, Mode mode) {
       const bool is_serial = arguments.in_process || !plan.reference_devices.empty();
       run_benchmarks(plan, is_serial ? 1 : arguments.jobs, arguments.seconds, sink);
     }
+    add_vanished(baseline, ledger);
   } catch (const Interrupted&) {
     gaps.unfinished = true;
     gaps.notes = {fmt::format("Interrupted after {} of {}.{}", ledger.entries().size(),
                               counted(plan.record_count(), "case"),
                               results ? " Add --resume to go on." : "")};
   }
+  return Report(std::move(ledger), gaps);
+}
+
+Exit check_or_bench(const Suites& suites, const Arguments& arguments) {
+  require_safe_outputs(suites, arguments);
+  const Stop stop;
   std::deque<Report> reports;
-  print(stdout, summarize(reports.emplace_back(std::move(ledger), gaps), Style(stdout)));
+  try {
+    reports.push_back(run_cases(suites, arguments, stop));
+  } catch (const UsageError&) {
+    // A command that is refused changes no file.
+    throw;
+  } catch (const std::exception& error) {
+    write_failed_junit(arguments, error);
+    throw;
+  }
+  const Report& report = reports.front();
+  print(stdout, summarize(report, Style(stdout)));
   write_reports(reports, arguments);
-  return gaps.unfinished ? Exit::interrupted : exit_status(reports.front(), arguments.fail_on);
+  return report.gaps.unfinished ? Exit::interrupted : exit_status(report, arguments.fail_on);
 }
 
 Exit tune_kernels(const Suites& suites, Arguments arguments) {
@@ -217,6 +263,7 @@ std::string as_comment(const std::string& text) {
 }
 
 Exit write_reproducer(const Suites& suites, const Arguments& arguments) {
+  require_safe_outputs(suites, arguments);
   const Stop stop;
   Plan plan = make_plan(suites, arguments, Mode::check, stop);
   if (plan.selection.size() == 1 && plan.selection.front().test->origin &&
@@ -266,7 +313,7 @@ Exit run_command(const Suites& suites, const Arguments& arguments) {
   if (arguments.command == "compare") {
     return compare_results(arguments);
   }
-  return run_cases(suites, arguments, arguments.command == "check" ? Mode::check : Mode::bench);
+  return check_or_bench(suites, arguments);
 }
 
 }  // namespace clvet

@@ -1,30 +1,18 @@
 #include "cli/reports.hpp"
 
-#include <filesystem>
-
+#include "cli/outputs.hpp"
 #include "record/results_file.hpp"
 #include "report/compare.hpp"
 #include "report/junit.hpp"
 #include "report/merge.hpp"
 #include "report/page.hpp"
 #include "report/summary.hpp"
+#include "runner/baseline_writer.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {
 namespace {
-
-namespace fs = std::filesystem;
-
-// Devices and pipes may be shared: nothing is kept in them.
-bool are_one_file(const std::string& a, const std::string& b) {
-  std::error_code ignored;
-  if (fs::exists(a, ignored)) {
-    return fs::is_regular_file(a, ignored) && fs::equivalent(a, b, ignored);
-  }
-  return fs::weakly_canonical(fs::absolute(a), ignored) ==
-         fs::weakly_canonical(fs::absolute(b), ignored);
-}
 
 void announce(const std::string& path, const std::string& more = {}) {
   print(stderr, fmt::format("Wrote {}{}.\n", printable(path), more));
@@ -44,21 +32,28 @@ void require_whole(const std::deque<Report>& reports, bool may_be_unfinished,
 void write_baseline(const Suites& suites, const std::deque<Report>& reports,
                     const std::string& path) {
   require_whole(reports, true, "--write-baseline");
-  // An old one lends its comments. Any other file at that path is refused, and so not destroyed.
-  std::error_code ignored;
-  const bool has_old = fs::is_regular_file(path, ignored) && !fs::is_empty(path, ignored);
-  BaselineWriter writer(has_old ? Baseline(suites, path) : Baseline());
+  Observations seen;
+  Words notes;
   for (const Report& report : reports) {
-    writer.add(report.ledger.header());
+    seen.add(report.ledger.header(), report.is_whole() && report.ledger.count(Status::error) == 0);
     for (const Entry& entry : report.ledger.entries()) {
-      writer.add(Record{entry.id, *entry.impl, entry.status});
+      seen.add(Record{entry.id, *entry.impl, entry.status});
     }
-    for (const std::string& note : report.gaps.notes) {
-      print(stderr, printable(note) + "\n");
-    }
+    notes.insert(notes.end(), report.gaps.notes.begin(), report.gaps.notes.end());
   }
-  write_file(path, writer.text());
-  announce(path, ": " + counted(writer.size(), "known failure"));
+  if (seen.statuses.empty()) {
+    throw UsageError("--write-baseline needs results with at least one case");
+  }
+  const FileLock lock(path);
+  const WrittenBaseline written =
+      renew_baseline(suites, has_content(path) ? Baseline(suites, path) : Baseline(), seen);
+  write_file(path, written.text);
+  notes.insert(notes.end(), written.notes.begin(), written.notes.end());
+  for (const std::string& note : notes) {
+    print(stderr, printable(note) + "\n");
+  }
+  announce(path, fmt::format(": {}, and {} that passed", counted(written.failures, "known failure"),
+                             counted(written.passes, "case")));
 }
 
 void write_merged(const std::deque<Report>& reports, const std::string& path) {
@@ -67,45 +62,58 @@ void write_merged(const std::deque<Report>& reports, const std::string& path) {
     throw UsageError(fmt::format("--results merges the shards of one run, and these are {} runs",
                                  reports.size()));
   }
+  const FileLock lock(path);
   write_file(path, [&](std::ostream& out) { write_results(out, reports.front()); });
   announce(path);
 }
 
-}  // namespace
-
-void require_safe_outputs(const Arguments& arguments) {
-  Fields taken = {{"the baseline", arguments.baseline}};
-  for (const std::string& path : arguments.results_to_report) {
-    taken.emplace_back("the results in '" + path + "'", path);
-  }
-  for (const std::string& path : arguments.inputs) {
-    taken.emplace_back("the test file '" + path + "'", path);
-  }
-  const Fields outputs = {{"--results", arguments.results},
-                          {"--html", arguments.html},
-                          {"--junit", arguments.junit},
-                          {"--output", arguments.output},
-                          {"--write-baseline", arguments.baseline_to_write}};
-  for (const auto& [option, path] : outputs) {
-    if (path.empty()) {
-      continue;
-    }
-    for (const auto& [name, other] : taken) {
-      const bool renews_baseline = option == "--write-baseline" && &other == &taken.front().second;
-      if (!other.empty() && !renews_baseline && are_one_file(path, other)) {
-        throw UsageError(fmt::format("{} would overwrite {}", option, name));
+std::deque<Report> read_against_baseline(const Suites& suites, const Arguments& arguments) {
+  try {
+    const Baseline baseline = baseline_of(suites, arguments);
+    const auto mark = [&](const RunHeader& header, Record& record) {
+      // With no baseline here, a record keeps what its own run's said.
+      if (!arguments.baseline.empty()) {
+        baseline.mark(header, record);
       }
-    }
-    if (option != "--results" && holds_results(path)) {
-      throw UsageError(fmt::format("{} would overwrite the results in '{}'", option, path));
-    }
-    require_writable(path);
-    taken.emplace_back("the file of " + option, path);
+    };
+    return read_reports(arguments.results_to_report,
+                        {mark, [&](Ledger& ledger) { add_vanished(baseline, ledger); }});
+  } catch (const std::exception& error) {
+    write_failed_junit(arguments, error);
+    throw;
   }
 }
 
+}  // namespace
+
 Baseline baseline_of(const Suites& suites, const Arguments& arguments) {
   return arguments.baseline.empty() ? Baseline() : Baseline(suites, arguments.baseline);
+}
+
+void add_vanished(const Baseline& baseline, Ledger& ledger) {
+  if (ledger.header().shard.count > 1) {
+    return;
+  }
+  std::vector<CaseId> present;
+  for (const Entry& entry : ledger.entries()) {
+    if (entry.id.suite() == user_suite_name) {
+      present.push_back(entry.id);
+    }
+  }
+  for (const Record& record : baseline.vanished(ledger.header(), present)) {
+    ledger.add_vanished(record);
+  }
+}
+
+void write_failed_junit(const Arguments& arguments, const std::exception& error) {
+  try {
+    if (!arguments.junit.empty()) {
+      write_file(arguments.junit, [&](std::ostream& out) { write_junit(out, error.what()); });
+    }
+  } catch (const std::exception& second) {
+    // The first error is the one that the command ends with.
+    print(stderr, fmt::format("clvet: {}\n", printable(second.what())));
+  }
 }
 
 void write_reports(const std::deque<Report>& reports, const Arguments& arguments) {
@@ -132,7 +140,7 @@ Exit exit_status(const Report& report, const std::vector<Basis>& fail_on) {
                   [&](const Entry& entry) { return entry.counts(fail_on); })) {
     return Exit::findings;
   }
-  if (report.findings.empty()) {
+  if (report.findings.size() == report.uncovered) {
     return report.is_good() ? Exit::as_expected : Exit::could_not_run;
   }
   print(stdout, "None of the findings has a basis that --fail-on counts.\n");
@@ -140,13 +148,8 @@ Exit exit_status(const Report& report, const std::vector<Basis>& fail_on) {
 }
 
 Exit report_results(const Suites& suites, const Arguments& arguments) {
-  require_safe_outputs(arguments);
-  const Baseline baseline = baseline_of(suites, arguments);
-  const std::deque<Report> reports = read_reports(arguments.results_to_report, [&](Record& record) {
-    if (!arguments.baseline.empty()) {
-      baseline.mark(record);
-    }
-  });
+  require_safe_outputs(suites, arguments);
+  const std::deque<Report> reports = read_against_baseline(suites, arguments);
   Exit worst = Exit::as_expected;
   // Whoever writes a baseline accepts what it lists.
   if (!arguments.baseline_to_write.empty()) {
@@ -168,11 +171,15 @@ Exit report_results(const Suites& suites, const Arguments& arguments) {
 Exit compare_results(const Arguments& arguments) {
   const Words& paths = arguments.results_to_report;
   // A baseline has no say in what changed.
-  const auto forget_baseline = [](Record& record) { record.known.clear(); };
+  const Amendments forget_baseline = {[](const RunHeader& /*header*/, Record& record) {
+    record.known.clear();
+    record.uncovered = false;
+  }};
   const auto before = read_reports({paths.front()}, forget_baseline, Shards::as_given);
   const auto after = read_reports({paths.back()}, forget_baseline, Shards::as_given);
-  const RunComparison comparison = compare(before.front(), after.front(), arguments.tolerance / 100,
-                                           arguments.fail_on, Style(stdout));
+  const RunComparison comparison = compare(
+      before.front(), after.front(),
+      {arguments.tolerance / 100, arguments.fail_on, arguments.fail_on_lost}, Style(stdout));
   print(stdout, comparison.text);
   if (comparison.has_regression) {
     return Exit::findings;
@@ -183,7 +190,8 @@ Exit compare_results(const Arguments& arguments) {
   }
   if (comparison.in_common == 0 && after.front().ledger.header().shard.count == 1) {
     throw UsageError(
-        "the runs have no case in common: cases are matched by id and by the label of --impl");
+        "the runs have no case in common that both ran: cases are matched by id and by the label "
+        "of --impl");
   }
   return Exit::as_expected;
 }

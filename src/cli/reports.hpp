@@ -7,11 +7,13 @@
 
 namespace clvet {
 
-// Throws UsageError for an output that cannot be written, or that would destroy an input, another
-// output or somebody's results.
-void require_safe_outputs(const Arguments& arguments);
-
 Baseline baseline_of(const Suites& suites, const Arguments& arguments);
+
+// Adds the cases that the baseline says ran, and that a run with all its records no longer has.
+void add_vanished(const Baseline& baseline, Ledger& ledger);
+
+// For a command that ends with no report. An old JUnit file would stand for this run in CI.
+void write_failed_junit(const Arguments& arguments, const std::exception& error);
 
 // Those that --html and --junit ask for.
 void write_reports(const std::deque<Report>& reports, const Arguments& arguments);

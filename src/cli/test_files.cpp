@@ -1,7 +1,13 @@
 #include "cli/test_files.hpp"
 
-#include <filesystem>
+#include <sys/stat.h>
 
+#include <cstring>
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "cli/outputs.hpp"
 #include "harness/shared_library.hpp"
 #include "record/selector.hpp"
 #include "report/terminal.hpp"
@@ -42,59 +48,74 @@ std::optional<Mention> mention_in(const std::string& word) {
   return std::nullopt;
 }
 
-// The place of `path` among `paths`, to which it is added if it is new.
-std::size_t place_of(Words& paths, const std::string& path) {
-  const auto found = std::ranges::find_if(paths, [&](const std::string& other) {
-    std::error_code ignored;
-    return other == path || fs::equivalent(other, path, ignored);
-  });
-  const std::size_t place = found - paths.begin();
-  if (place == paths.size()) {
-    paths.push_back(path);
+// Each file once, by whatever paths it is named.
+class DistinctFiles {
+ public:
+  // The file's place in the list, to which it is added if it is new.
+  std::size_t place_of(const std::string& path) {
+    struct stat file = {};
+    const std::string identity = stat(path.c_str(), &file) == 0
+                                     ? fmt::format("{} {}", file.st_dev, file.st_ino)
+                                     : "? " + path;
+    const auto [place, is_new] = places_.try_emplace(identity, paths_.size());
+    if (is_new) {
+      paths_.push_back(path);
+    }
+    return place->second;
   }
-  return place;
-}
+
+  const Words& paths() const { return paths_; }
+
+ private:
+  Words paths_;
+  std::map<std::string, std::size_t> places_;
+};
 
 // An id alone is enough where its file is in the current folder.
 Words files_of(const std::vector<Selector>& selectors) {
-  Words paths;
+  DistinctFiles files;
   for (const Selector& selector : selectors) {
     for (const std::string& test : selector.tests.empty() ? Words{"FILE"} : selector.tests) {
       const std::string path = test + std::string(extension);
       if (std::error_code ignored; !fs::exists(path, ignored)) {
         selector.refuse(fmt::format("name its test file too, as in path/to/{}", path));
       }
-      place_of(paths, path);
+      files.place_of(path);
     }
   }
-  return paths;
+  return files.paths();
 }
 
 }  // namespace
 
 void add_test_files(Suites& suites, Arguments& arguments) {
-  Words paths;
+  DistinctFiles files;
   std::vector<std::pair<std::size_t, std::string>> mentions;
   std::vector<Selector> narrowing;
   Words selectors;
   for (const std::string& word : arguments.selectors) {
     if (const auto mention = mention_in(word)) {
-      mentions.emplace_back(place_of(paths, mention->path), mention->keys);
+      mentions.emplace_back(files.place_of(mention->path), mention->keys);
     } else if (Selector selector = Selector::parse(selectors.emplace_back(word));
                contains(selector.suites, user_suite_name)) {
       narrowing.push_back(std::move(selector));
     }
   }
+  const Words& paths = files.paths();
   if (paths.empty() && narrowing.empty()) {
     return;
   }
   suites.push_back(user_suite::make(paths.empty() ? files_of(narrowing) : paths));
   const std::vector<Test>& tests = suites.back().tests;
+  std::set<std::string> narrowed;
+  bool narrows_all = false;
+  for (const Selector& selector : narrowing) {
+    narrowed.insert(selector.tests.begin(), selector.tests.end());
+    narrows_all = narrows_all || selector.tests.empty();
+  }
   for (const auto& [place, keys] : mentions) {
     const std::string& name = tests[place].name;
-    if (!keys.empty() || std::ranges::none_of(narrowing, [&](const Selector& selector) {
-          return selector.matches_test(user_suite_name, name);
-        })) {
+    if (!keys.empty() || !(narrows_all || narrowed.contains(name))) {
       selectors.push_back(CaseId(user_suite_name, name).str() + keys);
     }
   }
@@ -129,13 +150,16 @@ Exit write_test_file(const Arguments& arguments) {
   const std::string path = arguments.output.empty()
                                ? fs::path(source).replace_extension(extension).string()
                                : arguments.output;
-  if (!lowercase(path).ends_with(extension)) {
+  std::error_code ignored;
+  const bool is_stream = fs::is_other(path, ignored) || path.starts_with("/dev/");
+  if (!is_stream && !lowercase(path).ends_with(extension)) {
     throw UsageError(
         fmt::format("the name of a test file ends in {}, and '{}' does not", extension, path));
   }
   const user_suite::Starter starter = user_suite::write_starter(source, arguments.kernel, path);
   // With x, no file or link that is there can be written over.
-  std::FILE* file = std::fopen(path.c_str(), "wx");
+  const bool is_blank = fs::exists(path, ignored) && !has_content(path);
+  std::FILE* file = std::fopen(path.c_str(), is_blank ? "a" : "wx");
   if (file == nullptr) {
     throw UsageError(
         errno == EEXIST
@@ -145,7 +169,7 @@ Exit write_test_file(const Arguments& arguments) {
   const bool is_written = std::fputs(starter.text.c_str(), file) >= 0;
   if (std::fclose(file) != 0 || !is_written) {
     const std::string cause = std::strerror(errno);
-    fs::remove(path);
+    is_blank ? fs::resize_file(path, 0, ignored) : void(fs::remove(path, ignored));
     throw std::runtime_error(fmt::format("cannot write '{}': {}", path, cause));
   }
   print(stdout,

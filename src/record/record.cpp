@@ -14,7 +14,7 @@ Failure::Failure(const Bound& bound, std::string what_is_wrong, std::string the_
 
 bool Record::is_as_expected() const {
   if (status == Status::skip || status == Status::error) {
-    return status == Status::skip;
+    return status == Status::skip && known.empty();
   }
   // A flaky case may pass, and may fail twice.
   return known.empty() ? status == Status::pass

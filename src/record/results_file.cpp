@@ -1,5 +1,6 @@
 #include "record/results_file.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -19,17 +20,43 @@ std::string cannot_write(const std::string& path) {
 }
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-constexpr std::string_view header_start = "{\"format\":";
+constexpr std::string_view header_start = R"({"format":1,"version":")";
+constexpr std::size_t longest_line = 1 << 20;
 
-std::string read_part(const std::string& path, std::size_t offset, std::size_t size) {
-  std::ifstream stream(path);
-  std::string text(size, '\0');
-  stream.seekg(static_cast<std::streamoff>(offset)).read(text.data(), std::ssize(text));
-  text.resize(stream.gcount());
-  return text;
+// The offset just after the last of the bytes before `end` that `wanted` accepts; 0 if none.
+std::size_t after_last(const std::string& path, std::size_t end, bool (*wanted)(char)) {
+  while (end > 0) {
+    const std::size_t from = end - std::min(end, longest_line);
+    const std::string part = read_part(path, from, end - from);
+    if (const auto found = std::find_if(part.rbegin(), part.rend(), wanted); found != part.rend()) {
+      return from + (part.rend() - found);
+    }
+    end = from;
+  }
+  return 0;
 }
 
-bool is_whole_line(const std::string& line, bool is_header) {
+// Trimmed, and without a byte-order mark.
+std::string_view content_of(std::string_view line) {
+  return trim(line.substr(line.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
+}
+
+void require_text(std::string_view line) {
+  if (line.ends_with(std::string(4, '\0'))) {
+    throw std::runtime_error(
+        "it ends in zeros, as after a power cut; --resume drops them from results");
+  }
+  if (contains(line, '\0')) {
+    throw std::runtime_error("it is not UTF-8 text");
+  }
+  // Else a comment would swallow the lines after it.
+  if (contains(content_of(line), '\r')) {
+    throw std::runtime_error("lines end in a bare CR; save the file with LF or CRLF");
+  }
+}
+
+bool is_whole_line(std::string_view text, bool is_header) {
+  const std::string line(content_of(text));
   try {
     is_header ? void(parse_header(line)) : void(parse_record(line));
     return true;
@@ -52,29 +79,41 @@ void write_stream(const std::string& path, const std::string& name,
 
 void require_writable(const std::string& path) {
   std::error_code ignored;
-  const auto status = std::filesystem::symlink_status(path, ignored);
   // Opening and closing a pipe would end its reader.
-  if (std::filesystem::is_fifo(status)) {
+  if (std::filesystem::is_fifo(path, ignored)) {
     return;
   }
-  if (!std::ofstream(path, std::ios::app)) {
+  int file = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  if (file < 0 && errno == ENOENT) {
+    // The probe has a name of its own, since another run may be creating this file just now.
+    std::string probe = std::filesystem::path(path).replace_filename(".clvet-XXXXXX");
+    file = mkstemp(probe.data());
+    if (file >= 0) {
+      unlink(probe.c_str());
+    }
+  }
+  if (file < 0) {
     throw UsageError(cannot_write(path));
   }
-  if (!std::filesystem::exists(status)) {
-    std::filesystem::remove(path, ignored);
-  }
+  close(file);
+}
+
+std::string read_part(const std::string& path, std::size_t offset, std::size_t size) {
+  std::ifstream stream(path);
+  std::string text(size, '\0');
+  stream.seekg(static_cast<std::streamoff>(offset)).read(text.data(), std::ssize(text));
+  text.resize(stream.gcount());
+  return text;
 }
 
 bool holds_results(const std::string& path) {
-  std::error_code ignored;
-  return std::filesystem::is_regular_file(path, ignored) &&
-         read_part(path, 0, byte_order_mark.size() + header_start.size()).find(header_start) !=
-             std::string::npos;
+  const std::string head = read_part(path, 0, longest_line);
+  const std::string_view text = content_of(head);
+  return text.starts_with(header_start) || is_whole_line(text.substr(0, text.find('\n')), true);
 }
 
 void for_each_line(const std::string& path, const std::function<void(const std::string&)>& take,
                    std::size_t end) {
-  constexpr std::streamsize longest_line = 1 << 20;
   std::ifstream stream(path);
   if (stream.peek(); stream.fail()) {
     throw UsageError(fmt::format("cannot read '{}': {}", path, std::strerror(errno)));
@@ -82,21 +121,16 @@ void for_each_line(const std::string& path, const std::function<void(const std::
   std::vector<char> buffer(longest_line + 1);
   for (std::size_t number = 1, offset = 0; offset < end && stream.peek() != EOF; ++number) {
     try {
-      if (!stream.getline(buffer.data(), longest_line + 1)) {
+      const std::size_t room = std::min(longest_line, end - offset);
+      stream.getline(buffer.data(), static_cast<std::streamsize>(room + 1));
+      offset += stream.gcount();
+      if (stream.fail() && offset < end) {
         throw std::runtime_error("the line is longer than 1 MiB");
       }
-      offset += stream.gcount();
-      std::string_view line(buffer.data(), stream.gcount() - (stream.eof() ? 0 : 1));
-      if (line.find('\0') != std::string_view::npos) {
-        throw std::runtime_error("it is not UTF-8 text");
-      }
-      line = trim(line.substr(line.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
-      // Else a comment would swallow the lines after it.
-      if (contains(line, '\r')) {
-        throw std::runtime_error("lines end in a bare CR; save the file with LF or CRLF");
-      }
-      if (!line.empty()) {
-        take(std::string(line));
+      const std::string_view line(buffer.data(), stream.gcount() - (stream.good() ? 1 : 0));
+      require_text(line);
+      if (const std::string_view content = content_of(line); !content.empty()) {
+        take(std::string(content));
       }
     } catch (const std::system_error&) {
       throw;
@@ -130,20 +164,19 @@ std::size_t intact_size(const std::string& path) {
   if (absent) {
     return 0;
   }
-  constexpr std::size_t step = 1 << 20;
-  std::size_t last_line = size;
-  for (std::size_t feed = std::string::npos; last_line > 0 && feed == std::string::npos;) {
-    const std::size_t from = last_line - std::min(last_line, step);
-    feed = read_part(path, from, last_line - from).rfind('\n');
-    last_line = feed == std::string::npos ? from : from + feed + 1;
-  }
-  std::string tail = read_part(path, last_line, step);
-  if (is_whole_line(tail, last_line == 0)) {
-    return size;
+  const std::size_t end = after_last(path, size, [](char byte) { return byte != '\0'; });
+  // The line's own line feed is passed over.
+  const std::size_t last_line =
+      after_last(path, std::max<std::size_t>(end, 1) - 1, [](char byte) { return byte == '\n'; });
+  const std::string line = read_part(path, last_line, std::min(end - last_line, longest_line));
+  const std::string_view written = std::string_view(line).substr(0, line.find('\0'));
+  if (written.ends_with('\n') || is_whole_line(written, last_line == 0)) {
+    return last_line + written.size();
   }
   // A file of some other kind is kept whole, for its reader to refuse.
-  tail.resize(std::min({tail.size(), tail.find('\0'), header_start.size()}));
-  return last_line > 0 || (size < step && header_start.starts_with(tail)) ? last_line : size;
+  const bool is_cut_header =
+      line.starts_with(header_start) || (line.size() == end && header_start.starts_with(line));
+  return last_line > 0 || is_cut_header ? last_line : size;
 }
 
 void write_file(const std::string& path, const std::function<void(std::ostream&)>& write) {
@@ -169,21 +202,22 @@ void write_file(const std::string& path, std::string_view text) {
   write_file(path, [&](std::ostream& out) { out << text; });
 }
 
-ResultsFile::ResultsFile(const std::string& path, const RunHeader& header) : path_(path) {
+void ResultsFile::start(const RunHeader& header) {
   std::error_code ignored;
-  if (std::filesystem::is_regular_file(path, ignored)) {
-    write_file(path, json_line(header) + '\n');
-    stream_.open(path, std::ios::app);
+  if (std::filesystem::is_regular_file(path_, ignored)) {
+    write_file(path_, json_line(header) + '\n');
+    lock_.renew();
+    stream_.open(path_, std::ios::app);
   } else {
-    stream_.open(path);
+    stream_.open(path_);
     write_line(json_line(header));
   }
 }
 
-ResultsFile::ResultsFile(const std::string& path, std::size_t intact) : path_(path) {
-  std::filesystem::resize_file(path, intact);
-  stream_.open(path, std::ios::app);
-  if (read_part(path, intact - 1, 1) != "\n") {
+void ResultsFile::resume(std::size_t intact) {
+  std::filesystem::resize_file(path_, intact);
+  stream_.open(path_, std::ios::app);
+  if (read_part(path_, intact - 1, 1) != "\n") {
     write_line("");
   }
 }

@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 
+#include "record/file_lock.hpp"
 #include "record/record.hpp"
 #include "record/run.hpp"
 
@@ -13,12 +14,15 @@ namespace clvet {
 // Throws UsageError unless a file can be written at `path`. Changes nothing there.
 void require_writable(const std::string& path);
 
+// Fewer bytes than `size` if the file ends sooner.
+std::string read_part(const std::string& path, std::size_t offset, std::size_t size);
+
 // Whether the file begins as clvet's results do.
 bool holds_results(const std::string& path);
 
 // Calls `take` with each line that is not blank, trimmed and without a byte-order mark. Whatever it
-// throws becomes a UsageError that names the file and the line, but for a std::system_error. Lines
-// that begin at byte `end` or later are left unread.
+// throws becomes a UsageError that names the file and the line, but for a std::system_error. The
+// file is taken to end at byte `end`.
 void for_each_line(const std::string& path, const std::function<void(const std::string&)>& take,
                    std::size_t end = SIZE_MAX);
 
@@ -37,16 +41,20 @@ void write_file(const std::string& path, std::string_view text);
 // JSON Lines, each line handed to the system as it comes, so that a killed run keeps its results.
 class ResultsFile {
  public:
-  ResultsFile(const std::string& path, const RunHeader& header);
-  // Goes on with a file after its first `intact` bytes, which hold the header at least.
-  ResultsFile(const std::string& path, std::size_t intact);
+  // Locks the file, and changes nothing in it. Throws UsageError if another run has it.
+  explicit ResultsFile(const std::string& path) : path_(path), lock_(path) {}
 
+  // Replaces what the file held.
+  void start(const RunHeader& header);
+  // Goes on after the file's first `intact` bytes, which hold the header at least.
+  void resume(std::size_t intact);
   void write(const Record& record);
 
  private:
   void write_line(const std::string& line);
 
   std::string path_;
+  FileLock lock_;
   std::ofstream stream_;
 };
 

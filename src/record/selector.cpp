@@ -1,20 +1,35 @@
 #include "record/selector.hpp"
 
+#include <unordered_set>
+
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {
 namespace {
 
+using WordSet = std::unordered_set<std::string_view>;
+
+// The first of each.
+Words without_repeats(const Words& words) {
+  WordSet seen;
+  Words distinct;
+  for (const std::string& word : words) {
+    if (seen.insert(word).second) {
+      distinct.push_back(word);
+    }
+  }
+  return distinct;
+}
+
 Words alternatives(const Selector& selector, std::string_view list) {
   Words values;
   for (const std::string& value : split(list, ',')) {
-    if (trim(value).empty()) {
+    if (values.emplace_back(trim(value)).empty()) {
       selector.refuse("a name or value is empty");
     }
-    add_unique(values, trim(value));
   }
-  return values;
+  return without_repeats(values);
 }
 
 bool satisfies(const CaseId& id, const Axis& constraint) {
@@ -26,10 +41,10 @@ Words values_among(const std::vector<CaseId>& cases, std::string_view key) {
   Words values;
   for (const CaseId& id : cases) {
     if (const auto value = id.find(key)) {
-      add_unique(values, *value);
+      values.emplace_back(*value);
     }
   }
-  return values;
+  return without_repeats(values);
 }
 
 }  // namespace
@@ -44,6 +59,7 @@ Selector Selector::parse(std::string_view text) {
     selector.refuse("it must begin with a suite, as in image/order=rgba");
   }
   selector.suites = alternatives(selector, parts.front());
+  WordSet keys;
   for (std::size_t i = 1; i < parts.size(); ++i) {
     const std::string_view part = parts[i];
     const std::size_t equals = part.find('=');
@@ -55,7 +71,7 @@ Selector Selector::parse(std::string_view text) {
       continue;
     }
     const std::string key(trim(part.substr(0, equals)));
-    if (selector.values(key) != nullptr) {
+    if (!keys.insert(trim(part.substr(0, equals))).second) {
       selector.refuse(fmt::format("{0} is given twice; write {0}=A,B for alternatives", key));
     }
     selector.constraints.push_back({key, alternatives(selector, part.substr(equals + 1))});
@@ -91,17 +107,18 @@ void Selector::require_known(const std::vector<Axis>& vocabulary) const {
     Words keys;
     Words valid;
     for (const Axis& axis : vocabulary) {
-      add_unique(keys, axis.key);
-      for (const std::string& value : axis.key == constraint.key ? axis.values : Words{}) {
-        add_unique(valid, value);
+      keys.push_back(axis.key);
+      if (axis.key == constraint.key) {
+        valid.insert(valid.end(), axis.values.begin(), axis.values.end());
       }
     }
     if (valid.empty()) {
-      refuse(unknown_name("key", constraint.key, keys));
+      refuse(unknown_name("key", constraint.key, without_repeats(keys)));
     }
+    const WordSet known(valid.begin(), valid.end());
     for (const std::string& value : constraint.values) {
-      if (!contains(valid, value)) {
-        refuse(unknown_name(constraint.key, value, valid));
+      if (!known.contains(value)) {
+        refuse(unknown_name(constraint.key, value, without_repeats(valid)));
       }
     }
   }
@@ -112,7 +129,10 @@ void Selector::refuse_combination(std::vector<CaseId> cases) const {
   for (const Axis& constraint : constraints) {
     const Words possible = values_among(cases, constraint.key);
     const std::string named = constraint.key + "=" + join(constraint.values, ",");
-    std::erase_if(cases, [&](const CaseId& id) { return !satisfies(id, constraint); });
+    const WordSet wanted(constraint.values.begin(), constraint.values.end());
+    std::erase_if(cases, [&](const CaseId& id) {
+      return !wanted.contains(id.find(constraint.key).value_or(""));
+    });
     if (cases.empty()) {
       refuse(fmt::format("no case has {} together with {}; there, {} is {}", named,
                          join(applied, "/"), constraint.key,

@@ -31,12 +31,13 @@ class Comparer {
     }
   }
 
-  RunComparison result(const std::vector<Basis>& fail_on, const Style& style) const {
+  RunComparison result(const ComparisonRules& rules, const Style& style) const {
     const auto counts = [&](const Entry* entry) {
-      return !entry->basis || contains(fail_on, *entry->basis);
+      return !entry->basis || contains(rules.fail_on, *entry->basis);
     };
+    const std::size_t lost = skipped_.size() + of(Change::vanished).size();
     const bool has_regression =
-        count(Pace::slower) > 0 ||
+        count(Pace::slower) > 0 || (rules.fail_on_lost && lost > 0) ||
         std::any_of(of(Change::broke).begin(), of(Change::broke).end(), counts);
     std::string text;
     const auto section = [&](std::string_view title, const std::string& body) {
@@ -47,16 +48,20 @@ class Comparer {
             list_findings(findings(after_, Change::changed)));
     section("Mended, and no longer so:", list_findings(findings(before_, Change::mended)));
     section("Appeared:", by_test(Change::appeared));
-    section("Vanished, or is now skipped:", by_test(Change::vanished));
+    section("Vanished, or is now skipped:",
+            list_losses(group_losses(skipped_)) + by_test(Change::vanished));
     section("Unclear, being flaky before or a fault of clvet's:", by_test(Change::unclear));
     section("Slower:", table(Pace::slower));
     section("Faster:", table(Pace::faster));
     section("Unclear, for the noise:", table(Pace::unclear));
-    text += fmt::format(
-        "\n{}: {} broke, {} changed, {} mended, {} appeared, {} vanished, {} unclear",
-        has_regression ? style.bad("Regression") : style.good("No regression"),
-        of(Change::broke).size(), of(Change::changed).size(), of(Change::mended).size(),
-        of(Change::appeared).size(), of(Change::vanished).size(), of(Change::unclear).size());
+    text +=
+        fmt::format("\n{}: {} broke, {} changed, {} mended, {} appeared, {} vanished, {} unclear",
+                    has_regression ? style.bad("Regression") : style.good("No regression"),
+                    of(Change::broke).size(), of(Change::changed).size(), of(Change::mended).size(),
+                    of(Change::appeared).size(), lost, of(Change::unclear).size());
+    if (lost > 0) {
+      text += fmt::format("; {}: {}", style.bad("lost coverage"), describe_lost());
+    }
     if (after_.header().mode == "bench") {
       text += fmt::format("; of the times, {} slower, {} faster, {} the same, {} unclear",
                           count(Pace::slower), count(Pace::faster), count(Pace::same),
@@ -74,7 +79,22 @@ class Comparer {
     changes_.at(static_cast<std::size_t>(change)).push_back(entry);
   }
 
-  // Either may be null. A case that is skipped is as good as absent.
+  std::string describe_lost() const {
+    const auto passed =
+        static_cast<std::size_t>(std::ranges::count(skipped_, true, &LostCase::passed));
+    Words parts;
+    for (const auto& [cases, past, now] : {std::tuple(passed, "passed", "skipped"),
+                                           {skipped_.size() - passed, "failed", "skipped"},
+                                           {of(Change::vanished).size(), "ran", "absent"}}) {
+      if (cases > 0) {
+        parts.push_back(fmt::format("{} that {} {} now {}", counted(cases, "case"), past,
+                                    cases == 1 ? "is" : "are", now));
+      }
+    }
+    return join(parts, ", ");
+  }
+
+  // Either may be null.
   void add(const Entry* was, const Entry* is) {
     const bool ran = was != nullptr && was->status != Status::skip;
     const bool runs = is != nullptr && is->status != Status::skip;
@@ -83,6 +103,8 @@ class Comparer {
       add_pair(*was, *is);
     } else if (runs) {
       note(is_finding(is->status) ? Change::broke : Change::appeared, is);
+    } else if (ran && is != nullptr) {
+      skipped_.push_back({is, was->status == Status::pass});
     } else if (ran) {
       note(Change::vanished, was);
     }
@@ -181,12 +203,15 @@ class Comparer {
   double tolerance_;
   std::size_t in_common_ = 0;
   std::array<Cases, 6> changes_;
+  std::vector<LostCase> skipped_;            // they ran before
   std::array<std::vector<Words>, 4> times_;  // rows of a table, by Pace
 };
 
 std::string describe_side(std::string_view name, const Report& report) {
   std::string text = fmt::format("{}: {}\n", name, describe_device(report.ledger.header().device));
-  for (const Words& lines : {describe_libraries(report.ledger.header()), report.gaps.notes}) {
+  for (const Words& lines :
+       {describe_libraries(report.ledger.header()), describe_configurations(report.ledger),
+        warnings_of(report.ledger), report.gaps.notes}) {
     for (const std::string& line : lines) {
       text += "     " + line + "\n";
     }
@@ -210,10 +235,10 @@ Pace compare_times(const std::vector<double>& before, const std::vector<double>&
   return widest <= 1 + 2 * tolerance ? Pace::same : Pace::unclear;
 }
 
-RunComparison compare(const Report& before, const Report& after, double tolerance,
-                      const std::vector<Basis>& fail_on, const Style& style) {
+RunComparison compare(const Report& before, const Report& after, const ComparisonRules& rules,
+                      const Style& style) {
   RunComparison comparison =
-      Comparer(before.ledger, after.ledger, tolerance).result(fail_on, style);
+      Comparer(before.ledger, after.ledger, rules.tolerance).result(rules, style);
   std::string head = describe_side("Old", before) + describe_side("New", after);
   const RunHeader& was = before.ledger.header();
   const RunHeader& is = after.ledger.header();

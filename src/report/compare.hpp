@@ -18,8 +18,14 @@ struct RunComparison {
   bool has_regression = false;
 };
 
+struct ComparisonRules {
+  double tolerance;  // a share
+  std::vector<Basis> fail_on;
+  bool fail_on_lost;  // a case that ran, and is now skipped or absent, is a regression
+};
+
 // Cases are matched by their id and their implementation's label.
-RunComparison compare(const Report& before, const Report& after, double tolerance,
-                      const std::vector<Basis>& fail_on, const Style& style);
+RunComparison compare(const Report& before, const Report& after, const ComparisonRules& rules,
+                      const Style& style);
 
 }  // namespace clvet

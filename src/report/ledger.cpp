@@ -10,8 +10,14 @@ namespace clvet {
 namespace {
 
 Standing standing_of(const Record& record) {
-  if (record.status == Status::skip || record.status == Status::error) {
-    return record.status == Status::skip ? Standing::skipped : Standing::error;
+  if (record.status == Status::skip) {
+    return record.is_as_expected() ? Standing::skipped : Standing::lost;
+  }
+  if (record.status == Status::error) {
+    return Standing::error;
+  }
+  if (record.uncovered && !record.is_as_expected()) {
+    return Standing::uncovered;
   }
   if (record.status == Status::pass) {
     return record.is_as_expected() ? Standing::passed : Standing::mended;
@@ -42,7 +48,7 @@ void Ledger::add(const Record& record) {
   for (const Status status : record.known) {
     entry.known |= static_cast<std::uint8_t>(1U << static_cast<unsigned>(status));
   }
-  if (entry.standing == Standing::skipped) {
+  if (entry.status == Status::skip) {
     const auto reason = skips_.try_emplace(record.reason).first;
     ++reason->second;
     entry.skip_reason = &reason->first;
@@ -59,9 +65,17 @@ void Ledger::add(const Record& record) {
       !record.log.empty()) {
     store(entry, stow(record));
   }
+  const auto configuration = lane->second.by_configuration.try_emplace(record.configuration).first;
+  ++configuration->second;
+  entry.configuration = &configuration->first;
   ++lane->second.by_status.at(static_cast<std::size_t>(record.status));
   ++standings_.at(static_cast<std::size_t>(entry.standing));
   entries_.push_back(std::move(entry));
+}
+
+void Ledger::add_vanished(const Record& record) {
+  add(record);
+  ++vanished_;
 }
 
 void Ledger::store(Entry& entry, std::string_view bytes) {
@@ -90,8 +104,10 @@ Record Ledger::record(const Entry& entry) const {
     record = unstow(std::move(bytes));
     record.known.clear();
   }
+  record.configuration = *entry.configuration;
+  record.uncovered = entry.standing == Standing::uncovered;
   for (unsigned status = 0; status < status_names.size(); ++status) {
-    if ((entry.known >> status & 1U) != 0) {
+    if (entry.is_listed_as(static_cast<Status>(status))) {
       record.known.push_back(static_cast<Status>(status));
     }
   }

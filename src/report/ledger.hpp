@@ -16,11 +16,21 @@
 namespace clvet {
 
 // How a record stands against the baseline, if there is one.
-enum class Standing : std::uint8_t { passed, skipped, fresh, mended, error, known };
+enum class Standing : std::uint8_t {
+  passed,
+  skipped,
+  fresh,
+  mended,
+  error,
+  known,
+  lost,       // skipped, though the baseline says that it ran
+  uncovered,  // a finding in a suite that the baseline leaves out
+};
 
 // Whether there is something to act on.
 constexpr bool is_trouble(Standing standing) {
-  return standing == Standing::fresh || standing == Standing::mended || standing == Standing::error;
+  return standing == Standing::fresh || standing == Standing::mended ||
+         standing == Standing::error || standing == Standing::lost;
 }
 
 // What the reports need of every record. The rest of it waits in a temporary file.
@@ -29,6 +39,7 @@ struct Entry {
   const std::string* impl;  // one address for each suite and implementation
   const std::string* skip_reason = nullptr;
   const Symptom* symptom = nullptr;  // null for a skip, or a pass that is no news
+  const Configuration* configuration = nullptr;
   std::size_t arrival = 0;
   std::size_t judged = 0;
   std::size_t sketch_cells = 0;
@@ -39,6 +50,9 @@ struct Entry {
   std::optional<Basis> basis;
   std::uint8_t known = 0;  // a bit for each Status
 
+  bool is_listed_as(Status listed) const {
+    return (known >> static_cast<unsigned>(listed) & 1U) != 0;
+  }
   // Whether it makes the exit status 1, given --fail-on.
   bool counts(const std::vector<Basis>& fail_on) const;
 };
@@ -46,6 +60,7 @@ struct Entry {
 // The records of one suite and implementation.
 struct Tallies {
   std::array<std::size_t, status_names.size()> by_status = {};
+  std::map<Configuration, std::size_t> by_configuration;
 };
 
 class Ledger {
@@ -53,6 +68,8 @@ class Ledger {
   explicit Ledger(RunHeader header) : header_(std::move(header)) {}
 
   void add(const Record& record);
+  // For a case that only the baseline has. These come after all of the run's own records.
+  void add_vanished(const Record& record);
   // Sorts the entries by suite, implementation and id. Nothing is added after it.
   void close();
 
@@ -63,6 +80,8 @@ class Ledger {
   // The records of a `bench`: those of one benchmark together, and within it those of one size.
   std::vector<Record> benchmarks() const;
 
+  // Less those of `add_vanished`.
+  std::size_t record_count() const { return entries_.size() - vanished_; }
   std::size_t count(Status status) const;
   std::size_t count(Standing standing) const;
   // By suite and implementation.
@@ -80,7 +99,8 @@ class Ledger {
   RunHeader header_;
   std::deque<Entry> entries_;
   std::map<std::pair<std::string, std::string>, Tallies> lanes_;
-  std::array<std::size_t, 6> standings_ = {};
+  std::array<std::size_t, 8> standings_ = {};
+  std::size_t vanished_ = 0;
   std::map<std::string, std::size_t> skips_;
   std::unordered_map<std::string, Symptom> symptoms_;  // by effect
   std::unique_ptr<std::FILE, CloseFile> store_;

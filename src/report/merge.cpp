@@ -13,6 +13,7 @@ struct Gathering {
   Ledger ledger;
   std::map<std::size_t, std::string> paths = {};  // by shard
   Gaps gaps = {};
+  std::size_t promised = 0;  // records, by the headers of those files
 
   Words differences_of(const RunHeader& header) const {
     Words found = differences(header, first);
@@ -40,7 +41,7 @@ Gathering& home_for(std::deque<Gathering>& runs, const RunHeader& header, Shards
       Gathering{header, Ledger(shards == Shards::all_needed ? as_whole(header) : header)});
 }
 
-void read_file(const std::string& path, const std::function<void(Record&)>& amend, Shards shards,
+void read_file(const std::string& path, const Amendments& amend, Shards shards,
                std::deque<Gathering>& runs) {
   Gathering* run = nullptr;
   std::size_t promised = 0;
@@ -52,6 +53,7 @@ void read_file(const std::string& path, const std::function<void(Record&)>& amen
         const auto [earlier, is_new] = run->paths.emplace(header.shard.index, path);
         if (is_new) {
           promised = header.records;
+          run->promised += promised;
           return;
         }
         run->gaps.notes.push_back(fmt::format("Shard {} is repeated: '{}' was left out for '{}'.",
@@ -61,7 +63,7 @@ void read_file(const std::string& path, const std::function<void(Record&)>& amen
       },
       [&](Record record) {
         if (run != nullptr) {
-          amend(record);
+          amend.each_record(run->ledger.header(), record);
           run->ledger.add(record);
           ++found;
         }
@@ -105,21 +107,33 @@ void note_missing_shards(Gathering& run, const std::deque<Gathering>& runs) {
   }
 }
 
-void note_repeated_cases(Report& report) {
-  const std::deque<Entry>& entries = report.ledger.entries();
-  const auto twice = std::adjacent_find(
-      entries.begin(), entries.end(),
-      [](const Entry& a, const Entry& b) { return a.impl == b.impl && a.id == b.id; });
-  if (twice != entries.end()) {
-    report.gaps.notes.push_back(fmt::format(
-        "Some cases have more than one record, such as {}; all are counted.", twice->id.str()));
+// How many cases the entries are of, and one that has several, or null.
+std::pair<std::size_t, const Entry*> count_distinct(std::vector<const Entry*> entries) {
+  std::sort(entries.begin(), entries.end(), [](auto* a, auto* b) { return comes_before(*a, *b); });
+  const auto same_case = [](auto* a, auto* b) { return a->impl == b->impl && a->id == b->id; };
+  const auto twice = std::adjacent_find(entries.begin(), entries.end(), same_case);
+  const Entry* repeated = twice != entries.end() ? *twice : nullptr;
+  return {std::unique(twice, entries.end(), same_case) - entries.begin(), repeated};
+}
+
+// A record that is there twice must not stand in for one that is missing.
+void note_repeated_cases(Gathering& run) {
+  const auto [distinct, repeated] = count_distinct(run.ledger.in_order_of_arrival());
+  if (repeated == nullptr) {
+    return;
+  }
+  run.gaps.notes.push_back(fmt::format(
+      "Some cases have more than one record, such as {}; all are counted.", repeated->id.str()));
+  if (distinct < run.promised) {
+    run.gaps.notes.push_back(fmt::format("Without the repeats, the run has only {} of its {}.",
+                                         distinct, counted(run.promised, "record")));
+    run.gaps.unfinished = true;
   }
 }
 
 }  // namespace
 
-std::deque<Report> read_reports(const Words& paths, const std::function<void(Record&)>& amend,
-                                Shards shards) {
+std::deque<Report> read_reports(const Words& paths, const Amendments& amend, Shards shards) {
   std::deque<Gathering> runs;
   for (const std::string& path : paths) {
     read_file(path, amend, shards, runs);
@@ -129,7 +143,11 @@ std::deque<Report> read_reports(const Words& paths, const std::function<void(Rec
     if (shards == Shards::all_needed) {
       note_missing_shards(run, runs);
     }
-    note_repeated_cases(reports.emplace_back(std::move(run.ledger), run.gaps));
+    note_repeated_cases(run);
+    if (amend.whole_run && !run.gaps.bad_shards && !run.gaps.unfinished) {
+      amend.whole_run(run.ledger);
+    }
+    reports.emplace_back(std::move(run.ledger), run.gaps);
   }
   return reports;
 }
@@ -137,10 +155,12 @@ std::deque<Report> read_reports(const Words& paths, const std::function<void(Rec
 void write_results(std::ostream& out, const Report& report) {
   const Ledger& ledger = report.ledger;
   RunHeader header = ledger.header();
-  header.records = ledger.entries().size();
-  out << json_line(header) << '\n';
   // As they came, since the first implementation of a benchmark leads its table.
-  for (const Entry* entry : ledger.in_order_of_arrival()) {
+  std::vector<const Entry*> entries = ledger.in_order_of_arrival();
+  entries.resize(ledger.record_count());
+  header.records = count_distinct(entries).first;
+  out << json_line(header) << '\n';
+  for (const Entry* entry : entries) {
     out << json_line(ledger.record(*entry)) << '\n';
   }
 }

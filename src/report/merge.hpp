@@ -9,9 +9,15 @@ namespace clvet {
 // Whether shards that are absent are a gap. They are not when one shard is compared with another.
 enum class Shards { all_needed, as_given };
 
+// What a reader does to the records on their way into a report.
+struct Amendments {
+  std::function<void(const RunHeader&, Record&)> each_record;
+  std::function<void(Ledger&)> whole_run = {};  // only if no record of it is missing
+};
+
 // A report for each run among the results files: the shards of a run become one, and any other
-// file is a run of its own. `amend` sees each record first. Throws UsageError.
-std::deque<Report> read_reports(const Words& paths, const std::function<void(Record&)>& amend,
+// file is a run of its own. Throws UsageError.
+std::deque<Report> read_reports(const Words& paths, const Amendments& amend,
                                 Shards shards = Shards::all_needed);
 
 // The results of a report, as one file.

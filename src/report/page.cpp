@@ -38,30 +38,36 @@ constexpr const char* frame = R"(<!DOCTYPE html>
 </html>
 )";
 
+constexpr std::size_t most_reasons = 100;
+
 std::string overall_verdict(const std::deque<Report>& reports) {
   if (reports.size() == 1) {
     return reports.front().verdict();
   }
   std::size_t count = 0;
+  std::size_t lost = 0;
   bool has_known = false;
   bool is_incomplete = false;
   for (const Report& report : reports) {
     count += report.finding_count();
-    has_known = has_known || !report.known.empty();
-    is_incomplete =
-        is_incomplete || !report.is_whole() || (!report.is_good() && report.finding_count() == 0);
+    lost += report.ledger.count(Standing::lost);
+    has_known = has_known || !report.known.empty() || report.uncovered > 0;
+    is_incomplete = is_incomplete || !report.is_whole() ||
+                    (!report.is_good() && report.finding_count() == 0 && report.losses.empty());
   }
   const char* noun = has_known ? "new finding" : "finding";
   const std::string found =
       count > 0 ? counted(count, noun) : fmt::format("{}o {}s", is_incomplete ? 'n' : 'N', noun);
-  return fmt::format("{}{} in {} runs", is_incomplete ? "Incomplete, with " : "", found,
-                     reports.size());
+  return fmt::format("{}{} in {} runs{}", is_incomplete ? "Incomplete, with " : "", found,
+                     reports.size(),
+                     lost > 0 ? ", and " + counted(lost, "case") + " no longer checked" : "");
 }
 
 // Skips are left out of the bar: most devices lack most formats.
 Markup tally(const Ledger& ledger) {
   const std::size_t troubles = ledger.count(Standing::fresh) + ledger.count(Standing::mended) +
-                               ledger.count(Standing::error);
+                               ledger.count(Standing::error) + ledger.count(Standing::lost) +
+                               ledger.count(Standing::uncovered);
   Markup bar;
   for (const auto& [kind, count] : {std::pair("pass", ledger.count(Standing::passed)),
                                     {"known", ledger.count(Standing::known)},
@@ -90,6 +96,13 @@ Markup card(const std::deque<Report>& reports, std::size_t run) {
   for (const std::string& note : report.gaps.notes) {
     notes += markup(R"(<p class="gap">{}</p>)", note);
   }
+  if (report.uncovered > 0) {
+    notes += markup(R"(<p class="gap">{}</p>)", report.adoption_note());
+  }
+  const Words warnings = warnings_of(report.ledger);
+  for (std::size_t i = 0; i < std::min(warnings.size(), most_reasons); ++i) {
+    notes += markup(R"(<p class="gap">Warning from {}</p>)", warnings[i]);
+  }
   const bool is_alone = reports.size() == 1;
   return markup(
       "<div class=\"card\"><p class=\"device\">{}{}</p>\n<p class=\"quiet\">{} {} · "
@@ -103,8 +116,24 @@ Markup card(const std::deque<Report>& reports, std::size_t run) {
       tally(report.ledger), notes);
 }
 
+Markup lost_coverage(const std::deque<Report>& reports, std::size_t run) {
+  const std::vector<Loss>& losses = reports[run].losses;
+  Markup list;
+  for (std::size_t i = 0; i < std::min(losses.size(), most_reasons); ++i) {
+    list += markup("<li>{}<br>{}</li>\n", losses[i].sentence(),
+                   code(losses[i].cases.front()->id.str()));
+  }
+  if (losses.size() > most_reasons) {
+    list += markup("<li>And {} more.</li>\n", losses.size() - most_reasons);
+  }
+  return losses.empty()
+             ? list
+             : markup("<div class=\"card\"><h3>{}{} no longer checked</h3><ul>{}</ul></div>\n",
+                      reports.size() == 1 ? "" : "Run " + run_name(run) + ": ",
+                      counted(reports[run].ledger.count(Standing::lost), "case"), list);
+}
+
 Markup circumstances(const std::deque<Report>& reports, std::size_t run) {
-  constexpr std::size_t most_reasons = 100;
   const RunHeader& header = reports[run].ledger.header();
   Words command(header.command.size());
   std::transform(header.command.begin(), header.command.end(), command.begin(), shell_quote);
@@ -112,6 +141,9 @@ Markup circumstances(const std::deque<Report>& reports, std::size_t run) {
                    {"vendor", header.device.vendor + ", " + header.device.version}};
   for (const std::string& library : describe_libraries(header)) {
     fields.emplace_back("library", library);
+  }
+  for (const std::string& configuration : describe_configurations(reports[run].ledger)) {
+    fields.emplace_back("ran", configuration);
   }
   fields.insert(fields.end(), {{"reference", header.reference},
                                {"seed", std::to_string(header.seed)},
@@ -160,14 +192,17 @@ std::string grouped(std::size_t number) {
 
 std::string render_page(const std::deque<Report>& reports) {
   Markup cards;
+  Markup coverage;
   Markup circumstances;
   for (std::size_t run = 0; run < reports.size(); ++run) {
     cards += page::card(reports, run);
+    coverage += page::lost_coverage(reports, run);
     circumstances += page::circumstances(reports, run);
   }
   Markup links;
   Markup sections;
   for (const auto& [title, body] : {std::pair("Findings", page::findings(reports)),
+                                    {"Coverage", coverage},
                                     {"Matrix", page::matrices(reports)},
                                     {"Speed", page::plots(reports)},
                                     {"Details", circumstances}}) {
@@ -182,6 +217,14 @@ std::string render_page(const std::deque<Report>& reports) {
                 is_good ? "good" : "bad", is_good ? "✓" : "✕", cards, sections,
                 Markup{page::script})
       .text;
+}
+
+bool begins_as_page(std::string_view text) {
+  // The title comes within the frame's first lines.
+  constexpr std::size_t head_size = 1000;
+  const std::string_view head = text.substr(0, head_size);
+  return head.find("Content-Security-Policy") != std::string_view::npos &&
+         head.find("<title>clvet: ") != std::string_view::npos;
 }
 
 }  // namespace clvet

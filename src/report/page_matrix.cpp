@@ -45,6 +45,7 @@ struct Cell {
   std::size_t skipped = 0;
   std::size_t known = 0;
   std::size_t troubles = 0;
+  std::size_t lost = 0;         // among the troubles
   std::size_t rank = SIZE_MAX;  // of the worst finding here: new ones first
 
   std::size_t run() const { return passed + known + troubles; }
@@ -130,7 +131,11 @@ class Matrix {
       return;
     }
     ++(entry.standing == Standing::known ? cell.known : cell.troubles);
-    cell.rank = std::min(cell.rank, ranks.at(&entry));
+    if (entry.standing == Standing::lost) {
+      ++cell.lost;
+    } else {
+      cell.rank = std::min(cell.rank, ranks.at(&entry));
+    }
   }
 
   Markup key() const {
@@ -196,6 +201,11 @@ class Matrix {
     }
     if (cell.run() == cell.passed) {
       return markup(R"(<td class="pass{}" title="{} passed">✓</td>)", edge, cell.passed);
+    }
+    if (cell.lost > 0 && cell.lost == cell.troubles) {
+      return markup(
+          R"(<td class="fail{0}"><a href="#coverage" title="{1} of {2}: no longer checked">✕ {1}</a></td>)",
+          edge, cell.lost, counted(cell.run(), "case"));
     }
     const bool is_known = cell.troubles == 0;
     const std::size_t count = is_known ? cell.known : cell.troubles;

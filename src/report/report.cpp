@@ -1,5 +1,7 @@
 #include "report/report.hpp"
 
+#include <set>
+
 #include "text/format.hpp"
 
 namespace clvet {
@@ -7,39 +9,75 @@ Report::Report(Ledger records, Gaps its_gaps)
     : ledger(std::move(records)), gaps(std::move(its_gaps)) {
   ledger.close();
   for (const Standing standing :
-       {Standing::fresh, Standing::mended, Standing::error, Standing::known}) {
+       {Standing::fresh, Standing::mended, Standing::error, Standing::known, Standing::uncovered}) {
     const auto chosen = [&](const Entry& entry) { return entry.standing == standing; };
     for (Finding& finding :
          find_findings(ledger, chosen,
                        standing == Standing::mended ? Against::all_others : Against::passes)) {
       (standing == Standing::known ? known : findings).push_back(std::move(finding));
+      uncovered += standing == Standing::uncovered ? 1 : 0;
     }
   }
+  std::vector<LostCase> lost;
+  for (const Entry& entry : ledger.entries()) {
+    if (entry.standing == Standing::lost) {
+      lost.push_back(lost_against_baseline(entry));
+    }
+  }
+  losses = group_losses(lost);
+}
+
+bool Report::has_checked() const {
+  return ledger.count(Status::skip) < ledger.entries().size() || ledger.header().shard.count > 1;
 }
 
 bool Report::is_good() const {
-  const bool has_checked = ledger.count(Standing::skipped) < ledger.entries().size();
-  // The other shards may have all the cases that the device can run.
-  return findings.empty() && is_whole() && (has_checked || ledger.header().shard.count > 1);
+  return findings.size() == uncovered && losses.empty() && is_whole() && has_checked();
 }
 
 std::size_t Report::finding_count() const {
-  return std::count_if(findings.begin(), findings.end(),
+  return std::count_if(findings.begin(), findings.end() - static_cast<std::ptrdiff_t>(uncovered),
                        [](const Finding& finding) { return finding.harm != Harm::our_error; });
 }
 
 std::string Report::verdict() const {
   const bool has_known = ledger.count(Standing::known) > 0;
   const std::size_t cases = ledger.count(Standing::fresh) + ledger.count(Standing::mended);
+  Words news;
   if (cases > 0) {
-    return fmt::format("{}{} from {}", is_whole() ? "" : "Incomplete, with ",
-                       counted(finding_count(), has_known ? "new finding" : "finding"),
-                       counted(cases, ledger.count(Standing::mended) > 0 ? "case" : "failure"));
+    news.push_back(
+        fmt::format("{} from {}", counted(finding_count(), has_known ? "new finding" : "finding"),
+                    counted(cases, ledger.count(Standing::mended) > 0 ? "case" : "failure")));
   }
-  if (is_good()) {
-    return has_known ? "No new findings" : "No findings";
+  if (!losses.empty()) {
+    news.push_back(counted(ledger.count(Standing::lost), "case") + " no longer checked");
   }
-  return is_whole() && findings.empty() ? "Nothing was checked" : "Incomplete";
+  if (!news.empty()) {
+    return (is_whole() ? "" : "Incomplete, with ") + join(news, ", and ");
+  }
+  if (!is_good()) {
+    return is_whole() && !has_checked() ? "Nothing was checked" : "Incomplete";
+  }
+  return fmt::format("No {}findings{}", has_known ? "new " : "",
+                     uncovered > 0 ? " in the baseline's suites" : "");
+}
+
+std::string Report::adoption_note() const {
+  if (uncovered == 0) {
+    return {};
+  }
+  const std::size_t first = findings.size() - uncovered;
+  Words suites;
+  for (std::size_t i = first; i < findings.size(); ++i) {
+    add_unique(suites, findings[i].smallest->id.suite());
+  }
+  return fmt::format(
+      "The baseline does not cover {}, so {} not count for the exit status. To adopt {}, keep the "
+      "run with --results FILE, and then: clvet report FILE --write-baseline BASELINE",
+      join(suites, " or "),
+      uncovered == 1 ? fmt::format("finding {} does", first + 1)
+                     : fmt::format("findings {} to {} do", first + 1, findings.size()),
+      uncovered == 1 ? "it" : "them");
 }
 
 std::string Report::totals() const {
@@ -98,6 +136,41 @@ Fields commands_of(const RunHeader& header, const Record& record) {
     fields.emplace_back("repro", rerun_command(header, record, "repro"));
   }
   return fields;
+}
+
+Words describe_configurations(const Ledger& ledger) {
+  Words lines;
+  for (const auto& [lane, tallies] : ledger.lanes()) {
+    std::map<std::string, std::size_t> counts;
+    for (const auto& [configuration, count] : tallies.by_configuration) {
+      Words parts;
+      if (!configuration.path.empty()) {
+        parts.push_back("path " + configuration.path);
+      }
+      if (!configuration.tuning.empty()) {
+        parts.push_back("tuning " + configuration.tuning);
+      }
+      counts[join(parts, ", ")] += count;
+    }
+    counts.erase("");
+    for (const auto& [text, count] : counts) {
+      lines.push_back(fmt::format("{} in {}: {}{}", lane.second, lane.first, text,
+                                  counts.size() > 1 ? " (" + counted(count, "case") + ")" : ""));
+    }
+  }
+  return lines;
+}
+
+Words warnings_of(const Ledger& ledger) {
+  std::set<std::string> lines;
+  for (const auto& [lane, tallies] : ledger.lanes()) {
+    for (const auto& [configuration, count] : tallies.by_configuration) {
+      for (const std::string& warning : configuration.warnings) {
+        lines.insert(fmt::format("{}: {}", lane.second, trim(warning)));
+      }
+    }
+  }
+  return {lines.begin(), lines.end()};
 }
 
 Words describe_libraries(const RunHeader& header) {

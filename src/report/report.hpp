@@ -4,6 +4,7 @@
 #include "record/evidence.hpp"
 #include "report/findings.hpp"
 #include "report/ledger.hpp"
+#include "report/lost_coverage.hpp"
 
 namespace clvet {
 
@@ -19,18 +20,25 @@ struct Report {
 
   Ledger ledger;
   Gaps gaps;
-  // New failures by their harm, then known ones that are mended, then faults of clvet's.
+  // New failures by their harm, then known ones that are mended, then faults of clvet's. Last come
+  // those in suites that the baseline does not cover, which do not count.
   std::vector<Finding> findings;
   std::vector<Finding> known;  // those that the baseline lists
+  std::size_t uncovered = 0;   // how many of `findings` those last are
+  std::vector<Loss> losses;
 
   bool is_whole() const { return !gaps.bad_shards && !gaps.unfinished; }
   bool is_good() const;
-  // Less clvet's own faults.
+  // The other shards may have all the cases that the device can run.
+  bool has_checked() const;
+  // Less clvet's own faults, and the uncovered ones.
   std::size_t finding_count() const;
   // "5 findings from 1040 failures", "No new findings", "Incomplete".
   std::string verdict() const;
   // "12 passed, 3 failed, 0 skipped; 3 as the baseline says".
   std::string totals() const;
+  // Which findings the baseline does not cover, and how to adopt them. Empty if there are none.
+  std::string adoption_note() const;
 };
 
 // "passed", "timed out".
@@ -42,6 +50,11 @@ std::string rerun_command(const RunHeader& header, const Record& record,
 
 // The commands for a finding's smallest case.
 Fields commands_of(const RunHeader& header, const Record& record);
+
+// "clvet in blas: path cpu, tuning built-in", for each implementation that says what ran.
+Words describe_configurations(const Ledger& ledger);
+// Each of the implementations' warnings once, after its label.
+Words warnings_of(const Ledger& ledger);
 
 // Each library's label, version and path.
 Words describe_libraries(const RunHeader& header);

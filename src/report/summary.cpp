@@ -31,6 +31,14 @@ std::string describe_skips(const Ledger& ledger) {
   return text + and_more(skips.size());
 }
 
+std::string titled(std::string_view title, const Words& lines) {
+  std::string text = lines.empty() ? "" : fmt::format("\n{}:\n", title);
+  for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i) {
+    text += fmt::format("  {}\n", printable(lines[i]));
+  }
+  return text + and_more(lines.size());
+}
+
 std::string describe_counts(const Ledger& ledger) {
   std::vector<Words> rows = {{"suite", "impl"}};
   for (const auto& [lane, tallies] : ledger.lanes()) {
@@ -93,14 +101,31 @@ std::string list_findings(const std::vector<Finding>& findings) {
   return text + and_more(findings.size());
 }
 
+std::string list_losses(const std::vector<Loss>& losses) {
+  std::string text;
+  for (std::size_t i = 0; i < std::min(losses.size(), most_lines); ++i) {
+    const Loss& loss = losses[i];
+    text += printable(fmt::format("  {}\n", loss.sentence()));
+    if (loss.cases.size() > 1) {
+      text += printable(fmt::format("    such as {}\n", loss.cases.front()->id.str()));
+    }
+  }
+  return text + and_more(losses.size());
+}
+
 std::string summarize(const Report& report, const Style& style) {
   const Ledger& ledger = report.ledger;
   std::string text =
       report.known.empty() ? "" : "\nKnown from the baseline:\n" + list_findings(report.known);
   text += report.known.empty() || report.findings.empty() ? "" : "\nNew:\n";
   const std::vector<Record> timed = ledger.benchmarks();
-  text += describe_findings(ledger, report.findings, style) + printable(format_timings(timed)) +
-          describe_skips(ledger) + (timed.empty() ? describe_counts(ledger) : "") + "\n";
+  text += describe_findings(ledger, report.findings, style);
+  text += report.losses.empty() ? "" : "\nLost coverage:\n" + list_losses(report.losses);
+  text += printable(format_timings(timed)) + describe_skips(ledger) +
+          titled("What ran", describe_configurations(ledger)) +
+          titled("Warnings", warnings_of(ledger)) + (timed.empty() ? describe_counts(ledger) : "") +
+          "\n";
+  text += report.uncovered == 0 ? "" : printable(report.adoption_note()) + "\n";
   for (const std::string& note : report.gaps.notes) {
     text += printable(note) + "\n";
   }
@@ -124,6 +149,10 @@ std::string bug_report(const RunHeader& header, const Record& record, const std:
       "{}\n",
       printable(record.id.str() + " " + symptom_of(record).effect), describe_fields(fields),
       describe_fields(evidence_of(record)), printable(build));
+}
+
+bool begins_as_reproducer(std::string_view text) {
+  return text.starts_with("// ") && text.find("\n//   found by clvet ") != std::string_view::npos;
 }
 
 }  // namespace clvet

@@ -14,11 +14,14 @@ std::string describe_findings(const Ledger& ledger, const std::vector<Finding>& 
                               const Style& style);
 // A line for each.
 std::string list_findings(const std::vector<Finding>& findings);
+std::string list_losses(const std::vector<Loss>& losses);
 
 // All that follows `describe_run`: findings, timings, skips, counts and the verdict.
 std::string summarize(const Report& report, const Style& style);
 
 // What to send to the makers of the driver or library, beside the reproducer `file`.
 std::string bug_report(const RunHeader& header, const Record& record, const std::string& build);
+// Whether a file begins with such a report, as a comment.
+bool begins_as_reproducer(std::string_view text);
 
 }  // namespace clvet

@@ -1,5 +1,6 @@
 #include "runner/baseline.hpp"
 
+#include <iterator>
 #include <sstream>
 #include <utility>
 
@@ -11,41 +12,63 @@
 namespace clvet {
 namespace {
 
-constexpr std::string_view version_line = "clvet-baseline 1";
-constexpr std::string_view device_comment = "# Device: ";
+constexpr const char* no_version = "a baseline begins with the line 'clvet-baseline 2'";
+constexpr std::array<const char*, 4> suites_of_format_1 = {"image", "color", "blas", "user"};
 
-void require_version(const std::string& line) {
-  std::istringstream words(line);
-  std::string name;
-  std::string version;
-  words >> name >> version;
-  if (name != split(version_line, ' ').front()) {
-    throw UsageError(fmt::format("a baseline begins with the line '{}'", version_line));
-  }
-  if (name + " " + version != version_line || !words.eof()) {
-    throw UsageError(fmt::format("this clvet reads only '{}'", version_line));
-  }
+Words words_in(const std::string& line) {
+  std::istringstream stream(line);
+  return {std::istream_iterator<std::string>(stream), {}};
 }
 
-std::vector<Status> parse_statuses(const std::string& list) {
+int parse_version(const std::string& line) {
+  const Words words = words_in(line);
+  if (words.empty() || words.front() != baseline_syntax::name) {
+    throw UsageError(no_version);
+  }
+  if (words.size() != 2 || (words.back() != "1" && words.back() != "2")) {
+    throw UsageError("this clvet reads only 'clvet-baseline 1' and 'clvet-baseline 2'");
+  }
+  return words.back() == "1" ? 1 : 2;
+}
+
+// "covers SUITE[,SUITE...]". A slip here would stop a suite's findings from counting.
+Words parse_covered_suites(const Suites& suites, const std::string& line) {
+  Words valid = names_of(suites);
+  add_unique(valid, user_suite_name);
+  Words names = words_in(join(split(line.substr(baseline_syntax::covers.size()), ','), " "));
+  for (const std::string& name : names) {
+    if (!contains(valid, name)) {
+      throw UsageError(unknown_name("suite", name, valid));
+    }
+  }
+  return names;
+}
+
+std::set<Status> parse_statuses(const std::string& list, int version) {
+  if (list == baseline_syntax::ran) {
+    if (version == 1) {
+      throw UsageError("a line 'ran ...' needs 'clvet-baseline 2'");
+    }
+    return {};
+  }
   Words valid;
   for (std::size_t i = 0; i < status_names.size(); ++i) {
     if (is_finding(static_cast<Status>(i))) {
       valid.emplace_back(status_names[i]);
     }
   }
-  std::vector<Status> statuses;
+  std::set<Status> statuses;
   for (const std::string& name : split(list, ',')) {
     if (!contains(valid, name)) {
       throw UsageError(unknown_name("status", name, valid));
     }
-    statuses.push_back(static_cast<Status>(
-        std::find(status_names.begin(), status_names.end(), name) - status_names.begin()));
+    statuses.insert(static_cast<Status>(std::find(status_names.begin(), status_names.end(), name) -
+                                        status_names.begin()));
   }
   return statuses;
 }
 
-Baseline::Entry parse_entry(Catalogue& catalogue, const std::string& line) {
+Baseline::Entry parse_entry(Catalogue& catalogue, const std::string& line, int version) {
   std::istringstream words(line);
   std::string statuses;
   std::string impl;
@@ -53,60 +76,17 @@ Baseline::Entry parse_entry(Catalogue& catalogue, const std::string& line) {
   if (!std::getline(words >> statuses >> impl >> std::ws, selector) || contains(impl, '/')) {
     throw UsageError("the line is not STATUS IMPL SELECTOR, as in 'fail driver image/fill/dim=3d'");
   }
-  Baseline::Entry entry = {parse_statuses(statuses), impl, Selector::parse(selector)};
+  Baseline::Entry entry = {parse_statuses(statuses, version), impl, Selector::parse(selector)};
   // A baseline may list test files that are no part of this run.
-  if (entry.selector.suites != Words{std::string(user_suite_name)}) {
+  if (!entry.is_of_test_files()) {
     catalogue.require_known(entry.selector,
                             entry.selector.values("size") != nullptr ? Mode::bench : Mode::check);
   }
   return entry;
 }
 
-// Joins ids that differ in one key alone, for each key in turn. The selectors that come of it match
-// just the cases that went in: none is wider than what was seen.
-Words merge_ids(const Words& ids) {
-  std::vector<Words> rows;
-  std::size_t longest = 0;
-  for (const std::string& id : ids) {
-    longest = std::max(longest, rows.emplace_back(split(id, '/')).size());
-  }
-  for (std::size_t column = longest; column-- > 2;) {
-    std::map<Words, Words> values_by_rest;
-    for (Words& row : rows) {
-      std::string value;
-      if (column < row.size()) {
-        const std::size_t start = row[column].find('=') + 1;
-        value = row[column].substr(start);
-        row[column].resize(start);
-      }
-      values_by_rest[row].push_back(value);
-    }
-    rows.clear();
-    for (auto& [rest, values] : values_by_rest) {
-      std::sort(values.begin(), values.end());
-      if (Words& row = rows.emplace_back(rest); column < row.size()) {
-        row[column] += join(values, ",");
-      }
-    }
-  }
-  Words selectors;
-  for (const Words& row : rows) {
-    selectors.push_back(join(row, "/"));
-  }
-  return selectors;
-}
-
-// Empty for a case with no finding. One that passed in another run is flaky.
-std::string statuses_to_list(const std::set<Status>& seen) {
-  Words names;
-  for (const Status status : seen) {
-    if (is_finding(status)) {
-      names.emplace_back(name_of(status));
-    }
-  }
-  const bool is_flaky =
-      seen.contains(Status::flaky) || (!names.empty() && seen.contains(Status::pass));
-  return is_flaky ? std::string(name_of(Status::flaky)) : join(names, ",");
+bool begins_with_word(const std::string& line, std::string_view word) {
+  return std::string_view(line).substr(0, line.find_first_of(" \t")) == word;
 }
 
 }  // namespace
@@ -119,99 +99,140 @@ CaseId first_case(const std::string& selector) {
   return CaseId(join(parts, "/"));
 }
 
+std::vector<CaseId> spelled_out(const Selector& selector) {
+  constexpr double most = 1e6;
+  auto count = static_cast<double>(selector.suites.size() * selector.tests.size());
+  for (const Axis& constraint : selector.constraints) {
+    count *= static_cast<double>(constraint.values.size());
+  }
+  std::vector<CaseId> ids;
+  for (const std::string& suite : count <= most ? selector.suites : Words{}) {
+    for (const std::string& test : selector.tests) {
+      std::ranges::move(combinations({suite, test}, selector.constraints), std::back_inserter(ids));
+    }
+  }
+  return ids;
+}
+
+std::set<std::string> whole_test_files(const RunHeader& header) {
+  std::set<std::string> names;
+  for (const TestFileInfo& file : header.test_files) {
+    if (file.is_whole) {
+      names.insert(file.name);
+    }
+  }
+  return names;
+}
+
+bool Baseline::Entry::is_of_test_files() const {
+  return selector.suites.size() == 1 && selector.suites.front() == user_suite_name;
+}
+
 Baseline::Baseline(const Suites& suites, const std::string& path) {
   Catalogue catalogue(suites);
-  bool has_version = false;
+  int version = 0;
   Words comments;
   for_each_line(path, [&](const std::string& whole) {
     const std::size_t hash = whole.find('#');
-    if (hash != std::string::npos && !whole.starts_with(device_comment)) {
-      comments.push_back(whole.substr(hash));
-    }
-    const std::string line = lowercase(trim(whole.substr(0, hash)));
-    if (line.empty()) {
-      return;
-    }
-    if (std::exchange(has_version, true)) {
-      entries_.push_back(parse_entry(catalogue, line));
-      entries_.back().comments = std::exchange(comments, {});
+    const std::string line = lowercase(trim(std::string_view(whole).substr(0, hash)));
+    if (whole.starts_with(baseline_syntax::device_comment)) {
+      devices_.push_back(whole.substr(baseline_syntax::device_comment.size()));
+    } else if (line.empty()) {
+      if (whole != baseline_syntax::ran_comment) {
+        comments.push_back(whole);
+      }
+    } else if (version == 0 || (version > 1 && begins_with_word(line, baseline_syntax::covers))) {
+      if (version == 0) {
+        version = parse_version(line);
+      } else {
+        const Words names = parse_covered_suites(suites, line);
+        covered_suites_.insert(names.begin(), names.end());
+      }
+      if (hash != std::string::npos) {
+        comments.push_back(whole.substr(hash));
+      }
+      std::ranges::move(std::exchange(comments, {}), std::back_inserter(loose_comments_));
     } else {
-      require_version(line);
-      loose_comments_ = std::exchange(comments, {});
+      Entry entry = parse_entry(catalogue, line, version);
+      entry.line = whole;
+      entry.comments = std::exchange(comments, {});
+      add(std::move(entry));
     }
   });
-  if (!has_version) {
-    throw UsageError(fmt::format("{}: a baseline begins with the line '{}'", path, version_line));
+  std::ranges::move(comments, std::back_inserter(loose_comments_));
+  if (version == 0) {
+    throw UsageError(fmt::format("{}: {}", path, no_version));
   }
-  loose_comments_.insert(loose_comments_.end(), comments.begin(), comments.end());
+  if (version == 1) {
+    covered_suites_.insert(suites_of_format_1.begin(), suites_of_format_1.end());
+  } else if (covered_suites_.empty()) {
+    throw UsageError(fmt::format(
+        "{}: a baseline of format 2 names its suites, in a line such as 'covers image,blas'",
+        path));
+  }
 }
 
-void Baseline::mark(Record& record) const {
-  record.known.clear();
-  if (record.status == Status::skip) {
-    return;
+void Baseline::add(Entry entry) {
+  entry.number = index_.add(entry.selector, entry.impl);
+  listings_.resize(index_.size());
+  Listing& listing = listings_[entry.number];
+  listing.statuses.insert(entry.statuses.begin(), entry.statuses.end());
+  listing.ran = listing.ran || entry.lists_runs();
+  entries_.push_back(std::move(entry));
+}
+
+std::vector<std::size_t> Baseline::matching(const CaseId& id, const std::string& impl) const {
+  return index_.matching(id, lowercase(impl));
+}
+
+void Baseline::mark(const RunHeader& header, Record& record) const {
+  Listing all;
+  for (const std::size_t number : matching(record.id, record.impl)) {
+    all.statuses.insert(listings_[number].statuses.begin(), listings_[number].statuses.end());
+    all.ran = all.ran || listings_[number].ran;
   }
-  const std::string impl = lowercase(record.impl);
-  const std::string_view suite = record.id.suite();
-  const std::string_view test = record.id.test();
+  // Whoever names a suite wants its verdict, whatever the baseline covers.
+  const bool counts = !header.all_suites || covered_suites_.empty() ||
+                      covered_suites_.contains(std::string(record.id.suite()));
+  record.known.assign(all.statuses.begin(), all.statuses.end());
+  if (record.status == Status::skip && !(all.ran && counts)) {
+    record.known.clear();
+  } else if (record.status == Status::skip && record.known.empty()) {
+    record.known = {Status::pass};
+  }
+  record.uncovered = !counts && record.status != Status::error && !record.is_as_expected();
+}
+
+std::vector<Record> Baseline::vanished(const RunHeader& header,
+                                       const std::vector<CaseId>& present) const {
+  const std::set<std::string> whole = whole_test_files(header);
+  // As selectors, since a line that was typed by hand may leave keys out.
+  SelectorIndex index;
+  std::vector<Record> records;
   for (const Entry& entry : entries_) {
-    if (entry.selector.matches_test(suite, test) && entry.impl == impl &&
-        entry.selector.matches(record.id)) {
-      record.known.insert(record.known.end(), entry.statuses.begin(), entry.statuses.end());
-    }
-  }
-}
-
-void BaselineWriter::add(const RunHeader& header) {
-  add_unique(devices_, join(split(printable(describe_device(header.device)), '\n'), " "));
-}
-
-void BaselineWriter::add(const Record& record) {
-  if (record.status != Status::skip) {
-    seen_[{record.impl, record.id.str()}].insert(record.status);
-  }
-}
-
-std::size_t BaselineWriter::size() const {
-  return std::count_if(seen_.begin(), seen_.end(),
-                       [](const auto& entry) { return !statuses_to_list(entry.second).empty(); });
-}
-
-std::string BaselineWriter::text() const {
-  std::map<std::pair<std::string, std::string>, Words> ids;  // by implementation and statuses
-  for (const auto& [key, seen] : seen_) {
-    if (const std::string statuses = statuses_to_list(seen); !statuses.empty()) {
-      ids[{key.first, statuses}].push_back(key.second);
-    }
-  }
-  std::map<std::pair<std::string, std::string>, Words> lines;  // by selector and implementation
-  for (const auto& [key, list] : ids) {
-    for (const std::string& selector : merge_ids(list)) {
-      lines[{selector, key.first}] = {fmt::format("{:<7} {} {}", key.second, key.first, selector)};
-    }
-  }
-
-  Words text = old_.loose_comments();
-  for (const Baseline::Entry& entry : old_.entries()) {
-    if (entry.comments.empty()) {
+    const auto is_whole = [&](const std::string& test) { return whole.contains(test); };
+    if (!entry.lists_runs() || !entry.is_of_test_files() ||
+        entry.selector.values("size") != nullptr ||
+        !std::ranges::all_of(entry.selector.tests, is_whole)) {
       continue;
     }
-    const auto heir = std::find_if(lines.begin(), lines.end(), [&](const auto& line) {
-      return lowercase(line.first.second) == entry.impl &&
-             entry.selector.matches(first_case(line.first.first));
-    });
-    Words& home = heir != lines.end() ? heir->second : text;
-    home.insert(home.end() - (heir != lines.end() ? 1 : 0), entry.comments.begin(),
-                entry.comments.end());
+    for (CaseId& id : spelled_out(entry.selector)) {
+      if (index.add(Selector::parse(id.str())) == records.size()) {
+        records.push_back(
+            {std::move(id), entry.impl, Status::skip, "its test file no longer has the case"});
+      }
+    }
   }
-  text.emplace_back(version_line);
-  for (const std::string& device : devices_) {
-    text.push_back(std::string(device_comment) + device);
+  for (const CaseId& id : present) {
+    for (const std::size_t number : index.matching(id)) {
+      records[number].status = Status::pass;
+    }
   }
-  for (const auto& [key, block] : lines) {
-    text.insert(text.end(), block.begin(), block.end());
+  std::erase_if(records, [](const Record& record) { return record.status == Status::pass; });
+  for (Record& record : records) {
+    mark(header, record);
   }
-  return join(text, "\n") + "\n";
+  return records;
 }
 
 }  // namespace clvet

@@ -1,4 +1,5 @@
-// Known failures, as a text file that people read, edit and keep under version control.
+// Known failures and the cases that ran, as a text file that people read, edit and keep under
+// version control. docs/ci.md gives the format.
 #pragma once
 
 #include <map>
@@ -8,56 +9,83 @@
 
 #include "harness/test.hpp"
 #include "record/record.hpp"
-#include "record/selector.hpp"
+#include "record/selector_index.hpp"
 
 namespace clvet {
+
+namespace baseline_syntax {
+
+constexpr std::string_view name = "clvet-baseline";
+constexpr std::string_view covers = "covers";
+constexpr std::string_view ran = "ran";
+// These two comments are clvet's own, and are written afresh each time.
+constexpr std::string_view device_comment = "# Device: ";
+constexpr std::string_view ran_comment =
+    "# These ran, and passed unless they are listed above. It is a change if one is skipped.";
+
+}  // namespace baseline_syntax
 
 // The first of the cases that a merged selector stands for.
 CaseId first_case(const std::string& selector);
 
+// An id for each combination of the selector's alternatives, which are cases if it gives every key.
+// Empty if it names no test, or if there would be more than a million.
+std::vector<CaseId> spelled_out(const Selector& selector);
+
 class Baseline {
  public:
-  // "STATUS[,STATUS...] IMPL SELECTOR [# comment]"
+  // "STATUS[,STATUS...] IMPL SELECTOR [# comment]", or "ran IMPL SELECTOR".
   struct Entry {
-    std::vector<Status> statuses;
+    std::set<Status> statuses;  // none for a `ran` line
     std::string impl;
     Selector selector;
-    Words comments;  // the lines above it, and the end of its own
+    std::string line;        // as it was typed
+    Words comments;          // the lines above it
+    std::size_t number = 0;  // shared by the entries with one implementation and selector
+
+    bool lists_runs() const { return statuses.empty(); }
+    bool is_of_test_files() const;
+  };
+
+  // All that the entries with one number say.
+  struct Listing {
+    std::set<Status> statuses;
+    bool ran = false;
   };
 
   Baseline() = default;
   // Throws a UsageError that names the line.
   Baseline(const Suites& suites, const std::string& path);
 
-  // Sets `record.known`.
-  void mark(Record& record) const;
+  // Sets `record.known` and `record.uncovered`.
+  void mark(const RunHeader& header, Record& record) const;
+
+  // A skip for each case that ran and is not among `present`, though the run took its whole test
+  // file. A built-in case cannot vanish: what a device lacks has a record too.
+  std::vector<Record> vanished(const RunHeader& header, const std::vector<CaseId>& present) const;
+
+  // The numbers of the entries that match.
+  std::vector<std::size_t> matching(const CaseId& id, const std::string& impl) const;
+  const std::vector<Listing>& listings() const { return listings_; }
 
   const std::vector<Entry>& entries() const { return entries_; }
+  const std::set<std::string>& covered_suites() const { return covered_suites_; }
+  const Words& devices() const { return devices_; }
   // Those that stand above the version line or below the last entry.
   const Words& loose_comments() const { return loose_comments_; }
 
  private:
+  void add(Entry entry);
+
   std::vector<Entry> entries_;
+  SelectorIndex index_;
+  std::vector<Listing> listings_;         // by number
+  std::set<std::string> covered_suites_;  // none if there is no baseline
+  Words devices_;
   Words loose_comments_;
 };
 
-// Makes a baseline of the findings of one or more runs.
-class BaselineWriter {
- public:
-  // The old one's comments are kept, above the same cases if those still fail.
-  explicit BaselineWriter(Baseline old) : old_(std::move(old)) {}
-
-  void add(const RunHeader& header);
-  void add(const Record& record);
-
-  std::size_t size() const;
-  std::string text() const;
-
- private:
-  Baseline old_;
-  Words devices_;
-  std::map<std::pair<std::string, std::string>, std::set<Status>>
-      seen_;  // by implementation and id
-};
+// The tests of those test files of which the run checks every case.
+std::set<std::string> whole_test_files(const RunHeader& header);
 
 }  // namespace clvet

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <unordered_map>
 #include <vector>
 
 #include "harness/test.hpp"
@@ -22,19 +23,34 @@ using Selection = std::vector<Selected>;
 // The suites' cases. A test's are listed when they are first needed, and only once.
 class Catalogue {
  public:
-  explicit Catalogue(const Suites& suites) : suites_(suites) {}
+  explicit Catalogue(const Suites& suites);
 
   const std::vector<CaseId>& cases(const Test& test);
+  // The tests that the selector names, without their cases.
+  Selection tests_of(const Selector& selector) const;
+  // The test's benchmarks that the selector matches.
+  std::vector<CaseId> benchmarks(const Selected& part, const Selector& selector);
 
+  Selector without_aliases(Selector selector) const;
   // Throws UsageError if the selector has a word that no case has.
   void require_known(const Selector& selector, Mode mode);
-  // Also if no one case matches it whole.
-  void require_match(const Selector& selector, Mode mode);
+  // For a selector of known words that no one case matches whole.
+  [[noreturn]] void refuse_unmatched(const Selector& selector, Mode mode);
 
  private:
+  struct Vocabulary {
+    std::vector<Axis> axes;
+    std::unordered_map<std::string, std::size_t> places;  // of each "key=value" on its axis
+  };
+
+  const Vocabulary& vocabulary(const Test& test, Mode mode);
+  void require_known_names(const Selector& selector) const;
+
   const Suites& suites_;
+  std::unordered_map<std::string, Selected> tests_;       // by "suite/test"
+  std::unordered_map<std::string, std::string> aliases_;  // by "suite/alias"
   std::map<const Test*, std::vector<CaseId>> cases_;
-  std::map<const Test*, std::vector<Axis>> vocabularies_;
+  std::map<std::pair<const Test*, Mode>, Vocabulary> vocabularies_;
 };
 
 // Each case once, in the suites' order; no selectors select every case. Throws UsageError for a

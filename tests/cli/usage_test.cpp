@@ -51,12 +51,13 @@ TEST(Usage, ASlipGetsStatusTwoAndTheNearestNames) {
 }
 
 TEST(Usage, ARunThatCannotStartKeepsTheOldResults) {
-  const std::string path = write_file("old.jsonl", "precious");
+  const std::string results = R"({"format":1,"version":"precious"})";
+  const std::string path = write_file("old.jsonl", results);
   EXPECT_EQ(clvet("check --device nonesuch --results old.jsonl").status, 2);
   const Outcome missing = clvet("check blas --impl clblas:libnonesuch.so --results old.jsonl");
   EXPECT_EQ(missing.status, 3);
   EXPECT_THAT(missing.err, HasSubstr("clblas cannot be loaded: libnonesuch.so"));
-  EXPECT_EQ(read_file(path), "precious");
+  EXPECT_EQ(read_file(path), results);
 }
 
 TEST(List, TakesKeysInAnyOrderAndCaseAndNeedsNoDevice) {

@@ -4,7 +4,7 @@
 
 #include <fstream>
 
-#include "runner/baseline.hpp"
+#include "runner/baseline_writer.hpp"
 #include "runner/descriptor.hpp"
 #include "runner/selection.hpp"
 #include "suites/user/npy.hpp"
@@ -40,7 +40,9 @@ std::vector<CaseId> gemm_cases() {
 Suites small_suites() {
   const Benchmark benchmark = {
       .variants = {{"type", {"f32", "f64"}}}, .dimensions = {"M", "N"}, .ladder = {"64"}};
-  return {{"blas", {{.name = "gemm", .cases = gemm_cases, .benchmark = benchmark}}}};
+  return {{"blas", {{.name = "gemm", .cases = gemm_cases, .benchmark = benchmark}}},
+          {"image"},
+          {"color"}};
 }
 
 template <class Parse>
@@ -75,13 +77,14 @@ std::vector<bool> listed_as_failing(const Baseline& baseline) {
   std::vector<bool> listed;
   for (const CaseId& id : gemm_cases()) {
     Record record = {id, "clblast", Status::fail};
-    baseline.mark(record);
-    listed.push_back(contains(record.known, Status::fail));
+    baseline.mark({}, record);
+    listed.push_back(record.is_as_expected());
   }
   return listed;
 }
 
-// Writing what it lists, with its comments, must give a baseline that lists the same.
+// Writing it again from some of the cases, as it lists them, must give a baseline that lists the
+// same.
 bool takes_baseline(const std::string& text) {
   const Suites suites = small_suites();
   Baseline baseline;
@@ -89,11 +92,12 @@ bool takes_baseline(const std::string& text) {
     return false;
   }
   const std::vector<bool> listed = listed_as_failing(baseline);
-  BaselineWriter writer(baseline);
-  for (std::size_t i = 0; i < listed.size(); ++i) {
-    writer.add(Record{gemm_cases()[i], "clblast", listed[i] ? Status::fail : Status::pass});
+  Observations seen;
+  for (std::size_t i = 0; i + 1 < listed.size(); ++i) {
+    seen.add(Record{gemm_cases()[i], "clblast", listed[i] ? Status::fail : Status::pass});
   }
-  require(listed_as_failing(Baseline(suites, MemoryFile(writer.text()).path())) == listed,
+  const MemoryFile written(renew_baseline(suites, baseline, seen).text);
+  require(listed_as_failing(Baseline(suites, written.path())) == listed,
           "a baseline changed when it was written again");
   return true;
 }
@@ -136,7 +140,8 @@ std::vector<Parser> parsers() {
       {"baseline",
        takes_baseline,
        {"# above\r\nclvet-baseline 1\r\nfail,crash clblast blas/gemm/type=f32 # why\r\n",
-        "clvet-baseline 1\n# Device: one\nflaky kernel user/a/n=1\nfail clblast blas/trans=nn\n"}},
+        "clvet-baseline 1\n# Device: one\nflaky kernel user/a/n=1\nfail clblast blas/trans=nn\n",
+        "clvet-baseline 2\ncovers blas,user\nfail clblast blas/type=f64\nran clblast blas/gemm\n"}},
       {"npy",
        takes_npy,
        {npy_file("<f4", "2, 3", std::string(24, 'a')), npy_file("|b1", "", "b"),

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "record/selector_index.hpp"
 #include "suites/suites.hpp"
 #include "support/property.hpp"
 #include "text/usage_error.hpp"
@@ -56,6 +57,33 @@ TEST(Selector, NeedsTheWholeKeyAndTheWholeValue) {
   EXPECT_FALSE(Selector::parse("blas/type=f3").matches(id));
   EXPECT_FALSE(Selector::parse("blas/layout=col").matches(id));
   EXPECT_FALSE(Selector::parse("blas/gem").matches(id));
+}
+
+TEST(SelectorIndex, FindsJustTheSelectorsThatMatch) {
+  const Words parts = {"", "/x=1", "/x=2,1", "/y=2", "/y=1,3/x=3", "/x=1/y=2", "/y=2/x=1", "/z=1"};
+  SelectorIndex index;
+  std::vector<Selector> selectors;
+  for (const std::string stem : {"a", "a,b", "a/t", "b/u,t"}) {
+    for (const std::string& part : parts) {
+      selectors.push_back(Selector::parse(stem + part));
+      ASSERT_EQ(index.add(selectors.back()), selectors.size() - 1);
+    }
+  }
+  EXPECT_EQ(index.add(selectors[5]), 5);
+  for (const CaseId& stem : {CaseId("a/t"), CaseId("a/u"), CaseId("b/u"), CaseId("c/t")}) {
+    for (const CaseId& id : combinations(stem, {{"x", {"1", "2", "3"}}, {"y", {"1", "2"}}})) {
+      std::vector<std::size_t> expected;
+      for (std::size_t i = 0; i < selectors.size(); ++i) {
+        if (selectors[i].matches(id)) {
+          expected.push_back(i);
+        }
+      }
+      std::vector<std::size_t> found = index.matching(id);
+      std::sort(found.begin(), found.end());
+      EXPECT_EQ(found, expected) << id.str();
+      EXPECT_TRUE(index.matching(id, "another scope").empty());
+    }
+  }
 }
 
 TEST(Selector, AnyTextIsRefusedOrMatchesItsFirstAlternatives) {

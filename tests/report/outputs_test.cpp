@@ -52,6 +52,52 @@ TEST(Junit, HasATestCaseForEachRecordAndFailsAsTheStatusDoes) {
               AllOf(HasSubstr("an input"), HasSubstr("clvet check image/fill/n=fail")));
 }
 
+TEST(Junit, HasAnErrorForEveryKindOfIncompleteness) {
+  RunHeader half = made_up_header();
+  half.shard = {1, 2};
+  RunHeader of_two = made_up_header();
+  of_two.records = 2;
+  write_run("half.jsonl", {passing("image/a")}, half);
+  write_run("short.jsonl", {passing("image/a")}, of_two);
+  write_run("bare.jsonl", {}, of_two);
+  write_run("twice.jsonl", {passing("image/a"), passing("image/a")}, of_two);
+  write_run("skips.jsonl", {skipping("image/a")});
+  write_file("cut.jsonl", read_file(scratch() / "short.jsonl") + "{\"id\":");
+  for (const auto& [arguments, status, cause] :
+       std::vector<std::tuple<std::string, int, std::string>>{
+           {"report half.jsonl", 2, "Shard 2/2 is missing"},
+           {"report half.jsonl half.jsonl", 2, "Shard 1/2 is repeated"},
+           {"report short.jsonl", 3, "with 1 of 2 records"},
+           {"report bare.jsonl", 3, "with 0 of 2 records"},
+           {"report twice.jsonl", 3, "only 1 of its 2 records"},
+           {"report skips.jsonl", 3, "Nothing was checked"},
+           {"report cut.jsonl", 2, "cut short"},
+           {"check blas --impl clblas:libnonesuch.so", 3, "cannot be loaded"}}) {
+    EXPECT_EQ(clvet(arguments + " --junit junit.xml").status, status) << arguments;
+    EXPECT_EQ(xpath("concat(/*/@errors, sum(//testsuite/@errors), count(//testcase/error))"), "111")
+        << arguments;
+    EXPECT_THAT(xpath("string(//error/@message)"), HasSubstr(cause));
+  }
+}
+
+TEST(Report, NamesThePathAndTheTuningThatRanAndEachWarningOnce) {
+  const auto served = [](const std::string& id, const Configuration& configuration) {
+    return Record{.id = CaseId(id), .impl = "mine", .configuration = configuration};
+  };
+  const Configuration usual = {"gpu", "built-in", {"a damaged <file>"}};
+  write_run("run.jsonl", {served("blas/a", usual), served("blas/b", {"gpu", "built-in"}),
+                          served("blas/c", {"ampere", "x.tuning"}), served("color/a", usual)});
+  const Outcome run = clvet("report run.jsonl --html page.html --results merged.jsonl");
+  const auto names_all =
+      AllOf(HasSubstr("mine in blas: path gpu, tuning built-in (2 cases)"),
+            HasSubstr("mine in blas: path ampere, tuning x.tuning (1 case)"),
+            HasSubstr("mine in color: path gpu, tuning built-in"), HasSubstr("mine: a damaged "),
+            Not(ContainsRegex("a damaged.*a damaged")));
+  EXPECT_THAT(run.out, names_all);
+  EXPECT_THAT(read_file(scratch() / "page.html"), AllOf(names_all, Not(HasSubstr("<file>"))));
+  EXPECT_EQ(clvet("report merged.jsonl").out, run.out);
+}
+
 TEST(Markup, TextStaysText) {
   Record record = failing("image/<i>/key=<u>&", hostile_text);
   record.log = record.failure->input = record.impl = hostile_text;
@@ -155,12 +201,13 @@ TEST(Report, NeverWritesOverResultsAndSaysWhenTheDiskIsFull) {
     EXPECT_EQ(run.status, 3) << option;
     EXPECT_THAT(run.err, HasSubstr("No space left")) << option;
   }
-  write_file("old.html", "precious");
+  clvet("report b.jsonl --html old.html");
+  const std::string old_page = read_file(scratch() / "old.html");
   EXPECT_EQ(shell("trap '' XFSZ; ulimit -f 2; " + shell_quote(built("clvet")) +
                   " report a.jsonl --html old.html")
                 .status,
             3);
-  EXPECT_EQ(read_file(scratch() / "old.html"), "precious");
+  EXPECT_EQ(read_file(scratch() / "old.html"), old_page);
 }
 
 TEST(Compare, SaysWhatBrokeWasMendedAppearedAndVanished) {
@@ -184,6 +231,20 @@ TEST(Compare, SaysWhatBrokeWasMendedAppearedAndVanished) {
   EXPECT_EQ(clvet("compare old.jsonl policy.jsonl --fail-on spec").status, 0);
   write_run("other.jsonl", {passing("blas/a")});
   EXPECT_THAT(clvet("compare old.jsonl other.jsonl").err, HasSubstr("no case in common"));
+}
+
+TEST(Compare, NamesLostCoverageAndCountsItOnRequest) {
+  write_run("old.jsonl",
+            {passing("image/a"), passing("image/b"), failing("image/c"), passing("image/d")});
+  write_run("new.jsonl", {passing("image/a"), skipping("image/b"), skipping("image/c")});
+  const Outcome run = clvet("compare old.jsonl new.jsonl");
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.out, HasSubstr("image/b (driver) passed before; now skipped: no such format"));
+  EXPECT_THAT(lines_of(run.out).back(),
+              HasSubstr("lost coverage: 1 case that passed is now skipped, 1 case that failed is "
+                        "now skipped, 1 case that ran is now absent"));
+  EXPECT_EQ(clvet("compare old.jsonl new.jsonl --fail-on-lost").status, 1);
+  EXPECT_EQ(clvet("compare new.jsonl new.jsonl --fail-on-lost").status, 0);
 }
 
 TEST(Compare, CallsATimeSlowerOnlyBeyondTheNoise) {

@@ -27,6 +27,10 @@ inline Record crashing(const std::string& id) {
   return {CaseId(id), "driver", Status::crash, "the worker was killed by signal 6 (Aborted)"};
 }
 
+inline Record skipping(const std::string& id) {
+  return {CaseId(id), "driver", Status::skip, "no such format"};
+}
+
 // Nine samples that lie within `noise`, a share, of `seconds`.
 inline Record timed(const std::string& id, double seconds, double noise = 0.01, double copy = 1) {
   Timing timing = {{1e9, 0}};

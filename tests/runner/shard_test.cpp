@@ -107,6 +107,8 @@ TEST(Resume, GoesOnFromAnyByteAndRerunsNothing) {
   const std::size_t last_line = whole.rfind('\n', whole.size() - 2) + 1;
   for (const std::string& kept :
        {whole.substr(0, 5), whole.substr(0, whole.size() / 2), whole.substr(0, last_line - 1),
+        whole.substr(0, last_line - 1) + std::string(4096, '\0'),
+        whole.substr(0, whole.find('\n')) + std::string(3 << 20, '\0'),
         whole.substr(0, last_line + 9) + std::string(3 << 20, '\0')}) {
     write_file("kept.jsonl", kept);
     const Outcome resumed = check("--results kept.jsonl --resume");
@@ -118,6 +120,29 @@ TEST(Resume, GoesOnFromAnyByteAndRerunsNothing) {
   write_file("kept.jsonl", whole.substr(0, whole.size() - 1));
   EXPECT_EQ(clvet("check " + sharded_cases + "--results kept.jsonl --resume").out, unbroken.out);
   EXPECT_EQ(read_file(scratch() / "kept.jsonl"), whole);
+}
+
+TEST(Resume, ASecondWriterIsRefusedWhileTheFirstRuns) {
+  const std::string program = shell_quote(built("clvet"));
+  const std::string run =
+      program +
+      " check "
+      "image/read/dim=2d/order=rgba/type=float/sampler=argument/filter=linear/coord=normalized ";
+  clvet("check image/fill/dim=3d/order=rgba/type=float --results other.jsonl");
+  // The first run replaces an old file, and must carry its lock over to the new one.
+  const Outcome outcome = shell(
+      fmt::format(
+          "rm -f stuck; cp other.jsonl busy.jsonl; {0} --results busy.jsonl >/dev/null & first=$!\n"
+          "for i in $(seq 1200); do [ -s stuck ] && break; sleep 0.1; done\n"
+          "{0} --results busy.jsonl --resume; echo $?; {0} --results ./busy.jsonl; echo $?\n"
+          "{1} report other.jsonl --results busy.jsonl; echo $?\n"
+          "kill -KILL $first; wait $first",
+          run, program),
+      plant("hang") + Variables{{"CLVET_PLANT_MARKER", scratch() / "stuck"}});
+  EXPECT_EQ(outcome.out, "2\n2\n2\n");
+  EXPECT_THAT(outcome.err, HasSubstr("another run of clvet is writing 'busy.jsonl'"));
+  EXPECT_THAT(clvet("report busy.jsonl").out, HasSubstr("is unfinished, with 3 of 5 records"));
+  EXPECT_EQ(clvet("report other.jsonl --results busy.jsonl").status, 0);
 }
 
 TEST(Resume, TimesOnlyWhatIsLeftOfABenchmark) {
@@ -139,6 +164,8 @@ TEST(Resume, RefusesAnotherRunsFileAndLeavesItAlone) {
            {results, "--shard 1/2", "another shard"},
            {results, "image/info", "another selection"},
            {results + "\n{}\n", "", "kept.jsonl:3: "},
+           {std::string("\0\1", 2), "", "kept.jsonl:1: it is not UTF-8 text"},
+           {R"({"format":"png"})", "", "kept.jsonl:1: it has format"},
            {"my notes", "", "kept.jsonl:1: it is not a JSON object"}}) {
     write_file("kept.jsonl", text);
     const Outcome resumed = clvet(fmt::format("{}--resume {}", run, options));

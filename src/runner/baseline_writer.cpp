@@ -1,0 +1,325 @@
+#include "runner/baseline_writer.hpp"
+
+#include <tuple>
+#include <utility>
+
+#include "runner/selection.hpp"
+#include "text/format.hpp"
+
+namespace clvet {
+namespace {
+
+// So that no line grows past the length that can be read back.
+constexpr std::ptrdiff_t most_alternatives = 1000;
+
+// Joins ids that differ in one key alone, for each key in turn. The selectors that come of it match
+// just the cases that went in: none is wider than what was seen.
+Words merge_ids(const Words& ids) {
+  std::vector<Words> rows;
+  std::size_t longest = 0;
+  for (const std::string& id : ids) {
+    longest = std::max(longest, rows.emplace_back(split(id, '/')).size());
+  }
+  for (std::size_t column = longest; column-- > 2;) {
+    std::map<Words, Words> values_by_rest;
+    for (Words& row : rows) {
+      std::string value;
+      if (column < row.size()) {
+        const std::size_t start = row[column].find('=') + 1;
+        value = row[column].substr(start);
+        row[column].resize(start);
+      }
+      values_by_rest[row].push_back(value);
+    }
+    rows.clear();
+    for (auto& [rest, values] : values_by_rest) {
+      std::sort(values.begin(), values.end());
+      for (auto first = values.begin(); first != values.end();) {
+        const auto last = first + std::min(most_alternatives, values.end() - first);
+        if (Words& row = rows.emplace_back(rest); column < row.size()) {
+          row[column] += join(Words(first, last), ",");
+        }
+        first = last;
+      }
+    }
+  }
+  Words selectors;
+  for (const Words& row : rows) {
+    selectors.push_back(join(row, "/"));
+  }
+  return selectors;
+}
+
+// Empty for a case with no finding. One that passed in another run is flaky.
+std::string statuses_to_list(const std::set<Status>& seen) {
+  Words names;
+  for (const Status status : seen) {
+    if (is_finding(status)) {
+      names.emplace_back(name_of(status));
+    }
+  }
+  const bool is_flaky =
+      seen.contains(Status::flaky) || (!names.empty() && seen.contains(Status::pass));
+  return is_flaky ? std::string(name_of(Status::flaky)) : join(names, ",");
+}
+
+// After a hang the runner skips the cases like it, and which of them hangs first depends on the
+// order. So a case that hangs is not promised to run.
+bool always_runs(const std::set<Status>& seen) {
+  return !seen.contains(Status::skip) && !seen.contains(Status::timeout);
+}
+
+bool has_same_keys(const Selector& selector, const CaseId& id) {
+  return std::ranges::equal(
+      selector.constraints, id.pairs(),
+      [](const Axis& axis, const auto& pair) { return axis.key == pair.first; });
+}
+
+class Renewal {
+ public:
+  Renewal(const Suites& suites, const Baseline& old, const Observations& seen)
+      : catalogue_(suites), old_(old), seen_(seen), contacts_(old.listings().size()) {}
+
+  WrittenBaseline run() {
+    for (const Baseline::Entry& entry : old_.entries()) {
+      contacts_[entry.number].selector = &entry.selector;
+    }
+    take_observed();
+    for (const Baseline::Entry& entry : old_.entries()) {
+      carry_over(entry);
+    }
+    take_rest_of_built_in();
+    merge();
+    result_.text = text();
+    if (has_kept_) {
+      result_.notes.emplace_back("Kept what the baseline said of cases that these results lack.");
+    }
+    return std::move(result_);
+  }
+
+ private:
+  // How the observed cases meet the old entries with one number.
+  struct Contact {
+    const Selector* selector = nullptr;
+    bool is_touched = false;
+    bool gives_every_key = true;
+    std::set<Status> seen = {};
+    bool uses_catalogue = false;
+  };
+  // Failures come first, since they are what people read.
+  using Place = std::tuple<bool, std::string, std::string>;  // `ran`, selector, implementation
+  struct Line {
+    std::string text;
+    Words comments = {};
+  };
+
+  void take_observed() {
+    std::size_t lost = 0;
+    for (const auto& [key, seen] : seen_.statuses) {
+      const CaseId id(key.second);
+      bool ran = false;
+      for (const std::size_t number : old_.matching(id, key.first)) {
+        Contact& contact = contacts_[number];
+        contact.is_touched = true;
+        contact.gives_every_key = contact.gives_every_key && has_same_keys(*contact.selector, id);
+        contact.seen.insert(seen.begin(), seen.end());
+        ran = ran || old_.listings()[number].ran;
+      }
+      if (const std::string statuses = statuses_to_list(seen); !statuses.empty()) {
+        ids_[{statuses, key.first}].push_back(key.second);
+        ++result_.failures;
+      } else if (seen.contains(Status::pass)) {
+        ++result_.passes;
+      }
+      if (always_runs(seen)) {
+        ids_[{std::string(baseline_syntax::ran), key.first}].push_back(key.second);
+      }
+      lost += ran && seen.contains(Status::skip) ? 1 : 0;
+    }
+    if (lost > 0) {
+      result_.notes.push_back(
+          fmt::format("The baseline no longer expects {} to run, which these results skip.",
+                      counted(lost, "case")));
+    }
+  }
+
+  bool is_replaced_whole(const Baseline::Entry& entry) const {
+    const Words& tests = entry.selector.tests;
+    return entry.is_of_test_files() && entry.selector.values("size") == nullptr && !tests.empty() &&
+           std::ranges::all_of(tests, [&](const std::string& test) {
+             return seen_.whole_test_files.contains(test);
+           });
+  }
+
+  // Keeps what the entry says of the cases that were not observed.
+  void carry_over(const Baseline::Entry& entry) {
+    Contact& contact = contacts_[entry.number];
+    if (is_replaced_whole(entry)) {
+      replaced_.push_back(&entry);
+    } else if (!contact.is_touched) {
+      keep(entry);
+    } else if (!entry.is_of_test_files() && entry.selector.values("size") == nullptr) {
+      contact.uses_catalogue = true;
+      for (const Selected& part : catalogue_.tests_of(entry.selector)) {
+        built_in_tests_.emplace(entry.impl, part.test);
+      }
+      replaced_.push_back(&entry);
+    } else {
+      carry_over_by_selector(entry, contact);
+    }
+  }
+
+  // There is no list of a test file's cases here, nor of a benchmark's sizes.
+  void carry_over_by_selector(const Baseline::Entry& entry, const Contact& contact) {
+    const std::vector<CaseId> ids =
+        contact.gives_every_key ? spelled_out(entry.selector) : std::vector<CaseId>{};
+    const bool is_refuted = entry.lists_runs() ? contact.seen.contains(Status::skip)
+                                               : contact.seen.contains(Status::pass) &&
+                                                     !entry.statuses.contains(Status::flaky);
+    if (ids.empty() && !is_refuted) {
+      keep(entry);
+      return;
+    }
+    if (ids.empty()) {
+      result_.notes.push_back(
+          fmt::format("Dropped the line '{}', which no longer holds. It may have listed cases that "
+                      "these results lack.",
+                      entry.line));
+    }
+    for (const CaseId& id : ids) {
+      keep_unless_observed({entry.impl, id.str()}, old_.listings()[entry.number]);
+    }
+    replaced_.push_back(&entry);
+  }
+
+  void take_rest_of_built_in() {
+    for (const auto& [impl, test] : built_in_tests_) {
+      for (const CaseId& id : catalogue_.cases(*test)) {
+        for (const std::size_t number : old_.matching(id, impl)) {
+          if (contacts_[number].uses_catalogue) {
+            keep_unless_observed({impl, id.str()}, old_.listings()[number]);
+          }
+        }
+      }
+    }
+  }
+
+  void keep(const Baseline::Entry& entry) {
+    lines_.emplace(Place{entry.lists_runs(), entry.selector.text, entry.impl},
+                   Line{entry.line, entry.comments});
+    has_kept_ = true;
+  }
+
+  void keep_unless_observed(const Observations::Case& key, const Baseline::Listing& listing) {
+    if (!seen_.statuses.contains(key)) {
+      Baseline::Listing& kept = unobserved_[key];
+      kept.statuses.insert(listing.statuses.begin(), listing.statuses.end());
+      kept.ran = kept.ran || listing.ran;
+      has_kept_ = true;
+    }
+  }
+
+  void merge() {
+    for (const auto& [key, listing] : unobserved_) {
+      if (!listing.statuses.empty()) {
+        ids_[{statuses_to_list(listing.statuses), key.first}].push_back(key.second);
+      }
+      if (listing.ran) {
+        ids_[{std::string(baseline_syntax::ran), key.first}].push_back(key.second);
+      }
+    }
+    for (const auto& [key, ids] : ids_) {
+      const auto& [statuses, impl] = key;
+      for (const std::string& selector : merge_ids(ids)) {
+        lines_.emplace(Place{statuses == baseline_syntax::ran, selector, impl},
+                       Line{fmt::format("{:<7} {} {}", statuses, seen_.labels.at(impl), selector)});
+      }
+    }
+  }
+
+  // Puts the comments of each replaced entry above the first line with its cases, and returns those
+  // that have no such line.
+  Words rehome_comments() {
+    std::map<std::pair<bool, std::size_t>, Line*> heirs;  // by `ran` and the entry's number
+    for (auto& [place, line] : lines_) {
+      const auto& [lists_runs, selector, impl] = place;
+      for (const std::size_t number : old_.matching(first_case(selector), impl)) {
+        heirs.try_emplace({lists_runs, number}, &line);
+      }
+    }
+    Words loose = old_.loose_comments();
+    for (const Baseline::Entry* entry : replaced_) {
+      const auto heir = heirs.find({entry->lists_runs(), entry->number});
+      Words& home = heir != heirs.end() ? heir->second->comments : loose;
+      home.insert(home.end(), entry->comments.begin(), entry->comments.end());
+      if (const std::size_t hash = entry->line.find('#'); hash != std::string::npos) {
+        home.push_back(entry->line.substr(hash));
+      }
+    }
+    return loose;
+  }
+
+  std::string text() {
+    Words text = rehome_comments();
+    text.push_back(fmt::format("{} 2", baseline_syntax::name));
+    Words devices = has_kept_ ? old_.devices() : Words{};
+    for (const std::string& device : seen_.devices) {
+      add_unique(devices, device);
+    }
+    for (const std::string& device : devices) {
+      text.push_back(std::string(baseline_syntax::device_comment) + device);
+    }
+    std::set<std::string> suites = old_.covered_suites();
+    for (const auto& [key, seen] : seen_.statuses) {
+      suites.emplace(CaseId(key.second).suite());
+    }
+    text.push_back(fmt::format("{}  {}", baseline_syntax::covers,
+                               join(Words(suites.begin(), suites.end()), ",")));
+    bool is_among_runs = false;
+    for (const auto& [place, line] : lines_) {
+      if (std::get<0>(place) && !std::exchange(is_among_runs, true)) {
+        text.insert(text.end(), {"", std::string(baseline_syntax::ran_comment)});
+      }
+      text.insert(text.end(), line.comments.begin(), line.comments.end());
+      text.push_back(line.text);
+    }
+    return join(text, "\n") + "\n";
+  }
+
+  Catalogue catalogue_;
+  const Baseline& old_;
+  const Observations& seen_;
+  std::vector<Contact> contacts_;  // by number
+  std::vector<const Baseline::Entry*> replaced_;
+  std::set<std::pair<std::string, const Test*>> built_in_tests_;  // with the implementation
+  std::map<Observations::Case, Baseline::Listing> unobserved_;
+  std::map<std::pair<std::string, std::string>, Words> ids_;  // by statuses and implementation
+  std::multimap<Place, Line> lines_;
+  bool has_kept_ = false;
+  WrittenBaseline result_;
+};
+
+}  // namespace
+
+void Observations::add(const RunHeader& header, bool is_complete) {
+  add_unique(devices, trim(join(split(printable(describe_device(header.device)), '\n'), " ")));
+  if (is_complete) {
+    whole_test_files.merge(clvet::whole_test_files(header));
+  }
+}
+
+void Observations::add(const Record& record) {
+  // A fault of clvet's says nothing of the case.
+  if (record.status != Status::error) {
+    const std::string impl = lowercase(record.impl);
+    labels.try_emplace(impl, record.impl);
+    statuses[{impl, record.id.str()}].insert(record.status);
+  }
+}
+
+WrittenBaseline renew_baseline(const Suites& suites, const Baseline& old,
+                               const Observations& seen) {
+  return Renewal(suites, old, seen).run();
+}
+
+}  // namespace clvet

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "runner/baseline.hpp"
+
+namespace clvet {
+
+// What one or more runs showed.
+struct Observations {
+  using Case = std::pair<std::string, std::string>;  // the implementation in lower case, and the id
+
+  std::map<Case, std::set<Status>> statuses;
+  std::map<std::string, std::string> labels;  // as they were typed, by their lower case
+  std::set<std::string> whole_test_files;
+  Words devices;
+
+  // `is_complete` if every case of the run has a verdict.
+  void add(const RunHeader& header, bool is_complete);
+  void add(const Record& record);
+};
+
+struct WrittenBaseline {
+  std::string text;
+  std::size_t failures = 0;  // among the observed cases
+  std::size_t passes = 0;
+  Words notes;  // on what became of the old baseline's lines
+};
+
+// The observed cases as they now are, and every other case as `old` lists it. The old comments are
+// kept, above the same cases if those are still listed.
+WrittenBaseline renew_baseline(const Suites& suites, const Baseline& old, const Observations& seen);
+
+}  // namespace clvet
