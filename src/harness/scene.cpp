@@ -42,11 +42,31 @@ void Scene::expect_number(const Bound& bound, const std::string& what, const Blo
   });
 }
 
+void Scene::apply_citation(Failure& failure, std::size_t wrong) const {
+  const auto citation = std::find_if(citations_.begin(), citations_.end(), [&](const auto& row) {
+    return failure.pattern.starts_with(row.first);
+  });
+  if (citation == citations_.end()) {
+    return;
+  }
+  const Bound& bound = citation->second;
+  // A few wrong values among many may fit a pattern by chance, which is no ground for a firmer
+  // basis.
+  constexpr std::size_t beyond_chance = 4;
+  if (bound.basis < failure.basis && wrong < std::min(beyond_chance, failure.judged)) {
+    failure.pattern.clear();
+    return;
+  }
+  failure.basis = bound.basis;
+  failure.rule = bound.rule;
+}
+
 std::pair<Verdict, std::string> Scene::first_wrong() const {
   for (const auto& [noun, look] : expectations_) {
     Witnesses witnesses;
     look(witnesses);
     if (Verdict verdict = witnesses.tally().verdict(noun)) {
+      apply_citation(*verdict, witnesses.wrong());
       return {std::move(verdict), witnesses.c_verdict()};
     }
   }

@@ -22,6 +22,7 @@ class Witnesses {
  public:
   template <class MakeWitness>
   void note(bool right, MakeWitness witness) {
+    wrong_ += right ? 0 : 1;
     tally_.note(right, [&] { return keep(witness()); });
   }
 
@@ -30,12 +31,14 @@ class Witnesses {
                   const std::function<Swatch(std::size_t)>& swatch);
 
   const Tally& tally() const { return tally_; }
+  std::size_t wrong() const { return wrong_; }
   const std::string& c_verdict() const { return c_verdict_; }
 
  private:
   Tally::Evidence keep(const Witness& witness);
 
   Tally tally_;
+  std::size_t wrong_ = 0;
   std::string c_verdict_;
 };
 
@@ -53,6 +56,10 @@ class Scene : public Trial {
   // One whole number in a block.
   void expect_number(const Bound& bound, const std::string& what, const Block& block,
                      const std::vector<Allowed>& alternatives, std::size_t index = 0);
+  // A failure whose pattern begins with `pattern` breaks this rule, whichever bound caught it.
+  void cite(std::string_view pattern, const Bound& bound) {
+    citations_.emplace_back(pattern, bound);
+  }
 
   std::string describe() const override { return description; }
   void upload() override { script.build(); }
@@ -64,9 +71,11 @@ class Scene : public Trial {
 
  private:
   std::pair<Verdict, std::string> first_wrong() const;
+  void apply_citation(Failure& failure, std::size_t wrong) const;
 
   CaseId id_;
   std::vector<std::pair<std::string, std::function<void(Witnesses&)>>> expectations_;
+  std::vector<std::pair<std::string, Bound>> citations_;
 };
 
 // Adds a trial that `build` will set up when its turn comes.

@@ -72,6 +72,12 @@ std::string Block::element(std::size_t byte) const {
 }
 
 Script::~Script() {
+  // A user event that the script never came to set would keep the queue from finishing.
+  for (const Object& object : objects_) {
+    if (is_cut_short_ && object.type == "cl_event" && object.owned && object.handle != nullptr) {
+      clSetUserEventStatus(static_cast<cl_event>(object.handle), CL_COMPLETE);
+    }
+  }
   // After a failed call, work that uses the blocks may still be queued.
   if (!objects_.empty()) {
     clFinish(device_.queue());
@@ -154,7 +160,12 @@ Term Script::create(const std::string& type, const std::string& name, const Api&
          return head + call_text(function, *shared, head.size()) + ";\n" +
                 fmt::format(fmt::runtime(form), "status");
        },
-       [=, &object, handle = std::move(handler.first)] {
+       [this, function, shared, status, &object, handle = std::move(handler.first)] {
+         // What an earlier round of `repeat` made is still to be released.
+         if (object.handle != nullptr) {
+           objects_.push_back(object);
+         }
+         object.owned = true;
          object.handle = reinterpret_cast<void*>(function.invoke(function.address, shared->data()));
          handle(*status);
        }});
@@ -168,10 +179,17 @@ void Script::release(const Term& object) {
   call(*releaser(found.type), {object});
 }
 
-Term Script::kernel(std::string_view source, const std::string& options, const std::string& name) {
+Term Script::program(std::string_view source, const std::string& options,
+                     const std::string& kernel) {
+  for (const Source& known : sources_) {
+    if (known.text.data() == source.data() && known.options == options && known.kernel == kernel) {
+      return known.program;
+    }
+  }
   Object& program = objects_.emplace_back(Object{distinct("program"), "cl_program"});
   const std::string source_name = distinct("source");
-  sources_.push_back({source_name, source, name, options});
+  sources_.push_back(
+      {source_name, source, kernel, options, Term::variable(program.name, &program.handle)});
   steps_.push_back(
       {[=, &program] {
          return fmt::format(
@@ -180,12 +198,16 @@ Term Script::kernel(std::string_view source, const std::string& options, const s
              program.name, source_name, c_string(options));
        },
        [=, this, &program] { program.handle = device_.kernels().program(source, options); }});
+  return sources_.back().program;
+}
+
+Term Script::kernel(std::string_view source, const std::string& options, const std::string& name) {
+  const Term built = program(source, options, name);
   // A kernel object of its own, since one that is kept would keep its arguments' objects alive.
   const Block& text = blocks_.emplace_back(Block{"", CType::u8, Bytes(name.size() + 1)});
   std::memcpy(blocks_.back().bytes.data(), name.data(), name.size());
-  return create(
-      "cl_kernel", "kernel", API(clCreateKernel),
-      {Term::variable(program.name, &program.handle), {c_string(name), text.bytes.data()}});
+  return create("cl_kernel", "kernel", API(clCreateKernel),
+                {built, {c_string(name), text.bytes.data()}});
 }
 
 void Script::set_argument(const Term& kernel, cl_uint index, const Term& object) {
@@ -208,16 +230,14 @@ void Script::repeat(std::size_t count, const std::function<void()>& add_steps) {
   steps_.push_back({[=] {
                       std::string text;
                       for (const Step& inner : body) {
-                        text += inner.text();
+                        text += inner.text ? inner.text() : "";
                       }
                       return fmt::format("for (int round = 0; round < {}; ++round) {{\n  {}\n}}\n",
                                          count, join(split(trim(text), '\n'), "\n  "));
                     },
                     [=] {
                       for (std::size_t round = 0; round < count; ++round) {
-                        for (const Step& inner : body) {
-                          inner.action();
-                        }
+                        run_steps(body);
                       }
                     }});
 }
@@ -228,12 +248,18 @@ void Script::build() {
   }
 }
 
-void Script::run() {
-  for (const Step& next : steps_) {
+void Script::run_steps(const std::vector<Step>& steps) {
+  for (const Step& next : steps) {
     if (next.action) {
       next.action();
     }
   }
+}
+
+void Script::run() {
+  is_cut_short_ = true;
+  run_steps(steps_);
+  is_cut_short_ = false;
 }
 
 Reproducer Script::as_c(bool one_kernel) const {

@@ -120,7 +120,8 @@ class Script {
 
   // Any other step: `text` in C must do what `action` does.
   void step(std::string text, std::function<void()> action);
-  // Runs the steps that `add_steps` adds, `count` times over.
+  // Runs the steps that `add_steps` adds, `count` times over. The objects of every round live until
+  // the script ends.
   void repeat(std::size_t count, const std::function<void()>& add_steps);
 
   // Both throw OpenclError. `run` builds any program that `build` has not.
@@ -145,9 +146,12 @@ class Script {
     std::string_view text;
     std::string kernel;
     std::string options;
+    Term program;
   };
 
+  static void run_steps(const std::vector<Step>& steps);
   std::string distinct(const std::string& name);
+  Term program(std::string_view source, const std::string& options, const std::string& kernel);
   // What to do with a call's status: as a step, and in C.
   std::pair<std::function<void(cl_int)>, std::string> status_handler(const char* call);
 
@@ -159,6 +163,7 @@ class Script {
   std::vector<Source> sources_;
   std::map<std::string, int> name_counts_;
   Block* tolerated_ = nullptr;
+  bool is_cut_short_ = false;
 };
 
 }  // namespace clvet

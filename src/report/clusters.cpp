@@ -1,12 +1,17 @@
 #include "report/clusters.hpp"
 
+#include <numeric>
 #include <utility>
+
+#include "record/patterns.hpp"
 
 namespace clvet {
 namespace {
 
 // Beyond these, failures are taken to be scattered by the luck of their inputs.
 constexpr std::size_t most_symptoms = 12;
+// Only beyond these, which are more than any report shows, do symptoms of one harm share a cluster.
+constexpr std::size_t most_symptoms_apart = 300;
 constexpr std::size_t most_clusters_of_a_symptom = 6;
 constexpr std::size_t share_beyond_luck = 4;  // one in so many
 // Two clusters may join at the price of one passing case among them for so many failures.
@@ -57,6 +62,8 @@ class Clustering {
     for (std::size_t i = 0; i < groups.size(); ++i) {
       if (i < most_symptoms) {
         split_up(groups[i]);
+      } else if (i < most_symptoms_apart) {
+        add_scattered(groups[i]);
       } else {
         Rows& rows = rare[symptom_at(groups[i].front()).harm];
         rows.insert(rows.end(), groups[i].begin(), groups[i].end());
@@ -70,6 +77,9 @@ class Clustering {
     while (join_a_pair()) {
     }
     dissolve_the_covered();
+    for (Cluster& cluster : clusters_) {
+      narrow(cluster);
+    }
     return std::move(clusters_);
   }
 
@@ -121,9 +131,10 @@ class Clustering {
       return;
     }
     for (Cluster& cluster : cover(rest)) {
-      const Rows vague = cluster.symptom->harm == Harm::wrong_data
-                             ? test_.table.matching(cluster.conditions, vague_)
-                             : Rows{};
+      const Rows vague =
+          !vague_.empty() && test_.may_mix(*cluster.symptom, symptom_at(vague_.front()))
+              ? test_.table.matching(cluster.conditions, vague_)
+              : Rows{};
       // A pattern that few of such cases show is chance.
       if (vague.size() > 3 * cluster.rows.size()) {
         vague_ = united(vague_, cluster.rows);
@@ -143,7 +154,7 @@ class Clustering {
       for (auto b = clusters_.begin(); &*b != &a; ++b) {
         const Conditions core = shared_conditions(a.conditions, b->conditions);
         const bool are_alike =
-            a.symptom == b->symptom || (a.symptom->harm == b->symptom->harm &&
+            a.symptom == b->symptom || (test_.may_mix(*a.symptom, *b->symptom) &&
                                         (a.symptom->is_vague() || b->symptom->is_vague()));
         if (!are_alike || core.empty() || a.conditions.size() != core.size() + 1 ||
             b->conditions.size() != core.size() + 1) {
@@ -169,7 +180,7 @@ class Clustering {
       for (Cluster& other : clusters_) {
         const bool is_alike =
             other.symptom == cluster.symptom ||
-            (other.symptom->is_vague() && cluster.symptom->harm == Harm::wrong_data);
+            (other.symptom->is_vague() && test_.may_mix(*other.symptom, *cluster.symptom));
         if (is_alike && !other.rows.empty() &&
             other.conditions.size() < cluster.conditions.size()) {
           rest = without(
@@ -187,12 +198,72 @@ class Clustering {
     std::erase_if(clusters_, [](const Cluster& cluster) { return cluster.rows.empty(); });
   }
 
+  // Whether `other` has another pattern, and lies within the cluster's conditions although a
+  // further condition would leave out all of it.
+  bool can_be_told_apart(const Cluster& cluster, const Cluster& other) const {
+    const CaseTable& table = test_.table;
+    return cluster.symptom != other.symptom && !cluster.symptom->is_vague() &&
+           !other.symptom->is_vague() && test_.may_mix(*cluster.symptom, *other.symptom) &&
+           table.matching(cluster.conditions, other.rows).size() == other.rows.size() &&
+           table.matching(table.enclose(cluster.rows, other.rows), other.rows).empty();
+  }
+
+  // So far the conditions only leave out passes. This adds those that leave out other failures.
+  void narrow(Cluster& cluster) const {
+    const CaseTable& table = test_.table;
+    Rows rivals = without(test_.rivals_of(*cluster.symptom), cluster.rows);
+    for (const Cluster& other : clusters_) {
+      if (can_be_told_apart(cluster, other)) {
+        rivals = united(rivals, other.rows);
+      }
+    }
+    const std::size_t met = table.matching(cluster.conditions, rivals).size();
+    if (met == 0) {
+      return;
+    }
+    const Rows passes = without(test_.unwanted, table.matching(cluster.conditions, test_.unwanted));
+    Conditions narrower = table.enclose(cluster.rows, united(passes, rivals));
+    // Where luck decides the symptom, conditions leave out a few by chance.
+    if (2 * table.matching(narrower, rivals).size() < met) {
+      cluster.conditions = std::move(narrower);
+    }
+  }
+
   const TestCases& test_;
   Rows vague_;
   std::vector<Cluster> clusters_;
 };
 
 }  // namespace
+
+Rows TestCases::all_rows() const {
+  Rows all(entries.size());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
+bool TestCases::may_mix(const Symptom& a, const Symptom& b) const {
+  // A test file has cases of their own for outputs that are not written.
+  const auto is_open = [&](const Symptom& symptom) {
+    return symptom.describes_values() &&
+           !(is_test_file && symptom.pattern == patterns::not_written);
+  };
+  return &a == &b || (is_open(a) && is_open(b));
+}
+
+Rows TestCases::rivals_of(const Symptom& symptom) const {
+  const auto is_steady = [](const Symptom* one) {
+    return one != nullptr && one->harm != Harm::flaky && one->harm < Harm::mended;
+  };
+  Rows rivals;
+  for (std::uint32_t row = 0; is_steady(&symptom) && row < entries.size(); ++row) {
+    const Symptom* other = entries[row]->symptom;
+    if (is_steady(other) && !may_mix(symptom, *other)) {
+      rivals.push_back(row);
+    }
+  }
+  return rivals;
+}
 
 std::vector<Cluster> find_clusters(const TestCases& test) {
   return Clustering(test).run();

@@ -12,6 +12,13 @@ struct TestCases {
   CaseTable table;
   Rows wanted;    // the failures to be explained
   Rows unwanted;  // what no explanation may cover: the passes, as a rule
+  bool is_test_file = false;
+
+  Rows all_rows() const;
+  // Whether one defect may show as both.
+  bool may_mix(const Symptom& a, const Symptom& b) const;
+  // The failures that conditions for this symptom should leave out, since they fail in another way.
+  Rows rivals_of(const Symptom& symptom) const;
 };
 
 struct Cluster {

@@ -1,7 +1,6 @@
 #include "report/findings.hpp"
 
 #include <bit>
-#include <numeric>
 #include <set>
 
 #include "report/clusters.hpp"
@@ -29,19 +28,27 @@ bool covers(const Conditions& conditions, const Cluster& cluster) {
          table.matching(conditions, cluster.rows).size() == cluster.rows.size();
 }
 
-// They cover it, and take in no more of its test's passes than its own conditions do.
+// They cover it, and take in no more of its test's passes, or of its failures of another kind, than
+// its own conditions do.
 bool explains(const Conditions& conditions, const Cluster& cluster) {
   const TestCases& test = *cluster.test;
-  return covers(conditions, cluster) &&
-         test.table.matching(conditions, test.unwanted).size() <=
-             test.table.matching(cluster.conditions, test.unwanted).size();
+  const auto takes_no_more = [&](const Rows& rows) {
+    return test.table.matching(conditions, rows).size() <=
+           test.table.matching(cluster.conditions, rows).size();
+  };
+  return covers(conditions, cluster) && takes_no_more(test.unwanted) &&
+         takes_no_more(test.rivals_of(*cluster.symptom));
 }
 
-// Two effects are taken for one cause only where the conditions say much.
-bool may_share_cause(const Symptom& a, const Symptom& b, const Conditions& conditions) {
-  const bool one_is_vague = a.is_vague() || b.is_vague();
-  return &a == &b || (a.harm == Harm::wrong_data && b.harm == Harm::wrong_data &&
-                      conditions.size() >= (one_is_vague ? 1 : 2));
+// The less the symptoms say, the more the conditions must: two tests that just give wrong values
+// have nothing in common, and two patterns have less.
+bool may_share_cause(const Family& family, const Cluster& cluster, const Conditions& conditions) {
+  const Symptom& a = *family.symptom;
+  const Symptom& b = *cluster.symptom;
+  if (&a == &b) {
+    return !a.is_vague() || !conditions.empty() || family.tests.contains(cluster.test);
+  }
+  return cluster.test->may_mix(a, b) && conditions.size() >= (a.is_vague() || b.is_vague() ? 1 : 2);
 }
 
 // Whether the cluster belongs to the family, whose conditions are then made to cover it.
@@ -49,12 +56,12 @@ bool admit(Family& family, const Cluster& cluster) {
   const Symptom& symptom = *cluster.symptom;
   const bool has_test = family.tests.contains(cluster.test);
   for (const Conditions& conditions : family.alternatives) {
-    if (may_share_cause(*family.symptom, symptom, conditions) &&
+    if (may_share_cause(family, cluster, conditions) &&
         (has_test ? covers : explains)(conditions, cluster)) {
       return true;
     }
   }
-  if (family.symptom != &symptom) {
+  if (family.symptom != &symptom || !may_share_cause(family, cluster, cluster.conditions)) {
     return false;
   }
   if (std::all_of(family.members.begin(), family.members.end(),
@@ -105,13 +112,11 @@ void add_contrast(Finding& finding, const std::vector<const TestCases*>& tests) 
   const auto usual_depth = depth(*finding.cases.front());
   std::map<std::pair<std::size_t, std::string_view>, Neighbours> neighbours;
   for (const TestCases* test : tests) {
-    Rows all(test->entries.size());
-    std::iota(all.begin(), all.end(), 0);
+    const Rows all = test->all_rows();
     const std::vector<std::uint32_t> breaches = test->table.breaches(conditions, all);
     for (const std::uint32_t row : all) {
       const Entry& entry = *test->entries[row];
       const bool passed = entry.standing == Standing::passed;
-      finding.passing += breaches[row] == 0 && passed ? 1 : 0;
       if (!std::has_single_bit(breaches[row])) {
         continue;
       }
@@ -134,6 +139,23 @@ void add_contrast(Finding& finding, const std::vector<const TestCases*>& tests) 
                                      counts.failed == 0 ? "" : "mostly ");
     }
   }
+}
+
+// The cases of the tests that meet any of the alternatives.
+std::size_t count_matching(const std::vector<Conditions>& alternatives,
+                           const std::vector<const TestCases*>& tests) {
+  std::size_t count = 0;
+  for (const TestCases* test : tests) {
+    const Rows all = test->all_rows();
+    std::vector<bool> matches(all.size());
+    for (const Conditions& conditions : alternatives) {
+      for (const std::uint32_t row : test->table.matching(conditions, all)) {
+        matches[row] = true;
+      }
+    }
+    count += std::count(matches.begin(), matches.end(), true);
+  }
+  return count;
 }
 
 void choose_examples(Finding& finding) {
@@ -179,6 +201,7 @@ Finding finding_of(const Family& family) {
   if (finding.harm != Harm::mended) {
     add_contrast(finding, tests);
   }
+  finding.matching = count_matching(finding.alternatives, tests);
   choose_examples(finding);
   return finding;
 }
@@ -188,6 +211,12 @@ using Tests = std::map<std::string_view, TestCases>;
 
 void add_findings(Tests& tests, std::vector<Finding>& findings) {
   std::vector<Cluster> clusters;
+  const auto conclude = [&] {
+    for (const Family& family : find_families(clusters)) {
+      findings.push_back(finding_of(family));
+    }
+    clusters.clear();
+  };
   for (auto& [name, test] : tests) {
     if (test.wanted.empty()) {
       continue;
@@ -198,10 +227,12 @@ void add_findings(Tests& tests, std::vector<Finding>& findings) {
     for (Cluster& cluster : find_clusters(test)) {
       clusters.push_back(std::move(cluster));
     }
+    // Each test file has a kernel of its own, and its keys mean what it says they mean.
+    if (test.is_test_file) {
+      conclude();
+    }
   }
-  for (const Family& family : find_families(clusters)) {
-    findings.push_back(finding_of(family));
-  }
+  conclude();
 }
 
 }  // namespace
@@ -220,6 +251,7 @@ std::vector<Finding> find_findings(const Ledger& ledger,
         continue;
       }
       TestCases& test = tests[first->id.test()];
+      test.is_test_file = first->id.suite() == user_suite_name;
       const auto row = static_cast<std::uint32_t>(test.entries.size());
       test.entries.push_back(&*first);
       if (chosen(*first)) {

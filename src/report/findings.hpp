@@ -15,7 +15,7 @@ struct Finding {
   std::vector<const Entry*> cases;  // in the ledger's order
   Words tests;
   std::vector<Conditions> alternatives;  // each of the cases meets one of these
-  std::size_t passing = 0;               // cases that meet them, and pass
+  std::size_t matching = 0;              // all the cases that meet them, its own included
   std::string contrast;                  // "`order=rgba` passes"
   const Entry* smallest = nullptr;
   const Entry* pictured = nullptr;  // the case with the largest sketch, if any has one

@@ -46,33 +46,43 @@ std::string describe_cases(const Finding& finding) {
          (conditions.empty() ? "" : " with " + conditions);
 }
 
-// The effect, and a second if the first is vague and a good share of the cases have that.
+// The effect, and how many of the cases have it if some have another.
 std::string describe_effect(const Finding& finding) {
+  const Symptom& symptom = *finding.symptom;
   std::map<std::string_view, std::size_t> others;
+  std::size_t alike = 0;
   for (const Entry* entry : finding.cases) {
-    if (entry->symptom != finding.symptom && !entry->symptom->is_vague()) {
+    alike += entry->symptom == &symptom ? 1 : 0;
+    if (entry->symptom != &symptom && !entry->symptom->is_vague()) {
       ++others[entry->symptom->effect];
     }
   }
+  if (alike == finding.cases.size()) {
+    return symptom.effect;
+  }
+  if (!symptom.is_vague()) {
+    return fmt::format(
+        "{} in {} of them, and {} in the rest", symptom.effect, alike,
+        symptom.describes_values() ? "gives other wrong values" : "fails in other ways");
+  }
+  // "Wrong values" is true of them all. A pattern is worth naming if a good share have it.
   const auto second =
       std::max_element(others.begin(), others.end(),
                        [](const auto& a, const auto& b) { return a.second < b.second; });
   constexpr std::size_t least_share = 20;  // one in so many
   if (second == others.end() || second->second * least_share < finding.cases.size()) {
-    return finding.symptom->effect;
+    return symptom.effect;
   }
-  return fmt::format("{}, and in {} of them {}", finding.symptom->effect, second->second,
-                     second->first);
+  return fmt::format("{}, and in {} of them {}", symptom.effect, second->second, second->first);
 }
 
 }  // namespace
 
 std::string Finding::sentence() const {
-  const bool is_sporadic = passing > 0 && cases.size() > 1;
+  const bool is_sporadic = matching > cases.size() && cases.size() > 1;
   return fmt::format("{}{}: {} {}{}{}", is_sporadic ? fmt::format("{} of ", cases.size()) : "",
-                     counted(cases.size() + (is_sporadic ? passing : 0), "case"),
-                     describe_cases(*this), describe_effect(*this), contrast.empty() ? "" : "; ",
-                     contrast);
+                     counted(is_sporadic ? matching : cases.size(), "case"), describe_cases(*this),
+                     describe_effect(*this), contrast.empty() ? "" : "; ", contrast);
 }
 
 Words Finding::selectors() const {

@@ -73,6 +73,13 @@ bool Symptom::is_vague() const {
   return effect == vague_effect;
 }
 
+bool Symptom::describes_values() const {
+  constexpr std::array<std::string_view, 5> facts = {patterns::stray_write, patterns::changed_input,
+                                                     patterns::stray_read, patterns::varies_by_run,
+                                                     patterns::varies_by_group};
+  return is_vague() || (harm == Harm::wrong_data && !pattern.empty() && !contains(facts, pattern));
+}
+
 Symptom symptom_of(const Record& record) {
   switch (record.status) {
     case Status::fail:

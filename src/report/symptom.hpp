@@ -32,6 +32,9 @@ struct Symptom {
 
   // Wrong values in which no pattern was seen.
   bool is_vague() const;
+  // Wrong values in the result, whose pattern may vary with the inputs of one defect. Any other
+  // symptom is a fact of its own, as is damage to memory.
+  bool describes_values() const;
 };
 
 // Of a record that is not a skip. A pass is taken for a known failure that is mended.

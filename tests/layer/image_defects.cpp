@@ -1,6 +1,7 @@
 // Defects in the host's side of images. Those of the kernel's side are edits to a program's source.
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <cstdlib>
 #include <cstring>
 
@@ -179,6 +180,47 @@ void fill_crashes(Calls& calls) {
   calls.clEnqueueFillImage = [](auto...) -> cl_int { std::abort(); };
 }
 
+// With these, the device poses as one with a limit that the specification permits.
+template <cl_device_info key, auto value>
+void answer_device_query(Calls& calls) {
+  calls.clGetDeviceInfo = [](cl_device_id device, cl_device_info asked, std::size_t room,
+                             void* answer, std::size_t* size) {
+    const cl_int status = driver().clGetDeviceInfo(device, asked, room, answer, size);
+    if (asked == key && answer != nullptr) {
+      *static_cast<decltype(value)*>(answer) = value;
+    }
+    return status;
+  };
+}
+
+template <cl_uint claimed>
+void require_base_alignment(Calls& calls) {
+  answer_device_query<CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, claimed>(calls);
+  calls.clCreateImage = [](cl_context context, cl_mem_flags flags, const cl_image_format* format,
+                           const cl_image_desc* descriptor, void* host, cl_int* status) -> cl_mem {
+    constexpr std::size_t needed = 1024;  // pixels
+    cl_mem image = driver().clCreateImage(context, flags, format, descriptor, host, status);
+    if (image == nullptr || descriptor->buffer == nullptr) {
+      return image;
+    }
+    std::size_t pixel = 1;
+    std::uintptr_t address = 0;
+    driver().clGetImageInfo(image, CL_IMAGE_ELEMENT_SIZE, sizeof pixel, &pixel, nullptr);
+    driver().clGetMemObjectInfo(descriptor->buffer, CL_MEM_HOST_PTR, sizeof address, &address,
+                                nullptr);
+    if (address % (needed * pixel) == 0) {
+      return image;
+    }
+    driver().clReleaseMemObject(image);
+    *status = CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
+    return nullptr;
+  };
+}
+
+constexpr cl_bitfield least_fence_capabilities = CL_DEVICE_ATOMIC_ORDER_RELAXED |
+                                                 CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
+                                                 CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP;
+
 }  // namespace
 
 Defects image_defects() {
@@ -187,6 +229,7 @@ Defects image_defects() {
       {"repeat_for_mirrored", swap_sampler_mode<CL_ADDRESS_MIRRORED_REPEAT, CL_ADDRESS_REPEAT>},
       {"nearest_for_linear", swap_sampler_mode<CL_FILTER_LINEAR, CL_FILTER_NEAREST>},
       {"wrong_height", wrong_answer<&Calls::clGetImageInfo, CL_IMAGE_HEIGHT>},
+      {"wrong_slice_pitch", wrong_answer<&Calls::clGetImageInfo, CL_IMAGE_SLICE_PITCH>},
       {"wrong_context", wrong_answer<&Calls::clGetMemObjectInfo, CL_MEM_CONTEXT>},
       {"wrong_filter", wrong_answer<&Calls::clGetSamplerInfo, CL_SAMPLER_FILTER_MODE>},
       {"row_pitch_ignored", on_create<ignore_row_pitch>},
@@ -205,6 +248,11 @@ Defects image_defects() {
       {"fill_crashes", fill_crashes},
       {"list_without_bgra", list_without_bgra},
       {"rare_lost_launch", rare_lost_launch},
+      {"base_alignment", require_base_alignment<1024>},
+      {"base_alignment_unstated", require_base_alignment<0>},
+      {"no_work_item_scope",
+       answer_device_query<CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, least_fence_capabilities>},
+      {"one_written_image", answer_device_query<CL_DEVICE_MAX_WRITE_IMAGE_ARGS, cl_uint{1}>},
   };
 }
 

@@ -45,7 +45,7 @@ cl_int describe_as_gpu(cl_device_id device, cl_device_info key, std::size_t size
 }
 
 void plant(const std::string& name) {
-  for (const Defects& table : {process_defects(), image_defects()}) {
+  for (const Defects& table : {process_defects(), image_defects(), lifetime_defects()}) {
     for (const Defect& defect : table) {
       if (defect.name == name) {
         defect.plant(layer_calls);

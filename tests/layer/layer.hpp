@@ -26,5 +26,6 @@ using Defects = std::vector<Defect>;
 
 Defects process_defects();
 Defects image_defects();
+Defects lifetime_defects();
 
 }  // namespace planted

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "numeric/random.hpp"
+#include "record/patterns.hpp"
 #include "report/report.hpp"
 #include "report/results.hpp"
 #include "suites/blas/fakes.hpp"
@@ -15,27 +16,36 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::SizeIs;
 
+// With `tagged`, each begins with its harm.
+Words sentences_of(const std::vector<Record>& records, bool tagged = true) {
+  Ledger ledger(made_up_header());
+  for (const Record& record : records) {
+    ledger.add(record);
+  }
+  const Report report(std::move(ledger));
+  Words all;
+  std::size_t cases = 0;
+  for (const Finding& finding : report.findings) {
+    all.push_back((tagged ? fmt::format("[{}] ", name_of(finding.harm)) : "") + finding.sentence());
+    cases += finding.cases.size();
+  }
+  EXPECT_EQ(cases, report.ledger.count(Standing::fresh));
+  return all;
+}
+
 // The findings of two tests over the same 192 cases, each judged by `judge`.
 Words sentences(const std::function<Record(const CaseId&)>& judge) {
-  Ledger ledger(made_up_header());
+  std::vector<Record> records;
   for (const char* test : {"read", "write"}) {
     for (const CaseId& id :
          combinations({"image", test}, {{"dim", {"1d", "2d", "3d", "array"}},
                                         {"order", {"r", "rg", "rgba"}},
                                         {"type", {"f16", "f32", "i8", "u8"}},
                                         {"address", {"a", "b", "c", "clamp"}}})) {
-      ledger.add(judge(id));
+      records.push_back(judge(id));
     }
   }
-  const Report report(std::move(ledger));
-  Words all;
-  std::size_t cases = 0;
-  for (const Finding& finding : report.findings) {
-    all.push_back(finding.sentence());
-    cases += finding.cases.size();
-  }
-  EXPECT_EQ(cases, report.ledger.count(Standing::fresh));
-  return all;
+  return sentences_of(records, false);
 }
 
 TEST(Findings, SayWhatTheFailuresShareAndWhatPasses) {
@@ -76,6 +86,105 @@ TEST(Findings, StayFewWhereLuckDecides) {
   });
   EXPECT_THAT(found,
               ElementsAre(AllOf(HasSubstr(" of 48 cases"), HasSubstr("with `type=f16` gives"))));
+}
+
+Record refused(const std::string& id) {
+  Record record = failing(id);
+  record.failure->what = "a legal call failed";
+  record.failure->got = "CL_INVALID_VALUE";
+  return record;
+}
+
+TEST(Findings, NeverJoinTwoTestFiles) {
+  for (const auto& fail : std::vector<std::function<Record(const std::string&)>>{
+           [](const std::string& id) { return failing(id); },
+           [](const std::string& id) { return failing(id, "zero for a number"); }, crashing,
+           refused}) {
+    EXPECT_THAT(
+        sentences_of({fail("user/root/n=1/check=values"), passing("user/root/n=2/check=values"),
+                      fail("user/twice/n=1/check=values"), passing("user/twice/n=2/check=values")}),
+        ElementsAre(HasSubstr("1 case: `user/root/"), HasSubstr("1 case: `user/twice/")));
+  }
+}
+
+TEST(Findings, NeverJoinTwoTestsThatShareOnlyThatTheyAreWrong) {
+  EXPECT_THAT(sentences_of({failing("blas/dot/type=f32"), failing("blas/gemm/type=f64")}),
+              SizeIs(2));
+}
+
+TEST(Findings, KeepEachPromiseOfATestFileApart) {
+  EXPECT_THAT(
+      sentences_of({failing("user/k/n=1/check=values"), failing("user/k/n=2/check=values"),
+                    failing("user/k/n=1/check=bounds", patterns::stray_write),
+                    failing("user/k/n=1/check=written", patterns::not_written)}),
+      ElementsAre(HasSubstr("2 cases: `user/k` with `check=values` gives wrong values"),
+                  HasSubstr("makes a write outside"), HasSubstr("leaves output not written")));
+}
+
+TEST(Findings, ShowOneStrayWriteAmongManyWrongValues) {
+  const std::string stray = "image/read/dim=2d/order=r/type=u8/address=a";
+  EXPECT_THAT(sentences([&](const CaseId& id) {
+                return id.test() == "write"
+                           ? passing(id.str())
+                           : failing(id.str(), id.str() == stray ? patterns::stray_write : "");
+              }),
+              ElementsAre(HasSubstr("191 of 192 cases: `image/read` gives wrong values"),
+                          HasSubstr(stray + "` makes a write outside")));
+}
+
+TEST(Findings, NameWhatTellsTwoSymptomsApart) {
+  EXPECT_THAT(
+      sentences([](const CaseId& id) {
+        if (id.at("dim") != "1d") {
+          return passing(id.str());
+        }
+        return id.test() == "write" || id.at("order") == "r" ? crashing(id.str())
+                                                             : refused(id.str());
+      }),
+      ElementsAre(
+          HasSubstr("48 cases: `image/write` with `dim=1d` crashes"),
+          HasSubstr("16 cases: `image/read` with `dim=1d` and `order=r` crashes"),
+          HasSubstr("32 cases: `image/read` with `dim=1d` and `order=rg,rgba` is refused")));
+}
+
+TEST(Findings, KeepTwoPatternsApartThatAKeyTellsApart) {
+  EXPECT_THAT(
+      sentences([](const CaseId& id) {
+        const bool fails = id.at("order") == "r" && id.at("type") == "u8";
+        return fails ? failing(id.str(),
+                               id.at("dim") == "array" ? "the wrong layer" : "the wrong sign")
+                     : passing(id.str());
+      }),
+      ElementsAre(AllOf(HasSubstr("24 cases"), HasSubstr("`dim=1d,2d,3d`"), HasSubstr("sign")),
+                  AllOf(HasSubstr("8 cases"), HasSubstr("`dim=array`"), HasSubstr("layer"))));
+}
+
+TEST(Findings, CountTheCasesThatShowThePattern) {
+  EXPECT_THAT(
+      sentences_of({failing("image/read/a=1", "the wrong sign"),
+                    failing("image/read/a=2", "the wrong sign"), failing("image/read/a=3")}),
+      ElementsAre("[wrong data] 3 cases: `image/read` gives the wrong sign in 2 of them, and gives "
+                  "other wrong values in the rest"));
+}
+
+TEST(Findings, AreOneForEachPlaceThatASimulatorReports) {
+  std::vector<Record> records;
+  for (int i = 0; i < 40; ++i) {
+    records.push_back(failing(fmt::format("user/k/n={}", i), patterns::data_race));
+    records.back().failure->what = fmt::format("k.cl:{}", i / 2);
+  }
+  EXPECT_THAT(
+      sentences_of(records),
+      AllOf(
+          SizeIs(20),
+          ::testing::Contains(
+              "[undefined behaviour] 2 cases: `user/k` with `n=14,15` has a data race (k.cl:7)")));
+}
+
+TEST(Findings, DoNotCallASlowBuildAHang) {
+  EXPECT_THAT(sentences_of({{CaseId("user/k/n=1"), "driver", Status::timeout,
+                             "time ran out while compiling"}}),
+              ElementsAre(HasSubstr("[slow build] 1 case: `user/k/n=1` takes too long to build")));
 }
 
 TEST(Findings, GiveTheSmallestCaseAndCommandsThatRun) {

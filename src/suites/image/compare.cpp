@@ -210,8 +210,7 @@ void expect_stores(Scene& scene, const Bound& bound, const Block& got, const Ima
     for (const Triple& at : shared->positions) {
       std::copy_n(&got.bytes[before.offset(at)], before.format.pixel_size, expected.pixel(at));
     }
-    look_at_pixels(witnesses, bound.basis == Basis::spec ? bound : untouched_bound, got, expected,
-                   resolved(expected, {}), &before);
+    look_at_pixels(witnesses, untouched_bound, got, expected, resolved(expected, {}), &before);
   });
   scene.expect("stored pixel", [=, &got](Witnesses& witnesses) {
     for (std::size_t i = 0; i < shared->positions.size(); ++i) {

@@ -51,14 +51,49 @@ std::vector<CaseId> cases_of(const CaseId& stem, const Kind& kind) {
   return cases;
 }
 
+bool has_images_over_buffers(const Device& device) {
+  return device.has_extension("cl_khr_image2d_from_buffer") || device.version() / 100 == 2;
+}
+
+// In bytes, for the host memory of a buffer under an image. OpenCL 1.2 has no such limit.
+std::size_t base_alignment(const Device& device, const Format& format) {
+  constexpr std::size_t page = 4096;
+  const bool has_query = device.version() >= 200 || has_images_over_buffers(device);
+  const std::size_t pixels =
+      has_query ? device.info<cl_uint>(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT) : 0;
+  // The device's answer covers what this extension can ask for, unless that answer is 0.
+  if (pixels == 0 && device.has_extension("cl_ext_image_requirements_info")) {
+    return page;
+  }
+  // Any block is aligned for the largest pixel, and a copy must be too.
+  return std::lcm(pixels * format.pixel_size, sizeof(cl_float4));
+}
+
+// The address of a copy of the block, which is a multiple of `alignment`.
+Term aligned_copy(Script& script, const Block& block, std::size_t alignment) {
+  Block& room = script.block("room", CType::u8, Bytes(block.bytes.size() + alignment));
+  const auto start = reinterpret_cast<std::uintptr_t>(room.bytes.data());
+  std::byte* address = &room.bytes[(alignment - start % alignment) % alignment];
+  script.step(fmt::format("void* aligned = {0} + ({1} - (size_t){0} % {1}) % {1};\n"
+                          "memcpy(aligned, {2}, sizeof {2});",
+                          room.name, alignment, block.name),
+              [&block, address] { std::copy(block.bytes.begin(), block.bytes.end(), address); });
+  return {"aligned", address};
+}
+
 // A 1D buffer image takes its mode from its buffer.
 Term create(Script& script, const Image& image, const Mode& mode, const Pitches& pitches) {
   Blueprint blueprint = blueprint_of(image, SYMBOL(CL_MEM_READ_ONLY));
   const Term flags = mode.flags.value() == 0 ? blueprint.flags : blueprint.flags | mode.flags;
   Block& pixels = pixel_block(script, "pixels", image.format, laid_out(image, pitches));
-  const Term host = mode.takes_pointer() ? pixels.pointer() : nullptr;
+  const bool uses_host = (mode.flags.value() & CL_MEM_USE_HOST_PTR) != 0;
+  Term host = mode.takes_pointer() ? pixels.pointer() : nullptr;
   blueprint.pitches = pitches;
   if (image.dim->is_buffer || mode.is_over_buffer()) {
+    if (const std::size_t alignment =
+            uses_host ? base_alignment(script.device(), image.format) : 0) {
+      host = aligned_copy(script, pixels, alignment);
+    }
     blueprint.buffer = script.create("cl_mem", "buffer", API(clCreateBuffer),
                                      {script.context(), flags, pixels.size(), host});
   } else {
@@ -72,7 +107,7 @@ Term create(Script& script, const Image& image, const Mode& mode, const Pitches&
                     triple(script, "whole", image.size), 0, 0, pixels.pointer()});
   }
   // By now the driver must have taken its copy.
-  if ((mode.flags.value() & CL_MEM_USE_HOST_PTR) == 0) {
+  if (!uses_host) {
     script.step(fmt::format("memset({0}, 0, sizeof {0});", pixels.name),
                 [&pixels] { std::fill(pixels.bytes.begin(), pixels.bytes.end(), std::byte{}); });
   }
@@ -81,7 +116,7 @@ Term create(Script& script, const Image& image, const Mode& mode, const Pitches&
 
 // In pixels. Throws Skip.
 std::size_t buffer_pitch_alignment(const Device& device) {
-  if (!device.has_extension("cl_khr_image2d_from_buffer") && device.version() / 100 != 2) {
+  if (!has_images_over_buffers(device)) {
     throw Skip("the device lacks cl_khr_image2d_from_buffer");
   }
   return std::max<std::size_t>(device.info<cl_uint>(CL_DEVICE_IMAGE_PITCH_ALIGNMENT), 1);

@@ -8,6 +8,10 @@ namespace clvet::image_suite {
 namespace {
 
 constexpr Bound image_bound = {Basis::spec, "OpenCL API, \"Image Object Queries\""};
+constexpr Bound pitch_bound = {
+    Basis::spec,
+    "OpenCL API, \"Image Object Queries\"; an exact pitch is the rule only since the editions of "
+    "2022 (3.0.11), and older ones ask for a \"calculated\" pitch"};
 constexpr Bound memory_bound = {Basis::spec, "OpenCL API, \"Memory Object Queries\""};
 constexpr Bound sampler_bound = {Basis::spec, "OpenCL API, \"Sampler Object Queries\""};
 
@@ -140,7 +144,10 @@ void build(Scene& scene, const Query& query, const Image& image, const Term& mem
     scene.expect_number(bound, query.key.text(), value,
                         {Allowed::between(static_cast<double>(expected.value()), HUGE_VAL)});
   } else {
-    scene.expect_number(bound, query.key.text(), value, {exactly(expected.value())});
+    // An image without slices has had a slice pitch of 0 in every edition.
+    const bool is_newer_rule = query.depends_on_pitch() && expected.value() != 0;
+    scene.expect_number(is_newer_rule ? pitch_bound : bound, query.key.text(), value,
+                        {exactly(expected.value())});
   }
   if (query.answer == Answer::format) {
     scene.expect_number(bound, query.key.text(), value, {exactly(image.format.type->code)}, 1);

@@ -18,6 +18,10 @@ constexpr std::string_view write_source =
 #include "write.cl.inc"
     ;
 
+constexpr Bound blended_border_bound = {Basis::policy,
+                                        "OpenCL C, \"Determining the Border Color or Value\", "
+                                        "within docs/image-bounds.md, \"Linear filtering\""};
+
 constexpr std::array<Builtin, 4> builtins = {{
     {"float", "f", "float4", CType::f32},
     {"half", "h", "float4", CType::f32},
@@ -30,6 +34,16 @@ std::string access_options(const Image& image, const Builtin& builtin) {
   return fmt::format("{0} -DAXES={1} -DCOLOR_TYPE={2} -DREAD_IMAGE=read_image{3}{4}",
                      type_options(*image.dim, image.format), swizzles.at(image.dim->rank() - 1),
                      builtin.color, builtin.suffix, builtin.is_half() ? " -DWITH_HALF" : "");
+}
+
+// OpenCL 3.0 makes the work-item scope of a fence optional. A barrier orders the same accesses.
+std::string read_write_options(const Device& device) {
+  if (device.version() < 300) {
+    return " -DWITH_READ_WRITE -cl-std=CL2.0";
+  }
+  const bool has_scope = (device.info<cl_bitfield>(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES) &
+                          CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM) != 0;
+  return fmt::format(" -DWITH_READ_WRITE{} -cl-std=CL3.0", has_scope ? "" : " -DWITH_BARRIER");
 }
 
 // A buffer of vectors of four, each with a row's numbers and then zeros.
@@ -108,6 +122,38 @@ void explain_place(Words& found, const oracle::Color& got, const Image& image,
   });
 }
 
+bool lacks_alpha(const Format& format) {
+  return !format.order->has('a') && !format.order->has('i');
+}
+
+// A filter blends the border's alpha with the texels', so a wrong one shows no pattern. Where the
+// format has no alpha, all of them are 1 and the weights have no part in it.
+bool blends_a_wrong_border(const Format& format, const oracle::Sampler& sampler,
+                           const oracle::Color& got, const oracle::AllowedColor& allowed) {
+  return sampler.filter == oracle::Filter::linear && sampler.address == oracle::Address::clamp &&
+         lacks_alpha(format) && !allowed[3].contains(got[3]) && allowed[0].contains(got[0]) &&
+         allowed[1].contains(got[1]) && allowed[2].contains(got[2]);
+}
+
+// These rules hold under every sampler, even one whose precision is only our policy.
+void cite_rules_of_patterns(Scene& scene, const Format& format, const oracle::Sampler& sampler) {
+  scene.cite("the wrong layer",
+             {Basis::spec, "OpenCL C, \"Selecting an Image From an Image Array\""});
+  scene.cite("channels ", {Basis::spec, "OpenCL C, \"Mapping Image Channels\""});
+  scene.cite(patterns::not_written, {Basis::spec, "a kernel's stores reach its output buffer"});
+  if (lacks_alpha(format)) {
+    scene.cite(
+        "alpha ",
+        {Basis::spec,
+         sampler.address == oracle::Address::clamp
+             ? "OpenCL C, \"Mapping Image Channels\" and \"Determining the Border Color or Value\""
+             : "OpenCL C, \"Mapping Image Channels\""});
+  }
+  if (sampler.is_exact()) {
+    scene.cite("an offset ", {Basis::spec, "OpenCL C, \"Addressing and Filter Modes\""});
+  }
+}
+
 }  // namespace
 
 Words builtins_for(const Format& format) {
@@ -178,8 +224,7 @@ const Block* write_in_kernel(Script& script, const Term& object, const Image& li
       fmt::format("{} -DWRITE_IMAGE=write_image{}{}", access_options(like, builtin), builtin.suffix,
                   like.dim->axes == 3 ? " -DWITH_VOLUME" : "");
   if (read_write) {
-    options +=
-        fmt::format(" -DWITH_READ_WRITE -cl-std=CL{}.0", script.device().version() < 300 ? 2 : 3);
+    options += read_write_options(script.device());
   }
   const Term kernel =
       script.kernel(write_source, options, read_write ? "read_write_pixels" : "write_pixels");
@@ -233,12 +278,15 @@ void expect_reads(Scene& scene, const Term& object, const Image& image, const Re
                   const std::vector<oracle::Coordinate>& at, const Bound& bound) {
   const Block& got = read_in_kernel(scene.script, object, image, reading, at);
   const oracle::Precision precision = precision_of(scene.script.device(), *reading.builtin);
+  cite_rules_of_patterns(scene, image.format, reading.sampler);
   scene.expect("read", [=, &got](Witnesses& witnesses) {
     std::vector<oracle::AllowedColor> colors;
     for (std::size_t i = 0; i < at.size(); ++i) {
       oracle::sample(image, reading.sampler, at[i], precision, colors);
+      const bool is_border =
+          blends_a_wrong_border(image.format, reading.sampler, color_in(got, i), colors.front());
       note_color(
-          witnesses, bound, got, i, colors,
+          witnesses, is_border ? blended_border_bound : bound, got, i, colors,
           [&] {
             return "the read at " + describe_numbers(std::span(at[i]).first(image.dim->rank()));
           },

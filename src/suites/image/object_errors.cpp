@@ -1,5 +1,5 @@
 #include "suites/image/error_rules.hpp"
-#include "suites/image/tests.hpp"
+#include "suites/image/stage.hpp"
 
 namespace clvet::image_suite {
 namespace {
@@ -103,7 +103,7 @@ ErrorRule argument(const std::string& broken, cl_uint index, const Term& flags) 
             Blueprint blueprint = small_image();
             blueprint.flags = flags;
             const Term image = create_image(script, "image", blueprint);
-            const Term kernel = script.kernel(usage_source(), "", "add_one");
+            const Term kernel = usage_kernel(script, "add_one");
             const Block& status = script.tolerate_next();
             script.set_argument(kernel, index, image);
             return status;

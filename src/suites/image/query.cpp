@@ -2,25 +2,35 @@
 
 #include "suites/image/kernels.hpp"
 #include "suites/image/tests.hpp"
+#include "text/format.hpp"
 
 namespace clvet::image_suite {
 namespace {
 
 constexpr std::string_view query_source =
 #include "query.cl.inc"
-#include "text/format.hpp"
     ;
 
 constexpr Bound query_bound = {Basis::spec, "OpenCL C, \"Built-in Image Query Functions\""};
 
-// Each work-item of a group has eight answers of its own.
-constexpr std::size_t answers_size = sizeof(cl_int) * 8 * 16;
+// Each work-item of a group has eight answers of its own for each of up to two images.
+constexpr std::size_t answers_for_an_image = 8;
+constexpr std::size_t answers_size = sizeof(cl_int) * 2 * answers_for_an_image * 16;
 
-void expect_answers(Scene& scene, const Image& image, std::string_view query,
-                    const Block& answers) {
+// An image that a kernel takes.
+struct Parameter {
+  Image image;
+  Access access;
+};
+
+void expect_answers(Scene& scene, const std::vector<Parameter>& parameters, std::size_t place,
+                    std::string_view query, const Block& answers) {
+  const Image& image = parameters[place].image;
+  const std::string which = parameters.size() == 1 ? "" : fmt::format(" of image {}", place + 1);
   const auto expect = [&](std::size_t index, const std::string& what, std::size_t value) {
-    scene.expect_number(query_bound, "get_image_" + what, answers,
-                        {Allowed::exactly(static_cast<double>(value))}, index);
+    scene.expect_number(query_bound, "get_image_" + what + which, answers,
+                        {Allowed::exactly(static_cast<double>(value))},
+                        place * answers_for_an_image + index);
   };
   // The language's CLK_ constants have the values of the API's.
   if (query != "size") {
@@ -37,59 +47,115 @@ void expect_answers(Scene& scene, const Image& image, std::string_view query,
   }
 }
 
-void build(Scene& scene, const Image& image, std::string_view query, Access access) {
+std::string options_for(const std::vector<Parameter>& parameters) {
+  const Image& first = parameters.front().image;
+  const Dim& dim = *first.dim;
+  std::string options = fmt::format("{} -DAXIS_COUNT={}{}", type_options(dim, first.format),
+                                    dim.axes, dim.is_array ? " -DWITH_LAYERS" : "");
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const bool reads = parameters[i].access == Access::read;
+    options += fmt::format(" -D{}={}{}", i == 0 ? "QUALIFIER" : "SECOND_QUALIFIER",
+                           reads ? "read_only" : "write_only",
+                           !reads && dim.axes == 3 ? " -DWITH_VOLUME" : "");
+  }
+  return options;
+}
+
+void build(Scene& scene, const std::vector<Parameter>& parameters, std::string_view query) {
   Script& script = scene.script;
-  const Dim& dim = *image.dim;
-  scene.description = fmt::format("{} pixels of {}, {}", describe_size(dim, image.size),
-                                  image.format.order->symbol, image.format.type->symbol);
-  const Term object = upload_image(script, "image", image, access);
-  const Term kernel = script.kernel(
-      query_source,
-      fmt::format("{} -DAXIS_COUNT={}{} -DQUALIFIER={}", type_options(dim, image.format), dim.axes,
-                  dim.is_array ? " -DWITH_LAYERS" : "",
-                  access == Access::read
-                      ? "read_only"
-                      : (dim.axes == 3 ? "write_only -DWITH_VOLUME" : "write_only")),
-      "query_" + std::string(query));
+  Words descriptions;
+  std::vector<KernelArgument> arguments;
+  for (const auto& [image, access] : parameters) {
+    descriptions.push_back(fmt::format("{} pixels of {}, {}", describe_size(*image.dim, image.size),
+                                       image.format.order->symbol, image.format.type->symbol));
+    arguments.emplace_back(upload_image(script, "image", image, access));
+  }
+  scene.description = join(descriptions, ", and ");
+  const Term kernel =
+      script.kernel(query_source, options_for(parameters), "query_" + std::string(query));
   const Term output = upload_buffer(
       script, "output", script.block("prefill", CType::u8, Bytes(answers_size, poison)));
-  set_arguments(script, kernel, {object, output});
+  arguments.emplace_back(output);
+  set_arguments(script, kernel, arguments);
   Launch(script, 1).enqueue(kernel);
-  expect_answers(scene, image, query,
-                 download_buffer(script, output, "answers", CType::i32, 8 * sizeof(cl_int)));
+  const Block& answers = download_buffer(script, output, "answers", CType::i32,
+                                         parameters.size() * answers_for_an_image * sizeof(cl_int));
+  for (std::size_t place = 0; place < parameters.size(); ++place) {
+    expect_answers(scene, parameters, place, query, answers);
+  }
+}
+
+// The next of `kinds` from `start` whose order and type both differ from the format's, so that an
+// answer about the wrong image shows. Null if there is none.
+const Kind* unlike(const Format& format, const std::vector<Kind>& kinds, std::size_t start) {
+  for (std::size_t step = 0; step < kinds.size(); ++step) {
+    const Kind& kind = kinds[(start + step) % kinds.size()];
+    // One program has one image type, and a depth image's is another.
+    if (kind.format.order != format.order && kind.format.type != format.type &&
+        !kind.format.order->has('d') && !format.order->has('d')) {
+      return &kind;
+    }
+  }
+  return nullptr;
 }
 
 // Formats are the loop inside a case here: a driver that cannot compile a query dies on each case.
 Trials prepare(Case& context) {
-  const Access access = context.id.at("access") == "read" ? Access::read : Access::write;
-  const std::vector<Kind> kinds =
-      offered_kinds(context.device, dim_named(context.id.at("dim")), access);
-  if (kinds.empty()) {
-    throw Skip("the device lists no format for the image type");
+  const Dim& dim = dim_named(context.id.at("dim"));
+  const std::string_view accesses = context.id.at("access");
+  const Access first = accesses.starts_with("read") ? Access::read : Access::write;
+  const Access second = accesses.ends_with("read") ? Access::read : Access::write;
+  const bool is_pair = accesses.find("_then_") != std::string_view::npos;
+  const std::vector<Kind> kinds = offered_kinds(context.device, dim, first);
+  const std::vector<Kind> partners =
+      is_pair ? offered_kinds(context.device, dim, second) : std::vector<Kind>{};
+  if (is_pair && first == second) {
+    require_image_arguments(context.device, first, 2);
   }
   const std::vector<Triple> sizes = image_sizes(context);
   Trials trials;
-  for (std::size_t i = 0; i < std::max(kinds.size(), sizes.size()); ++i) {
-    add_scene(trials, context,
-              [&context, access, kind = kinds[i % kinds.size()],
-               size = sizes[(i + 2) % sizes.size()]](Scene& scene) {
-                build(scene, Image(*kind.dim, kind.format, size), context.id.at("query"), access);
-              });
+  for (std::size_t i = 0; !kinds.empty() && i < std::max(kinds.size(), sizes.size()); ++i) {
+    const Format& format = kinds[i % kinds.size()].format;
+    std::vector<Parameter> parameters = {
+        {Image(dim, format, sizes[(i + 2) % sizes.size()]), first}};
+    if (const Kind* partner = unlike(format, partners, i)) {
+      parameters.push_back({Image(dim, partner->format, sizes[(i + 1) % sizes.size()]), second});
+    } else if (is_pair) {
+      continue;
+    }
+    add_scene(trials, context, [&context, parameters](Scene& scene) {
+      build(scene, parameters, context.id.at("query"));
+    });
+  }
+  if (trials.empty()) {
+    throw Skip(kinds.empty() ? "the device lists no format for the image type"
+                             : "the device lists no two formats that differ in order and type");
   }
   return trials;
+}
+
+// A driver passes each image's format and size to a kernel beside the image, and may mix up those
+// of two. That does not depend on the image's type, but for the layers, so two types try it.
+std::vector<CaseId> list_cases() {
+  const Axis queries = {"query", {"size", "channel_order", "channel_data_type"}};
+  std::vector<CaseId> cases;
+  for (const Dim& dim : oracle::dims) {
+    Words accesses = {"read", "write"};
+    if (dim.axes == 2) {
+      accesses.insert(accesses.end(),
+                      {"read_then_read", "read_then_write", "write_then_read", "write_then_write"});
+    }
+    const std::vector<CaseId> added = combinations(CaseId("image", "query").with("dim", dim.name),
+                                                   {{"access", accesses}, queries});
+    cases.insert(cases.end(), added.begin(), added.end());
+  }
+  return cases;
 }
 
 }  // namespace
 
 Test query_test() {
-  return {"query",
-          [] {
-            return combinations({"image", "query"},
-                                {{"dim", names_of(oracle::dims)},
-                                 {"access", {"read", "write"}},
-                                 {"query", {"size", "channel_order", "channel_data_type"}}});
-          },
-          [](const CaseId& id) { return group_by(id, {"dim"}); }, prepare};
+  return {"query", list_cases, [](const CaseId& id) { return group_by(id, {"dim"}); }, prepare};
 }
 
 }  // namespace clvet::image_suite

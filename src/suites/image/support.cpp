@@ -125,6 +125,15 @@ void require_access(const Device& device, const Dim& dim, Access access) {
   }
 }
 
+void require_image_arguments(const Device& device, Access access, std::size_t count) {
+  const bool reads = access == Access::read;
+  if (device.info<cl_uint>(reads ? CL_DEVICE_MAX_READ_IMAGE_ARGS : CL_DEVICE_MAX_WRITE_IMAGE_ARGS) <
+      count) {
+    throw Skip(fmt::format("the device allows a kernel fewer than {} images for {}", count,
+                           row_of(access).purpose));
+  }
+}
+
 cl_mem_flags listing_flags(Access access) {
   return row_of(access).flags;
 }

@@ -41,6 +41,8 @@ std::string group_by(const CaseId& id, const Words& keys);
 // Throws Skip, as do all the `require` functions.
 void require_images(const Device& device);
 void require_access(const Device& device, const Dim& dim, Access access);
+// That a kernel may take so many read_only or write_only images. An embedded device may allow one.
+void require_image_arguments(const Device& device, Access access, std::size_t count);
 
 cl_mem_flags listing_flags(Access access);
 std::vector<cl_image_format> listed_formats(const Device& device, const Dim& dim, Access access);

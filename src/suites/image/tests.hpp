@@ -20,7 +20,4 @@ Test limits_test();
 Test usage_test();
 Test errors_test();
 
-// The kernels of image/usage, one of which image/errors borrows.
-std::string_view usage_source();
-
 }  // namespace clvet::image_suite

@@ -1,7 +1,7 @@
 // image/usage: what programs really do with images, beyond one image in one launch.
-#include "suites/image/compare.hpp"
+#include "suites/image/lifetime.hpp"
+#include "suites/image/stage.hpp"
 #include "suites/image/tests.hpp"
-#include "suites/image/values.hpp"
 
 namespace clvet::image_suite {
 namespace {
@@ -10,78 +10,8 @@ constexpr std::string_view switch_source =
 #include "sampler_switch.cl.inc"
     ;
 
-constexpr std::size_t width = 8;
-constexpr oracle::Sampler to_border = {.address = oracle::Address::clamp};
-
-// One pattern's script, on RGBA images of 32-bit integers, where sums are exact.
-class Stage {
- public:
-  Stage(Scene& a_scene, Case& a_context, const Bound& bound)
-      : scene(a_scene), script(a_scene.script), context(a_context), bound_(bound) {}
-
-  Image noise(std::size_t height = 4, std::string_view dim = "2d",
-              std::string_view type = "unsigned_int32") const {
-    return random_image(
-        require_kind(context.device, dim_named(dim), format_named("rgba", type), Access::read),
-        {width, height, 1}, context.random);
-  }
-  Term input(const Image& image) const {
-    return upload_image(script, "input", image, Access::read);
-  }
-  // It may also be the input of a later launch.
-  Term output(std::size_t height = 4) const {
-    return upload_image(script, "output", noise(height), Access::separate_kernels);
-  }
-  Term kernel(const std::string& name) const { return script.kernel(usage_source(), "", name); }
-
-  void launch(const Term& kernel, const std::vector<KernelArgument>& arguments,
-              std::size_t height = 4, const Term* gate = nullptr) const {
-    set_arguments(script, kernel, arguments);
-    Launch(script, width * height).enqueue(kernel, gate);
-  }
-
-  // `value` gives each channel from its pixel's position.
-  void expect(const Term& object,
-              const std::function<std::uint32_t(const Triple&, std::size_t)>& value,
-              std::size_t height = 4) const {
-    Image expected(dim_named("2d"), format_named("rgba", "unsigned_int32"), {width, height, 1});
-    for (std::size_t i = 0; i < width * height; ++i) {
-      const Triple at = oracle::position_at(i, expected.size);
-      for (const oracle::Field& field : expected.format.fields) {
-        expected.format.set(expected.pixel(at), field, value(at, field.channel));
-      }
-    }
-    expect_image(scene, bound_, object, std::move(expected));
-  }
-  void expect_plus(const Term& object, const Image& image, std::uint32_t addend) const;
-
-  Scene& scene;
-  Script& script;
-  Case& context;
-
- private:
-  Bound bound_;
-};
-
-std::uint32_t texel(const Image& image, const Triple& at, std::size_t channel) {
-  return image.format.get(image.pixel(at), image.format.fields[channel]);
-}
-
-std::uint32_t right_of(const Image& image, const Triple& at, std::size_t channel, bool bordered) {
-  if (at[0] + 1 == width) {
-    return bordered ? 0 : texel(image, at, channel);
-  }
-  return texel(image, {at[0] + 1, at[1], 0}, channel);
-}
-
-void Stage::expect_plus(const Term& object, const Image& image, std::uint32_t addend) const {
-  expect(
-      object,
-      [&](const Triple& at, std::size_t channel) { return texel(image, at, channel) + addend; },
-      image.size[1]);
-}
-
 void several_images(const Stage& stage) {
+  require_image_arguments(stage.context.device, Access::write, 2);
   const Image a = stage.noise();
   const Image b = stage.noise(4, "1d_array", "unsigned_int8");
   const Image c = stage.noise(4, "2d", "signed_int32");
@@ -122,38 +52,37 @@ void sampler_switch(const Stage& stage) {
   }
 }
 
-// An event holds the launch back until all that it uses has been released, and other memory taken.
-void released_while_queued(const Stage& stage) {
-  Script& script = stage.script;
+// Each of these kernels passes one thing to a function, and copies the source to the target.
+void copy_through_helper(const Stage& stage, const std::string& kernel) {
   const Image image = stage.noise();
-  const Term source = stage.input(image);
-  const Term sampler = create_sampler(script, to_border);
   const Term target = stage.output();
-  const Term kernel = stage.kernel("add_one");
-  const Term gate = script.create("cl_event", "gate", API(clCreateUserEvent), {script.context()});
-  stage.launch(kernel, {source, sampler, target}, 4, &gate);
-  for (const Term& object : {source, sampler, kernel}) {
-    script.release(object);
-  }
-  stage.input(stage.noise());
-  script.call(API(clSetUserEventStatus), {gate, SYMBOL(CL_COMPLETE)});
-  stage.expect_plus(target, image, 1);
+  const std::vector<KernelArgument> arguments = {stage.input(image), target};
+  stage.launch(stage.kernel(kernel), arguments);
+  stage.expect_plus(target, image, 0);
 }
 
-// A launch takes its arguments when it is enqueued.
-void kernel_reused(const Stage& stage) {
-  const Term kernel = stage.kernel("add_one");
-  const Term sampler = create_sampler(stage.script, to_border);
-  std::vector<std::pair<Term, Image>> results;
-  for (const auto& [height, type] :
-       {std::pair{4, "unsigned_int32"}, {2, "unsigned_int8"}, {6, "unsigned_int16"}}) {
-    const Image image = stage.noise(height, "2d", type);
-    results.emplace_back(stage.output(height), image);
-    stage.launch(kernel, {stage.input(image), sampler, results.back().first}, height);
+void helper_query(const Stage& stage) {
+  const Term target = stage.output();
+  const std::vector<KernelArgument> arguments = {stage.input(stage.noise(3)),
+                                                 stage.input(stage.noise(5)), target};
+  stage.launch(stage.kernel("helper_query"), arguments);
+  stage.expect(target, [](const Triple&, std::size_t channel) {
+    return std::array<std::uint32_t, 4>{Stage::width, 3, Stage::width, 5}.at(channel);
+  });
+}
+
+// The target gets the bits of the floats.
+void helper_sampler(const Stage& stage, bool is_constant) {
+  const Image image = stage.noise(4, "2d", "float");
+  const Term target = stage.output();
+  std::vector<KernelArgument> arguments = {stage.input(image), target};
+  if (!is_constant) {
+    arguments.emplace_back(create_sampler(stage.script, to_border));
   }
-  for (const auto& [target, image] : results) {
-    stage.expect_plus(target, image, 1);
-  }
+  stage.launch(stage.kernel(is_constant ? "helper_constant_sampler" : "helper_sampler_argument"),
+               arguments);
+  stage.expect(target,
+               [&](const Triple& at, std::size_t i) { return right_of(image, at, i, true); });
 }
 
 // Each launch reads what the one before it wrote, so one that is lost or early shows at the end.
@@ -182,9 +111,11 @@ struct Pattern {
 };
 
 constexpr std::string_view read_rule = "OpenCL C, \"Image Read and Write Functions\"";
+constexpr std::string_view sampler_rule = "OpenCL C, \"Samplers\"";
+constexpr std::string_view memory_rule = "OpenCL API, \"Retaining and Releasing Memory Objects\"";
 constexpr std::string_view order_rule = "OpenCL API, \"Command-Queues\": in-order execution";
 
-constexpr std::array<Pattern, 9> patterns = {{
+constexpr std::array<Pattern, 18> patterns = {{
     {"several_images", read_rule, several_images},
     {"two_samplers", read_rule,
      [](const Stage& stage) { read_with_two_samplers(stage, "two_samplers", false); }},
@@ -192,10 +123,29 @@ constexpr std::array<Pattern, 9> patterns = {{
      [](const Stage& stage) { read_with_two_samplers(stage, "two_samplers", true); }},
     {"helper_functions", read_rule,
      [](const Stage& stage) { read_with_two_samplers(stage, "helper_functions", false); }},
-    {"sampler_switch", read_rule, sampler_switch},
-    {"released_while_queued", "OpenCL API, \"Retaining and Releasing Memory Objects\"",
-     released_while_queued},
-    {"kernel_reused", "OpenCL API, \"Setting Kernel Arguments\"", kernel_reused},
+    {"helper_read", read_rule,
+     [](const Stage& stage) { copy_through_helper(stage, "helper_read"); }},
+    {"helper_write", read_rule,
+     [](const Stage& stage) { copy_through_helper(stage, "helper_write"); }},
+    {"helper_query", "OpenCL C, \"Built-in Image Query Functions\"", helper_query},
+    {"helper_sampler_argument", sampler_rule,
+     [](const Stage& stage) { helper_sampler(stage, false); }},
+    {"helper_constant_sampler", sampler_rule,
+     [](const Stage& stage) { helper_sampler(stage, true); }},
+    {"sampler_switch", sampler_rule, sampler_switch},
+    {"released_while_queued",
+     "OpenCL API, clReleaseMemObject, clReleaseSampler and clReleaseKernel",
+     [](const Stage& stage) {
+       release_while_queued(stage, {.sources = true, .samplers = true, .kernels = true});
+     }},
+    {"source_released", memory_rule,
+     [](const Stage& stage) { release_while_queued(stage, {.sources = true}); }},
+    {"target_released", memory_rule, release_targets_while_queued},
+    {"sampler_released", "OpenCL API, \"Sampler Objects\": clReleaseSampler",
+     [](const Stage& stage) { release_while_queued(stage, {.samplers = true}); }},
+    {"kernel_released", "OpenCL API, \"Kernel Objects\": clReleaseKernel",
+     [](const Stage& stage) { release_while_queued(stage, {.kernels = true}); }},
+    {"kernel_reused", "OpenCL API, \"Setting Kernel Arguments\"", reuse_kernel_while_queued},
     {"write_then_read", order_rule, [](const Stage& stage) { back_and_forth(stage, 1); }},
     {"repeated_launch", order_rule,
      [](const Stage& stage) { back_and_forth(stage, stage.context.full ? 10'000 : 1000); }},
@@ -213,13 +163,6 @@ Trials prepare(Case& context) {
 }
 
 }  // namespace
-
-std::string_view usage_source() {
-  static constexpr std::string_view source =
-#include "usage.cl.inc"
-      ;
-  return source;
-}
 
 Test usage_test() {
   return {"usage",

@@ -32,7 +32,13 @@ kernel void read_write_pixels(read_write IMAGE_TYPE image, global const int4* at
   if (i < count) {
     seen[2 * i] = WIDEN(READ_IMAGE(image, at[i].AXES));
     WRITE_IMAGE(image, at[i].AXES, NARROW(colors[i]));
+#ifdef WITH_BARRIER
+  }
+  work_group_barrier(CLK_IMAGE_MEM_FENCE);
+  if (i < count) {
+#else
     atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_item);
+#endif
     seen[2 * i + 1] = WIDEN(READ_IMAGE(image, at[i].AXES));
   }
 }

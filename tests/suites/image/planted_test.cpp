@@ -96,7 +96,28 @@ std::vector<ImageDefect> kernel_defects() {
       {"coordinate_cut_short", "image/limits/dim=2d/axis=height/access=read",
        plant_edit("image, at[i].AXES", "image, (at[i] & 4095).AXES")},
       {"helper_drops_sampler", "image/usage/pattern=helper_functions",
-       plant_edit("read_imageui(image, sampler, at", "read_imageui(image, to_edge, at")},
+       plant_edit("read_imageui(image, sampler, at", "read_imageui(image, to_edge, at"), "spec",
+       "pocl-3"},
+      {"helper_reads_elsewhere", "image/usage/pattern=helper_read",
+       plant_edit("return read_imageui(image, own_pixel())",
+                  "return read_imageui(image, (int2)0)")},
+      {"helper_write_lost", "image/usage/pattern=helper_write",
+       plant_edit("write_imageui(image, own_pixel(), color);", "")},
+      {"helper_asks_one_image", "image/usage/pattern=helper_query",
+       plant_edit("size_of(b)", "size_of(a)")},
+      {"helper_gets_no_sampler", "image/usage/pattern=helper_sampler_argument",
+       plant_edit("read_imagef(image, sampler, at)",
+                  "read_imagef(image, min(convert_int2(at), 7))"),
+       "spec", "pocl-3"},
+      {"helper_gets_another_constant", "image/usage/pattern=helper_constant_sampler",
+       plant_edit("CLK_ADDRESS_CLAMP |", "CLK_ADDRESS_CLAMP_TO_EDGE |"), "spec", "pocl-3"},
+      {"second_order_is_the_first", "image/query/dim=2d/access=read_then_read/query=channel_order",
+       plant_edit("ASK(second)", "ASK(first)")},
+      {"first_type_is_the_second",
+       "image/query/dim=2d/access=write_then_write/query=channel_data_type",
+       plant_edit("ASK(first)", "ASK(second)")},
+      {"layers_of_the_first", "image/query/dim=2d_array/access=read_then_write/query=size",
+       plant_edit("get_image_array_size(image)", "get_image_array_size(first)")},
       {"images_mixed_up", "image/usage/pattern=several_images",
        plant_edit("write_imageui(difference", "write_imageui(sum")},
   };
@@ -135,6 +156,17 @@ std::vector<ImageDefect> host_defects() {
   return defects;
 }
 
+// PoCL frees samplers too early by itself.
+std::vector<ImageDefect> lifetime_defects() {
+  const std::string usage = "image/usage/pattern=";
+  return {{"source_freed", usage + "source_released", plant("image_freed_early")},
+          {"target_freed", usage + "target_released", plant("image_freed_early")},
+          {"sampler_freed", usage + "sampler_released", plant("sampler_freed_early")},
+          {"kernel_freed", usage + "kernel_released", plant("kernel_freed_early")},
+          {"one_of_all_freed", usage + "released_while_queued", plant("sampler_freed_early")},
+          {"arguments_taken_late", usage + "kernel_reused", plant("arguments_taken_late")}};
+}
+
 class ImageDefects : public ::testing::TestWithParam<ImageDefect> {};
 
 TEST_P(ImageDefects, FailACaseThatPassesWithout) {
@@ -159,6 +191,89 @@ INSTANTIATE_TEST_SUITE_P(InKernels, ImageDefects, ::testing::ValuesIn(kernel_def
                          name_of_defect);
 INSTANTIATE_TEST_SUITE_P(OnTheHost, ImageDefects, ::testing::ValuesIn(host_defects()),
                          name_of_defect);
+
+INSTANTIATE_TEST_SUITE_P(InLifetimes, ImageDefects, ::testing::ValuesIn(lifetime_defects()),
+                         name_of_defect);
+
+TEST(Image, AnObjectThatIsFreedEarlyFailsNoOtherObjectsCase) {
+  const Outcome run = clvet(
+      "check "
+      "image/usage/"
+      "pattern=source_released,target_released,sampler_released,kernel_released,kernel_reused",
+      driver("rusticl").variables + plant("sampler_freed_early"));
+  EXPECT_EQ(run.ids("fail"), Words{"image/usage/pattern=sampler_released"});
+  EXPECT_EQ(run.ids("pass").size(), 4);
+}
+
+TEST(Image, ACallThatFailsWhileLaunchesWaitIsARefusalAndNoHang) {
+  const Line record =
+      clvet("check image/usage/pattern=kernel_reused", plant("second_sampler_refused"))
+          .record("usage");
+  EXPECT_EQ(record["status"], "fail");
+  EXPECT_THAT(record["reason"], HasSubstr("clCreateSampler"));
+}
+
+TEST(Image, HostMemoryUnderAnImageIsAlignedAsTheDeviceAsks) {
+  const std::string check =
+      "check image/create/dim=1d_buffer/order=r,rgba/type=float/memory=use_host_ptr";
+  EXPECT_EQ(clvet(check, plant("base_alignment")).ids("pass").size(), 2);
+  EXPECT_EQ(clvet(check, plant("base_alignment_unstated")).ids("fail").size(), 2);
+}
+
+TEST(Image, ADeviceWithoutTheWorkItemScopeIsCheckedWithABarrier) {
+  const auto status = [](const Variables& more) {
+    return clvet("check image/read_write/dim=2d/order=rgba/type=unsigned_int8",
+                 plant_preamble("#define memory_scope_work_item undeclared") + more)
+        .record("read_write")["status"];
+  };
+  EXPECT_EQ(status({}), "fail");
+  EXPECT_EQ(status(plant("no_work_item_scope")), "pass");
+  EXPECT_EQ(status(plant("no_work_item_scope") +
+                   plant_edit("seen[2 * i + 1] = ", "seen[2 * i + 1] = seen[2 * i]; (void)")),
+            "fail");
+}
+
+TEST(Image, AKernelWithMoreImagesThanTheDeviceAllowsIsSkipped) {
+  const Outcome run = clvet(
+      "check image/usage/pattern=several_images "
+      "image/query/dim=2d/access=write_then_write/query=size",
+      plant("one_written_image"));
+  EXPECT_EQ(run.ids("skip").size(), 2);
+  EXPECT_THAT(run.out, HasSubstr("fewer than 2 images for writing"));
+}
+
+TEST(Image, AWrongPitchSaysSinceWhenItIsWrong) {
+  const auto rule = [](const std::string& dim) {
+    return clvet("check image/info/query=slice_pitch/pitch=tight/dim=" + dim,
+                 plant("wrong_slice_pitch"))
+        .record("info")["rule"];
+  };
+  EXPECT_THAT(rule("3d"), HasSubstr("only since the editions of 2022"));
+  EXPECT_EQ(rule("2d"), "OpenCL API, \"Image Object Queries\"");
+}
+
+TEST(Image, AFailureCitesTheRuleThatItBreaks) {
+  const std::string linear =
+      "image/read/dim=1d_array/order=rgba/type=float/sampler=argument/filter=linear/"
+      "address=clamp_to_edge/coord=unnormalized";
+  for (const auto& [selector, planted, basis, rule] :
+       std::vector<std::tuple<std::string, Variables, std::string, std::string>>{
+           {linear, shifted("(float4)(0, 1, 0, 0)"), "spec",
+            "Selecting an Image From an Image Array"},
+           {linear, reads("read_imagef", "float4", "c.zyxw"), "spec", "Mapping Image Channels"},
+           {linear, shifted("(float4)(0.25f, 0, 0, 0)"), "policy", "Linear filtering"},
+           {"image/read/dim=1d/order=r/type=float/sampler=argument/filter=linear/address=clamp/"
+            "coord=unnormalized",
+            reads("read_imagef", "float4", "(float4)(c.xyz, 0.5f)"), "policy",
+            "Determining the Border Color"},
+           {"image/fill/dim=1d/order=rgba/type=float", plant("fill_starts_early"), "spec",
+            "only the pixels that it names"}}) {
+    const Line record =
+        clvet("check " + selector, driver("rusticl").variables + planted).record("image/");
+    EXPECT_EQ(record["basis"], basis) << rule;
+    EXPECT_THAT(record["rule"], HasSubstr(rule));
+  }
+}
 
 TEST(Image, AFormatThatCannotBeJudgedIsSkippedByName) {
   const Outcome run =

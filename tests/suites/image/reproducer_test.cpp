@@ -44,6 +44,10 @@ INSTANTIATE_TEST_SUITE_P(
         {"wrong_context", "image/info/dim=3d/query=mem_context"},
         {"list_without_bgra", "image/formats/dim=2d/access=read/list=required"},
         {"last_layer_refused", "image/limits/dim=1d_array/axis=array_size/access=read"},
+        {"base_alignment_unstated",
+         "image/create/dim=1d_buffer/order=r/type=float/memory=use_host_ptr"},
+        {"image_freed_early", "image/usage/pattern=target_released"},
+        {"kernel_freed_early", "image/usage/pattern=kernel_released"},
         {"rare_lost_launch", "image/usage/pattern=repeated_launch"},
         {"wrong_error_code", "image/errors/call=create/broken=read_only_and_write_only"}}),
     [](const auto& named) { return named.param.first; });
@@ -106,7 +110,9 @@ const Words defects_of_pocl = {
     "and `broken=past_the_width` is accepted",
     "write` with `order=a,r` and `type=half_float`",
     "with `layer=tie` gives the wrong layer",
-    "`image/copy,fill` with `dim=1d_buffer` crashes (Segmentation fault)",
+    "`image/copy` with `dim=1d_buffer` and `to=buffer` crashes (Segmentation fault)",
+    "`image/fill` with `dim=1d_buffer` crashes (Segmentation fault)",
+    "with `pattern=released_while_queued,sampler_released` gives wrong values",
     "`image/query` with `dim=1d_buffer` crashes (Aborted)",
     "pattern=sampler_switch` crashes"};
 
