@@ -6,6 +6,7 @@
 #include "numeric/statistics.hpp"
 #include "record/protocol.hpp"
 #include "text/format.hpp"
+#include "text/utf8.hpp"
 
 namespace clvet {
 
@@ -456,6 +457,33 @@ std::string dump(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+// Nor need a path be, and a command that names it must have its very bytes. The header lists them
+// for each such string, under the string's JSON pointer.
+constexpr const char* bytes_key = "bytes_of";
+
+void keep_exact_bytes(Json& json) {
+  const Json flat = json.flatten();
+  for (const auto& [pointer, value] : flat.items()) {
+    if (const auto* text = value.get_ptr<const std::string*>();
+        text != nullptr && !is_utf8(*text)) {
+      json[bytes_key][pointer] = std::vector<std::uint8_t>(text->begin(), text->end());
+    }
+  }
+}
+
+Json with_exact_bytes(Json json) {
+  const Json listed = json.value(bytes_key, Json::object());
+  try {
+    for (const auto& [pointer, value] : listed.items()) {
+      const auto bytes = value.get<std::vector<std::uint8_t>>();
+      json.at(Json::json_pointer(pointer)) = std::string(bytes.begin(), bytes.end());
+    }
+  } catch (const Json::exception& error) {
+    refuse_member(bytes_key, error);
+  }
+  return json;
+}
+
 Json parse_object(const std::string& line) {
   // The library copies and prints nested values by recursion.
   constexpr std::ptrdiff_t most_brackets = 10'000;
@@ -534,7 +562,7 @@ RunHeader parse_header(const std::string& line) {
                              ", and this clvet reads format " + std::to_string(results_format));
   }
   RunHeader header;
-  Reader::read(json, header);
+  Reader::read(with_exact_bytes(json), header);
   if (header.command.empty()) {
     throw std::runtime_error("its command is empty");
   }
@@ -574,6 +602,7 @@ std::string json_line(const RunHeader& header) {
   Json json = {{"format", results_format}};
   json.update(to_json(header));
   json["driver"] = header.device.platform + " " + header.device.driver_version;
+  keep_exact_bytes(json);
   return dump(json);
 }
 

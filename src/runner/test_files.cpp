@@ -22,6 +22,11 @@ void prepare_test_files(Plan& plan, const Inventory& inventory) {
         throw UsageError(fmt::format("{}: reference.device: {}", file.path, error.what()));
       }
     }
+    // `check` says so in a case of its own, which a benchmark does not have.
+    if (plan.header.mode != "check" && !origin->unjudged.empty()) {
+      file.reference =
+          fmt::format("none for {}, whose values are not judged", join(origin->unjudged, ", "));
+    }
     if (!examiner) {
       examiner.emplace(plan, *plan.lanes_of(*part.suite).front());
     }

@@ -1,6 +1,7 @@
 #include "runner/variants.hpp"
 
 #include <cmath>
+#include <set>
 
 #include "runner/channel.hpp"
 #include "runner/examiner.hpp"
@@ -31,21 +32,52 @@ std::string problem_of(const Benchmark& benchmark, const CaseId& id) {
   return problem.str();
 }
 
+// The values of a case's axes and variants, less those that `size` stands for.
+Words choices_of(const Benchmark& benchmark, const CaseId& id) {
+  Words values;
+  for (const std::vector<Axis>* axes : {&benchmark.axes, &benchmark.variants}) {
+    for (const Axis& axis : *axes) {
+      values.emplace_back(id.at(axis.key));
+    }
+  }
+  return values;
+}
+
+// The cases of `check` that can pass, at all of the file's sizes, by their other choices.
+using ChecksByChoice = std::map<Words, std::vector<CaseId>>;
+
+ChecksByChoice checks_by_choice(const Test& test) {
+  ChecksByChoice checks;
+  for (CaseId& id : test.cases()) {
+    if (test.origin->judges(id)) {
+      std::vector<CaseId>& alike = checks[choices_of(*test.benchmark, id)];
+      alike.push_back(std::move(id));
+    }
+  }
+  return checks;
+}
+
 // One problem at one size.
+struct TimedProblem {
+  const Selected* part;
+  std::string name;
+  std::vector<CaseId> cases;  // one for each variant
+};
+
 class VariantSearch {
  public:
-  VariantSearch(const Plan& plan, const Selected& part, const std::vector<CaseId>& checks,
-                const std::string& problem, const TuningOptions& options)
+  VariantSearch(const Plan& plan, const TimedProblem& problem, const ChecksByChoice& checks,
+                const TuningOptions& options)
       : plan_(plan),
         checks_(checks),
-        problem_(problem),
+        problem_(problem.name),
         options_(options),
-        origin_(*part.test->origin),
-        examiner_(plan, *plan.lanes_of(*part.suite).front()) {
-    for (const CaseId& id : part.cases) {
+        test_(*problem.part->test),
+        examiner_(plan, *plan.lanes_of(*problem.part->suite).front()) {
+    for (const CaseId& id : problem.cases) {
       // One that the file's `where` never admits is no variant at all.
-      if (problem_of(*part.test->benchmark, id) == problem && !checks_of(id).empty()) {
-        ids_[variants_.emplace_back(variant_of(*part.test->benchmark, id))] = id;
+      if (checks.contains(choices_of(*test_.benchmark, id))) {
+        ids_[variants_.emplace_back(variant_of(*test_.benchmark, id))] = id;
       }
     }
   }
@@ -71,8 +103,10 @@ class VariantSearch {
     options_.on_result(fmt::format("{}: {} of {} tried, {} rejected; {}", problem_, tried,
                                    counted(variants_.size(), "variant"), rejected_.size(),
                                    offer.empty() ? "none can be offered" : offer));
-    if (!offer.empty() && std::ranges::none_of(checks_, origin_.compares)) {
-      options_.on_result("The file has no reference, so its variants were only shown to agree.");
+    if (const Words& unjudged = test_.origin->unjudged; !offer.empty() && !unjudged.empty()) {
+      options_.on_result(fmt::format(
+          "The file has no reference for {}, so there its variants were only shown to agree.",
+          join(unjudged, ", ")));
     }
     outcome.kernels += offer.empty() ? 0 : 1;
     outcome.has_findings =
@@ -80,23 +114,12 @@ class VariantSearch {
   }
 
  private:
-  // The cases of `check` that run this variant, at all of the file's sizes.
-  std::vector<CaseId> checks_of(const CaseId& timed) const {
-    std::vector<CaseId> cases = checks_;
-    std::erase_if(cases, [&](const CaseId& id) {
-      return std::ranges::any_of(timed.pairs(), [&](const auto& pair) {
-        return pair.first != "size" && id.find(pair.first) != pair.second;
-      });
-    });
-    return cases;
-  }
-
   // A skip rejects too: what was not shown to be right is not offered.
   bool accepts(const std::string& variant, const Record& record) {
     if (record.status == Status::pass) {
       return true;
     }
-    add_unique(rejected_, variant);
+    rejected_.insert(variant);
     if (is_finding(record.status)) {
       wrong_.push_back(variant);
       // It may have written anywhere.
@@ -125,15 +148,15 @@ class VariantSearch {
   }
 
   bool passes_checks(const std::string& variant) {
-    return std::ranges::all_of(checks_of(ids_.at(variant)), [&](const CaseId& id) {
-      return accepts(variant, examiner_.attempt(Action::check, id));
-    });
+    return std::ranges::all_of(
+        checks_.at(choices_of(*test_.benchmark, ids_.at(variant))),
+        [&](const CaseId& id) { return accepts(variant, examiner_.attempt(Action::check, id)); });
   }
 
   // The fastest that passes every check. It is timed again against the usual one, since the fastest
   // of many may only have been lucky.
   std::string choose(const Search& search, const std::string& usual) {
-    const bool has_usual = !contains(rejected_, usual) && passes_checks(usual);
+    const bool has_usual = !rejected_.contains(usual) && passes_checks(usual);
     for (const auto& [time, variant] : search.ranking()) {
       if (variant == usual && has_usual) {
         break;
@@ -151,18 +174,18 @@ class VariantSearch {
                            usual);
       }
     }
-    return contains(rejected_, usual) ? "" : fmt::format("keep {}, as none is faster", usual);
+    return rejected_.contains(usual) ? "" : fmt::format("keep {}, as none is faster", usual);
   }
 
   const Plan& plan_;
-  const std::vector<CaseId>& checks_;
+  const ChecksByChoice& checks_;
   const std::string& problem_;
   const TuningOptions& options_;
-  const TestOrigin& origin_;
+  const Test& test_;
   Examiner examiner_;
   Words variants_;  // the usual one first
   std::map<std::string, CaseId> ids_;
-  Words rejected_;
+  std::set<std::string> rejected_;
   Words wrong_;  // those of them that had a finding
 };
 
@@ -170,7 +193,8 @@ class VariantSearch {
 
 TuningOutcome search_variants(const Plan& plan, const TuningOptions& options) {
   Selection selection = plan.selection;
-  std::vector<std::pair<Selected*, std::string>> problems;
+  std::vector<TimedProblem> problems;
+  std::map<const Selected*, ChecksByChoice> checks;
   for (Selected& part : selection) {
     // As the file has it, with its variants apart from its other axes.
     part.test =
@@ -182,20 +206,22 @@ TuningOutcome search_variants(const Plan& plan, const TuningOptions& options) {
       throw UsageError(fmt::format("{} has no [variants], which are the axes that tune searches",
                                    part.test->origin->file.path));
     }
+    checks[&part] = checks_by_choice(*part.test);
+    std::map<std::string, std::size_t> places;
     for (const CaseId& id : part.cases) {
-      if (const std::pair problem(&part, problem_of(*part.test->benchmark, id));
-          !contains(problems, problem)) {
-        problems.push_back(problem);
+      const auto [place, is_new] =
+          places.emplace(problem_of(*part.test->benchmark, id), problems.size());
+      if (is_new) {
+        problems.push_back({&part, place->first});
       }
+      problems[place->second].cases.push_back(id);
     }
   }
   TuningOutcome outcome;
   const auto deadline = seconds_from_now(options.budget);
   for (std::size_t i = 0; i < problems.size(); ++i) {
-    const auto& [part, problem] = problems[i];
     const double left = std::chrono::duration<double>(deadline - Clock::now()).count();
-    const std::vector<CaseId> checks = part->test->cases();
-    VariantSearch(plan, *part, checks, problem, options)
+    VariantSearch(plan, problems[i], checks.at(problems[i].part), options)
         .run(std::max(left, 0.0) / static_cast<double>(problems.size() - i), outcome);
   }
   return outcome;

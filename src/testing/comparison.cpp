@@ -8,6 +8,18 @@
 namespace clvet {
 namespace {
 
+// An expression such as x * 0 may give -0, which no integer has.
+double expected_number(const Comparison& comparison, std::size_t index) {
+  const double number = comparison.expected.number(index);
+  return comparison.got.type.is_real() ? number : number + 0.0;
+}
+
+// "1 ulp", "2.5 ulps", "1e-06 absolute".
+std::string describe_amount(double amount, std::string_view unit) {
+  const std::string digits = fmt::format("{:.3g}", amount);
+  return fmt::format("{} {}{}", digits, unit, unit == "ulp" && digits != "1" ? "s" : "");
+}
+
 Allowed permitted_integer(const ElementType& type, double expected, double room) {
   if (!type.is_normalized()) {
     return Allowed::near(expected, room);
@@ -23,7 +35,7 @@ Allowed permitted_integer(const ElementType& type, double expected, double room)
 
 Allowed permitted(const Comparison& comparison, std::size_t index) {
   const ElementType& type = comparison.got.type;
-  const double expected = comparison.expected.number(index);
+  const double expected = expected_number(comparison, index);
   const double room = slack(type, expected, comparison.tolerance);
   if (!type.is_real()) {
     return permitted_integer(type, expected, room);
@@ -76,7 +88,9 @@ bool is_right(const Comparison& comparison, std::size_t index) {
 
 Tally::Evidence evidence_of(const Comparison& comparison, std::size_t index) {
   const Allowed allowed = permitted(comparison, index);
-  const std::string expected = comparison.expected.describe_value(index);
+  const std::string expected = expected_number(comparison, index) == 0
+                                   ? describe_number(expected_number(comparison, index))
+                                   : comparison.expected.describe_value(index);
   Tally::Evidence evidence = {comparison.bound,
                               comparison.got.describe_place(comparison.name, index),
                               comparison.got.describe_value(index), allowed.describe()};
@@ -103,16 +117,24 @@ std::string describe_worst(const Comparison& comparison, const std::vector<bool>
       continue;
     }
     const double error = distance(comparison, i);
+    const double expected = comparison.expected.number(i);
+    const double ulps = error / slack(type, expected, {.ulps = 1});
     if (!std::isfinite(error) || is_untouched(comparison, i)) {
       return {};
     }
-    const double expected = comparison.expected.number(i);
-    worst = {std::max(worst.ulps, error / slack(type, expected, {.ulps = 1})),
-             std::max(worst.absolute, error / type.scale),
+    worst = {std::max(worst.ulps, ulps), std::max(worst.absolute, error / type.scale),
              std::max(worst.relative, error / std::abs(expected))};
   }
-  return fmt::format("; the largest errors are {:.3g} ulps, {:.3g} absolute and {:.3g} relative",
-                     worst.ulps, worst.absolute, worst.relative);
+  const std::string ulps = describe_amount(worst.ulps, "ulp");
+  const std::string absolute = describe_amount(worst.absolute, "absolute");
+  if (!std::isfinite(worst.ulps)) {
+    return "; the largest error is " + absolute;
+  }
+  // No error is relative to an expected zero.
+  return "; the largest errors are " +
+         (std::isfinite(worst.relative) ? fmt::format("{}, {} and {}", ulps, absolute,
+                                                      describe_amount(worst.relative, "relative"))
+                                        : fmt::format("{} and {}", ulps, absolute));
 }
 
 Sketch picture_of(const Comparison& comparison, const std::vector<bool>& is_wrong,
@@ -143,11 +165,11 @@ double slack(const ElementType& type, double expected, const Tolerance& toleranc
 
 std::string describe(const Tolerance& tolerance) {
   Words parts;
-  for (const auto& [amount, unit] : {std::pair(tolerance.ulps, "ulps"),
+  for (const auto& [amount, unit] : {std::pair(tolerance.ulps, "ulp"),
                                      {tolerance.absolute, "absolute"},
                                      {tolerance.relative, "relative"}}) {
     if (amount > 0) {
-      parts.push_back(fmt::format("{:.3g} {}", amount, unit));
+      parts.push_back(describe_amount(amount, unit));
     }
   }
   return parts.empty() ? "exact" : join(parts, " or ");

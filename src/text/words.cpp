@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "text/format.hpp"
+#include "text/utf8.hpp"
 
 namespace clvet {
 namespace {
@@ -22,6 +23,33 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
     }
   }
   return row.back();
+}
+
+// Whether it can be copied from a terminal or a page. Controls, the special spaces and the marks of
+// direction are dropped or replaced on the way.
+bool survives_copying(const Character& character) {
+  const char32_t code = character.code;
+  return character.length > 0 && code >= ' ' && (code < 0x7F || code > 0xA0) && code != 0xAD &&
+         (code < 0x2000 || code > 0x206F) && code != 0xFEFF && (code < 0xFFF0 || code > 0xFFFF);
+}
+
+// The inside of a $'...' word, if plain quotes would not do.
+std::optional<std::string> with_shell_escapes(std::string_view text) {
+  std::string escaped;
+  bool is_needed = false;
+  for (std::size_t i = 0; i < text.size();) {
+    const Character character = first_character(text.substr(i));
+    // A page shows two spaces as one.
+    const bool is_lost = !survives_copying(character) || text.substr(i).starts_with("  ");
+    is_needed = is_needed || is_lost;
+    if (is_lost || text[i] == '\'' || text[i] == '\\') {
+      escaped += fmt::format("\\{:03o}", unsigned{static_cast<unsigned char>(text[i++])});
+    } else {
+      escaped += text.substr(i, character.length);
+      i += character.length;
+    }
+  }
+  return is_needed ? std::optional(escaped) : std::nullopt;
 }
 
 }  // namespace
@@ -70,6 +98,9 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 std::string shell_quote(std::string_view text) {
+  if (const std::optional<std::string> escaped = with_shell_escapes(text)) {
+    return "$'" + *escaped + "'";
+  }
   const bool plain = std::all_of(text.begin(), text.end(), [](unsigned char letter) {
     return std::isalnum(letter) != 0 || contains(std::string_view("_-+=/.,:@%"), letter);
   });

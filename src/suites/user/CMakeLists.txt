@@ -5,13 +5,14 @@ find_path(MUPARSER_INCLUDE_DIR muParserDLL.h REQUIRED)
 pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng)
 
 clvet_library(user_suite
-  SOURCES contents.cpp data_file.cpp formula.cpp guesses.cpp kernel.cpp launch.cpp npy.cpp
-          outline.cpp paths.cpp problem.cpp promises.cpp reproducer.cpp session.cpp source.cpp
-          starter.cpp suite.cpp table.cpp test_file.cpp trials.cpp
+  SOURCES build.cpp computed_include.cpp contents.cpp data_file.cpp file_format.cpp formula.cpp
+          guesses.cpp includes.cpp kernel.cpp launch.cpp npy.cpp options.cpp outline.cpp paths.cpp
+          problem.cpp promises.cpp reproducer.cpp session.cpp source.cpp source_tree.cpp starter.cpp
+          suite.cpp table.cpp test_file.cpp trials.cpp
   USES clvet_image_oracle clvet_testing
   PRIVATE PkgConfig::png)
 target_include_directories(clvet_user_suite SYSTEM PRIVATE
   ${TOML_INCLUDE_DIR} ${MUPARSER_INCLUDE_DIR})
-clvet_embed(clvet_user_suite guarded.c.in starter.toml.in)
+clvet_embed(clvet_user_suite guarded.c.in source_tree.c.in starter.toml.in)
 # GCC refuses a member of a file's private type if that file is included by another.
 set_property(SOURCE formula.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,5 +1,7 @@
 #include "suites/user/contents.hpp"
 
+#include <utility>
+
 #include "numeric/random.hpp"
 #include "suites/user/data_file.hpp"
 #include "text/format.hpp"
@@ -227,14 +229,15 @@ Array make_expected(const Problem& problem, const Contents& contents, const Slot
   return expected;
 }
 
-void examine_contents(const Problem& problem, Words& seen) {
+void examine_contents(const Problem& problem, std::set<std::string>& seen) {
   const auto is_new = [&](const Slot& slot, const Text& name) {
-    const std::size_t known = seen.size();
-    add_unique(seen, fmt::format("{} {} {} {}", name.where, expand(name, problem.scope),
-                                 describe(slot.extents), slot.type.full_name()));
-    return seen.size() > known;
+    return seen
+        .insert(fmt::format("{} {} {} {}", name.where, expand(name, problem.scope),
+                            describe(slot.extents), slot.type.full_name()))
+        .second;
   };
   Problem tiny = problem;
+  bool has_fixed_inputs = false;
   Contents contents;
   for (Slot& slot : tiny.slots) {
     const auto& [fill, expected] = std::tie(slot.written->fill, slot.written->expected);
@@ -242,7 +245,9 @@ void examine_contents(const Problem& problem, Words& seen) {
       make_array(problem, slot, 0);
     }
     if (expected.from == From::file && is_new(slot, expected.terms.front())) {
-      require_fixed_inputs(problem, expected.terms.front());
+      if (!std::exchange(has_fixed_inputs, true)) {
+        require_fixed_inputs(problem, expected.terms.front());
+      }
       read_data(problem, slot, expected.terms.front());
     }
     std::ranges::fill(slot.extents, 1);
@@ -251,9 +256,10 @@ void examine_contents(const Problem& problem, Words& seen) {
       array = fill.from == From::file ? Array(slot.type, slot.extents) : make_array(tiny, slot, 0);
     }
   }
+  const Arrays arrays = arrays_of(tiny, contents);
   for (const Slot& slot : tiny.slots) {
     if (const Values& expected = slot.written->expected; expected.from == From::formula) {
-      const ElementFormula compiled(expected.terms.front(), tiny.scope, arrays_of(tiny, contents));
+      const ElementFormula compiled(expected.terms.front(), tiny.scope, arrays);
     }
   }
 }

@@ -1,6 +1,8 @@
 // What a problem's arrays hold before the launch, and what its file expects of them after.
 #pragma once
 
+#include <set>
+
 #include "suites/user/problem.hpp"
 
 namespace clvet::user_suite {
@@ -15,6 +17,6 @@ Array make_expected(const Problem& problem, const Contents& contents, const Slot
 
 // Finds the mistakes in the fills and expectations, at little cost. `seen` spares it reading a file
 // again for the same size.
-void examine_contents(const Problem& problem, Words& seen);
+void examine_contents(const Problem& problem, std::set<std::string>& seen);
 
 }  // namespace clvet::user_suite

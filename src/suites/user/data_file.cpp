@@ -3,8 +3,11 @@
 #include <png.h>
 
 #include <bit>
+#include <filesystem>
 
+#include "suites/user/file_format.hpp"
 #include "suites/user/npy.hpp"
+#include "suites/user/paths.hpp"
 #include "suites/user/source.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
@@ -140,29 +143,66 @@ Array parse_numpy(std::string_view file, const Slot& slot) {
 
 Array parse_raw(std::string_view file, const Slot& slot) {
   if (file.size() != slot.size()) {
-    throw UsageError(fmt::format("it has {}, and {}, which is {}", counted(file.size(), "byte"),
-                                 describe_slot(slot), slot.size()));
+    throw UsageError(
+        fmt::format("it has {}, and {}, which is {}; it was read as raw bytes, not as text",
+                    counted(file.size(), "byte"), describe_slot(slot), slot.size()));
   }
   Array array(slot.type, slot.extents);
   array.take_padded(reinterpret_cast<const std::byte*>(file.data()));
   return array;
 }
 
+// What the file is, if it is not the slot's own bytes. A buffer of bytes may well be meant to hold
+// prose, and the ending decides where the contents leave a doubt.
+std::string_view other_format(std::string_view file, const std::string& extension,
+                              const Slot& slot) {
+  if (const std::string_view container = container_of(file); !container.empty()) {
+    return container;
+  }
+  const TextForm form = text_form_of(file);
+  const bool is_table = contains(std::array{".csv", ".tsv"}, extension);
+  if (form == TextForm::numbers || (is_table && form != TextForm::none)) {
+    return "text, and clvet does not read numbers from CSV or other text";
+  }
+  const bool may_hold_text = slot.type.size == 1 && file.size() == slot.size();
+  const bool is_text = form == TextForm::prose ||
+                       (form == TextForm::possible &&
+                        contains(std::array{".txt", ".json", ".xml", ".yaml", ".hex"}, extension));
+  return is_text && !may_hold_text ? "text, and clvet does not read numbers from text" : "";
+}
+
+Array parse_data(std::string_view file, const std::string& extension, const Slot& slot) {
+  if (slot.written->has_raw_files) {
+    return parse_raw(file, slot);
+  }
+  if (file.starts_with("\x93NUMPY")) {
+    return parse_numpy(file, slot);
+  }
+  if (file.starts_with("\x89PNG\r\n") || extension == ".png") {
+    return parse_png(file, slot);
+  }
+  const std::string_view format = other_format(file, extension, slot);
+  if (!format.empty()) {
+    throw UsageError(fmt::format(
+        "it is {}; save the array with numpy.save or, if the file's very bytes are meant, add "
+        "file_format = \"raw\"",
+        format));
+  }
+  return extension == ".npy" || extension == ".npz" ? parse_numpy(file, slot)
+                                                    : parse_raw(file, slot);
+}
+
 }  // namespace
 
 Array read_data(const Problem& problem, const Slot& slot, const Text& name) {
-  const std::string path = problem.file->beside(expand(name, problem.scope));
+  const std::string path = locate(*problem.file, expand(name, problem.scope));
   const std::string extension = lowercase(std::filesystem::path(path).extension().string());
   std::string context;
   try {
     // Doubles may stand for floats, so the file may be larger than its argument.
     const std::string file = read_bytes(path, 2 * most_array_mebibytes);
     context = fmt::format("'{}': ", path);
-    if (extension == ".png") {
-      return parse_png(file, slot);
-    }
-    return extension == ".npy" || extension == ".npz" ? parse_numpy(file, slot)
-                                                      : parse_raw(file, slot);
+    return parse_data(file, extension, slot);
   } catch (const UsageError& error) {
     name.refuse(context + error.what());
   }

@@ -4,8 +4,8 @@
 
 namespace clvet::user_suite {
 
-// The values for `slot` in a .npy, a PNG or, by any other name, a raw file. They have the slot's
-// count and the file's own type. Throws UsageError.
+// The values for `slot` in a .npy, a PNG or a raw file. They have the slot's count
+// and the file's own type. Throws UsageError.
 Array read_data(const Problem& problem, const Slot& slot, const Text& name);
 
 }  // namespace clvet::user_suite

@@ -4,6 +4,7 @@
 #include <muParserDef.h>
 
 #include <deque>
+#include <functional>
 #include <numbers>
 
 #include "harness/shared_library.hpp"
@@ -79,19 +80,26 @@ class Parser {
     const muFun2_t remainder = [](double x, double y) { return std::fmod(x, y); };
     MUPARSER(mupDefineFun3)(handle_.get(), "clamp", clamp, 1);
     MUPARSER(mupDefineOprt)(handle_.get(), "%", remainder, mu::prMUL_DIV, muOPRT_ASCT_LEFT, 1);
-    values_ = scope.numbers;
-    values_.insert({{"pi", std::numbers::pi}, {"inf", HUGE_VAL}, {"nan", NAN}});
+    for (const auto& [name, value] :
+         {std::pair("pi", std::numbers::pi), {"inf", HUGE_VAL}, {"nan", NAN}}) {
+      if (double* variable = add_variable(name)) {
+        *variable = value;
+      }
+    }
   }
 
   // Null if the user has taken the name.
   double* add_variable(const std::string& name) {
-    const auto [place, is_new] = values_.emplace(name, 0);
-    return is_new ? &place->second : nullptr;
+    return scope_.numbers.contains(name) ? nullptr : &values_[name];
   }
 
-  void add_array(const std::string& name, muMultFunUserData_t index, void* array) {
-    arrays_.push_back(name);
-    MUPARSER(mupDefineMultFunUserData)(handle_.get(), ("array_" + name).c_str(), index, array, 0);
+  // `bind` makes the first argument of `index`, for each array that the expression names. `arrays`
+  // must last until it is compiled.
+  using Bind = std::function<void*(const std::string& name, const Array* array)>;
+  void offer_arrays(const Arrays& arrays, muMultFunUserData_t index, Bind bind) {
+    arrays_ = &arrays;
+    index_ = index;
+    bind_ = std::move(bind);
   }
 
   // Once the names are added.
@@ -117,6 +125,23 @@ class Parser {
     text_.refuse(fmt::format("in '{}': {}", text_.text.substr(0, 200), cause));
   }
 
+  std::string translate_array(const std::string& name) {
+    if (arrays_ == nullptr || arrays_->empty()) {
+      refuse("only `expect` can index an input");
+    }
+    if (!arrays_->contains(name)) {
+      Words names;
+      for (const auto& entry : *arrays_) {
+        names.push_back(entry.first);
+      }
+      refuse(unknown_name("input", name, names));
+    }
+    std::string function = "array_" + name;
+    MUPARSER(mupDefineMultFunUserData)
+    (handle_.get(), function.c_str(), index_, bind_(name, arrays_->at(name)), 0);
+    return function;
+  }
+
   std::string translate_name(const std::string& name, char next) {
     if (next == '(') {
       return contains(function_names(), name)
@@ -124,22 +149,22 @@ class Parser {
                  : (refuse(unknown_name("function", name, function_names())), "");
     }
     if (next == '[') {
-      if (!contains(arrays_, name)) {
-        refuse(arrays_.empty() ? "only `expect` can index an input"
-                               : unknown_name("input", name, arrays_));
-      }
-      return "array_" + name;
+      return translate_array(name);
+    }
+    if (const auto given = scope_.numbers.find(name); given != scope_.numbers.end()) {
+      values_.insert(*given);
     }
     if (const auto found = values_.find(name); found != values_.end()) {
       MUPARSER(mupDefineVar)(handle_.get(), ("value_" + name).c_str(), &found->second);
       return "value_" + name;
     }
-    if (contains(arrays_, name)) {
+    if (arrays_ != nullptr && arrays_->contains(name)) {
       refuse(fmt::format("{0} needs an index, as in {0}[i]", name));
     }
     if (scope_.words.contains(name)) {
       refuse(fmt::format("{} is '{}', which is not a number", name, scope_.words.at(name)));
     }
+    values_.insert(scope_.numbers.begin(), scope_.numbers.end());
     Words names;
     for (const auto& entry : values_) {
       names.push_back(entry.first);
@@ -210,7 +235,9 @@ class Parser {
   std::unique_ptr<void, decltype(&mupRelease)> handle_;
   decltype(&mupEval) evaluate_ = MUPARSER(mupEval);
   std::map<std::string, double> values_;
-  Words arrays_;
+  const Arrays* arrays_ = nullptr;
+  muMultFunUserData_t index_ = nullptr;
+  Bind bind_;
 };
 
 struct Indexed {
@@ -253,12 +280,13 @@ struct Indexed {
     }
     Words words;
     for (const double one : indices) {
-      words.push_back(fmt::format("{}", one));
+      words.push_back(fmt::format("{}", one + 0.0));
     }
-    *complaint = fmt::format("{}[{}] is ", name, join(words, ", ")) +
-                 (index ? "beyond 2^53, where an expression is not exact; use a reference kernel"
-                        : fmt::format("not among its {} elements of {}", describe(array->extents),
-                                      array->type.full_name()));
+    *complaint =
+        fmt::format("{}[{}] is ", name, join(words, ", ")) +
+        (index ? "beyond 2^53, where an expression is not exact; use a reference kernel"
+               : fmt::format("not among its {} element{} of {}", describe(array->extents),
+                             product(array->extents) == 1 ? "" : "s", array->type.full_name()));
     return 0;
   }
 };
@@ -289,8 +317,9 @@ std::string expand(const Text& text, const Scope& scope) {
     const Text inner = {std::string(trim(rest.substr(open + 1, close - open - 1))), text.where};
     const auto word = scope.words.find(inner.text);
     expanded += rest.substr(0, open);
+    // Adding zero turns -0 into 0.
     expanded +=
-        word != scope.words.end() ? word->second : fmt::format("{}", evaluate(inner, scope));
+        word != scope.words.end() ? word->second : fmt::format("{}", evaluate(inner, scope) + 0.0);
     rest.remove_prefix(close + 1);
   }
   return expanded += rest;
@@ -312,10 +341,9 @@ ElementFormula::ElementFormula(const Text& text, const Scope& scope, const Array
   const muMultFunUserData_t look_up = [](void* indexed, const double* indices, int count) {
     return static_cast<Indexed*>(indexed)->look_up({indices, static_cast<std::size_t>(count)});
   };
-  for (const auto& [name, array] : arrays) {
-    parts_->parser.add_array(
-        name, look_up, &parts_->arrays.emplace_back(Indexed{name, array, &parts_->complaint}));
-  }
+  parts_->parser.offer_arrays(arrays, look_up, [this](const std::string& name, const Array* array) {
+    return &parts_->arrays.emplace_back(Indexed{name, array, &parts_->complaint});
+  });
   parts_->parser.compile();
   parts_->complaint.clear();
 }

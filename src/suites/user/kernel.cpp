@@ -4,6 +4,8 @@
 
 #include "harness/skip.hpp"
 #include "record/patterns.hpp"
+#include "suites/user/build.hpp"
+#include "suites/user/options.hpp"
 #include "text/format.hpp"
 
 namespace clvet::user_suite {
@@ -51,6 +53,29 @@ Failure failure_of(const OpenclError& error, const Call& call) {
           join(lines, "\n"),
           "a program that builds",
           patterns::no_build};
+}
+
+// It is built once for each set of options.
+cl_program program_of(Device& device, const TestFile& file, const Call& call) {
+  const Sources& sources = call.written->sources;
+  const std::string& key = sources.files.front().text;
+  try {
+    device.kernels().kernel(key, call.options, call.kernel, [&] {
+      const BuildOptions options = BuildOptions::parse(call.options);
+      try {
+        return build_sources(device, sources, locate_folders(file, options),
+                             std::string(trim(options.rest + " -cl-kernel-arg-info")));
+      } catch (const OpenclError& error) {
+        throw BuildError(failure_of(error, call));
+      }
+    });
+  } catch (const OpenclError& error) {
+    // The program is built then, and the caller can name the kernels that it has.
+    if (error.code() != CL_INVALID_KERNEL_NAME) {
+      throw;
+    }
+  }
+  return device.kernels().program(key, call.options);
 }
 
 // One of a kernel's arguments, as the compiler saw it.
@@ -198,13 +223,7 @@ void require_room(const Device& device, const Problem& problem) {
 }
 
 cl::Kernel build_kernel(Device& device, const Problem& problem, const Call& call) {
-  cl_program program = nullptr;
-  try {
-    program = device.kernels().program(call.written->source,
-                                       std::string(trim(call.options + " -cl-kernel-arg-info")));
-  } catch (const OpenclError& error) {
-    throw BuildError(failure_of(error, call));
-  }
+  cl_program program = program_of(device, *problem.file, call);
   cl_int status = CL_SUCCESS;
   cl::Kernel kernel(clCreateKernel(program, call.kernel.c_str(), &status));
   if (status == CL_INVALID_KERNEL_NAME) {

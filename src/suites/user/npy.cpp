@@ -136,8 +136,8 @@ Array parse_npy(std::string_view file) {
     promised *= static_cast<double>(extent);
   }
   if (promised != static_cast<double>(file.size())) {
-    throw UsageError(
-        fmt::format("its header promises {} bytes of data, and it has {}", promised, file.size()));
+    throw UsageError(fmt::format("its header promises {} byte{} of data, and it has {}", promised,
+                                 promised == 1 ? "" : "s", file.size()));
   }
 
   Extents extents(is_complex ? 1 : 0, 2);

@@ -1,6 +1,7 @@
 #include "suites/user/problem.hpp"
 
 #include <charconv>
+#include <set>
 
 #include "oracle/image/format.hpp"
 #include "suites/user/source.hpp"
@@ -52,7 +53,8 @@ Extents evaluate_extents(const Texts& texts, const Scope& scope, double most, co
   for (const Text& text : texts) {
     const double value = evaluate(text, scope);
     if (!(value >= 1) || std::trunc(value) != value) {
-      text.refuse(fmt::format("'{}' is {}, and must be a whole number from 1{}", text.text, value,
+      text.refuse(fmt::format("'{}' is {}, and must be a whole number from 1{}", text.text,
+                              value + 0.0,
                               value >= 1 ? "; division is exact, so use div_up or floor" : ""));
     }
     if (all *= value; value > largest_extent || all > most) {
@@ -198,23 +200,38 @@ void set(Scope& scope, const Parameter& parameter, const std::string& word) {
   }
 }
 
-bool mentions(const Texts& texts, const std::string& name) {
-  return std::ranges::any_of(texts, [&](const Text& text) {
-    std::string words = text.text;
-    std::ranges::replace_if(
-        words, [](char letter) { return !is_identifier({'_' + std::string(1, letter)}); }, ' ');
-    return contains(split(words, ' '), name);
-  });
+// The names in the global size and in the sizes of arrays.
+std::set<std::string> names_in_sizes(const TestFile& file) {
+  std::set<std::string> names;
+  const auto add = [&](const Texts& texts) {
+    for (const Text& text : texts) {
+      const Words words = words_in(text.text);
+      names.insert(words.begin(), words.end());
+    }
+  };
+  add(file.subject.global);
+  for (const Argument& argument : file.arguments) {
+    if (is_memory(argument.kind)) {
+      add(argument.size);
+    }
+  }
+  return names;
 }
 
-bool is_a_size(const TestFile& file, const Parameter& parameter) {
-  const std::string& name = parameter.name.text;
-  const auto is_count = [](const Text& value) { return parse_unsigned(value.text) > 0U; };
-  return std::ranges::all_of(parameter.values, is_count) &&
-         (mentions(file.subject.global, name) ||
-          std::ranges::any_of(file.arguments, [&](const Argument& argument) {
-            return is_memory(argument.kind) && mentions(argument.size, name);
-          }));
+bool has_only_counts(const Parameter& parameter) {
+  return std::ranges::all_of(parameter.values,
+                             [](const Text& value) { return parse_unsigned(value.text) > 0U; });
+}
+
+// The same axes with another variant. They are counted with the last axis fastest.
+Scope with_variant(const TestFile& file, Scope scope, std::size_t number) {
+  for (std::size_t i = file.parameters.size(); i-- > 0;) {
+    if (const Parameter& axis = file.parameters[i]; axis.is_variant) {
+      set(scope, axis, axis.values[number % axis.values.size()].text);
+      number /= axis.values.size();
+    }
+  }
+  return scope;
 }
 
 }  // namespace
@@ -240,7 +257,10 @@ std::vector<const Parameter*> size_axes(const TestFile& file) {
     }
   }
   if (file.bench.axes.empty()) {
-    std::erase_if(axes, [&](const Parameter* axis) { return !is_a_size(file, *axis); });
+    const std::set<std::string> in_sizes = names_in_sizes(file);
+    std::erase_if(axes, [&](const Parameter* axis) {
+      return !in_sizes.contains(axis->name.text) || !has_only_counts(*axis);
+    });
     return axes;
   }
   std::vector<const Parameter*> named;
@@ -255,14 +275,16 @@ std::vector<const Parameter*> size_axes(const TestFile& file) {
 
 Scope scope_of(const TestFile& file, const CaseId& id, const Extents& size) {
   Scope scope;
+  const auto pairs = id.pairs();
+  const std::map<std::string_view, std::string_view> chosen(pairs.begin(), pairs.end());
   for (const Parameter& parameter : file.parameters) {
-    for (const Text& value : parameter.values) {
-      if (id.find(lowercase(parameter.name.text)) == lowercase(value.text)) {
-        set(scope, parameter, value.text);
-      }
+    const auto value = chosen.find(lowercase(parameter.name.text));
+    const auto place = parameter.places.find(value != chosen.end() ? value->second : "");
+    if (place != parameter.places.end()) {
+      set(scope, parameter, parameter.values[place->second].text);
     }
   }
-  const std::vector<const Parameter*> axes = size_axes(file);
+  const auto axes = size.empty() ? std::vector<const Parameter*>() : size_axes(file);
   for (std::size_t i = 0; i < std::min(axes.size(), size.size()); ++i) {
     set(scope, *axes[i], std::to_string(size[i]));
   }
@@ -274,16 +296,15 @@ bool is_admitted(const TestFile& file, const Scope& scope) {
 }
 
 std::optional<Scope> first_variant(const TestFile& file, const Scope& scope) {
-  // Counts through the variants, the last axis fastest.
-  for (std::size_t number = 0;; ++number) {
-    Scope other = scope;
-    std::size_t rest = number;
-    for (std::size_t i = file.parameters.size(); i-- > 0;) {
-      if (const Parameter& axis = file.parameters[i]; axis.is_variant) {
-        set(other, axis, axis.values[rest % axis.values.size()].text);
-        rest /= axis.values.size();
-      }
+  Words axes;
+  for (const Parameter& axis : file.parameters) {
+    if (!axis.is_variant) {
+      axes.push_back(scope.words.at(axis.name.text));
     }
+  }
+  // The search goes on where the last one stopped, as `where` may leave out thousands.
+  for (std::size_t& number = file.first_variants[axes];; ++number) {
+    Scope other = with_variant(file, scope, number);
     if (other.words == scope.words) {
       return std::nullopt;
     }

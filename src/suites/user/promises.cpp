@@ -25,19 +25,12 @@ bool has_expectation(const Argument& argument) {
   return argument.expected.from != Values::From::nothing;
 }
 
-// Whether something other than the kernel itself says what this argument must hold.
-bool has_own_reference(const TestFile& file, std::size_t slot) {
-  return has_expectation(file.arguments[slot]) ||
-         (file.reference_kernel && contains(file.reference_kernel->arguments, slot));
+bool is_result_without_reference(const Argument& argument) {
+  return is_result(argument.kind) && !argument.has_own_reference;
 }
 
 bool lacks_a_reference(const TestFile& file) {
-  for (std::size_t slot = 0; slot < file.arguments.size(); ++slot) {
-    if (is_result(file.arguments[slot].kind) && !has_own_reference(file, slot)) {
-      return true;
-    }
-  }
-  return false;
+  return std::ranges::any_of(file.arguments, is_result_without_reference);
 }
 
 Found damage_of(Form form, const std::optional<Damage>& damage, const Run& run) {
@@ -122,7 +115,7 @@ struct Contrast {
 Found find_difference(Session& session, const Run& other, const Outcome& outcome,
                       const Contrast& contrast) {
   for (const auto& [index, first] : session.outcome().outputs) {
-    if (contrast.spares_referenced && has_own_reference(*session.problem.file, index)) {
+    if (contrast.spares_referenced && session.problem.slots[index].written->has_own_reference) {
       continue;
     }
     const Slot& slot = session.problem.slots[index];
@@ -315,11 +308,7 @@ constexpr std::array<Promise, 7> every_promise = {{
        return file.subject.local.empty() || (!is_first && lacks_a_reference(file));
      },
      find_group_dependence},
-    {values_promise,
-     [](const TestFile& file, bool) {
-       return file.reference_kernel || file.reference_device ||
-              std::ranges::any_of(file.arguments, has_expectation);
-     },
+    {values_promise, always,
      [](Session& session, const Bytes* reference) {
        return judge_values(session, session.outcome(), reference);
      }},
@@ -329,6 +318,27 @@ constexpr std::array<Promise, 7> every_promise = {{
 
 std::span<const Promise> promises() {
   return every_promise;
+}
+
+bool judges_values(const TestFile& file) {
+  return file.reference_device || std::ranges::any_of(file.arguments, [](const Argument& argument) {
+           return is_result(argument.kind) && argument.has_own_reference;
+         });
+}
+
+Words unjudged_results(const TestFile& file) {
+  Words names;
+  for (const Argument& argument : file.arguments) {
+    if (!file.reference_device && is_result_without_reference(argument)) {
+      names.push_back(argument.name.text);
+    }
+  }
+  return names;
+}
+
+bool is_judged(const TestFile& file, const CaseId& id) {
+  return id.at(promise_key) != values_promise ||
+         (judges_values(file) && id.pairs().back().first != unjudged_key);
 }
 
 Found judge_launch(Session& session, const Outcome& outcome, const Bytes* reference) {

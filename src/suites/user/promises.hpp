@@ -42,6 +42,12 @@ std::span<const Promise> promises();
 // The promise that the other device is needed for.
 constexpr std::string_view values_promise = "values";
 
+// Whether any result has a reference; and those that have none.
+bool judges_values(const TestFile& file);
+Words unjudged_results(const TestFile& file);
+// False for a case of `check` that stands for those.
+bool is_judged(const TestFile& file, const CaseId& id);
+
 // All that one launch can show: for the one that is timed.
 std::optional<Breach> judge_launch(Session& session, const Outcome& outcome,
                                    const Bytes* reference);

@@ -1,6 +1,9 @@
 #include "suites/user/reproducer.hpp"
 
+#include <utility>
+
 #include "harness/c_text.hpp"
+#include "suites/user/source_tree.hpp"
 
 namespace clvet::user_suite {
 namespace {
@@ -45,12 +48,15 @@ class Transcript {
 
   std::string name(std::size_t slot) const { return prefix_ + "_" + slots()[slot].name(); }
 
-  std::string set_up(const std::string& source) const {
+  // `number` ends the names of the program's definitions.
+  std::string set_up(const EmbeddedProgram& program, std::size_t number) const {
     const Call& call = *run_.call;
     std::string text = fmt::format(
-        "\ncl_kernel {0}_kernel = NULL;\nCHECK(build(context, device, {1}, {2}, \"{3}\", "
+        "\ncl_kernel {0}_kernel = NULL;\nCHECK({1}context, device, source{2}, {3}, \"{4}\", "
         "&{0}_kernel));\n",
-        prefix_, source, c_string(call.options), call.kernel);
+        prefix_,
+        program.entries.empty() ? "build(" : fmt::format("build_in_tree(files{}, ", number), number,
+        c_string(program.options), call.kernel);
     std::size_t position = 0;
     for (const std::size_t slot : call.written->arguments) {
       const auto [statements, argument] = set_up_argument(slot);
@@ -222,16 +228,23 @@ std::string write_reproducer(const Session& session, const std::optional<Breach>
     }
   }
   Words sources;
+  bool has_tree = false;
   const auto set_up = [&](const Run& run, const std::string& prefix) {
-    const std::string& source = run.call->written->source;
-    if (!contains(sources, source)) {
-      sources.push_back(source);
-      program.definitions += fmt::format("\nstatic const char source{}[] =\n    {};\n",
-                                         sources.size(), c_string(source));
+    const EmbeddedProgram embedded = embed_program(*problem.file, *run.call);
+    const std::string whole = embedded.source + embedded.entries;
+    const std::size_t number = std::ranges::find(sources, whole) - sources.begin() + 1;
+    if (number > sources.size()) {
+      sources.push_back(whole);
+      if (!embedded.entries.empty()) {
+        program.definitions += std::exchange(has_tree, true) ? "" : tree_definitions();
+        program.definitions +=
+            fmt::format("\nstatic const Entry files{}[] = {{\n{}}};\n", number, embedded.entries);
+      }
+      program.definitions += fmt::format("\nstatic const char source{}[] =\n    {};\n", number,
+                                         c_string(embedded.source));
     }
     Transcript transcript(session, run, prefix);
-    program.statements += transcript.set_up(
-        fmt::format("source{}", std::ranges::find(sources, source) - sources.begin() + 1));
+    program.statements += transcript.set_up(embedded, number);
     return transcript;
   };
   const Transcript first = set_up(breach ? breach->run : session.run(), "first");

@@ -47,7 +47,8 @@ const Outcome& Session::outcome(Prefill prefill) {
 
 std::string Session::describe() const {
   const Call& call = problem.subject;
-  return fmt::format("{} on {} work-items{}", call.kernel, clvet::describe(call.global),
+  return fmt::format("{} on {} work-item{}{}", call.kernel, clvet::describe(call.global),
+                     product(call.global) == 1 ? "" : "s",
                      call.local.empty() ? "" : " in groups of " + clvet::describe(call.local));
 }
 

@@ -2,9 +2,7 @@
 
 #include <filesystem>
 #include <fstream>
-#include <set>
 
-#include "harness/c_text.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
 
@@ -12,97 +10,6 @@ namespace clvet::user_suite {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::size_t most_text_mebibytes = 16;
-
-// What follows `name` in the line "# name ...", if the line is that.
-std::optional<std::string_view> directive(std::string_view line, std::string_view name) {
-  line = trim(line);
-  if (!line.starts_with('#') || !trim(line.substr(1)).starts_with(name)) {
-    return std::nullopt;
-  }
-  return trim(trim(line.substr(1)).substr(name.size()));
-}
-
-class Assembler {
- public:
-  explicit Assembler(const Words& folders) : folders_(folders) {}
-
-  void add(const fs::path& path) {
-    const std::string text = read_text(path);
-    files.push_back(path);
-    std::error_code ignored;
-    const fs::path identity = fs::weakly_canonical(path, ignored);
-    // A file that includes itself has a guard, or is an error that the compiler would report.
-    if (once_.contains(identity) || !open_.insert(identity).second) {
-      return;
-    }
-    const Words lines = split(text, '\n');
-    const Words code = split(without_comments(text), '\n');
-    const auto renumber = [&](std::size_t index) {
-      program += fmt::format("#line {} {}\n", index + 1, c_string(printable(path.string())));
-    };
-    renumber(0);
-    bool has_included = false;
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-      if (directive(code[i], "pragma") == "once") {
-        once_.insert(identity);
-        program += comments_of(lines[i], code[i]);
-      } else if (const auto found = find(path, directive(code[i], "include").value_or(""))) {
-        add_include(*found);
-        has_included = true;
-        renumber(i);
-        program += comments_of(lines[i], code[i]);
-      } else {
-        program += lines[i] + "\n";
-        // A #line in a branch that is not taken does nothing.
-        if (has_included && lines[i].find("/*") == std::string::npos && !lines[i].ends_with('\\') &&
-            (directive(code[i], "el") || directive(code[i], "endif"))) {
-          renumber(i + 1);
-        }
-      }
-    }
-    open_.erase(identity);
-  }
-
-  std::string program;
-  Words files;
-
- private:
-  // The line less its directive, since a comment that begins on it may go on.
-  static std::string comments_of(const std::string& line, const std::string& code) {
-    return line.substr(code.find_last_not_of(" \t") + 1) + "\n";
-  }
-
-  void add_include(const fs::path& path) {
-    add(path);
-    if (program.size() > most_text_mebibytes << 20) {
-      throw UsageError(fmt::format("with '{}', the program is larger than {} MiB", path.string(),
-                                   most_text_mebibytes));
-    }
-  }
-
-  std::optional<fs::path> find(const fs::path& includer, std::string_view quoted) const {
-    if (quoted.size() < 3 || (quoted.front() != '"' && quoted.front() != '<')) {
-      return std::nullopt;
-    }
-    Words folders = folders_;
-    if (quoted.front() == '"') {
-      folders.insert(folders.begin(), includer.parent_path());
-    }
-    for (const std::string& folder : folders) {
-      const fs::path path = fs::path(folder) / quoted.substr(1, quoted.size() - 2);
-      if (std::error_code ignored; fs::is_regular_file(path, ignored)) {
-        return path;
-      }
-    }
-    return std::nullopt;
-  }
-
-  const Words& folders_;
-  std::set<fs::path> open_;
-  std::set<fs::path> once_;
-};
 
 // One past the end of the comment or the literal that begins at `first`; or `first`, if none does.
 std::size_t end_of_span(const std::string& text, std::size_t first) {
@@ -128,7 +35,7 @@ std::string read_bytes(const std::string& path, std::size_t most_mebibytes) {
   };
   // Every worker reads it again, which a pipe would not allow.
   if (std::error_code error; !fs::is_regular_file(path, error)) {
-    throw refusal(error ? error.message() : "it is not a regular file");
+    throw refusal(error ? error.message() + advice_on_path(path) : "it is not a regular file");
   }
   const std::uintmax_t size = fs::file_size(path);
   if (size > std::uintmax_t{most_mebibytes} << 20) {
@@ -157,19 +64,60 @@ std::string read_text(const std::string& path) {
   return text.ends_with('\n') ? text : text + '\n';
 }
 
-std::string read_program(const std::string& path, const Words& folders, Words& files) {
-  Assembler assembler(folders);
-  assembler.add(path);
-  files = assembler.files;
-  return std::move(assembler.program);
+bool has_control(std::string_view text) {
+  return std::ranges::any_of(text, [](unsigned char letter) { return std::iscntrl(letter) != 0; });
+}
+
+bool names_a_drive(std::string_view path) {
+  return std::ranges::any_of(split(path, '/'), [](const std::string& part) {
+    return part.size() >= 2 && word_length(part) == 1 && part[1] == ':' &&
+           (part.size() == 2 || part[2] == '\\');
+  });
+}
+
+std::string advice_on_path(std::string_view path) {
+  if (has_control(path)) {
+    return "; in TOML's double quotes a backslash begins an escape, so write / between folders";
+  }
+  return names_a_drive(path)
+             ? "; it names a drive of Windows, so give it relative to the test file, "
+               "with / between folders"
+             : "";
+}
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  std::string replaced;
+  for (std::size_t at = 0; (at = text.find(from)) != std::string_view::npos;) {
+    replaced.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return replaced.append(text);
+}
+
+std::size_t word_length(std::string_view text) {
+  const auto is_letter = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_' || letter >= 0x80;
+  };
+  return std::ranges::find_if_not(text, is_letter) - text.begin();
+}
+
+Words words_in(std::string_view text) {
+  Words words;
+  while (!text.empty()) {
+    const std::size_t length = word_length(text);
+    if (length > 0) {
+      words.emplace_back(text.substr(0, length));
+    }
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return words;
 }
 
 std::string without_comments(std::string text) {
   for (std::size_t i = 0; i < text.size();) {
     const std::size_t end = end_of_span(text, i);
     if (text[i] == '/') {
-      std::replace_if(
-          &text[i], &text[end], [](char letter) { return letter != '\n'; }, ' ');
+      std::fill(&text[i], &text[end], ' ');
     }
     i = std::max(end, i + 1);
   }

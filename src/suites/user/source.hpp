@@ -7,18 +7,24 @@
 
 namespace clvet::user_suite {
 
+constexpr std::size_t most_text_mebibytes = 16;
+
 // These throw a UsageError that names the file.
 std::string read_bytes(const std::string& path, std::size_t most_mebibytes);
 // Without a byte-order mark, and with every line ending in a line feed.
 std::string read_text(const std::string& path);
 
-// A program's text with the files that it includes put in, so that it needs no path, a reproducer
-// stands alone, and no driver's cache can be stale. #line keeps each file's own name and numbers in
-// the compiler's log. What is not found beside its includer or in `folders` is left to the
-// compiler.
-std::string read_program(const std::string& path, const Words& folders, Words& files);
+bool has_control(std::string_view text);
+bool names_a_drive(std::string_view path);
+// For a path that leads nowhere: "; ..." if it was written for Windows, and else nothing.
+std::string advice_on_path(std::string_view path);
 
-// The same text, with a space for each character of a comment but the line feeds.
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+// How many letters, digits and underscores `text` begins with; and each run of those in it.
+std::size_t word_length(std::string_view text);
+Words words_in(std::string_view text);
+
+// The same text, with a space for each character of a comment.
 std::string without_comments(std::string text);
 
 bool is_identifier(std::string_view text);

@@ -3,9 +3,11 @@
 #include <filesystem>
 
 #include "suites/user/guesses.hpp"
+#include "suites/user/includes.hpp"
 #include "suites/user/source.hpp"
 #include "testing/array.hpp"
 #include "text/usage_error.hpp"
+#include "text/utf8.hpp"
 
 namespace clvet::user_suite {
 namespace {
@@ -241,8 +243,7 @@ class Writer {
 
 Starter write_starter(const std::string& source, const std::string& kernel,
                       const std::string& path) {
-  Words files;
-  const ProgramOutline program = outline_program(read_program(source, {}, files));
+  const ProgramOutline program = outline_program(joined_sources(source));
   if (program.kernels.empty()) {
     throw UsageError(
         fmt::format("'{}' has no kernel; init looks for `kernel void NAME(...) {{`", source));
@@ -253,7 +254,12 @@ Starter write_starter(const std::string& source, const std::string& kernel,
     throw UsageError(unknown_name("kernel", kernel, names_of(program.kernels)));
   }
   Writer writer(program, *chosen);
-  Starter starter = {chosen->name, writer.text(relative_to(path, source))};
+  const std::string named = relative_to(path, source);
+  if (!is_utf8(named)) {
+    throw UsageError(
+        fmt::format("a test file is UTF-8, and the name {} is not; rename it", shell_quote(named)));
+  }
+  Starter starter = {chosen->name, writer.text(named)};
   starter.left_to_do = {"see that the sizes and each buffer's role are right; they are guesses"};
   std::ranges::move(writer.left_to_do, std::back_inserter(starter.left_to_do));
   starter.left_to_do.emplace_back("give it a reference; until then, the values are not judged");

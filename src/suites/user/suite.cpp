@@ -1,5 +1,7 @@
 #include "suites/user/suite.hpp"
 
+#include <set>
+
 #include "suites/user/paths.hpp"
 #include "suites/user/promises.hpp"
 #include "suites/user/trials.hpp"
@@ -14,7 +16,8 @@ using File = std::shared_ptr<const TestFile>;
 // Works every problem out, so that a mistake in any is found before one runs.
 std::vector<CaseId> list_cases(const TestFile& file) {
   std::vector<CaseId> cases;
-  Words files_seen;
+  std::set<std::string> files_seen;
+  const bool is_judged_in_part = judges_values(file) && !unjudged_results(file).empty();
   for (const CaseId& id : combinations({user_suite_name, file.name}, axes_of(file))) {
     const Scope scope = scope_of(file, id);
     if (!is_admitted(file, scope)) {
@@ -26,6 +29,9 @@ std::vector<CaseId> list_cases(const TestFile& file) {
       if (promise.applies(file, is_first)) {
         cases.push_back(id.with(promise_key, promise.name));
       }
+    }
+    if (is_judged_in_part) {
+      cases.push_back(id.with(promise_key, values_promise).with(unjudged_key, "rest"));
     }
   }
   if (cases.empty()) {
@@ -46,9 +52,10 @@ Benchmark benchmark_of(const File& file) {
       .bound_by_memory = !file->bench.flops && !file->bench.bytes,
       .prepare = [file](Case& context) { return prepare_benchmark(context, *file); }};
   const std::vector<const Parameter*> sized = size_axes(*file);
+  const std::set<const Parameter*> is_sized(sized.begin(), sized.end());
   const std::vector<Axis> axes = axes_of(*file);
   for (std::size_t i = 0; i < axes.size(); ++i) {
-    if (!contains(sized, &file->parameters[i])) {
+    if (!is_sized.contains(&file->parameters[i])) {
       (file->parameters[i].is_variant ? benchmark.variants : benchmark.axes).push_back(axes[i]);
     }
   }
@@ -65,9 +72,12 @@ Benchmark benchmark_of(const File& file) {
     benchmark.dimensions = {"N"};
     largest = {1};
   }
+  std::set<std::string> sizes;
   for (const Text& size : file->bench.sizes) {
+    if (sizes.insert(lowercase(size.text)).second) {
+      benchmark.ladder.push_back(lowercase(size.text));
+    }
     try {
-      add_unique(benchmark.ladder, lowercase(size.text));
       benchmark.parse_size(lowercase(size.text));
     } catch (const UsageError& error) {
       size.refuse(error.what());
@@ -94,9 +104,9 @@ void vet(Case& context, const TestFile& file) {
 Words files_read_by(const TestFile& file) {
   Words files = {file.path};
   const auto add = [&](const Words& more) { files.insert(files.end(), more.begin(), more.end()); };
-  add(file.subject.files);
+  add(file.subject.sources.spellings);
   if (file.reference_kernel) {
-    add(file.reference_kernel->files);
+    add(file.reference_kernel->sources.spellings);
   }
   for (const Argument& argument : file.arguments) {
     for (const Values* values : {&argument.fill, &argument.expected}) {
@@ -128,20 +138,23 @@ Test test_of(const File& file) {
                                          0, id.str().rfind(fmt::format("/{}=", promise_key)));
                                    },
                                .vet = [file](Case& context) { vet(context, *file); },
-                               .files = files_read_by(*file)}};
+                               .files = files_read_by(*file),
+                               .judges = [file](const CaseId& id) { return is_judged(*file, id); },
+                               .unjudged = unjudged_results(*file)}};
 }
 
 }  // namespace
 
 Suite make(const Words& paths) {
   Suite suite = {.name = std::string(user_suite_name), .own_label = "kernel"};
+  std::map<std::string, std::string> path_by_name;
   for (const std::string& path : paths) {
     Test test = test_of(std::make_shared<const TestFile>(read_test_file(path)));
-    if (const Test* other = find_named(suite.tests, test.name)) {
+    if (const auto [other, is_new] = path_by_name.emplace(test.name, path); !is_new) {
       throw UsageError(
           fmt::format("the tests of '{}' and '{}' are both named '{}'; give one of "
                       "the files a line name = \"...\"",
-                      other->origin->file.path, path, test.name));
+                      other->second, path, test.name));
     }
     suite.tests.push_back(std::move(test));
   }

@@ -133,8 +133,12 @@ Node parse_toml(const std::string& path, std::string_view text) {
   try {
     return convert(toml::parse(text), path, "", "");
   } catch (const toml::parse_error& error) {
-    throw UsageError(fmt::format("{}:{}: it is not valid TOML: {}", path, error.source().begin.line,
-                                 error.description()));
+    const Words lines = split(text, '\n');
+    const std::size_t line = error.source().begin.line;
+    const bool has_backslash = line - 1 < lines.size() && contains(lines[line - 1], '\\');
+    throw UsageError(
+        fmt::format("{}:{}: it is not valid TOML: {}{}", path, line, error.description(),
+                    has_backslash ? "; in a path, write / in place of a backslash" : ""));
   }
 }
 

@@ -1,9 +1,13 @@
 #include "suites/user/test_file.hpp"
 
+#include <filesystem>
 #include <functional>
 #include <numeric>
+#include <set>
 
 #include "numeric/random.hpp"
+#include "suites/user/options.hpp"
+#include "suites/user/paths.hpp"
 #include "suites/user/source.hpp"
 #include "suites/user/table.hpp"
 #include "text/format.hpp"
@@ -53,31 +57,32 @@ Texts extents_at(const Node& node, std::string_view key) {
 }
 
 void add_parameters(const Node& table, bool are_variants, std::vector<Parameter>& parameters) {
+  std::set<std::string> keys;
+  std::size_t combinations = 1;
+  for (const Parameter& other : parameters) {
+    keys.insert(lowercase(other.name.text));
+    combinations *= other.values.size();
+  }
   for (const Node& node : table.entries()) {
     const std::string key = lowercase(node.name);
     if (key == promise_key || key == "size") {
       node.value.refuse("that key is clvet's own in case ids; choose another name");
     }
-    std::size_t combinations = node.texts().size();
-    for (const Parameter& other : parameters) {
-      combinations *= other.values.size();
-      if (lowercase(other.name.text) == key) {
-        node.value.refuse("there is another axis of that name, as case ids ignore letter case");
-      }
+    combinations *= node.texts().size();
+    if (!keys.insert(key).second) {
+      node.value.refuse("there is another axis of that name, as case ids ignore letter case");
     }
     if (combinations > most_combinations) {
       node.value.refuse(fmt::format("with it, the axes have {} combinations, and the limit is {}",
                                     combinations, most_combinations));
     }
-    Words seen;
-    for (const Text& value : node.texts()) {
+    Parameter& axis = parameters.emplace_back(Parameter{name_of(node), node.texts(), are_variants});
+    for (const Text& value : axis.values) {
       require_id_word(value);
-      if (contains(seen, lowercase(value.text))) {
+      if (!axis.places.emplace(lowercase(value.text), axis.places.size()).second) {
         value.refuse(fmt::format("{} is there twice", value.text));
       }
-      seen.push_back(lowercase(value.text));
     }
-    parameters.push_back({name_of(node), node.texts(), are_variants});
   }
 }
 
@@ -108,7 +113,7 @@ Values read_fill(const Node& node) {
 }
 
 Words keys_of(Kind kind) {
-  const Words memory = {"size", "order", "type"};
+  const Words memory = {"size", "order", "type", "file_format"};
   switch (kind) {
     case Kind::input:
       return memory + fill_keys;
@@ -147,6 +152,12 @@ Argument read_argument(const Node& node) {
     argument.expected = {*key == 0 ? Values::From::formula : Values::From::file,
                          {node.text_at(expect_keys[*key])}};
   }
+  if (const Text format = node.text_at("file_format")) {
+    if (lowercase(format.text) != "raw") {
+      format.refuse("it can only be \"raw\"; a .npy or a PNG file is known by its contents");
+    }
+    argument.has_raw_files = true;
+  }
   argument.tolerance = read_tolerance(node);
   argument.order = node.text_at("order");
   argument.channel_type = node.text_at("type");
@@ -155,17 +166,15 @@ Argument read_argument(const Node& node) {
   return argument;
 }
 
-// Of "-I FOLDER" and "-IFOLDER".
-Words include_folders(const TestFile& file, const Text& options) {
-  Words folders;
-  Words words = split(options.text, ' ');
-  std::erase(words, "");
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    if (words[i].starts_with("-I") && (words[i] != "-I" || i + 1 < words.size())) {
-      folders.push_back(file.beside(words[i] == "-I" ? words[i + 1] : words[i].substr(2)));
+// An axis in braces stands for its values, much as a macro does.
+Macros possible_macros(const TestFile& file, const Text& options) {
+  Macros macros = BuildOptions::parse(options.text).macros;
+  for (const Parameter& axis : file.parameters) {
+    for (const Text& value : axis.values) {
+      macros.emplace(axis.name.text, value.text);
     }
   }
-  return folders;
+  return macros;
 }
 
 // `parent` gives what `node` leaves out.
@@ -185,9 +194,10 @@ Invocation read_invocation(const TestFile& file, const Node& node, const Node& p
                                                 invocation.global.size()));
   }
   const Text& source = holder("source").at("source").text();
+  const Words folders = possible_folders(file, invocation.options);
   try {
-    invocation.source = read_program(file.beside(source.text),
-                                     include_folders(file, invocation.options), invocation.files);
+    invocation.sources =
+        find_sources(locate(file, source.text), folders, possible_macros(file, invocation.options));
   } catch (const UsageError& error) {
     source.refuse(error.what());
   }
@@ -198,15 +208,17 @@ Invocation read_invocation(const TestFile& file, const Node& node, const Node& p
 
 std::vector<std::size_t> find_arguments(const TestFile& file, const Texts& wanted) {
   Words names;
+  std::map<std::string, std::size_t> place_of;
   for (const Argument& argument : file.arguments) {
+    place_of[argument.name.text] = names.size();
     names.push_back(argument.name.text);
   }
   std::vector<std::size_t> places;
   for (const Text& name : wanted) {
-    if (!contains(names, name.text)) {
+    if (!place_of.contains(name.text)) {
       name.refuse(unknown_name("argument", name.text, names));
     }
-    places.push_back(std::ranges::find(names, name.text) - names.begin());
+    places.push_back(place_of.at(name.text));
   }
   return places;
 }
@@ -224,6 +236,17 @@ void read_reference(TestFile& file, const Node& node, const Node& root) {
   file.reference_kernel = read_invocation(file, node, root);
   if (node.find("arguments") != nullptr) {
     file.reference_kernel->arguments = find_arguments(file, node.texts_at("arguments"));
+  }
+}
+
+void note_references(TestFile& file) {
+  for (Argument& argument : file.arguments) {
+    argument.has_own_reference = argument.expected.from != Values::From::nothing;
+  }
+  if (file.reference_kernel) {
+    for (const std::size_t place : file.reference_kernel->arguments) {
+      file.arguments[place].has_own_reference = true;
+    }
   }
 }
 
@@ -259,7 +282,10 @@ TestFile read_test_file(const std::string& path) {
   }
   root.allow_only(launch_keys + Words{"format", "name", "where", "axes", "variants", "arguments",
                                       "reference", "tolerance", "bench"});
-  TestFile file = {.path = path, .name = name_for(path), .where = root.text_at("where")};
+  // A command that names the file must not take it for an option.
+  TestFile file = {.path = path.starts_with('-') ? "./" + path : path,
+                   .name = name_for(path),
+                   .where = root.text_at("where")};
   if (const Text name = root.text_at("name")) {
     require_id_word(name);
     file.name = lowercase(name.text);
@@ -274,17 +300,15 @@ TestFile read_test_file(const std::string& path) {
   if (const Node* node = root.find("reference")) {
     read_reference(file, *node, root);
   }
+  note_references(file);
   if (const Node* node = root.find("bench")) {
     node->allow_only({"axes", "sizes", "bytes", "flops"});
     file.bench = {node->texts_at("axes"), node->texts_at("sizes"), node->text_at("bytes"),
                   node->text_at("flops")};
   }
-  // Less the #line directives, whose paths differ between machines.
-  std::uint64_t hash = derive_seed(0, text);
-  const std::string other = file.reference_kernel ? file.reference_kernel->source : "";
-  for (const std::string& line : split(file.subject.source + other, '\n')) {
-    hash = line.starts_with("#line ") ? hash : derive_seed(hash, line);
-  }
+  const std::uint64_t other = file.reference_kernel ? file.reference_kernel->sources.hash() : 0;
+  const std::uint64_t hash =
+      derive_seed(derive_seed(file.subject.sources.hash(), text), std::to_string(other));
   file.hash = fmt::format("{:016x}", hash);
   return file;
 }

@@ -1,11 +1,12 @@
 // A user's test file as it was written. Nothing in it is evaluated yet.
 #pragma once
 
-#include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "suites/user/includes.hpp"
 #include "text/words.hpp"
 
 namespace clvet::user_suite {
@@ -54,6 +55,8 @@ struct Argument {
   Texts size;
   Values fill;
   Values expected;
+  bool has_own_reference;  // `expected` or a reference kernel says what it must hold
+  bool has_raw_files;      // they are its own bytes, whatever they look like
   std::optional<ToleranceTexts> tolerance;
   Text order;  // these two are an image's
   Text channel_type;
@@ -64,8 +67,7 @@ struct Argument {
 // How one kernel is built and launched.
 struct Invocation {
   Text kernel;
-  std::string source;  // with its includes put in
-  Words files;
+  Sources sources;
   Text options;
   Texts global;
   Texts local;
@@ -75,7 +77,8 @@ struct Invocation {
 struct Parameter {
   Text name;
   Texts values;
-  bool is_variant;  // it must not change the results
+  bool is_variant;                                         // it must not change the results
+  std::map<std::string, std::size_t, std::less<>> places;  // of its values, in lower case
 };
 
 struct BenchTexts {
@@ -96,15 +99,15 @@ struct TestFile {
   std::optional<Invocation> reference_kernel;
   Text reference_device;
   BenchTexts bench;
-
-  // A path as the file means it.
-  std::string beside(const std::string& relative) const {
-    return std::filesystem::path(path).parent_path() / relative;
-  }
+  // What first_variant has found: the number of that variant, by the values of the other axes.
+  mutable std::map<Words, std::size_t> first_variants;
 };
 
 // The key that says which promise a case tests.
 constexpr std::string_view promise_key = "check";
+
+// A further key, of the case that only says which results have no reference.
+constexpr std::string_view unjudged_key = "unjudged";
 
 // The name of the test in a file that gives none.
 std::string name_for(const std::string& path);

@@ -1,6 +1,7 @@
 #include "suites/user/trials.hpp"
 
 #include "suites/user/reproducer.hpp"
+#include "text/format.hpp"
 
 namespace clvet::user_suite {
 namespace {
@@ -113,6 +114,12 @@ class TimedTrial : public SessionTrial {
 }  // namespace
 
 Trials prepare_check(Case& context, const TestFile& file) {
+  if (!is_judged(file, context.id)) {
+    throw Skip(
+        fmt::format("the values of {} were not judged: {} has no reference for them; add "
+                    "expect, expect_file or [reference]",
+                    join(unjudged_results(file), ", "), file.path));
+  }
   const auto promise = std::ranges::find(promises(), context.id.at(promise_key), &Promise::name);
   Trials trials;
   add_trial<PromiseTrial>(trials, std::make_shared<Session>(context, file), &*promise);

@@ -51,6 +51,46 @@ TEST(UserKernel, ThatIsRightPassesEveryPromiseAndIsTimed) {
   EXPECT_EQ(timed.number("bytes"), 128);
 }
 
+TEST(UserKernel, WithNoReferenceIsSaidNotToBeJudged) {
+  write_test("t", "three_ulps_off", doubling());
+  const Outcome run = clvet("check t.toml");
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.out, HasSubstr("the values of out were not judged"));
+  EXPECT_EQ(run.ids("skip"), Words{"user/t/n=13/check=values"});
+  const Outcome alone = clvet("check t.toml/check=values");
+  EXPECT_EQ(alone.status, 3);
+  EXPECT_THAT(alone.out, HasSubstr("t.toml has no reference"));
+  EXPECT_THAT(clvet("bench t.toml").out, HasSubstr("none for out, whose values are not judged"));
+}
+
+TEST(UserKernel, WithAReferenceForSomeResultsNamesTheRest) {
+  write_file("k.cl",
+             "kernel void k(global int* y, global int* z) { y[0] = 1; z[0] = 2; }\n"
+             "kernel void plain(global int* y) { y[0] = 1; }");
+  for (const auto& [expect, reference] :
+       {std::pair(", expect = 1", ""), {"", "[reference]\nkernel = 'plain'\narguments = ['y']"}}) {
+    write_file("t.toml", fmt::format("source = 'k.cl'\nkernel = 'k'\nglobal = 1\n[arguments]\n"
+                                     "y = {{ output = 'int', size = 1{} }}\n"
+                                     "z = {{ in_out = 'int', size = 1 }}\n{}",
+                                     expect, reference));
+    const Outcome run = clvet("check t.toml/check=values");
+    EXPECT_EQ(run.ids("pass"), Words{"user/t/check=values"}) << run.text();
+    EXPECT_THAT(run.record("unjudged=rest")["reason"], HasSubstr("the values of z were not"));
+  }
+}
+
+TEST(UserKernel, OfIntegersFailsInPlainWords) {
+  write_file("k.cl", "kernel void k(global const int* x, global int* y) { y[0] = 1; }");
+  write_file("t.toml",
+             "source = 'k.cl'\nkernel = 'k'\nglobal = 1\n[arguments]\n"
+             "x = { input = 'int', size = 1, value = -3 }\n"
+             "y = { output = 'int', size = 1, expect = 'x[i] * 0' }");
+  const Line record = clvet("check t.toml/check=values").record("values");
+  EXPECT_EQ(record["allowed"], "0");
+  EXPECT_EQ(record["got"], "1; the largest errors are 1 ulp and 1 absolute");
+  EXPECT_EQ(record["input"], "k on 1 work-item; y[0]");
+}
+
 TEST(UserKernel, ThatReadsStaleLocalMemoryVaries) {
   write_test("t", "twice", doubling());
   // It writes what the last launch left in local memory, and adds to it.

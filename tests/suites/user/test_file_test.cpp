@@ -44,6 +44,11 @@ TEST(TestFile, AMistakeGivesItsLineItsCauseAndTheNearestName) {
        {"global = 16", "global = 16\nwhere = 'n < 0'", ":4:", "leaves out every case"},
        {"global = 16", "global = 16\noptions = '-DN={n'", ":4:", "is not closed"},
        {"kernels.cl", "absent.cl", ":1:", "cannot read 'absent.cl'"},
+       {"kernels.cl", "C:\\work\\k.cl", ":1:", "it names a drive of Windows"},
+       {"'kernels.cl'", R"("src\kernels.cl")", ":1:", "write / in place of a backslash"},
+       {"'kernels.cl'", R"("src\twice.cl")", ":1:", "write / between folders"},
+       {"global = 16", "global = 16\noptions = \"-Iinc\\new\"", ":4:", "write / between folders"},
+       {"'float'", "'float', file_format = 'csv'", ":7:", "it can only be \"raw\""},
        {"[13]", "[13, 13]", ":5:", "13 is there twice"},
        {"[13]", "[]", ":5:", "the list is empty"},
        {"[13]", "['a b']", ":5:", "goes in case ids"},
@@ -116,6 +121,53 @@ TEST(TestFile, IsTheSameHoweverItWasSavedAndWhereverItIsRun) {
   EXPECT_THAT(clvet("check far/kernels.cl").err, HasSubstr("`clvet init far/kernels.cl`"));
 }
 
+TEST(TestFile, MayHaveThePathsOfWindows) {
+  write_file("src/k.cl", "#include <two.h>\nkernel void k(global char* y) { y[0] += TWO; }");
+  write_file("inc/sub/two.h", "#define TWO 2");
+  write_file("data/x1.bin", "\1");
+  write_file("data/y.bin", "\3");
+  write_file("t.toml", R"(source = 'src\k.cl'
+kernel = 'k'
+options = '-I .\inc\sub'
+global = 1
+arguments.y = { in_out = 'char', size = 1, file = 'data\x{1}.bin', expect_file = 'data\y.bin' }
+reference = { source = '.\src\k.cl', kernel = 'k' })");
+  const Outcome run = clvet("check t.toml/check=values");
+  EXPECT_EQ(run.ids("pass").size(), 1) << run.text();
+}
+
+TEST(TestFile, InAnyFolderGetsCommandsThatCanBePasted) {
+  write_test("t", "overruns", doubling());
+  const auto pasted = [](const std::string& text, const std::string& field) {
+    const std::size_t first = text.find("  " + field + " ") + 11;
+    write_file("pasted.sh", text.substr(first, text.find('\n', first) - first));
+    return shell("bash pasted.sh").status;
+  };
+  const std::filesystem::path folder = scratch() / "a\nb\t\x1B 'caf\xE9'  \\n\xC2\xA0!";
+  std::filesystem::create_directory(folder);
+  shell("mv t.toml kernels.cl a*/");
+  const Outcome run = clvet("check a*/t.toml user/check=bounds --results first.jsonl");
+  EXPECT_EQ(pasted(run.out, "rerun"), 1) << run.text();
+  const Outcome report = clvet("report first.jsonl --html page.html");
+  EXPECT_EQ(pasted(report.out, "rerun"), 1) << report.text();
+  EXPECT_EQ(pasted(report.out, "repro"), 0);
+  EXPECT_THAT(read_file(scratch() / "page.html"),
+              HasSubstr(R"($&#39;a\012b\011\033 \047caf\351\047\040 \134n\302\240!/)"));
+}
+
+TEST(TestFile, WithTheLongestAxesHasEveryCase) {
+  Words numbers;
+  for (int n = 1; n <= 10'000; ++n) {
+    numbers.push_back(std::to_string(n));
+  }
+  write_test("t", "twice",
+             doubling("", "global = 16\nlocal = 1\nwhere = 'v > 5000'") + "[variants]\nv = [" +
+                 join(numbers, ", ") + "]");
+  const Words ids = lines_of(clvet("list t.toml").out);
+  EXPECT_THAT(ids, ::testing::Contains("user/t/n=13/v=10000/check=groups"));
+  EXPECT_THAT(ids, ::testing::Not(::testing::Contains("user/t/n=13/v=5001/check=groups")));
+}
+
 TEST(TestFile, ThatIsEditedDuringTheRunEndsIt) {
   write_test("t", "never_ends",
              "global = 1\nlocal = 1\n[axes]\nn = [1, 2]\n[arguments]\n"
@@ -160,7 +212,8 @@ TEST(Init, WritesATestThatRunsAsItIs) {
   EXPECT_EQ(clvet("init k/saxpy.cl --kernel sums -o sums.toml").status, 0);
   const Outcome run = clvet("check k/saxpy.toml sums.toml");
   EXPECT_EQ(run.status, 0) << run.text();
-  EXPECT_EQ(run.ids("pass").size(), run.records.size());
+  EXPECT_EQ(run.ids("pass").size() + run.ids("skip").size(), run.records.size());
+  EXPECT_THAT(run.ids("skip"), ::testing::Each(::testing::EndsWith("check=values")));
 }
 
 TEST(Init, GuessesSizesThatCommonKernelsKeepTo) {

@@ -80,6 +80,48 @@ TEST(UserFill, ComesFromNpyRawOrPngFiles) {
               ElementsAre(static_cast<float>(258.0 / 65535), 1));
 }
 
+TEST(UserFile, IsKnownByItsContentsWhateverItsName) {
+  write_file("a.dat", npy_file("<f8", "2,", bytes<double>({0.5, 2})));
+  EXPECT_THAT(filled("in_out = 'float', size = 2, file = 'a.dat'"), ElementsAre(0.5, 2));
+  write_png<std::uint8_t>("picture", PNG_FORMAT_GRAY, {7, 9});
+  EXPECT_THAT(filled("in_out = 'uchar', size = 2, file = 'picture'"), ElementsAre(7, 9));
+}
+
+TEST(UserFile, OfTextOrInAContainerIsNotTakenForRawBytes) {
+  using namespace std::string_literals;
+  const std::vector<std::pair<std::string, std::string>> causes = {
+      {"0.5,1.5\n2.5,3.5\n", "it is text"},
+      {"1.5\n", "it is text"},
+      {"\xEF\xBB\xBFx;y\r\n0,5;1,25", "it is text"},
+      {"\xFF\xFE\x31\0\t\0\x32\0\r\0\n\0"s, "it is text"},
+      {"{\"x\": [1, 2, 3]}", "it is text"},
+      {"Temp\xE9rature\nwarm\ncold\nmild\n\n", "it is text"},
+      {"PK\3\4\0\0\0\0"s, "a ZIP archive"},
+      {"\x89HDF\r\n\x1A\n", "an HDF5 file"},
+      {"P5\n1 1\n255\n\0"s, "a Netpbm picture"}};
+  for (const auto& [contents, cause] : causes) {
+    write_file("a.bin", contents);
+    for (const std::size_t size : {contents.size() / 4, std::size_t{100}}) {
+      EXPECT_THAT([&] { filled(fmt::format("in_out = 'float', file = 'a.bin', size = {}", size)); },
+                  ::testing::ThrowsMessage<std::exception>(HasSubstr(cause)))
+          << contents;
+    }
+  }
+}
+
+TEST(UserFile, OfRawBytesIsReadThoughTheyArePrintable) {
+  write_file("a.bin", "AAAAAAAA");
+  EXPECT_THAT(filled("in_out = 'int', size = 2, file = 'a.bin'"), Each(0x41414141));
+  write_file("a.txt", "to be, or not to be\n");
+  EXPECT_THAT(filled("in_out = 'char', size = 20, file = 'a.txt'"), Contains('\n'));
+  write_file("a.raw", "\xFF\xD8\xFF\xE0");
+  EXPECT_THAT(filled("in_out = 'uchar', size = 4, file = 'a.raw'"),
+              ElementsAre(255, 216, 255, 224));
+  write_file("a.csv", "1,2\n");
+  EXPECT_THAT(filled("in_out = 'char', size = 4, file = 'a.csv', file_format = 'raw'"),
+              ElementsAre('1', ',', '2', '\n'));
+}
+
 // Each must pass as it is, and fail its values with `right` replaced by `wrong`.
 struct Judged {
   std::string kernel;

@@ -1,0 +1,194 @@
+#include "suites/user/includes.hpp"
+
+#include "numeric/random.hpp"
+#include "suites/user/computed_include.hpp"
+#include "suites/user/source.hpp"
+#include "text/format.hpp"
+#include "text/usage_error.hpp"
+
+namespace clvet::user_suite {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Clang's limit.
+constexpr int deepest_include = 200;
+
+// The text as directives are read from it: with its continued lines joined, and no comments.
+std::string logical_lines(const std::string& text) {
+  std::string joined;
+  for (const std::string& line : split(replace_all(text, "?\?/", "\\"), '\n')) {
+    const bool goes_on = trim(line).ends_with('\\');
+    joined += goes_on ? line.substr(0, line.rfind('\\')) : line + "\n";
+  }
+  return without_comments(joined);
+}
+
+struct Directive {
+  std::string_view name;
+  std::string_view rest;
+};
+
+std::optional<Directive> directive_in(std::string_view line) {
+  constexpr std::string_view blank = " \t\f\v";
+  line.remove_prefix(std::min(line.find_first_not_of(blank), line.size()));
+  for (const std::string_view sign : {"#", "%:", "?\?="}) {
+    if (line.starts_with(sign)) {
+      line = trim(line.substr(sign.size()));
+      const std::size_t end = word_length(line);
+      return {{line.substr(0, end), trim(line.substr(end))}};
+    }
+  }
+  return std::nullopt;
+}
+
+class IncludeScanner {
+ public:
+  IncludeScanner(const std::string& path, Words folders, Macros macros)
+      : folders_(std::move(folders)), macros_(std::move(macros)) {
+    add(path, 0);
+    // A file that is found so may define the macros of another such directive.
+    for (std::size_t known = 0; !computed_.empty() && known < sources.files.size();) {
+      known = sources.files.size();
+      add_computed();
+    }
+  }
+
+  Sources sources;
+  std::string joined;
+
+ private:
+  void add(const fs::path& path, int depth) {
+    std::error_code ignored;
+    // A link to a file has neighbours of its own.
+    const fs::path identity =
+        fs::weakly_canonical(fs::absolute(path).parent_path(), ignored) / path.filename();
+    const std::optional text =
+        seen_.contains(identity) ? std::nullopt : std::optional(read_text(path));
+    if (spelled_.insert(path).second) {
+      sources.spellings.push_back(path);
+    }
+    if (!text) {
+      return;
+    }
+    seen_.insert(identity);
+    if (size_ += text->size(); size_ > most_text_mebibytes << 20) {
+      throw UsageError(fmt::format("with '{}', the program is larger than {} MiB", path.string(),
+                                   most_text_mebibytes));
+    }
+    sources.files.push_back({path, *text});
+    for (const std::string& line : split(logical_lines(*text), '\n')) {
+      joined += line + "\n";
+      if (const auto directive = directive_in(line); directive && depth < deepest_include) {
+        follow(*directive, path.parent_path(), depth + 1);
+      }
+    }
+  }
+
+  void follow(const Directive& directive, const fs::path& beside, int depth) {
+    std::string_view rest = directive.rest;
+    if (directive.name == "define") {
+      macros_.emplace(rest.substr(0, word_length(rest)), rest.substr(word_length(rest)));
+    } else if (contains(std::array{"include", "include_next", "import"}, directive.name)) {
+      add_operand(rest, beside, depth);
+    }
+    for (std::size_t at = 0; (at = rest.find('(', rest.find("__has_include"))) < rest.size();) {
+      rest = trim(rest.substr(at + 1));
+      add_operand(rest, beside, depth);
+    }
+  }
+
+  void add_operand(std::string_view operand, const fs::path& beside, int depth) {
+    sources.has_includes = true;
+    const bool is_quoted = operand.starts_with('"');
+    if (!is_quoted && !operand.starts_with('<')) {
+      computed_.append(operand) += '\n';
+      computing_folders_.insert(beside);
+      return;
+    }
+    const std::string name(operand.substr(1, operand.find(is_quoted ? '"' : '>', 1) - 1));
+    for (const fs::path& path : search(name, is_quoted ? &beside : nullptr)) {
+      add(path, depth);
+    }
+  }
+
+  // In every folder, since each case may have others.
+  std::vector<fs::path> search(const std::string& name, const fs::path* beside) {
+    std::error_code ignored;
+    std::vector<fs::path> found;
+    const auto look = [&](const fs::path& path) {
+      if (fs::is_regular_file(path, ignored)) {
+        found.push_back(path);
+      }
+    };
+    if (beside != nullptr) {
+      look(*beside / name);
+    }
+    const bool is_beside = !found.empty();
+    for (const std::string& folder : folders_) {
+      look(fs::path(folder) / name);
+    }
+    if (is_beside || !fs::is_regular_file(name, ignored)) {
+      return found;
+    }
+    if (found.empty()) {
+      sources.needs_current_folder = true;
+      return {name};
+    }
+    sources.is_shadowed = sources.is_shadowed || !fs::equivalent(found.front(), name, ignored);
+    return found;
+  }
+
+  void add_computed() {
+    const ComputedNames names(computed_, macros_);
+    for (const fs::path& beside : std::set(computing_folders_)) {
+      std::set<std::string> all = names.find_in(beside);
+      for (const std::string& folder : folders_) {
+        all.merge(names.find_in(folder));
+      }
+      for (const std::string& name : all) {
+        // The name may be in angle brackets, for which the includer's folder does not count.
+        search(name, nullptr);
+        for (const fs::path& path : search(name, &beside)) {
+          add_if_text(path);
+        }
+      }
+    }
+  }
+
+  void add_if_text(const fs::path& path) {
+    try {
+      add(path, 0);
+    } catch (const UsageError&) {
+      // Its name is only a possible one. If it is the one that is meant, the compiler complains.
+    }
+  }
+
+  Words folders_;
+  Macros macros_;
+  std::set<fs::path> seen_;
+  std::set<std::string> spelled_;
+  std::size_t size_ = 0;
+  std::string computed_;  // the operands that are not names
+  std::set<fs::path> computing_folders_;
+};
+
+}  // namespace
+
+std::uint64_t Sources::hash() const {
+  std::uint64_t all = 0;
+  for (const SourceFile& file : files) {
+    all = derive_seed(derive_seed(all, fs::path(file.path).filename().string()), file.text);
+  }
+  return all;
+}
+
+Sources find_sources(const std::string& path, const Words& folders, const Macros& macros) {
+  return IncludeScanner(path, folders, macros).sources;
+}
+
+std::string joined_sources(const std::string& path) {
+  return IncludeScanner(path, {}, {}).joined;
+}
+
+}  // namespace clvet::user_suite

@@ -1,0 +1,159 @@
+#include "suites/user/source_tree.hpp"
+
+#include <filesystem>
+
+#include "harness/c_text.hpp"
+#include "suites/user/build.hpp"
+#include "suites/user/options.hpp"
+#include "text/format.hpp"
+
+namespace clvet::user_suite {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path real_folder_of(const fs::path& file) {
+  return fs::canonical(fs::absolute(file).parent_path());
+}
+
+// A copy of those parts of the user's folders that the compiler may pass through.
+class SourceTree {
+ public:
+  SourceTree(const Sources& sources, const Words& folders)
+      : root_(real_folder_of(sources.files.front().path)) {
+    for (const std::string& folder : folders) {
+      add_folder(fs::canonical(folder));
+    }
+    for (const std::string& spelling : sources.spellings) {
+      walk_to(fs::absolute(spelling).parent_path());
+    }
+    for (const SourceFile& file : sources.files) {
+      const fs::path folder = real_folder_of(file.path);
+      texts_[folder / fs::path(file.path).filename()] =
+          with_relative_names(file.text, folder, sources.spellings);
+    }
+  }
+
+  // Where the copy of a real path is.
+  fs::path place(const fs::path& real) const {
+    return real == root_ ? top : top / real.lexically_relative(root_);
+  }
+
+  // Each comes after its folder.
+  std::string entries() const {
+    std::set<fs::path> all;
+    for (const fs::path& real : folders_) {
+      for (fs::path folder = place(real); is_inside(real) && !folder.empty();
+           folder = folder.parent_path()) {
+        all.insert(folder);
+      }
+    }
+    std::string rows;
+    for (const fs::path& folder : all) {
+      rows += fmt::format("    {{{}, NULL, NULL}},\n", c_string(folder.string()));
+    }
+    for (const auto& [link, target] : links_) {
+      if (is_inside(link)) {
+        rows += link_entry(place(link), target.lexically_relative(link.parent_path()));
+      }
+    }
+    for (const auto& [path, text] : texts_) {
+      rows += fmt::format("    {{{},\n    {}, NULL}},\n", c_string(place(path).string()),
+                          c_string(text));
+    }
+    return rows;
+  }
+
+  static std::string link_entry(const fs::path& link, const fs::path& target) {
+    return fmt::format("    {{{}, NULL, {}}},\n", c_string(link.string()),
+                       c_string(target.string()));
+  }
+
+ private:
+  static constexpr const char* top = "clvet_files";
+
+  bool is_inside(const fs::path& real) const {
+    return *real.lexically_relative(root_).begin() != "..";
+  }
+
+  void add_folder(const fs::path& real) {
+    folders_.insert(real);
+    while (!is_inside(real)) {
+      root_ = root_.parent_path();
+    }
+  }
+
+  void walk_to(const fs::path& spelled) {
+    fs::path real;
+    for (const fs::path& step : spelled) {
+      const fs::path next = real / step;
+      real = fs::canonical(next);
+      folders_.insert(real);
+      if (fs::is_symlink(next)) {
+        links_[next] = real;
+      }
+      if (step == ".." || links_.contains(next)) {
+        add_folder(real);
+      }
+    }
+    add_folder(real);
+  }
+
+  // An absolute name would lead out of the copy.
+  static std::string with_relative_names(std::string text, const fs::path& folder,
+                                         const Words& spellings) {
+    if (text.find("\"/") == std::string::npos && text.find("</") == std::string::npos) {
+      return text;
+    }
+    for (const std::string& name : spellings) {
+      if (name.starts_with('/')) {
+        const fs::path real = real_folder_of(name) / fs::path(name).filename();
+        const std::string relative = '"' + real.lexically_relative(folder).string() + '"';
+        text =
+            replace_all(replace_all(text, '"' + name + '"', relative), '<' + name + '>', relative);
+      }
+    }
+    return text;
+  }
+
+  fs::path root_;  // the deepest folder that holds all that is needed
+  std::set<fs::path> folders_;
+  std::map<fs::path, fs::path> links_;
+  std::map<fs::path, std::string> texts_;
+};
+
+}  // namespace
+
+EmbeddedProgram embed_program(const TestFile& file, const Call& call) {
+  const Sources& sources = call.written->sources;
+  const BuildOptions options = BuildOptions::parse(call.options);
+  if (!sources.has_includes) {
+    return {numbered_source(sources.files.front()), options.rest};
+  }
+  Words folders = locate_folders(file, options);
+  if (sources.needs_current_folder) {
+    folders.emplace_back(".");
+  }
+  const SourceTree tree(sources, folders);
+  const fs::path kernel = sources.files.front().path;
+  // The compiler gets the folders through links, whose names are plain.
+  EmbeddedProgram program = {
+      including_source(sources, "clvet_kernel/" + kernel.filename().string()),
+      std::string(trim(options.rest + " -I .")),
+      tree.entries() + SourceTree::link_entry("clvet_kernel", tree.place(real_folder_of(kernel)))};
+  for (std::size_t i = 0; i < folders.size(); ++i) {
+    const std::string link = fmt::format("clvet_include{}", i + 1);
+    program.options += " -I " + link;
+    program.entries += SourceTree::link_entry(link, tree.place(fs::canonical(folders[i])));
+  }
+  program.entries += "    {NULL, NULL, NULL},\n";
+  return program;
+}
+
+std::string_view tree_definitions() {
+  return
+#include "source_tree.c.in.inc"
+      ;
+}
+
+}  // namespace clvet::user_suite
