@@ -141,10 +141,8 @@ Inventory take_inventory(const Suites& suites, const Stop& stop) {
   }
 
   Inventory inventory = {.problems = registry.notes};
-  std::error_code ignored;
-  // Where OCL_ICD_VENDORS names no folder at all, a note has said so.
-  if (probes.empty() && !registry.folder.empty() &&
-      !std::filesystem::is_regular_file(registry.folder, ignored)) {
+  // If there are drivers that the loader passes over, the notes already give the cure.
+  if (probes.empty() && registry.notes.empty()) {
     inventory.problems.push_back(
         fmt::format("there is no .icd file in {}. Install your GPU's OpenCL driver, or "
                     "pocl-opencl-icd for the CPU",

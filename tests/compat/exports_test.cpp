@@ -38,8 +38,8 @@ TEST(Exports, AreThoseOfClblastsHeaders) {
 }
 
 TEST(Exports, AreThoseOfNetlibsCblas) {
-  const Words expected =
-      exports(system_file("blas/libblas.so.3"), "grep -e ^cblas_ -e ^RowMajorStrg");
+  const Words expected = exports(system_file("blas/libblas.so.3"),
+                                 "grep -e ^cblas_ -e ^RowMajorStrg | grep -v " + newer_cblas);
   EXPECT_THAT(expected, SizeIs(150));
   EXPECT_EQ(exports(our_cblas()), expected);
 }

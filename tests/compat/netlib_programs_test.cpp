@@ -19,7 +19,10 @@ constexpr const char* two_sizes = "sed -e '8s/^6/2/' -e '9s/^0 1 2 3 5 9/0 3/'";
 std::string command(char type, int level, const std::string& edit) {
   const std::string program = system_file(fmt::format("blas/x{}cblat{}", type, level));
   const std::string input = system_file(fmt::format("blas/{}in{}", type, level));
-  return level == 1 ? program : fmt::format("{} {} | {}", edit, input, program);
+  // An F in place of a routine's T leaves it out.
+  return level == 1
+             ? program
+             : fmt::format("{} {} | sed '/^{}/s/ T / F /' | {}", edit, input, newer_cblas, program);
 }
 
 // They exit with 0 even when they fail. So they must print what they print on Netlib's own BLAS,
