@@ -23,10 +23,29 @@ std::string describe_input(const Trial* trial) {
   return trial != nullptr ? trial->describe() : "setting up the case";
 }
 
+bool is_out_of_memory(const OpenclError& error) {
+  return error.code() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.code() == CL_OUT_OF_HOST_MEMORY;
+}
+
+// Runs `step`, and returns what it threw if that makes a skip. Anything else is thrown on.
+std::exception_ptr catch_skip(const std::function<void()>& step) {
+  try {
+    step();
+    return nullptr;
+  } catch (const Skip&) {
+    return std::current_exception();
+  } catch (const OpenclError& error) {
+    if (!is_out_of_memory(error)) {
+      throw;
+    }
+    return std::current_exception();
+  }
+}
+
 void set_refusal(Record& record, const OpenclError& error, const Trial* trial) {
   const std::string text = error.what();
   const std::string call = headline(text);
-  if (error.code() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.code() == CL_OUT_OF_HOST_MEMORY) {
+  if (is_out_of_memory(error)) {
     record.status = Status::skip;
     record.reason = "out of memory: " + call;
     return;
@@ -87,6 +106,7 @@ Reply Executor::execute(const Request& request) {
     record.status = Status::error;
     record.reason = headline(error.what());
   }
+  add_reports(request, reply);
   if (record.status != Status::pass) {
     record.timing.reset();
     reply.outputs.clear();
@@ -95,6 +115,21 @@ Reply Executor::execute(const Request& request) {
     look_for_lost_device(record);
   }
   return reply;
+}
+
+// What the simulator and the library have to say of the request.
+void Executor::add_reports(const Request& request, Reply& reply) {
+  Record& record = reply.record;
+  if (simulator_log_) {
+    simulator_log_->move_to(record);
+    if (request.action == Action::reproduce && is_simulator_report(record)) {
+      reply.source = with_simulator_watch(trial_ ? trial_->reproducer(false) : "");
+    }
+  }
+  if (auto* tunable = dynamic_cast<Tunable*>(implementation_.get())) {
+    const Configuration configuration = tunable->take_configuration();
+    record.configuration = record.status == Status::skip ? Configuration() : configuration;
+  }
 }
 
 void Executor::dispatch(const Request& request, Reply& reply) {
@@ -167,6 +202,7 @@ const Test& Executor::test_of(const CaseId& id) const {
 void Executor::set_up(const Assignment& assignment) {
   // The driver loads before any library, which could bring a C++ runtime too old for it.
   if (!device_) {
+    simulator_log_ = is_simulator(assignment.device) ? SimulatorLog::open() : nullptr;
     device_.emplace(assignment.device);
   }
   if (!implementation_ && !row_named(suites_, assignment.suite).adapters.empty()) {
@@ -210,27 +246,31 @@ void Executor::run_case(const Request& request, Reply& reply) {
   // No trial may run on past a failure that could have damaged the process.
   const bool takes_turns = in_turn_ && !test.spoils_worker;
   std::deque<Ran> ahead;
+  std::exception_ptr first_skip;
   // A failure on a weak basis must not hide one on a stronger, which --fail-on may be waiting for.
   for (std::size_t i = 0; i < trials.size() && !(worst && worst->basis == Basis::spec); ++i) {
-    trial_.reset();
-    if (takes_turns) {
-      take_next(ahead, std::span(trials).subspan(i));
-    } else {
-      trial_ = trials[i]();
-      const double seconds = run(*trial_);
-      timing.first_call = i == 0 ? seconds : timing.first_call;
-    }
-    reference = request.reference ? &request.reference->at(i) : nullptr;
-    Verdict verdict = judge(*trial_, reference);
+    // A skipped trial may have drawn fewer random numbers than the reference's did, so the oracle
+    // judges the trials after it.
+    reference = request.reference && !first_skip ? &request.reference->at(i) : nullptr;
+    Verdict verdict;
+    const std::exception_ptr skip = catch_skip([&] {
+      run_next(ahead, std::span(trials).subspan(i), takes_turns, timing);
+      verdict = judge(*trial_, reference);
+      if (request.keep_outputs) {
+        reply.outputs.push_back(trial_->outputs());
+      }
+    });
+    first_skip = first_skip ? first_skip : skip;
     if (verdict && (!worst || verdict->basis < worst->basis)) {
       worst = std::move(verdict);
     }
-    if (request.keep_outputs) {
-      reply.outputs.push_back(trial_->outputs());
-    }
-    if (in_turn_ && !worst) {
+    if (in_turn_ && !worst && !skip) {
       kept_.try_emplace(&test, std::move(trial_));
     }
+  }
+  // A failure outranks a skip, and a case of which a part was skipped has not passed.
+  if (first_skip && !worst) {
+    std::rethrow_exception(first_skip);
   }
   if (!worst && request.action == Action::verify && !request.keep_outputs) {
     worst = get_ready_to_time(request, reference, timing);
@@ -243,7 +283,19 @@ void Executor::run_case(const Request& request, Reply& reply) {
   }
 }
 
-// Makes the first of `rest` the current trial, and throws what stopped it.
+// Makes the first of `rest` the current trial and runs it, or throws what stopped it.
+void Executor::run_next(std::deque<Ran>& ahead, std::span<const Trials::value_type> rest,
+                        bool takes_turns, Timing& timing) {
+  trial_.reset();
+  if (takes_turns) {
+    take_next(ahead, rest);
+    return;
+  }
+  trial_ = rest.front()();
+  const double seconds = run(*trial_);
+  timing.first_call = timing.first_call == 0 ? seconds : timing.first_call;
+}
+
 void Executor::take_next(std::deque<Ran>& ahead, std::span<const Trials::value_type> rest) {
   if (ahead.empty()) {
     ahead = run_in_one_turn(rest);
@@ -256,7 +308,7 @@ void Executor::take_next(std::deque<Ran>& ahead, std::span<const Trials::value_t
   }
 }
 
-// Runs the first few of `trials`, and none after one that throws.
+// Runs the first few of `trials`, and none after one that throws anything but a skip.
 std::deque<Executor::Ran> Executor::run_in_one_turn(
     std::span<const Trials::value_type> trials) const {
   constexpr std::size_t most = 4;
@@ -274,8 +326,10 @@ std::deque<Executor::Ran> Executor::run_in_one_turn(
   in_turn_([&] {
     for (auto next = batch.begin(); next != batch.end() && !next->error; ++next) {
       try {
-        next->trial->launch();
-        next->trial->download();
+        next->error = catch_skip([&] {
+          next->trial->launch();
+          next->trial->download();
+        });
       } catch (...) {
         next->error = std::current_exception();
         return;
@@ -289,11 +343,12 @@ void Executor::run_one_trial(const Request& request, Reply& reply) {
   Trials trials = begin_case(request);
   // The earlier trials draw their share of the case's random data.
   for (std::size_t i = 0; i < std::min(request.path.at(0), trials.size()); ++i) {
-    trials[i]();
+    catch_skip(trials[i]);
   }
   for (const std::size_t index : request.path) {
     trials = trial_ ? trial_->smaller() : std::move(trials);
-    if (index >= trials.size()) {
+    reply.has_trial = index < trials.size();
+    if (!reply.has_trial) {
       throw Skip("there is no such trial");
     }
     trial_ = trials[index]();

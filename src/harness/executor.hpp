@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 
+#include "harness/simulator_log.hpp"
 #include "harness/test.hpp"
 #include "record/protocol.hpp"
 
@@ -39,6 +40,8 @@ class Executor {
   void set_up(const Assignment& assignment);
   Trials begin_case(const Request& request);
   void run_case(const Request& request, Reply& reply);
+  void run_next(std::deque<Ran>& ahead, std::span<const Trials::value_type> rest, bool takes_turns,
+                Timing& timing);
   void take_next(std::deque<Ran>& ahead, std::span<const Trials::value_type> rest);
   std::deque<Ran> run_in_one_turn(std::span<const Trials::value_type> trials) const;
   void run_one_trial(const Request& request, Reply& reply);
@@ -46,11 +49,13 @@ class Executor {
   Timing sample(bool kernel_only);
   void tune(const Request& request, Reply& reply);
   const Test& test_of(const CaseId& id) const;
+  void add_reports(const Request& request, Reply& reply);
   void look_for_lost_device(Record& record) const;
 
   const Suites& suites_;
   InTurn in_turn_;
   // In the order in which they must be made; they are destroyed in the reverse.
+  std::shared_ptr<SimulatorLog> simulator_log_;
   std::optional<Device> device_;
   std::unique_ptr<Implementation> implementation_;
   bool on_host_ = false;

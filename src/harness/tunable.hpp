@@ -10,6 +10,8 @@ class Tunable {
  public:
   virtual ~Tunable() = default;
 
+  // What has served the calls since this was last asked.
+  virtual Configuration take_configuration() = 0;
   // Until the next call, the kernel takes this choice.
   virtual void try_out(const Candidate& candidate) = 0;
   // Those that have run since `try_out`. Listing their choices takes time.

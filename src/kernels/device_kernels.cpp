@@ -51,7 +51,7 @@ DeviceKernels::DeviceKernels(cl_context owner, cl_device_id id)
       scratch(owner,
               std::min<cl_ulong>(info<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE) / 16, 1 << 30)),
       tuning(cl::query_text(clGetDeviceInfo, id, CL_DEVICE_NAME),
-             cl::query_text(clGetDeviceInfo, id, CL_DRIVER_VERSION)) {}
+             cl::query_text(clGetDeviceInfo, id, CL_DRIVER_VERSION), warnings) {}
 
 std::shared_ptr<DeviceKernels> kernels_for(cl_command_queue queue) {
   if (queue == nullptr) {

@@ -36,6 +36,7 @@ struct DeviceKernels {
   std::mutex mutex;
   cl::KernelCache cache;
   ScratchPool scratch;
+  Warnings warnings;
   tuning::Store tuning;
   std::optional<blas::Path> blas_path;
 };

@@ -1,7 +1,6 @@
 #include "kernels/tuning.hpp"
 
 #include <algorithm>
-#include <cstdio>
 #include <utility>
 
 namespace clvet::tuning {
@@ -25,11 +24,12 @@ bool Space::permits(const Choice& choice) const {
   return std::ranges::all_of(choice, is_offered) && fits(choice);
 }
 
-Store::Store(const std::string& device, const std::string& driver) : file_(device, driver) {
+Store::Store(const std::string& device, const std::string& driver, Warnings& warnings)
+    : file_(device, driver), warnings_(warnings) {
   try {
     stored_ = file_.read();
   } catch (const DamagedFile& error) {
-    std::fprintf(stderr, "libclvet: ignoring %s\n", error.what());
+    warnings_.add(std::string("ignoring ") + error.what());
   }
 }
 
@@ -44,11 +44,12 @@ void Store::settle(Entry& entry) const {
   Choice wanted = overlaid(is_on_trial ? trial_.second : stored->second, entry.choice);
   if (entry.space.permits(wanted)) {
     entry.choice = std::move(wanted);
+    entry.is_from_file = !is_on_trial;
   } else if (is_on_trial) {
     throw std::invalid_argument(text_of(wanted) + " does not fit " + entry.name);
   } else {
-    std::fprintf(stderr, "libclvet: ignoring %s in %s: it does not fit this device\n",
-                 entry.name.c_str(), file_.path().c_str());
+    warnings_.add("ignoring " + entry.name + " in " + file_.path() +
+                  ": it does not fit this device");
   }
 }
 
@@ -65,6 +66,7 @@ const Store::Entry& Store::entry(const std::string& name, const std::function<Sp
 
 const Store::Entry& Store::use(const std::string& name, const std::function<Space()>& describe) {
   const Entry& found = entry(name, describe);
+  has_used_file_ = has_used_file_ || found.is_from_file;
   if (std::ranges::count(used_, &found) == 0) {
     used_.push_back(&found);
   }
@@ -73,6 +75,10 @@ const Store::Entry& Store::use(const std::string& name, const std::function<Spac
 
 std::vector<const Store::Entry*> Store::take_used() {
   return std::exchange(used_, {});
+}
+
+bool Store::take_use_of_file() {
+  return std::exchange(has_used_file_, false);
 }
 
 void Store::try_out(const std::string& name, const Choice& choice, bool everywhere) {

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "kernels/tuning_file.hpp"
+#include "kernels/warnings.hpp"
 
 namespace clvet::tuning {
 
@@ -33,10 +34,11 @@ class Store {
     Choice choice;
     std::string options = {};        // the choice, for a compiler
     bool serves_every_size = false;  // while it is vetted, so that small cases meet it
+    bool is_from_file = false;
   };
 
-  // Reads the device's file, and says on the standard error if it has to ignore it.
-  Store(const std::string& device, const std::string& driver);
+  // Reads the device's file, and warns if it has to ignore any of it.
+  Store(const std::string& device, const std::string& driver, Warnings& warnings);
 
   // `describe` is called the first time.
   const Entry& entry(const std::string& name, const std::function<Space()>& describe);
@@ -45,6 +47,8 @@ class Store {
 
   // The entries that were used since the last call.
   std::vector<const Entry*> take_used();
+  // Whether a choice from the file was used since the last call.
+  bool take_use_of_file();
   // Until the next call, a kernel takes this choice. An empty name ends the trial.
   void try_out(const std::string& name, const Choice& choice, bool everywhere);
 
@@ -54,7 +58,9 @@ class Store {
   void settle(Entry& entry) const;
 
   File file_;
+  Warnings& warnings_;
   File::Choices stored_;
+  bool has_used_file_ = false;
   std::map<std::string, Entry> entries_;
   std::vector<const Entry*> used_;
   std::pair<std::string, Choice> trial_;

@@ -4,3 +4,5 @@ clvet_library(runner
           lanes.cpp reproduce.cpp search.cpp selection.cpp stop.cpp test_files.cpp tuning.cpp
           turns.cpp variants.cpp worker.cpp
   USES clvet_harness Threads::Threads)
+
+target_sources(clvet_runner PRIVATE build_watch.cpp deadline.cpp hangs.cpp)

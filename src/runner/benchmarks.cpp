@@ -3,7 +3,7 @@
 #include <span>
 
 #include "harness/measure.hpp"
-#include "runner/channel.hpp"
+#include "runner/deadline.hpp"
 #include "runner/examiner.hpp"
 
 namespace clvet {

@@ -3,31 +3,11 @@
 #include <poll.h>
 #include <sys/socket.h>
 
-#include <algorithm>
-#include <array>
-
 namespace clvet {
 
-bool Channel::wait_until_ready(short event, const Patience& patience) {
-  constexpr std::chrono::milliseconds longest_poll = std::chrono::hours(1);
-  const int stop = patience.stop != nullptr ? patience.stop->descriptor() : -1;
-  for (auto now = Clock::now(); now < patience.deadline; now = Clock::now()) {
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(patience.deadline - now);
-    std::array<pollfd, 2> waiting = {{{socket_.get(), event, 0}, {stop, POLLIN, 0}}};
-    poll(waiting.data(), waiting.size(), static_cast<int>(std::min(left, longest_poll).count()));
-    if (waiting[1].revents != 0) {
-      throw Interrupted();
-    }
-    if (waiting[0].revents != 0) {
-      return true;
-    }
-  }
-  return false;
-}
-
 template <class Byte, class Move>
-bool Channel::transfer(std::span<Byte> bytes, short event, Move move, const Patience& patience) {
-  while (!bytes.empty() && wait_until_ready(event, patience)) {
+bool Channel::transfer(std::span<Byte> bytes, short event, Move move, Deadline& deadline) {
+  while (!bytes.empty() && deadline.wait(socket_.get(), event)) {
     const auto moved = move(socket_.get(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
     if (moved > 0) {
       bytes = bytes.subspan(static_cast<std::size_t>(moved));
@@ -38,22 +18,22 @@ bool Channel::transfer(std::span<Byte> bytes, short event, Move move, const Pati
   return bytes.empty();
 }
 
-bool Channel::send(const Bytes& message, const Patience& patience) {
+bool Channel::send(const Bytes& message, Deadline& deadline) {
   const Bytes size = bytes_of(std::uint64_t{message.size()});
-  return transfer(std::span(size), POLLOUT, ::send, patience) &&
-         transfer(std::span(message), POLLOUT, ::send, patience);
+  return transfer(std::span(size), POLLOUT, ::send, deadline) &&
+         transfer(std::span(message), POLLOUT, ::send, deadline);
 }
 
-std::optional<Bytes> Channel::receive(const Patience& patience) {
+std::optional<Bytes> Channel::receive(Deadline& deadline) {
   // A length beyond this comes from a worker whose memory is corrupt.
   constexpr std::uint64_t longest = std::uint64_t{1} << 34;
   Bytes message(sizeof(std::uint64_t));
-  if (!transfer(std::span(message), POLLIN, ::recv, patience) ||
+  if (!transfer(std::span(message), POLLIN, ::recv, deadline) ||
       load<std::uint64_t>(message.data()) > longest) {
     return std::nullopt;
   }
   message.resize(load<std::uint64_t>(message.data()));
-  if (!transfer(std::span(message), POLLIN, ::recv, patience)) {
+  if (!transfer(std::span(message), POLLIN, ::recv, deadline)) {
     return std::nullopt;
   }
   return message;

@@ -50,10 +50,19 @@ Status settle_last(Examiner& examiner, std::vector<Record>& unsettled, const Rec
   return settled.status;
 }
 
+// Where the second try would cost a worker, a case that was the first in its own needs none. A
+// time-out may be the host's fault, so it needs one unless it follows another.
+bool needs_no_second_try(const Record& finding, const Group& group, const Examiner& examiner) {
+  if (!finding.ran_before.empty()) {
+    return false;
+  }
+  return finding.status == Status::timeout ? examiner.keeps_hanging()
+                                           : finding.status == Status::crash || group.spoils_worker;
+}
+
 // Every finding gets a second try in a new worker, to tell its own fault from inherited damage.
 // A crash or a hang gets it at once. Wrong values can come in thousands, too many for a worker
 // each, so they share one and run in reverse: none then follows a case that it followed before.
-// Where the second try would cost a worker, a case that was the first in its own needs none.
 void run_group(const Plan& plan, Examiner& examiner, const Group& group, const RecordSink& sink) {
   std::vector<Record> unsettled;
   try {
@@ -62,8 +71,7 @@ void run_group(const Plan& plan, Examiner& examiner, const Group& group, const R
       Record record = examiner.attempt(Action::check, *id);
       if (!is_finding(record.status)) {
         sink(record);
-      } else if (record.ran_before.empty() &&
-                 (record.status == Status::crash || group.spoils_worker)) {
+      } else if (needs_no_second_try(record, group, examiner)) {
         spoiled = record.status == Status::fail;
         sink(record);
       } else if (unsettled.emplace_back(std::move(record)).status != Status::fail) {
@@ -81,8 +89,12 @@ void run_group(const Plan& plan, Examiner& examiner, const Group& group, const R
       }
     }
   } catch (const Interrupted&) {
+    // A wrong value stands without its second try. A crash or a hang may be the interruption's
+    // doing, so it is left for --resume.
     for (const Record& record : unsettled) {
-      sink(record);
+      if (record.status == Status::fail) {
+        sink(record);
+      }
     }
     throw;
   }

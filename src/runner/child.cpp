@@ -8,6 +8,7 @@
 
 #include <array>
 #include <csignal>
+#include <fstream>
 
 #include "text/format.hpp"
 
@@ -81,7 +82,15 @@ std::string Child::take_output() {
   return std::string(trim(text));
 }
 
-std::string Child::end() {
+bool Child::is_stopped() const {
+  std::string line;
+  std::getline(std::ifstream(fmt::format("/proc/{}/stat", pid_)), line);
+  // The state follows the program's name, which is in parentheses.
+  const std::size_t name_end = line.rfind(") ");
+  return name_end != std::string::npos && lowercase(line.substr(name_end + 2, 1)) == "t";
+}
+
+Child::Ending Child::end() {
   if (pid_ == 0) {
     return {};
   }
@@ -92,10 +101,12 @@ std::string Child::end() {
   }
   pid_ = 0;
   if (WIFSIGNALED(status)) {
-    return fmt::format("was killed by signal {} ({})", WTERMSIG(status),
-                       strsignal(WTERMSIG(status)));
+    constexpr std::array faults = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS};
+    const int signal = WTERMSIG(status);
+    return {fmt::format("was killed by signal {} ({})", signal, strsignal(signal)),
+            !contains(faults, signal)};
   }
-  return fmt::format("exited with status {}", WEXITSTATUS(status));
+  return {fmt::format("exited with status {}", WEXITSTATUS(status))};
 }
 
 }  // namespace clvet

@@ -32,8 +32,17 @@ class Child {
   // The end of what it has printed since the last call.
   std::string take_output();
 
-  // Kills it if it still runs, and says how it ended: "was killed by SIGSEGV (...)".
-  std::string end();
+  // By SIGSTOP or a debugger.
+  bool is_stopped() const;
+
+  struct Ending {
+    std::string text;  // "was killed by signal 11 (Segmentation fault)"
+    // By a signal that no fault of its own raises, as a scheduler or an administrator sends.
+    bool is_from_outside = false;
+  };
+
+  // Kills it if it still runs.
+  Ending end();
 
  private:
   pid_t pid_ = 0;

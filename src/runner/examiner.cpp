@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "harness/simulator_reports.hpp"
 #include "text/format.hpp"
 
 namespace clvet {
@@ -25,6 +26,12 @@ Record unusable_reference(const Record& reference, const std::string& subject) {
   return record;
 }
 
+std::string runner_of(const DeviceInfo& device, const Participant& participant) {
+  return join({device.index, participant.suite, participant.spec.label,
+               participant.is_reference ? "reference" : "subject"},
+              " ");
+}
+
 bool covers(const Reply& skip, const CaseId& id) {
   const CaseId& skipped = skip.record.id;
   return !skip.skip_keys.empty() && skipped.test() == id.test() &&
@@ -37,6 +44,14 @@ bool covers(const Reply& skip, const CaseId& id) {
 Reply Examiner::ask(std::unique_ptr<Worker>& worker, const DeviceInfo& device,
                     const Participant& participant, Request request) {
   const RunHeader& header = plan_.header;
+  // The tuner expects some of its candidates to hang, and `repro` asks for one case many times.
+  const bool is_plain_case =
+      (request.action == Action::check || request.action == Action::verify) && !request.candidate;
+  const std::string runner = runner_of(device, participant);
+  if (const auto reason =
+          is_plain_case ? plan_.hangs->reason_to_skip(runner, request.id) : std::nullopt) {
+    return {.record = {request.id, participant.spec.label, Status::skip, *reason}};
+  }
   if (!worker) {
     // A process sees one driver.
     Workshop workshop = plan_.workshop;
@@ -46,6 +61,9 @@ Reply Examiner::ask(std::unique_ptr<Worker>& worker, const DeviceInfo& device,
   request.assignment = {device,      participant.suite, participant.spec,
                         header.seed, header.full,       header.settings};
   Reply reply = worker->ask(request);
+  if (is_plain_case) {
+    plan_.hangs->add(runner, reply.record);
+  }
   if (reply.record.status == Status::crash || reply.record.status == Status::timeout) {
     worker.reset();
   }
@@ -78,6 +96,11 @@ Reply Examiner::ask_subject(Request request) {
   if (const TestOrigin* origin = origin_of(request.id);
       judges && origin && other != plan_.reference_devices.end() && origin->compares(request.id)) {
     Reply reference = ask_other_device(other->second, request.id);
+    // The other device runs the same kernel, so what a simulator says of it there holds here.
+    if (is_simulator_report(reference.record)) {
+      reference.record.impl = lane_.subject.spec.label;
+      return reference;
+    }
     if (reference.record.status != Status::pass) {
       return {.record = unusable_reference(reference.record, lane_.subject.spec.label)};
     }
@@ -117,7 +140,8 @@ Record Examiner::attempt(Action action, const CaseId& id) {
   }
   Record record = std::move(reply.record);
   if (record.status == Status::timeout || last_hung_ == id) {
-    last_hung_ = record.status == Status::timeout ? std::optional(id) : std::nullopt;
+    const bool hung = record.status == Status::timeout && !is_slow_build(record);
+    last_hung_ = hung ? std::optional(id) : std::nullopt;
   }
   if (is_finding(record.status)) {
     record.ran_before.assign(history_.begin(), history_.end());
@@ -144,6 +168,10 @@ void Examiner::start_workers() {
   }
 }
 
+bool Examiner::keeps_hanging() const {
+  return plan_.hangs->in_a_row(runner_of(plan_.header.device, lane_.subject)) > 1;
+}
+
 void Examiner::renew() {
   subject_.reset();
 }
@@ -161,6 +189,10 @@ void side_by_side(const std::vector<Examiner*>& examiners,
 }
 
 Record settle(Record first, const Record& second) {
+  // A build that was slow once, before its driver had cached a part of it, is no defect.
+  if (second.status == Status::pass && is_slow_build(first)) {
+    return second;
+  }
   if (second.status == Status::pass) {
     first.first_try = first.status;
     first.status = Status::flaky;

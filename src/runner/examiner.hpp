@@ -26,6 +26,9 @@ class Examiner {
   // A worker dies with the thread that started it. After this, another thread can verify a case.
   void start_workers();
 
+  // Whether the latest time-out follows another, with no answer between them.
+  bool keeps_hanging() const;
+
   // The next attempt gets a new subject worker.
   void renew();
 

@@ -5,6 +5,7 @@
 #include <set>
 #include <vector>
 
+#include "runner/hangs.hpp"
 #include "runner/selection.hpp"
 #include "runner/worker.hpp"
 
@@ -45,6 +46,7 @@ struct Plan {
   std::set<std::pair<std::string, std::string>> finished = {};
   // By the name of the test file that each judges.
   std::map<std::string, DeviceInfo, std::less<>> reference_devices = {};
+  std::shared_ptr<Hangs> hangs = std::make_shared<Hangs>();
 
   bool is_finished(const Lane& lane, const CaseId& id) const {
     return !finished.empty() && finished.contains({lane.subject.spec.label, id.str()});

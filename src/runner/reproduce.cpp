@@ -1,6 +1,6 @@
 #include "runner/reproduce.hpp"
 
-#include "runner/channel.hpp"
+#include "runner/deadline.hpp"
 #include "runner/drivers.hpp"
 #include "runner/examiner.hpp"
 #include "text/format.hpp"
@@ -36,11 +36,12 @@ class FailureSearch {
   template <class Wanted>
   Record descend(Path& path, Wanted wanted) {
     for (path.push_back(0);; ++path.back()) {
-      Record record = ask(Action::try_trial, path).record;
+      const Reply reply = ask(Action::try_trial, path);
+      const Record& record = reply.record;
       if (wanted(record)) {
         return record;
       }
-      if (record.status == Status::skip || record.status == Status::error) {
+      if ((record.status == Status::skip && !reply.has_trial) || record.status == Status::error) {
         path.pop_back();
         return record;
       }

@@ -24,6 +24,7 @@ class Worker {
   virtual ~Worker() = default;
 
   // A death or a hang comes back as the record's status, and the worker is then of no more use.
+  // One that is killed from outside is replaced and asked again.
   // Throws Interrupted, and UsageError for a mistake that it finds in a test file.
   virtual Reply ask(const Request& request) = 0;
 };

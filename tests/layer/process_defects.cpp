@@ -37,9 +37,14 @@ cl_int on_repeat() {
   return CL_SUCCESS;
 }
 
+template <int number>
+void signal_self() {
+  std::signal(number, SIG_DFL);
+  std::raise(number);
+}
+
 void segfault() {
-  std::signal(SIGSEGV, SIG_DFL);
-  std::raise(SIGSEGV);
+  signal_self<SIGSEGV>();
 }
 
 void hang() {
@@ -54,11 +59,36 @@ void hang() {
   }
 }
 
-void segfault_once() {
+// In the first process that gets here.
+template <void (*event)()>
+void once() {
   if (std::FILE* file = std::fopen(std::getenv("CLVET_PLANT_MARKER"), "wx")) {
+    std::fprintf(file, "%d\n", getpid());
     std::fclose(file);
-    segfault();
+    event();
   }
+}
+
+void linger() {
+  sleep(1);
+}
+
+cl_int hang_always() {
+  hang();
+  return CL_SUCCESS;
+}
+
+// Past the launches that verify a benchmark, and so among those that time it.
+cl_int kill_while_timing() {
+  static int launches = 0;
+  if (++launches == 40) {
+    once<signal_self<SIGKILL>>();
+  }
+  return CL_SUCCESS;
+}
+
+void build_forever(cl_icd_dispatch& calls) {
+  calls.clBuildProgram = [](auto...) { return hang_always(); };
 }
 
 void exit_quietly() {
@@ -120,7 +150,14 @@ void crash_while_listing(cl_icd_dispatch& calls) {
 Defects process_defects() {
   return {
       {"segfault", before_launch<on_repeat<segfault>>},
-      {"segfault_once", before_launch<on_repeat<segfault_once>>},
+      {"segfault_once", before_launch<on_repeat<once<segfault>>>},
+      {"terminated_once", before_launch<on_repeat<once<signal_self<SIGTERM>>>>},
+      {"killed", before_launch<on_repeat<signal_self<SIGKILL>>>},
+      {"killed_while_timing", before_launch<kill_while_timing>},
+      {"stopped_once", before_launch<on_repeat<once<signal_self<SIGSTOP>>>>},
+      {"lingers_once", before_launch<on_repeat<once<linger>>>},
+      {"hang_always", before_launch<hang_always>},
+      {"endless_build", build_forever},
       {"hang", before_launch<on_repeat<hang>>},
       {"exit", before_launch<on_repeat<exit_quietly>>},
       {"refused_launch", before_launch<refuse_repeat>},

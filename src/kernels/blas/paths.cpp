@@ -3,7 +3,6 @@
 #include <CL/cl_ext.h>
 
 #include <algorithm>
-#include <cstdio>
 
 #include "cl/query.hpp"
 
@@ -50,8 +49,9 @@ void settle_path(DeviceKernels& device) {
 void give_way(DeviceKernels& device, const OpenclError& error) {
   const Path failed = *device.blas_path;
   device.blas_path = failed == Path::hopper ? Path::ampere : Path::gpu;
-  std::fprintf(stderr, "libclvet: the %s path did not build, so the %s path runs. %s\n",
-               name_of(failed), name_of(*device.blas_path), error.what());
+  device.warnings.add(std::string("the ") + name_of(failed) + " path did not build, so the " +
+                          name_of(*device.blas_path) + " path runs",
+                      error.what());
 }
 
 Path current_path(cl_command_queue queue) {

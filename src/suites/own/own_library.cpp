@@ -2,6 +2,7 @@
 
 #include "harness/installation.hpp"
 #include "harness/shared_library.hpp"
+#include "kernels/blas/paths.hpp"
 #include "kernels/device_kernels.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
@@ -48,6 +49,16 @@ Recipe OwnLibrary::own_recipe() {
           fmt::format("-I{} {} -lOpenCL -pthread {}", shell_quote(include_folder()),
                       shell_quote(library_path("libclvet.a")),
                       trim("-static-libstdc++" CLVET_SANITIZER_FLAGS))};
+}
+
+Configuration OwnLibrary::take_configuration() {
+  const auto kernels = kernels_for(device_->queue());
+  // Only BLAS settles on a path. Colour has one form for CPUs and one for all else.
+  const blas::Path path =
+      kernels->blas_path.value_or(kernels->has_vector_units ? blas::Path::cpu : blas::Path::gpu);
+  tuning::Store& tuning = kernels->tuning;
+  return {blas::name_of(path), tuning.take_use_of_file() ? tuning.file().path() : "built-in",
+          kernels->warnings.all()};
 }
 
 void OwnLibrary::try_out(const Candidate& candidate) {

@@ -9,6 +9,7 @@ class OwnLibrary : public Tunable {
  public:
   ~OwnLibrary() override;
 
+  Configuration take_configuration() override;
   void try_out(const Candidate& candidate) override;
   std::vector<TunableKernel> kernels_used(const CaseId& id, bool with_choices) override;
   std::string store(const Candidate& candidate) override;

@@ -1,0 +1,110 @@
+#include "runner/hangs.hpp"
+
+#include <utility>
+
+#include "text/format.hpp"
+
+namespace clvet {
+namespace {
+
+constexpr std::size_t hangs_in_a_row = 3;
+constexpr std::size_t tests_in_a_row = 3;
+
+// The suite, the test and each "key=value".
+Words parts_of(const CaseId& id) {
+  return split(id.str(), '/');
+}
+
+Words shared_parts(Words parts, const Words& others) {
+  std::erase_if(parts, [&](const std::string& part) { return !contains(others, part); });
+  return parts;
+}
+
+bool has_all(const Words& parts, const Words& wanted) {
+  return std::ranges::all_of(wanted,
+                             [&](const std::string& part) { return contains(parts, part); });
+}
+
+}  // namespace
+
+bool is_slow_build(const Record& record) {
+  return record.status == Status::timeout && record.reason.starts_with(slow_build_reason);
+}
+
+bool Hangs::widen(OfTest& test, const Words& hung) {
+  for (Words& skipped : test.skipped) {
+    Words wider = shared_parts(skipped, hung);
+    if (std::ranges::none_of(test.answered, [&](const Words& id) { return has_all(id, wider); })) {
+      skipped = std::move(wider);
+      return true;
+    }
+  }
+  test.row.push_back(hung);
+  if (test.row.size() < hangs_in_a_row) {
+    return false;
+  }
+  Words& skipped = test.skipped.emplace_back(hung);
+  for (const Words& earlier : std::exchange(test.row, {})) {
+    skipped = shared_parts(skipped, earlier);
+  }
+  return true;
+}
+
+void Hangs::add(const std::string& runner, const Record& record) {
+  const std::scoped_lock lock(mutex_);
+  if (record.status == Status::timeout) {
+    OfRunner& state = runners_[runner];
+    OfTest& test = state.tests[std::string(record.id.test())];
+    test.were_builds = is_slow_build(record);
+    if (state.row.insert(record.id.str()).second && widen(test, parts_of(record.id))) {
+      state.tests_in_row.emplace(record.id.test());
+    }
+    // Once the device has failed one runner, the others get less benefit of the doubt.
+    if (state.tests_in_row.size() >= (has_given_up_ ? 1 : tests_in_a_row)) {
+      has_given_up_ = state.is_given_up = true;
+    }
+  } else if (const auto found = runners_.find(runner);
+             found != runners_.end() && record.status != Status::skip) {
+    OfRunner& state = found->second;
+    state.row.clear();
+    state.tests_in_row.clear();
+    for (auto& [name, test] : state.tests) {
+      test.row.clear();
+      if (name == record.id.test() && !test.skipped.empty()) {
+        test.answered.push_back(parts_of(record.id));
+      }
+    }
+  }
+}
+
+std::optional<std::string> Hangs::reason_to_skip(const std::string& runner,
+                                                 const CaseId& id) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = runners_.find(runner);
+  if (found == runners_.end()) {
+    return std::nullopt;
+  }
+  const OfRunner& state = found->second;
+  if (const auto test = state.tests.find(id.test()); test != state.tests.end()) {
+    const Words parts = parts_of(id);
+    for (const Words& skipped : test->second.skipped) {
+      if (has_all(parts, skipped)) {
+        return fmt::format("cases like it {}, one after another: {}",
+                           test->second.were_builds ? "ran out of time while compiling" : "hung",
+                           join(skipped, "/"));
+      }
+    }
+  }
+  if (state.is_given_up) {
+    return "the device was no longer tried, after time-outs in one test after another";
+  }
+  return std::nullopt;
+}
+
+std::size_t Hangs::in_a_row(const std::string& runner) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = runners_.find(runner);
+  return found != runners_.end() ? found->second.row.size() : 0;
+}
+
+}  // namespace clvet
