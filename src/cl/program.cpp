@@ -51,28 +51,17 @@ std::string binary_of(cl_program program, cl_device_id device) {
 }
 
 cl_program KernelCache::program(std::string_view source, const std::string& options) {
-  Program& program = programs_[{source.data(), options}];
-  if (!program) {
-    program = build_program(context_, device_, source, options);
+  auto found = programs_.find(std::tuple(std::string_view(options), source));
+  if (found == programs_.end()) {
+    Program program = build_program(context_, device_, source, options);
+    found = programs_.emplace(std::tuple(options, source), std::move(program)).first;
   }
-  return program.get();
+  return found->second.get();
 }
 
 cl_kernel KernelCache::kernel(std::string_view source, const std::string& options,
                               const std::string& name) {
-  return kernel_of(program(source, options), name);
-}
-
-cl_kernel KernelCache::kernel(std::string_view source, const std::string& options,
-                              const std::string& name, const std::function<Program()>& build) {
-  Program& program = programs_[{source.data(), options}];
-  if (!program) {
-    program = build();
-  }
-  return kernel_of(program.get(), name);
-}
-
-cl_kernel KernelCache::kernel_of(cl_program built, const std::string& name) {
+  cl_program built = program(source, options);
   Kernel& kernel = kernels_[{built, name}];
   if (!kernel) {
     kernel = create<Kernel>("clCreateKernel", clCreateKernel, built, name.c_str());

@@ -24,19 +24,13 @@ class KernelCache {
  public:
   KernelCache(cl_context context, cl_device_id device) : context_(context), device_(device) {}
 
-  // `source` is known by its address, so it must have static storage.
   cl_program program(std::string_view source, const std::string& options);
   cl_kernel kernel(std::string_view source, const std::string& options, const std::string& name);
-  // For a program that `build` makes in its own way. `source` and `options` only name it.
-  cl_kernel kernel(std::string_view source, const std::string& options, const std::string& name,
-                   const std::function<Program()>& build);
 
  private:
-  cl_kernel kernel_of(cl_program built, const std::string& name);
-
   cl_context context_;
   cl_device_id device_;
-  std::map<std::tuple<const char*, std::string>, Program> programs_;
+  std::map<std::tuple<std::string, std::string>, Program, std::less<>> programs_;
   std::map<std::tuple<cl_program, std::string>, Kernel> kernels_;
 };
 

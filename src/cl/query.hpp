@@ -33,6 +33,17 @@ std::string query_text(Function function, Keys... keys) {
   return text.data();
 }
 
+inline bool has_extension(cl_device_id device, const std::string& name) {
+  const std::string all = " " + query_text(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS) + " ";
+  return all.find(" " + name + " ") != std::string::npos;
+}
+
+// The embedded profile makes them optional.
+inline bool has_64_bit_integers(cl_device_id device) {
+  return !query_text(clGetDeviceInfo, device, CL_DEVICE_PROFILE).starts_with("EMBEDDED_PROFILE") ||
+         has_extension(device, "cles_khr_int64");
+}
+
 // Whether the device wants a kernel's CPU shape. A simulator claims every type, and gets the GPU's.
 inline bool is_cpu(cl_device_id device) {
   const auto type = query<cl_device_type>(clGetDeviceInfo, device, CL_DEVICE_TYPE);

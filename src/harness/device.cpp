@@ -115,7 +115,7 @@ bool Device::is_embedded() const {
 }
 
 bool Device::has_extension(std::string_view name) const {
-  return contains(split(device_text(id_, CL_DEVICE_EXTENSIONS), ' '), name);
+  return cl::has_extension(id_, std::string(name));
 }
 
 int Device::version() const {

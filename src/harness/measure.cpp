@@ -34,9 +34,9 @@ class CopyTrial : public OperandTrial {
 
   void launch() override {
     constexpr std::size_t cpu_item_bytes = 1 << 18;
-    const cl_ulong count = size_ / (on_cpu_ ? sizeof(cl_uint16) : sizeof(cl_uint4));
+    const std::size_t count = size_ / (on_cpu_ ? sizeof(cl_uint16) : sizeof(cl_uint4));
     const std::size_t items = on_cpu_ ? cl::divide_up(size_, cpu_item_bytes) : count;
-    cl::set_arguments(kernel_, source_.buffer(), target_.buffer(), count);
+    cl::set_arguments(kernel_, source_.buffer(), target_.buffer(), static_cast<cl_uint>(count));
     cl::enqueue(device_.queue(), kernel_, {{items, 1}, {group_, 1}});
     device_.finish();
   }

@@ -1,7 +1,8 @@
 # libclvet
 clvet_library(kernels
   SOURCES
-    device_kernels.cpp scratch.cpp staging.cpp tuning.cpp tuning_file.cpp
+    device_kernels.cpp fitting.cpp program_cache.cpp scratch.cpp staging.cpp tuning.cpp
+    tuning_file.cpp
     blas/classic.cpp blas/convolution.cpp blas/copies.cpp blas/gemm.cpp blas/level3.cpp
     blas/operands.cpp blas/paths.cpp blas/products.cpp blas/programs.cpp blas/reductions.cpp
     blas/sequence.cpp blas/shapes.cpp blas/updates.cpp

@@ -10,6 +10,7 @@ Scratch ScratchPool::take(std::size_t bytes, cl_command_queue queue, bool is_in_
            cl::query<cl_int>(clGetEventInfo, kept.last_use.get(),
                              CL_EVENT_COMMAND_EXECUTION_STATUS) == CL_COMPLETE;
   };
+  std::unique_lock lock(mutex_);
   auto best = kept_.end();
   for (auto kept = kept_.begin(); kept != kept_.end(); ++kept) {
     const std::size_t size = kept->scratch.bytes;
@@ -18,6 +19,7 @@ Scratch ScratchPool::take(std::size_t bytes, cl_command_queue queue, bool is_in_
     }
   }
   if (best == kept_.end()) {
+    lock.unlock();
     return {cl::create<cl::Memory>("clCreateBuffer", clCreateBuffer, context_, CL_MEM_READ_WRITE,
                                    bytes, nullptr),
             bytes};
@@ -33,6 +35,7 @@ void ScratchPool::give_back(Scratch scratch, cl_command_queue queue, cl_event la
     return;
   }
   cl::check(clRetainEvent(last_use), "clRetainEvent");
+  const std::scoped_lock lock(mutex_);
   kept_.push_back({std::move(scratch), queue, cl::Event(last_use)});
   std::size_t total = 0;
   for (const Kept& kept : kept_) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <mutex>
 
 #include "cl/handle.hpp"
 
@@ -11,7 +12,7 @@ struct Scratch {
   std::size_t bytes = 0;
 };
 
-// Buffers that earlier calls worked in, kept for later ones. Not thread-safe.
+// Buffers that earlier calls worked in, kept for later ones. Thread-safe.
 class ScratchPool {
  public:
   ScratchPool(cl_context context, std::size_t most_bytes)
@@ -31,6 +32,7 @@ class ScratchPool {
 
   cl_context context_;
   std::size_t most_bytes_;
+  std::mutex mutex_;
   std::deque<Kept> kept_;  // the oldest first
 };
 

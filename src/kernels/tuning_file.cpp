@@ -15,7 +15,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view format_line = "clvet tuning 1";
+constexpr std::string_view format_line = "clvet tuning 2";
+constexpr std::string_view first_format_line = "clvet tuning 1";
+constexpr std::string_view any_size = "any";
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::uintmax_t largest_file = 1 << 20;
 
@@ -73,7 +75,88 @@ std::vector<std::string> lines_of(std::istream& file) {
   return lines;
 }
 
+template <class Number>
+bool parse_number(std::string_view text, Number& number) {
+  const char* end = text.data() + text.size();
+  const auto read = std::from_chars(text.data(), end, number);
+  return read.ec == std::errc() && read.ptr == end;
+}
+
+std::string text_of(const Extent& extent) {
+  std::size_t count = extent.sides.size();
+  while (count > 1 && extent.sides.at(count - 1) == 1) {
+    --count;
+  }
+  std::string text;
+  for (std::size_t i = 0; i < count; ++i) {
+    text += (i > 0 ? "x" : "") + std::to_string(extent.sides.at(i));
+  }
+  return text;
+}
+
+bool parse_extent(const std::string& text, Extent& extent) {
+  std::istringstream sides(text);
+  std::size_t count = 0;
+  for (std::string side; std::getline(sides, side, 'x'); ++count) {
+    if (count == extent.sides.size() || !parse_number(side, extent.sides.at(count))) {
+      return false;
+    }
+  }
+  return count > 0;
+}
+
+std::optional<Stored> parse_stored(const std::string& line, bool is_first_format) {
+  std::istringstream words(line);
+  Stored stored;
+  words >> stored.kernel;
+  if (std::string version, sizes; !is_first_format) {
+    words >> version >> sizes;
+    stored.sizes = parse_sizes(sizes);
+    if (!version.starts_with('v') || !parse_number(version.substr(1), stored.version) ||
+        (!stored.sizes && sizes != any_size)) {
+      return std::nullopt;
+    }
+  }
+  std::string rest;
+  std::getline(words, rest);
+  const std::optional<Choice> choice = parse_choice(rest);
+  stored.choice = choice.value_or(Choice());
+  return choice ? std::optional(stored) : std::nullopt;
+}
+
 }  // namespace
+
+bool Sizes::contains(const Extent& extent) const {
+  return std::ranges::equal(least.sides, extent.sides, std::less_equal()) &&
+         std::ranges::equal(extent.sides, most.sides, std::less_equal());
+}
+
+bool Sizes::overlaps(const Sizes& other) const {
+  return std::ranges::equal(least.sides, other.most.sides, std::less_equal()) &&
+         std::ranges::equal(other.least.sides, most.sides, std::less_equal());
+}
+
+Sizes Sizes::joined(const Sizes& other) const {
+  Sizes both = *this;
+  for (std::size_t i = 0; i < least.sides.size(); ++i) {
+    both.least.sides.at(i) = std::min(least.sides.at(i), other.least.sides.at(i));
+    both.most.sides.at(i) = std::max(most.sides.at(i), other.most.sides.at(i));
+  }
+  return both;
+}
+
+std::string text_of(const Sizes& sizes) {
+  return text_of(sizes.least) + ".." + text_of(sizes.most);
+}
+
+std::optional<Sizes> parse_sizes(const std::string& text) {
+  const std::size_t dots = text.find("..");
+  Sizes sizes;
+  const bool is_valid = dots != std::string::npos &&
+                        parse_extent(text.substr(0, dots), sizes.least) &&
+                        parse_extent(text.substr(dots + 2), sizes.most);
+  return is_valid ? std::optional(sizes) : std::nullopt;
+}
 
 std::string text_of(const Choice& choice, std::string_view before_each) {
   std::string text;
@@ -89,12 +172,8 @@ std::optional<Choice> parse_choice(const std::string& text) {
   std::istringstream words(text);
   for (std::string word; words >> word;) {
     const std::size_t equals = word.find('=');
-    if (equals == std::string::npos) {
-      return std::nullopt;
-    }
-    const char* end = word.data() + word.size();
-    const auto read = std::from_chars(&word[equals] + 1, end, choice[word.substr(0, equals)]);
-    if (read.ec != std::errc() || read.ptr != end) {
+    if (equals == std::string::npos ||
+        !parse_number(word.substr(equals + 1), choice[word.substr(0, equals)])) {
       return std::nullopt;
     }
   }
@@ -123,22 +202,24 @@ File::Choices File::read() const {
   require(!error && file, "it cannot be read");
   require(size <= largest_file, "it is larger than 1 MiB");
   std::vector<std::string> lines = lines_of(file);
-  require(!lines.empty() && lines.front() == format_line,
+  const bool is_first_format = !lines.empty() && lines.front() == first_format_line;
+  require(is_first_format || (!lines.empty() && lines.front() == format_line),
           "its first line is not '" + std::string(format_line) +
               "', so it is damaged or from a newer clvet");
   const std::string last = lines.back();
   lines.pop_back();
   require(last == "checksum " + checksum(lines),
           "its checksum is wrong or missing, so it was edited or cut short");
-  require(
-      lines.size() >= header_.size() && std::equal(header_.begin(), header_.end(), lines.begin()),
-      "it is for another device or driver");
+  require(lines.size() >= header_.size() &&
+              std::equal(header_.begin() + 1, header_.end(), lines.begin() + 1),
+          "it is for another device or driver");
   Choices choices;
   for (std::size_t i = header_.size(); i < lines.size(); ++i) {
-    const std::size_t space = std::min(lines[i].find(' '), lines[i].size());
-    const std::optional<Choice> choice = parse_choice(lines[i].substr(space));
-    require(choice.has_value(), "an entry is not KERNEL NAME=NUMBER...");
-    choices[lines[i].substr(0, space)] = *choice;
+    const std::optional<Stored> stored = parse_stored(lines[i], is_first_format);
+    require(stored.has_value(), is_first_format
+                                    ? "an entry is not KERNEL NAME=NUMBER..."
+                                    : "an entry is not KERNEL VERSION SIZES NAME=NUMBER...");
+    choices.push_back(*stored);
   }
   return choices;
 }
@@ -148,8 +229,10 @@ std::string File::draft(const Choices& choices) const {
     throw std::runtime_error("there is no folder for tuning files: set CLVET_TUNING_DIR");
   }
   std::vector<std::string> lines = header_;
-  for (const auto& [name, choice] : choices) {
-    lines.push_back(name + " " + text_of(choice));
+  for (const Stored& stored : choices) {
+    lines.push_back(stored.kernel + " v" + std::to_string(stored.version) + " " +
+                    (stored.sizes ? text_of(*stored.sizes) : std::string(any_size)) + " " +
+                    text_of(stored.choice));
   }
   lines.push_back("checksum " + checksum(lines));
   std::error_code ignored;

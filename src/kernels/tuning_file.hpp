@@ -1,6 +1,7 @@
 // Where a device's tuned choices are kept. docs/tuning.md gives the format.
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <stdexcept>
@@ -16,6 +17,39 @@ using Choice = std::map<std::string, int, std::less<>>;
 std::string text_of(const Choice& choice, std::string_view before_each = "");
 std::optional<Choice> parse_choice(const std::string& text);
 
+// The dimensions of one launch's problem, such as m, n, k and the batches. Those it lacks are 1.
+struct Extent {
+  Extent(std::size_t a = 1, std::size_t b = 1, std::size_t c = 1, std::size_t d = 1)
+      : sides{a, b, c, d} {}
+
+  std::array<std::size_t, 4> sides;
+};
+
+// All the extents that lie between two, in each dimension.
+struct Sizes {
+  Extent least;
+  Extent most;
+
+  bool contains(const Extent& extent) const;
+  bool contains(const Sizes& other) const { return contains(other.least) && contains(other.most); }
+  bool overlaps(const Sizes& other) const;
+  // The smallest range that has both.
+  Sizes joined(const Sizes& other) const;
+};
+
+// "512x512x512..1024x1024x1024"
+std::string text_of(const Sizes& sizes);
+std::optional<Sizes> parse_sizes(const std::string& text);
+
+// One line of a file.
+struct Stored {
+  std::string kernel;
+  Choice choice;
+  int version = 1;  // of the kernel that was vetted; 1 is that of clvet 0.1.0
+  // Where it was seen to win. Format 1 did not say, and its choices serve every size.
+  std::optional<Sizes> sizes = {};
+};
+
 // Its text is the file's path, then the cause.
 class DamagedFile : public std::runtime_error {
  public:
@@ -24,7 +58,8 @@ class DamagedFile : public std::runtime_error {
 
 class File {
  public:
-  using Choices = std::map<std::string, Choice>;
+  // Where two apply, the earlier wins.
+  using Choices = std::vector<Stored>;
 
   // CL_DEVICE_NAME and CL_DRIVER_VERSION.
   File(const std::string& device, const std::string& driver);

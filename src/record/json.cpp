@@ -164,6 +164,8 @@ void fields(Visit& visit, Candidate& candidate) {
   visit("kernel", candidate.kernel);
   visit("choice", candidate.choice);
   visit("everywhere", candidate.everywhere);
+  visit("sizes", candidate.sizes);
+  visit("version", candidate.version);
 }
 
 template <class Visit>
@@ -171,6 +173,9 @@ void fields(Visit& visit, TunableKernel& kernel) {
   visit("name", kernel.name);
   visit("current", kernel.current);
   visit("choices", kernel.choices);
+  visit("sizes", kernel.sizes);
+  visit("version", kernel.version);
+  visit("unvetted", kernel.unvetted);
   visit("checked_by", kernel.checked_by);
   visit("verified_by", kernel.verified_by);
 }

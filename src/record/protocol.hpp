@@ -41,14 +41,20 @@ enum class Action {
 // Other parameters for one of an implementation's kernels.
 struct Candidate {
   std::string kernel;
-  std::string choice;       // "DEPTH=8 TILE_M=64"
+  std::string choice;       // "DEPTH=8 TILE_M=64", or empty for what the kernel has without it
   bool everywhere = false;  // it also runs at the sizes that another kernel would have served
+  // For `store`: the TunableKernel's own, from each benchmark at which it won.
+  Words sizes = {};
+  int version = 0;
 };
 
 struct TunableKernel {
   std::string name;
   std::string current;
+  std::string sizes = {};  // the range of those at which it was launched
+  int version = 0;
   Words choices = {};
+  Words unvetted = {};  // choices that were stored for another version
   // Selectors of the cases that a choice must pass, for `check` and for `bench`.
   Words checked_by = {};
   Words verified_by = {};

@@ -1,9 +1,10 @@
 #include "runner/tuning.hpp"
 
 #include <atomic>
+#include <cmath>
 
-#include "runner/channel.hpp"
 #include "runner/checks.hpp"
+#include "runner/deadline.hpp"
 #include "runner/examiner.hpp"
 #include "runner/search.hpp"
 #include "text/format.hpp"
@@ -24,6 +25,20 @@ double seconds_since(Clock::time_point start) {
 
 std::string complaint(const Record& record) {
   return fmt::format("{} in {}: {}", name_of(record.status), record.id.str(), record.reason);
+}
+
+// The same benchmark at twice the size in each dimension that is not 1, or at half of it.
+std::optional<CaseId> neighbor_of(const CaseId& id, bool is_larger) {
+  const std::string size(id.at("size"));
+  Words sides = split(size, 'x');
+  for (std::string& side : sides) {
+    const std::uint64_t length = parse_unsigned(side).value_or(1);
+    side = length == 1 ? side : std::to_string(is_larger ? 2 * length : length / 2);
+  }
+  std::string text = id.str();
+  const std::string key = "/size=";
+  text.replace(text.find(key) + key.size(), size.size(), join(sides, "x"));
+  return text != id.str() ? std::optional(CaseId(text)) : std::nullopt;
 }
 
 // A worker, and the benchmark that it holds ready.
@@ -77,26 +92,34 @@ class KernelTuner {
   std::string run(double seconds) {
     const auto start = Clock::now();
     try_round({kernel_.current});
+    for (const std::string& choice : kernel_.unvetted) {
+      if (choice != kernel_.current) {
+        try_round({choice});
+      }
+    }
     for (bool has_time = true; has_time && !search_.is_exhausted();) {
       const auto round_start = Clock::now();
       try_round(search_.next(benches_.size()));
       has_time = seconds_since(start) + seconds_since(round_start) < seconds * searching_part;
     }
-    std::string outcome = "kept " + kernel_.current;
-    std::size_t finalists = 0;
+    std::string outcome;
+    Words finalists;
     for (const auto& [time, choice] : search_.ranking()) {
-      if (choice == kernel_.current || ++finalists > most_finalists ||
-          (finalists > 1 && seconds_since(start) > seconds)) {
+      if (contains(finalists, choice)) {
+        continue;
+      }
+      if (choice == kernel_.current || finalists.size() == most_finalists ||
+          (!finalists.empty() && seconds_since(start) > seconds) || !outcome.empty()) {
         break;
       }
-      if (const double gain = gain_of(choice); gain >= least_gain && passes_vetting(choice)) {
-        const Reply stored = benches_.front().ask(Action::store, id_, {kernel_.name, choice});
-        if (stored.record.status != Status::pass) {
-          throw std::runtime_error(stored.record.reason);
-        }
-        outcome = fmt::format("stored {}, which is {:.2f}x as fast, in {}", choice, gain,
-                              stored.library.path);
-        break;
+      finalists.push_back(choice);
+      outcome = store_if_good(choice, seconds - seconds_since(start));
+    }
+    if (outcome.empty()) {
+      outcome = "kept " + kernel_.current;
+      if (!kernel_.unvetted.empty()) {
+        store({kernel_.name, "", false, {kernel_.sizes}, kernel_.version});
+        outcome += ", and dropped what was stored for an earlier version of the kernel";
       }
     }
     return fmt::format("{}: {} of {} tried on {}, {} rejected; {}", kernel_.name, tried_,
@@ -104,60 +127,120 @@ class KernelTuner {
   }
 
  private:
+  // One choice at one benchmark.
+  struct Measured {
+    std::optional<double> time;  // the least, since other work on the machine only adds
+    std::string sizes = {};      // at which the kernel was launched
+    bool is_wrong = false;
+  };
+
+  struct Gain {
+    double factor = 0;
+    Measured choice;
+  };
+
+  // At the neighbouring sizes, only a wrong result or a crash counts against a choice.
+  void note_failure(const CaseId& id, const std::string& choice, const Record& record,
+                    Measured& measured) {
+    measured.time.reset();
+    measured.is_wrong = record.status == Status::fail || record.status == Status::crash;
+    if (!choice.empty() && (id == id_ || measured.is_wrong)) {
+      reject(choice, complaint(record));
+    }
+  }
+
   void reject(const std::string& choice, const std::string& cause) {
     ++rejected_;
     options_.on_progress(fmt::format("  {}  rejected: {}", choice, cause));
   }
 
-  // Compiling and judging go on side by side. Each is then timed while the others are idle.
-  std::vector<Bench*> get_ready(const Words& choices) {
-    std::vector<Reply> replies(choices.size());
-    side_by_side(first_of(benches_, choices.size()), [&](std::size_t i) {
-      replies[i] = benches_[i].ask(Action::verify, id_, {kernel_.name, choices[i]});
-    });
-    std::vector<Bench*> ready(choices.size());
-    for (std::size_t i = 0; i < choices.size(); ++i) {
-      if (replies[i].record.status != Status::pass) {
-        reject(choices[i], complaint(replies[i].record));
-      } else if (find_named(replies[i].kernels, kernel_.name) == nullptr) {
-        options_.on_progress(fmt::format("  {}  would not be used at this size", choices[i]));
-      } else {
-        ready[i] = &benches_[i];
-      }
+  // Returns the file.
+  std::string store(const Candidate& candidate) {
+    const Reply stored = benches_.front().ask(Action::store, id_, candidate);
+    if (stored.record.status != Status::pass) {
+      throw std::runtime_error(stored.record.reason);
     }
-    return ready;
+    return stored.library.path;
   }
 
-  // The least time of each, since other work on the machine only adds; none for one that fails.
-  std::vector<std::optional<double>> measure(const Words& choices, std::size_t rounds) {
-    std::vector<Bench*> ready = get_ready(choices);
-    std::vector<std::vector<double>> samples(choices.size());
+  // Returns what to say of it, or nothing if it was not stored.
+  std::string store_if_good(const std::string& choice, double seconds) {
+    const Gain gain = gain_of(id_, choice);
+    if (gain.factor < least_gain) {
+      return {};
+    }
+    // It is stored for the sizes between the smallest and the largest benchmark at which it wins.
+    const auto deadline = seconds_from_now(seconds);
+    Words sizes = {gain.choice.sizes};
+    std::array<CaseId, 2> ends = {id_, id_};
+    for (const bool is_larger : {true, false}) {
+      CaseId& end = ends.at(is_larger ? 1 : 0);
+      for (auto next = neighbor_of(end, is_larger); next; next = neighbor_of(end, is_larger)) {
+        const Gain there = gain_of(*next, choice);
+        if (there.choice.is_wrong) {
+          return {};
+        }
+        if (there.factor >= least_gain) {
+          end = *next;
+          sizes.push_back(there.choice.sizes);
+        }
+        // Each doubling may take eight times as long as the last.
+        if (there.factor < least_gain || is_larger || Clock::now() > deadline) {
+          break;
+        }
+      }
+    }
+    if (!passes_vetting(choice)) {
+      return {};
+    }
+    const std::string path = store({kernel_.name, choice, false, sizes, kernel_.version});
+    return fmt::format("stored {}, which is {:.2f}x as fast, for size {}{}, in {}", choice,
+                       gain.factor, ends[0].at("size"),
+                       ends[0] == ends[1] ? "" : " to " + std::string(ends[1].at("size")), path);
+  }
+
+  // Compiling and judging go on side by side. Each is then timed while the others are idle.
+  std::vector<Measured> get_ready(const CaseId& id, const Words& choices) {
+    std::vector<Reply> replies(choices.size());
+    side_by_side(first_of(benches_, choices.size()), [&](std::size_t i) {
+      replies[i] = benches_[i].ask(Action::verify, id, {kernel_.name, choices[i]});
+    });
+    std::vector<Measured> all(choices.size());
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+      const TunableKernel* used = find_named(replies[i].kernels, kernel_.name);
+      if (replies[i].record.status != Status::pass) {
+        note_failure(id, choices[i], replies[i].record, all[i]);
+      } else if (used != nullptr || choices[i].empty()) {
+        all[i] = {HUGE_VAL, used != nullptr ? used->sizes : ""};
+      } else if (id == id_) {
+        options_.on_progress(fmt::format("  {}  would not be used at this size", choices[i]));
+      }
+    }
+    return all;
+  }
+
+  std::vector<Measured> measure(const CaseId& id, const Words& choices, std::size_t rounds) {
+    std::vector<Measured> all = get_ready(id, choices);
     for (std::size_t turn = 0; turn < rounds * choices.size(); ++turn) {
       const std::size_t i = turn % choices.size();
-      if (ready[i] == nullptr) {
+      if (!all[i].time) {
         continue;
       }
-      const Record record = ready[i]->ask(Action::sample, id_, {kernel_.name, choices[i]}).record;
+      const Record record = benches_[i].ask(Action::sample, id, {kernel_.name, choices[i]}).record;
       if (record.timing) {
-        samples[i].push_back(record.timing->kernel.at(0));
+        all[i].time = std::min(*all[i].time, record.timing->kernel.at(0));
       } else {
-        reject(choices[i], complaint(record));
-        ready[i] = nullptr;
+        note_failure(id, choices[i], record, all[i]);
       }
     }
-    std::vector<std::optional<double>> times;
-    for (std::size_t i = 0; i < choices.size(); ++i) {
-      times.push_back(ready[i] != nullptr ? std::optional(std::ranges::min(samples[i]))
-                                          : std::nullopt);
-    }
-    return times;
+    return all;
   }
 
   void try_round(const Words& choices) {
-    const std::vector<std::optional<double>> times = measure(choices, 3);
+    const std::vector<Measured> all = measure(id_, choices, 3);
     tried_ += choices.size();
     for (std::size_t i = 0; i < choices.size(); ++i) {
-      if (const std::optional<double> time = times[i]) {
+      if (const std::optional<double> time = all[i].time) {
         search_.record(choices[i], *time);
         const bool is_best = search_.ranking().begin()->second == choices[i];
         options_.on_progress(fmt::format("  {}  {:.1f} us{}", choices[i], *time * 1e6,
@@ -166,13 +249,14 @@ class KernelTuner {
     }
   }
 
-  // Measured afresh and in turns, since the fastest of many may only have been lucky.
-  double gain_of(const std::string& choice) {
+  // Over what runs without it. Measured afresh and in turns, since the fastest of many may only
+  // have been lucky.
+  Gain gain_of(const CaseId& id, const std::string& choice) {
     for (Bench& bench : benches_) {
       bench.forget();
     }
-    const auto times = measure({kernel_.current, choice}, 9);
-    return times[0] && times[1] ? times[0].value_or(0) / times[1].value_or(1) : 0;
+    const std::vector<Measured> both = measure(id, {"", choice}, 9);
+    return {both[0].time && both[1].time ? *both[0].time / *both[1].time : 0, both[1]};
   }
 
   bool passes_vetting(const std::string& choice) {
@@ -261,8 +345,9 @@ class Tuner {
   void tune_case(const Lane& lane, const CaseId& id, double seconds) {
     const auto start = Clock::now();
     std::vector<TunableKernel> kernels = survey(lane, id);
-    std::erase_if(kernels,
-                  [&](const TunableKernel& kernel) { return contains(done_, kernel.name); });
+    std::erase_if(kernels, [&](const TunableKernel& kernel) {
+      return contains(done_, kernel.name + " " + kernel.sizes);
+    });
     // A choice that takes ten times as long as the present one is as good as hung.
     Plan impatient = plan_;
     if (!options_.has_own_timeout) {
@@ -281,7 +366,7 @@ class Tuner {
                                        kernels[i].name, std::max(share, 0.0), seconds_since(start_),
                                        options_.budget));
       options_.on_result(KernelTuner(impatient, benches, id, kernels[i], options_).run(share));
-      done_.push_back(kernels[i].name);
+      done_.push_back(kernels[i].name + " " + kernels[i].sizes);
       ++outcome_.kernels;
     }
   }

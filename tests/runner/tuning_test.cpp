@@ -1,9 +1,10 @@
 // `clvet tune`, and the files that it leaves for the library.
+#include "kernels/tuning.hpp"
+
 #include <gmock/gmock.h>
 
 #include <filesystem>
 
-#include "kernels/tuning_file.hpp"
 #include "runner/search.hpp"
 #include "support/program.hpp"
 #include "text/format.hpp"
@@ -34,6 +35,24 @@ Variables plant_in_dot(const std::string& code) {
                     "const bool shipped = RUNS == 4 && LOAD == 8;\n"
                     "for (volatile int i = 0; shipped && n == 1000 && i < 9000000; ++i) {}\n" +
                         code + "\n" + place);
+}
+
+// The tuning file of the tests' device.
+tuning::File our_file() {
+  const Line header = clvet(check_dot).header;
+  setenv("CLVET_TUNING_DIR", in_scratch().begin()->second.c_str(), 1);
+  return {header["device/name"], header["device/driver_version"]};
+}
+
+// Whether a dot product of that size is built with LOAD=4, which then gives a wrong result.
+bool uses_load_4(const std::string& size) {
+  const Outcome run =
+      clvet("bench blas/dot/type=f32/size=" + size + " --impl clvet --seconds 0.01",
+            in_scratch() + plant_edit("  Run sums[RUNS];\n",
+                                      "  Run sums[RUNS];\nn -= LOAD == 4 ? n / 2 : 0;\n"));
+  const Line record = run.record("blas/");
+  EXPECT_EQ(record["tuning"] != "built-in", run.status == 1) << run.text();
+  return run.status == 1;
 }
 
 Words stored_files() {
@@ -74,8 +93,45 @@ TEST_F(Tuning, SurvivesCrashesHangsAndWrongAnswersAndStoresTheRest) {
                     HasSubstr("LOAD=16 RUNS=4  rejected: fail")));
   EXPECT_THAT(run.out, ContainsRegex("3 rejected; stored .*LOAD=4 RUNS=4"));
   EXPECT_THAT(stored_files(), ::testing::SizeIs(1));
-  // The library now builds that choice.
-  EXPECT_EQ(clvet(check_dot, plant_in_dot("n -= LOAD == 4;")).status, 1);
+  EXPECT_TRUE(uses_load_4("1000"));
+}
+
+TEST_F(Tuning, AChoiceServesOnlyTheSizesAtWhichItWasSeenToWin) {
+  // Only LOAD=4 RUNS=4 is fast at 500 and 1000, and it alone is slow at 250 and 2000.
+  const std::string place = "  Run sums[RUNS];\n";
+  const Variables planted =
+      plant_edit(place,
+                 "const bool slow = (RUNS == 4 && LOAD == 4) ? n == 250 || n == 2000\n"
+                 "                                           : n == 500 || n == 1000;\n"
+                 "for (volatile int i = 0; slow && i < 9000000; ++i) {}\n" +
+                     place);
+  const Outcome run = clvet(tune_dot, in_scratch() + planted);
+  EXPECT_THAT(run.out, ContainsRegex("stored .*LOAD=4 RUNS=4.* for size 500 to 1000")) << run.err;
+  EXPECT_TRUE(uses_load_4("700"));
+  EXPECT_FALSE(uses_load_4("499"));
+  EXPECT_FALSE(uses_load_4("1001"));
+}
+
+TEST_F(Tuning, AnEntryForAnotherVersionOfItsKernelIsKeptAndUnusedUntilItIsVettedAgain) {
+  const tuning::File file = our_file();
+  const tuning::Stored elsewhere = {"blas/reduce/f32/cpu", {{"LOAD", 2}}, 0, {{5000, 6000}}};
+  // It is no neighbour of the shipped choice, so the search's one round would not come to it.
+  file.write({{"blas/reduce/f32/cpu", {{"LOAD", 4}, {"RUNS", 1}}, 0}, elsewhere});
+  EXPECT_FALSE(uses_load_4("1000"));
+  EXPECT_THAT(clvet(check_dot, in_scratch()).out,
+              HasSubstr("vetted with another version of the kernel"));
+  const Outcome run = clvet(
+      tune_dot,
+      plant_in_dot("for (volatile int i = 0; RUNS != 1 && n == 1000 && i < 9000000; ++i) {}"));
+  EXPECT_THAT(run.out, ContainsRegex("stored .*LOAD=4 RUNS=1")) << run.err;
+  EXPECT_TRUE(uses_load_4("1000"));
+  ASSERT_THAT(file.read(), ::testing::SizeIs(2));
+  EXPECT_EQ(file.read().back().choice, elsewhere.choice);
+}
+
+TEST_F(Tuning, AStoredKnobIsReadUnderItsFormerName) {
+  const tuning::Space space = {{{"TILE_K", {8, 16}, {"DEPTH"}}}, {{"TILE_K", 16}, {"NEW", 1}}};
+  EXPECT_EQ(tuning::text_of(space.completed({{"DEPTH", 8}})), "NEW=1 TILE_K=8");
 }
 
 TEST_F(Tuning, ColourKernelsAreTunedTheSameWay) {
@@ -89,9 +145,7 @@ TEST_F(Tuning, ColourKernelsAreTunedTheSameWay) {
 }
 
 TEST_F(Tuning, AFileIsUsedOnlyIfItIsWholeAndForThisDevice) {
-  const Line header = clvet(check_dot).header;
-  setenv("CLVET_TUNING_DIR", in_scratch().begin()->second.c_str(), 1);
-  const tuning::File ours(header["device/name"], header["device/driver_version"]);
+  const tuning::File ours = our_file();
   const tuning::File theirs("another device", "1.0");
   const tuning::File::Choices choices = {{"blas/reduce/f32/cpu", {{"LOAD", 4}}}};
   theirs.write(choices);
@@ -104,20 +158,23 @@ TEST_F(Tuning, AFileIsUsedOnlyIfItIsWholeAndForThisDevice) {
   };
   const auto check_with = [&](const std::string& text) {
     write_file(ours.path(), text);
-    return clvet(check_dot + " --in-process", plant_in_dot("n -= LOAD == 4;"));
+    return clvet(check_dot, plant_in_dot("n -= LOAD == 4;"));
   };
+  EXPECT_EQ(check_with(whole).record("blas/")["tuning"], ours.path());
   EXPECT_EQ(check_with(whole).status, 1);
   EXPECT_EQ(check_with("\xEF\xBB\xBF" + join(lines_of(whole), "\r\n")).status, 1);
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
            {unfit, "does not fit"},
            {"", "first line"},
-           {edited("tuning 1", "tuning 2"), "newer clvet"},
+           {edited("tuning 2", "tuning 3"), "newer clvet"},
            {edited("LOAD=4", "LOAD=4 RUNS=2"), "checksum"},
            {whole.substr(0, whole.size() - 5), "cut short"},
            {read_file(theirs.path()), "another device"}}) {
     const Outcome run = check_with(text);
     EXPECT_EQ(run.status, 0) << cause;
-    EXPECT_THAT(run.err, AllOf(HasSubstr("libclvet: ignoring"), HasSubstr(cause)));
+    EXPECT_THAT(run.out, AllOf(HasSubstr("ignoring"), HasSubstr(cause)));
+    EXPECT_THAT(run.record("blas/")["warnings/0"], HasSubstr(cause));
+    EXPECT_EQ(run.record("blas/")["tuning"], "built-in");
   }
   const Outcome refused = clvet(tune_dot, in_scratch());
   EXPECT_EQ(refused.status, 2);
@@ -133,7 +190,15 @@ TEST_F(Tuning, AFileOfFormatOneIsRead) {
   write_file(file.path(),
              "clvet tuning 1\ndevice GPU\ndriver 1.0\nblas/reduce/f32/gpu LOAD=4 RUNS=2\n"
              "checksum c19eb6b8\n");
-  EXPECT_EQ(tuning::text_of(file.read().at("blas/reduce/f32/gpu")), "LOAD=4 RUNS=2");
+  // It stays as it is when the file is written again, in today's format.
+  for (int pass = 0; pass < 2; ++pass) {
+    const tuning::Stored stored = file.read().at(0);
+    EXPECT_EQ(stored.kernel + " " + tuning::text_of(stored.choice),
+              "blas/reduce/f32/gpu LOAD=4 RUNS=2");
+    EXPECT_EQ(stored.version, 1);
+    EXPECT_FALSE(stored.sizes);
+    file.write(file.read());
+  }
 }
 
 TEST_F(Tuning, RefusesWhatItCannotTuneOrStore) {

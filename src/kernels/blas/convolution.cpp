@@ -13,10 +13,18 @@ constexpr std::size_t filters_of_an_item = 8;
 struct KernelSlide {
   cl_ulong pixels;
   cl_ulong taps;
-  cl_ulong padding;
+  cl_long padding;
   cl_ulong stride;
   cl_ulong dilation;
   cl_ulong places;
+
+  // For at most `count` places from `first`.
+  KernelSlide part(std::size_t first, std::size_t count) const {
+    KernelSlide some = *this;
+    some.padding -= static_cast<cl_long>(first * stride);
+    some.places = std::min<cl_ulong>(count, places - first);
+    return some;
+  }
 };
 
 struct KernelWindow {
@@ -31,7 +39,7 @@ struct KernelWindow {
   std::size_t places() const { return times(down.places, across.places); }
 };
 
-KernelSlide check_slide(const Slide& slide, const std::string& name) {
+KernelSlide check_slide(Sequence& s, const Slide& slide, const std::string& name) {
   constexpr std::size_t largest = INT32_MAX;
   const std::array<std::tuple<const char*, std::size_t, std::size_t>, 4> fields = {
       {{"taps", slide.taps, 1},
@@ -46,24 +54,26 @@ KernelSlide check_slide(const Slide& slide, const std::string& name) {
   }
   const std::size_t padded = plus(slide.pixels, 2 * slide.padding);
   const std::size_t covered = plus(times(slide.taps - 1, slide.dilation), 1);
+  s.check().require_index(std::max({padded, covered, slide.stride, slide.dilation}),
+                          name + "pixels");
   // A window that is larger than the image has one place, as in CLBlast.
   const std::size_t places = padded >= covered ? (padded - covered) / slide.stride + 1 : 1;
-  return {slide.pixels, slide.taps,     slide.padding,
+  return {slide.pixels, slide.taps,     static_cast<cl_long>(slide.padding),
           slide.stride, slide.dilation, slide.pixels > 0 ? places : 0};
 }
 
-KernelWindow check_window(const Sequence& s, const Window& window) {
-  return {window.channels, check_slide(window.down, "window.down."),
-          check_slide(window.across, "window.across."), window.flipped ? 1 : 0,
+KernelWindow check_window(Sequence& s, const Window& window) {
+  return {window.channels, check_slide(s, window.down, "window.down."),
+          check_slide(s, window.across, "window.across."), window.flipped ? 1 : 0,
           s.has_cpu_shape() ? 4096U : 1U};
 }
 
 void image_to_patches(Sequence& s, KernelWindow w, Buffer image, std::size_t image_first,
                       Buffer patches, std::size_t patches_first) {
   w.span = s.has_cpu_shape() ? w.span : gpu_span;
-  s.launch(s.kernel(Program::convolution, "image_to_patches", {}),
-           w.patch_size() * w.down.places * cl::divide_up(w.across.places, w.span), w, image,
-           cl_ulong{image_first}, patches, cl_ulong{patches_first});
+  s.launch_fitted(Program::convolution, "image_to_patches", {},
+                  w.patch_size() * w.down.places * cl::divide_up(w.across.places, w.span), w, image,
+                  cl_ulong{image_first}, patches, cl_ulong{patches_first});
 }
 
 }  // namespace
@@ -85,9 +95,9 @@ void untyped::col2im(const Request& request, const Window& window, Element col, 
   const Buffer patches = s.check().elements(col, "col", times(w.patch_size(), w.places()));
   const Buffer image = s.check().elements(im, "im", w.pixels());
   if (w.pixels() > 0) {
-    s.launch(s.kernel(Program::convolution, "patches_to_image", {}),
-             w.planes * w.down.pixels * cl::divide_up(w.across.pixels, w.span), w, image,
-             cl_ulong{im.offset}, patches, cl_ulong{col.offset});
+    s.launch_fitted(Program::convolution, "patches_to_image", {},
+                    w.planes * w.down.pixels * cl::divide_up(w.across.pixels, w.span), w, image,
+                    cl_ulong{im.offset}, patches, cl_ulong{col.offset});
   }
   s.finish();
 }
@@ -111,32 +121,46 @@ void untyped::convgemm(const Request& request, const Window& window, std::size_t
   }
   if (!s.has_cpu_shape() && filters <= few_filters && w.planes > 0 &&
       w.patch_size() <= small_patch) {
-    s.launch(s.kernel(Program::convolution, "convolve", {}),
-             cl::divide_up(filters, filters_of_an_item) * batches * w.places(), w,
-             cl_ulong{batches}, cl_ulong{filters}, image, cl_ulong{im.offset}, weights,
-             cl_ulong{kernel.offset}, output, cl_ulong{result.offset});
+    s.launch_fitted(Program::convolution, "convolve", {},
+                    cl::divide_up(filters, filters_of_an_item) * batches * w.places(), w,
+                    cl_ulong{batches}, cl_ulong{filters}, image, cl_ulong{im.offset}, weights,
+                    cl_ulong{kernel.offset}, output, cl_ulong{result.offset});
     return s.finish();
   }
-  const std::size_t each = times(w.patch_size(), w.places());
-  const std::size_t bytes = std::max(times(each, s.type().bytes()), s.type().bytes());
-  const std::size_t together = std::clamp<std::size_t>(patch_bytes / bytes, 1, batches);
-  cl_mem patches = s.scratch(together * bytes);
+  // Patches are made for whole images if they fit a buffer, or else for some rows of places, or
+  // else for a part of one row. One patch fits, since a filter does.
+  const std::size_t bytes = std::max<std::size_t>(w.patch_size(), 1) * s.type().bytes();
+  const std::size_t most_places = std::max<std::size_t>(s.most_scratch() / bytes, 1);
+  const std::size_t across = std::min<std::size_t>(most_places, w.across.places);
+  const std::size_t down = std::min<std::size_t>(most_places / across, w.down.places);
+  const std::size_t together = std::clamp<std::size_t>(
+      std::min(patch_bytes, s.most_scratch()) / times(bytes, w.places()), 1, batches);
+  cl_mem patches = s.scratch(together * down * across * bytes);
   // All three matrices are stored by rows, so this is the product of their transposes.
-  Product product = {1, Dense::by_columns(patches, w.places(), w.patch_size()),
-                     Dense::by_columns(weights.handle, w.patch_size(), filters), 0,
-                     Dense::by_columns(output.handle, w.places(), filters)};
-  product.b.buffer = weights;
-  product.b.form.first = static_cast<cl_long>(kernel.offset);
-  product.c.buffer = output;
+  const Dense taps = {
+      weights,
+      w.patch_size(),
+      filters,
+      {static_cast<cl_long>(kernel.offset), 1, static_cast<cl_long>(w.patch_size())}};
+  Dense responses_of = {output, w.places(), filters, {0, 1, static_cast<cl_long>(w.places())}};
   for (std::size_t first = 0; first < batches; first += together) {
-    product.batches = {std::min(together, batches - first), each, 0, responses};
-    product.c.form.first = static_cast<cl_long>(result.offset + first * responses);
-    KernelWindow all = w;
-    all.planes *= product.batches.count;
-    if (each > 0) {
-      image_to_patches(s, all, image, im.offset + first * w.pixels(), {patches}, 0);
+    const std::size_t images = std::min(together, batches - first);
+    responses_of.form.first = static_cast<cl_long>(result.offset + first * responses);
+    for (std::size_t y = 0; y < w.down.places; y += down) {
+      for (std::size_t x = 0; x < w.across.places; x += across) {
+        const KernelWindow part = {w.planes * images, w.down.part(y, down),
+                                   w.across.part(x, across), w.flipped, w.span};
+        if (w.planes > 0) {
+          image_to_patches(s, part, image, im.offset + first * w.pixels(), {patches}, 0);
+        }
+        enqueue(s, Product{1,
+                           Dense::by_columns(patches, part.places(), w.patch_size()),
+                           taps,
+                           0,
+                           responses_of.block(y * w.across.places + x, part.places(), 0, filters),
+                           {images, part.places() * w.patch_size(), 0, responses}});
+      }
     }
-    enqueue(s, product);
   }
   s.finish();
 }

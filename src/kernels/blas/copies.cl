@@ -1,6 +1,4 @@
-// Copies that rearrange: transposes, and whole matrices from triangles.
-
-#define TILE 32
+// Copies that rearrange: transposes, and whole matrices from triangles. The host defines TILE.
 
 // Those that this work-item has in a line of the tile: just one, unless the group is small.
 #define FOR_OWN_PLACES(e, length) \
@@ -13,12 +11,12 @@
 #define TRIANGULAR 3
 
 typedef struct {
-  long structure;
-  long lower;
-  long unit;
+  Index structure;
+  Index lower;
+  Index unit;
 } Stored;
 
-INLINE Number shaped_element(global const Part* a, Dense as, Stored shape, long i, long j) {
+INLINE Number shaped_element(global const Part* a, Dense as, Stored shape, Index i, Index j) {
   if (i == j && shape.unit) {
     return from_real((Real)1);
   }
@@ -33,15 +31,15 @@ INLINE Number shaped_element(global const Part* a, Dense as, Stored shape, long 
   return i == j ? from_real(REAL_PART(value)) : conjugate_if(value, !is_stored);
 }
 
-#if GROUP == 1
+#if GROUP == 1 && TILE >= LANES
 // A whole tile, square by square.
-INLINE void copy_in_registers(global const Part* a, long a_first, long a_step, bool transposes,
+INLINE void copy_in_registers(global const Part* a, Index a_first, Index a_step, bool transposes,
                               bool conjugate, bool scales, Scalar alpha, global Part* b,
-                              long b_first, long b_step) {
+                              Index b_first, Index b_step) {
   _Pragma("nounroll") for (int e = 0; e < TILE * TILE / (LANES * LANES); ++e) {
     const int i = e % (TILE / LANES) * LANES;
     const int j = e / (TILE / LANES) * LANES;
-    const long from = a_first + (transposes ? i * a_step + j : i + j * a_step);
+    const Index from = a_first + (transposes ? i * a_step + j : i + j * a_step);
     Run square[LANES];
     UNROLL for (int line = 0; line < LANES; ++line) {
       square[line] = load_run(a, from + line * a_step);
@@ -59,14 +57,14 @@ INLINE void copy_in_registers(global const Part* a, long a_first, long a_step, b
 
 // b = alpha a, where b is whole and stored by columns. A tile passes through local memory, so that
 // both matrices are walked in the order of their addresses.
-KERNEL copy_matrix(long rows, long columns, Scalar alpha, global const Part* a, Dense as,
+KERNEL copy_matrix(Index rows, Index columns, Scalar alpha, global const Part* a, Dense as,
                    Stored shape, global Part* b, Dense bs) {
   local Number tile[TILE][TILE + 1];
   const uint tiles_down = (rows + TILE - 1) / TILE;
-  const long top = (long)((uint)get_group_id(0) % tiles_down) * TILE;
-  const long left = (long)((uint)get_group_id(0) / tiles_down) * TILE;
-  const int height = min(rows - top, (long)TILE);
-  const int width = min(columns - left, (long)TILE);
+  const Index top = (Index)((uint)get_group_id(0) % tiles_down) * TILE;
+  const Index left = (Index)((uint)get_group_id(0) / tiles_down) * TILE;
+  const int height = min(rows - top, (Index)TILE);
+  const int width = min(columns - left, (Index)TILE);
   const bool scales = alpha.x != 1 || alpha.y != 0;
   const bool is_mirrored = shape.structure != GENERAL && (shape.lower ? top < left : top > left);
   const bool is_zeros = is_mirrored && shape.structure == TRIANGULAR;
@@ -77,15 +75,15 @@ KERNEL copy_matrix(long rows, long columns, Scalar alpha, global const Part* a, 
       }
     }
   } else {
-    const long row_step = is_mirrored ? as.column_step : as.row_step;
-    const long column_step = is_mirrored ? as.row_step : as.column_step;
+    const Index row_step = is_mirrored ? as.column_step : as.row_step;
+    const Index column_step = is_mirrored ? as.row_step : as.column_step;
     const bool conjugate = as.conjugate != (is_mirrored && shape.structure == HERMITIAN);
     const bool by_rows = row_step != 1;
-    const long first = as.first + top * row_step + left * column_step;
-    const long step = by_rows ? row_step : column_step;
+    const Index first = as.first + top * row_step + left * column_step;
+    const Index step = by_rows ? row_step : column_step;
     const int lines = by_rows ? height : width;
     const int length = by_rows ? width : height;
-#if GROUP == 1
+#if GROUP == 1 && TILE >= LANES
     if (lines == TILE && length == TILE) {
       copy_in_registers(a, first, step, by_rows, conjugate, scales, alpha, b,
                         bs.first + top + left * bs.column_step, bs.column_step);
@@ -101,7 +99,7 @@ KERNEL copy_matrix(long rows, long columns, Scalar alpha, global const Part* a, 
   }
   BARRIER(CLK_LOCAL_MEM_FENCE);
   _Pragma("nounroll") for (int j = ITEM / TILE; j < width; j += max(GROUP / TILE, 1)) {
-    const long first = bs.first + top + (left + j) * bs.column_step;
+    const Index first = bs.first + top + (left + j) * bs.column_step;
     FOR_OWN_PLACES(i, height) {
       store(scales ? scaled(tile[j][i], alpha) : tile[j][i], b, first + i);
     }

@@ -17,7 +17,6 @@ struct Stored {
 }  // namespace
 
 void copy_matrix(Sequence& s, Coefficient alpha, Dense a, Dense b) {
-  constexpr std::size_t tile = 32;
   if (b.form.row_step != 1) {
     a = a.transposed();
     b = b.transposed();
@@ -33,10 +32,15 @@ void copy_matrix(Sequence& s, Coefficient alpha, Dense a, Dense b) {
                              .x_distance = a.form.column_step,
                              .z_distance = b.form.column_step});
   }
-  const Kernel kernel = s.kernel(Program::copies, "copy_matrix", {});
-  s.launch(kernel, divide_up(a.rows, tile) * divide_up(a.columns, tile) * kernel.group,
-           cl_ulong{a.rows}, cl_ulong{a.columns}, alpha, a,
-           Stored{static_cast<cl_long>(a.structure), a.lower ? 1 : 0, a.unit ? 1 : 0}, b);
+  s.fit([&] {
+    const std::size_t tile = s.largest_side(
+        32, [&](std::size_t side) { return side * (side + 1) * s.type().number_bytes(); });
+    const Kernel kernel =
+        s.kernel(Program::copies, "copy_matrix", {"-DTILE=" + std::to_string(tile)});
+    s.launch(kernel, divide_up(a.rows, tile) * divide_up(a.columns, tile) * kernel.group,
+             cl_ulong{a.rows}, cl_ulong{a.columns}, alpha, a,
+             Stored{static_cast<cl_long>(a.structure), a.lower ? 1 : 0, a.unit ? 1 : 0}, b);
+  });
 }
 
 Dense copied(Sequence& s, const Dense& a, bool by_rows) {

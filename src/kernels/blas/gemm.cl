@@ -12,61 +12,61 @@
 
 // Row i holds the depths from i - below to i + above; zeros are stored for the others.
 typedef struct {
-  long first;
-  long row_step;
-  long depth_step;
-  long batch_step;
-  long below;
-  long above;
-  long conjugate;
+  Index first;
+  Index row_step;
+  Index depth_step;
+  Index batch_step;
+  Index below;
+  Index above;
+  Index conjugate;
 } Factor;
 
 typedef struct {
-  long m;
-  long n;
-  long k;
+  Index m;
+  Index n;
+  Index k;
   Factor a;
   Factor b;
-  long c_first;
-  long c_step;
-  long c_batch_step;
-  long c_below;  // the diagonals of c that are written
-  long c_above;
-  long hermitian;
-  long batches;
+  Index c_first;
+  Index c_step;
+  Index c_batch_step;
+  Index c_below;  // the diagonals of c that are written
+  Index c_above;
+  Index hermitian;
+  Index batches;
   // How the work is shared out: one group for each tile of each slice of each batch.
-  long tile_m;
-  long tile_n;
-  long tiles_m;
-  long tiles_n;
-  long slices;
-  long slice_depth;
-  long across_first;  // the order of the tiles, which puts the longest sums first
-  long backwards;
+  Index tile_m;
+  Index tile_n;
+  Index tiles_m;
+  Index tiles_n;
+  Index slices;
+  Index slice_depth;
+  Index across_first;  // the order of the tiles, which puts the longest sums first
+  Index backwards;
 } Gemm;
 
 typedef struct {
-  long top;
-  long left;
+  Index top;
+  Index left;
   int rows;
   int columns;
   int below;  // the diagonals that are written, counted from the tile's corner
   int above;
   int diagonal;  // the row in column 0 of a Hermitian diagonal, which may be far away
-  long begin;    // depths
-  long end;
-  long a_first;  // of the tile's first row, at depth 0
-  long b_first;
-  long c_first;
+  Index begin;    // depths
+  Index end;
+  Index a_first;  // of the tile's first row, at depth 0
+  Index b_first;
+  Index c_first;
   uint layer;  // batch and slice
   Scalar alpha;
   Scalar beta;
 } Tile;
 
 #define BAND 8  // tiles
-#define FAR 0x100000L
+#define FAR ((Index)0x100000)
 
-INLINE int near(long distance) {
+INLINE int near(Index distance) {
   return (int)clamp(distance, -FAR, FAR);
 }
 
@@ -102,9 +102,9 @@ INLINE Tile locate(Gemm g, uint number, int depth_unit, Scalar alpha, Scalar bet
     tile.alpha = members[batch].alpha;
     tile.beta = members[batch].beta;
   }
-  const long slice_begin = tile.layer % (uint)g.slices * g.slice_depth;
-  const long held_begin = max(tile.top - g.a.below, tile.left - g.b.below);
-  const long held_end = min(tile.top + g.tile_m + g.a.above, tile.left + g.tile_n + g.b.above);
+  const Index slice_begin = tile.layer % (uint)g.slices * g.slice_depth;
+  const Index held_begin = max(tile.top - g.a.below, tile.left - g.b.below);
+  const Index held_end = min(tile.top + g.tile_m + g.a.above, tile.left + g.tile_n + g.b.above);
   tile.begin = max(slice_begin, held_begin) / depth_unit * depth_unit;
   tile.end = is_zero(tile.alpha) ? 0 : min(min(g.k, slice_begin + g.slice_depth), held_end);
   return tile;
@@ -138,7 +138,7 @@ INLINE int2 lanes_written(Tile tile, int i, int j) {
 
 // What c gets at the tile's (i, j). `inside` is a constant wherever speed matters.
 INLINE Run result_at(Gemm g, Tile tile, Run sum, global const Part* c, int i, int j, bool inside) {
-  const long at = tile.c_first + i + j * g.c_step;
+  const Index at = tile.c_first + i + j * g.c_step;
   const int2 lanes = lanes_written(tile, i, j);
   Run result = scaled_run(sum, tile.alpha);
   if (!is_zero(tile.beta)) {
@@ -148,7 +148,7 @@ INLINE Run result_at(Gemm g, Tile tile, Run sum, global const Part* c, int i, in
 }
 
 INLINE void write_result(Gemm g, Tile tile, Run result, global Part* c, int i, int j, bool inside) {
-  const long at = tile.c_first + i + j * g.c_step;
+  const Index at = tile.c_first + i + j * g.c_step;
   const int2 lanes = lanes_written(tile, i, j);
   if (inside) {
     store_run(result, c, at);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "kernels/blas/copies.hpp"
-#include "kernels/blas/paths.hpp"
 #include "kernels/blas/shapes.hpp"
 
 namespace clvet::blas {
@@ -51,6 +50,7 @@ struct Gemm {
     tiles_n = divide_up(n, columns);
   }
 
+  tuning::Extent extent() const { return {m, n, k, batches}; }
   std::size_t groups() const { return tiles_m * tiles_n * slices * batches; }
 
   // Those that have work to do.
@@ -82,7 +82,8 @@ Factor factor_of(const Dense& a, std::size_t batch_step) {
       diagonals(a, true), diagonals(a, false), a.form.conjugate};
 }
 
-Job job_of(Product p, const TypeInfo& type) {
+// `copied_bytes` of scratch memory are in use for copies of the factors.
+Job job_of(const Sequence& s, Product p, std::size_t copied_bytes = 0) {
   std::vector<Member> members(p.members.begin(), p.members.end());
   if (p.c.form.row_step != 1) {
     p.a = std::exchange(p.b, p.a.transposed()).transposed();
@@ -114,8 +115,15 @@ Job job_of(Product p, const TypeInfo& type) {
       member.alpha = 0;
     }
   }
-  const std::size_t operands = (g.m * g.k + g.k * g.n + g.m * g.n) * g.batches * type.bytes();
-  return {g, p.alpha, p.beta, p.a.buffer, p.b.buffer, p.c.buffer, std::move(members), operands};
+  const std::size_t operands = (g.m * g.k + g.k * g.n + g.m * g.n) * g.batches * s.type().bytes();
+  return {g,
+          p.alpha,
+          p.beta,
+          p.a.buffer,
+          p.b.buffer,
+          p.c.buffer,
+          std::move(members),
+          std::min(operands - copied_bytes, s.most_scratch())};
 }
 
 cl_mem upload_members(Sequence& s, const Job& job) {
@@ -140,7 +148,7 @@ void run_on_cpu(Sequence& s, Job job) {
   // Below this many multiplications, a CPU takes longer to share the work out than to do it.
   constexpr std::size_t least_share = 1 << 19;
 
-  const Shape shape = use_shape(s, Tunable::gemm_cpu);
+  const Shape shape = use_shape(s, Tunable::gemm_cpu, job.g.extent());
   Gemm& g = job.g;
   const std::size_t item_m = shape["ITEM_RUNS"] * s.lanes();
   const std::size_t item_n = shape["ITEM_N"] / s.type().parts;
@@ -179,7 +187,7 @@ void run_plainly(Sequence& s, Job job) {
 }
 
 std::size_t partial_bytes(const Gemm& g, const TypeInfo& type) {
-  return g.slices > 1 ? g.groups() * g.tile_m * g.tile_n * type.real_bytes() * type.parts : 0;
+  return g.slices > 1 ? g.groups() * g.tile_m * g.tile_n * type.number_bytes() : 0;
 }
 
 // The knobs of gemm_gpu.cl that the host needs.
@@ -224,49 +232,61 @@ double cost_of(const Gemm& g, const Tiles& tiles, const Sequence& s) {
   return sums + (g.slices > 1 ? second_launch + partials * partial_number : 0);
 }
 
-// The kernel and the sharing out that should be the fastest.
-std::pair<Tunable, Gemm> plan_for_gpu(const Sequence& s, const Job& job) {
+// `g` with its sums cut into about so many slices, where that is possible.
+Gemm with_slices(const Sequence& s, const Job& job, const Gemm& g, std::size_t depth,
+                 std::size_t slices) {
+  // Some drivers end a loop after 65535 turns.
+  slices = std::max(slices, s.device().runs_on_cpu ? divide_up(g.k, 1024) : 1);
+  Gemm sliced = g;
+  if (slices > 1 && g.batches == 1 && job.members.empty() && g.k > depth) {
+    sliced.slice_depth = divide_up(divide_up(g.k, slices), depth) * depth;
+    sliced.slices = divide_up(g.k, sliced.slice_depth);
+  }
+  return partial_bytes(sliced, s.type()) > job.most_scratch ? g : sliced;
+}
+
+// The kernel and the sharing out that should be the fastest, if any kernel fits the limits.
+std::optional<std::pair<Tunable, Gemm>> plan_for_gpu(const Sequence& s, const Job& job) {
   std::vector<Tunable> kernels = {Tunable::gemm_small, Tunable::gemm_medium, Tunable::gemm_large};
-  const auto forced = std::ranges::find_if(
-      kernels, [&](Tunable kernel) { return shape_of(s, kernel).serves_every_size(); });
+  const auto forced = std::ranges::find_if(kernels, [&](Tunable kernel) {
+    return shape_of(s, kernel, job.g.extent()).serves_every_size();
+  });
   // A CPU that plays a GPU gains too little from larger tiles to repay their compiling.
   if (forced != kernels.end() || s.device().runs_on_cpu) {
     kernels = {forced != kernels.end() ? *forced : Tunable::gemm_small};
   }
   std::optional<std::tuple<double, Tunable, Gemm>> best;
   for (const Tunable kernel : kernels) {
-    const Tiles shape(shape_of(s, kernel));
+    const Shape knobs = shape_of(s, kernel, job.g.extent());
+    if (!knobs.fits()) {
+      continue;
+    }
+    const Tiles shape(knobs);
     Gemm g = job.g;
     g.cut_into(shape.tile_m / s.type().parts, shape.tile_n / s.type().parts);
-    const std::size_t depth = shape.depth;
     const std::size_t tiles = g.busy_groups();
     for (const std::size_t load : {0, 1, 2, 4}) {
-      // Some drivers end a loop after 65535 turns.
-      const std::size_t fewest = s.device().runs_on_cpu ? divide_up(g.k, 1024) : 1;
-      const std::size_t slices = std::max(load * s.device().compute_units / tiles, fewest);
-      Gemm sliced = g;
-      if (slices > 1 && g.batches == 1 && job.members.empty() && g.k > depth) {
-        sliced.slice_depth = divide_up(divide_up(g.k, slices), depth) * depth;
-        sliced.slices = divide_up(g.k, sliced.slice_depth);
-      }
-      if (partial_bytes(sliced, s.type()) > job.most_scratch) {
-        sliced = g;
-      }
+      const Gemm sliced =
+          with_slices(s, job, g, shape.depth, load * s.device().compute_units / tiles);
       const double cost = cost_of(sliced, shape, s);
       if (!best || cost < std::get<0>(*best)) {
         best = {cost, kernel, sliced};
       }
     }
   }
-  return {std::get<1>(*best), std::get<2>(*best)};
+  return best ? std::optional(std::pair(std::get<1>(*best), std::get<2>(*best))) : std::nullopt;
 }
 
 void run_on_gpu(Sequence& s, const Job& job) {
-  const auto [tunable, g] = plan_for_gpu(s, job);
-  const Shape shape = use_shape(s, tunable);
+  const auto plan = plan_for_gpu(s, job);
+  if (!plan) {
+    return run_plainly(s, job);
+  }
+  const Gemm& g = plan->second;
+  const Shape shape = use_shape(s, plan->first, g.extent());
   const std::size_t lanes = gemm_width(s.type()) / s.type().parts;
-  const auto has_whole_runs = [&, k = g.k](const Factor& f, std::size_t rows) {
-    return (f.row_step == 1 ? rows : k) % lanes == 0;
+  const auto has_whole_runs = [&](const Factor& f, std::size_t rows) {
+    return (f.row_step == 1 ? rows : g.k) % lanes == 0;
   };
   const bool aligned = is_aligned(s, job, 0, lanes) && is_aligned(s, job, 1, lanes) &&
                        is_aligned(s, job, 2, lanes) && has_whole_runs(g.a, g.m) &&
@@ -280,11 +300,11 @@ void run_on_gpu(Sequence& s, const Job& job) {
                         g.k % shape["DEPTH"] == 0;
   variant.options += by_lines ? " -DBY_LINES=1" : " -DBY_LINES=0";
   const Kernel kernel = s.kernel(Program::gemm_gpu, "gemm", variant);
+  const Kernel finish = g.slices > 1 ? s.kernel(Program::gemm_gpu, "finish_gemm", variant) : kernel;
   cl_mem partials = g.slices > 1 ? s.scratch(partial_bytes(g, s.type())) : nullptr;
   s.launch(kernel, g.groups() * kernel.group, g, job.alpha, job.beta, job.a, job.b, job.c,
            upload_members(s, job), partials);
   if (g.slices > 1) {
-    const Kernel finish = s.kernel(Program::gemm_gpu, "finish_gemm", variant);
     const std::size_t team = team_for_slices(finish, g.slices, g.m * g.n);
     s.launch(finish, g.m * g.n * team, g, job.alpha, job.beta, job.c, partials,
              static_cast<cl_int>(team));
@@ -309,14 +329,15 @@ bool run_on_tensor_cores(Sequence& s, const Job& job) {
   const std::size_t bytes = blocks * packed_rows * packed_depths * sizeof(cl_half);
   const std::size_t units = s.device().compute_units;
   const bool pays = bytes <= job.most_scratch && g.groups() * advantage >= units;
-  if (g.k == 0 || !(pays || shape_of(s, Tunable::gemm_half).serves_every_size())) {
+  const Shape offered = shape_of(s, Tunable::gemm_half, g.extent());
+  if (g.k == 0 || !offered.fits() || !(pays || offered.serves_every_size())) {
     return false;
   }
-  const Shape shape = use_shape(s, Tunable::gemm_half);
+  const Shape shape = use_shape(s, Tunable::gemm_half, g.extent());
   const bool wgmma = shape["WGMMA"] != 0;
   const Variant variant = shape.variant(is_aligned(s, job, 2, 8));
   const Kernel kernel = s.kernel(Program::gemm_half, "gemm", variant);
-  const Kernel pack = {s.kernel(Program::gemm_half, "pack", variant).handle, pack_group};
+  const Kernel pack = {s.kernel(Program::gemm_half, "pack", variant).built, pack_group};
   cl_mem packed = s.scratch(bytes);
   cl_mem members = upload_members(s, job);
   s.launch(pack, blocks * pack_group, g, job.a, is_aligned(s, job, 0, 8), job.b,
@@ -336,10 +357,10 @@ Job job_for(Sequence& s, Product p) {
     return factor.form.row_step != 1 && uses * s.type().parts >= enough_uses &&
            factor.rows * factor.columns >= enough_numbers && factor.structure == Structure::general;
   };
-  if (s.device().blas_path < Path::ampere || s.type().part_bytes == 2 || p.alpha == 0.0 ||
+  if (s.path() < Path::ampere || s.type().part_bytes == 2 || p.alpha == 0.0 ||
       p.batches.count > 1 || !p.members.empty() ||
       (s.type().part_bytes == 4 && (p.a.form.row_step == 1 || p.b.form.column_step == 1))) {
-    return job_of(p, s.type());
+    return job_of(s, p);
   }
   std::size_t numbers = 0;
   if (repays(p.a, p.b.columns)) {
@@ -350,9 +371,17 @@ Job job_for(Sequence& s, Product p) {
     p.b = copied(s, p.b, true);
     numbers += p.b.rows * p.b.columns;
   }
-  Job job = job_of(p, s.type());
-  job.most_scratch -= numbers * s.type().bytes();
-  return job;
+  return job_of(s, p, numbers * s.type().bytes());
+}
+
+void run(Sequence& s, const Job& job) {
+  if (s.has_cpu_shape() && shape_of(s, Tunable::gemm_cpu, job.g.extent()).fits()) {
+    run_on_cpu(s, job);
+  } else if (s.has_cpu_shape() || is_best_plain(s, job)) {
+    run_plainly(s, job);
+  } else if (s.path() < Path::ampere || s.type().part_bytes != 2 || !run_on_tensor_cores(s, job)) {
+    run_on_gpu(s, job);
+  }
 }
 
 }  // namespace
@@ -364,24 +393,18 @@ void enqueue(Sequence& s, const Product& product) {
   }
   const Sequence::Step step(s);
   const Job job = job_for(s, product);
-  if (s.has_cpu_shape()) {
-    return run_on_cpu(s, job);
-  }
-  if (is_best_plain(s, job)) {
-    return run_plainly(s, job);
-  }
-  // Each of these builds its program before it launches anything.
-  while (s.device().blas_path >= Path::ampere) {
+  // A program is built before anything of it is launched.
+  for (;;) {
     try {
-      return s.type().part_bytes == 2 && run_on_tensor_cores(s, job) ? void() : run_on_gpu(s, job);
+      return s.fit([&] { run(s, job); });
     } catch (const OpenclError& error) {
-      if (error.code() != CL_BUILD_PROGRAM_FAILURE && error.code() != CL_INVALID_BINARY) {
+      if (s.path() < Path::ampere ||
+          (error.code() != CL_BUILD_PROGRAM_FAILURE && error.code() != CL_INVALID_BINARY)) {
         throw;
       }
-      give_way(s.device(), error);
+      s.fall_back(error);
     }
   }
-  run_on_gpu(s, job);
 }
 
 }  // namespace clvet::blas

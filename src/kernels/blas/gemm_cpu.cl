@@ -17,8 +17,8 @@ INLINE int packed_at(bool of_a, int line, int r) {
 }
 
 // Packs `lines` lines of `length` numbers, and pads them with zeros to `all_lines` of `runs` runs.
-INLINE void pack(local Run* packed, bool of_a, global const Part* source, long first,
-                 long line_step, long step, int lines, int length, int all_lines, int runs) {
+INLINE void pack(local Run* packed, bool of_a, global const Part* source, Index first,
+                 Index line_step, Index step, int lines, int length, int all_lines, int runs) {
   const int whole_runs = length / LANES;
   int whole_lines = lines;
   if (step == 1) {
@@ -56,7 +56,7 @@ INLINE void multiply(local Run* totals, bool is_first, local const Run* a, local
   UNROLL for (int e = 0; e < ITEM_N * ITEM_RUNS; ++e) {
     sums[e / ITEM_RUNS][e % ITEM_RUNS] = 0;
   }
-  _Pragma("unroll 4") for (long l = 0; l < depth; ++l) {
+  _Pragma("unroll 4") for (Index l = 0; l < depth; ++l) {
     UNROLL for (int j = 0; j < ITEM_N; ++j) {
       const Real factor = b[(j / PARTS * B_PITCH + l) * PARTS + j % PARTS];
       UNROLL for (int r = 0; r < ITEM_RUNS; ++r) {
@@ -82,8 +82,8 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global cons
   const int item_rows = ITEM_M / PARTS;
   const int item_columns = ITEM_N / PARTS;
   const int panels = (tile.rows + item_rows - 1) / item_rows;
-  for (long l = tile.begin; l < tile.end; l += DEPTH) {
-    const int depth = min(tile.end - l, (long)DEPTH);
+  for (Index l = tile.begin; l < tile.end; l += DEPTH) {
+    const int depth = min(tile.end - l, (Index)DEPTH);
     pack(packed_a[0], true, a, tile.a_first + l * g.a.depth_step, g.a.depth_step, g.a.row_step,
          depth, tile.rows, depth, panels * ITEM_RUNS);
     for (int left = 0; left < tile.columns; left += STRIP / PARTS) {

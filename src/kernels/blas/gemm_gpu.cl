@@ -96,12 +96,13 @@ INLINE int local_index(Feed feed, int2 piece) {
 // Where a work-item has got to in one factor.
 typedef struct {
   global const Part* address;
-  long line_step;
+  Index line_step;
   int rows;
 } Source;
 
-INLINE Source source_of(Feed feed, global const Part* memory, Factor factor, long first, int rows) {
-  const long line_step = (feed.along_depth ? factor.row_step : factor.depth_step) * PARTS;
+INLINE Source source_of(Feed feed, global const Part* memory, Factor factor, Index first,
+                        int rows) {
+  const Index line_step = (feed.along_depth ? factor.row_step : factor.depth_step) * PARTS;
   const int2 piece = first_piece(feed);
   const Source source = {memory + (first + piece.x) * PARTS + piece.y * line_step, line_step, rows};
   return source;
@@ -290,9 +291,9 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global cons
   const Tile tile = locate(g, get_group_id(0), DEPTH, alpha, beta, members);
   // No early return: not every driver can have one before a barrier.
   const bool is_needed = is_written(tile, 0, tile.rows, 0, tile.columns);
-  const long depths = is_needed ? max(0L, tile.end - tile.begin) : 0;
+  const Index depths = is_needed ? max((Index)0, tile.end - tile.begin) : 0;
   const int steps = (depths + DEPTH - 1) / DEPTH;
-  const int last_depths = depths - (steps - 1L) * DEPTH;
+  const int last_depths = depths - ((Index)steps - 1) * DEPTH;
   const bool is_full = tile.rows == TILE_M / PARTS && tile.columns == TILE_N / PARTS;
   const int whole_steps = is_full ? depths / DEPTH : 0;
   Supply next;
@@ -320,7 +321,7 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global cons
       for (int line = ITEM % 32; line < 2 * DEPTH; line += 32) {
         const bool of_a = line < DEPTH;
         const int l = line % DEPTH;
-        const long depth = (long)coming * DEPTH + l;
+        const Index depth = (Index)coming * DEPTH + l;
         local Real* target = (local Real*)stages[coming % STAGES] +
                              (of_a ? l * A_PITCH : DEPTH * A_PITCH + l * B_PITCH);
         copy_block((uint)(size_t)target,
@@ -378,7 +379,7 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global cons
 
   FOR_EACH_RESULT(sums[s][r] = complex_sum(g, sums[s][r], sums[s + PARTS - 1][r]));
   if (partials != 0) {
-    const long pitch = g.tiles_m * (TILE_M / WIDTH);
+    const Index pitch = g.tiles_m * (TILE_M / WIDTH);
     partials += (tile.layer * g.tiles_n * g.tile_n + tile.left) * pitch + tile.top / LANES;
     FOR_EACH_RESULT(partials[j * pitch + i / LANES] = sums[s][r]);
   } else if (is_inside(tile, 0, TILE_M / PARTS, 0, TILE_N / PARTS)) {

@@ -11,7 +11,7 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global cons
   const Vector row = {tile.a_first + ITEM * g.a.row_step, g.a.depth_step, g.a.conjugate};
   const Vector column = {tile.b_first, g.b.depth_step, g.b.conjugate};
   Number sum = 0;
-  long l = tile.begin;
+  Index l = tile.begin;
   for (; l + DEPTH <= tile.end; l += DEPTH) {
     UNROLL for (int d = 0; d < DEPTH; ++d) {
       sum += times(element(a, row, l + d), element(b, column, l + d));

@@ -1,5 +1,6 @@
 // Level 3, as products and the copies that lead up to them.
 #include <algorithm>
+#include <utility>
 
 #include "kernels/blas/copies.hpp"
 #include "kernels/blas/gemm.hpp"
@@ -59,14 +60,69 @@ Coefficient real_for(const Sequence& s, const Dense& c, Coefficient value) {
   return s.rounded(c.structure == Structure::hermitian ? value.real() : value);
 }
 
+// The columns of all the parts, side by side in scratch memory.
+Dense side_by_side(Sequence& s, std::initializer_list<Dense> parts) {
+  const std::size_t rows = parts.begin()->rows;
+  const std::size_t k = parts.begin()->columns;
+  const std::size_t columns = parts.size() * k;
+  const Dense all = Dense::by_columns(s.scratch(rows * columns * s.type().bytes()), rows, columns);
+  std::size_t left = 0;
+  for (const Dense& part : parts) {
+    copy_matrix(s, 1, part, all.block(0, rows, std::exchange(left, left + k), k));
+  }
+  return all;
+}
+
+// Two products would round to halves in between, so this is one: [a b] [b a]^T.
+void syr2k_of_halves(Sequence& s, Coefficient alpha, const Dense& a, const Dense& b,
+                     Coefficient beta, const Dense& c) {
+  const std::size_t n = a.rows;
+  const std::size_t k = a.columns;
+  const std::size_t row_bytes = k * sizeof(Half);
+  if (3 * n * row_bytes <= s.most_scratch()) {
+    const Dense all = side_by_side(s, {a, b, a});
+    return enqueue(s, Product{alpha, all.block(0, n, 0, 2 * k),
+                              all.block(0, n, k, 2 * k).transposed(), beta, c});
+  }
+  if (n == 1) {
+    return enqueue(s, Product{2.0 * alpha, a, b.transposed(), beta, c});
+  }
+  // Blocks of c, whose sums stay whole. Since a fits a buffer, two of its rows do.
+  const std::size_t side = std::max<std::size_t>(s.most_scratch() / (2 * row_bytes), 1);
+  for (std::size_t i = 0; i < n; i += side) {
+    const Sequence::Step for_rows(s);
+    const std::size_t height = std::min(side, n - i);
+    const Dense left = side_by_side(s, {a.block(i, height, 0, k), b.block(i, height, 0, k)});
+    for (std::size_t j = c.lower ? 0 : i; j < (c.lower ? i + 1 : n); j += side) {
+      const Sequence::Step for_columns(s);
+      const std::size_t width = std::min(side, n - j);
+      const Dense right = side_by_side(s, {b.block(j, width, 0, k), a.block(j, width, 0, k)});
+      Dense part = c.block(i, height, j, width);
+      part.structure = i == j ? c.structure : Structure::general;
+      part.lower = c.lower;
+      enqueue(s, Product{alpha, left, right.transposed(), beta, part});
+    }
+  }
+}
+
+// How many unknowns a launch of solve_matrix takes, which is known for sure only once it is built.
+std::size_t fitted_leaf(Sequence& s) {
+  std::size_t leaf = 0;
+  s.fit([&] {
+    solver(s, "solve_matrix");
+    leaf = solver_leaf(s);
+  });
+  return leaf;
+}
+
 // b = alpha inverse(a) b, for the `count` rows from `first`.
 // NOLINTNEXTLINE(misc-no-recursion): each level halves the count
-void solve(Sequence& s, const Solver& leaves, Coefficient alpha, const Dense& a, const Dense& b,
+void solve(Sequence& s, std::size_t leaf, Coefficient alpha, const Dense& a, const Dense& b,
            std::size_t first, std::size_t count) {
   const auto rows = [&](std::size_t top, std::size_t height) {
     return b.block(top, height, 0, b.columns);
   };
-  if (count <= leaves.leaf) {
+  if (count <= leaf) {
     // An upper triangle is a lower one, read from its far corner.
     const std::size_t start = a.lower ? first : first + count - 1;
     Dense block = a.block(start, count, start, count);
@@ -74,18 +130,23 @@ void solve(Sequence& s, const Solver& leaves, Coefficient alpha, const Dense& a,
     for (cl_long* step : {&block.form.row_step, &block.form.column_step, &unknowns.form.row_step}) {
       *step *= a.lower ? 1 : -1;
     }
-    return s.launch(leaves.kernel, divide_up(b.columns, leaves.columns) * leaves.kernel.group,
-                    static_cast<cl_int>(count), cl_ulong{b.columns}, a.unit, block, alpha,
-                    unknowns);
+    return s.fit([&] {
+      const Kernel kernel = solver(s, "solve_matrix");
+      if (solver_leaf(s) < count) {
+        throw OpenclError(CL_OUT_OF_RESOURCES, "fitting a kernel to local memory");
+      }
+      s.launch(kernel, divide_up(b.columns, solver_runs * s.lanes()) * kernel.group,
+               static_cast<cl_int>(count), cl_ulong{b.columns}, a.unit, block, alpha, unknowns);
+    });
   }
-  const std::size_t upper = upper_half(count, leaves.leaf);
+  const std::size_t upper = upper_half(count, leaf);
   const std::size_t early = a.lower ? first : first + upper;
   const std::size_t late = a.lower ? first + upper : first;
   const std::size_t found = a.lower ? upper : count - upper;
-  solve(s, leaves, alpha, a, b, early, found);
+  solve(s, leaf, alpha, a, b, early, found);
   enqueue(s, Product{-1, a.block(late, count - found, early, found), rows(early, found), alpha,
                      rows(late, count - found)});
-  solve(s, leaves, 1, a, b, late, count - found);
+  solve(s, leaf, 1, a, b, late, count - found);
 }
 
 }  // namespace
@@ -124,9 +185,11 @@ void untyped::gemm_batched(const Request& request, const Matrix& a, const Matrix
   }
   if (!all.empty()) {
     Product product = check_gemm(s, a, b, c, last);
-    product.batches.count = all.size();
-    product.members = all;
-    enqueue(s, product);
+    for (const std::span<const Member> some : s.in_uploads(all)) {
+      product.batches.count = some.size();
+      product.members = some;
+      enqueue(s, product);
+    }
   }
   s.finish();
 }
@@ -168,14 +231,7 @@ void untyped::syr2k(const Request& request, Scalar alpha, const Matrix& a, const
   alpha = s.rounded(alpha);
   beta = real_for(s, cs, beta);
   if (s.type().part_bytes == 2 && alpha != 0.0 && !as.is_empty()) {
-    // Two products would round to halves in between, so this is one: [a b] [b a]^T.
-    const std::size_t k = as.columns;
-    const Dense all = Dense::by_columns(s.scratch(3 * k * as.rows * sizeof(Half)), as.rows, 3 * k);
-    for (std::size_t i = 0; i < 3; ++i) {
-      copy_matrix(s, 1, i == 1 ? bs : as, all.block(0, all.rows, i * k, k));
-    }
-    enqueue(s, Product{alpha, all.block(0, all.rows, 0, 2 * k),
-                       all.block(0, all.rows, k, 2 * k).transposed(), beta, cs});
+    syr2k_of_halves(s, alpha, as, bs, beta, cs);
   } else {
     enqueue(s, Product{alpha, as, flipped_for(cs, bs), beta, cs});
     enqueue(s, Product{cs.structure == Structure::hermitian ? std::conj(alpha) : alpha, bs,
@@ -188,7 +244,9 @@ void untyped::trmm(const Request& request, Side side, Scalar alpha, const Matrix
                    const Matrix& b) {
   Sequence s(request);
   require_output(b.conjugate, "b");
-  const auto [as, bs] = check_sided(s, side, a, b, {Structure::triangular});
+  const auto checked = check_sided(s, side, a, b, {Structure::triangular});
+  const Dense& as = checked.first;
+  const Dense& bs = checked.second;
   alpha = s.rounded(alpha);
   if (alpha == 0.0 || bs.is_empty()) {
     scale(s, 0, bs);
@@ -201,11 +259,13 @@ void untyped::trmm(const Request& request, Side side, Scalar alpha, const Matrix
   const bool by_rows = bs.form.row_step != 1;
   const Dense old = copied(s, bs, by_rows || !s.has_cpu_shape());
   enqueue(s, Product{alpha, whole, old, 0, bs});
-  const Kernel mend = s.kernel(Program::triangles, "mend_triangular_product", {});
-  const std::size_t span = s.has_cpu_shape() ? 1 << 16 : 16 * mend.group;
-  const std::size_t spans = divide_up(by_rows ? bs.columns : bs.rows, span);
-  s.launch(mend, spans * (by_rows ? bs.rows : bs.columns) * mend.group, cl_ulong{bs.rows},
-           cl_ulong{bs.columns}, static_cast<cl_int>(span), as.lower, alpha, whole, old, bs);
+  s.fit([&] {
+    const Kernel mend = s.kernel(Program::triangles, "mend_triangular_product", {});
+    const std::size_t span = s.has_cpu_shape() ? 1 << 16 : 16 * mend.group;
+    const std::size_t spans = divide_up(by_rows ? bs.columns : bs.rows, span);
+    s.launch(mend, spans * (by_rows ? bs.rows : bs.columns) * mend.group, cl_ulong{bs.rows},
+             cl_ulong{bs.columns}, static_cast<cl_int>(span), as.lower, alpha, whole, old, bs);
+  });
   s.finish();
 }
 
@@ -217,7 +277,7 @@ void untyped::trsm(const Request& request, Side side, Scalar alpha, const Matrix
   if (s.rounded(alpha) == 0.0 || bs.is_empty()) {
     scale(s, 0, bs);
   } else {
-    solve(s, solver(s, "solve_matrix"), s.rounded(alpha), as, bs, 0, bs.rows);
+    solve(s, fitted_leaf(s), s.rounded(alpha), as, bs, 0, bs.rows);
   }
   s.finish();
 }

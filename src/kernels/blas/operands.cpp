@@ -155,6 +155,14 @@ void require_output(bool conjugate, const char* name) {
   }
 }
 
+void Checker::require_index(std::size_t index, const std::string& name) const {
+  if (!has_64_bit_integers_ && index > most_32_bit_reals) {
+    throw ArgumentError(name, "it reaches " + to_string(index) +
+                                  ", but the device has no 64-bit integers, and so a limit of " +
+                                  to_string(most_32_bit_reals));
+  }
+}
+
 Buffer Checker::elements(untyped::Element e, const char* name, std::size_t count,
                          std::size_t bytes) {
   if (count == 0) {
@@ -176,6 +184,9 @@ Buffer Checker::elements(untyped::Element e, const char* name, std::size_t count
     throw ArgumentError(name, "it ends " +
                                   (end < SIZE_MAX ? "at byte " + to_string(end) : "out of range") +
                                   ", but its buffer has " + to_string(size) + " bytes");
+  }
+  if (!has_64_bit_integers_) {
+    require_index(end / type_.part_bytes, name);
   }
   const auto address = reinterpret_cast<std::uintptr_t>(
       cl::query<void*>(clGetMemObjectInfo, e.buffer, CL_MEM_HOST_PTR));

@@ -13,12 +13,17 @@ struct TypeInfo {
   std::size_t bytes() const { return part_bytes * parts; }
   // Of a real in a register, where a half is a float.
   std::size_t real_bytes() const { return part_bytes == 8 ? 8 : 4; }
+  std::size_t number_bytes() const { return real_bytes() * parts; }
 };
 
 const TypeInfo& info_of(Type type);
 
 // More diagonals than any matrix has, and far from overflowing.
 constexpr cl_long every_diagonal = cl_long{1} << 60;
+
+// How far an operand may reach on a device with no 64-bit integers. Adding 2^30 diagonals to any of
+// its indices must leave that within an int.
+constexpr std::size_t most_32_bit_reals = 1'000'000'000;
 
 struct Buffer {
   cl_mem handle = nullptr;
@@ -105,7 +110,8 @@ void require_output(bool conjugate, const char* name);
 
 class Checker {
  public:
-  Checker(cl_context context, const TypeInfo& type) : context_(context), type_(type) {}
+  Checker(cl_context context, const TypeInfo& type, bool has_64_bit_integers)
+      : context_(context), type_(type), has_64_bit_integers_(has_64_bit_integers) {}
 
   // In a batch, the last problem lies `beyond` elements after the view.
   CheckedVector vector(const untyped::Vector& x, const char* name, std::size_t beyond = 0);
@@ -113,6 +119,9 @@ class Checker {
   Dense dense(const untyped::Matrix& given, const char* name, std::size_t beyond = 0);
   // `count` elements, of the call's type unless `bytes` gives their size.
   Buffer elements(untyped::Element e, const char* name, std::size_t count, std::size_t bytes = 0);
+
+  // For a number that a kernel will use as an index.
+  void require_index(std::size_t index, const std::string& name) const;
 
   // Whether every element of every operand so far lies at a multiple of its size.
   bool has_whole_numbers() const { return has_whole_numbers_; }
@@ -122,6 +131,7 @@ class Checker {
 
   cl_context context_;
   const TypeInfo& type_;
+  bool has_64_bit_integers_;
   bool has_whole_numbers_ = true;
 };
 

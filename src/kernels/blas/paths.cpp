@@ -12,9 +12,7 @@ namespace {
 constexpr std::array<std::string_view, 4> names = {"cpu", "gpu", "ampere", "hopper"};
 
 Path best_path(const DeviceKernels& device) {
-  const std::string extensions =
-      cl::query_text(clGetDeviceInfo, device.device, CL_DEVICE_EXTENSIONS);
-  if (extensions.find("cl_nv_device_attribute_query") == std::string::npos) {
+  if (!device.is_nvidia) {
     return device.has_vector_units ? Path::cpu : Path::gpu;
   }
   const auto major =
@@ -23,42 +21,48 @@ Path best_path(const DeviceKernels& device) {
   return major == 9 ? Path::hopper : (major >= 8 ? Path::ampere : Path::gpu);
 }
 
-}  // namespace
-
-const char* name_of(Path path) {
-  return names.at(static_cast<std::size_t>(path)).data();
-}
-
-void settle_path(DeviceKernels& device) {
-  if (device.blas_path) {
-    return;
-  }
+Path first_path(const DeviceKernels& device) {
   const char* wanted = std::getenv("CLVET_BLAS_PATH");
   if (wanted == nullptr || *wanted == '\0') {
-    device.blas_path = best_path(device);
-    return;
+    return best_path(device);
   }
   const auto* found = std::ranges::find(names, wanted);
   if (found == names.end()) {
     throw ArgumentError("CLVET_BLAS_PATH",
                         "it must be cpu, gpu, ampere or hopper, not '" + std::string(wanted) + "'");
   }
-  device.blas_path = static_cast<Path>(found - names.begin());
+  return static_cast<Path>(found - names.begin());
 }
 
-void give_way(DeviceKernels& device, const OpenclError& error) {
-  const Path failed = *device.blas_path;
-  device.blas_path = failed == Path::hopper ? Path::ampere : Path::gpu;
+}  // namespace
+
+const char* name_of(Path path) {
+  return names.at(static_cast<std::size_t>(path)).data();
+}
+
+Path settle_path(DeviceKernels& device) {
+  const std::scoped_lock lock(device.path_mutex);
+  if (!device.blas_path) {
+    device.blas_path = first_path(device);
+  }
+  return *device.blas_path;
+}
+
+Path fall_back(DeviceKernels& device, Path failed, const OpenclError& error) {
+  const Path next = failed == Path::hopper ? Path::ampere : Path::gpu;
   device.warnings.add(std::string("the ") + name_of(failed) + " path did not build, so the " +
-                          name_of(*device.blas_path) + " path runs",
+                          name_of(next) + " path runs",
                       error.what());
+  const std::scoped_lock lock(device.path_mutex);
+  // Another thread may have gone further meanwhile.
+  if (device.blas_path == failed) {
+    device.blas_path = next;
+  }
+  return next;
 }
 
 Path current_path(cl_command_queue queue) {
-  const auto device = kernels_for(queue);
-  const std::scoped_lock lock(device->mutex);
-  settle_path(*device);
-  return *device->blas_path;
+  return settle_path(*kernels_for(queue));
 }
 
 void set_path(cl_command_queue queue, Path path) {
@@ -66,7 +70,7 @@ void set_path(cl_command_queue queue, Path path) {
     throw ArgumentError("path", "it is none of the enumerators");
   }
   const auto device = kernels_for(queue);
-  const std::scoped_lock lock(device->mutex);
+  const std::scoped_lock lock(device->path_mutex);
   device->blas_path = path;
 }
 

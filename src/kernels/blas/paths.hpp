@@ -1,4 +1,4 @@
-// Which family of kernels a device runs. The device's mutex must be held.
+// Which family of kernels a device runs.
 #pragma once
 
 #include "kernels/device_kernels.hpp"
@@ -8,9 +8,9 @@ namespace clvet::blas {
 const char* name_of(Path path);
 
 // Gives the device a path if it has none. Throws ArgumentError for a wrong CLVET_BLAS_PATH.
-void settle_path(DeviceKernels& device);
+Path settle_path(DeviceKernels& device);
 
 // After one of NVIDIA's paths has failed to build, takes the one before it and says so.
-void give_way(DeviceKernels& device, const OpenclError& error);
+Path fall_back(DeviceKernels& device, Path failed, const OpenclError& error);
 
 }  // namespace clvet::blas

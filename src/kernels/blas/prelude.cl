@@ -5,6 +5,7 @@
 //   GROUP       the work-items in a group; 1 on a CPU, where the same loops then run in sequence
 //   ALIGNED     1 if every run of every operand is contiguous and lies at a multiple of its size
 //   WHOLE_NUMBERS  1 if every complex number does
+//   INDEX_BITS  64, or 32 on a device that has no 64-bit integers
 
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
@@ -28,6 +29,14 @@
 #define Part half
 #else
 #define Part REAL
+#endif
+
+#if INDEX_BITS == 64
+typedef long Index;
+#define LARGEST_INDEX LONG_MAX
+#else
+typedef int Index;
+#define LARGEST_INDEX INT_MAX
 #endif
 
 typedef REAL Real;
@@ -67,40 +76,45 @@ typedef union {
 // The host's descriptions of operands. Their numbers count elements.
 
 typedef struct {
-  long first;
-  long step;
-  long conjugate;
+  Index first;
+  Index step;
+  Index conjugate;
 } Vector;
 
 // Stored by columns. Column j holds the rows from j - above to j + below.
 typedef struct {
-  long first;
-  long step;
-  long growth;  // of the step from one column to the next: 1 or -1 when packed
-  long rows;
-  long columns;
-  long below;
-  long above;
+  Index first;
+  Index step;
+  Index growth;  // of the step from one column to the next: 1 or -1 when packed
+  Index rows;
+  Index columns;
+  Index below;
+  Index above;
 } Matrix;
 
 // Dense, in either layout.
 typedef struct {
-  long first;
-  long row_step;
-  long column_step;
-  long conjugate;
+  Index first;
+  Index row_step;
+  Index column_step;
+  Index conjugate;
 } Dense;
 
 // One problem of a batch.
 typedef struct {
-  long offsets[4];
+  Index offsets[4];
   Scalar alpha;
   Scalar beta;
 } Member;
 
 // Where row 0 of column j is, or would be.
-INLINE long column_start(Matrix a, long j) {
+INLINE Index column_start(Matrix a, Index j) {
+#if INDEX_BITS == 64
   return a.first + j * a.step + a.growth * (j * (j - 1) / 2);
+#else
+  // The square of j fits only where the matrix is packed.
+  return a.first + j * a.step + a.growth * j * (j - 1) / 2;
+#endif
 }
 
 // Arithmetic
@@ -226,8 +240,8 @@ INLINE void transpose(Run* runs) {
 }
 
 // The lane that index `i` has in a run that begins at `first`, or just past that end of the run.
-INLINE int lane_of(long i, long first) {
-  return (int)clamp(i - first, -1L, (long)LANES);
+INLINE int lane_of(Index i, Index first) {
+  return (int)clamp(i - first, (Index)-1, (Index)LANES);
 }
 
 // Memory
@@ -279,7 +293,7 @@ INLINE Words narrowed(Run run) {
 #define STORE_RUN(run, address) JOIN(vstore, WIDTH)(run, 0, address)
 #endif
 
-INLINE Number load(global const Part* memory, long i) {
+INLINE Number load(global const Part* memory, Index i) {
 #if PARTS == 2 && WHOLE_NUMBERS
   return ((global const Number*)memory)[i];
 #elif PARTS == 2
@@ -289,7 +303,7 @@ INLINE Number load(global const Part* memory, long i) {
 #endif
 }
 
-INLINE void store(Number value, global Part* memory, long i) {
+INLINE void store(Number value, global Part* memory, Index i) {
 #if PARTS == 2 && WHOLE_NUMBERS
   ((global Number*)memory)[i] = value;
 #elif PARTS == 2
@@ -299,16 +313,16 @@ INLINE void store(Number value, global Part* memory, long i) {
 #endif
 }
 
-INLINE Run load_run(global const Part* memory, long i) {
+INLINE Run load_run(global const Part* memory, Index i) {
   return LOAD_RUN(memory + i * PARTS);
 }
 
-INLINE void store_run(Run run, global Part* memory, long i) {
+INLINE void store_run(Run run, global Part* memory, Index i) {
   STORE_RUN(run, memory + i * PARTS);
 }
 
 // These two touch only the lanes from `first` to before `end`. The others load as zero.
-INLINE Run gather(global const Part* memory, long i, long step, int first, int end) {
+INLINE Run gather(global const Part* memory, Index i, Index step, int first, int end) {
   Lanes all = {(Run)0};
   UNROLL_ON_GPU for (int lane = 0; lane < LANES; ++lane) {
     if (lane >= first && lane < end) {
@@ -318,7 +332,7 @@ INLINE Run gather(global const Part* memory, long i, long step, int first, int e
   return all.run;
 }
 
-INLINE void scatter(Run run, global Part* memory, long i, long step, int first, int end) {
+INLINE void scatter(Run run, global Part* memory, Index i, Index step, int first, int end) {
   const Lanes all = {run};
   UNROLL_ON_GPU for (int lane = 0; lane < LANES; ++lane) {
     if (lane >= first && lane < end) {
@@ -331,19 +345,19 @@ INLINE bool is_contiguous(Vector v) {
   return ALIGNED || v.step == 1;
 }
 
-INLINE Number element(global const Part* memory, Vector v, long i) {
+INLINE Number element(global const Part* memory, Vector v, Index i) {
   return conjugate_if(load(memory, v.first + i * v.step), v.conjugate);
 }
 
 // The run of a vector that begins at its element i, and has `count` lanes.
-INLINE Run read_run(global const Part* memory, Vector v, long i, int count) {
+INLINE Run read_run(global const Part* memory, Vector v, Index i, int count) {
   const Run run = count == LANES && is_contiguous(v)
                       ? load_run(memory, v.first + i)
                       : gather(memory, v.first + i * v.step, v.step, 0, count);
   return conjugate_run_if(run, v.conjugate);
 }
 
-INLINE void write_run(Run run, global Part* memory, Vector v, long i, int count) {
+INLINE void write_run(Run run, global Part* memory, Vector v, Index i, int count) {
   if (count == LANES && is_contiguous(v)) {
     store_run(run, memory, v.first + i);
   } else {
@@ -351,12 +365,12 @@ INLINE void write_run(Run run, global Part* memory, Vector v, long i, int count)
   }
 }
 
-INLINE Number dense_element(global const Part* memory, Dense a, long i, long j) {
+INLINE Number dense_element(global const Part* memory, Dense a, Index i, Index j) {
   return conjugate_if(load(memory, a.first + i * a.row_step + j * a.column_step), a.conjugate);
 }
 
 // alpha * sum + beta * the old value, which a zero beta leaves unread.
-INLINE Number blend(Number sum, Scalar alpha, Scalar beta, global const Part* memory, long i) {
+INLINE Number blend(Number sum, Scalar alpha, Scalar beta, global const Part* memory, Index i) {
   const Number result = scaled(sum, alpha);
   return is_zero(beta) ? result : result + scaled(load(memory, i), beta);
 }
@@ -380,7 +394,7 @@ INLINE Number team_sum(Number value, int team, int spacing, local Number* shared
 
 // A long sum is cut into slices, each of which leaves its partial sums `pitch` apart in scratch
 // memory. A team then adds up the slices of one output.
-INLINE Number sum_of_slices(global const Number* partials, long pitch, int slices, int team,
+INLINE Number sum_of_slices(global const Number* partials, Index pitch, int slices, int team,
                             local Number* shared) {
   const int spacing = GROUP / team;
   Number sum = 0;

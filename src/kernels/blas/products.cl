@@ -5,34 +5,34 @@
 
 // Where the sums go: into y, or into slices of partial sums if there are any.
 typedef struct {
-  long length;
-  long slices;
-  long first_partial;
-  long conjugate;
+  Index length;
+  Index slices;
+  Index first_partial;
+  Index conjugate;
 } Sums;
 
-INLINE void deliver(Number sum, long i, long slice, Sums sums, global Number* partials,
+INLINE void deliver(Number sum, Index i, Index slice, Sums sums, global Number* partials,
                     Scalar alpha, Scalar beta, global Part* y, Vector ys) {
   sum = conjugate_if(sum, sums.conjugate);
   if (partials != 0) {
     partials[sums.first_partial + slice * sums.length + i] = sum;
   } else {
-    const long at = ys.first + i * ys.step;
+    const Index at = ys.first + i * ys.step;
     store(blend(sum, alpha, beta, y, at), y, at);
   }
 }
 
 // The rows that each of the columns from j holds.
-INLINE long whole_top(Matrix a, long j) {
+INLINE Index whole_top(Matrix a, Index j) {
   return j + COLUMNS - 1 - a.above;
 }
 
-INLINE long whole_bottom(Matrix a, long j) {
+INLINE Index whole_bottom(Matrix a, Index j) {
   return j + COLUMNS <= a.columns ? min(a.rows, j + a.below + 1) : 0;
 }
 
 // The lanes that column j has of the run at row i.
-INLINE int2 lanes_held(Matrix a, long i, long j) {
+INLINE int2 lanes_held(Matrix a, Index i, Index j) {
   return (int2)(lane_of(j - a.above, i),
                 j < a.columns ? lane_of(min(a.rows, j + a.below + 1), i) : 0);
 }
@@ -42,34 +42,34 @@ INLINE int2 lanes_held(Matrix a, long i, long j) {
 KERNEL multiply_across(global const Part* a, Matrix as, global const Part* x, Vector xs, Sums sums,
                        global Number* partials, Scalar alpha, Scalar beta, global Part* y,
                        Vector ys, int team) {
-  const long items = (as.rows + SPAN - 1) / SPAN;
-  const long slice = get_global_id(0) / items;
-  const long top = (get_global_id(0) - slice * items) * SPAN;
+  const Index items = (as.rows + SPAN - 1) / SPAN;
+  const Index slice = get_global_id(0) / items;
+  const Index top = (get_global_id(0) - slice * items) * SPAN;
   if (slice >= sums.slices) {
     return;
   }
-  const long bottom = min(as.rows, top + SPAN);
+  const Index bottom = min(as.rows, top + SPAN);
   Lanes totals[RUNS];
   for (int r = 0; r < RUNS && top + r * LANES < bottom; ++r) {
     totals[r].run = 0;
   }
-  const long first_block = max(0L, top - as.below) / COLUMNS;
-  const long own_block =
+  const Index first_block = max((Index)0, top - as.below) / COLUMNS;
+  const Index own_block =
       first_block + (slice + sums.slices - first_block % sums.slices) % sums.slices;
-  const long end = min(as.columns, bottom + as.above);
-  for (long j = own_block * COLUMNS; j < end; j += sums.slices * COLUMNS) {
+  const Index end = min(as.columns, bottom + as.above);
+  for (Index j = own_block * COLUMNS; j < end; j += sums.slices * COLUMNS) {
     Number factors[COLUMNS];
-    long starts[COLUMNS];
-    long start = column_start(as, j);
+    Index starts[COLUMNS];
+    Index start = column_start(as, j);
     UNROLL for (int c = 0; c < COLUMNS; ++c) {
       factors[c] = j + c < as.columns ? element(x, xs, j + c) : (Number)0;
       starts[c] = start;
       start += as.step + as.growth * (j + c);
     }
-    const int first_run = RUNS > 1 ? max(0L, j - as.above - top) / LANES : 0;
-    const long end_row = min(bottom, j + COLUMNS + as.below);
+    const int first_run = RUNS > 1 ? max((Index)0, j - as.above - top) / LANES : 0;
+    const Index end_row = min(bottom, j + COLUMNS + as.below);
     for (int r = first_run; r < RUNS && top + r * LANES < end_row; ++r) {
-      const long i = top + r * LANES;
+      const Index i = top + r * LANES;
       Run total = totals[r].run;
       if (i >= whole_top(as, j) && i + LANES <= whole_bottom(as, j)) {
         UNROLL for (int c = 0; c < COLUMNS; ++c) {
@@ -87,7 +87,7 @@ KERNEL multiply_across(global const Part* a, Matrix as, global const Part* x, Ve
   }
   for (int r = 0; r < RUNS && top + r * LANES < bottom; ++r) {
     UNROLL_ON_GPU for (int lane = 0; lane < LANES; ++lane) {
-      const long i = top + r * LANES + lane;
+      const Index i = top + r * LANES + lane;
       if (i < bottom) {
         deliver(totals[r].lanes[lane], i, slice, sums, partials, alpha, beta, y, ys);
       }
@@ -101,21 +101,21 @@ KERNEL multiply_down(global const Part* a, Matrix as, global const Part* x, Vect
                      int team) {
   local Number shared[COLUMNS][GROUP];
   const int member = ITEM & (team - 1);
-  const long blocks = (as.columns + COLUMNS - 1) / COLUMNS;
-  const long task = get_global_id(0) / team;
-  const long slice = task / blocks;
-  const long j = (task - slice * blocks) * COLUMNS;
-  const long top = max(0L, j - as.above) / LANES * LANES;
-  const long bottom = min(as.rows, j + COLUMNS + as.below);
-  const long share = (max(0L, bottom - top) / sums.slices + LANES) / LANES * LANES;
-  const long end = slice < sums.slices ? min(bottom, top + (slice + 1) * share) : 0;
+  const Index blocks = (as.columns + COLUMNS - 1) / COLUMNS;
+  const Index task = get_global_id(0) / team;
+  const Index slice = task / blocks;
+  const Index j = (task - slice * blocks) * COLUMNS;
+  const Index top = max((Index)0, j - as.above) / LANES * LANES;
+  const Index bottom = min(as.rows, j + COLUMNS + as.below);
+  const Index share = (max((Index)0, bottom - top) / sums.slices + LANES) / LANES * LANES;
+  const Index end = slice < sums.slices ? min(bottom, top + (slice + 1) * share) : 0;
   Run totals[COLUMNS];
-  long starts[COLUMNS];
+  Index starts[COLUMNS];
   UNROLL for (int c = 0; c < COLUMNS; ++c) {
     totals[c] = 0;
     starts[c] = column_start(as, j + c);
   }
-  for (long i = top + slice * share + member * LANES; i < end; i += team * LANES) {
+  for (Index i = top + slice * share + member * LANES; i < end; i += team * LANES) {
     const Run factors = read_run(x, xs, i, lane_of(as.rows, i));
     if (i >= whole_top(as, j) && i + LANES <= whole_bottom(as, j)) {
       UNROLL for (int c = 0; c < COLUMNS; ++c) {
@@ -161,10 +161,10 @@ KERNEL finish_product(global const Part* a, Matrix as, global const Part* x, Vec
                       int team, int diagonal) {
   local Number shared[GROUP];
   const int outputs = GROUP / team;
-  const long first = (get_group_id(0) * outputs + ITEM % outputs) * FINISH_SPAN;
-  const int count = GROUP > 1 ? 1 : min(sums.length - first, (long)FINISH_SPAN);
+  const Index first = (get_group_id(0) * outputs + ITEM % outputs) * FINISH_SPAN;
+  const int count = GROUP > 1 ? 1 : min(sums.length - first, (Index)FINISH_SPAN);
   for (int e = 0; e < count; ++e) {
-    const long i = first + e;
+    const Index i = first + e;
     const int slices = i < sums.length ? sums.slices : 0;
     Number sum = sum_of_slices(partials + i, sums.length, slices, team, shared);
     if (ITEM < outputs && i < sums.length) {
@@ -173,7 +173,7 @@ KERNEL finish_product(global const Part* a, Matrix as, global const Part* x, Vec
       } else if (diagonal == DIAGONAL_REAL) {
         sum += element(x, xs, i) * load_real(a, (column_start(as, i) + i) * PARTS);
       }
-      const long at = ys.first + i * ys.step;
+      const Index at = ys.first + i * ys.step;
       store(blend(sum, alpha, beta, y, at), y, at);
     }
   }

@@ -25,6 +25,7 @@ struct Sums {
 struct Pass {
   Columns a;
   Variant variant = {};
+  Kernel kernel = {};
   std::size_t slices = 1;
   std::size_t team = 1;
   std::size_t items = 0;  // for each slice
@@ -37,7 +38,9 @@ Pass plan(Sequence& s, const Columns& a, const CheckedVector& x) {
   constexpr std::size_t cpu_share = 1 << 17;
 
   Pass pass = {a};
-  const Shape shape = use_shape(s, a.transposed ? Tunable::down : Tunable::across);
+  const Shape shape =
+      use_shape(s, a.transposed ? Tunable::down : Tunable::across,
+                {static_cast<std::size_t>(a.form.rows), static_cast<std::size_t>(a.form.columns)});
   const std::size_t wanted = s.device().compute_units * shape["LOAD"];
   const std::size_t columns = shape["COLUMNS"];
   const std::size_t length = a.held_of(a.transposed ? a.form.rows : a.form.columns);
@@ -62,23 +65,39 @@ Pass plan(Sequence& s, const Columns& a, const CheckedVector& x) {
   return pass;
 }
 
-// A stored triangle is gone through once as it is, and once mirrored.
-std::vector<Pass> plan_all(Sequence& s, Columns a, const CheckedVector& x) {
+// The passes for `count` outputs from `first`. A stored triangle is gone through once as it is, and
+// once mirrored.
+std::vector<Pass> plan_all(Sequence& s, const Columns& a, const CheckedVector& x, std::size_t first,
+                           std::size_t count) {
+  const auto plan_rows = [&](const Columns& all) {
+    return plan(s, all.block(first, count, 0, x.size), x);
+  };
   if (a.structure == Structure::general || a.structure == Structure::triangular) {
-    return {plan(s, a.unit ? a.without_diagonal() : a, x)};
+    return {plan_rows(a.unit ? a.without_diagonal() : a)};
   }
   const bool is_hermitian = a.structure == Structure::hermitian;
   Columns mirrored = a.without_diagonal();
   mirrored.transposed = !a.transposed;
   mirrored.conjugate = a.conjugate != is_hermitian;
-  return {plan(s, is_hermitian ? a.without_diagonal() : a, x), plan(s, mirrored, x)};
+  return {plan_rows(is_hermitian ? a.without_diagonal() : a), plan_rows(mirrored)};
 }
 
 // y = alpha a x + beta y. If y is x, the sums go through scratch memory.
-void multiply(Sequence& s, Coefficient alpha, const Columns& a, const CheckedVector& x,
-              Coefficient beta, const CheckedVector& y, bool in_place = false) {
-  const Sequence::Step step(s);
-  const std::vector<Pass> passes = plan_all(s, a, x);
+struct MatrixVector {
+  Coefficient alpha;
+  Columns a;
+  CheckedVector x;
+  Coefficient beta;
+  CheckedVector y;
+  bool in_place = false;
+};
+
+// For `count` outputs from `first`. Launches nothing, and returns false, if their partial sums
+// would not fit one buffer.
+bool multiply_rows(Sequence& s, const MatrixVector& p, std::size_t first, std::size_t count) {
+  const Columns& a = p.a;
+  const CheckedVector y = p.y.part(first, count);
+  std::vector<Pass> passes = plan_all(s, a, p.x, first, count);
   std::size_t slices = 0;
   for (const Pass& pass : passes) {
     slices += pass.slices;
@@ -86,25 +105,51 @@ void multiply(Sequence& s, Coefficient alpha, const Columns& a, const CheckedVec
   const LeftOut left_out = a.structure == Structure::hermitian
                                ? LeftOut::real_diagonal
                                : (a.unit ? LeftOut::unit_diagonal : LeftOut::nothing);
-  const bool is_direct = slices == 1 && left_out == LeftOut::nothing && !in_place;
-  cl_mem partials =
-      is_direct ? nullptr : s.scratch(slices * y.size * s.type().real_bytes() * s.type().parts);
+  const bool is_direct = slices == 1 && left_out == LeftOut::nothing && !p.in_place;
+  const std::size_t bytes = is_direct ? 0 : slices * count * s.type().number_bytes();
+  if (bytes > s.most_scratch() && count > 1) {
+    return false;
+  }
+  for (Pass& pass : passes) {
+    pass.kernel = s.kernel(Program::products,
+                           pass.a.transposed ? "multiply_down" : "multiply_across", pass.variant);
+  }
+  const Kernel finish =
+      is_direct ? Kernel{} : s.kernel(Program::products, "finish_product", passes.front().variant);
+  cl_mem partials = is_direct ? nullptr : s.scratch(bytes);
   std::size_t first_partial = 0;
   for (const Pass& pass : passes) {
     // conj(a) x is conj(a conj(x)).
-    s.launch(s.kernel(Program::products, pass.a.transposed ? "multiply_down" : "multiply_across",
-                      pass.variant),
-             pass.items * pass.slices, pass.a, x.conjugated_if(pass.a.conjugate),
-             Sums{y.size, pass.slices, first_partial, pass.a.conjugate ? 1 : 0}, partials, alpha,
-             beta, y, static_cast<cl_int>(pass.team));
-    first_partial += pass.slices * y.size;
+    s.launch(pass.kernel, pass.items * pass.slices, pass.a, p.x.conjugated_if(pass.a.conjugate),
+             Sums{count, pass.slices, first_partial, pass.a.conjugate ? 1 : 0}, partials, p.alpha,
+             p.beta, y, static_cast<cl_int>(pass.team));
+    first_partial += pass.slices * count;
   }
   if (!is_direct) {
-    const Kernel finish = s.kernel(Program::products, "finish_product", passes.front().variant);
-    const std::size_t team = team_for_slices(finish, slices, y.size);
-    s.launch(finish, cl::divide_up(y.size, finish.group > 1 ? 1 : finish_span) * team, a, x,
-             Sums{y.size, slices, 0, 0}, partials, alpha, beta, y, static_cast<cl_int>(team),
-             left_out);
+    // It reads a and x only for the diagonal.
+    const std::size_t start = left_out != LeftOut::nothing ? first : 0;
+    const std::size_t team = team_for_slices(finish, slices, count);
+    s.launch(finish, cl::divide_up(count, finish.group > 1 ? 1 : finish_span) * team,
+             a.block(start, count, start, count), p.x.part(start, count), Sums{count, slices, 0, 0},
+             partials, p.alpha, p.beta, y, static_cast<cl_int>(team), left_out);
+  }
+  return true;
+}
+
+void multiply(Sequence& s, const MatrixVector& p) {
+  // In place, the outputs that the others do not depend on go first.
+  const bool from_the_end = p.in_place && p.a.lower != p.a.transposed;
+  for (std::size_t done = 0, count = p.y.size; done < p.y.size;) {
+    count = std::min(count, p.y.size - done);
+    bool has_fitted = false;
+    s.fit([&] {
+      has_fitted = multiply_rows(s, p, from_the_end ? p.y.size - done - count : done, count);
+    });
+    if (has_fitted) {
+      done += count;
+    } else {
+      count = cl::divide_up(count, 2);
+    }
   }
 }
 
@@ -128,10 +173,12 @@ void solve(Sequence& s, const Columns& a, const CheckedVector& x, std::size_t fi
   if (count <= leaf) {
     const Columns block = a.block(first, count, first, count);
     const CheckedVector part = x.part(first, count);
-    s.launch(solver(s, "solve_vector").kernel, 1, block,
-             System{static_cast<cl_long>(reach), a.transposed ? 1 : 0, backwards ? 1 : 0,
-                    a.conjugate ? 1 : 0, a.unit ? 1 : 0},
-             backwards ? part.reversed() : part);
+    s.fit([&] {
+      s.launch(solver(s, "solve_vector"), 1, block,
+               System{static_cast<cl_long>(reach), a.transposed ? 1 : 0, backwards ? 1 : 0,
+                      a.conjugate ? 1 : 0, a.unit ? 1 : 0},
+               backwards ? part.reversed() : part);
+    });
     return;
   }
   const std::size_t upper = upper_half(count, leaf);
@@ -142,9 +189,9 @@ void solve(Sequence& s, const Columns& a, const CheckedVector& x, std::size_t fi
   const CheckedVector above = x.part(middle - before, before);
   const CheckedVector below = x.part(middle, after);
   if (reach > 0 && backwards) {
-    multiply(s, -1, a.block(middle - before, before, middle, after), below, 1, above);
+    multiply(s, {-1, a.block(middle - before, before, middle, after), below, 1, above});
   } else if (reach > 0) {
-    multiply(s, -1, a.block(middle, after, middle - before, before), above, 1, below);
+    multiply(s, {-1, a.block(middle, after, middle - before, before), above, 1, below});
   }
   solve(s, a, x, backwards ? first : middle, backwards ? upper : count - upper);
 }
@@ -172,7 +219,7 @@ void untyped::gemv(const Request& request, Scalar alpha, const Matrix& a, const 
   if (xs.size > 0 && s.rounded(alpha) == 0.0) {
     enqueue(s, Update{.beta = s.rounded(beta), .z = ys});
   } else if (xs.size > 0 && ys.size > 0) {
-    multiply(s, s.rounded(alpha), as, xs, s.rounded(beta), ys);
+    multiply(s, {s.rounded(alpha), as, xs, s.rounded(beta), ys});
   }
   s.finish();
 }
@@ -181,7 +228,7 @@ void untyped::trmv(const Request& request, const Matrix& a, const Vector& x) {
   Sequence s(request);
   const auto [as, xs] = check_in_place(s, a, x);
   if (xs.size > 0) {
-    multiply(s, 1, as, xs, 0, xs, true);
+    multiply(s, {1, as, xs, 0, xs, true});
   }
   s.finish();
 }

@@ -52,35 +52,59 @@ void replace_all(std::string& text, std::string_view old_text, std::string_view 
   }
 }
 
-// See HIDDEN in gemm_half.cl.
-cl::Program uncover_wgmma(const DeviceKernels& device, cl_program built) {
-  std::string ptx = cl::binary_of(built, device.device);
-  constexpr std::string_view target = ".target sm_90";
-  if (ptx.find(target) == std::string::npos) {
-    throw OpenclError(CL_BUILD_PROGRAM_FAILURE, "clBuildProgram", "its binary is not sm_90 PTX");
-  }
-  replace_all(ptx, ".target sm_90a", target);
-  replace_all(ptx, target, ".target sm_90a");
-  replace_all(ptx, "// sm_90a: ", "");
-  return cl::build_binary(device.context, device.device, ptx);
+const Source& source_of(Program program) {
+  // Never destroyed, since another thread may still be in a call when the process exits.
+  static const auto* const sources = [] {
+    auto* all = new std::vector<Source>;
+    for (const std::string_view body : bodies) {
+      all->emplace_back(std::string(prelude).append(body));
+    }
+    return all;
+  }();
+  return sources->at(static_cast<std::size_t>(program));
 }
 
 }  // namespace
 
-cl_kernel build_kernel(DeviceKernels& device, Program program, const char* name,
-                       std::string options) {
-  const std::string_view body = bodies.at(static_cast<std::size_t>(program));
+// See HIDDEN in gemm_half.cl.
+std::string uncover_wgmma(std::string ptx) {
+  constexpr std::string_view target = ".target sm_90";
+  constexpr std::string_view marker = "// sm_90a: ";
+  if (ptx.find(target) == std::string::npos) {
+    throw OpenclError(CL_BUILD_PROGRAM_FAILURE, "clBuildProgram", "its binary is not sm_90 PTX");
+  }
+  // Without them the kernel would still build, and give zeros.
+  for (const std::string name :
+       {"wgmma.fence", "wgmma.mma_async", "wgmma.commit_group", "wgmma.wait_group"}) {
+    if (ptx.find(std::string(marker) + name) == std::string::npos) {
+      throw OpenclError(CL_BUILD_PROGRAM_FAILURE, "clBuildProgram",
+                        "the compiler dropped the comment that carries " + name);
+    }
+  }
+  replace_all(ptx, ".target sm_90a", target);
+  replace_all(ptx, target, ".target sm_90a");
+  replace_all(ptx, marker, "");
+  return ptx;
+}
+
+BuiltKernel& build_kernel(DeviceKernels& device, Path path, Program program, const char* name,
+                          std::string options) {
+  const Source& source = source_of(program);
   // No warnings: x86 compilers print one for each wide vector that a function takes.
   options += " -w";
+  options += device.has_64_bit_integers ? " -DINDEX_BITS=64" : " -DINDEX_BITS=32";
   if (device.can_round_quotients) {
     options += " -cl-fp32-correctly-rounded-divide-sqrt";
   }
-  return device.cache.kernel(body, options, name, [&] {
-    cl::Program built = cl::build_program(device.context, device.device,
-                                          std::string(prelude).append(body), options);
-    const bool has_wgmma = program == Program::gemm_half && device.blas_path == Path::hopper;
-    return has_wgmma ? uncover_wgmma(device, built.get()) : std::move(built);
-  });
+  const auto build = [&] {
+    cl::Program built = cl::build_program(device.context, device.device, source.text, options);
+    if (program != Program::gemm_half || path != Path::hopper) {
+      return built;
+    }
+    return cl::build_binary(device.context, device.device,
+                            uncover_wgmma(cl::binary_of(built.get(), device.device)));
+  };
+  return device.programs.kernel(source, options, name, std::cref(build));
 }
 
 }  // namespace clvet::blas

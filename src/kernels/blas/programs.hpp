@@ -22,7 +22,11 @@ enum class Program {
 };
 
 // `options` defines all that the program's files ask the host for.
-cl_kernel build_kernel(DeviceKernels& device, Program program, const char* name,
-                       std::string options);
+BuiltKernel& build_kernel(DeviceKernels& device, Path path, Program program, const char* name,
+                          std::string options);
+
+// The PTX of gemm_half.cl for sm_90a, with the instructions that passed through the compiler as
+// comments. Throws the OpenclError of a failed build if any of them did not.
+std::string uncover_wgmma(std::string ptx);
 
 }  // namespace clvet::blas

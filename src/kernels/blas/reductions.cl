@@ -13,10 +13,10 @@
 // A sum's parts, a norm's three sums of squares, or the best key so far and its index.
 typedef struct {
   Real values[4];
-  long index;
+  Index index;
 } Tally;
 
-#define NO_INDEX LONG_MAX
+#define NO_INDEX LARGEST_INDEX
 
 // Blue's algorithm: numbers beyond these limits are scaled before they are squared.
 #if PART_BYTES == 8
@@ -31,7 +31,7 @@ typedef struct {
 #define SHRINK 0x1p-90f
 #endif
 
-INLINE Tally tally_of(Real a, Real b, Real c, long index) {
+INLINE Tally tally_of(Real a, Real b, Real c, Index index) {
   const Tally tally = {{a, b, c, 0}, index};
   return tally;
 }
@@ -61,8 +61,8 @@ INLINE Real norm_from(Real small, Real medium, Real big) {
   return sqrt(small) * SHRINK;
 }
 
-INLINE void deliver(int kind, Tally tally, global Part* result, long at) {
-  const long index = tally.index == NO_INDEX ? 0 : tally.index;
+INLINE void deliver(int kind, Tally tally, global Part* result, Index at) {
+  const Index index = tally.index == NO_INDEX ? 0 : tally.index;
   if (kind == KIND_SUM) {
     store(NUMBER((Scalar)(tally.values[0], tally.values[1])), result, at);
   } else if (kind == KIND_REAL_SUM) {
@@ -72,12 +72,18 @@ INLINE void deliver(int kind, Tally tally, global Part* result, long at) {
   } else if (kind == KIND_INDEX_32) {
     ((global uint*)result)[at] = (uint)index;
   } else {
+#if INDEX_BITS == 64
     ((global ulong*)result)[at] = index;
+#elif defined(__ENDIAN_LITTLE__)
+    vstore2((uint2)(index, 0), at, (global uint*)result);
+#else
+    vstore2((uint2)(0, index), at, (global uint*)result);
+#endif
   }
 }
 
 INLINE void conclude(int kind, Tally tally, local Tally* shared, global Tally* partials,
-                     global Part* result, long at) {
+                     global Part* result, Index at) {
 #if GROUP > 1
   shared[ITEM] = tally;
   for (int half_group = GROUP / 2; half_group > 0; half_group /= 2) {
@@ -96,7 +102,7 @@ INLINE void conclude(int kind, Tally tally, local Tally* shared, global Tally* p
 }
 
 // This work-item's runs of the block at i; zeros beyond `end`.
-INLINE void read_block(Run* runs, global const Part* x, Vector xs, long i, long end) {
+INLINE void read_block(Run* runs, global const Part* x, Vector xs, Index i, Index end) {
   if (is_contiguous(xs) && i + BLOCK <= end) {
     UNROLL for (int r = 0; r < RUNS; ++r) {
       runs[r] = load_run(x, xs.first + i + (r * GROUP + ITEM) * LANES);
@@ -104,14 +110,14 @@ INLINE void read_block(Run* runs, global const Part* x, Vector xs, long i, long 
     return;
   }
   UNROLL for (int r = 0; r < RUNS; ++r) {
-    const long at = i + (r * GROUP + ITEM) * LANES;
+    const Index at = i + (r * GROUP + ITEM) * LANES;
     runs[r] = gather(x, xs.first + at * xs.step, xs.step, 0, lane_of(end, at));
   }
 }
 
 #define FOR_EACH_BLOCK(i, end)                                 \
-  const long end = min(n, ((long)get_group_id(0) + 1) * span); \
-  for (long i = get_group_id(0) * span; i < end; i += BLOCK)
+  const Index end = min(n, ((Index)get_group_id(0) + 1) * span); \
+  for (Index i = get_group_id(0) * span; i < end; i += BLOCK)
 
 INLINE Real sum_of_reals(Run run) {
 #if PARTS == 2
@@ -123,8 +129,9 @@ INLINE Real sum_of_reals(Run run) {
 }
 
 // The sum of x, of x y if there is a y, or of the magnitudes of x's parts for KIND_REAL_SUM.
-KERNEL add_up(int kind, long n, long span, global const Part* x, Vector xs, global Tally* partials,
-              global Part* result, long at, global const Part* y, Vector ys) {
+KERNEL add_up(int kind, Index n, Index span, global const Part* x, Vector xs,
+              global Tally* partials, global Part* result, Index at, global const Part* y,
+              Vector ys) {
   local Tally shared[GROUP];
   Run sums[RUNS];
   UNROLL for (int r = 0; r < RUNS; ++r) {
@@ -157,8 +164,8 @@ KERNEL add_up(int kind, long n, long span, global const Part* x, Vector xs, glob
 #endif
 }
 
-KERNEL add_squares(int kind, long n, long span, global const Part* x, Vector xs,
-                   global Tally* partials, global Part* result, long at) {
+KERNEL add_squares(int kind, Index n, Index span, global const Part* x, Vector xs,
+                   global Tally* partials, global Part* result, Index at) {
   local Tally shared[GROUP];
   Run small = 0;
   Run medium = 0;
@@ -194,8 +201,9 @@ INLINE Run keys_of(Run run, bool by_magnitude, Real sign) {
 }
 
 // Each lane keeps its own best, and the number of the run where it was.
-KERNEL search(int kind, long n, long span, global const Part* x, Vector xs, global Tally* partials,
-              global Part* result, long at, int by_magnitude, int for_largest) {
+KERNEL search(int kind, Index n, Index span, global const Part* x, Vector xs,
+              global Tally* partials, global Part* result, Index at, int by_magnitude,
+              int for_largest) {
   local Tally shared[GROUP];
   Run best = -INFINITY;
   Mask found = -1;
@@ -221,14 +229,14 @@ KERNEL search(int kind, long n, long span, global const Part* x, Vector xs, glob
   Tally tally = empty_tally(kind);
   UNROLL_ON_GPU for (int lane = 0; lane < LANES; ++lane) {
     const int run = runs.numbers[lane * PARTS];
-    const long index = get_group_id(0) * span + ((long)run * GROUP + ITEM) * LANES + lane;
+    const Index index = get_group_id(0) * span + ((Index)run * GROUP + ITEM) * LANES + lane;
     // A NaN never wins.
     tally = merge(kind, tally, tally_of(run < 0 ? NAN : keys.reals[lane * PARTS], 0, 0, index));
   }
   conclude(kind, tally, shared, partials, result, at);
 }
 
-KERNEL merge_partials(int kind, int count, global Tally* partials, global Part* result, long at) {
+KERNEL merge_partials(int kind, int count, global Tally* partials, global Part* result, Index at) {
   local Tally shared[GROUP];
   Tally tally = empty_tally(kind);
   for (int i = ITEM; i < count; i += GROUP) {

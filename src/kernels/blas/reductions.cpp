@@ -25,22 +25,27 @@ void reduce(Sequence& s, const char* name, Kind kind, const CheckedVector& x, bo
   constexpr std::size_t tally_bytes = 40;
 
   const Buffer target = s.check().elements(result, "result", 1, bytes_of_result(kind, s.type()));
-  const Shape shape = use_shape(s, Tunable::reduce);
-  const std::size_t block = s.lanes() * shape["RUNS"] * shape["GROUP"];
-  const std::size_t wanted = s.device().compute_units * shape["LOAD"];
-  const std::size_t blocks = std::min(cl::divide_up(x.size, wanted * block), most_blocks);
-  const std::size_t span = std::max(
-      blocks * block, x.size <= least_span || s.has_cpu_shape() ? std::max(least_span, block) : 0);
-  const std::size_t groups = std::max<std::size_t>(cl::divide_up(x.size, span), 1);
-  const Variant variant = shape.variant(is_aligned);
-  const Kernel kernel = s.kernel(Program::reductions, name, variant);
-  cl_mem partials = groups > 1 ? s.scratch(groups * tally_bytes) : nullptr;
-  s.launch(kernel, groups * kernel.group, kind, cl_ulong{x.size}, cl_ulong{span}, x, partials,
-           target, cl_ulong{result.offset}, rest...);
-  if (groups > 1) {
-    s.launch(s.kernel(Program::reductions, "merge_partials", variant), 1, kind,
-             static_cast<cl_int>(groups), partials, target, cl_ulong{result.offset});
-  }
+  s.fit([&] {
+    const Shape shape = use_shape(s, Tunable::reduce, x.size);
+    const std::size_t block = s.lanes() * shape["RUNS"] * shape["GROUP"];
+    const std::size_t wanted = s.device().compute_units * shape["LOAD"];
+    const std::size_t blocks = std::min(cl::divide_up(x.size, wanted * block), most_blocks);
+    const std::size_t span =
+        std::max(blocks * block,
+                 x.size <= least_span || s.has_cpu_shape() ? std::max(least_span, block) : 0);
+    const std::size_t groups = std::max<std::size_t>(cl::divide_up(x.size, span), 1);
+    const Variant variant = shape.variant(is_aligned);
+    const Kernel kernel = s.kernel(Program::reductions, name, variant);
+    const Kernel merge =
+        groups > 1 ? s.kernel(Program::reductions, "merge_partials", variant) : kernel;
+    cl_mem partials = groups > 1 ? s.scratch(groups * tally_bytes) : nullptr;
+    s.launch(kernel, groups * kernel.group, kind, cl_ulong{x.size}, cl_ulong{span}, x, partials,
+             target, cl_ulong{result.offset}, rest...);
+    if (groups > 1) {
+      s.launch(merge, 1, kind, static_cast<cl_int>(groups), partials, target,
+               cl_ulong{result.offset});
+    }
+  });
   s.finish();
 }
 

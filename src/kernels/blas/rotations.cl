@@ -1,7 +1,7 @@
 // The setting up of rotations, for real types. One work-item does it all.
 
-KERNEL set_up_rotation(global Part* a, long a_at, global Part* b, long b_at, global Part* c,
-                       long c_at, global Part* s, long s_at) {
+KERNEL set_up_rotation(global Part* a, Index a_at, global Part* b, Index b_at, global Part* c,
+                       Index c_at, global Part* s, Index s_at) {
   const Real x = load_real(a, a_at);
   const Real y = load_real(b, b_at);
   Real r = x;
@@ -48,10 +48,10 @@ INLINE Real rescale(Real* weight) {
 
 // The flag says which elements of H are stored: -1 all, 0 those off the diagonal (the others are
 // 1), 1 those on it (the others are 1 and -1), and -2 none (H is the identity).
-KERNEL set_up_modified_rotation(global Part* d1_memory, long d1_at, global Part* d2_memory,
-                                long d2_at, global Part* x_memory, long x_at,
-                                global const Part* y_memory, long y_at, global Part* param,
-                                long param_at) {
+KERNEL set_up_modified_rotation(global Part* d1_memory, Index d1_at, global Part* d2_memory,
+                                Index d2_at, global Part* x_memory, Index x_at,
+                                global const Part* y_memory, Index y_at, global Part* param,
+                                Index param_at) {
   Real d1 = load_real(d1_memory, d1_at);
   Real d2 = load_real(d2_memory, d2_at);
   Real x = load_real(x_memory, x_at);

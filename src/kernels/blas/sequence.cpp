@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "cl/query.hpp"
 #include "kernels/blas/paths.hpp"
@@ -9,18 +10,25 @@
 namespace clvet::blas {
 namespace {
 
-template <class Real>
+// Operands were checked to be smaller than this, so it only cuts `every_diagonal` down.
+cl_int narrowed(cl_long index) {
+  constexpr cl_long largest = cl_long{1} << 30;
+  return static_cast<cl_int>(std::clamp(index, -largest, largest));
+}
+
+template <class Real, class Index>
 cl::Memory upload_as(cl_context context, std::span<const Member> members) {
   struct OnDevice {
-    std::array<cl_long, 4> offsets;
+    std::array<Index, 4> offsets;
     std::complex<Real> alpha;
     std::complex<Real> beta;
   };
   std::vector<OnDevice> stored;
   stored.reserve(members.size());
   for (const Member& member : members) {
-    stored.push_back(
-        {member.offsets, std::complex<Real>(member.alpha), std::complex<Real>(member.beta)});
+    stored.push_back({{}, std::complex<Real>(member.alpha), std::complex<Real>(member.beta)});
+    std::ranges::transform(member.offsets, stored.back().offsets.begin(),
+                           [](cl_long offset) { return static_cast<Index>(offset); });
   }
   return cl::create<cl::Memory>("clCreateBuffer", clCreateBuffer, context,
                                 CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
@@ -34,15 +42,25 @@ Sequence::Sequence(const untyped::Request& request)
       events_(request.events),
       type_(info_of(request.type)),
       device_(kernels_for(queue_)),
-      lock_(device_->mutex),
+      limits_(device_->limits),
       is_in_order_((cl::query<cl_command_queue_properties>(clGetCommandQueueInfo, queue_,
                                                            CL_QUEUE_PROPERTIES) &
                     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0),
-      checker_(device_->context, type_) {
+      checker_(device_->context, type_, device_->has_64_bit_integers) {
   if (type_.part_bytes == 8 && !device_->has_doubles) {
     throw UnsupportedType("the device has no double precision");
   }
-  settle_path(*device_);
+  path_ = settle_path(*device_);
+}
+
+void Sequence::fall_back(const OpenclError& error) {
+  path_ = blas::fall_back(*device_, path_, error);
+}
+
+std::size_t Sequence::most_scratch() const {
+  return std::min<cl_ulong>(device_->largest_buffer, device_->has_64_bit_integers
+                                                         ? SIZE_MAX
+                                                         : most_32_bit_reals * sizeof(Half));
 }
 
 Coefficient Sequence::rounded(Coefficient value) const {
@@ -59,7 +77,7 @@ int Sequence::width() const {
 int Sequence::usual_group() const {
   // A CPU that plays a GPU pays for every idle work-item.
   const std::size_t wanted = has_cpu_shape() ? 1 : (device_->runs_on_cpu ? 32 : 256);
-  return static_cast<int>(std::min(wanted, std::bit_floor(device_->largest_group)));
+  return static_cast<int>(std::min(wanted, std::bit_floor(limits_.items)));
 }
 
 bool Sequence::is_aligned(Buffer buffer, std::size_t lanes,
@@ -86,7 +104,9 @@ Kernel Sequence::kernel(Program program, const char* name, const Variant& varian
   define(" -DGROUP=", group);
   define(" -DALIGNED=", variant.is_aligned ? 1 : 0);
   define(" -DWHOLE_NUMBERS=", checker_.has_whole_numbers() ? 1 : 0);
-  return {build_kernel(*device_, program, name, std::move(options)), group};
+  BuiltKernel& built = build_kernel(*device_, path_, program, name, std::move(options));
+  require_fit(*device_, built, group, limits_);
+  return {&built, group};
 }
 
 cl_mem Sequence::scratch(std::size_t bytes) {
@@ -101,44 +121,61 @@ cl_mem Sequence::scratch(std::size_t bytes) {
   return scratch_[scratch_in_use_++].buffer.get();
 }
 
+std::vector<std::span<const Member>> Sequence::in_uploads(std::span<const Member> members) const {
+  const std::size_t most = most_scratch() / sizeof(Member);
+  std::vector<std::span<const Member>> parts;
+  for (std::size_t first = 0; first < members.size(); first += most) {
+    parts.push_back(members.subspan(first, std::min(most, members.size() - first)));
+  }
+  return parts;
+}
+
 cl_mem Sequence::upload(std::span<const Member> members) {
-  return uploads_
-      .emplace_back(type_.part_bytes == 8 ? upload_as<double>(device_->context, members)
-                                          : upload_as<float>(device_->context, members))
-      .get();
+  // A device that has doubles has 64-bit integers.
+  const auto upload = type_.part_bytes == 8          ? upload_as<double, cl_long>
+                      : device_->has_64_bit_integers ? upload_as<float, cl_long>
+                                                     : upload_as<float, cl_int>;
+  return uploads_.emplace_back(upload(device_->context, members)).get();
 }
 
 void Sequence::begin_launch(Kernel kernel, std::size_t items) {
-  if (pending_) {
-    cl_event done = nullptr;
-    enqueue_pending(is_in_order_ ? nullptr : &done);
-    previous_.reset(done);
-    previous_handle_ = done;
-    events_.wait_for = {&previous_handle_, is_in_order_ ? 0U : 1U};
+  if (!device_->has_64_bit_integers && items > INT32_MAX - kernel.group) {
+    throw OpenclError(CL_INVALID_GLOBAL_WORK_SIZE, "clEnqueueNDRangeKernel",
+                      "the device has no 64-bit integers, and the launch has too many work-items");
   }
-  pending_ = {kernel, items};
-  arguments_ = 0;
+  enqueue_pending(!is_in_order_);
+  call_.begin(*kernel.built, {{items, 1}, {kernel.group, 1}});
+  is_pending_ = true;
 }
 
-void Sequence::enqueue_pending(cl_event* done) {
-  const auto& [kernel, items] = *pending_;
-  cl::enqueue(queue_, kernel.handle, {{items, 1}, {kernel.group, 1}}, {events_.wait_for, done});
+void Sequence::enqueue_pending(bool with_event) {
+  if (!std::exchange(is_pending_, false)) {
+    return;
+  }
+  cl_event done = nullptr;
+  call_.enqueue(queue_, {events_.wait_for, with_event ? &done : nullptr});
+  previous_.reset(done);
+  previous_handle_ = done;
+  events_.wait_for = {&previous_handle_, is_in_order_ || done == nullptr ? 0U : 1U};
 }
 
-void Sequence::add_bytes(const void* value, std::size_t size) {
-  cl::check(clSetKernelArg(pending_->first.handle, arguments_++, size, value), "clSetKernelArg");
+void Sequence::add_indices(std::span<const cl_long> indices) {
+  if (device_->has_64_bit_integers) {
+    return call_.add(indices.data(), indices.size_bytes());
+  }
+  std::vector<cl_int> narrow(indices.size());
+  std::ranges::transform(indices, narrow.begin(), narrowed);
+  call_.add(narrow.data(), narrow.size() * sizeof(cl_int));
 }
 
 void Sequence::add_argument(const Coefficient& value) {
-  const std::complex<float> narrow(value);
-  type_.part_bytes == 8 ? add_bytes(&value, sizeof value) : add_bytes(&narrow, sizeof narrow);
+  type_.part_bytes == 8 ? call_.add(value) : call_.add(std::complex<float>(value));
 }
 
 void Sequence::finish() {
-  cl_event done = nullptr;
-  if (pending_) {
-    enqueue_pending(events_.done != nullptr || !scratch_.empty() ? &done : nullptr);
-  } else if (events_.done != nullptr || !events_.wait_for.empty()) {
+  enqueue_pending(events_.done != nullptr || !scratch_.empty());
+  cl_event done = previous_.release();
+  if (done == nullptr && (events_.done != nullptr || !events_.wait_for.empty())) {
     const auto count = static_cast<cl_uint>(events_.wait_for.size());
     cl::check(clEnqueueMarkerWithWaitList(queue_, count,
                                           count > 0 ? events_.wait_for.data() : nullptr, &done),

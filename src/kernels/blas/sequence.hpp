@@ -1,6 +1,9 @@
 #pragma once
 
+#include <bit>
+
 #include "kernels/blas/programs.hpp"
+#include "kernels/fitting.hpp"
 
 namespace clvet::blas {
 
@@ -8,7 +11,7 @@ using tuning::Choice;
 using Coefficient = untyped::Scalar;
 
 struct Kernel {
-  cl_kernel handle;
+  BuiltKernel* built;
   std::size_t group;
 };
 
@@ -28,7 +31,7 @@ struct Member {
 };
 
 // The launches of one call. They run one after the other, behind the caller's events, on any kind
-// of queue. The device's mutex is held throughout, so calls never interleave on a queue.
+// of queue. Those of another thread's call may come between them.
 class Sequence {
  public:
   // A part of a call, whose scratch memory the later parts may use again.
@@ -47,7 +50,34 @@ class Sequence {
   const TypeInfo& type() const { return type_; }
   DeviceKernels& device() const { return *device_; }
   Checker& check() { return checker_; }
-  bool has_cpu_shape() const { return device_->blas_path == Path::cpu; }
+  Path path() const { return path_; }
+  bool has_cpu_shape() const { return path_ == Path::cpu; }
+  void fall_back(const OpenclError& error);
+
+  // Every kernel is got and launched within a `step`, which plans for `limits` and may be run again
+  // with lower ones: see fitting.hpp. It should get all its kernels before it launches any.
+  template <class Function>
+  void fit(const Function& step) {
+    const auto attempt = [&](const GroupLimits& limits) {
+      const Step scope(*this);
+      limits_ = limits;
+      step();
+    };
+    clvet::fit(*device_, std::cref(attempt));
+  }
+  const GroupLimits& limits() const { return limits_; }
+  // The largest of `wanted`, `wanted` / 2, ... for which `local_bytes` of it fit the limits.
+  template <class Bytes>
+  std::size_t largest_side(std::size_t wanted, const Bytes& local_bytes) const {
+    while (wanted > 1 && local_bytes(wanted) >= limits_.local_bytes) {
+      wanted /= 2;
+    }
+    return wanted;
+  }
+  // The most bytes that one buffer of scratch memory may have.
+  std::size_t most_scratch() const;
+  // A batch, cut into parts that one `upload` each can take.
+  std::vector<std::span<const Member>> in_uploads(std::span<const Member> members) const;
 
   // A caller's scalar, as the kernels will see it.
   Coefficient rounded(Coefficient value) const;
@@ -72,6 +102,17 @@ class Sequence {
   void launch(Kernel kernel, std::size_t items, const Arguments&... arguments) {
     begin_launch(kernel, items);
     (add_argument(arguments), ...);
+    // A refusal must come while the step can still be run again.
+    if (!kernel.built->has_run) {
+      enqueue_pending(true);
+    }
+  }
+
+  // A whole step, for a kernel whose work does not depend on the size of its groups.
+  template <class... Arguments>
+  void launch_fitted(Program program, const char* name, const Variant& variant, std::size_t items,
+                     const Arguments&... arguments) {
+    fit([&] { launch(kernel(program, name, variant), items, arguments...); });
   }
 
   // Gives the caller the event. Without it, the last launch is dropped.
@@ -79,9 +120,9 @@ class Sequence {
 
  private:
   void begin_launch(Kernel kernel, std::size_t items);
-  void enqueue_pending(cl_event* done);
+  void enqueue_pending(bool with_event);
 
-  void add_bytes(const void* value, std::size_t size);
+  void add_indices(std::span<const cl_long> indices);
   void add_argument(const Coefficient& value);
   void add_argument(const Buffer& buffer) { add_argument(buffer.handle); }
   void add_argument(bool value) { add_argument(cl_int{value ? 1 : 0}); }
@@ -91,9 +132,11 @@ class Sequence {
     if constexpr (requires { value.form; }) {
       add_argument(value.buffer);
       add_argument(value.form);
+    } else if constexpr (std::is_pointer_v<Value> || alignof(Value) < alignof(cl_long)) {
+      call_.add(value);
     } else {
-      // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle's own size is meant
-      add_bytes(&value, sizeof(Value));
+      // A number or a structure that is Index all through.
+      add_indices(std::bit_cast<std::array<cl_long, sizeof(Value) / sizeof(cl_long)>>(value));
     }
   }
 
@@ -101,13 +144,14 @@ class Sequence {
   Events events_;
   const TypeInfo& type_;
   std::shared_ptr<DeviceKernels> device_;
-  std::scoped_lock<std::mutex> lock_;
+  Path path_ = Path::gpu;
+  GroupLimits limits_;
   bool is_in_order_;
   Checker checker_;
   // A launch waits here until we know whether it is the last, since events cost time.
-  std::optional<std::pair<Kernel, std::size_t>> pending_;
-  cl_uint arguments_ = 0;
-  cl::Event previous_;
+  KernelCall call_;
+  bool is_pending_ = false;
+  cl::Event previous_;  // of the latest launch, if it was asked for
   cl_event previous_handle_ = nullptr;
   std::vector<Scratch> scratch_;
   std::size_t scratch_in_use_ = 0;  // the first so many

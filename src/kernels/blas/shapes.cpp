@@ -27,10 +27,10 @@ Limits limits_of(const Sequence& s) {
   // NVIDIA reports 48 KiB, but Hopper gives a kernel's own arrays this much.
   constexpr cl_ulong hopper_local_bytes = 226 * 1024;
   constexpr cl_ulong plenty = 1 << 30;
-  const DeviceKernels& device = s.device();
-  return {static_cast<int>(std::min<std::size_t>(device.largest_group, 1024)),
-          static_cast<int>(device.blas_path == Path::hopper ? hopper_local_bytes
-                                                            : std::min(device.local_bytes, plenty)),
+  return {static_cast<int>(std::min<std::size_t>(s.limits().items, 1024)),
+          static_cast<int>(s.path() == Path::hopper
+                               ? hopper_local_bytes
+                               : std::min<cl_ulong>(s.limits().local_bytes, plenty)),
           static_cast<int>(s.type().real_bytes()), static_cast<int>(s.type().parts), s.width()};
 }
 
@@ -92,7 +92,7 @@ Space product(const Sequence& s) {
                   {"COLUMNS", cpu ? 8 : 4},
                   {"LOAD", cpu ? 4 : 1024}},
       .users = level2_products};
-  return streaming(s, std::move(space), static_cast<int>(s.type().real_bytes() * s.type().parts));
+  return streaming(s, std::move(space), static_cast<int>(s.type().number_bytes()));
 }
 
 // A tile is PANELS_M by PANELS_N times what the registers hold.
@@ -157,7 +157,9 @@ bool gemm_fits(const Choice& c, const Limits& limits) {
   const int local_reals = c.at("STAGES") * c.at("DEPTH") * (tile_m + tile_n + 8);
   const bool fills_warps =
       c.at("MMA") == 0 || (tile_m >= 8 * c.at("ITEM_M") && tile_n >= 4 * c.at("ITEM_N"));
-  return group >= 1 && group <= std::min(limits.group, 512) && fills_warps &&
+  // A smaller group would hold whole stages in its registers.
+  constexpr int least_group = 4;
+  return group >= least_group && group <= std::min(limits.group, 512) && fills_warps &&
          (c.at("FEED") == 0 || (c.at("STAGES") > 2 && group >= 32)) &&
          std::min(c.at("ITEM_M"), c.at("ITEM_N")) >= limits.width &&
          c.at("ITEM_M") * c.at("ITEM_N") * limits.real_bytes <= 512 &&
@@ -167,7 +169,7 @@ bool gemm_fits(const Choice& c, const Limits& limits) {
 
 template <std::size_t size_class>
 Space gemm_gpu(const Sequence& s) {
-  const Path path = *s.device().blas_path;
+  const Path path = s.path();
   const std::size_t part_bytes = s.type().part_bytes;
   const auto row = std::find_if(gemm_rows.rbegin(), gemm_rows.rend(), [&](const GemmRow& r) {
     return r.path <= path && r.part_bytes == part_bytes;
@@ -194,7 +196,7 @@ Space gemm_gpu(const Sequence& s) {
 }
 
 Space gemm_half(const Sequence& s) {
-  const bool wgmma = s.device().blas_path == Path::hopper;
+  const bool wgmma = s.path() == Path::hopper;
   return {.knobs = {{"DEPTH", {16, 32, 64}}, {"STAGES", {2, 3, 4, 5, 6, 8}}},
           .shipped = {{"DEPTH", wgmma ? 64 : 16},
                       {"STAGES", wgmma ? 4 : 3},
@@ -203,7 +205,8 @@ Space gemm_half(const Sequence& s) {
           .fits =
               [limits = limits_of(s)](const Choice& c) {
                 constexpr int bytes_for_a_depth = (256 + 128) * 2;
-                return c.at("STAGES") * c.at("DEPTH") * bytes_for_a_depth < limits.local_bytes;
+                return c.at("GROUP") <= limits.group &&
+                       c.at("STAGES") * c.at("DEPTH") * bytes_for_a_depth < limits.local_bytes;
               },
           .users = level3};
 }
@@ -211,32 +214,38 @@ Space gemm_half(const Sequence& s) {
 struct Row {
   const char* name;
   Space (*describe)(const Sequence&);
+  int version;  // see tuning::Space
 };
 
 // In the order of Tunable.
-constexpr std::array<Row, 9> rows = {{{"update", update},
-                                      {"reduce", reduce},
-                                      {"across", product},
-                                      {"down", product},
-                                      {"gemm", gemm_cpu},
-                                      {"gemm_large", gemm_gpu<0>},
-                                      {"gemm_medium", gemm_gpu<1>},
-                                      {"gemm_small", gemm_gpu<2>},
-                                      {"gemm_half", gemm_half}}};
+constexpr std::array<Row, 9> tunables = {{{"update", update, 1},
+                                          {"reduce", reduce, 1},
+                                          {"across", product, 1},
+                                          {"down", product, 1},
+                                          {"gemm", gemm_cpu, 1},
+                                          {"gemm_large", gemm_gpu<0>, 1},
+                                          {"gemm_medium", gemm_gpu<1>, 1},
+                                          {"gemm_small", gemm_gpu<2>, 1},
+                                          {"gemm_half", gemm_half, 1}}};
 
 // "blas/gemm_large/f32/hopper". Only GEMM differs among the paths of a GPU.
-std::string name_in_store(const Sequence& s, Tunable kernel) {
-  const Path path = *s.device().blas_path;
+tuning::Store::Key key_in_store(const Sequence& s, Tunable kernel) {
+  const Path path = s.path();
   std::string name;
   name.reserve(40);
-  name.append("blas/").append(rows.at(static_cast<std::size_t>(kernel)).name).append("/");
+  name.append("blas/").append(tunables.at(static_cast<std::size_t>(kernel)).name).append("/");
   name.append(s.type().name).append("/");
   name.append(name_of(kernel < Tunable::gemm_cpu ? std::min(path, Path::gpu) : path));
-  return name;
+  return {std::move(name), name_of_limits(s.device(), s.limits())};
 }
 
 std::function<Space()> describer(const Sequence& s, Tunable kernel) {
-  return [&s, kernel] { return rows.at(static_cast<std::size_t>(kernel)).describe(s); };
+  return [&s, kernel] {
+    const Row& row = tunables.at(static_cast<std::size_t>(kernel));
+    Space space = row.describe(s);
+    space.version = row.version;
+    return space;
+  };
 }
 
 }  // namespace
@@ -246,12 +255,12 @@ Variant Shape::variant(bool is_aligned) const {
   return {entry_->options, group != entry_->choice.end() ? group->second : 0, 0, is_aligned};
 }
 
-Shape shape_of(const Sequence& s, Tunable kernel) {
-  return Shape(s.device().tuning.entry(name_in_store(s, kernel), describer(s, kernel)));
+Shape shape_of(const Sequence& s, Tunable kernel, const tuning::Extent& extent) {
+  return Shape(s.device().tuning.entry(key_in_store(s, kernel), extent, describer(s, kernel)));
 }
 
-Shape use_shape(const Sequence& s, Tunable kernel) {
-  return Shape(s.device().tuning.use(name_in_store(s, kernel), describer(s, kernel)));
+Shape use_shape(const Sequence& s, Tunable kernel, const tuning::Extent& extent) {
+  return Shape(s.device().tuning.use(key_in_store(s, kernel), extent, describer(s, kernel)));
 }
 
 int gemm_width(const TypeInfo& type) {

@@ -23,6 +23,8 @@ class Shape {
 
   std::size_t operator[](std::string_view knob) const { return entry_->choice.find(knob)->second; }
   bool serves_every_size() const { return entry_->serves_every_size; }
+  // False if the limits are too low for any form of the kernel.
+  bool fits() const { return entry_->fits; }
   // With the group of its knob GROUP, if it has one.
   Variant variant(bool is_aligned = false) const;
 
@@ -31,9 +33,9 @@ class Shape {
 };
 
 // For weighing a kernel against others.
-Shape shape_of(const Sequence& sequence, Tunable kernel);
+Shape shape_of(const Sequence& sequence, Tunable kernel, const tuning::Extent& extent);
 // For launching it.
-Shape use_shape(const Sequence& sequence, Tunable kernel);
+Shape use_shape(const Sequence& sequence, Tunable kernel, const tuning::Extent& extent);
 
 // The reals in a run of gemm_gpu.cl.
 int gemm_width(const TypeInfo& type);

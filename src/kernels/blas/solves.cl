@@ -1,5 +1,6 @@
 // Triangular solves by substitution, for the diagonal blocks that the host's recursion leaves.
 // Unknowns are numbered in the order in which they are found, so every triangle is a lower one.
+// The host defines STEP, LEAF and RUNS, which set how much local memory the kernels take.
 
 #if PARTS == 2
 // Smith's method, on numbers moved away from both ends of the range so that nothing in between
@@ -36,31 +37,29 @@ INLINE Run run_quotient(Run above, Number below) {
 #endif
 
 typedef struct {
-  long reach;  // how many unknowns each one enters
-  long transposed;
-  long backwards;
-  long conjugate;
-  long unit;
+  Index reach;  // how many unknowns each one enters
+  Index transposed;
+  Index backwards;
+  Index conjugate;
+  Index unit;
 } System;
 
-INLINE Number coefficient(global const Part* a, Matrix as, System system, long row, long column) {
-  const long i = system.backwards ? as.rows - 1 - row : row;
-  const long j = system.backwards ? as.rows - 1 - column : column;
-  const long at = system.transposed ? column_start(as, i) + j : column_start(as, j) + i;
+INLINE Number coefficient(global const Part* a, Matrix as, System system, Index row, Index column) {
+  const Index i = system.backwards ? as.rows - 1 - row : row;
+  const Index j = system.backwards ? as.rows - 1 - column : column;
+  const Index at = system.transposed ? column_start(as, i) + j : column_start(as, j) + i;
   return conjugate_if(load(a, at), system.conjugate);
 }
-
-#define STEP 32
 
 // One group solves for one vector, STEP unknowns at a time in local memory.
 KERNEL solve_vector(global const Part* a, Matrix as, System system, global Part* x, Vector xs) {
   local Number block[STEP][STEP + 1];
   local Number rest[STEP];
   local Number found[STEP];
-  const long n = as.rows;
-  const int near = min(system.reach, (long)STEP);
-  for (long base = 0; base < n; base += STEP) {
-    const int size = min(n - base, (long)STEP);
+  const Index n = as.rows;
+  const int near = min(system.reach, (Index)STEP);
+  for (Index base = 0; base < n; base += STEP) {
+    const int size = min(n - base, (Index)STEP);
     _Pragma("unroll 4") for (int e = ITEM; e < STEP * STEP; e += GROUP) {
       const int row = system.transposed ? e / STEP : e % STEP;
       const int column = system.transposed ? e % STEP : e / STEP;
@@ -86,13 +85,13 @@ KERNEL solve_vector(global const Part* a, Matrix as, System system, global Part*
       }
     }
     BARRIER(CLK_LOCAL_MEM_FENCE);
-    for (long row = base + ITEM; row < min(n, base + size + system.reach); row += GROUP) {
+    for (Index row = base + ITEM; row < min(n, base + size + system.reach); row += GROUP) {
       Number value;
       if (row < base + size) {
         value = found[row - base];
       } else {
         value = element(x, xs, row);
-        _Pragma("unroll 16") for (int l = max(0L, row - system.reach - base); l < STEP; ++l) {
+        _Pragma("unroll 16") for (int l = max((Index)0, row - system.reach - base); l < STEP; ++l) {
           value -= times(coefficient(a, as, system, row, base + l), found[l]);
         }
       }
@@ -103,11 +102,11 @@ KERNEL solve_vector(global const Part* a, Matrix as, System system, global Part*
 }
 
 // b = alpha inverse(a) b, for at most LEAF unknowns. A group solves for RUNS runs of b's columns.
-KERNEL solve_matrix(int size, long columns, int unit, global const Part* a, Dense as, Scalar alpha,
+KERNEL solve_matrix(int size, Index columns, int unit, global const Part* a, Dense as, Scalar alpha,
                     global Part* b, Dense bs) {
   local Number block[LEAF][LEAF + 1];
   local Run rest[LEAF][RUNS];
-  const long left = get_group_id(0) * (RUNS * LANES);
+  const Index left = get_group_id(0) * (RUNS * LANES);
   const bool by_rows = abs(as.column_step) == 1;
   _Pragma("unroll 8") for (int e = ITEM; e < LEAF * LEAF; e += GROUP) {
     const int row = by_rows ? e / LEAF : e % LEAF;
@@ -118,7 +117,7 @@ KERNEL solve_matrix(int size, long columns, int unit, global const Part* a, Dens
   }
   for (int e = ITEM; e < LEAF * RUNS; e += GROUP) {
     const int row = e % LEAF;
-    const long j = left + e / LEAF * LANES;
+    const Index j = left + e / LEAF * LANES;
     if (row < size) {
       const Vector line = {bs.first + row * bs.row_step, bs.column_step, 0};
       rest[row][e / LEAF] = scaled_run(read_run(b, line, j, lane_of(columns, j)), alpha);
@@ -165,7 +164,7 @@ KERNEL solve_matrix(int size, long columns, int unit, global const Part* a, Dens
 #endif
   for (int e = ITEM; e < LEAF * RUNS; e += GROUP) {
     const int row = e % LEAF;
-    const long j = left + e / LEAF * LANES;
+    const Index j = left + e / LEAF * LANES;
     if (row < size) {
       const Vector line = {bs.first + row * bs.row_step, bs.column_step, 0};
       write_run(rest[row][e / LEAF], b, line, j, lane_of(columns, j));

@@ -5,23 +5,24 @@
 
 namespace clvet::blas {
 
-// A kernel of solves.cl.
-struct Solver {
-  Kernel kernel;
-  std::size_t leaf;     // the most unknowns that solve_matrix takes
-  std::size_t columns;  // that each of its groups solves for
-};
+// The runs of b's columns that a group of solve_matrix solves for.
+constexpr int solver_runs = 4;
 
-inline Solver solver(Sequence& s, const char* name) {
-  constexpr int runs = 4;
-  const std::size_t real_bytes = s.type().real_bytes();
-  const auto local_bytes = [&](std::size_t leaf) {
-    return leaf * real_bytes * ((leaf + 1) * s.type().parts + runs * s.width());
-  };
-  const int leaf = local_bytes(64) < s.device().local_bytes ? 64 : 32;
-  return {
-      s.kernel(Program::solves, name, {tuning::text_of({{"LEAF", leaf}, {"RUNS", runs}}, "-D")}),
-      static_cast<std::size_t>(leaf), runs * s.lanes()};
+// The most unknowns that solve_matrix takes within the present limits.
+inline std::size_t solver_leaf(const Sequence& s) {
+  return s.largest_side(64, [&](std::size_t leaf) {
+    return leaf * s.type().real_bytes() * ((leaf + 1) * s.type().parts + solver_runs * s.width());
+  });
+}
+
+// A kernel of solves.cl.
+inline Kernel solver(Sequence& s, const char* name) {
+  const std::size_t step = s.largest_side(
+      32, [&](std::size_t side) { return side * (side + 3) * s.type().number_bytes(); });
+  const Choice choice = {{"LEAF", static_cast<int>(solver_leaf(s))},
+                         {"RUNS", solver_runs},
+                         {"STEP", static_cast<int>(step)}};
+  return s.kernel(Program::solves, name, {tuning::text_of(choice, "-D")});
 }
 
 // Where a triangle is cut: near its middle, after whole leaves.

@@ -9,28 +9,28 @@ INLINE bool is_finite(Number a) {
 // c = alpha a b was computed with zeros for the other triangle of a, which is right unless one of
 // them met an Inf or a NaN in b. This sums any element that is not finite again, without them. A
 // group looks at `span` elements that lie in a row in memory.
-KERNEL mend_triangular_product(long rows, long columns, int span, int lower, Scalar alpha,
+KERNEL mend_triangular_product(Index rows, Index columns, int span, int lower, Scalar alpha,
                                global const Part* a, Dense as, global const Part* b, Dense bs,
                                global Part* c, Dense cs) {
   const bool by_rows = cs.row_step != 1;
-  const long length = by_rows ? columns : rows;
+  const Index length = by_rows ? columns : rows;
   const uint spans = (length + span - 1) / span;
-  const long line = (uint)get_group_id(0) / spans;
-  const long begin = (long)((uint)get_group_id(0) % spans) * span;
-  const long end = min(length, begin + span);
-  const long first = cs.first + line * (by_rows ? cs.row_step : cs.column_step);
+  const Index line = (uint)get_group_id(0) / spans;
+  const Index begin = (Index)((uint)get_group_id(0) % spans) * span;
+  const Index end = min(length, begin + span);
+  const Index first = cs.first + line * (by_rows ? cs.row_step : cs.column_step);
   int all_finite = 1;
-  _Pragma("unroll 8") for (long e = begin + ITEM; e < end; e += GROUP) {
+  _Pragma("unroll 8") for (Index e = begin + ITEM; e < end; e += GROUP) {
     all_finite &= is_finite(load(c, first + e));
   }
-  for (long e = begin + ITEM; e < end && !all_finite; e += GROUP) {
+  for (Index e = begin + ITEM; e < end && !all_finite; e += GROUP) {
     if (is_finite(load(c, first + e))) {
       continue;
     }
-    const long i = by_rows ? line : e;
-    const long j = by_rows ? e : line;
+    const Index i = by_rows ? line : e;
+    const Index j = by_rows ? e : line;
     Number sum = 0;
-    for (long l = lower ? 0 : i; l < (lower ? i + 1 : rows) && !isnan(REAL_PART(sum)); ++l) {
+    for (Index l = lower ? 0 : i; l < (lower ? i + 1 : rows) && !isnan(REAL_PART(sum)); ++l) {
       sum += times(dense_element(a, as, i, l), dense_element(b, bs, l, j));
     }
     store(scaled(sum, alpha), c, first + e);

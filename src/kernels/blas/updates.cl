@@ -3,15 +3,15 @@
 #define SPAN (RUNS * LANES)
 
 // PoCL ignores OpenCL's own prefetch. Past the end of a buffer, this one does no harm.
-INLINE void read_ahead(global const Part* memory, long i) {
+INLINE void read_ahead(global const Part* memory, Index i) {
 #if defined(__x86_64__) || defined(__aarch64__)
   __builtin_prefetch((const void*)((size_t)(memory + i * PARTS) + 2048));
 #endif
 }
 
 // How many of a CPU's runs from element i can take a loop that tests nothing for each of them.
-INLINE int plain_runs(long n, long i, bool are_plain) {
-  return GROUP == 1 && are_plain ? clamp((n - i) / LANES, 0L, (long)RUNS) : 0;
+INLINE int plain_runs(Index n, Index i, bool are_plain) {
+  return GROUP == 1 && are_plain ? clamp((n - i) / LANES, (Index)0, (Index)RUNS) : 0;
 }
 
 INLINE bool is_plain(Vector v) {
@@ -35,7 +35,7 @@ INLINE Run updated(int terms, Scalar alpha, Run x, Run y, Scalar beta, Run z) {
   return result;
 }
 
-INLINE Run stream_run(bool is_wanted, global const Part* memory, long i) {
+INLINE Run stream_run(bool is_wanted, global const Part* memory, Index i) {
   if (!is_wanted) {
     return 0;
   }
@@ -45,16 +45,16 @@ INLINE Run stream_run(bool is_wanted, global const Part* memory, long i) {
 
 // z = alpha x y + beta z, without the operands that `terms` leaves out. A batch has its `members`,
 // or else equal distances, which is also how the columns of a matrix are copied.
-KERNEL update(long n, int terms, Scalar alpha, global const Part* x, Vector first_xs,
+KERNEL update(Index n, int terms, Scalar alpha, global const Part* x, Vector first_xs,
               global const Part* y, Vector ys, Scalar beta, global Part* z, Vector first_zs,
-              long batches, long x_distance, long z_distance, global const Member* members) {
+              Index batches, Index x_distance, Index z_distance, global const Member* members) {
   // Copies, since on PoCL the work-items of a group share a struct that is an argument.
   Vector xs = first_xs;
   Vector zs = first_zs;
-  long item = get_global_id(0);
+  Index item = get_global_id(0);
   if (batches > 1 || members != 0) {
-    const long items = (n + SPAN - 1) / SPAN;
-    const long batch = item / items;
+    const Index items = (n + SPAN - 1) / SPAN;
+    const Index batch = item / items;
     if (batch >= batches) {
       return;
     }
@@ -71,7 +71,7 @@ KERNEL update(long n, int terms, Scalar alpha, global const Part* x, Vector firs
     }
   }
   const int plain = plain_runs(n, item * SPAN, is_plain(xs) && is_plain(ys) && is_plain(zs));
-  for (long i = item * SPAN; i < item * SPAN + plain * LANES; i += LANES) {
+  for (Index i = item * SPAN; i < item * SPAN + plain * LANES; i += LANES) {
     const Run from_x = stream_run(terms & HAS_X, x, xs.first + i);
     const Run from_y = stream_run(terms & HAS_Y, y, ys.first + i);
     const Run from_z = (terms & HAS_Z) ? load_run(z, zs.first + i) : (Run)0;
@@ -79,7 +79,7 @@ KERNEL update(long n, int terms, Scalar alpha, global const Part* x, Vector firs
     store_run(updated(terms, alpha, from_x, from_y, beta, from_z), z, zs.first + i);
   }
   for (int r = plain; r < RUNS; ++r) {
-    const long i = item * SPAN + r * LANES;
+    const Index i = item * SPAN + r * LANES;
     if (i >= n) {
       break;
     }
@@ -92,8 +92,8 @@ KERNEL update(long n, int terms, Scalar alpha, global const Part* x, Vector firs
 }
 
 // (x, y) = H (x, y), where H is a swap, the rotation (c, s), or what rotmg left in `param`.
-KERNEL rotate_pair(long n, global Part* x, Vector xs, global Part* y, Vector ys, int swaps,
-                   Scalar rotation, global const Part* param, long param_offset) {
+KERNEL rotate_pair(Index n, global Part* x, Vector xs, global Part* y, Vector ys, int swaps,
+                   Scalar rotation, global const Part* param, Index param_offset) {
   Real h11 = rotation.x;
   Real h12 = rotation.y;
   Real h21 = -rotation.y;
@@ -108,16 +108,16 @@ KERNEL rotate_pair(long n, global Part* x, Vector xs, global Part* y, Vector ys,
     h12 = flag > 0 ? 1 : load_real(param, param_offset + 3);
     h22 = flag == 0 ? 1 : load_real(param, param_offset + 4);
   }
-  const long begin = get_global_id(0) * SPAN;
+  const Index begin = get_global_id(0) * SPAN;
   const int plain = plain_runs(n, begin, is_plain(xs) && is_plain(ys));
-  for (long i = begin; i < begin + plain * LANES; i += LANES) {
+  for (Index i = begin; i < begin + plain * LANES; i += LANES) {
     const Run a = stream_run(true, x, xs.first + i);
     const Run b = stream_run(true, y, ys.first + i);
     store_run(swaps ? b : h11 * a + h12 * b, x, xs.first + i);
     store_run(swaps ? a : h21 * a + h22 * b, y, ys.first + i);
   }
   for (int r = plain; r < RUNS; ++r) {
-    const long i = begin + r * LANES;
+    const Index i = begin + r * LANES;
     if (i >= n) {
       break;
     }
@@ -136,29 +136,29 @@ KERNEL rotate_pair(long n, global Part* x, Vector xs, global Part* y, Vector ys,
 // A work-item takes its runs from COLUMNS columns.
 KERNEL update_rank(int kind, Scalar alpha, global const Part* x, Vector xs, global const Part* y,
                    Vector ys, global Part* a, Matrix as) {
-  const long items = (as.rows + SPAN - 1) / SPAN;
-  const long j = get_global_id(0) / items * COLUMNS;
-  const long top = (get_global_id(0) - j / COLUMNS * items) * SPAN;
-  const long bottom = min(min(as.rows, top + SPAN), j + COLUMNS + as.below);
+  const Index items = (as.rows + SPAN - 1) / SPAN;
+  const Index j = get_global_id(0) / items * COLUMNS;
+  const Index top = (get_global_id(0) - j / COLUMNS * items) * SPAN;
+  const Index bottom = min(min(as.rows, top + SPAN), j + COLUMNS + as.below);
   if (j >= as.columns || top >= bottom || top + SPAN <= j - as.above) {
     return;
   }
   const bool hermitian = kind & HERMITIAN;
   Number of_x[COLUMNS];
   Number of_y[COLUMNS];
-  long starts[COLUMNS];
+  Index starts[COLUMNS];
   UNROLL for (int c = 0; c < COLUMNS; ++c) {
-    const long column = min(j + c, as.columns - 1);
+    const Index column = min(j + c, as.columns - 1);
     of_x[c] = scaled(conjugate_if(element(y, ys, column), hermitian), alpha);
     of_y[c] = (kind & RANK_TWO) ? conjugate_if(scaled(element(x, xs, column), alpha), hermitian)
                                 : (Number)0;
     starts[c] = column_start(as, column);
   }
   // The rows that all the columns hold, short of a diagonal.
-  const long whole_top = j + COLUMNS - as.above;
-  const long whole_bottom = j + COLUMNS <= as.columns ? min(as.rows, j + as.below) : 0;
+  const Index whole_top = j + COLUMNS - as.above;
+  const Index whole_bottom = j + COLUMNS <= as.columns ? min(as.rows, j + as.below) : 0;
   for (int r = 0; r < RUNS; ++r) {
-    const long i = top + r * LANES;
+    const Index i = top + r * LANES;
     if (i >= bottom) {
       break;
     }

@@ -6,12 +6,23 @@
 #include "kernels/blas/shapes.hpp"
 
 namespace clvet::blas {
+namespace {
 
-UpdateKernel update_kernel(Sequence& s, const char* name, bool is_aligned) {
-  const Shape shape = use_shape(s, Tunable::update);
+// A kernel of updates.cl, and how many numbers of a vector each of its work-items takes.
+struct UpdateKernel {
+  Kernel kernel;
+  std::size_t span;
+  std::size_t columns;
+};
+
+UpdateKernel update_kernel(Sequence& s, const char* name, const tuning::Extent& extent,
+                           bool is_aligned) {
+  const Shape shape = use_shape(s, Tunable::update, extent);
   return {s.kernel(Program::updates, name, shape.variant(is_aligned)), shape["RUNS"] * s.lanes(),
           shape["COLUMNS"]};
 }
+
+}  // namespace
 
 void enqueue(Sequence& s, const Update& u) {
   const bool changes_nothing = !u.x && u.beta == 1.0;
@@ -28,12 +39,14 @@ void enqueue(Sequence& s, const Update& u) {
                           std::ranges::all_of(u.members, [&](const Member& member) {
                             return are_aligned(member.offsets[0], member.offsets[1]);
                           });
-  const UpdateKernel update = update_kernel(s, "update", is_aligned);
   const cl_int terms = (u.x ? 1 : 0) | (u.y ? 2 : 0) | (u.beta != 0.0 ? 4 : 0);
   cl_mem members = u.members.empty() ? nullptr : s.upload(u.members);
-  s.launch(update.kernel, cl::divide_up(u.z.size, update.span) * u.batches, cl_ulong{u.z.size},
-           terms, u.alpha, x, y, u.beta, u.z, cl_ulong{u.batches}, u.x_distance, u.z_distance,
-           members);
+  s.fit([&] {
+    const UpdateKernel update = update_kernel(s, "update", {u.z.size, u.batches}, is_aligned);
+    s.launch(update.kernel, cl::divide_up(u.z.size, update.span) * u.batches, cl_ulong{u.z.size},
+             terms, u.alpha, x, y, u.beta, u.z, cl_ulong{u.batches}, u.x_distance, u.z_distance,
+             members);
+  });
 }
 
 namespace untyped {
@@ -59,16 +72,21 @@ void rotate(const Request& request, const Vector& x, const Vector& y, bool swaps
             Scalar rotation = 0, std::optional<Element> param = {}) {
   Sequence s(request);
   require_output(x.conjugate, "x");
-  const auto [xs, ys] = check_pair(s, x, y);
+  const Pair checked = check_pair(s, x, y);
+  const CheckedVector& xs = checked.first;
+  const CheckedVector& ys = checked.second;
   Buffer parameters;
   if (param) {
     require_real(s);
     parameters = s.check().elements(*param, "param", 5);
   }
   if (xs.size > 0) {
-    const UpdateKernel pair = update_kernel(s, "rotate_pair", s.is_aligned(xs) && s.is_aligned(ys));
-    s.launch(pair.kernel, cl::divide_up(xs.size, pair.span), cl_ulong{xs.size}, xs, ys, swaps,
-             rotation, parameters, cl_ulong{param ? param->offset : 0});
+    s.fit([&] {
+      const UpdateKernel pair =
+          update_kernel(s, "rotate_pair", xs.size, s.is_aligned(xs) && s.is_aligned(ys));
+      s.launch(pair.kernel, cl::divide_up(xs.size, pair.span), cl_ulong{xs.size}, xs, ys, swaps,
+               rotation, parameters, cl_ulong{param ? param->offset : 0});
+    });
   }
   s.finish();
 }
@@ -87,7 +105,7 @@ void set_up(Sequence& s, const char* kernel, const std::array<Place, count>& pla
   require_real(s);
   std::apply(
       [&](const auto&... place) {
-        s.launch(s.kernel(Program::rotations, kernel, {.group = 1}), 1, place...);
+        s.launch_fitted(Program::rotations, kernel, {.group = 1}, 1, place...);
       },
       places);
   s.finish();
@@ -105,13 +123,15 @@ void update_rank(Sequence& s, Scalar alpha, CheckedVector x, CheckedVector y, co
     alpha = std::conj(alpha);
   }
   if (alpha != 0.0 && x.size > 0 && y.size > 0) {
-    const UpdateKernel rank =
-        update_kernel(s, "update_rank",
-                      s.is_aligned(x) && (!is_rank_two || s.is_aligned(y)) && a.form.growth == 0 &&
-                          s.is_aligned(a.buffer, s.lanes(), {a.form.first, a.form.step}));
-    const cl_int kind = (is_rank_two ? 1 : 0) | (is_hermitian ? 2 : 0);
-    s.launch(rank.kernel, cl::divide_up(x.size, rank.span) * cl::divide_up(y.size, rank.columns),
-             kind, alpha, x, y, a);
+    s.fit([&] {
+      const UpdateKernel rank = update_kernel(
+          s, "update_rank", {x.size, y.size},
+          s.is_aligned(x) && (!is_rank_two || s.is_aligned(y)) && a.form.growth == 0 &&
+              s.is_aligned(a.buffer, s.lanes(), {a.form.first, a.form.step}));
+      const cl_int kind = (is_rank_two ? 1 : 0) | (is_hermitian ? 2 : 0);
+      s.launch(rank.kernel, cl::divide_up(x.size, rank.span) * cl::divide_up(y.size, rank.columns),
+               kind, alpha, x, y, a);
+    });
   }
   s.finish();
 }
@@ -194,7 +214,9 @@ void axpy_batched(const Request& request, const Vector& x, const Vector& y,
   }
   if (!all.empty()) {
     const auto [xs, ys] = check_pair(s, x, y, last.offset_x, last.offset_y);
-    enqueue(s, {.x = xs, .beta = 1, .z = ys, .batches = all.size(), .members = all});
+    for (const std::span<const Member> some : s.in_uploads(all)) {
+      enqueue(s, {.x = xs, .beta = 1, .z = ys, .batches = some.size(), .members = some});
+    }
   }
   s.finish();
 }

@@ -21,13 +21,4 @@ struct Update {
 
 void enqueue(Sequence& s, const Update& update);
 
-// A kernel of updates.cl, and how many numbers of a vector each of its work-items takes.
-struct UpdateKernel {
-  Kernel kernel;
-  std::size_t span;
-  std::size_t columns;
-};
-
-UpdateKernel update_kernel(Sequence& s, const char* name, bool is_aligned);
-
 }  // namespace clvet::blas

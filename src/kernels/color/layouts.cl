@@ -13,7 +13,7 @@ INLINE global uchar* target_at(Job job, uint x, uint y) {
 }
 
 // The two chroma planes follow the luma. Their rows are half as wide, so two share a row.
-INLINE ulong planar_offset(Job job, ulong step, Run run, bool is_v) {
+INLINE Offset planar_offset(Job job, Offset step, Run run, bool is_v) {
   const bool second = is_v != ((job.options & V_FIRST) != 0);
   const uint row = run.y / 2 + (second ? job.height / 2 : 0);
   return (job.height + row / 2) * step + row % 2 * (job.width / 2) + run.x / 2;

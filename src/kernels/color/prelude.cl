@@ -67,12 +67,19 @@ typedef struct {
   Values x, y, z, w;
 } Pixels;
 
+// Not every device has 64-bit integers.
+#if OFFSET_BITS == 64
+typedef ulong Offset;
+#else
+typedef uint Offset;
+#endif
+
 // Sizes are the picture's, which for 4:2:0 is the luma plane's.
 typedef struct {
   global const uchar* source;
-  ulong source_step;
+  Offset source_step;
   global uchar* target;
-  ulong target_step;
+  Offset target_step;
   uint width, height, options;
 } Job;
 

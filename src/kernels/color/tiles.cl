@@ -153,8 +153,8 @@ INLINE void convert_tile(Job job, uint left, uint top, uint last_width, local Ta
 #endif
 
 kernel __attribute__((reqd_work_group_size(GROUP_WIDTH, 1, 1))) void convert_color(
-    global const uchar* source, ulong source_offset, ulong source_step, global uchar* target,
-    ulong target_offset, ulong target_step, uint width, uint height, uint last_width,
+    global const uchar* source, Offset source_offset, Offset source_step, global uchar* target,
+    Offset target_offset, Offset target_step, uint width, uint height, uint last_width,
     uint options) {
 #ifdef KNOWN_OPTIONS
   options = KNOWN_OPTIONS;

@@ -31,6 +31,16 @@ Words permitted_choices(const tuning::Space& space) {
   return texts;
 }
 
+tuning::Stored stored_form(const Candidate& candidate) {
+  tuning::Stored stored = {candidate.kernel, tuning::parse_choice(candidate.choice).value(),
+                           candidate.version};
+  for (const std::string& text : candidate.sizes) {
+    const tuning::Sizes sizes = tuning::parse_sizes(text).value();
+    stored.sizes = stored.sizes.value_or(sizes).joined(sizes);
+  }
+  return stored;
+}
+
 }  // namespace
 
 OwnLibrary::~OwnLibrary() {
@@ -69,12 +79,15 @@ void OwnLibrary::try_out(const Candidate& candidate) {
 
 std::vector<TunableKernel> OwnLibrary::kernels_used(const CaseId& id, bool with_choices) {
   std::vector<TunableKernel> used;
-  for (const auto* entry : kernels_for(device_->queue())->tuning.take_used()) {
-    TunableKernel& kernel =
-        used.emplace_back(TunableKernel{entry->name, tuning::text_of(entry->choice)});
+  for (const tuning::Store::Use& use : kernels_for(device_->queue())->tuning.take_used()) {
+    TunableKernel& kernel = used.emplace_back(TunableKernel{
+        use.name, tuning::text_of(use.choice), tuning::text_of(use.sizes), use.space->version});
     if (with_choices) {
-      kernel.choices = permitted_choices(entry->space);
-      name_vetting(kernel, id, entry->space.users);
+      kernel.choices = permitted_choices(*use.space);
+      for (const tuning::Choice& choice : use.unvetted) {
+        add_unique(kernel.unvetted, tuning::text_of(choice));
+      }
+      name_vetting(kernel, id, use.space->users);
     }
   }
   return used;
@@ -83,12 +96,11 @@ std::vector<TunableKernel> OwnLibrary::kernels_used(const CaseId& id, bool with_
 std::string OwnLibrary::store(const Candidate& candidate) {
   const tuning::File& file = kernels_for(device_->queue())->tuning.file();
   try {
-    tuning::File::Choices choices = file.read();
+    const tuning::File::Choices choices = file.read();
     if (candidate.kernel.empty()) {
       file.require_writable();
     } else {
-      choices[candidate.kernel] = tuning::parse_choice(candidate.choice).value();
-      file.write(choices);
+      file.write(tuning::after_tuning(choices, stored_form(candidate)));
     }
   } catch (const tuning::DamagedFile& error) {
     throw UsageError(fmt::format("{}. Move it away to tune afresh", error.what()));
