@@ -17,4 +17,6 @@ endfunction()
 compat_library(clvet_clblast clblast clblast_cache.cpp clblast_call.cpp)
 set_target_properties(clvet_clblast PROPERTIES OUTPUT_NAME clblast SOVERSION 1)
 
-compat_library(clvet_cblas cblas cblas_call.cpp cblas_device.cpp cblas_host.cpp host_operand.cpp)
+compat_library(clvet_cblas cblas
+  cblas_call.cpp cblas_device.cpp cblas_fork.cpp cblas_host.cpp host_operand.cpp)
+target_link_libraries(clvet_cblas PRIVATE ${CMAKE_DL_LIBS})

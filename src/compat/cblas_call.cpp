@@ -71,13 +71,29 @@ Region region_of(Shape shape, const Call& call) {
   return {};
 }
 
+// The driver is asked first, since some give buffers beyond the limit that they report.
+cl::Memory upload_to(const CblasDevice& device, const HostOperand& operand) {
+  try {
+    return operand.upload(device.context.get());
+  } catch (const OpenclError&) {
+    if (operand.device_bytes() <= device.largest_buffer) {
+      throw;
+    }
+    throw std::runtime_error("an operand takes " + std::to_string(operand.device_bytes()) +
+                             " bytes, but the device's largest buffer is " +
+                             std::to_string(device.largest_buffer) +
+                             " (CL_DEVICE_MAX_MEM_ALLOC_SIZE). Split the call, or choose another "
+                             "device with CLVET_CBLAS_DEVICE");
+  }
+}
+
 void run_on_device(const char* routine, Type type, Call call,
                    std::span<const HostOperand> operands) {
   const CblasDevice& device = cblas_device();
   try {
     std::vector<cl::Memory> buffers;
     for (std::size_t i = 0; i < operands.size(); ++i) {
-      buffers.push_back(operands[i].upload(device.context.get()));
+      buffers.push_back(upload_to(device, operands[i]));
       call.operands[i] = {buffers[i].get(), 0,
                           static_cast<std::ptrdiff_t>(operands[i].region.pitch())};
     }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cl/query.hpp"
+#include "compat/cblas_fork.hpp"
 
 namespace clvet::compat {
 namespace {
@@ -108,12 +109,21 @@ CblasDevice open() {
                                          &device.id, nullptr, nullptr);
   auto queue = cl::create<cl::Queue>("clCreateCommandQueue", clCreateCommandQueue, context.get(),
                                      device.id, cl_command_queue_properties{0});
-  return {device.name, std::move(context), std::move(queue)};
+  return {device.name,
+          cl::query<cl_ulong>(clGetDeviceInfo, device.id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+          std::move(context), std::move(queue)};
 }
 
 }  // namespace
 
 const CblasDevice& cblas_device() {
+  if (has_inherited_driver()) {
+    throw std::runtime_error(
+        "this process was forked from one that had started OpenCL, whose drivers do not survive a "
+        "fork, and it has no other BLAS loaded. Fork before the first OpenCL or BLAS call, or run "
+        "the child with exec (in Python, multiprocessing's 'spawn' start method)");
+  }
+  note_use_of_opencl();
   // Never destroyed: by the time static destructors run, the driver may have shut down.
   static const auto* const device = new CblasDevice(open());
   return *device;

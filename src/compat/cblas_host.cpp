@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "compat/cblas_call.hpp"
+#include "compat/cblas_fork.hpp"
 
 namespace {
 
@@ -58,6 +59,11 @@ void cblas_xerbla(int position, const char* function, const char* format, ...) {
   va_start(values, format);
   std::vfprintf(stderr, format, values);
   va_end(values);
+  if (clvet::compat::has_inherited_driver()) {
+    // The driver's exit handlers might wait for threads that only the parent has.
+    std::fflush(stderr);
+    std::_Exit(255);
+  }
   std::exit(255);  // as Netlib's does
 }
 

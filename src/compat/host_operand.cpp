@@ -8,11 +8,6 @@
 namespace clvet::compat {
 namespace {
 
-std::size_t device_bytes(const HostOperand& operand) {
-  return std::max<std::size_t>(operand.region.lines, 1) * operand.region.pitch() *
-         operand.element_size;
-}
-
 bool is_empty(const Region& region) {
   return region.lines == 0 || region.length == 0;
 }
@@ -52,11 +47,15 @@ HostOperand HostOperand::line(std::size_t index) const {
           Region{1, region.length}};
 }
 
+std::size_t HostOperand::device_bytes() const {
+  return std::max<std::size_t>(region.lines, 1) * region.pitch() * element_size;
+}
+
 cl::Memory HostOperand::upload(cl_context context) const {
   const auto create = [&](void* contents) {
     const cl_mem_flags flags = contents != nullptr ? CL_MEM_COPY_HOST_PTR : CL_MEM_READ_WRITE;
-    return cl::create<cl::Memory>("clCreateBuffer", clCreateBuffer, context, flags,
-                                  device_bytes(*this), contents);
+    return cl::create<cl::Memory>("clCreateBuffer", clCreateBuffer, context, flags, device_bytes(),
+                                  contents);
   };
   if (role == Role::written || role == Role::ignored || is_empty(region)) {
     return create(nullptr);
@@ -64,7 +63,7 @@ cl::Memory HostOperand::upload(cl_context context) const {
   if (is_solid(*this)) {
     return create(address);
   }
-  std::vector<std::byte> gathered(device_bytes(*this));
+  std::vector<std::byte> gathered(device_bytes());
   for_each_line(*this, [&](const std::byte* host, std::size_t offset, std::size_t bytes) {
     std::memcpy(&gathered[offset], host, bytes);
   });
@@ -76,14 +75,14 @@ void HostOperand::download(cl_command_queue queue, cl_mem buffer) const {
     return;
   }
   const auto read_into = [&](void* target) {
-    cl::check(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, device_bytes(*this), target, 0,
-                                  nullptr, nullptr),
-              "clEnqueueReadBuffer");
+    cl::check(
+        clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, device_bytes(), target, 0, nullptr, nullptr),
+        "clEnqueueReadBuffer");
   };
   if (is_solid(*this)) {
     return read_into(address);
   }
-  std::vector<std::byte> gathered(device_bytes(*this));
+  std::vector<std::byte> gathered(device_bytes());
   read_into(gathered.data());
   for_each_line(*this, [&](std::byte* host, std::size_t offset, std::size_t bytes) {
     std::memcpy(host, &gathered[offset], bytes);

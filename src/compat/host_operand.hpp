@@ -37,6 +37,7 @@ struct HostOperand {
   // Line `index` alone.
   HostOperand line(std::size_t index) const;
 
+  std::size_t device_bytes() const;
   cl::Memory upload(cl_context context) const;
   // Waits for the queue's work, if this is an output.
   void download(cl_command_queue queue, cl_mem buffer) const;
