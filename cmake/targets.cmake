@@ -16,11 +16,16 @@ function(clvet_library name)
 endfunction()
 
 # clvet_embed(TARGET FILE...)
-# Lets TARGET include each FILE as "FILE.inc", a string literal of its text.
+# Lets TARGET include each FILE as "FILE.inc", a string literal of its text. A kernel's begins with
+# a #line, so that a compiler's log and a simulator's reports name its file.
 function(clvet_embed target)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/embedded)
   foreach(file IN LISTS ARGN)
     file(READ ${file} text)
+    if(file MATCHES "\\.cl$")
+      file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+      string(PREPEND text "#line 1 \"${name}\"\n")
+    endif()
     file(CONFIGURE OUTPUT ${folder}/${file}.inc CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   endforeach()

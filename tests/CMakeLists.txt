@@ -18,6 +18,8 @@ target_include_directories(planting_layer PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_compile_definitions(planting_layer PRIVATE CL_TARGET_OPENCL_VERSION=300)
 clvet_private_runtime(planting_layer)
 add_subdirectory(fakes)
+add_subdirectory(poser)
+add_subdirectory(kernels/threads)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 # Nothing here calls fuzzer.cpp, but this way every build compiles it and clang-tidy has its flags.
@@ -36,7 +38,8 @@ foreach(source IN LISTS test_sources)
   string(MAKE_C_IDENTIFIER ${folder} group)
   set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
 endforeach()
-add_dependencies(clvet_tests clvet clvet_cblas clvet_clblast planting_layer)
+add_dependencies(clvet_tests clvet clvet_cblas clvet_clblast planting_layer posing_layer
+  thread_tests)
 
 # A report ends its process by SIGABRT, since status 1 could pass for a finding. The drivers leak,
 # crash and overrun, and other people's programs load our libraries: none of that is our fault.

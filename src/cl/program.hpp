@@ -24,7 +24,9 @@ class KernelCache {
  public:
   KernelCache(cl_context context, cl_device_id device) : context_(context), device_(device) {}
 
-  cl_program program(std::string_view source, const std::string& options);
+  // `build` makes the program in its own way. `source` and `options` then only name it.
+  cl_program program(std::string_view source, const std::string& options,
+                     const std::function<Program()>& build = {});
   cl_kernel kernel(std::string_view source, const std::string& options, const std::string& name);
 
  private:

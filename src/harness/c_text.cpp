@@ -3,13 +3,13 @@
 #include <utility>
 
 #include "numeric/bytes.hpp"
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {
 
 constexpr std::string_view program_template =
 #include "reproducer.c.in.inc"
-#include "text/format.hpp"
     ;
 
 constexpr std::size_t line_width = 96;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "runner/channel.hpp"
+#include "runner/deadline.hpp"
 #include "runner/examiner.hpp"
 #include "runner/search.hpp"
 #include "text/format.hpp"

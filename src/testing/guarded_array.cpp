@@ -46,6 +46,10 @@ std::size_t guard_size(std::size_t size) {
   return unit * std::clamp<std::size_t>(cl::divide_up(size, unit), 1, most_units);
 }
 
+std::size_t guard_size(const Device& device, std::size_t size) {
+  return device.is_simulator() ? 0 : guard_size(size);
+}
+
 cl_image_desc describe_image(cl_mem_object_type type, const Extents& extents) {
   const auto [width, height, depth] = region_of(extents);
   const bool is_array = type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
@@ -64,13 +68,13 @@ std::array<std::size_t, 3> region_of(const Extents& extents) {
 
 GuardedArray::GuardedArray(cl_command_queue queue, const std::string& name, const ElementType& type,
                            const Extents& extents, const Array* contents, Prefill prefill,
-                           const std::optional<ImageForm>& image)
+                           std::size_t guard, const std::optional<ImageForm>& image)
     : queue_(queue),
       type_(type),
       extents_(extents),
       image_(image),
       size_(product(extents) * type.stored_size()),
-      guard_(image ? 0 : guard_size(size_)),
+      guard_(image ? 0 : guard),
       operand_(name, Role::in_out, shape_of(type, size_, guard_), nullptr,
                prefill_pattern(name, type, prefill).bytes) {
   if (contents != nullptr) {
@@ -86,11 +90,13 @@ GuardedArray::GuardedArray(cl_command_queue queue, const std::string& name, cons
   } else {
     whole_ = cl::create<cl::Memory>("clCreateBuffer", clCreateBuffer, context, flags,
                                     size_ + 2 * guard_, nullptr);
+  }
+  if (guard_ > 0) {
     const cl_buffer_region region = {guard_, size_};
     part_ = cl::create<cl::Memory>("clCreateSubBuffer", clCreateSubBuffer, whole_.get(), flags,
                                    cl_buffer_create_type{CL_BUFFER_CREATE_TYPE_REGION}, &region);
   }
-  memory_ = image ? whole_.get() : part_.get();
+  memory_ = guard_ > 0 ? part_.get() : whole_.get();
 }
 
 void GuardedArray::upload() {

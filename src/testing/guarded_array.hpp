@@ -14,6 +14,9 @@ Array prefill_pattern(const std::string& name, const ElementType& type, Prefill 
 
 // The bytes of each guard zone of a buffer of `size` bytes.
 std::size_t guard_size(std::size_t size);
+// None on a simulator, which checks each access itself and would take a guard zone for the
+// buffer's.
+std::size_t guard_size(const Device& device, std::size_t size);
 
 struct ImageForm {
   cl_mem_object_type type;
@@ -21,12 +24,12 @@ struct ImageForm {
 };
 
 // An array on a device, for a kernel that takes no offset: a sub-buffer between two guard zones, or
-// an image, which can have none.
+// a buffer or an image with none.
 class GuardedArray {
  public:
-  // Without `contents` it holds the prefill.
+  // Without `contents` it holds the prefill. `guard` is the bytes of each guard zone.
   GuardedArray(cl_command_queue queue, const std::string& name, const ElementType& type,
-               const Extents& extents, const Array* contents, Prefill prefill,
+               const Extents& extents, const Array* contents, Prefill prefill, std::size_t guard,
                const std::optional<ImageForm>& image = {});
 
   const cl_mem& memory() const { return memory_; }

@@ -79,9 +79,10 @@ Buffer::Buffer(cl_command_queue queue, const std::string& name, Scalar type, std
   cl::Queue owned(queue);
   // There is one launch to go by. NaN around what is read spoils any result that uses it, and
   // numbers around what is written show a stray NaN too.
-  GuardedArray array(queue, name, ElementType::of(type).value(), {count},
-                     contents ? &*contents : nullptr,
-                     is_input ? Prefill::not_a_number : Prefill::negative);
+  const ElementType element = ElementType::of(type).value();
+  GuardedArray array(queue, name, element, {count}, contents ? &*contents : nullptr,
+                     is_input ? Prefill::not_a_number : Prefill::negative,
+                     guard_size(count * element.stored_size()));
   state_ = std::make_unique<State>(
       State{std::move(owned), name, type, count, is_input, !contents, std::move(array)});
   reset();

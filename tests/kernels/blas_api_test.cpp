@@ -267,9 +267,8 @@ TEST_F(BlasApi, EveryKernelNamesTheRoutinesThatLaunchIt) {
       call.alpha = alpha;
       classic::find_routine(routine.name)({queue, Type::f32}, call);
     }
-    for (const auto* kernel : kernels_for(queue)->tuning.take_used()) {
-      EXPECT_THAT(split(kernel->space.users, ','), ::testing::Contains(routine.name))
-          << kernel->name;
+    for (const auto& use : kernels_for(queue)->tuning.take_used()) {
+      EXPECT_THAT(split(use.space->users, ','), ::testing::Contains(routine.name)) << use.name;
       ++uses;
     }
   }

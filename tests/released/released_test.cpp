@@ -124,8 +124,9 @@ TEST_F(Version010, ATuningFileIsFoundAndItsChoiceIsBuilt) {
   setenv("CLVET_TUNING_DIR", scratch().c_str(), 1);
   const Line then = as_written("bench.jsonl").header;
   const tuning::File original(then["device/name"], then["device/driver_version"]);
-  EXPECT_EQ(tuning::text_of(original.read().at("blas/reduce/f32/cpu")),
-            "COLUMNS=1 GROUP=1 LOAD=8 RUNS=2");
+  const tuning::Stored stored = original.read().at(0);
+  EXPECT_EQ(stored.kernel, "blas/reduce/f32/cpu");
+  EXPECT_EQ(tuning::text_of(stored.choice), "COLUMNS=1 GROUP=1 LOAD=8 RUNS=2");
 
   // The same file, for the device that we have.
   const Line now = clvet("check image/info/query=sampler_context").header;

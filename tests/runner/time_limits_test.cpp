@@ -87,7 +87,8 @@ TEST(SlowBuild, IsNotCalledAHangInOurCodeOrInALibrarys) {
 }
 
 TEST(ManyHangs, CostAFewTimeOutsAndLeaveARecordForEachCase) {
-  const std::string cases = "image/read/dim=2d/builtin=float/sampler=argument/order=rgba/coord=normalized";
+  const std::string cases =
+      "image/read/dim=2d/builtin=float/sampler=argument/order=rgba/coord=normalized";
   ASSERT_EQ(clvet("check " + repeat_case).status, 0);
   const Outcome run = clvet("check " + cases + " --timeout 2", plant("hang_always"));
   EXPECT_EQ(run.status, 1);

@@ -5,10 +5,11 @@
 
 namespace clvet::testing {
 
-// Its reports are in the standard error.
 Outcome check_under_oclgrind(const std::string& selectors, const Variables& defect = {});
 // All `count` cases pass, and it reports nothing.
 void expect_clean_under_oclgrind(const std::string& selectors, std::size_t count);
+// The run has a finding that matches the regular expression.
+void expect_report(const Outcome& run, const std::string& pattern);
 
 void expect_all_pass(const Outcome& run, std::size_t count);
 

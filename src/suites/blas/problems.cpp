@@ -120,6 +120,12 @@ class Author {
     return combinations(stem, variant_axes(routine_, type_.is_complex));
   }
 
+  // A simulator checks each access itself, and a tail would hide a stray read from it.
+  std::vector<Placement> plain_placements() const {
+    const Placement placement = context_.device.is_simulator() ? Placement{.tail = 0} : Placement{};
+    return {routine_.operands.size(), placement};
+  }
+
   Problem with_numbers(Scalars scalars, bool integers) {
     const auto draw = [&](std::vector<Number>& values, Parameter real, Parameter listed) {
       const Type& type = routine_.has(real) ? type_.real() : type_;
@@ -136,8 +142,7 @@ class Author {
       const double size = std::min(std::abs(alpha.real()), 2.0);
       alpha = type_.round({std::copysign(size, alpha.real()), std::copysign(size, alpha.imag())});
     }
-    return {&routine_, &type_, inputs_, scalars, std::vector<Placement>(routine_.operands.size()),
-            integers};
+    return {&routine_, &type_, inputs_, scalars, plain_placements(), integers};
   }
 
   Problem at_size(const CaseId& variant, const Size& size, bool integers) {

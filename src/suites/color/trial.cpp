@@ -220,9 +220,10 @@ class ConversionTrial : public OperandTrial {
     const Picture picture = {format,          problem_.depth,
                              channels,        geometry.width,
                              geometry.height, cl::divide_up(placement.row_gap, unit) * unit};
+    // A guard zone would hide a stray read from a simulator.
+    const std::size_t guard = memory_ != nullptr && memory_->is_simulator() ? 0 : geometry.tail;
     // OpenCV wraps only a buffer that holds whole rows, the last one's gap included.
-    const std::size_t tail =
-        std::max(geometry.tail, converter_.takes_any_alignment() ? 0 : picture.gap);
+    const std::size_t tail = std::max(guard, converter_.takes_any_alignment() ? 0 : picture.gap);
     const Shape shape = {.offset = cl::divide_up(placement.offset, unit) * unit,
                          .extents = {picture.row_bytes(), picture.rows(), 1},
                          .strides = {1, picture.step(), 0},

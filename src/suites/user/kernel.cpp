@@ -58,24 +58,17 @@ Failure failure_of(const OpenclError& error, const Call& call) {
 // It is built once for each set of options.
 cl_program program_of(Device& device, const TestFile& file, const Call& call) {
   const Sources& sources = call.written->sources;
-  const std::string& key = sources.files.front().text;
-  try {
-    device.kernels().kernel(key, call.options, call.kernel, [&] {
-      const BuildOptions options = BuildOptions::parse(call.options);
-      try {
-        return build_sources(device, sources, locate_folders(file, options),
-                             std::string(trim(options.rest + " -cl-kernel-arg-info")));
-      } catch (const OpenclError& error) {
-        throw BuildError(failure_of(error, call));
-      }
-    });
-  } catch (const OpenclError& error) {
-    // The program is built then, and the caller can name the kernels that it has.
-    if (error.code() != CL_INVALID_KERNEL_NAME) {
-      throw;
+  // Two test files may have one text, and include different files.
+  const std::string name = fmt::format("{} {}", file.path, sources.files.front().path);
+  return device.kernels().program(name, call.options, [&] {
+    const BuildOptions options = BuildOptions::parse(call.options);
+    try {
+      return build_sources(device, sources, locate_folders(file, options),
+                           std::string(trim(options.rest + " -cl-kernel-arg-info")));
+    } catch (const OpenclError& error) {
+      throw BuildError(failure_of(error, call));
     }
-  }
-  return device.kernels().program(key, call.options);
+  });
 }
 
 // One of a kernel's arguments, as the compiler saw it.
@@ -207,7 +200,7 @@ void require_room(const Device& device, const Problem& problem) {
       require_image(device, slot);
     }
     if (is_memory(slot.kind())) {
-      const std::size_t size = slot.size() + (slot.image ? 0 : 2 * guard_size(slot.size()));
+      const std::size_t size = slot.size() + (slot.image ? 0 : 2 * guard_size(device, slot.size()));
       device.require_allocation(size);
       total += static_cast<double>(size);
     }

@@ -8,7 +8,8 @@ Launch::Launch(Device& device, const Run& run, const Contents& contents)
     const Slot& slot = run.problem->slots[index];
     if (is_memory(slot.kind())) {
       arrays_.try_emplace(index, device.queue(), slot.name(), slot.type, slot.extents,
-                          contents[index] ? &*contents[index] : nullptr, run.prefill, slot.image);
+                          contents[index] ? &*contents[index] : nullptr, run.prefill,
+                          guard_size(device, slot.size()), slot.image);
     }
   }
 }

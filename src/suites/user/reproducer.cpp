@@ -4,6 +4,7 @@
 
 #include "harness/c_text.hpp"
 #include "suites/user/source_tree.hpp"
+#include "text/format.hpp"
 
 namespace clvet::user_suite {
 namespace {
@@ -12,7 +13,6 @@ using Form = Breach::Form;
 
 constexpr std::string_view definitions =
 #include "guarded.c.in.inc"
-#include "text/format.hpp"
     ;
 
 constexpr std::size_t most_embedded_mebibytes = 16;
@@ -124,7 +124,7 @@ class Transcript {
         c_values(slot.type, "prefill_" + own,
                  prefill_pattern(slot.name(), slot.type, run_.prefill).bytes) +
         fmt::format("Guarded {0} = guarded({1}, {2}, prefill_{0}, sizeof prefill_{0}, {3});\n", own,
-                    slot.size(), slot.image ? 0 : guard_size(slot.size()),
+                    slot.size(), slot.image ? 0 : guard_size(session_.context.device, slot.size()),
                     session_.contents[index] ? "contents_" + slot.name() : "NULL");
     if (const auto& image = slot.image) {
       const auto [x, y, z] = region_of(slot.extents);

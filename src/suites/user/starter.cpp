@@ -6,6 +6,7 @@
 #include "suites/user/includes.hpp"
 #include "suites/user/source.hpp"
 #include "testing/array.hpp"
+#include "text/format.hpp"
 #include "text/usage_error.hpp"
 #include "text/utf8.hpp"
 
@@ -14,7 +15,6 @@ namespace {
 
 constexpr std::string_view form =
 #include "starter.toml.in.inc"
-#include "text/format.hpp"
     ;
 
 constexpr std::uint64_t guessed_macro = 16;

@@ -186,7 +186,7 @@ class Threads : public ::testing::Test {
     BuildGate gate;
     {
       std::vector<std::jthread> threads;
-      for (const std::uint8_t seed : {1, 2, 3}) {
+      for (std::uint8_t seed = 1; seed <= 3; ++seed) {
         threads.emplace_back([&, seed] { call(client, queue, seed); });
       }
       EXPECT_TRUE(gate.sees_builds(1));

@@ -80,10 +80,10 @@ TEST(OwnBlas, OclgrindSeesNoInvalidAccessOrRace) {
 
 TEST(OwnBlas, OclgrindSeesAPlantedOverreadAndRace) {
   const std::string id = "blas/dot/type=f32/inputs=minimal --largest 7";
-  EXPECT_THAT(check_under_oclgrind(id, plant_edit("0, lane_of(end, at)", "0, LANES")).err,
-              HasSubstr("Invalid read"));
-  EXPECT_THAT(check_under_oclgrind(id, plant_edit("barrier(CLK_LOCAL_MEM_FENCE);", "")).err,
-              HasSubstr("data race"));
+  expect_report(check_under_oclgrind(id, plant_edit("0, lane_of(end, at)", "0, LANES")),
+                "Invalid read.*blas/[a-z]+.cl:[0-9]+");
+  expect_report(check_under_oclgrind(id, plant_edit("barrier(CLK_LOCAL_MEM_FENCE);", "")),
+                "data race.*blas/reductions.cl:[0-9]+");
 }
 
 TEST(OwnBlas, AReproducerFailsWhereTheDefectIs) {

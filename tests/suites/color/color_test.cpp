@@ -45,10 +45,8 @@ TEST(Color, OclgrindSeesAPlantedOverreadAndRace) {
   const std::string id = "color/bgr2rgb/depth=8u/bound=exact";
   const std::string guard = "(4 * i + byte) / SOURCE_WORDS < run.count";
   const std::string barrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)";
-  EXPECT_THAT(check_under_oclgrind(id, plant_edit(guard, "true")).err,
-              ::testing::HasSubstr("Invalid read"));
-  EXPECT_THAT(check_under_oclgrind(id, plant_edit(barrier, "")).err,
-              ::testing::HasSubstr("data race"));
+  expect_report(check_under_oclgrind(id, plant_edit(guard, "true")), "Invalid read.*color/.*cl:");
+  expect_report(check_under_oclgrind(id, plant_edit(barrier, "")), "data race.*color/.*cl:");
 }
 
 TEST(Color, AnAliasSelectsTheSameCases) {
