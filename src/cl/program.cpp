@@ -11,9 +11,13 @@ Program built(Program program, cl_device_id device, const std::string& options) 
   const cl_int status =
       clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr);
   if (status != CL_SUCCESS) {
+    // A build that was refused before it began may have no log to ask for.
+    const bool has_log = clGetProgramBuildInfo(program.get(), device, CL_PROGRAM_BUILD_LOG, 0,
+                                               nullptr, nullptr) == CL_SUCCESS;
     throw OpenclError(
         status, "clBuildProgram",
-        query_text(clGetProgramBuildInfo, program.get(), device, CL_PROGRAM_BUILD_LOG));
+        has_log ? query_text(clGetProgramBuildInfo, program.get(), device, CL_PROGRAM_BUILD_LOG)
+                : "");
   }
   return program;
 }

@@ -72,12 +72,6 @@ std::string Block::element(std::size_t byte) const {
 }
 
 Script::~Script() {
-  // A user event that the script never came to set would keep the queue from finishing.
-  for (const Object& object : objects_) {
-    if (is_cut_short_ && object.type == "cl_event" && object.owned && object.handle != nullptr) {
-      clSetUserEventStatus(static_cast<cl_event>(object.handle), CL_COMPLETE);
-    }
-  }
   // After a failed call, work that uses the blocks may still be queued.
   if (!objects_.empty()) {
     clFinish(device_.queue());
@@ -257,9 +251,17 @@ void Script::run_steps(const std::vector<Step>& steps) {
 }
 
 void Script::run() {
-  is_cut_short_ = true;
-  run_steps(steps_);
-  is_cut_short_ = false;
+  try {
+    run_steps(steps_);
+  } catch (const OpenclError&) {
+    // A user event that the script never came to set would keep the queue from finishing.
+    for (const Object& object : objects_) {
+      if (object.type == "cl_event" && object.owned && object.handle != nullptr) {
+        clSetUserEventStatus(static_cast<cl_event>(object.handle), CL_COMPLETE);
+      }
+    }
+    throw;
+  }
 }
 
 Reproducer Script::as_c(bool one_kernel) const {

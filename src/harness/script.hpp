@@ -163,7 +163,6 @@ class Script {
   std::vector<Source> sources_;
   std::map<std::string, int> name_counts_;
   Block* tolerated_ = nullptr;
-  bool is_cut_short_ = false;
 };
 
 }  // namespace clvet

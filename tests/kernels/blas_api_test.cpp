@@ -9,7 +9,7 @@
 #include "kernels/device_kernels.hpp"
 #include "numeric/random.hpp"
 #include "suites/blas/routine.hpp"
-#include "support/drivers.hpp"
+#include "support/posing.hpp"
 
 namespace clvet::testing {
 namespace {
@@ -201,32 +201,34 @@ TEST_F(BlasApi, GivesTheSameBitsFromSeveralThreadsQueuesAndContexts) {
 }
 
 TEST_F(BlasApi, ReusesScratchMemoryAndLetsGoOfAllAfterAFailedAllocation) {
-  constexpr std::size_t side = 4096;
-  const Vector<float> x = {floats(std::vector<float>(side * side, 1)), side * side};
-  const Element<float> result = {floats(std::vector<float>(side * side))};
-  const cl_uint at_first = context_references();
-  asum(queue, x, result);
-  EXPECT_THAT(contents(result.buffer, 1), ElementsAre(side * side));
-  const cl_uint after_one = context_references();
-  for (int i = 0; i < 20; ++i) {
+  on_posed_device(plant("no_memory_beyond_64_mib"), [&](Device& /*other*/) {
+    constexpr std::size_t side = 4096;
+    const Vector<float> x = {floats(std::vector<float>(side * side, 1)), side * side};
+    const Element<float> result = {floats(std::vector<float>(side * side))};
+    const cl_uint at_first = context_references();
     asum(queue, x, result);
-  }
-  // Its patches would take 64 TiB.
-  const Slide slide = {side, 1023, 511};
-  EXPECT_THROW(
-      convgemm(queue, {1, slide, slide}, 1, 1, Element<float>{x.buffer}, {x.buffer}, result),
-      OpenclError);
-  // A driver may let go of a finished command a little later.
-  const auto settled_references = [&](cl_uint most) {
-    device.finish();
-    for (int i = 0; i < 500 && context_references() > most; ++i) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    EXPECT_THAT(contents(result.buffer, 1), ElementsAre(side * side));
+    const cl_uint after_one = context_references();
+    for (int i = 0; i < 20; ++i) {
+      asum(queue, x, result);
     }
-    return context_references();
-  };
-  EXPECT_LE(settled_references(after_one), after_one);
-  release_kernels(device.context());
-  EXPECT_LE(settled_references(at_first), at_first);
+    // Even a piece of its patches takes more than the device will give.
+    const Slide slide = {side, 1023, 511};
+    EXPECT_THROW(
+        convgemm(queue, {1, slide, slide}, 1, 1, Element<float>{x.buffer}, {x.buffer}, result),
+        OpenclError);
+    // A driver may let go of a finished command a little later.
+    const auto settled_references = [&](cl_uint most) {
+      device.finish();
+      for (int i = 0; i < 500 && context_references() > most; ++i) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+      }
+      return context_references();
+    };
+    EXPECT_LE(settled_references(after_one), after_one);
+    release_kernels(device.context());
+    EXPECT_LE(settled_references(at_first), at_first);
+  });
 }
 
 TEST_F(BlasApi, APathThatDoesNotBuildGivesWayToThePortableOne) {

@@ -11,8 +11,7 @@ using ::testing::HasSubstr;
 
 TEST(Paths, TheSummaryAndTheResultsNameTheOneThatRanAfterAFallBack) {
   const Outcome run =
-      clvet("check blas/gemm/type=f32/inputs=minimal/layout=col/trans=nn --largest 7",
-            {{"CLVET_BLAS_PATH", "ampere"}});
+      clvet("check blas/gemm/type=f32/inputs=minimal --largest 7", {{"CLVET_BLAS_PATH", "ampere"}});
   EXPECT_EQ(run.status, 0) << run.text();
   EXPECT_EQ(run.record("blas/")["path"], "gpu");
   EXPECT_THAT(run.out, HasSubstr("the ampere path did not build, so the gpu path runs"));

@@ -32,15 +32,15 @@ struct TunableSource {
 
 TEST(KernelVersions, WereConsideredAtTheLastEditOfEachTunableKernel) {
   const std::vector<TunableSource> sources = {
-      {"blas", {"prelude", "updates"}, "D0"},
-      {"blas", {"prelude", "reductions"}, "D1"},
-      {"blas", {"prelude", "products"}, "D2"},
-      {"blas", {"prelude", "gemm", "gemm_cpu"}, "D3"},
-      {"blas", {"prelude", "gemm", "gemm_gates", "gemm_gpu", "gemm_slices"}, "D4"},
-      {"blas", {"prelude", "gemm", "gemm_gates", "gemm_half"}, "D5"},
+      {"blas", {"prelude", "updates"}, "3a55ff6f"},
+      {"blas", {"prelude", "reductions"}, "af135396"},
+      {"blas", {"prelude", "products"}, "e561bbb6"},
+      {"blas", {"prelude", "gemm", "gemm_cpu"}, "bf20dd08"},
+      {"blas", {"prelude", "gemm", "gemm_gates", "gemm_gpu", "gemm_slices"}, "16ceafd4"},
+      {"blas", {"prelude", "gemm", "gemm_gates", "gemm_half"}, "b8a30270"},
       {"color",
        {"prelude", "runs_cpu", "runs_gpu", "layouts", "linear", "hue", "cie", "tiles"},
-       "D6"},
+       "6eb5f251"},
   };
   for (const auto& [folder, files, digest] : sources) {
     EXPECT_EQ(digest_of(folder, files), digest)

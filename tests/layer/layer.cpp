@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <string>
 
 namespace planted {
@@ -29,6 +30,7 @@ cl_program create_edited_program(cl_context context, cl_uint count, const char**
   for (std::size_t at = 0; !find.empty() && (at = source.find(find, at)) != std::string::npos;
        at += put.size()) {
     source.replace(at, find.size(), put);
+    const std::ofstream marker(variable("CLVET_PLANT_FOUND"));
   }
   source.insert(0, variable("CLVET_PLANT_PREAMBLE") + "\n");
   const char* text = source.c_str();

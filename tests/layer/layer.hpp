@@ -3,6 +3,7 @@
 //   CLVET_PLANT=NAME                     a defect from the tables below
 //   CLVET_PLANT_PREAMBLE=TEXT            TEXT goes before every program's source
 //   CLVET_PLANT_FIND, CLVET_PLANT_PUT    one text replaces another in every program's source
+//   CLVET_PLANT_FOUND=FILE               is created if a program has that text
 //   CLVET_PLANT_GPU=1                    the device claims to be a GPU
 #pragma once
 

@@ -145,6 +145,14 @@ void crash_while_listing(cl_icd_dispatch& calls) {
   };
 }
 
+void refuse_large_buffers(cl_icd_dispatch& calls) {
+  calls.clCreateBuffer = [](cl_context context, cl_mem_flags flags, std::size_t size, void* host,
+                            cl_int* status) {
+    *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    return size > 64 << 20 ? nullptr : driver().clCreateBuffer(context, flags, size, host, status);
+  };
+}
+
 }  // namespace
 
 Defects process_defects() {
@@ -164,6 +172,7 @@ Defects process_defects() {
       {"inherited_crash", before_launch<crash_after_damage>},
       {"inherited_failure", before_launch<refuse_from_repeat_on>},
       {"lost_device", lose_device},
+      {"no_memory_beyond_64_mib", refuse_large_buffers},
       {"compiler_abort", abort_in_compiler},
       {"crash_while_listing", crash_while_listing},
   };

@@ -118,7 +118,7 @@ TEST(Findings, KeepEachPromiseOfATestFileApart) {
                     failing("user/k/n=1/check=bounds", patterns::stray_write),
                     failing("user/k/n=1/check=written", patterns::not_written)}),
       ElementsAre(HasSubstr("2 cases: `user/k` with `check=values` gives wrong values"),
-                  HasSubstr("makes a write outside"), HasSubstr("leaves output not written")));
+                  HasSubstr("leaves output not written"), HasSubstr("makes a write outside")));
 }
 
 TEST(Findings, ShowOneStrayWriteAmongManyWrongValues) {

@@ -120,9 +120,8 @@ TEST_F(Tuning, AnEntryForAnotherVersionOfItsKernelIsKeptAndUnusedUntilItIsVetted
   EXPECT_FALSE(uses_load_4("1000"));
   EXPECT_THAT(clvet(check_dot, in_scratch()).out,
               HasSubstr("vetted with another version of the kernel"));
-  const Outcome run = clvet(
-      tune_dot,
-      plant_in_dot("for (volatile int i = 0; RUNS != 1 && n == 1000 && i < 9000000; ++i) {}"));
+  const Outcome run = clvet(tune_dot, plant_in_dot("for (volatile int i = 0; (RUNS != 1 || LOAD != "
+                                                   "4) && n == 1000 && i < 9000000; ++i) {}"));
   EXPECT_THAT(run.out, ContainsRegex("stored .*LOAD=4 RUNS=1")) << run.err;
   EXPECT_TRUE(uses_load_4("1000"));
   ASSERT_THAT(file.read(), ::testing::SizeIs(2));

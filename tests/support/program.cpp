@@ -46,6 +46,35 @@ Variables with_runtime(Variables variables) {
   return variables;
 }
 
+// Fails a test whose planted edit matched no program, since it has then tested nothing.
+class PlantedEdits : public ::testing::EmptyTestEventListener {
+ public:
+  static PlantedEdits& instance() {
+    static PlantedEdits* const edits = [] {
+      auto* listener = new PlantedEdits;  // GoogleTest deletes it
+      ::testing::UnitTest::GetInstance()->listeners().Append(listener);
+      return listener;
+    }();
+    return *edits;
+  }
+
+  // The file that the layer is to create when it finds the text.
+  std::string add(const std::string& text) {
+    const std::string name = ".found-" + std::to_string(std::hash<std::string>()(text));
+    return markers_[text] = scratch() / name;
+  }
+
+  void OnTestEnd(const ::testing::TestInfo& test) override {
+    for (const auto& [text, marker] : std::exchange(markers_, {})) {
+      EXPECT_TRUE(std::filesystem::remove(marker) || test.result()->Skipped())
+          << "no program had the text of the planted edit: " << text;
+    }
+  }
+
+ private:
+  std::map<std::string, std::string> markers_;
+};
+
 }  // namespace
 
 std::string Line::operator[](const std::string& key) const {
@@ -114,8 +143,15 @@ Outcome shell(const std::string& command, const Variables& variables) {
   for (const auto& [name, value] : driver("pocl-3").variables + variables) {
     script += "export " + name + "=" + shell_quote(value) + "; ";
   }
+  if (const auto edit = variables.find("CLVET_PLANT_FIND"); edit != variables.end()) {
+    script +=
+        "export CLVET_PLANT_FOUND=" + shell_quote(PlantedEdits::instance().add(edit->second)) +
+        "; ";
+  }
   script += "cd " + shell_quote(scratch().string()) + "; (" + command + "\n) >stdout 2>stderr";
-  const int status = std::system(script.c_str());
+  // Debian's sh lacks $'...', with which control characters are quoted.
+  const std::string path = write_file(".script", script);
+  const int status = std::system(("bash " + shell_quote(path)).c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(scratch() / "stdout"),
           read_file(scratch() / "stderr")};
 }

@@ -39,12 +39,12 @@ INSTANTIATE_TEST_SUITE_P(
         Mistake{"ReadPastTheEnd", "if (i == n) unused = in[i];", "Invalid read"},
         Mistake{"ReadBeforeTheStart", "if (i < n) unused = in[i - 1];", "Invalid read"},
         Mistake{"WritePastTheEnd", "if (i == n) out[i] = 1;", "Invalid write"},
-        Mistake{"LocalOverrun", "shared[i + 1] = i; unused = shared[i + 1];", "Invalid"}),
+        Mistake{"LocalOverrun", "((volatile local float*)shared)[i + 1] = i;", "Invalid"}),
     [](const auto& row) { return row.param.name; });
 
 TEST(Simulator, ASoundKernelPasses) {
   write_doubler("shared[i] = i; barrier(CLK_LOCAL_MEM_FENCE); unused = shared[15 - i];");
-  expect_clean_under_oclgrind("t.toml", 7);
+  expect_clean_under_oclgrind("t.toml", 6);
 }
 
 TEST(Simulator, AReportCountsInOneProcessToo) {

@@ -73,13 +73,14 @@ TEST(TestFile, AMistakeGivesItsLineItsCauseAndTheNearestName) {
 }
 
 TEST(TestFile, ThatDoesNotFitItsKernelIsRefusedAndTheOldResultsStay) {
-  write_file("old.jsonl", "kept");
+  const std::string old = read_file(source_file("tests/released/0.1.0/bench.jsonl"));
+  write_file("old.jsonl", old);
   expect_refusals("check t.toml --results old.jsonl",
                   {{"'twice'", "'twise'", ":2:", "nearest valid names: twice"},
                    {"n = { scalar = 'int' }", "", ":2:", "takes 3 arguments (in, out, n)"},
                    {"scalar = 'int'", "scalar = 'float'", ":9:", "whose argument n is int"},
                    {"input = 'float'", "input = 'int'", ":7:", "whose argument in is float*"}});
-  EXPECT_EQ(read_file(scratch() / "old.jsonl"), "kept");
+  EXPECT_EQ(read_file(scratch() / "old.jsonl"), old);
   expect_refusals("check t.toml/check=values",
                   {{"in[i]", "in[i + 1]", ":8:", "for i = 12, in[13] is not among its 13"}});
 }
