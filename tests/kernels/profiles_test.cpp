@@ -76,7 +76,7 @@ class ReleaseGemmTiles : public ::testing::TestWithParam<TileSample> {};
 TEST_P(ReleaseGemmTiles, OfAllThreeSizesAreRight) {
   const Words launches = expect_posed_passes(
       "blas/gemm/type=" + std::string(GetParam().type) + "/inputs=exact/layout=col/trans=nn",
-      on_quickest_driver(pose(GetParam().profile, "units=2")));
+      on_quickest_driver(pose(GetParam().profile, "units=1 local=64K")));
   for (const std::string rows : {"32", "64", "128"}) {
     EXPECT_THAT(launches, ::testing::Contains(
                               ::testing::ContainsRegex("^gemm status=0 .*-DTILE_M=" + rows + " ")));

@@ -1,7 +1,7 @@
 // Hopper's copies of whole blocks to local memory. Each of the STAGES stages has two gates: one
 // opens when its bytes have come, and the other when its readers are done. The stages are used in
 // turns, which count up from 0.
-#if HAS_PTX
+#if HAS_PTX && INDEX_BITS == 64  // an mbarrier is a 64-bit integer
 
 #define FULL(turn) ((uint)(size_t)&gates[0][(turn) % STAGES])
 #define EMPTY(turn) ((uint)(size_t)&gates[1][(turn) % STAGES])
