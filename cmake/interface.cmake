@@ -14,5 +14,5 @@ endfunction()
 
 clvet_interface(clvet clvet_kernels cl)
 if(CLVET_CHECKER)
-  clvet_interface(testing clvet_testing cl harness numeric record text)
+  clvet_interface(testing clvet_testing cl harness numeric platform record text)
 endif()

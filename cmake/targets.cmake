@@ -3,7 +3,7 @@
 function(clvet_library name)
   cmake_parse_arguments(arg HOT "" "SOURCES;USES;PRIVATE" ${ARGN})
   add_library(clvet_${name} STATIC ${arg_SOURCES})
-  target_include_directories(clvet_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(clvet_${name} PUBLIC ${CLVET_INCLUDE_ROOT})
   target_link_libraries(clvet_${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
   # GCC 12 crashes on a header that was precompiled at another level of optimization.
   if(TARGET clvet_precompiled AND NOT arg_HOT)

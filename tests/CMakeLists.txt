@@ -19,7 +19,7 @@ target_compile_definitions(planting_layer PRIVATE CL_TARGET_OPENCL_VERSION=300)
 clvet_private_runtime(planting_layer)
 add_subdirectory(fakes)
 add_subdirectory(poser)
-add_subdirectory(kernels/threads)
+add_subdirectory(library/threads)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 # Nothing here calls fuzzer.cpp, but this way every build compiles it and clang-tidy has its flags.
@@ -30,7 +30,7 @@ target_link_libraries(clvet_tests PRIVATE
 target_compile_definitions(clvet_tests PRIVATE
   CLVET_BINARY_DIR="${PROJECT_BINARY_DIR}" CLVET_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(clvet_tests PRIVATE
-  ${PROJECT_SOURCE_DIR}/src/text/format.hpp <gmock/gmock.h> <filesystem> <fstream>)
+  ${PROJECT_SOURCE_DIR}/src/checker/text/format.hpp <gmock/gmock.h> <filesystem> <fstream>)
 set_target_properties(clvet_tests PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS test_sources)
   cmake_path(GET source PARENT_PATH folder)

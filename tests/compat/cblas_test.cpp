@@ -11,7 +11,7 @@
 #include <tuple>
 
 #include "compat/libraries.hpp"
-#include "harness/shared_library.hpp"
+#include "platform/shared_library.hpp"
 #include "support/drivers.hpp"
 #include "text/format.hpp"
 

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "compat/libraries.hpp"
-#include "harness/shared_library.hpp"
+#include "platform/shared_library.hpp"
 #include "support/drivers.hpp"
 
 #define OURS(function) SharedLibrary(our_clblast(), {}).get<decltype(function)>(#function)

@@ -4,8 +4,8 @@
 
 #include <fstream>
 
+#include "platform/descriptor.hpp"
 #include "runner/baseline_writer.hpp"
-#include "runner/descriptor.hpp"
 #include "runner/selection.hpp"
 #include "suites/user/npy.hpp"
 #include "suites/user/starter.hpp"

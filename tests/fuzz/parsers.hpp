@@ -2,7 +2,7 @@
 // fuzzer share it.
 #pragma once
 
-#include "text/words.hpp"
+#include "text/strings.hpp"
 
 namespace clvet::testing {
 

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "kernels/tuning_file.hpp"
+#include "runtime/tuning_file.hpp"
 #include "support/program.hpp"
 #include "text/format.hpp"
 

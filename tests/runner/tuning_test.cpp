@@ -1,5 +1,5 @@
 // `clvet tune`, and the files that it leaves for the library.
-#include "kernels/tuning.hpp"
+#include "runtime/tuning.hpp"
 
 #include <gmock/gmock.h>
 

@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "harness/shared_library.hpp"
+#include "platform/shared_library.hpp"
 
 namespace clvet::testing {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "text/words.hpp"
+#include "text/strings.hpp"
 
 namespace clvet::testing {
 

@@ -1,0 +1,10 @@
+find_package(PkgConfig REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(ffi REQUIRED IMPORTED_TARGET libffi)
+
+set(CLVET_INCLUDE_ROOT ${CMAKE_CURRENT_SOURCE_DIR})
+foreach(folder text numeric platform oracle record harness testing suites runner report cli)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,53 @@
+#include <cstdio>
+#include <cstdlib>
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "cli/test_files.hpp"
+#include "platform/child.hpp"
+#include "runner/worker.hpp"
+#include "suites/suites.hpp"
+#include "text/usage_error.hpp"
+
+namespace clvet {
+namespace {
+
+Exit complain(const std::exception& error, Exit status) {
+  std::cerr << "clvet: " << printable(trim(error.what())) << '\n';
+  return status;
+}
+
+Exit run(int count, char** words) {
+  try {
+    Suites suites = built_in_suites();
+    if (count >= 2 && std::string_view(words[1]) == worker_argument) {
+      serve([&] {
+        add_workers_test_files(suites, Words(words + 2, words + count));
+        return std::move(suites);
+      });
+      return Exit::as_expected;
+    }
+    std::optional<Arguments> arguments = parse_arguments(suites, count, words);
+    if (!arguments) {
+      return Exit::as_expected;
+    }
+    add_test_files(suites, *arguments);
+    return run_command(suites, *arguments);
+  } catch (const UsageError& error) {
+    return complain(error, Exit::bad_usage);
+  } catch (const Interrupted& error) {
+    return complain(error, Exit::interrupted);
+  } catch (const std::exception& error) {
+    return complain(error, Exit::could_not_run);
+  }
+}
+
+}  // namespace
+}  // namespace clvet
+
+int main(int count, char** words) {
+  const clvet::Exit status = clvet::run(count, words);
+  std::fflush(nullptr);
+  // No static destructors: some libraries release OpenCL objects in theirs, after the driver's.
+  std::_Exit(static_cast<int>(status));
+}

@@ -1,0 +1,183 @@
+#include "cli/test_files.hpp"
+
+#include <sys/stat.h>
+
+#include <cstring>
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "cli/outputs.hpp"
+#include "platform/shared_library.hpp"
+#include "record/selector.hpp"
+#include "report/terminal.hpp"
+#include "runner/drivers.hpp"
+#include "suites/user/starter.hpp"
+#include "suites/user/suite.hpp"
+#include "text/format.hpp"
+#include "text/usage_error.hpp"
+
+namespace clvet {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view extension = ".toml";
+
+// "FILE.toml" or "FILE.toml/key=value/...".
+struct Mention {
+  std::string path;
+  std::string keys;
+};
+
+std::optional<Mention> mention_in(const std::string& word) {
+  const std::string lower = lowercase(word) + "/";
+  const std::string ending = std::string(extension) + "/";
+  for (std::size_t at = lower.find(ending); at != std::string::npos;
+       at = lower.find(ending, at + 1)) {
+    const std::size_t end = at + extension.size();
+    if (std::error_code ignored;
+        end == word.size() || !fs::is_directory(word.substr(0, end), ignored)) {
+      return {{word.substr(0, end), word.substr(end)}};
+    }
+  }
+  if (lower.ends_with(".cl/")) {
+    throw UsageError(fmt::format("'{}' is a kernel; `clvet init {}` writes a test file for it",
+                                 word, shell_quote(word)));
+  }
+  return std::nullopt;
+}
+
+// Each file once, by whatever paths it is named.
+class DistinctFiles {
+ public:
+  // The file's place in the list, to which it is added if it is new.
+  std::size_t place_of(const std::string& path) {
+    struct stat file = {};
+    const std::string identity = stat(path.c_str(), &file) == 0
+                                     ? fmt::format("{} {}", file.st_dev, file.st_ino)
+                                     : "? " + path;
+    const auto [place, is_new] = places_.try_emplace(identity, paths_.size());
+    if (is_new) {
+      paths_.push_back(path);
+    }
+    return place->second;
+  }
+
+  const Words& paths() const { return paths_; }
+
+ private:
+  Words paths_;
+  std::map<std::string, std::size_t> places_;
+};
+
+// An id alone is enough where its file is in the current folder.
+Words files_of(const std::vector<Selector>& selectors) {
+  DistinctFiles files;
+  for (const Selector& selector : selectors) {
+    for (const std::string& test : selector.tests.empty() ? Words{"FILE"} : selector.tests) {
+      const std::string path = test + std::string(extension);
+      if (std::error_code ignored; !fs::exists(path, ignored)) {
+        selector.refuse(fmt::format("name its test file too, as in path/to/{}", path));
+      }
+      files.place_of(path);
+    }
+  }
+  return files.paths();
+}
+
+}  // namespace
+
+void add_test_files(Suites& suites, Arguments& arguments) {
+  DistinctFiles files;
+  std::vector<std::pair<std::size_t, std::string>> mentions;
+  std::vector<Selector> narrowing;
+  Words selectors;
+  for (const std::string& word : arguments.selectors) {
+    if (const auto mention = mention_in(word)) {
+      mentions.emplace_back(files.place_of(mention->path), mention->keys);
+    } else if (Selector selector = Selector::parse(selectors.emplace_back(word));
+               contains(selector.suites, user_suite_name)) {
+      narrowing.push_back(std::move(selector));
+    }
+  }
+  const Words& paths = files.paths();
+  if (paths.empty() && narrowing.empty()) {
+    return;
+  }
+  suites.push_back(user_suite::make(paths.empty() ? files_of(narrowing) : paths));
+  const std::vector<Test>& tests = suites.back().tests;
+  std::set<std::string> narrowed;
+  bool narrows_all = false;
+  for (const Selector& selector : narrowing) {
+    narrowed.insert(selector.tests.begin(), selector.tests.end());
+    narrows_all = narrows_all || selector.tests.empty();
+  }
+  for (const auto& [place, keys] : mentions) {
+    const std::string& name = tests[place].name;
+    if (!keys.empty() || !(narrows_all || narrowed.contains(name))) {
+      selectors.push_back(CaseId(user_suite_name, name).str() + keys);
+    }
+  }
+  arguments.selectors = selectors;
+  // Expressions bring the system's C++ runtime into the process, and the driver must come first.
+  if (arguments.in_process) {
+    const Stop stop;
+    SharedLibrary(take_inventory(suites, stop).choose(arguments.device).library, {});
+  }
+  // Listing a file's cases finds its mistakes, whichever of them are selected.
+  for (const Test& test : tests) {
+    test.cases();
+    arguments.inputs.push_back(test.origin->file.path);
+  }
+}
+
+void add_workers_test_files(Suites& suites, const Words& arguments) {
+  Words paths;
+  for (std::size_t i = 0; i + 1 < arguments.size(); i += 2) {
+    paths.push_back(arguments[i]);
+  }
+  suites.push_back(user_suite::make(paths));
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    if (suites.back().tests[i].origin->file.hash != arguments[2 * i + 1]) {
+      throw UsageError(fmt::format("'{}' or its kernel was changed during the run", paths[i]));
+    }
+  }
+}
+
+Exit write_test_file(const Arguments& arguments) {
+  const std::string& source = arguments.source;
+  const std::string path = arguments.output.empty()
+                               ? fs::path(source).replace_extension(extension).string()
+                               : arguments.output;
+  std::error_code ignored;
+  const bool is_stream = fs::is_other(path, ignored) || path.starts_with("/dev/");
+  if (!is_stream && !lowercase(path).ends_with(extension)) {
+    throw UsageError(
+        fmt::format("the name of a test file ends in {}, and '{}' does not", extension, path));
+  }
+  const user_suite::Starter starter = user_suite::write_starter(source, arguments.kernel, path);
+  // With x, no file or link that is there can be written over.
+  const bool is_blank = fs::exists(path, ignored) && !has_content(path);
+  std::FILE* file = std::fopen(path.c_str(), is_blank ? "a" : "wx");
+  if (file == nullptr) {
+    throw UsageError(
+        errno == EEXIST
+            ? fmt::format("'{}' exists, and init never overwrites; name another with -o", path)
+            : fmt::format("cannot write '{}': {}", path, std::strerror(errno)));
+  }
+  const bool is_written = std::fputs(starter.text.c_str(), file) >= 0;
+  if (std::fclose(file) != 0 || !is_written) {
+    const std::string cause = std::strerror(errno);
+    is_blank ? fs::resize_file(path, 0, ignored) : void(fs::remove(path, ignored));
+    throw std::runtime_error(fmt::format("cannot write '{}': {}", path, cause));
+  }
+  print(stdout,
+        printable(fmt::format("Wrote {}, a test of {}. Run it with\n  {} check {}\n\n"
+                              "Left to do:\n  - {}\n",
+                              path, starter.kernel, shell_quote(arguments.command_line.front()),
+                              shell_quote(path), join(starter.left_to_do, "\n  - "))));
+  return Exit::as_expected;
+}
+
+}  // namespace clvet

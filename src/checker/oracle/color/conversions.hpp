@@ -1,0 +1,69 @@
+// OpenCV's conversions, each as a pair of formats.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "text/strings.hpp"
+
+namespace clvet::color_oracle {
+
+enum class Depth { u8, u16, f32 };
+
+// What the samples mean.
+enum class Model {
+  rgb,
+  gray,
+  packed,  // 565 or 555, in two bytes
+  premultiplied,
+  xyz,
+  ycrcb,
+  yuv,
+  video,  // YUV with limited range
+  hsv,
+  hls,
+  lab,
+  luv,
+  bayer,
+};
+
+// Where they lie.
+enum class Layout { interleaved, pairs, semi_planar, planar };
+
+enum class Variant { none, linear_light, five_green_bits, full_hue, edge_aware };
+
+struct Format {
+  std::string_view name;
+  Model model;
+  std::size_t channels;
+  // The samples' order in memory where it varies: of a pixel, a pair, the chroma or a 2x2 block.
+  std::string_view order = {};
+  Variant variant = Variant::none;
+  Layout layout = Layout::interleaved;
+
+  bool is_420() const { return layout == Layout::semi_planar || layout == Layout::planar; }
+};
+
+struct Channels {
+  std::size_t source;
+  std::size_t target;
+};
+
+struct Conversion {
+  int code;  // OpenCV's number
+  std::string name;
+  Words aliases;
+  Format source;
+  Format target;
+
+  bool involves(Model model) const { return source.model == model || target.model == model; }
+  std::vector<Depth> depths() const;
+  // RGB may have an alpha channel or not, whatever the name says. What it says comes first.
+  std::vector<Channels> channel_counts() const;
+};
+
+const std::vector<Conversion>& conversions();
+const Format& format_named(std::string_view name);
+
+}  // namespace clvet::color_oracle

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "platform/channel.hpp"
+#include "text/strings.hpp"
+
+namespace clvet {
+
+// The argument that makes this program a worker, and the descriptor on which it then listens.
+constexpr const char* worker_argument = "--worker";
+constexpr int worker_socket = 3;
+
+using Environment = std::vector<std::pair<std::string, std::string>>;
+
+// This program, started again as a worker. It has a process group of its own, so that Ctrl-C
+// reaches the supervisor alone and what a driver starts dies with the worker.
+class Child {
+ public:
+  Child(const Environment& overrides, const Words& more_arguments);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child() { end(); }
+
+  Channel& channel() { return *channel_; }
+
+  // The end of what it has printed since the last call.
+  std::string take_output();
+
+  // By SIGSTOP or a debugger.
+  bool is_stopped() const;
+
+  struct Ending {
+    std::string text;  // "was killed by signal 11 (Segmentation fault)"
+    // By a signal that no fault of its own raises, as a scheduler or an administrator sends.
+    bool is_from_outside = false;
+  };
+
+  // Kills it if it still runs.
+  Ending end();
+
+ private:
+  pid_t pid_ = 0;
+  Descriptor output_;
+  std::optional<Channel> channel_;
+};
+
+}  // namespace clvet

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "text/strings.hpp"
+
+namespace clvet {
+
+// "suite/test/key=value/...": the one string that names a case, selects it and seeds it.
+class CaseId {
+ public:
+  CaseId() = default;
+  explicit CaseId(std::string text) : text_(std::move(text)) {}
+  CaseId(std::string_view suite, std::string_view test);
+
+  CaseId with(std::string_view key, std::string_view value) const;
+
+  const std::string& str() const { return text_; }
+  std::string_view suite() const;
+  std::string_view test() const;
+  // Each key with its value, in order.
+  std::vector<std::pair<std::string_view, std::string_view>> pairs() const;
+  std::optional<std::string_view> find(std::string_view key) const;
+  // The value of a key that the case is known to have.
+  std::string_view at(std::string_view key) const;
+
+  bool operator==(const CaseId&) const = default;
+
+ private:
+  std::string text_;
+};
+
+struct Axis {
+  std::string key;
+  Words values;
+};
+
+// `stem` with every combination of the axes' values; the last axis varies fastest.
+std::vector<CaseId> combinations(const CaseId& stem, const std::vector<Axis>& axes);
+
+// Adds the keys of `cases`, and the values that each takes, to `axes`.
+void add_vocabulary(std::vector<Axis>& axes, const std::vector<CaseId>& cases);
+
+}  // namespace clvet

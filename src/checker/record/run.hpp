@@ -1,0 +1,132 @@
+// The circumstances of a run: the header of its results.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "text/strings.hpp"
+
+namespace clvet {
+
+struct DeviceInfo {
+  std::string index;  // "P:D"
+  std::string name;
+  std::string type;  // gpu, cpu, accelerator or other
+  std::string vendor;
+  std::string version;
+  std::string platform;
+  std::string driver_version;
+  // Where a worker finds it: the driver's library, and its place within that driver alone.
+  std::string library;
+  std::size_t platform_in_driver = 0;
+  std::size_t device_in_platform = 0;
+};
+
+// "[LABEL=]NAME[:PATH]": one build of one implementation.
+struct ImplSpec {
+  std::string label;
+  std::string name;
+  std::string path;  // empty for the one that the system has
+
+  // Checks the form alone, and throws UsageError.
+  static ImplSpec parse(std::string_view text);
+  std::string str() const;
+
+  bool operator==(const ImplSpec&) const = default;
+};
+
+// The name of our oracle, as a reference.
+constexpr std::string_view exact_reference = "exact";
+
+struct LibraryInfo {
+  std::string path;  // the file that was loaded
+  std::string version;
+  bool on_host = false;
+  std::string missing;  // why it could not be loaded
+
+  bool operator==(const LibraryInfo&) const = default;
+};
+
+// How a reproducer is compiled: COMPILER FILE FLAGS.
+struct Recipe {
+  std::string compiler = "cc";
+  std::string extension = ".c";
+  std::string flags = "-lOpenCL";
+
+  bool operator==(const Recipe&) const = default;
+};
+
+// An implementation's part in one suite of a run.
+struct Participant {
+  std::string suite;
+  ImplSpec spec;
+  bool is_reference = false;
+  LibraryInfo library;
+};
+
+// The value of one of a suite's own options: --NAME VALUE.
+struct Setting {
+  std::string name;
+  std::string value;
+  std::string suite;
+  std::string impl;  // the name of the one implementation that it is for, or empty
+
+  bool operator==(const Setting&) const = default;
+};
+
+using Settings = std::vector<Setting>;
+
+// Part `index` of a run that is split in `count`, counted from 1.
+struct Shard {
+  std::size_t index = 1;
+  std::size_t count = 1;
+
+  // "K/N". Throws UsageError.
+  static Shard parse(std::string_view text);
+  std::string str() const;
+  bool is_valid() const { return index >= 1 && index <= count && count <= most; }
+
+  bool operator==(const Shard&) const = default;
+
+  static constexpr std::size_t most = 100'000;
+};
+
+// The suite whose tests are the user's files.
+constexpr std::string_view user_suite_name = "user";
+
+struct TestFileInfo {
+  std::string name;  // of its test
+  std::string path;
+  std::string hash;       // of its text and its kernels' sources
+  std::string reference;  // the other device that judges it, if one does
+  bool is_whole = false;  // the run checks every case of it
+};
+
+struct RunHeader {
+  std::string version;
+  Words command;
+  std::string mode;  // check or bench
+  DeviceInfo device;
+  std::uint64_t seed = 0;
+  bool full = false;
+  double timeout = 0;  // seconds, if the user set one
+  std::string reference;
+  Settings settings;
+  std::vector<Participant> libraries;
+  std::vector<TestFileInfo> test_files;
+  Shard shard;
+  std::string selection;    // a hash of the cases of all the shards together
+  std::size_t records = 0;  // how many this file has once it is finished
+  bool all_suites = false;  // no selector was given
+};
+
+// "NAME (PLATFORM VERSION)".
+std::string describe_device(const DeviceInfo& device);
+
+// What keeps the records of two headers from being parts of one run, as "another seed (2, not 1)".
+// Empty if nothing does. Shards are not compared, nor are paths, which differ between machines.
+Words differences(const RunHeader& header, const RunHeader& wanted);
+
+}  // namespace clvet

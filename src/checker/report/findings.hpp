@@ -1,0 +1,38 @@
+// From a thousand failures to a few findings. docs/reports.md describes the method.
+#pragma once
+
+#include <functional>
+
+#include "report/case_table.hpp"
+#include "report/result_store.hpp"
+
+namespace clvet {
+
+// Failures of one suite and implementation that seem to have one cause.
+struct Finding {
+  Harm harm;
+  const Symptom* symptom;           // the most telling
+  std::vector<const Entry*> cases;  // in the ledger's order
+  Words tests;
+  std::vector<Conditions> alternatives;  // each of the cases meets one of these
+  std::size_t matching = 0;              // all the cases that meet them, its own included
+  std::string contrast;                  // "`order=rgba` passes"
+  const Entry* smallest = nullptr;
+  const Entry* pictured = nullptr;  // the case with the largest sketch, if any has one
+
+  // "48 cases: `image/read` with `order=r` gives alpha 0 for 1; `order=rgba` passes".
+  std::string sentence() const;
+  // Together they match all of its cases, and few others.
+  Words selectors() const;
+};
+
+// What the chosen cases are told apart from.
+enum class Against { passes, all_others };
+
+// Of the entries that `chosen` accepts, which must each have a symptom. The worst come first. They
+// point into the ledger, which must be closed.
+std::vector<Finding> find_findings(const Ledger& ledger,
+                                   const std::function<bool(const Entry&)>& chosen,
+                                   Against against = Against::passes);
+
+}  // namespace clvet

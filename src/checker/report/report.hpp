@@ -1,0 +1,62 @@
+// What a run comes to: the one input of the terminal's summary, the page and the JUnit file.
+#pragma once
+
+#include "record/evidence.hpp"
+#include "report/findings.hpp"
+#include "report/lost_coverage.hpp"
+#include "report/result_store.hpp"
+
+namespace clvet {
+
+// What keeps a run's results from being whole.
+struct Gaps {
+  Words notes;
+  bool bad_shards = false;  // missing, repeated, or of another run
+  bool unfinished = false;
+};
+
+struct Report {
+  explicit Report(Ledger records, Gaps its_gaps = {});
+
+  Ledger ledger;
+  Gaps gaps;
+  // New failures by their harm, then known ones that are mended, then faults of clvet's. Last come
+  // those in suites that the baseline does not cover, which do not count.
+  std::vector<Finding> findings;
+  std::vector<Finding> known;  // those that the baseline lists
+  std::size_t uncovered = 0;   // how many of `findings` those last are
+  std::vector<Loss> losses;
+
+  bool is_whole() const { return !gaps.bad_shards && !gaps.unfinished; }
+  bool is_good() const;
+  // The other shards may have all the cases that the device can run.
+  bool has_checked() const;
+  // Less clvet's own faults, and the uncovered ones.
+  std::size_t finding_count() const;
+  // "5 findings from 1040 failures", "No new findings", "Incomplete".
+  std::string verdict() const;
+  // "12 passed, 3 failed, 0 skipped; 3 as the baseline says".
+  std::string totals() const;
+  // Which findings the baseline does not cover, and how to adopt them. Empty if there are none.
+  std::string adoption_note() const;
+};
+
+// "passed", "timed out".
+std::string_view past_tense(Status status);
+
+// The command that runs this record's case again, as it ran; or gives it to `command`.
+std::string rerun_command(const RunHeader& header, const Record& record,
+                          const std::string& command = {});
+
+// The commands for a finding's smallest case.
+Fields commands_of(const RunHeader& header, const Record& record);
+
+// "clvet in blas: path cpu, tuning built-in", for each implementation that says what ran.
+Words describe_configurations(const Ledger& ledger);
+// Each of the implementations' warnings once, after its label.
+Words warnings_of(const Ledger& ledger);
+
+// Each library's label, version and path.
+Words describe_libraries(const RunHeader& header);
+
+}  // namespace clvet

@@ -1,0 +1,110 @@
+#include "runner/reproduce.hpp"
+
+#include "platform/deadline.hpp"
+#include "runner/case_runner.hpp"
+#include "runner/drivers.hpp"
+#include "text/format.hpp"
+
+namespace clvet {
+namespace {
+
+using Path = std::vector<std::size_t>;
+
+// Each try at a hang costs a whole time-out.
+constexpr double seconds_to_shrink = 60;
+
+bool same_way(const Record& a, const Record& b) {
+  return a.status == b.status && (!a.failure || a.failure->rule == b.failure->rule);
+}
+
+class FailureSearch {
+ public:
+  explicit FailureSearch(const Plan& plan)
+      : examiner_(plan, plan.lanes.front()), id_(plan.selection.front().cases.front()) {}
+
+  Reply ask(Action action, const Path& path) {
+    Reply reply = examiner_.ask_subject({.action = action, .id = id_, .path = path});
+    // A reproducer starts from nothing, so no failure may owe anything to an earlier one.
+    if (is_finding(reply.record.status)) {
+      examiner_.renew();
+    }
+    return reply;
+  }
+
+  // Extends `path` to the first trial below it that `wanted` accepts. Returns that trial's record,
+  // or the skip that ended the search.
+  template <class Wanted>
+  Record descend(Path& path, Wanted wanted) {
+    for (path.push_back(0);; ++path.back()) {
+      const Reply reply = ask(Action::try_trial, path);
+      const Record& record = reply.record;
+      if (wanted(record)) {
+        return record;
+      }
+      if ((record.status == Status::skip && !reply.has_trial) || record.status == Status::error) {
+        path.pop_back();
+        return record;
+      }
+    }
+  }
+
+ private:
+  Examiner examiner_;
+  CaseId id_;
+};
+
+}  // namespace
+
+void narrow_to_a_finding(Plan& plan) {
+  Examiner examiner(plan, plan.lanes.front());
+  std::vector<CaseId>& cases = plan.selection.front().cases;
+  const auto found = std::ranges::find_if(cases, [&](const CaseId& id) {
+    return is_finding(examiner.attempt(Action::check, id).status);
+  });
+  if (found == cases.end()) {
+    throw CannotRun(
+        fmt::format("there is nothing to reproduce: on this device, none of the {} fails",
+                    counted(cases.size(), "case")));
+  }
+  cases = {CaseId(*found)};
+}
+
+Reproduction reproduce(const Plan& plan) {
+  FailureSearch search(plan);
+  const Record whole = search.ask(Action::check, {}).record;
+  if (!is_finding(whole.status)) {
+    throw CannotRun(
+        fmt::format("there is nothing to reproduce: on this device the case is a {}{}{}",
+                    name_of(whole.status), whole.reason.empty() ? "" : ": ", whole.reason));
+  }
+  Path path;
+  const auto fails_alike = [&](const Record& record) { return same_way(whole, record); };
+  Record smallest = search.descend(path, fails_alike);
+  if (path.empty()) {
+    throw CannotRun("the case failed, but none of its trials fails in that way alone");
+  }
+  for (const auto deadline = seconds_from_now(seconds_to_shrink); Clock::now() < deadline;) {
+    Record smaller = search.descend(path, fails_alike);
+    if (!fails_alike(smaller)) {
+      break;
+    }
+    smallest = std::move(smaller);
+  }
+
+  const bool survives = smallest.status == Status::fail;
+  const Reply reply = search.ask(survives ? Action::reproduce : Action::transcribe, path);
+  if (survives ? !fails_alike(reply.record) : reply.record.status != Status::pass) {
+    throw CannotRun(
+        "the failure does not come every time, or comes before the case makes its own calls");
+  }
+  if (reply.source.empty() && plan.selection.front().test->origin) {
+    throw CannotRun("its inputs are too large to write out as a program; choose a smaller case");
+  }
+  if (reply.source.empty()) {
+    throw CannotRun(fmt::format("clvet cannot yet write a program for this failure of {}: {}",
+                                whole.impl, smallest.reason));
+  }
+  return {smallest, reply.source, reply.recipe};
+}
+
+}  // namespace clvet

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "suites/blas/bad_arguments.hpp"
+#include "suites/blas/problems.hpp"
+
+namespace clvet::blas_suite {
+
+// The routine must give the right values, touch nothing else, and return an event that tells when.
+void add_value_trial(Trials& trials, Case& context, const Problem& problem);
+
+// The routine must return the documented status and change nothing.
+void add_error_trial(Trials& trials, Case& context, const Problem& problem,
+                     const Breakage& breakage);
+
+}  // namespace clvet::blas_suite

@@ -1,0 +1,86 @@
+// The OpenCL calls on images that most tests share, as steps of a script.
+#pragma once
+
+#include "harness/script_trial.hpp"
+#include "oracle/image/sampling.hpp"
+#include "suites/image/support.hpp"
+
+namespace clvet::image_suite {
+
+// What is in memory that a call should fill, or should leave alone.
+constexpr std::byte poison{0xA5};
+
+// Bytes between rows and between slices, as the API takes them: 0 for no gaps.
+struct Pitches {
+  std::size_t row = 0;
+  std::size_t slice = 0;
+};
+
+// Pitches with a few pixels after each row and a row after each slice.
+Pitches padded_pitches(const Image& image, Random& random);
+// With any 0 replaced by the number that it stands for.
+Pitches resolved(const Image& image, Pitches pitches);
+// Where a pixel lies under resolved pitches. A 1D array's layers are slices.
+std::size_t pitched_offset(const Image& image, const Pitches& pitches, const Triple& at);
+// The image's pixels at these pitches, with poison between them and for a little way after.
+Bytes laid_out(const Image& image, const Pitches& pitches);
+
+// A block whose elements are the format's words.
+Block& pixel_block(Script& script, const std::string& name, const Format& format, Bytes bytes);
+Term triple(Script& script, const std::string& name, const Triple& values);
+
+// The arguments of clCreateImage.
+struct Blueprint {
+  const Dim* dim;
+  cl_image_format format;
+  Triple size;
+  Term flags;
+  Pitches pitches = {};
+  Term host = nullptr;
+  Term buffer = nullptr;
+};
+
+Blueprint blueprint_of(const Image& image, Term flags);
+Term format_argument(Script& script, const cl_image_format& format);
+Term descriptor_argument(Script& script, const Blueprint& blueprint);
+Term create_image(Script& script, const std::string& name, const Blueprint& blueprint);
+
+Term access_flags(Access access);
+// An image that holds these pixels. A 1D buffer image gets a buffer of its own.
+Term upload_image(Script& script, const std::string& name, const Image& image, Access access);
+Term upload_buffer(Script& script, const std::string& name, const Block& contents);
+Term create_sampler(Script& script, const oracle::Sampler& sampler);
+
+// Both block, and return the block that was read into.
+Block& download_image(Script& script, const Term& object, const Image& like);
+Block& download_buffer(Script& script, const Term& buffer, const std::string& name, CType type,
+                       std::size_t size);
+
+// A kernel's argument: an object, or a block that holds a value.
+struct KernelArgument {
+  KernelArgument(Term an_object) : object(std::move(an_object)) {}
+  KernelArgument(const Block& a_value) : value(&a_value) {}
+
+  Term object;
+  const Block* value = nullptr;
+};
+
+Block& uint_value(Script& script, const std::string& name, std::size_t value);
+void set_arguments(Script& script, const Term& kernel,
+                   const std::vector<KernelArgument>& arguments);
+
+// At least `items` work-items, in groups of one fixed size: some drivers compile again for each.
+class Launch {
+ public:
+  Launch(Script& script, std::size_t items);
+
+  // `gate` is an event to wait for, or null.
+  void enqueue(const Term& kernel, const Term* gate = nullptr) const;
+
+ private:
+  Script& script_;
+  Term global_;
+  Term local_;
+};
+
+}  // namespace clvet::image_suite

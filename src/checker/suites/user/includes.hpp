@@ -1,0 +1,39 @@
+// Finds the files that a kernel may include. The device's compiler does the preprocessing, and only
+// it knows which of them it takes, so these are the files of every branch and every macro's value.
+// They serve to notice a change, to keep outputs off them, and to write a reproducer.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "text/strings.hpp"
+
+namespace clvet::user_suite {
+
+struct SourceFile {
+  std::string path;
+  std::string text;
+};
+
+struct Sources {
+  std::vector<SourceFile> files;  // the kernel's own first, and each once
+  Words spellings;                // every path by which a directive leads to one of them
+  bool has_includes = false;      // even if none was found
+  // Some drivers look in the current folder before those of -I. It may have a file that is nowhere
+  // else, or another file with the name of one that is meant.
+  bool needs_current_folder = false;
+  bool is_shadowed = false;
+
+  // The same wherever the files are.
+  std::uint64_t hash() const;
+};
+
+// Each name with every text that it may stand for.
+using Macros = std::multimap<std::string, std::string>;
+
+// `folders` and `macros` are those of -I and -D. These throw UsageError.
+Sources find_sources(const std::string& path, const Words& folders, const Macros& macros);
+// The text less its comments, with each included file after the first directive that names it.
+std::string joined_sources(const std::string& path);
+
+}  // namespace clvet::user_suite

@@ -1,0 +1,288 @@
+#include "suites/user/kernel.hpp"
+
+#include <unistd.h>
+
+#include "record/patterns.hpp"
+#include "suites/user/build.hpp"
+#include "suites/user/options.hpp"
+#include "text/format.hpp"
+#include "text/skip.hpp"
+
+namespace clvet::user_suite {
+namespace {
+
+constexpr Bound build_bound = {Basis::spec, "OpenCL C: a valid program builds"};
+
+void require_image(const Device& device, const Slot& slot) {
+  if (device.info<cl_bool>(CL_DEVICE_IMAGE_SUPPORT) == CL_FALSE) {
+    throw Skip("the device has no images");
+  }
+  const auto limit = [&](cl_device_info key) { return device.info<std::size_t>(key); };
+  const cl_image_desc image = describe_image(slot.image->type, slot.extents);
+  const bool is_3d = image.image_type == CL_MEM_OBJECT_IMAGE3D;
+  if (image.image_width >
+          limit(is_3d ? CL_DEVICE_IMAGE3D_MAX_WIDTH : CL_DEVICE_IMAGE2D_MAX_WIDTH) ||
+      image.image_height >
+          limit(is_3d ? CL_DEVICE_IMAGE3D_MAX_HEIGHT : CL_DEVICE_IMAGE2D_MAX_HEIGHT) ||
+      (is_3d && image.image_depth > limit(CL_DEVICE_IMAGE3D_MAX_DEPTH)) ||
+      image.image_array_size > limit(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE)) {
+    throw Skip(fmt::format("{} is beyond the device's largest image", slot.name()));
+  }
+  constexpr cl_uint most_formats = 1024;
+  std::vector<cl_image_format> formats(most_formats);
+  cl::check(clGetSupportedImageFormats(device.context(), CL_MEM_READ_WRITE, image.image_type,
+                                       most_formats, formats.data(), nullptr),
+            "clGetSupportedImageFormats");
+  if (std::ranges::none_of(formats, [&](const cl_image_format& format) {
+        return std::memcmp(&format, &slot.image->format, sizeof format) == 0;
+      })) {
+    throw Skip(fmt::format("the device lacks the format of {}", slot.name()));
+  }
+}
+
+Failure failure_of(const OpenclError& error, const Call& call) {
+  constexpr std::size_t most_lines = 30;
+  Words lines = split(trim(error.what()), '\n');
+  if (lines.size() > 1) {
+    lines.erase(lines.begin());
+  }
+  lines.resize(std::min(lines.size(), most_lines));
+  return {build_bound,
+          fmt::format("the program of {} does not build", call.kernel),
+          call.options.empty() ? "no options" : "the options " + call.options,
+          join(lines, "\n"),
+          "a program that builds",
+          patterns::no_build};
+}
+
+// It is built once for each set of options.
+cl_program program_of(Device& device, const TestFile& file, const Call& call) {
+  const Sources& sources = call.written->sources;
+  // Two test files may have one text, and include different files.
+  const std::string name = fmt::format("{} {}", file.path, sources.files.front().path);
+  return device.kernels().program(name, call.options, [&] {
+    const BuildOptions options = BuildOptions::parse(call.options);
+    try {
+      return build_sources(device, sources, locate_folders(file, options),
+                           std::string(trim(options.rest + " -cl-kernel-arg-info")));
+    } catch (const OpenclError& error) {
+      throw BuildError(failure_of(error, call));
+    }
+  });
+}
+
+// One of a kernel's arguments, as the compiler saw it.
+struct Declared {
+  std::string name;
+  std::string type;  // less any pointer
+  bool is_pointer;
+  bool is_local;
+  cl_kernel_arg_access_qualifier access;
+};
+
+// Empty where the driver does not tell.
+std::vector<Declared> declared_arguments(cl_kernel kernel, cl_uint count) {
+  std::vector<Declared> all;
+  for (cl_uint i = 0; i < count; ++i) {
+    cl_kernel_arg_address_qualifier space = 0;
+    if (clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
+                           nullptr) != CL_SUCCESS) {
+      return {};
+    }
+    const std::string type = cl::query_text(clGetKernelArgInfo, kernel, i, CL_KERNEL_ARG_TYPE_NAME);
+    const auto access = cl::query<cl_kernel_arg_access_qualifier>(clGetKernelArgInfo, kernel, i,
+                                                                  CL_KERNEL_ARG_ACCESS_QUALIFIER);
+    // A typedef may hide the star.
+    const bool is_pointer =
+        contains(type, '*') || (space != CL_KERNEL_ARG_ADDRESS_PRIVATE &&
+                                access == CL_KERNEL_ARG_ACCESS_NONE && !type.ends_with("_t"));
+    all.push_back({cl::query_text(clGetKernelArgInfo, kernel, i, CL_KERNEL_ARG_NAME),
+                   std::string(trim(type.substr(0, type.find('*')))), is_pointer,
+                   space == CL_KERNEL_ARG_ADDRESS_LOCAL, access});
+  }
+  return all;
+}
+
+bool fits(const Declared& declared, const Slot& slot) {
+  const bool is_pointer = !slot.image && (is_memory(slot.kind()) || slot.kind() == Kind::local);
+  if (declared.is_pointer != is_pointer || declared.is_local != (slot.kind() == Kind::local)) {
+    return false;
+  }
+  if (!is_pointer &&
+      (slot.image || slot.kind() == Kind::sampler || declared.type.ends_with("_t"))) {
+    const bool is_object =
+        declared.type.find("image") != std::string::npos || declared.type == "sampler_t";
+    // A typedef, such as int32_t, may stand for anything.
+    return is_object ? declared.type.ends_with(slot.type_name) : !ElementType::named(declared.type);
+  }
+  // Of a typedef or a structure we know nothing. A pointer to vectors may get their lanes.
+  const auto type = ElementType::named(declared.type);
+  return !type || (is_pointer ? type->name == slot.type.name : declared.type == slot.type_name);
+}
+
+void require_arguments(cl_kernel kernel, const Problem& problem, const Call& call) {
+  const std::vector<std::size_t>& given = call.written->arguments;
+  const auto count = cl::query<cl_uint>(clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS);
+  const std::vector<Declared> declared = declared_arguments(kernel, count);
+  const Words names = names_of(declared);
+  if (count != given.size()) {
+    call.written->kernel.refuse(fmt::format(
+        "{} takes {}{}, and the file gives it {}", call.kernel, counted(count, "argument"),
+        names.empty() ? "" : " (" + join(names, ", ") + ")", given.size()));
+  }
+  for (std::size_t i = 0; i < declared.size(); ++i) {
+    const Slot& slot = problem.slots[given[i]];
+    if (names[i] != slot.name() && contains(names, slot.name())) {
+      slot.written->name.refuse(
+          fmt::format("it is out of order: {} takes {}", call.kernel, join(names, ", ")));
+    }
+    if (!fits(declared[i], slot)) {
+      slot.written->type.refuse(fmt::format("it does not fit {}, whose argument {} is {}{}{}",
+                                            call.kernel, names[i],
+                                            declared[i].is_local ? "local " : "", declared[i].type,
+                                            declared[i].is_pointer ? "*" : ""));
+    }
+    if (slot.image && is_result(slot.kind()) &&
+        declared[i].access == CL_KERNEL_ARG_ACCESS_READ_ONLY) {
+      slot.written->type.refuse(fmt::format("{} can only read that image", call.kernel));
+    }
+  }
+}
+
+Extents largest_items(const Device& device) {
+  Extents items(device.info<cl_uint>(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS));
+  cl::check(clGetDeviceInfo(device.id(), CL_DEVICE_MAX_WORK_ITEM_SIZES,
+                            items.size() * sizeof(std::size_t), items.data(), nullptr),
+            "clGetDeviceInfo");
+  return items;
+}
+
+std::size_t largest_group(const Device& device, cl_kernel kernel) {
+  return cl::query<std::size_t>(clGetKernelWorkGroupInfo, kernel, device.id(),
+                                CL_KERNEL_WORK_GROUP_SIZE);
+}
+
+void require_group(const Device& device, const Extents& local) {
+  const Extents items = largest_items(device);
+  const auto most = device.info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  if (product(local) > most ||
+      !std::equal(local.begin(), local.end(), items.begin(), std::less_equal())) {
+    throw Skip(fmt::format("its work-group is beyond the device's limit of {} in all, and {}", most,
+                           describe(items)));
+  }
+}
+
+// `bytes` are those that the kernel itself declares.
+void require_local_memory(const Device& device, const Problem& problem, const Call& call,
+                          cl_ulong bytes) {
+  for (const std::size_t index : call.written->arguments) {
+    bytes += problem.slots[index].kind() == Kind::local ? problem.slots[index].size() : 0;
+  }
+  if (const auto most = device.info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE); bytes > most) {
+    throw Skip(fmt::format("it needs more than the device's {} KiB of local memory", most >> 10));
+  }
+}
+
+}  // namespace
+
+void require_room(const Device& device, const Problem& problem) {
+  require_group(device, problem.subject.local);
+  require_local_memory(device, problem, problem.subject, 0);
+  // The contents, a launch's two copies and the device's, and the results of several launches.
+  constexpr double copies_on_host = 10;
+  double total = 0;
+  for (const Slot& slot : problem.slots) {
+    if (slot.type.name == "double" &&
+        device.info<cl_device_fp_config>(CL_DEVICE_DOUBLE_FP_CONFIG) == 0) {
+      throw Skip("the device has no double precision");
+    }
+    if (slot.image) {
+      require_image(device, slot);
+    }
+    if (is_memory(slot.kind())) {
+      const std::size_t size = slot.size() + (slot.image ? 0 : 2 * guard_size(device, slot.size()));
+      device.require_allocation(size);
+      total += static_cast<double>(size);
+    }
+  }
+  const auto on_device = device.info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);
+  if (total > static_cast<double>(on_device)) {
+    throw Skip(fmt::format("its arguments are beyond the device's {} MiB", on_device >> 20));
+  }
+  if (total * copies_on_host >
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE))) {
+    throw Skip("its arguments are beyond a tenth of the host's memory");
+  }
+}
+
+cl::Kernel build_kernel(Device& device, const Problem& problem, const Call& call) {
+  cl_program program = program_of(device, *problem.file, call);
+  cl_int status = CL_SUCCESS;
+  cl::Kernel kernel(clCreateKernel(program, call.kernel.c_str(), &status));
+  if (status == CL_INVALID_KERNEL_NAME) {
+    call.written->kernel.refuse(unknown_name(
+        "kernel", call.kernel,
+        split(cl::query_text(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), ';')));
+  }
+  cl::check(status, "clCreateKernel");
+  require_arguments(kernel.get(), problem, call);
+
+  const Extents required = required_group(device, kernel.get(), call.global.size());
+  if (!required.empty() && !call.local.empty() && required != call.local) {
+    call.written->local.front().refuse(fmt::format(
+        "it is {}, and {} requires {}", describe(call.local), call.kernel, describe(required)));
+  }
+  for (std::size_t axis = 0; call.local.empty() && axis < required.size(); ++axis) {
+    if (call.global[axis] % required[axis] != 0) {
+      call.written->global[axis].refuse(fmt::format("{} is not a multiple of {}, which {} requires",
+                                                    call.global[axis], required[axis],
+                                                    call.kernel));
+    }
+  }
+  require_local_memory(device, problem, call,
+                       cl::query<cl_ulong>(clGetKernelWorkGroupInfo, kernel.get(), device.id(),
+                                           CL_KERNEL_LOCAL_MEM_SIZE));
+  return kernel;
+}
+
+Extents required_group(const Device& device, cl_kernel kernel, std::size_t rank) {
+  const auto size = cl::query<std::array<std::size_t, 3>>(
+      clGetKernelWorkGroupInfo, kernel, device.id(), CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+  return {size.begin(), size.begin() + (size.front() == 0 ? 0 : rank)};
+}
+
+void enqueue(const Device& device, cl_kernel kernel, const Extents& global, const Extents& local) {
+  const cl_int status = clEnqueueNDRangeKernel(
+      device.queue(), kernel, static_cast<cl_uint>(global.size()), nullptr, global.data(),
+      local.empty() ? nullptr : local.data(), 0, nullptr, nullptr);
+  // Asked only now, since some drivers run larger groups than they own to.
+  if (status != CL_SUCCESS && product(local) > largest_group(device, kernel)) {
+    throw Skip(fmt::format("the device runs this kernel in groups of at most {}",
+                           largest_group(device, kernel)));
+  }
+  cl::check(status, "clEnqueueNDRangeKernel");
+}
+
+std::vector<Extents> some_groups(const Device& device, cl_kernel kernel, const Extents& global) {
+  const Extents items = largest_items(device);
+  std::vector<Extents> groups;
+  for (const std::size_t wanted : {1, 8, 256}) {
+    std::size_t room = std::min(wanted, largest_group(device, kernel));
+    Extents group;
+    for (std::size_t axis = 0; axis < global.size(); ++axis) {
+      // The later dimensions get their share.
+      const double share = std::pow(room, 1.0 / static_cast<double>(global.size() - axis));
+      std::size_t size = std::min({static_cast<std::size_t>(std::ceil(share)), room, items[axis]});
+      while (global[axis] % size != 0) {
+        --size;
+      }
+      room /= group.emplace_back(size);
+    }
+    if (!contains(groups, group)) {
+      groups.push_back(group);
+    }
+  }
+  return groups;
+}
+
+}  // namespace clvet::user_suite

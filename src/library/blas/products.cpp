@@ -1,0 +1,245 @@
+// A matrix, or its inverse, times a vector.
+#include <algorithm>
+#include <bit>
+
+#include "blas/shapes.hpp"
+#include "blas/solves.hpp"
+#include "blas/updates.hpp"
+
+namespace clvet::blas {
+namespace {
+
+// These three are as in products.cl.
+constexpr std::size_t finish_span = 4096;
+
+enum class LeftOut : cl_int { nothing, unit_diagonal, real_diagonal };
+
+struct Sums {
+  cl_ulong length;
+  cl_ulong slices;
+  cl_ulong first_partial;
+  cl_long conjugate;
+};
+
+// One launch over a matrix.
+struct Pass {
+  Columns a;
+  Variant variant = {};
+  Kernel kernel = {};
+  std::size_t slices = 1;
+  std::size_t team = 1;
+  std::size_t items = 0;  // for each slice
+};
+
+Pass plan(Sequence& s, const Columns& a, const CheckedVector& x) {
+  // Some drivers end a loop after 65535 turns.
+  constexpr std::size_t most_turns = 1 << 11;
+  // Below this many numbers, a CPU takes longer to share the work out than to do it.
+  constexpr std::size_t cpu_share = 1 << 17;
+
+  Pass pass = {a};
+  const Shape shape =
+      use_shape(s, a.transposed ? Tunable::down : Tunable::across,
+                {static_cast<std::size_t>(a.form.rows), static_cast<std::size_t>(a.form.columns)});
+  const std::size_t wanted = s.device().compute_units * shape["LOAD"];
+  const std::size_t columns = shape["COLUMNS"];
+  const std::size_t length = a.held_of(a.transposed ? a.form.rows : a.form.columns);
+  std::size_t turns = cl::divide_up(length, columns);
+  if (a.transposed) {
+    const std::size_t runs = cl::divide_up(length, s.lanes());
+    pass.team = std::min(std::bit_ceil(cl::divide_up(runs, 2)), shape["GROUP"]);
+    pass.items = cl::divide_up(a.form.columns, columns) * pass.team;
+    turns = cl::divide_up(runs, pass.team);
+  } else {
+    pass.items = cl::divide_up(a.form.rows, s.lanes() * shape["RUNS"]);
+  }
+  const std::size_t outputs = a.transposed ? a.form.columns : a.form.rows;
+  // A second launch costs about as much as 16 turns.
+  const std::size_t useful =
+      s.has_cpu_shape() ? outputs * length / cpu_share : (turns > 16 ? turns / 2 : 1);
+  pass.slices = std::max({std::min({wanted / pass.items, useful, turns}), std::size_t{1},
+                          s.has_cpu_shape() ? 1 : cl::divide_up(turns, most_turns)});
+  const bool is_aligned = a.form.growth == 0 && (!a.transposed || s.is_aligned(x)) &&
+                          s.is_aligned(a.buffer, s.lanes(), {a.form.first, a.form.step});
+  pass.variant = shape.variant(is_aligned);
+  return pass;
+}
+
+// The passes for `count` outputs from `first`. A stored triangle is gone through once as it is, and
+// once mirrored.
+std::vector<Pass> plan_all(Sequence& s, const Columns& a, const CheckedVector& x, std::size_t first,
+                           std::size_t count) {
+  const auto plan_rows = [&](const Columns& all) {
+    return plan(s, all.block(first, count, 0, x.size), x);
+  };
+  if (a.structure == Structure::general || a.structure == Structure::triangular) {
+    return {plan_rows(a.unit ? a.without_diagonal() : a)};
+  }
+  const bool is_hermitian = a.structure == Structure::hermitian;
+  Columns mirrored = a.without_diagonal();
+  mirrored.transposed = !a.transposed;
+  mirrored.conjugate = a.conjugate != is_hermitian;
+  return {plan_rows(is_hermitian ? a.without_diagonal() : a), plan_rows(mirrored)};
+}
+
+// y = alpha a x + beta y. If y is x, the sums go through scratch memory.
+struct MatrixVector {
+  Coefficient alpha;
+  Columns a;
+  CheckedVector x;
+  Coefficient beta;
+  CheckedVector y;
+  bool in_place = false;
+};
+
+// For `count` outputs from `first`. Launches nothing, and returns false, if their partial sums
+// would not fit one buffer.
+bool multiply_rows(Sequence& s, const MatrixVector& p, std::size_t first, std::size_t count) {
+  const Columns& a = p.a;
+  const CheckedVector y = p.y.part(first, count);
+  std::vector<Pass> passes = plan_all(s, a, p.x, first, count);
+  std::size_t slices = 0;
+  for (const Pass& pass : passes) {
+    slices += pass.slices;
+  }
+  const LeftOut left_out = a.structure == Structure::hermitian
+                               ? LeftOut::real_diagonal
+                               : (a.unit ? LeftOut::unit_diagonal : LeftOut::nothing);
+  const bool is_direct = slices == 1 && left_out == LeftOut::nothing && !p.in_place;
+  const std::size_t bytes = is_direct ? 0 : slices * count * s.type().number_bytes();
+  if (bytes > s.most_scratch() && count > 1) {
+    return false;
+  }
+  for (Pass& pass : passes) {
+    pass.kernel = s.kernel(Program::products,
+                           pass.a.transposed ? "multiply_down" : "multiply_across", pass.variant);
+  }
+  const Kernel finish =
+      is_direct ? Kernel{} : s.kernel(Program::products, "finish_product", passes.front().variant);
+  cl_mem partials = is_direct ? nullptr : s.scratch(bytes);
+  std::size_t first_partial = 0;
+  for (const Pass& pass : passes) {
+    // conj(a) x is conj(a conj(x)).
+    s.launch(pass.kernel, pass.items * pass.slices, pass.a, p.x.conjugated_if(pass.a.conjugate),
+             Sums{count, pass.slices, first_partial, pass.a.conjugate ? 1 : 0}, partials, p.alpha,
+             p.beta, y, static_cast<cl_int>(pass.team));
+    first_partial += pass.slices * count;
+  }
+  if (!is_direct) {
+    // It reads a and x only for the diagonal.
+    const std::size_t start = left_out != LeftOut::nothing ? first : 0;
+    const std::size_t team = team_for_slices(finish, slices, count);
+    s.launch(finish, cl::divide_up(count, finish.group > 1 ? 1 : finish_span) * team,
+             a.block(start, count, start, count), p.x.part(start, count), Sums{count, slices, 0, 0},
+             partials, p.alpha, p.beta, y, static_cast<cl_int>(team), left_out);
+  }
+  return true;
+}
+
+void multiply(Sequence& s, const MatrixVector& p) {
+  // In place, the outputs that the others do not depend on go first.
+  const bool from_the_end = p.in_place && p.a.lower != p.a.transposed;
+  for (std::size_t done = 0, count = p.y.size; done < p.y.size;) {
+    count = std::min(count, p.y.size - done);
+    bool has_fitted = false;
+    s.fit([&] {
+      has_fitted = multiply_rows(s, p, from_the_end ? p.y.size - done - count : done, count);
+    });
+    if (has_fitted) {
+      done += count;
+    } else {
+      count = cl::divide_up(count, 2);
+    }
+  }
+}
+
+// As in solves.cl.
+struct System {
+  cl_long reach;
+  cl_long transposed;
+  cl_long backwards;
+  cl_long conjugate;
+  cl_long unit;
+};
+
+// Finds the `count` unknowns from `first`, from which the earlier ones have been subtracted.
+// NOLINTNEXTLINE(misc-no-recursion): each level halves the count
+void solve(Sequence& s, const Columns& a, const CheckedVector& x, std::size_t first,
+           std::size_t count) {
+  const bool backwards = a.lower == a.transposed;
+  const std::size_t reach = a.held_of(a.form.rows) - 1;
+  // A narrow band leaves too little for the other groups to do.
+  const std::size_t leaf = reach <= 64 ? 2048 : (s.has_cpu_shape() ? 128 : 256);
+  if (count <= leaf) {
+    const Columns block = a.block(first, count, first, count);
+    const CheckedVector part = x.part(first, count);
+    s.fit([&] {
+      s.launch(solver(s, "solve_vector"), 1, block,
+               System{static_cast<cl_long>(reach), a.transposed ? 1 : 0, backwards ? 1 : 0,
+                      a.conjugate ? 1 : 0, a.unit ? 1 : 0},
+               backwards ? part.reversed() : part);
+    });
+    return;
+  }
+  const std::size_t upper = upper_half(count, leaf);
+  const std::size_t middle = first + upper;
+  const std::size_t before = std::min(upper, reach);
+  const std::size_t after = std::min(count - upper, reach);
+  solve(s, a, x, backwards ? middle : first, backwards ? count - upper : upper);
+  const CheckedVector above = x.part(middle - before, before);
+  const CheckedVector below = x.part(middle, after);
+  if (reach > 0 && backwards) {
+    multiply(s, {-1, a.block(middle - before, before, middle, after), below, 1, above});
+  } else if (reach > 0) {
+    multiply(s, {-1, a.block(middle, after, middle - before, before), above, 1, below});
+  }
+  solve(s, a, x, backwards ? first : middle, backwards ? upper : count - upper);
+}
+
+std::pair<Columns, CheckedVector> check_in_place(Sequence& s, const untyped::Matrix& a,
+                                                 const untyped::Vector& x) {
+  require_structure(a, "a", {Structure::triangular});
+  require_equal(x.size, a.columns, "x.size", "a.columns");
+  require_output(x.conjugate, "x");
+  return {s.check().columns(a, "a"), s.check().vector(x, "x")};
+}
+
+}  // namespace
+
+void untyped::gemv(const Request& request, Scalar alpha, const Matrix& a, const Vector& x,
+                   Scalar beta, const Vector& y) {
+  Sequence s(request);
+  require_equal(x.size, a.columns, "x.size", "a.columns");
+  require_equal(y.size, a.rows, "y.size", "a.rows");
+  require_output(y.conjugate, "y");
+  const Columns as = s.check().columns(a, "a");
+  const CheckedVector xs = s.check().vector(x, "x");
+  const CheckedVector ys = s.check().vector(y, "y");
+  // The reference leaves y alone if x is empty, whatever beta is.
+  if (xs.size > 0 && s.rounded(alpha) == 0.0) {
+    enqueue(s, Update{.beta = s.rounded(beta), .z = ys});
+  } else if (xs.size > 0 && ys.size > 0) {
+    multiply(s, {s.rounded(alpha), as, xs, s.rounded(beta), ys});
+  }
+  s.finish();
+}
+
+void untyped::trmv(const Request& request, const Matrix& a, const Vector& x) {
+  Sequence s(request);
+  const auto [as, xs] = check_in_place(s, a, x);
+  if (xs.size > 0) {
+    multiply(s, {1, as, xs, 0, xs, true});
+  }
+  s.finish();
+}
+
+void untyped::trsv(const Request& request, const Matrix& a, const Vector& x) {
+  Sequence s(request);
+  const auto [as, xs] = check_in_place(s, a, x);
+  if (xs.size > 0) {
+    solve(s, as, xs, 0, xs.size);
+  }
+  s.finish();
+}
+
+}  // namespace clvet::blas

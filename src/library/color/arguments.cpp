@@ -1,0 +1,246 @@
+#include "color/arguments.hpp"
+
+#include <array>
+#include <cstdint>
+
+#include "cl/query.hpp"
+
+namespace clvet::color {
+namespace {
+
+using std::to_string;
+
+// The kernel counts rows and columns in 32 bits.
+constexpr std::size_t longest_side = INT32_MAX;
+
+struct DepthInfo {
+  Depth depth;
+  const char* name;
+  std::size_t size;
+};
+
+constexpr std::array<DepthInfo, 3> depths = {
+    {{Depth::u8, "u8", 1}, {Depth::u16, "u16", 2}, {Depth::f32, "f32", 4}}};
+
+const DepthInfo& info_of(Depth depth) {
+  return depths.at(static_cast<std::size_t>(depth));
+}
+
+std::string size_of(const Image& image) {
+  return to_string(image.width) + "x" + to_string(image.height);
+}
+
+void add_choice(std::string& choices, const std::string& choice) {
+  choices += (choices.empty() ? "" : " or ") + choice;
+}
+
+void require_depth(Depth depth, const Set<Depth>& valid, const std::string& argument,
+                   const char* subject) {
+  if (!valid.contains(depth)) {
+    std::string choices;
+    for (const DepthInfo& info : depths) {
+      if (valid.contains(info.depth)) {
+        add_choice(choices, info.name);
+      }
+    }
+    throw ArgumentError(argument, subject + choices);
+  }
+}
+
+// `prefix` begins the names of the image's members: "source.".
+void require_form(const Image& image, const Side& side, const std::string& prefix) {
+  if (!side.channels.contains(image.channels)) {
+    std::string choices;
+    for (std::size_t count = 1; count <= 4; ++count) {
+      if (side.channels.contains(count)) {
+        add_choice(choices, to_string(count));
+      }
+    }
+    throw ArgumentError(prefix + "channels",
+                        "it must be " + choices + ", not " + to_string(image.channels));
+  }
+  if (image.width > longest_side || image.height > longest_side) {
+    throw ArgumentError(prefix + (image.width > longest_side ? "width" : "height"),
+                        size_of(image) + " has a side beyond " + to_string(longest_side));
+  }
+}
+
+void require_picture(const Family& family, const Image& source) {
+  const bool is_420 = family.source.is_420() || family.target.is_420();
+  if ((is_420 || family.source.layout == Layout::pairs) && source.width % 2 != 0) {
+    throw ArgumentError("source.width",
+                        to_string(source.width) + " is odd, and two columns share their chroma");
+  }
+  if (family.source.is_420() && source.height % 3 != 0) {
+    throw ArgumentError("source.height", to_string(source.height) +
+                                             " is not 3/2 of an even height, as 4:2:0 requires");
+  }
+  if (family.target.is_420() && source.height % 2 != 0) {
+    throw ArgumentError("source.height",
+                        to_string(source.height) + " is odd, and two rows share their chroma");
+  }
+  const std::size_t shorter = std::min(source.width, source.height);
+  if (family.source.layout == Layout::mosaic && shorter != 0 && shorter < 3) {
+    throw ArgumentError(source.width == shorter ? "source.width" : "source.height",
+                        "a Bayer mosaic must be at least 3x3, not " + size_of(source));
+  }
+}
+
+// All that does not depend on where the images lie.
+Job outline(Code code, const Image& source, const Image& target) {
+  const Recipe& recipe = recipe_for(code);
+  const Family& family = recipe.family;
+  require_depth(source.depth, family.depths, "source.depth", "this conversion takes ");
+  require_depth(target.depth, {source.depth}, "target.depth", "it must be the source's, ");
+  require_form(source, family.source, "source.");
+  require_form(target, family.target, "target.");
+  require_picture(family, source);
+  const std::size_t height = family.source.is_420() ? source.height / 3 * 2 : source.height;
+  const Image wanted = {.width = source.width, .height = family.target.rows(height)};
+  if (target.width != wanted.width || target.height != wanted.height) {
+    throw ArgumentError(target.width != wanted.width ? "target.width" : "target.height",
+                        "the target is " + size_of(target) + ", and a source of " +
+                            size_of(source) + " needs " + size_of(wanted));
+  }
+  return {recipe, source, target, source.width, height};
+}
+
+void settle_step(Image& image, const std::string& prefix) {
+  image.step = image.step == 0 ? row_bytes(image) : image.step;
+  if (image.step < row_bytes(image)) {
+    throw ArgumentError(prefix + "step", to_string(image.step) + " is less than a row's " +
+                                             to_string(row_bytes(image)) + " bytes");
+  }
+}
+
+// By division, since the products could overflow.
+bool fits(const Image& image, std::size_t room) {
+  return image.offset <= room && row_bytes(image) <= room - image.offset &&
+         image.height - 1 <= (room - image.offset - row_bytes(image)) / image.step;
+}
+
+// `denied` is the flag of a buffer that a kernel may not use in this image's role.
+void settle_in_buffer(Image& image, const std::string& prefix, cl_mem_flags denied) {
+  settle_step(image, prefix);
+  if (image.buffer == nullptr) {
+    throw ArgumentError(prefix + "buffer", "it is null");
+  }
+  const auto room = cl::query<std::size_t>(clGetMemObjectInfo, image.buffer, CL_MEM_SIZE);
+  if (!fits(image, room)) {
+    throw ArgumentError(prefix + "buffer", "its " + to_string(room) + " bytes do not hold " +
+                                               size_of(image) + " pixels at offset " +
+                                               to_string(image.offset) + " with step " +
+                                               to_string(image.step));
+  }
+  if ((cl::query<cl_mem_flags>(clGetMemObjectInfo, image.buffer, CL_MEM_FLAGS) & denied) != 0) {
+    throw ArgumentError(prefix + "buffer",
+                        denied == CL_MEM_READ_ONLY ? "it is read-only" : "it is write-only");
+  }
+}
+
+void settle_on_host(Image& image, const std::string& prefix) {
+  settle_step(image, prefix);
+  if (image.offset == 0) {
+    throw ArgumentError(prefix + "data", "it is null");
+  }
+  if (!fits(image, SIZE_MAX)) {
+    throw ArgumentError(prefix + "step", "the rows run past the end of the address space");
+  }
+}
+
+Image addressed(const ConstHostImage& image) {
+  return {nullptr,        image.width, image.height,
+          image.channels, image.depth, reinterpret_cast<std::uintptr_t>(image.data),
+          image.step};
+}
+
+// The same bytes, as a part of the buffer that owns them.
+Image in_parent(Image image) {
+  if (auto* parent =
+          cl::query<cl_mem>(clGetMemObjectInfo, image.buffer, CL_MEM_ASSOCIATED_MEMOBJECT)) {
+    image.offset += cl::query<std::size_t>(clGetMemObjectInfo, image.buffer, CL_MEM_OFFSET);
+    image.buffer = parent;
+  }
+  return image;
+}
+
+// Row by row, since two regions side by side in one picture interleave without touching.
+bool share_a_byte(const Image& a, const Image& b) {
+  if (a.buffer != b.buffer) {
+    return false;
+  }
+  for (std::size_t i = 0, j = 0; i < a.height && j < b.height;) {
+    const std::size_t first_a = a.offset + i * a.step;
+    const std::size_t first_b = b.offset + j * b.step;
+    if (first_a + row_bytes(a) <= first_b) {
+      ++i;
+    } else if (first_b + row_bytes(b) <= first_a) {
+      ++j;
+    } else {
+      return true;
+    }
+  }
+  return false;
+}
+
+void require_apart_or_in_place(const Family& family, const Image& source, const Image& target,
+                               const char* argument) {
+  const bool in_place = source.offset == target.offset && source.channels == target.channels &&
+                        (source.step == target.step || source.height == 1);
+  if (!(in_place && family.ignores_rows()) && share_a_byte(source, target)) {
+    throw ArgumentError(argument, in_place ? "this conversion cannot work in place"
+                                           : "the target overlaps the source; to work in place "
+                                             "they need the same offset, step and channels");
+  }
+}
+
+}  // namespace
+
+std::size_t pixel_bytes(const Image& image) {
+  return image.channels * info_of(image.depth).size;
+}
+
+std::size_t row_bytes(const Image& image) {
+  return image.width * pixel_bytes(image);
+}
+
+std::size_t span_bytes(const Image& image) {
+  return (image.height - 1) * image.step + row_bytes(image);
+}
+
+Job checked_job(Code code, const Image& source, const Image& target) {
+  Job job = outline(code, source, target);
+  if (!job.is_empty()) {
+    settle_in_buffer(job.source, "source.", CL_MEM_WRITE_ONLY);
+    settle_in_buffer(job.target, "target.", CL_MEM_READ_ONLY);
+    require_apart_or_in_place(job.recipe.family, in_parent(job.source), in_parent(job.target),
+                              "target.buffer");
+  }
+  return job;
+}
+
+Job checked_job(Code code, const ConstHostImage& source, const HostImage& target) {
+  Job job = outline(code, addressed(source), addressed(target));
+  if (!job.is_empty()) {
+    settle_on_host(job.source, "source.");
+    settle_on_host(job.target, "target.");
+    require_apart_or_in_place(job.recipe.family, job.source, job.target, "target.data");
+  }
+  return job;
+}
+
+std::size_t checked_size(const HostImage& image) {
+  Image rows = addressed(image);
+  require_depth(rows.depth, {Depth::u8, Depth::u16, Depth::f32}, "depth", "it must be ");
+  require_form(rows, {{1, 2, 3, 4}}, "");
+  if (rows.width == 0 || rows.height == 0) {
+    return 0;
+  }
+  settle_step(rows, "");
+  if (!fits(rows, SIZE_MAX)) {
+    throw ArgumentError("height", size_of(rows) + " pixels exceed the address space");
+  }
+  return span_bytes(rows);
+}
+
+}  // namespace clvet::color

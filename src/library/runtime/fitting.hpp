@@ -1,0 +1,62 @@
+// Fits launches to what a built kernel can run with, which may be less than the device's limits and
+// is known only after the build.
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "cl/program.hpp"
+#include "runtime/device_kernels.hpp"
+
+namespace clvet {
+
+// Thrown for `fit` to catch: the kernel cannot run as it was built.
+struct KernelTooLarge {
+  OpenclError error;
+  // What to try next, or 0 where only the other needs lowering.
+  std::size_t items = 0;
+  std::size_t local_bytes = 0;
+  BuiltKernel* refused = nullptr;
+};
+
+// Throws KernelTooLarge if the driver has said that the kernel cannot run in groups of this size.
+void require_fit(const DeviceKernels& device, BuiltKernel& kernel, std::size_t group,
+                 const GroupLimits& limits);
+
+// Calls `step` with the device's limits, and again with lower ones for as long as it throws
+// KernelTooLarge. Only the last launch of a step may write what its caller sees.
+//
+// No limit is carried from one call to the next. The size of a group decides the order of a sum,
+// and a call's result must not depend on what was called before it.
+void fit(const DeviceKernels& device, const std::function<void(const GroupLimits&)>& step);
+
+// For tuning::Store::Key.
+std::string name_of_limits(const DeviceKernels& device, const GroupLimits& limits);
+
+// A launch with its arguments, which reach the kernel only when it is enqueued.
+class KernelCall {
+ public:
+  void begin(BuiltKernel& kernel, const cl::Grid& grid);
+  void add(const void* value, std::size_t size);
+
+  template <class Value>
+  void add(const Value& value) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle's own size is meant
+    add(&value, sizeof(Value));
+  }
+
+  // Throws KernelTooLarge if it is the kernel's first launch, and is refused for its resources.
+  void enqueue(cl_command_queue queue, const Events& events);
+
+ private:
+  static constexpr std::size_t alignment = 16;
+
+  BuiltKernel* kernel_ = nullptr;
+  cl::Grid grid_;
+  std::size_t count_ = 0;
+  std::array<std::size_t, 16> ends_;
+  // The least that CL_DEVICE_MAX_PARAMETER_SIZE is in the full profile.
+  alignas(alignment) std::array<std::byte, 1024> bytes_;
+};
+
+}  // namespace clvet
