@@ -61,7 +61,7 @@ void expect_build_from_git(const std::string& options) {
 
 TEST(Manual, NamesEveryCommandAndOption) {
   const std::string page = succeed("tr -d '\\\\' <$SOURCE/docs/clvet.1");
-  const Words commands = lines_of(
+  const Strings commands = lines_of(
       succeed("$BUILD/clvet --help | sed -n '/^Subcommands/,$s/^  \\([a-z]*\\) .*/\\1/p'"));
   ASSERT_GT(commands.size(), 7);
   for (const std::string& command : commands) {

@@ -26,7 +26,7 @@ TEST(Overwrite, AnOutputReplacesOnlyAFileOfItsOwnKind) {
                           {"report source.jsonl --junit", "own.xml"},
                           {"report source.jsonl --write-baseline", "own.txt"},
                           {"repro " + one_fill + " -o", "own.c"}};
-  Words files;
+  Strings files;
   for (const auto& [command, file] : outputs) {
     write_file(file, "");
     for (const std::string& target : {file, file, std::string("/dev/null")}) {

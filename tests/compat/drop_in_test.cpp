@@ -185,7 +185,7 @@ TEST_F(ReleaseColdDropIn, FillingTheCacheLeavesTheDriverNoProgramToCompile) {
   // PoCL touches this file in a program's folder whenever the program is built.
   const std::string cache = shell_quote(scratch().string());
   const auto programs = [&] { return lines_of(shell("find " + cache + " -name program.bc").out); };
-  const Words before = programs();
+  const Strings before = programs();
   ASSERT_THAT(before, ::testing::Not(::testing::IsEmpty()));
   cl_mem x = buffer(Floats(400));
   EXPECT_EQ(OURS(CLBlastZtrsv)(by_columns, CLBlastTriangleLower, as_is, CLBlastDiagonalUnit, 9,

@@ -11,7 +11,7 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 using ::testing::SizeIs;
 
-Words exports(const std::string& library, const std::string& filter = "cat") {
+Strings exports(const std::string& library, const std::string& filter = "cat") {
   return lines_of(shell("nm -D --defined-only --format=just-symbols " + shell_quote(library) +
                         " | " + filter + " | sort")
                       .out);
@@ -21,7 +21,7 @@ TEST(Exports, AreThoseOfClblastsHeaders) {
   // Debian's build exports its internals too. The public C++ functions are those that its header
   // declares, which all return a StatusCode.
   const std::string header = read_file("/usr/include/clblast.h");
-  Words expected = exports(system_file("libclblast.so.1"), "grep ^CLBlast");
+  Strings expected = exports(system_file("libclblast.so.1"), "grep ^CLBlast");
   EXPECT_THAT(expected, SizeIs(235));
   for (const std::string& symbol : exports(system_file("libclblast.so.1"), "grep ^_ZN7clblast")) {
     std::size_t digits = 0;
@@ -38,8 +38,8 @@ TEST(Exports, AreThoseOfClblastsHeaders) {
 }
 
 TEST(Exports, AreThoseOfNetlibsCblas) {
-  const Words expected = exports(system_file("blas/libblas.so.3"),
-                                 "grep -e ^cblas_ -e ^RowMajorStrg | grep -v " + newer_cblas);
+  const Strings expected = exports(system_file("blas/libblas.so.3"),
+                                   "grep -e ^cblas_ -e ^RowMajorStrg | grep -v " + newer_cblas);
   EXPECT_THAT(expected, SizeIs(150));
   EXPECT_EQ(exports(our_cblas()), expected);
 }

@@ -11,7 +11,7 @@ struct Parser {
   // False if the input was refused, as it must be by a UsageError. Anything else that it throws
   // is a fault.
   bool (*takes)(const std::string& input);
-  Words samples;  // that it takes
+  Strings samples;  // that it takes
 };
 
 std::vector<Parser> parsers();

@@ -14,13 +14,13 @@ std::size_t any_up_to(std::size_t most) {
 }
 
 // A sample with a few stretches cut out, or replaced by a byte or by another stretch.
-std::string damaged(const Words& samples) {
+std::string damaged(const Strings& samples) {
   const std::string& sample = samples[any_up_to(samples.size() - 1)];
   std::string text = sample;
   for (int edits = any_between(1, 3); edits > 0; --edits) {
     const std::size_t from = any_up_to(sample.size());
-    const Words patches = {"", std::string(1, static_cast<char>(any_between(0, 255))),
-                           sample.substr(from, any_up_to(8))};
+    const Strings patches = {"", std::string(1, static_cast<char>(any_between(0, 255))),
+                             sample.substr(from, any_up_to(8))};
     const std::size_t place = any_up_to(text.size());
     const std::size_t size = any_up_to(4);
     text.replace(place, size, patches[any_up_to(2)]);

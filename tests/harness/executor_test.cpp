@@ -52,9 +52,9 @@ Trials scripted_trials(Case& context) {
 TEST(Executor, AFailureOutranksASkipWhicheverComesFirst) {
   testing::open_device();
   const Suites suites = {{"s", {{.name = "t", .prepare = scripted_trials}}}};
-  const Executor::InTurn at_once = [](const std::function<void()>& work) { work(); };
-  for (const Executor::InTurn& in_turn : {Executor::InTurn(), at_once}) {
-    Executor executor(suites, in_turn);
+  const Executor::WithGpuLock at_once = [](const std::function<void()>& work) { work(); };
+  for (const Executor::WithGpuLock& with_gpu_lock : {Executor::WithGpuLock(), at_once}) {
+    Executor executor(suites, with_gpu_lock);
     const auto status_of = [&](const std::string& trials) {
       return executor.execute({.assignment = {.suite = "s"}, .id = CaseId("s/t/trials=" + trials)})
           .record.status;

@@ -14,7 +14,7 @@ namespace {
 using ::testing::HasSubstr;
 
 TEST(Operand, FindsAChangeToAnyByteThatIsNotAnOutputElement) {
-  const Shape shape = {
+  const BufferLayout shape = {
       .element_size = 2, .offset = 3, .extents = {2, 2, 1}, .strides = {2, 5, 0}, .tail = 2};
   const std::array elements = {3U, 5U, 8U, 10U};
   for (const Role role : {Role::input, Role::output}) {

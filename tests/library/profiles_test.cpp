@@ -15,7 +15,7 @@ Variables on_quickest_driver(const Variables& posing) {
 }
 
 // Returns the layer's log of launches.
-Words expect_posed_passes(const std::string& arguments, const Variables& posing) {
+Strings expect_posed_passes(const std::string& arguments, const Variables& posing) {
   const std::string log = write_file("launches", "");
   const Outcome run = clvet("check " + arguments, posing + Variables{{"CLVET_POSE_LOG", log}});
   EXPECT_EQ(run.status, 0) << run.text();
@@ -40,7 +40,7 @@ TEST(Profiles, TheLeastEmbeddedDeviceRunsASample) {
 
 class ReleaseGroupLimit : public ::testing::TestWithParam<int> {
  protected:
-  static Words run_with(const std::string& field) {
+  static Strings run_with(const std::string& field) {
     return expect_posed_passes(
         saxpy_and_sdot + sgemm_and_strsm + one_color + "--largest 300",
         on_quickest_driver(pose("amd", field + "=" + std::to_string(GetParam()))));
@@ -74,7 +74,7 @@ class ReleaseGemmTiles : public ::testing::TestWithParam<TileSample> {};
 
 // With few compute units, the larger tiles win at sizes that the oracle judges quickly.
 TEST_P(ReleaseGemmTiles, OfAllThreeSizesAreRight) {
-  const Words launches = expect_posed_passes(
+  const Strings launches = expect_posed_passes(
       "blas/gemm/type=" + std::string(GetParam().type) + "/inputs=exact/layout=col/trans=nn",
       on_quickest_driver(pose(GetParam().profile, "units=1 local=64K")));
   for (const std::string rows : {"32", "64", "128"}) {
@@ -97,8 +97,8 @@ class ReleaseProfile : public ::testing::TestWithParam<posed::Profile> {
 // A case of `minimal` tries every variant of its routine. Complex doubles need the most local
 // memory, so they stand for the complex types where the device has them.
 TEST_P(ReleaseProfile, RunsEveryBlasRoutine) {
-  Words real;
-  Words complex;
+  Strings real;
+  Strings complex;
   for (const blas_suite::Routine& routine : blas_suite::routines()) {
     (contains(lowercase(routine.letters), 's') ? real : complex).push_back(routine.name);
   }
@@ -110,7 +110,7 @@ TEST_P(ReleaseProfile, RunsEveryBlasRoutine) {
 
 // `bench` times one code of each family.
 TEST_P(ReleaseProfile, RunsACodeOfEachColorFamily) {
-  Words codes;
+  Strings codes;
   for (const std::string& id : lines_of(clvet("list --bench color/size=64").out)) {
     codes.push_back(split(id, '/').at(1));
   }

@@ -10,7 +10,7 @@ namespace clvet::testing {
 namespace {
 
 // Of the code alone, so that comments and layout may change freely.
-std::string digest_of(const std::string& folder, const Words& files) {
+std::string digest_of(const std::string& folder, const Strings& files) {
   std::string code;
   for (const std::string& file : files) {
     const std::string text =
@@ -26,7 +26,7 @@ std::string digest_of(const std::string& folder, const Words& files) {
 
 struct TunableSource {
   std::string folder;
-  Words files;
+  Strings files;
   std::string digest;
 };
 

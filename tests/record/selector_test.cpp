@@ -10,8 +10,8 @@
 namespace clvet {
 namespace {
 
-Words keys_of(const CaseId& id) {
-  Words keys;
+Strings keys_of(const CaseId& id) {
+  Strings keys;
   for (const auto& [key, value] : id.pairs()) {
     keys.emplace_back(key);
   }
@@ -21,7 +21,7 @@ Words keys_of(const CaseId& id) {
 // An id selects another just if that one, cut down to its keys, is the same id.
 void expect_none_selects_another(const std::vector<CaseId>& cases) {
   std::set<std::string> distinct;
-  std::set<Words> key_lists;
+  std::set<Strings> key_lists;
   for (const CaseId& id : cases) {
     ASSERT_TRUE(distinct.insert(id.str()).second) << id.str();
     key_lists.insert(keys_of(id));
@@ -30,7 +30,7 @@ void expect_none_selects_another(const std::vector<CaseId>& cases) {
     ASSERT_EQ(id.str().find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_/=.-"),
               std::string::npos)
         << id.str();
-    for (const Words& keys : key_lists) {
+    for (const Strings& keys : key_lists) {
       CaseId cut(id.suite(), id.test());
       for (const std::string& key : keys) {
         cut = cut.with(key, id.find(key).value_or("?"));
@@ -60,7 +60,8 @@ TEST(Selector, NeedsTheWholeKeyAndTheWholeValue) {
 }
 
 TEST(SelectorIndex, FindsJustTheSelectorsThatMatch) {
-  const Words parts = {"", "/x=1", "/x=2,1", "/y=2", "/y=1,3/x=3", "/x=1/y=2", "/y=2/x=1", "/z=1"};
+  const Strings parts = {"",           "/x=1",     "/x=2,1",   "/y=2",
+                         "/y=1,3/x=3", "/x=1/y=2", "/y=2/x=1", "/z=1"};
   SelectorIndex index;
   std::vector<Selector> selectors;
   for (const std::string stem : {"a", "a,b", "a/t", "b/u,t"}) {

@@ -39,11 +39,11 @@ class Version010 : public ::testing::Test {
     }
   }
 
-  static Words expand_alternatives(const std::string& line) {
-    Words ids = {""};
+  static Strings expand_alternatives(const std::string& line) {
+    Strings ids = {""};
     for (const std::string& part : split(line, '/')) {
       const std::size_t values = part.find('=') + 1;  // 0 for a suite or a test
-      Words longer;
+      Strings longer;
       for (const std::string& value : split(part.substr(values), ',')) {
         for (const std::string& id : ids) {
           longer.push_back(
@@ -82,7 +82,7 @@ TEST_F(Version010, ResultsOpenWholeAndKeepTheirStatus) {
       EXPECT_THAT(now.record(old["id"] + " " + old["impl"]).fields, IsSupersetOf(old.fields));
     }
     std::erase_if(then.header.fields, [](const auto& field) {
-      return contains(Words{"format", "command", "shard", "records"}, split(field.first, '/')[0]);
+      return contains(Strings{"format", "command", "shard", "records"}, split(field.first, '/')[0]);
     });
     EXPECT_THAT(now.header.fields, IsSupersetOf(then.header.fields));
   }
@@ -130,7 +130,7 @@ TEST_F(Version010, ATuningFileIsFoundAndItsChoiceIsBuilt) {
 
   // The same file, for the device that we have.
   const Line now = clvet("check image/info/query=sampler_context").header;
-  const Words lines = lines_of(read_file(original.path()));
+  const Strings lines = lines_of(read_file(original.path()));
   const std::string text =
       fmt::format("{}\ndevice {}\ndriver {}\n{}\n", lines.at(0), now["device/name"],
                   now["device/driver_version"], lines.at(3));
@@ -152,7 +152,7 @@ TEST_F(Version010, TestFilesGiveTheSameVerdicts) {
 TEST_F(Version010, EveryCaseIdStillExists) {
   for (const auto& [file, command, count] :
        {std::tuple("check-ids.txt", "list", 81575), {"bench-ids.txt", "list --bench", 560}}) {
-    const Words listed = lines_of(clvet(command).out);
+    const Strings listed = lines_of(clvet(command).out);
     const std::set<std::string> today(listed.begin(), listed.end());
     int seen = 0;
     for (const std::string& line : lines_of(read_file(scratch() / file))) {
@@ -167,7 +167,7 @@ TEST_F(Version010, EveryCaseIdStillExists) {
 
 TEST_F(Version010, EveryCommandKeepsItsOptions) {
   for (const std::string& line : lines_of(read_file(scratch() / "options.txt"))) {
-    const Words words = split(line, ' ');
+    const Strings words = split(line, ' ');
     const std::string help = shell_quote(built("clvet")) + " " + words[0] + " --help";
     EXPECT_THAT(lines_of(shell(help + " | grep -o -e '-[a-z-]*'").out),
                 IsSupersetOf(words.begin() + 1, words.end()));

@@ -17,24 +17,25 @@ using ::testing::HasSubstr;
 using ::testing::SizeIs;
 
 // With `tagged`, each begins with its harm.
-Words sentences_of(const std::vector<Record>& records, bool tagged = true) {
-  Ledger ledger(made_up_header());
+Strings sentences_of(const std::vector<Record>& records, bool tagged = true) {
+  ResultStore results(made_up_header());
   for (const Record& record : records) {
-    ledger.add(record);
+    results.add(record);
   }
-  const Report report(std::move(ledger));
-  Words all;
+  const Report report(std::move(results));
+  Strings all;
   std::size_t cases = 0;
   for (const Finding& finding : report.findings) {
-    all.push_back((tagged ? fmt::format("[{}] ", name_of(finding.harm)) : "") + finding.sentence());
+    all.push_back((tagged ? fmt::format("[{}] ", name_of(finding.severity)) : "") +
+                  finding.sentence());
     cases += finding.cases.size();
   }
-  EXPECT_EQ(cases, report.ledger.count(Standing::fresh));
+  EXPECT_EQ(cases, report.results.count(Standing::fresh));
   return all;
 }
 
 // The findings of two tests over the same 192 cases, each judged by `judge`.
-Words sentences(const std::function<Record(const CaseId&)>& judge) {
+Strings sentences(const std::function<Record(const CaseId&)>& judge) {
   std::vector<Record> records;
   for (const char* test : {"read", "write"}) {
     for (const CaseId& id :
@@ -58,7 +59,7 @@ TEST(Findings, SayWhatTheFailuresShareAndWhatPasses) {
 }
 
 TEST(Findings, TellOverlappingDefectsApartAndPutTheWorstFirst) {
-  const Words found = sentences([](const CaseId& id) {
+  const Strings found = sentences([](const CaseId& id) {
     const bool alpha = id.at("order") == "r" && id.at("address") == "clamp";
     const bool layer = id.at("dim") == "array";
     if (id.test() == "write") {
@@ -79,7 +80,7 @@ TEST(Findings, TellOverlappingDefectsApartAndPutTheWorstFirst) {
 }
 
 TEST(Findings, StayFewWhereLuckDecides) {
-  const Words found = sentences([](const CaseId& id) {
+  const Strings found = sentences([](const CaseId& id) {
     const bool fails =
         id.test() == "read" && id.at("type") == "f16" && derive_seed(1, id.str()) % 2 == 0;
     return fails ? failing(id.str()) : passing(id.str());
@@ -243,7 +244,7 @@ INSTANTIATE_TEST_SUITE_P(
                 [] { return plant_edit("9798 *", "0 *"); }, ""}),
     [](const auto& named) { return named.param.name; });
 
-TEST(Sketch, MapsTheWrongCellsOfAMatrix) {
+TEST(ErrorMap, MapsTheWrongCellsOfAMatrix) {
   const Line record =
       clvet("check blas/gemm/type=f32/inputs=exact/layout=row/trans=tn --impl " + fake("clblas"),
             {{"FAKE_CLBLAS_DEFECT", "dropped_term"}})
@@ -255,7 +256,7 @@ TEST(Sketch, MapsTheWrongCellsOfAMatrix) {
   EXPECT_FALSE(record.has("sketch/got"));
 }
 
-TEST(Sketch, DiffersJustWhereThePixelsAreWrong) {
+TEST(ErrorMap, DiffersJustWhereThePixelsAreWrong) {
   const Line record =
       clvet("check color/bgr2rgb/depth=8u/bound=formula", plant_edit("{p.z, p.y, p.x, p.w}", "p"))
           .record("color");

@@ -16,7 +16,7 @@ using ::testing::SizeIs;
 const std::string one_case = "check image/info/query=sampler_context ";
 
 // A folder of .icd files, in this order.
-Variables installed(const Words& libraries) {
+Variables installed(const Strings& libraries) {
   std::filesystem::remove_all(scratch() / "vendors");
   std::filesystem::create_directories(scratch() / "vendors");
   for (std::size_t i = 0; i < libraries.size(); ++i) {
@@ -123,7 +123,7 @@ TEST(ReleaseDevices, FollowsCondasLoader) {
 }
 
 TEST(ReleaseDevices, AllFiveDriversWorkWhenInstalledTogether) {
-  Words libraries;
+  Strings libraries;
   for (const TestDriver& each : drivers()) {
     if (each.library.empty()) {
       GTEST_SKIP() << each.name << " is not installed";

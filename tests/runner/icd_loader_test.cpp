@@ -38,7 +38,7 @@ class IcdLoaders : public ::testing::Test {
     }
   }
 
-  static IcdLoader with_strings(const Words& strings, const std::string& name = "loader.so") {
+  static IcdLoader with_strings(const Strings& strings, const std::string& name = "loader.so") {
     return inspect_icd_loader(write_file("icd/" + name, join(strings, std::string(1, '\0'))));
   }
   static IcdLoader ocl_icd(const std::string& name = "loader.so") {
@@ -54,15 +54,15 @@ class IcdLoaders : public ::testing::Test {
   }
   static IcdLoader cuda() { return khronos("/"); }
 
-  static Words libraries(const IcdLoader& loader, const Variables& variables = {}) {
+  static Strings libraries(const IcdLoader& loader, const Variables& variables = {}) {
     set(variables);
-    Words found;
+    Strings found;
     for (const IcdEntry& entry : read_icd_registry(loader).entries) {
       found.push_back(entry.library);
     }
     return found;
   }
-  static Words notes(const IcdLoader& loader, const Variables& variables = {}) {
+  static Strings notes(const IcdLoader& loader, const Variables& variables = {}) {
     set(variables);
     return read_icd_registry(loader).notes;
   }

@@ -17,13 +17,13 @@ const std::string sharded_cases =
     "image/fill,transfer/dim=1d,2d,3d/order=rgba,rx/type=float color/rgba2gray/depth=8u --impl "
     "clvet,opencv-cpu ";
 
-Words sorted(Words lines) {
+Strings sorted(Strings lines) {
   std::sort(lines.begin(), lines.end());
   return lines;
 }
 
 // Without the header.
-Words records_in(const std::string& files) {
+Strings records_in(const std::string& files) {
   return sorted(lines_of(shell("tail -q -n +2 " + files).out));
 }
 

@@ -108,13 +108,13 @@ TEST(Run, AGpusCrewsFindWhatOneWorkerFinds) {
   const std::string command =
       "check image/read,write,fill/dim=2d/order=rgba,r/type=float,unorm_int8 "
       "image/errors/call=copy_to";
-  const Outcome crews = clvet(command, plant("nearest_for_linear") + as_gpu);
+  const Outcome pools = clvet(command, plant("nearest_for_linear") + as_gpu);
   const Outcome single = clvet(command + " --jobs 1", plant("nearest_for_linear"));
   EXPECT_THAT(single.ids("fail"), Contains(HasSubstr("filter=linear")));
-  ASSERT_EQ(crews.records.size(), single.records.size());
+  ASSERT_EQ(pools.records.size(), single.records.size());
   for (const Line& record : single.records) {
     for (const char* key : {"status", "reason", "input"}) {
-      EXPECT_EQ(crews.record(record["id"])[key], record[key]) << record["id"];
+      EXPECT_EQ(pools.record(record["id"])[key], record[key]) << record["id"];
     }
   }
 }
@@ -123,11 +123,11 @@ TEST(Run, EverySelectedCaseGetsOneRecordWhateverTheJobs) {
   const std::string selectors =
       "image/copy/order=r,rg/type=float/to=2d,3d image/copy/dim=2d/type=float/order=r "
       "image/fill/dim=1d_buffer/order=r/type=float";
-  Words listed = lines_of(clvet("list " + selectors).out);
+  Strings listed = lines_of(clvet("list " + selectors).out);
   std::sort(listed.begin(), listed.end());
   std::vector<std::map<std::string, Line>> runs;
   for (const char* jobs : {"1", "5"}) {
-    Words ids;
+    Strings ids;
     auto& by_id = runs.emplace_back();
     for (const Line& record : clvet("check " + selectors + " --jobs " + jobs).records) {
       by_id[ids.emplace_back(record["id"])] = record;

@@ -97,13 +97,13 @@ TEST(ManyHangs, CostAFewTimeOutsAndLeaveARecordForEachCase) {
   EXPECT_THAT(run.out, HasSubstr("cases like it hung"));
 }
 
-void add_all(Hangs& hangs, Status status, const Words& ids, const std::string& runner = "a") {
+void add_all(Hangs& hangs, Status status, const Strings& ids, const std::string& runner = "a") {
   for (const std::string& id : ids) {
     hangs.add(runner, {CaseId("s/" + id), "impl", status});
   }
 }
 
-Words still_tried(const Hangs& hangs, Words ids, const std::string& runner = "a") {
+Strings still_tried(const Hangs& hangs, Strings ids, const std::string& runner = "a") {
   std::erase_if(ids, [&](const std::string& id) {
     return hangs.reason_to_skip(runner, CaseId("s/" + id)).has_value();
   });

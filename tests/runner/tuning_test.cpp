@@ -55,7 +55,7 @@ bool uses_load_4(const std::string& size) {
   return run.status == 1;
 }
 
-Words stored_files() {
+Strings stored_files() {
   return lines_of(shell("ls -d $PWD/tuning/*").out);
 }
 

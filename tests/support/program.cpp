@@ -81,8 +81,8 @@ std::string Line::operator[](const std::string& key) const {
   return has(key) ? fields.at(key) : "";
 }
 
-Words Outcome::ids(const std::string& record_status) const {
-  Words found;
+Strings Outcome::ids(const std::string& record_status) const {
+  Strings found;
   for (const Line& line : records) {
     if (line["status"] == record_status) {
       found.push_back(line["id"]);
@@ -121,8 +121,8 @@ std::string write_file(const std::string& name, const std::string& text) {
   return path;
 }
 
-Words lines_of(const std::string& text) {
-  Words lines = split(text, '\n');
+Strings lines_of(const std::string& text) {
+  Strings lines = split(text, '\n');
   if (lines.back().empty()) {
     lines.pop_back();
   }

@@ -30,7 +30,7 @@ struct Outcome {
   std::vector<Line> records;
 
   // The ids of the records with this status, sorted.
-  Words ids(const std::string& record_status) const;
+  Strings ids(const std::string& record_status) const;
   // The one record whose id, followed by a space and its implementation, holds `part`.
   Line record(const std::string& part) const;
   // All that it printed, for a failed expectation.
@@ -42,7 +42,7 @@ const std::filesystem::path& scratch();
 std::string read_file(const std::filesystem::path& path);
 // Returns the path.
 std::string write_file(const std::string& name, const std::string& text);
-Words lines_of(const std::string& text);
+Strings lines_of(const std::string& text);
 
 // Paths within the build and the source tree.
 std::string built(const std::string& name);

@@ -51,7 +51,7 @@ TEST_F(TestingApi, WordsAFailureAsTheProgramDoes) {
   write_test("t", "three_ulps_off", text.insert(text.find(" }"), ", value = 1.5"));
   const std::string printed = clvet("check t.toml/check=values").out;
   launch("three_ulps_off");
-  const Words lines = lines_of(out.matches(doubled).message);
+  const Strings lines = lines_of(out.matches(doubled).message);
   ASSERT_EQ(lines.size(), 6);
   for (const std::string& line : lines) {
     if (!line.starts_with("  input") && !line.starts_with("  basis")) {

@@ -13,14 +13,14 @@ constexpr const char* selector_help =
 
 // Options as typed, for those that we parse ourselves.
 struct Typed {
-  Words impls;
-  Words references;
-  Words fail_on;
+  Strings impls;
+  Strings references;
+  Strings fail_on;
   std::string seed = "1";
   std::string shard = "1/1";
 };
 
-void add_list_option(CLI::App& command, const std::string& name, Words& values,
+void add_list_option(CLI::App& command, const std::string& name, Strings& values,
                      const std::string& form, const std::string& help) {
   // Commas are split by us, since CLI11 would drop the empty piece that shows a slip.
   command.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
@@ -98,22 +98,22 @@ void add_init_command(CLI::App& app, Arguments& arguments) {
                   "Where to write it (default: KERNEL.toml); never over a file with text in it");
 }
 
-Words pieces(const Words& lists) {
-  return lists.empty() ? Words{} : split(join(lists, ","), ',');
+Strings pieces(const Strings& lists) {
+  return lists.empty() ? Strings{} : split(join(lists, ","), ',');
 }
 
 void interpret(const Typed& typed, Arguments& arguments) {
   for (const std::string& text : pieces(typed.impls)) {
     arguments.impls.push_back(ImplSpec::parse(text));
   }
-  const Words references = pieces(typed.references);
+  const Strings references = pieces(typed.references);
   if (references.size() > 1) {
     throw UsageError(fmt::format("--reference takes exactly one reference, and was given {}: {}",
                                  references.size(), join(references, ", ")));
   }
   arguments.reference = ImplSpec::parse(references.empty() ? exact_reference : references.front());
 
-  const Words bases(basis_names.begin(), basis_names.end());
+  const Strings bases(basis_names.begin(), basis_names.end());
   for (const std::string& text : typed.fail_on.empty() ? bases : pieces(typed.fail_on)) {
     const auto found = std::find(bases.begin(), bases.end(), lowercase(trim(text)));
     if (found == bases.end()) {
@@ -134,8 +134,8 @@ void interpret(const Typed& typed, Arguments& arguments) {
 
 // CLI11 would only say that it did not expect the word.
 void refuse_extras(CLI::App& app) {
-  const Words extras = app.remaining(true);
-  Words valid;
+  const Strings extras = app.remaining(true);
+  Strings valid;
   if (app.get_subcommands().empty()) {
     for (const CLI::App* command : app.get_subcommands({})) {
       valid.push_back(command->get_name());
@@ -156,7 +156,7 @@ void refuse_extras(CLI::App& app) {
 }  // namespace
 
 std::optional<Arguments> parse_arguments(const Suites& suites, int count, char** words) {
-  Arguments arguments = {.command_line = Words(words, words + count)};
+  Arguments arguments = {.command_line = Strings(words, words + count)};
   if (const char* device = std::getenv("CLVET_DEVICE")) {
     arguments.device = device;
   }

@@ -13,9 +13,9 @@
 namespace clvet {
 
 struct Arguments {
-  Words command_line;
+  Strings command_line;
   std::string command;
-  Words selectors;
+  Strings selectors;
   std::string device;
   std::vector<ImplSpec> impls;
   ImplSpec reference;
@@ -23,11 +23,11 @@ struct Arguments {
   Settings settings;
   std::string results;
   std::string baseline;
-  Words results_to_report;
+  Strings results_to_report;
   std::string baseline_to_write;
   std::string source;  // of a kernel, for init
   std::string kernel;
-  Words inputs;  // the test files
+  Strings inputs;  // the test files
   std::string output;
   std::string html;
   std::string junit;

@@ -44,7 +44,7 @@ Exit list_cases(const Suites& suites, const Arguments& arguments) {
 }
 
 // A header is one line, and with thousands of ids it would be too long to read back.
-Words abridged(Words command) {
+Strings abridged(Strings command) {
   constexpr std::size_t most_bytes = 1 << 18;
   std::size_t bytes = 0;
   for (std::size_t i = 1; i < command.size(); ++i) {
@@ -104,16 +104,16 @@ Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, cons
   std::vector<ImplSpec> asked_for = arguments.impls;
   asked_for.push_back(arguments.reference);
   plan.header.libraries =
-      describe_libraries(plan.workshop, plan.header.device, asked_for, plan.lanes);
+      describe_libraries(plan.worker_config, plan.header.device, asked_for, plan.lanes);
   return plan;
 }
 
 // Takes in the records that an earlier try at the same run left, and returns their size in bytes.
 std::size_t take_finished(const std::string& path, const Baseline& baseline, Plan& plan,
-                          Ledger& ledger) {
+                          ResultStore& results) {
   const std::size_t intact = intact_size(path);
   const auto require_same_run = [&](const RunHeader& header) {
-    Words found = differences(header, plan.header);
+    Strings found = differences(header, plan.header);
     if (header.shard != plan.header.shard) {
       found.push_back(
           fmt::format("another shard ({}, not {})", header.shard.str(), plan.header.shard.str()));
@@ -127,7 +127,7 @@ std::size_t take_finished(const std::string& path, const Baseline& baseline, Pla
       throw UsageError("it is a second record of " + record.id.str());
     }
     baseline.mark(plan.header, record);
-    ledger.add(record);
+    results.add(record);
   };
   if (intact > 0) {
     read_results(path, require_same_run, take, intact);
@@ -141,13 +141,13 @@ Report run_cases(const Suites& suites, const Arguments& arguments, const Stop& s
   const Mode mode = arguments.command == "check" ? Mode::check : Mode::bench;
   const Baseline baseline = baseline_of(suites, arguments);
   Plan plan = make_plan(suites, arguments, mode, stop);
-  Ledger ledger(plan.header);
-  std::optional<ResultsFile> results;
+  ResultStore results(plan.header);
+  std::optional<ResultsFile> file;
   if (!arguments.results.empty()) {
-    results.emplace(arguments.results);
+    file.emplace(arguments.results);
     const std::size_t intact =
-        arguments.resume ? take_finished(arguments.results, baseline, plan, ledger) : 0;
-    intact > 0 ? results->resume(intact) : results->start(plan.header);
+        arguments.resume ? take_finished(arguments.results, baseline, plan, results) : 0;
+    intact > 0 ? file->resume(intact) : file->start(plan.header);
   }
   print(stdout, describe_run(plan.header));
 
@@ -157,10 +157,10 @@ Report run_cases(const Suites& suites, const Arguments& arguments, const Stop& s
                       plan.record_count() - std::min(plan.record_count(), plan.finished.size()));
     const RecordSink sink = [&](Record record) {
       baseline.mark(plan.header, record);
-      if (results) {
-        results->write(record);
+      if (file) {
+        file->write(record);
       }
-      ledger.add(record);
+      results.add(record);
       progress.add(record);
     };
     if (mode == Mode::check) {
@@ -169,14 +169,14 @@ Report run_cases(const Suites& suites, const Arguments& arguments, const Stop& s
       const bool is_serial = arguments.in_process || !plan.reference_devices.empty();
       run_benchmarks(plan, is_serial ? 1 : arguments.jobs, arguments.seconds, sink);
     }
-    add_vanished(baseline, ledger);
+    add_vanished(baseline, results);
   } catch (const Interrupted&) {
     gaps.unfinished = true;
-    gaps.notes = {fmt::format("Interrupted after {} of {}.{}", ledger.entries().size(),
+    gaps.notes = {fmt::format("Interrupted after {} of {}.{}", results.entries().size(),
                               counted(plan.record_count(), "case"),
-                              results ? " Add --resume to go on." : "")};
+                              file ? " Add --resume to go on." : "")};
   }
-  return Report(std::move(ledger), gaps);
+  return Report(std::move(results), gaps);
 }
 
 Exit check_or_bench(const Suites& suites, const Arguments& arguments) {

@@ -22,7 +22,7 @@ Exit run(int count, char** words) {
     Suites suites = built_in_suites();
     if (count >= 2 && std::string_view(words[1]) == worker_argument) {
       serve([&] {
-        add_workers_test_files(suites, Words(words + 2, words + count));
+        add_workers_test_files(suites, Strings(words + 2, words + count));
         return std::move(suites);
       });
       return Exit::as_expected;

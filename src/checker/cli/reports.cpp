@@ -33,10 +33,11 @@ void write_baseline(const Suites& suites, const std::deque<Report>& reports,
                     const std::string& path) {
   require_whole(reports, true, "--write-baseline");
   Observations seen;
-  Words notes;
+  Strings notes;
   for (const Report& report : reports) {
-    seen.add(report.ledger.header(), report.is_whole() && report.ledger.count(Status::error) == 0);
-    for (const Entry& entry : report.ledger.entries()) {
+    seen.add(report.results.header(),
+             report.is_whole() && report.results.count(Status::error) == 0);
+    for (const Entry& entry : report.results.entries()) {
       seen.add(Record{entry.id, *entry.impl, entry.status});
     }
     notes.insert(notes.end(), report.gaps.notes.begin(), report.gaps.notes.end());
@@ -77,7 +78,7 @@ std::deque<Report> read_against_baseline(const Suites& suites, const Arguments& 
       }
     };
     return read_reports(arguments.results_to_report,
-                        {mark, [&](Ledger& ledger) { add_vanished(baseline, ledger); }});
+                        {mark, [&](ResultStore& results) { add_vanished(baseline, results); }});
   } catch (const std::exception& error) {
     write_failed_junit(arguments, error);
     throw;
@@ -90,18 +91,18 @@ Baseline baseline_of(const Suites& suites, const Arguments& arguments) {
   return arguments.baseline.empty() ? Baseline() : Baseline(suites, arguments.baseline);
 }
 
-void add_vanished(const Baseline& baseline, Ledger& ledger) {
-  if (ledger.header().shard.count > 1) {
+void add_vanished(const Baseline& baseline, ResultStore& results) {
+  if (results.header().shard.count > 1) {
     return;
   }
   std::vector<CaseId> present;
-  for (const Entry& entry : ledger.entries()) {
+  for (const Entry& entry : results.entries()) {
     if (entry.id.suite() == user_suite_name) {
       present.push_back(entry.id);
     }
   }
-  for (const Record& record : baseline.vanished(ledger.header(), present)) {
-    ledger.add_vanished(record);
+  for (const Record& record : baseline.vanished(results.header(), present)) {
+    results.add_vanished(record);
   }
 }
 
@@ -129,11 +130,11 @@ void write_reports(const std::deque<Report>& reports, const Arguments& arguments
 }
 
 Exit exit_status(const Report& report, const std::vector<Basis>& fail_on) {
-  const std::deque<Entry>& entries = report.ledger.entries();
+  const std::deque<Entry>& entries = report.results.entries();
   if (report.gaps.bad_shards) {
     return Exit::bad_usage;
   }
-  if (report.ledger.count(Status::error) > 0) {
+  if (report.results.count(Status::error) > 0) {
     return Exit::could_not_run;
   }
   if (std::any_of(entries.begin(), entries.end(),
@@ -157,7 +158,7 @@ Exit report_results(const Suites& suites, const Arguments& arguments) {
   } else {
     for (const Report& report : reports) {
       print(stdout, (&report == &reports.front() ? "" : "\n") +
-                        describe_run(report.ledger.header()) + summarize(report, Style(stdout)));
+                        describe_run(report.results.header()) + summarize(report, Style(stdout)));
       worst = std::max(worst, exit_status(report, arguments.fail_on));
     }
   }
@@ -169,7 +170,7 @@ Exit report_results(const Suites& suites, const Arguments& arguments) {
 }
 
 Exit compare_results(const Arguments& arguments) {
-  const Words& paths = arguments.results_to_report;
+  const Strings& paths = arguments.results_to_report;
   // A baseline has no say in what changed.
   const Amendments forget_baseline = {[](const RunHeader& /*header*/, Record& record) {
     record.known.clear();
@@ -184,11 +185,11 @@ Exit compare_results(const Arguments& arguments) {
   if (comparison.has_regression) {
     return Exit::findings;
   }
-  if (after.front().gaps.unfinished || after.front().ledger.count(Status::error) > 0) {
+  if (after.front().gaps.unfinished || after.front().results.count(Status::error) > 0) {
     print(stdout, "The new run is incomplete, and may hide one.\n");
     return Exit::could_not_run;
   }
-  if (comparison.in_common == 0 && after.front().ledger.header().shard.count == 1) {
+  if (comparison.in_common == 0 && after.front().results.header().shard.count == 1) {
     throw UsageError(
         "the runs have no case in common that both ran: cases are matched by id and by the label "
         "of --impl");

@@ -10,7 +10,7 @@ namespace clvet {
 Baseline baseline_of(const Suites& suites, const Arguments& arguments);
 
 // Adds the cases that the baseline says ran, and that a run with all its records no longer has.
-void add_vanished(const Baseline& baseline, Ledger& ledger);
+void add_vanished(const Baseline& baseline, ResultStore& results);
 
 // For a command that ends with no report. An old JUnit file would stand for this run in CI.
 void write_failed_junit(const Arguments& arguments, const std::exception& error);

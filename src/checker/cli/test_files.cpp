@@ -64,18 +64,18 @@ class DistinctFiles {
     return place->second;
   }
 
-  const Words& paths() const { return paths_; }
+  const Strings& paths() const { return paths_; }
 
  private:
-  Words paths_;
+  Strings paths_;
   std::map<std::string, std::size_t> places_;
 };
 
 // An id alone is enough where its file is in the current folder.
-Words files_of(const std::vector<Selector>& selectors) {
+Strings files_of(const std::vector<Selector>& selectors) {
   DistinctFiles files;
   for (const Selector& selector : selectors) {
-    for (const std::string& test : selector.tests.empty() ? Words{"FILE"} : selector.tests) {
+    for (const std::string& test : selector.tests.empty() ? Strings{"FILE"} : selector.tests) {
       const std::string path = test + std::string(extension);
       if (std::error_code ignored; !fs::exists(path, ignored)) {
         selector.refuse(fmt::format("name its test file too, as in path/to/{}", path));
@@ -92,7 +92,7 @@ void add_test_files(Suites& suites, Arguments& arguments) {
   DistinctFiles files;
   std::vector<std::pair<std::size_t, std::string>> mentions;
   std::vector<Selector> narrowing;
-  Words selectors;
+  Strings selectors;
   for (const std::string& word : arguments.selectors) {
     if (const auto mention = mention_in(word)) {
       mentions.emplace_back(files.place_of(mention->path), mention->keys);
@@ -101,7 +101,7 @@ void add_test_files(Suites& suites, Arguments& arguments) {
       narrowing.push_back(std::move(selector));
     }
   }
-  const Words& paths = files.paths();
+  const Strings& paths = files.paths();
   if (paths.empty() && narrowing.empty()) {
     return;
   }
@@ -132,8 +132,8 @@ void add_test_files(Suites& suites, Arguments& arguments) {
   }
 }
 
-void add_workers_test_files(Suites& suites, const Words& arguments) {
-  Words paths;
+void add_workers_test_files(Suites& suites, const Strings& arguments) {
+  Strings paths;
   for (std::size_t i = 0; i + 1 < arguments.size(); i += 2) {
     paths.push_back(arguments[i]);
   }

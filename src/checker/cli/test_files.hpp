@@ -10,7 +10,7 @@ namespace clvet {
 void add_test_files(Suites& suites, Arguments& arguments);
 
 // The same suite in a worker, from its command line. Throws UsageError if a file has changed.
-void add_workers_test_files(Suites& suites, const Words& arguments);
+void add_workers_test_files(Suites& suites, const Strings& arguments);
 
 Exit write_test_file(const Arguments& arguments);
 

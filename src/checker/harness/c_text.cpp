@@ -53,7 +53,7 @@ const TypeRow& row_of(CType type) {
 }
 
 std::string c_condition(const std::string& name, const Allowed& allowed) {
-  Words choices;
+  Strings choices;
   for (const auto& [low, high] : allowed.intervals()) {
     choices.push_back(low == high ? fmt::format("{} == {}", name, c_number(low))
                                   : fmt::format("({0} >= {1} && {0} <= {2})", name, c_number(low),
@@ -70,7 +70,7 @@ std::string c_condition(const std::string& name, const Allowed& allowed) {
 }
 
 std::string indented(const std::string& text) {
-  Words lines = split(trim(text), '\n');
+  Strings lines = split(trim(text), '\n');
   for (std::string& line : lines) {
     line.insert(0, line.empty() ? 0 : 2, ' ');
   }
@@ -137,7 +137,7 @@ std::string c_array(CType type, const std::string& name, std::span<const std::by
     return fmt::format("{0};\nmemset({1}, {2:#04x}, sizeof {1});\n", head, name,
                        std::to_integer<int>(bytes.front()));
   }
-  Words lines = {head + " = {"};
+  Strings lines = {head + " = {"};
   for (std::size_t i = 0; i < count; ++i) {
     const std::string item = row.literal(&bytes[i * row.size]) + (i + 1 < count ? "," : "};");
     if (lines.back().size() + item.size() >= line_width || (i == 0 && count > 4)) {
@@ -149,9 +149,9 @@ std::string c_array(CType type, const std::string& name, std::span<const std::by
 }
 
 std::string describe_alternatives(const std::vector<std::vector<Allowed>>& alternatives) {
-  Words texts;
+  Strings texts;
   for (const std::vector<Allowed>& alternative : alternatives) {
-    Words parts;
+    Strings parts;
     for (const Allowed& allowed : alternative) {
       parts.push_back(allowed.describe());
     }
@@ -160,21 +160,21 @@ std::string describe_alternatives(const std::vector<std::vector<Allowed>>& alter
   return join(texts, " or ");
 }
 
-std::string c_verdict(const Words& expressions,
+std::string c_verdict(const Strings& expressions,
                       const std::vector<std::vector<Allowed>>& alternatives) {
   std::string text;
-  Words names;
+  Strings names;
   for (const std::string& expression : expressions) {
     names.push_back(expressions.size() == 1 ? "got" : fmt::format("got{}", names.size()));
     text += fmt::format("const double {} = {};\n", names.back(), expression);
   }
-  const std::string formats = join(Words(names.size(), "%.10g"), ", ");
+  const std::string formats = join(Strings(names.size(), "%.10g"), ", ");
   text += fmt::format("printf(\"got      {}\\n\", {});\nputs({});\n",
                       names.size() == 1 ? formats : "(" + formats + ")", join(names, ", "),
                       c_string("expected " + describe_alternatives(alternatives)));
-  Words tests;
+  Strings tests;
   for (const std::vector<Allowed>& alternative : alternatives) {
-    Words conditions;
+    Strings conditions;
     for (std::size_t i = 0; i < names.size(); ++i) {
       conditions.push_back(c_condition(names[i], alternative.at(i)));
     }

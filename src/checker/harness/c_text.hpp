@@ -24,7 +24,7 @@ std::string c_array(CType type, const std::string& name, std::span<const std::by
 
 // Statements that print the values of `expressions` and what was expected, and return 0 if the
 // values are those of one of the alternatives, or else 1.
-std::string c_verdict(const Words& expressions,
+std::string c_verdict(const Strings& expressions,
                       const std::vector<std::vector<Allowed>>& alternatives);
 
 // "(1, [0.5, 0.6]) or (0, 0)".

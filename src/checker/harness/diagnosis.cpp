@@ -59,7 +59,7 @@ bool is_plain_alpha(double value) {
   return contains(std::array{0.0, 1.0, 255.0, 65535.0}, value);
 }
 
-void explain_alpha(Words& found, std::span<const double> got, const Alternatives& alternatives) {
+void explain_alpha(Strings& found, std::span<const double> got, const Alternatives& alternatives) {
   constexpr std::size_t alpha = 3;
   Interval wanted = {};
   const auto is_alpha = [&](std::size_t component, double, const Allowed& allowed) {
@@ -75,11 +75,11 @@ void explain_alpha(Words& found, std::span<const double> got, const Alternatives
 }
 
 // What came back where that is permitted, so that only real differences show.
-Numbers expected_of(const Swatch& swatch) {
-  Numbers numbers = swatch.got;
-  for (std::size_t i = 0; i < numbers.size() && !swatch.right; ++i) {
-    if (!swatch.allowed[i].contains(numbers[i])) {
-      const auto [low, high] = swatch.allowed[i].hull();
+Numbers expected_of(const MapPixel& map_pixel) {
+  Numbers numbers = map_pixel.got;
+  for (std::size_t i = 0; i < numbers.size() && !map_pixel.right; ++i) {
+    if (!map_pixel.allowed[i].contains(numbers[i])) {
+      const auto [low, high] = map_pixel.allowed[i].hull();
       numbers[i] = low / 2 + high / 2;
     }
   }
@@ -128,7 +128,7 @@ bool is_among(std::span<const double> got, const Alternatives& alternatives) {
                          [](std::size_t, double, const Allowed&) { return false; });
 }
 
-void explain_number(Words& found, std::span<const double> got, const Alternatives& alternatives) {
+void explain_number(Strings& found, std::span<const double> got, const Alternatives& alternatives) {
   for (const auto& [name, holds] : number_patterns) {
     if (wrong_parts_are(got, alternatives, holds)) {
       found.emplace_back(name);
@@ -136,7 +136,7 @@ void explain_number(Words& found, std::span<const double> got, const Alternative
   }
 }
 
-void explain_pixel(Words& found, std::span<const double> got, const Alternatives& alternatives) {
+void explain_pixel(Strings& found, std::span<const double> got, const Alternatives& alternatives) {
   explain_alpha(found, got, alternatives);
   for (std::size_t i = 0; i < got.size(); ++i) {
     for (std::size_t j = i + 1; j < got.size(); ++j) {
@@ -150,7 +150,7 @@ void explain_pixel(Words& found, std::span<const double> got, const Alternatives
   explain_number(found, got, alternatives);
 }
 
-void explain_offset(Words& found, std::size_t axes, std::size_t rank,
+void explain_offset(Strings& found, std::size_t axes, std::size_t rank,
                     const std::function<bool(std::size_t axis, int step)>& fits) {
   for (std::size_t axis = 0; axis < rank; ++axis) {
     if (fits(axis, -1) || fits(axis, 1)) {
@@ -160,36 +160,37 @@ void explain_offset(Words& found, std::size_t axes, std::size_t rank,
   }
 }
 
-Sketch sketch_pixels(std::string_view noun, std::size_t width, std::size_t count, std::size_t focus,
-                     const std::function<Swatch(std::size_t)>& swatch) {
+ErrorMap map_pixels(std::string_view noun, std::size_t width, std::size_t count, std::size_t focus,
+                    const std::function<MapPixel(std::size_t)>& map_pixel) {
   const std::size_t height = (count + width - 1) / width;
-  Sketch sketch = {.width = std::min(width, widest_picture)};
+  ErrorMap error_map = {.width = std::min(width, widest_picture)};
   const std::size_t rows = std::min(height, tallest_picture);
-  const std::size_t left = window_start(focus % width, sketch.width, width);
+  const std::size_t left = window_start(focus % width, error_map.width, width);
   const std::size_t top = window_start(focus / width, rows, height);
-  sketch.caption = fmt::format("{}, in rows of {}", counted(count, noun), width);
-  if (sketch.width < width || rows < height) {
-    sketch.caption += fmt::format(": the {}x{} from ({}, {})", sketch.width, rows, left, top);
+  error_map.caption = fmt::format("{}, in rows of {}", counted(count, noun), width);
+  if (error_map.width < width || rows < height) {
+    error_map.caption += fmt::format(": the {}x{} from ({}, {})", error_map.width, rows, left, top);
   }
 
   std::vector<std::pair<Numbers, Numbers>> pixels;
   Palette palette;
-  for (std::size_t cell = 0; cell < sketch.width * rows; ++cell) {
-    const std::size_t index = (top + cell / sketch.width) * width + left + cell % sketch.width;
+  for (std::size_t cell = 0; cell < error_map.width * rows; ++cell) {
+    const std::size_t index =
+        (top + cell / error_map.width) * width + left + cell % error_map.width;
     if (index >= count) {
-      sketch.cells += Sketch::unjudged;
+      error_map.cells += ErrorMap::unjudged;
       pixels.emplace_back(Numbers(4), Numbers(4));
       continue;
     }
-    const Swatch one = swatch(index);
-    sketch.cells += one.right ? Sketch::right : Sketch::wrong;
+    const MapPixel one = map_pixel(index);
+    error_map.cells += one.right ? ErrorMap::right : ErrorMap::wrong;
     palette.include(pixels.emplace_back(expected_of(one), one.got).first);
   }
   for (const auto& [expected, got] : pixels) {
-    sketch.expected += palette.rgba(expected);
-    sketch.got += palette.rgba(got);
+    error_map.expected += palette.rgba(expected);
+    error_map.got += palette.rgba(got);
   }
-  return sketch;
+  return error_map;
 }
 
 WrongMap::WrongMap(const std::string& name, std::size_t rows, std::size_t columns) {
@@ -199,12 +200,12 @@ WrongMap::WrongMap(const std::string& name, std::size_t rows, std::size_t column
   while (cells(std::max(rows, columns)) > largest_map) {
     ++shift_;
   }
-  sketch_.caption = fmt::format("{}, {}x{}", name, rows, columns);
+  error_map_.caption = fmt::format("{}, {}x{}", name, rows, columns);
   if (shift_ > 0) {
-    sketch_.caption += fmt::format(", in blocks of {0}x{0}", std::size_t{1} << shift_);
+    error_map_.caption += fmt::format(", in blocks of {0}x{0}", std::size_t{1} << shift_);
   }
-  sketch_.width = cells(columns);
-  sketch_.cells.assign(sketch_.width * cells(rows), Sketch::unjudged);
+  error_map_.width = cells(columns);
+  error_map_.cells.assign(error_map_.width * cells(rows), ErrorMap::unjudged);
 }
 
 }  // namespace clvet

@@ -244,7 +244,7 @@ void Executor::run_case(const Request& request, Reply& reply) {
   const Bytes* reference = nullptr;
   const Test& test = test_of(request.id);
   // No trial may run on past a failure that could have damaged the process.
-  const bool takes_turns = in_turn_ && !test.spoils_worker;
+  const bool uses_gpu_lock = with_gpu_lock_ && !test.may_corrupt_heap;
   std::deque<Ran> ahead;
   std::exception_ptr first_skip;
   // A failure on a weak basis must not hide one on a stronger, which --fail-on may be waiting for.
@@ -254,7 +254,7 @@ void Executor::run_case(const Request& request, Reply& reply) {
     reference = request.reference && !first_skip ? &request.reference->at(i) : nullptr;
     Verdict verdict;
     const std::exception_ptr skip = catch_skip([&] {
-      run_next(ahead, std::span(trials).subspan(i), takes_turns, timing);
+      run_next(ahead, std::span(trials).subspan(i), uses_gpu_lock, timing);
       verdict = judge(*trial_, reference);
       if (request.keep_outputs) {
         reply.outputs.push_back(trial_->outputs());
@@ -264,7 +264,7 @@ void Executor::run_case(const Request& request, Reply& reply) {
     if (verdict && (!worst || verdict->basis < worst->basis)) {
       worst = std::move(verdict);
     }
-    if (in_turn_ && !worst && !skip) {
+    if (with_gpu_lock_ && !worst && !skip) {
       kept_.try_emplace(&test, std::move(trial_));
     }
   }
@@ -285,9 +285,9 @@ void Executor::run_case(const Request& request, Reply& reply) {
 
 // Makes the first of `rest` the current trial and runs it, or throws what stopped it.
 void Executor::run_next(std::deque<Ran>& ahead, std::span<const Trials::value_type> rest,
-                        bool takes_turns, Timing& timing) {
+                        bool uses_gpu_lock, Timing& timing) {
   trial_.reset();
-  if (takes_turns) {
+  if (uses_gpu_lock) {
     take_next(ahead, rest);
     return;
   }
@@ -298,7 +298,7 @@ void Executor::run_next(std::deque<Ran>& ahead, std::span<const Trials::value_ty
 
 void Executor::take_next(std::deque<Ran>& ahead, std::span<const Trials::value_type> rest) {
   if (ahead.empty()) {
-    ahead = run_in_one_turn(rest);
+    ahead = run_under_lock(rest);
   }
   Ran next = std::move(ahead.front());
   ahead.pop_front();
@@ -309,7 +309,7 @@ void Executor::take_next(std::deque<Ran>& ahead, std::span<const Trials::value_t
 }
 
 // Runs the first few of `trials`, and none after one that throws anything but a skip.
-std::deque<Executor::Ran> Executor::run_in_one_turn(
+std::deque<Executor::Ran> Executor::run_under_lock(
     std::span<const Trials::value_type> trials) const {
   constexpr std::size_t most = 4;
   std::deque<Ran> batch;
@@ -323,7 +323,7 @@ std::deque<Executor::Ran> Executor::run_in_one_turn(
       next.error = std::current_exception();
     }
   }
-  in_turn_([&] {
+  with_gpu_lock_([&] {
     for (auto next = batch.begin(); next != batch.end() && !next->error; ++next) {
       try {
         next->error = catch_skip([&] {

@@ -19,10 +19,10 @@ namespace clvet {
 class Executor {
  public:
   // Calls its argument, at a time when no other worker is using the device.
-  using InTurn = std::function<void(const std::function<void()>&)>;
+  using WithGpuLock = std::function<void(const std::function<void()>&)>;
 
-  explicit Executor(const Suites& suites, InTurn in_turn = {})
-      : suites_(suites), in_turn_(std::move(in_turn)) {}
+  explicit Executor(const Suites& suites, WithGpuLock with_gpu_lock = {})
+      : suites_(suites), with_gpu_lock_(std::move(with_gpu_lock)) {}
 
   // Never throws: whatever goes wrong is the record's status.
   Reply execute(const Request& request);
@@ -40,10 +40,10 @@ class Executor {
   void set_up(const Assignment& assignment);
   Trials begin_case(const Request& request);
   void run_case(const Request& request, Reply& reply);
-  void run_next(std::deque<Ran>& ahead, std::span<const Trials::value_type> rest, bool takes_turns,
-                Timing& timing);
+  void run_next(std::deque<Ran>& ahead, std::span<const Trials::value_type> rest,
+                bool uses_gpu_lock, Timing& timing);
   void take_next(std::deque<Ran>& ahead, std::span<const Trials::value_type> rest);
-  std::deque<Ran> run_in_one_turn(std::span<const Trials::value_type> trials) const;
+  std::deque<Ran> run_under_lock(std::span<const Trials::value_type> trials) const;
   void run_one_trial(const Request& request, Reply& reply);
   Verdict get_ready_to_time(const Request& request, const Bytes* reference, Timing& timing);
   Timing sample(bool kernel_only);
@@ -53,7 +53,7 @@ class Executor {
   void look_for_lost_device(Record& record) const;
 
   const Suites& suites_;
-  InTurn in_turn_;
+  WithGpuLock with_gpu_lock_;
   // In the order in which they must be made; they are destroyed in the reverse.
   std::shared_ptr<SimulatorLog> simulator_log_;
   std::optional<Device> device_;

@@ -18,7 +18,7 @@ constexpr Bound operand_bound = {Basis::spec, "a call changes only its output's 
 // operands and implementations at once.
 constexpr double share_of_host_memory = 1.0 / 16;
 
-std::size_t checked_size(const Shape& shape) {
+std::size_t checked_size(const BufferLayout& shape) {
   // In floating point, since a size that the user typed may overflow any integer.
   auto elements = static_cast<double>(shape.offset + shape.tail + 1);
   for (std::size_t axis = 0; axis < shape.extents.size(); ++axis) {
@@ -45,7 +45,7 @@ void fill_with(Bytes& bytes, std::span<const std::byte> pattern) {
 
 }  // namespace
 
-Operand::Operand(std::string name, Role role, const Shape& shape, const Device* device,
+Operand::Operand(std::string name, Role role, const BufferLayout& shape, const Device* device,
                  std::span<const std::byte> poison)
     : name_(std::move(name)), role_(role), shape_(shape), device_(device) {
   const std::size_t size = checked_size(shape);

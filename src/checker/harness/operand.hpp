@@ -12,7 +12,7 @@ namespace clvet {
 
 // Where an operand's elements lie in its buffer. All else in the buffer is guard zone: the offset,
 // the gaps between elements and rows, and the tail. Every number but the first counts elements.
-struct Shape {
+struct BufferLayout {
   std::size_t element_size = 1;
   std::size_t offset = 0;
   std::array<std::size_t, 3> extents = {1, 1, 1};
@@ -37,12 +37,12 @@ class Operand {
  public:
   // `device` is null for an implementation that works on host memory. `poison` is the bytes of one
   // element; without it the prefill is noise. Throws Skip if the buffer would not fit.
-  Operand(std::string name, Role role, const Shape& shape, const Device* device,
+  Operand(std::string name, Role role, const BufferLayout& shape, const Device* device,
           std::span<const std::byte> poison = {});
 
   const std::string& name() const { return name_; }
   Role role() const { return role_; }
-  const Shape& shape() const { return shape_; }
+  const BufferLayout& shape() const { return shape_; }
 
   // An element before the launch, and after it.
   std::byte* initial(std::size_t i, std::size_t j = 0, std::size_t k = 0) {
@@ -81,7 +81,7 @@ class Operand {
 
   std::string name_;
   Role role_;
-  Shape shape_;
+  BufferLayout shape_;
   const Device* device_;
   cl::Memory buffer_;
   Bytes initial_;

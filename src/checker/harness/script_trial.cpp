@@ -2,47 +2,47 @@
 
 namespace clvet {
 
-Tally::Evidence Witnesses::keep(const Witness& witness) {
+Tally::Evidence Mismatches::keep(const Mismatch& mismatch) {
   if (tally_.has_wrong()) {
-    return {.patterns = witness.patterns};
+    return {.patterns = mismatch.patterns};
   }
-  c_verdict_ = clvet::c_verdict(witness.expressions, witness.alternatives);
-  std::vector<Allowed> got(witness.got.size());
-  std::transform(witness.got.begin(), witness.got.end(), got.begin(), Allowed::exactly);
-  return {witness.bound, witness.input,
-          describe_alternatives({got}) + (witness.note.empty() ? "" : ", " + witness.note),
-          describe_alternatives(witness.alternatives), witness.patterns};
+  c_verdict_ = clvet::c_verdict(mismatch.expressions, mismatch.alternatives);
+  std::vector<Allowed> got(mismatch.got.size());
+  std::transform(mismatch.got.begin(), mismatch.got.end(), got.begin(), Allowed::exactly);
+  return {mismatch.bound, mismatch.input,
+          describe_alternatives({got}) + (mismatch.note.empty() ? "" : ", " + mismatch.note),
+          describe_alternatives(mismatch.alternatives), mismatch.patterns};
 }
 
-void Witnesses::illustrate(std::string_view noun, std::size_t width,
-                           const std::function<Swatch(std::size_t)>& swatch) {
+void Mismatches::illustrate(std::string_view noun, std::size_t width,
+                            const std::function<MapPixel(std::size_t)>& map_pixel) {
   if (tally_.has_wrong()) {
-    tally_.illustrate(sketch_pixels(noun, width, tally_.judged(), tally_.first_wrong(), swatch));
+    tally_.illustrate(map_pixels(noun, width, tally_.judged(), tally_.first_wrong(), map_pixel));
   }
 }
 
-void Scene::expect(std::string noun, std::function<void(Witnesses&)> look) {
+void ScriptTrial::expect(std::string noun, std::function<void(Mismatches&)> look) {
   expectations_.emplace_back(std::move(noun), std::move(look));
 }
 
-void Scene::expect_number(const Bound& bound, const std::string& what, const Block& block,
-                          const std::vector<Allowed>& alternatives, std::size_t index) {
-  expect("answer", [=, &block](Witnesses& witnesses) {
+void ScriptTrial::expect_number(const Bound& bound, const std::string& what, const Block& block,
+                                const std::vector<Allowed>& alternatives, std::size_t index) {
+  expect("answer", [=, &block](Mismatches& mismatches) {
     const double got = number_in(block, index);
-    witnesses.note(
+    mismatches.note(
         std::any_of(alternatives.begin(), alternatives.end(),
                     [&](const Allowed& allowed) { return allowed.contains(got); }),
         [&] {
-          Witness witness = {bound, what, {block.element(index * size_of(block.type))}, {got}};
+          Mismatch mismatch = {bound, what, {block.element(index * size_of(block.type))}, {got}};
           for (const Allowed& allowed : alternatives) {
-            witness.alternatives.push_back({allowed});
+            mismatch.alternatives.push_back({allowed});
           }
-          return witness;
+          return mismatch;
         });
   });
 }
 
-void Scene::apply_citation(Failure& failure, std::size_t wrong) const {
+void ScriptTrial::apply_citation(Failure& failure, std::size_t wrong) const {
   const auto citation = std::find_if(citations_.begin(), citations_.end(), [&](const auto& row) {
     return failure.pattern.starts_with(row.first);
   });
@@ -61,26 +61,26 @@ void Scene::apply_citation(Failure& failure, std::size_t wrong) const {
   failure.rule = bound.rule;
 }
 
-std::pair<Verdict, std::string> Scene::first_wrong() const {
+std::pair<Verdict, std::string> ScriptTrial::first_wrong() const {
   for (const auto& [noun, look] : expectations_) {
-    Witnesses witnesses;
-    look(witnesses);
-    if (Verdict verdict = witnesses.tally().verdict(noun)) {
-      apply_citation(*verdict, witnesses.wrong());
-      return {std::move(verdict), witnesses.c_verdict()};
+    Mismatches mismatches;
+    look(mismatches);
+    if (Verdict verdict = mismatches.tally().verdict(noun)) {
+      apply_citation(*verdict, mismatches.wrong());
+      return {std::move(verdict), mismatches.c_verdict()};
     }
   }
   return {};
 }
 
-Verdict Scene::judge(const Bytes* /*reference*/) const {
+Verdict ScriptTrial::judge(const Bytes* /*reference*/) const {
   if (expectations_.empty()) {
     throw std::logic_error("the trial expects nothing");
   }
   return first_wrong().first;
 }
 
-std::string Scene::reproducer(bool has_result) const {
+std::string ScriptTrial::reproducer(bool has_result) const {
   // A build may fail or crash over any kernel of the program.
   Reproducer reproducer = script.as_c(has_result);
   reproducer.id = id_.str();
@@ -91,11 +91,11 @@ std::string Scene::reproducer(bool has_result) const {
   return c_program(script.device(), reproducer);
 }
 
-void add_scene(Trials& trials, Case& context, std::function<void(Scene&)> build) {
+void add_script_trial(Trials& trials, Case& context, std::function<void(ScriptTrial&)> build) {
   trials.emplace_back([&context, build = std::move(build)] {
-    auto scene = std::make_unique<Scene>(context);
-    build(*scene);
-    return scene;
+    auto trial = std::make_unique<ScriptTrial>(context);
+    build(*trial);
+    return trial;
   });
 }
 

@@ -7,35 +7,35 @@
 namespace clvet {
 
 // A wrong result, for the record and for a reproducer.
-struct Witness {
+struct Mismatch {
   Bound bound;
   std::string input;
-  Words expressions;  // in C, for what came back
+  Strings expressions;  // in C, for what came back
   std::vector<double> got;
   std::vector<std::vector<Allowed>> alternatives;
   std::string note = {};  // follows what came back: "not written"
-  Words patterns = {};    // see Tally::Evidence
+  Strings patterns = {};  // see Tally::Evidence
 };
 
 // A Tally that also keeps its first wrong value as C.
-class Witnesses {
+class Mismatches {
  public:
-  template <class MakeWitness>
-  void note(bool right, MakeWitness witness) {
+  template <class MakeMismatch>
+  void note(bool right, MakeMismatch mismatch) {
     wrong_ += right ? 0 : 1;
-    tally_.note(right, [&] { return keep(witness()); });
+    tally_.note(right, [&] { return keep(mismatch()); });
   }
 
   // Once all are noted, and if any is wrong, draws them in rows of `width`.
   void illustrate(std::string_view noun, std::size_t width,
-                  const std::function<Swatch(std::size_t)>& swatch);
+                  const std::function<MapPixel(std::size_t)>& map_pixel);
 
   const Tally& tally() const { return tally_; }
   std::size_t wrong() const { return wrong_; }
   const std::string& c_verdict() const { return c_verdict_; }
 
  private:
-  Tally::Evidence keep(const Witness& witness);
+  Tally::Evidence keep(const Mismatch& mismatch);
 
   Tally tally_;
   std::size_t wrong_ = 0;
@@ -43,16 +43,16 @@ class Witnesses {
 };
 
 // A trial that is a Script, with expectations of what the script leaves in its blocks.
-class Scene : public Trial {
+class ScriptTrial : public Trial {
  public:
-  explicit Scene(Case& context) : script(context.device), id_(context.id) {}
+  explicit ScriptTrial(Case& context) : script(context.device), id_(context.id) {}
 
   Script script;
   std::string description;
   std::function<Trials()> shrink;
 
   // `look` notes each value that it judges; `noun` says what they are.
-  void expect(std::string noun, std::function<void(Witnesses&)> look);
+  void expect(std::string noun, std::function<void(Mismatches&)> look);
   // One whole number in a block.
   void expect_number(const Bound& bound, const std::string& what, const Block& block,
                      const std::vector<Allowed>& alternatives, std::size_t index = 0);
@@ -74,12 +74,12 @@ class Scene : public Trial {
   void apply_citation(Failure& failure, std::size_t wrong) const;
 
   CaseId id_;
-  std::vector<std::pair<std::string, std::function<void(Witnesses&)>>> expectations_;
+  std::vector<std::pair<std::string, std::function<void(Mismatches&)>>> expectations_;
   std::vector<std::pair<std::string, Bound>> citations_;
 };
 
 // Adds a trial that `build` will set up when its turn comes.
-void add_scene(Trials& trials, Case& context, std::function<void(Scene&)> build);
+void add_script_trial(Trials& trials, Case& context, std::function<void(ScriptTrial&)> build);
 
 // Element `index` of a block, as a number.
 double number_in(const Block& block, std::size_t index);

@@ -21,8 +21,8 @@ class SimulatorReports {
   struct Report {
     std::string headline;  // less the address
     std::string kernel;
-    Words work_items;
-    Words places;  // FILE:LINE; a race has two
+    Strings work_items;
+    Strings places;  // FILE:LINE; a race has two
     std::string text;
   };
 

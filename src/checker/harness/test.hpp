@@ -60,15 +60,15 @@ struct Case {
 struct Benchmark {
   std::vector<Axis> axes;        // every combination is timed
   std::vector<Axis> variants;    // only the first value is timed, unless the selector names others
-  Words dimensions;              // what "size=AxB" gives; "size=A" gives A for each
-  Words ladder;                  // the sizes where the selector names none
+  Strings dimensions;            // what "size=AxB" gives; "size=A" gives A for each
+  Strings ladder;                // the sizes where the selector names none
   bool bound_by_memory = false;  // a copy kernel is timed beside it
   // Every trial is verified, and the last is timed.
   std::function<Trials(Case&)> prepare;
   // For the near copies of another test: left out unless the selector names this one.
   bool only_when_named = false;
   // The ladders of `tune`, on a GPU and on a CPU.
-  std::array<Words, 2> tuning_ladders = {};
+  std::array<Strings, 2> tuning_ladders = {};
 
   // Throws UsageError.
   std::vector<std::size_t> parse_size(std::string_view text) const;
@@ -85,11 +85,11 @@ struct TestOrigin {
   // Throws UsageError if the file does not fit the kernel as the device compiles it.
   std::function<void(Case&)> vet;
   // Every file that a run may read: the test file, its kernels, their includes and its data.
-  Words files;
+  Strings files;
   // False for a case that is always skipped, and only says what the file leaves unjudged.
   std::function<bool(const CaseId&)> judges;
   // The results that have no reference.
-  Words unjudged;
+  Strings unjudged;
 };
 
 struct Test {
@@ -102,8 +102,8 @@ struct Test {
   std::optional<Benchmark> benchmark;
   // A finding here may leave the process's heap corrupt, and a new worker has nothing to compile
   // again. So the worker is replaced after any group that has one.
-  bool spoils_worker = false;
-  Words aliases;  // other names that select it
+  bool may_corrupt_heap = false;
+  Strings aliases;  // other names that select it
   std::optional<TestOrigin> origin;
 };
 
@@ -122,8 +122,8 @@ struct Suite {
   std::string name;
   std::vector<Test> tests;
   std::vector<Adapter> adapters;  // none for a suite that tests the driver itself
-  Words checked_by_default;
-  Words timed_by_default;
+  Strings checked_by_default;
+  Strings timed_by_default;
   std::vector<SuiteOption> options;
   // A GPU serves one process at a time and is slow to turn to the next. If a suite's time goes into
   // many tiny commands and not into compiling, more workers than this make it slower.

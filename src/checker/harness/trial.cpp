@@ -81,7 +81,7 @@ Verdict Tally::verdict(std::string_view noun) const {
       first_.input, first_.got, first_.allowed,
       first_.patterns.empty() ? "" : first_.patterns.front());
   failure.judged = judged_;
-  failure.sketch = sketch_;
+  failure.error_map = error_map_;
   return failure;
 }
 

@@ -96,7 +96,7 @@ class Tally {
     std::string input;
     std::string got;
     std::string allowed;
-    Words patterns = {};  // those that fit this value, the most telling first
+    Strings patterns = {};  // those that fit this value, the most telling first
   };
 
   // `evidence` is called for the first wrong value, and then for a sample of the others for as long
@@ -117,7 +117,7 @@ class Tally {
   std::size_t judged() const { return judged_; }
   // How many values were noted before the first wrong one.
   std::size_t first_wrong() const { return first_index_; }
-  void illustrate(Sketch sketch) { sketch_ = std::move(sketch); }
+  void illustrate(ErrorMap error_map) { error_map_ = std::move(error_map); }
 
   // "3 of 185 pixels are wrong", for the noun "pixel".
   Verdict verdict(std::string_view noun) const;
@@ -130,7 +130,7 @@ class Tally {
   std::size_t wrong_ = 0;
   std::size_t first_index_ = 0;
   Evidence first_{};
-  std::optional<Sketch> sketch_;
+  std::optional<ErrorMap> error_map_;
 };
 
 }  // namespace clvet

@@ -28,7 +28,7 @@ Interval Allowed::hull() const {
 }
 
 std::string Allowed::describe() const {
-  Words parts;
+  Strings parts;
   for (std::size_t i = 0; i < count_; ++i) {
     const auto [low, high] = intervals_[i];
     parts.push_back(

@@ -15,8 +15,8 @@
 namespace clvet {
 namespace {
 
-Words environment_with(const Environment& overrides) {
-  Words entries;
+Strings environment_with(const Environment& overrides) {
+  Strings entries;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     entries.emplace_back(*entry);
   }
@@ -28,7 +28,7 @@ Words environment_with(const Environment& overrides) {
   return entries;
 }
 
-std::vector<char*> pointers_to(Words& words) {
+std::vector<char*> pointers_to(Strings& words) {
   std::vector<char*> pointers;
   for (std::string& word : words) {
     pointers.push_back(word.data());
@@ -39,7 +39,7 @@ std::vector<char*> pointers_to(Words& words) {
 
 }  // namespace
 
-Child::Child(const Environment& overrides, const Words& more_arguments)
+Child::Child(const Environment& overrides, const Strings& more_arguments)
     : output_(check_system(memfd_create("clvet-worker-output", MFD_CLOEXEC), "memfd_create")) {
   check_system(fcntl(output_.get(), F_SETFL, O_APPEND), "fcntl");
   std::array<int, 2> ends{};
@@ -47,9 +47,9 @@ Child::Child(const Environment& overrides, const Words& more_arguments)
   channel_.emplace(Descriptor(ends[0]));
   const Descriptor far_end(ends[1]);
 
-  Words arguments = {"clvet", worker_argument};
+  Strings arguments = {"clvet", worker_argument};
   arguments.insert(arguments.end(), more_arguments.begin(), more_arguments.end());
-  Words environment = environment_with(overrides);
+  Strings environment = environment_with(overrides);
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_adddup2(&files, output_.get(), STDOUT_FILENO);

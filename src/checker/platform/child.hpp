@@ -22,7 +22,7 @@ using Environment = std::vector<std::pair<std::string, std::string>>;
 // reaches the supervisor alone and what a driver starts dies with the worker.
 class Child {
  public:
-  Child(const Environment& overrides, const Words& more_arguments);
+  Child(const Environment& overrides, const Strings& more_arguments);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child() { end(); }

@@ -9,7 +9,7 @@
 
 namespace clvet {
 
-Turns::Turns() : file_(check_system(memfd_create("clvet-turns", MFD_CLOEXEC), "memfd_create")) {
+GpuLock::GpuLock() : file_(check_system(memfd_create("clvet-turns", MFD_CLOEXEC), "memfd_create")) {
   check_system(ftruncate(file_.get(), sizeof(pthread_mutex_t)), "ftruncate");
   map();
   pthread_mutexattr_t attributes;
@@ -20,27 +20,27 @@ Turns::Turns() : file_(check_system(memfd_create("clvet-turns", MFD_CLOEXEC), "m
   pthread_mutexattr_destroy(&attributes);
 }
 
-Turns::Turns(const std::string& path)
-    : file_(check_system(open(path.c_str(), O_RDWR | O_CLOEXEC), turns_variable)) {
+GpuLock::GpuLock(const std::string& path)
+    : file_(check_system(open(path.c_str(), O_RDWR | O_CLOEXEC), gpu_lock_variable)) {
   map();
 }
 
-Turns::~Turns() {
+GpuLock::~GpuLock() {
   munmap(mutex_, sizeof(pthread_mutex_t));
 }
 
-void Turns::map() {
+void GpuLock::map() {
   void* address =
       mmap(nullptr, sizeof(pthread_mutex_t), PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(), 0);
   check_system(address == MAP_FAILED ? -1 : 0, "mmap");
   mutex_ = static_cast<pthread_mutex_t*>(address);
 }
 
-std::string Turns::path() const {
+std::string GpuLock::path() const {
   return fmt::format("/proc/{}/fd/{}", getpid(), file_.get());
 }
 
-void Turns::take(const std::function<void()>& work) const {
+void GpuLock::take(const std::function<void()>& work) const {
   constexpr long second = 1'000'000'000;
   constexpr long longest_wait = second / 50;
   timespec now = {};

@@ -9,21 +9,21 @@
 
 namespace clvet {
 
-// The variable that gives a worker the path of its Turns.
-constexpr const char* turns_variable = "CLVET_WORKER_TURNS";
+// The variable that gives a worker the path of its GpuLock.
+constexpr const char* gpu_lock_variable = "CLVET_WORKER_GPU_LOCK";
 
 // Lets workers use a GPU one at a time. A GPU that turns to another process at every pause spends
 // more time on that than on small commands. Only speed depends on it: a worker that dies gives up
 // its turn, and none waits long for one that hangs.
-class Turns {
+class GpuLock {
  public:
   // The supervisor's.
-  Turns();
+  GpuLock();
   // A worker's, from the path of the supervisor's.
-  explicit Turns(const std::string& path);
-  Turns(const Turns&) = delete;
-  Turns& operator=(const Turns&) = delete;
-  ~Turns();
+  explicit GpuLock(const std::string& path);
+  GpuLock(const GpuLock&) = delete;
+  GpuLock& operator=(const GpuLock&) = delete;
+  ~GpuLock();
 
   std::string path() const;
   // `work` must not throw.

@@ -13,9 +13,9 @@ std::string program_path() {
   return std::filesystem::read_symlink("/proc/self/exe");
 }
 
-SharedLibrary::SharedLibrary(const std::string& path, const Words& usual_names) {
-  Words complaints;
-  for (const std::string& name : path.empty() ? usual_names : Words{path}) {
+SharedLibrary::SharedLibrary(const std::string& path, const Strings& usual_names) {
+  Strings complaints;
+  for (const std::string& name : path.empty() ? usual_names : Strings{path}) {
     handle_ = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
     if (handle_ != nullptr) {
       return;

@@ -15,7 +15,7 @@ class SharedLibrary {
  public:
   // Loads `path`, or if that is empty the first of `usual_names` that the system has. Throws Skip
   // with the loader's words.
-  SharedLibrary(const std::string& path, const Words& usual_names);
+  SharedLibrary(const std::string& path, const Strings& usual_names);
 
   // Null if the library lacks it.
   template <class Function>

@@ -35,7 +35,7 @@ class CaseId {
 
 struct Axis {
   std::string key;
-  Words values;
+  Strings values;
 };
 
 // `stem` with every combination of the axes' values; the last axis varies fastest.

@@ -6,7 +6,7 @@ namespace clvet {
 namespace {
 
 std::string last_lines(const std::string& text, std::size_t count) {
-  Words lines = split(trim(text), '\n');
+  Strings lines = split(trim(text), '\n');
   lines.erase(lines.begin(), lines.end() - std::min<std::ptrdiff_t>(std::ssize(lines), count));
   return join(lines, "\n");
 }

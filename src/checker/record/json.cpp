@@ -97,12 +97,12 @@ void fields(Visit& visit, RunHeader& header) {
 }
 
 template <class Visit>
-void fields(Visit& visit, Sketch& sketch) {
-  visit("caption", sketch.caption);
-  visit("width", sketch.width);
-  visit("cells", sketch.cells);
-  visit.if_set("expected", sketch.expected);
-  visit.if_set("got", sketch.got);
+void fields(Visit& visit, ErrorMap& error_map) {
+  visit("caption", error_map.caption);
+  visit("width", error_map.width);
+  visit("cells", error_map.cells);
+  visit.if_set("expected", error_map.expected);
+  visit.if_set("got", error_map.got);
 }
 
 template <class Visit>
@@ -115,7 +115,7 @@ void fields(Visit& visit, Failure& failure) {
   visit("rule", failure.rule);
   visit.if_set("pattern", failure.pattern);
   visit.if_set("judged", failure.judged);
-  visit.if_set("sketch", failure.sketch);
+  visit.if_set("sketch", failure.error_map);
 }
 
 struct Samples {
@@ -315,7 +315,7 @@ struct Reader {
     const auto found = std::find(names.begin(), names.end(), from.get<std::string>());
     if (found == names.end()) {
       throw std::runtime_error(
-          unknown_name("name", from.get<std::string>(), Words(names.begin(), names.end())));
+          unknown_name("name", from.get<std::string>(), Strings(names.begin(), names.end())));
     }
     return static_cast<Enum>(found - names.begin());
   }
@@ -510,14 +510,15 @@ Json parse_object(const std::string& line) {
   }
 }
 
-bool is_sound(const Sketch& sketch) {
+bool is_sound(const ErrorMap& error_map) {
   const auto has_colors = [&](const std::string& digits) {
-    return digits.size() == 8 * sketch.cells.size() &&
+    return digits.size() == 8 * error_map.cells.size() &&
            std::strspn(digits.c_str(), "0123456789abcdef") == digits.size();
   };
-  return sketch.width > 0 && !sketch.cells.empty() && sketch.cells.size() % sketch.width == 0 &&
-         ((sketch.expected.empty() && sketch.got.empty()) ||
-          (has_colors(sketch.expected) && has_colors(sketch.got)));
+  return error_map.width > 0 && !error_map.cells.empty() &&
+         error_map.cells.size() % error_map.width == 0 &&
+         ((error_map.expected.empty() && error_map.got.empty()) ||
+          (has_colors(error_map.expected) && has_colors(error_map.got)));
 }
 
 bool is_sound(const Timing& timing) {
@@ -545,13 +546,13 @@ Reply decode_reply(const Bytes& message) {
   return unpack<Reply>(message);
 }
 
-std::string stow(const Record& record) {
+std::string serialize(const Record& record) {
   Flat<true> flat;
   flat.pass(const_cast<Record&>(record));
   return std::move(flat.bytes);
 }
 
-Record unstow(std::string bytes) {
+Record deserialize(std::string bytes) {
   Record record;
   Flat<false>{std::move(bytes)}.pass(record);
   return record;
@@ -597,7 +598,7 @@ std::optional<Record> parse_record(const std::string& line) {
   if (record.id.suite().empty() || !contains(record.id.str(), '/')) {
     throw std::runtime_error("its id is not SUITE/TEST/...");
   }
-  if (record.failure && record.failure->sketch && !is_sound(*record.failure->sketch)) {
+  if (record.failure && record.failure->error_map && !is_sound(*record.failure->error_map)) {
     throw std::runtime_error("its sketch does not fill its width, or its colors are damaged");
   }
   return record;

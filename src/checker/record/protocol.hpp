@@ -41,10 +41,10 @@ enum class Action {
 // Other parameters for one of an implementation's kernels.
 struct Candidate {
   std::string kernel;
-  std::string choice;       // "DEPTH=8 TILE_M=64", or empty for what the kernel has without it
+  std::string choice;       // "TILE_K=8 TILE_M=64", or empty for what the kernel has without it
   bool everywhere = false;  // it also runs at the sizes that another kernel would have served
   // For `store`: the TunableKernel's own, from each benchmark at which it won.
-  Words sizes = {};
+  Strings sizes = {};
   int version = 0;
 };
 
@@ -53,11 +53,11 @@ struct TunableKernel {
   std::string current;
   std::string sizes = {};  // the range of those at which it was launched
   int version = 0;
-  Words choices = {};
-  Words unvetted = {};  // choices that were stored for another version
+  Strings choices = {};
+  Strings unvetted = {};  // choices that were stored for another version
   // Selectors of the cases that a choice must pass, for `check` and for `bench`.
-  Words checked_by = {};
-  Words verified_by = {};
+  Strings checked_by = {};
+  Strings verified_by = {};
 };
 
 struct Request {
@@ -85,7 +85,7 @@ struct Reply {
   std::vector<TunableKernel> kernels;
   std::string source;
   Recipe recipe;           // for `source`
-  Words skip_keys;         // see Skip
+  Strings skip_keys;       // see Skip
   bool has_trial = false;  // there is one at the request's `path`
   std::string bad_input;   // the text of a UsageError, which ends the run
 };
@@ -96,8 +96,8 @@ Request decode_request(const Bytes& message);
 Reply decode_reply(const Bytes& message);
 
 // A record put aside by one process for itself. It is many times faster than JSON, and unchecked.
-std::string stow(const Record& record);
-Record unstow(std::string bytes);
+std::string serialize(const Record& record);
+Record deserialize(std::string bytes);
 
 // One line of a results file, without its line feed.
 std::string json_line(const RunHeader& header);

@@ -25,7 +25,7 @@ constexpr bool is_finding(Status status) {
 }
 
 // A small picture of where a result is wrong.
-struct Sketch {
+struct ErrorMap {
   static constexpr char right = '.';
   static constexpr char wrong = 'x';
   static constexpr char unjudged = ' ';
@@ -48,7 +48,7 @@ struct Failure {
   std::string rule;
   std::string pattern;     // what the wrong values share, where that is plain; see patterns.hpp
   std::size_t judged = 0;  // how many values the failing trial had, if it counted them
-  std::optional<Sketch> sketch;
+  std::optional<ErrorMap> error_map;
 
   Failure() = default;
   Failure(const Bound& bound, std::string what_is_wrong, std::string the_input,
@@ -75,7 +75,7 @@ struct Timing {
 struct Configuration {
   std::string path;    // the family of kernels: "hopper", "cpu"
   std::string tuning;  // the tuning file that was read, or "built-in"
-  Words warnings;      // what the library would have printed for a program of its user's
+  Strings warnings;    // what the library would have printed for a program of its user's
 
   auto operator<=>(const Configuration&) const = default;
 };

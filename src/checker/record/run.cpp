@@ -6,21 +6,21 @@
 namespace clvet {
 namespace {
 
-std::string or_none(const Words& words) {
+std::string or_none(const Strings& words) {
   return words.empty() ? "none" : join(words, " and ");
 }
 
 std::vector<std::pair<const char*, std::string>> identity_of(const RunHeader& header) {
-  Words libraries;
+  Strings libraries;
   for (const Participant& part : header.libraries) {
     add_unique(libraries, trim(fmt::format("{}{} {}", part.is_reference ? "the reference " : "",
                                            part.spec.label, part.library.version)));
   }
-  Words settings;
+  Strings settings;
   for (const Setting& setting : header.settings) {
     settings.push_back(fmt::format("--{} {}", setting.name, split(setting.value, '/').back()));
   }
-  Words files;
+  Strings files;
   for (const TestFileInfo& file : header.test_files) {
     files.push_back(file.name + " " + file.hash);
   }
@@ -42,7 +42,7 @@ ImplSpec ImplSpec::parse(std::string_view text) {
   ImplSpec spec;
   // The path is cut off first, since it may hold '=' and ':' of its own.
   const std::size_t colon = text.find(':');
-  const Words head = split(text.substr(0, colon), '=');
+  const Strings head = split(text.substr(0, colon), '=');
   if (colon != std::string_view::npos) {
     spec.path = text.substr(colon + 1);
   }
@@ -65,7 +65,7 @@ std::string ImplSpec::str() const {
 }
 
 Shard Shard::parse(std::string_view text) {
-  const Words parts = split(text, '/');
+  const Strings parts = split(text, '/');
   const Shard shard = {parse_unsigned(trim(parts.front())).value_or(0),
                        parse_unsigned(trim(parts.back())).value_or(0)};
   if (parts.size() != 2 || !shard.is_valid()) {
@@ -83,10 +83,10 @@ std::string describe_device(const DeviceInfo& device) {
   return fmt::format("{} ({} {})", device.name, device.platform, device.driver_version);
 }
 
-Words differences(const RunHeader& header, const RunHeader& wanted) {
+Strings differences(const RunHeader& header, const RunHeader& wanted) {
   const auto ours = identity_of(header);
   const auto theirs = identity_of(wanted);
-  Words found;
+  Strings found;
   for (std::size_t i = 0; i < ours.size(); ++i) {
     if (ours[i].second != theirs[i].second) {
       found.push_back(

@@ -106,7 +106,7 @@ struct TestFileInfo {
 
 struct RunHeader {
   std::string version;
-  Words command;
+  Strings command;
   std::string mode;  // check or bench
   DeviceInfo device;
   std::uint64_t seed = 0;
@@ -127,6 +127,6 @@ std::string describe_device(const DeviceInfo& device);
 
 // What keeps the records of two headers from being parts of one run, as "another seed (2, not 1)".
 // Empty if nothing does. Shards are not compared, nor are paths, which differ between machines.
-Words differences(const RunHeader& header, const RunHeader& wanted);
+Strings differences(const RunHeader& header, const RunHeader& wanted);
 
 }  // namespace clvet

@@ -11,9 +11,9 @@ namespace {
 using WordSet = std::unordered_set<std::string_view>;
 
 // The first of each.
-Words without_repeats(const Words& words) {
+Strings without_repeats(const Strings& words) {
   WordSet seen;
-  Words distinct;
+  Strings distinct;
   for (const std::string& word : words) {
     if (seen.insert(word).second) {
       distinct.push_back(word);
@@ -22,8 +22,8 @@ Words without_repeats(const Words& words) {
   return distinct;
 }
 
-Words alternatives(const Selector& selector, std::string_view list) {
-  Words values;
+Strings alternatives(const Selector& selector, std::string_view list) {
+  Strings values;
   for (const std::string& value : split(list, ',')) {
     if (values.emplace_back(trim(value)).empty()) {
       selector.refuse("a name or value is empty");
@@ -37,8 +37,8 @@ bool satisfies(const CaseId& id, const Axis& constraint) {
   return value && contains(constraint.values, *value);
 }
 
-Words values_among(const std::vector<CaseId>& cases, std::string_view key) {
-  Words values;
+Strings values_among(const std::vector<CaseId>& cases, std::string_view key) {
+  Strings values;
   for (const CaseId& id : cases) {
     if (const auto value = id.find(key)) {
       values.emplace_back(*value);
@@ -51,7 +51,7 @@ Words values_among(const std::vector<CaseId>& cases, std::string_view key) {
 
 Selector Selector::parse(std::string_view text) {
   Selector selector{.text = std::string(text)};
-  Words parts = split(lowercase(trim(text)), '/');
+  Strings parts = split(lowercase(trim(text)), '/');
   if (parts.size() > 1 && parts.back().empty()) {
     parts.pop_back();
   }
@@ -89,7 +89,7 @@ bool Selector::matches(const CaseId& id) const {
                      [&](const Axis& constraint) { return satisfies(id, constraint); });
 }
 
-const Words* Selector::values(std::string_view key) const {
+const Strings* Selector::values(std::string_view key) const {
   for (const Axis& constraint : constraints) {
     if (constraint.key == key) {
       return &constraint.values;
@@ -104,8 +104,8 @@ void Selector::refuse(std::string_view cause) const {
 
 void Selector::require_known(const std::vector<Axis>& vocabulary) const {
   for (const Axis& constraint : constraints) {
-    Words keys;
-    Words valid;
+    Strings keys;
+    Strings valid;
     for (const Axis& axis : vocabulary) {
       keys.push_back(axis.key);
       if (axis.key == constraint.key) {
@@ -125,9 +125,9 @@ void Selector::require_known(const std::vector<Axis>& vocabulary) const {
 }
 
 void Selector::refuse_combination(std::vector<CaseId> cases) const {
-  Words applied;
+  Strings applied;
   for (const Axis& constraint : constraints) {
-    const Words possible = values_among(cases, constraint.key);
+    const Strings possible = values_among(cases, constraint.key);
     const std::string named = constraint.key + "=" + join(constraint.values, ",");
     const WordSet wanted(constraint.values.begin(), constraint.values.end());
     std::erase_if(cases, [&](const CaseId& id) {

@@ -11,8 +11,8 @@ namespace clvet {
 // "suite[/test][/key=value...]", where commas give alternatives and letter case does not matter.
 struct Selector {
   std::string text;  // as typed
-  Words suites;
-  Words tests;  // empty for any
+  Strings suites;
+  Strings tests;  // empty for any
   std::vector<Axis> constraints;
 
   // Checks the form alone, and throws UsageError.
@@ -22,7 +22,7 @@ struct Selector {
   // A case without one of the selector's keys does not match.
   bool matches(const CaseId& id) const;
   // The values given for `key`, or null.
-  const Words* values(std::string_view key) const;
+  const Strings* values(std::string_view key) const;
 
   [[noreturn]] void refuse(std::string_view cause) const;
 

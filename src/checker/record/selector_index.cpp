@@ -23,7 +23,8 @@ std::optional<std::string_view> value_at(std::string_view key, const CaseId& id,
 
 }  // namespace
 
-std::size_t SelectorIndex::descend(std::size_t node, const std::string& key, const Words& values) {
+std::size_t SelectorIndex::descend(std::size_t node, const std::string& key,
+                                   const Strings& values) {
   const auto [edge, is_new] =
       edges_.try_emplace(fmt::format("{} {}={}", node, key, join(values, ",")), nodes_.size());
   if (is_new) {

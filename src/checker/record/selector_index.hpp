@@ -26,7 +26,7 @@ class SelectorIndex {
     std::optional<std::size_t> number;         // of the selector that ends here
   };
 
-  std::size_t descend(std::size_t node, const std::string& key, const Words& values);
+  std::size_t descend(std::size_t node, const std::string& key, const Strings& values);
 
   std::vector<Node> nodes_ = std::vector<Node>(1);
   std::unordered_map<std::string, std::size_t> edges_;  // by node, key and values

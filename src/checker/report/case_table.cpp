@@ -45,7 +45,7 @@ std::vector<bool> CaseTable::values_among(const Column& column, const Rows& rows
 Conditions CaseTable::hull(const Rows& rows) const {
   Conditions conditions;
   for (const Column& column : columns_) {
-    Words& values = conditions.emplace_back(Axis{std::string(column.key)}).values;
+    Strings& values = conditions.emplace_back(Axis{std::string(column.key)}).values;
     const std::vector<bool> present = values_among(column, rows);
     for (std::size_t value = 0; value < present.size(); ++value) {
       if (present[value]) {

@@ -58,18 +58,18 @@ class Clustering {
     }
     std::stable_sort(groups.begin(), groups.end(),
                      [](const Rows& a, const Rows& b) { return a.size() > b.size(); });
-    std::map<Harm, Rows> rare;
+    std::map<Severity, Rows> rare;
     for (std::size_t i = 0; i < groups.size(); ++i) {
       if (i < most_symptoms) {
         split_up(groups[i]);
       } else if (i < most_symptoms_apart) {
         add_scattered(groups[i]);
       } else {
-        Rows& rows = rare[symptom_at(groups[i].front()).harm];
+        Rows& rows = rare[symptom_at(groups[i].front()).severity];
         rows.insert(rows.end(), groups[i].begin(), groups[i].end());
       }
     }
-    for (auto& [harm, rows] : rare) {
+    for (auto& [severity, rows] : rare) {
       std::sort(rows.begin(), rows.end());
       add_scattered(rows);
     }
@@ -108,7 +108,7 @@ class Clustering {
     const Symptom& symptom = symptom_at(rest.front());
     const std::size_t total = rest.size();
     std::vector<Cluster> found;
-    if (symptom.harm == Harm::flaky || symptom.harm == Harm::our_error) {
+    if (symptom.severity == Severity::flaky || symptom.severity == Severity::our_error) {
       return found;
     }
     while (found.size() < most_clusters_of_a_symptom && !rest.empty()) {
@@ -253,7 +253,7 @@ bool TestCases::may_mix(const Symptom& a, const Symptom& b) const {
 
 Rows TestCases::rivals_of(const Symptom& symptom) const {
   const auto is_steady = [](const Symptom* one) {
-    return one != nullptr && one->harm != Harm::flaky && one->harm < Harm::mended;
+    return one != nullptr && one->severity != Severity::flaky && one->severity < Severity::mended;
   };
   Rows rivals;
   for (std::uint32_t row = 0; is_steady(&symptom) && row < entries.size(); ++row) {

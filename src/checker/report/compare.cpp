@@ -16,7 +16,7 @@ enum class Change { broke, changed, mended, appeared, vanished, unclear };
 
 class Comparer {
  public:
-  Comparer(const Ledger& before, const Ledger& after, double tolerance)
+  Comparer(const ResultStore& before, const ResultStore& after, double tolerance)
       : before_(before), after_(after), tolerance_(tolerance) {
     auto old_entry = before.entries().begin();
     auto new_entry = after.entries().begin();
@@ -37,7 +37,7 @@ class Comparer {
     };
     const std::size_t lost = skipped_.size() + of(Change::vanished).size();
     const bool has_regression =
-        count(Pace::slower) > 0 || (rules.fail_on_lost && lost > 0) ||
+        count(SpeedChange::slower) > 0 || (rules.fail_on_lost && lost > 0) ||
         std::any_of(of(Change::broke).begin(), of(Change::broke).end(), counts);
     std::string text;
     const auto section = [&](std::string_view title, const std::string& body) {
@@ -51,9 +51,9 @@ class Comparer {
     section("Vanished, or is now skipped:",
             list_losses(group_losses(skipped_)) + by_test(Change::vanished));
     section("Unclear, being flaky before or a fault of clvet's:", by_test(Change::unclear));
-    section("Slower:", table(Pace::slower));
-    section("Faster:", table(Pace::faster));
-    section("Unclear, for the noise:", table(Pace::unclear));
+    section("Slower:", table(SpeedChange::slower));
+    section("Faster:", table(SpeedChange::faster));
+    section("Unclear, for the noise:", table(SpeedChange::unclear));
     text +=
         fmt::format("\n{}: {} broke, {} changed, {} mended, {} appeared, {} vanished, {} unclear",
                     has_regression ? style.bad("Regression") : style.good("No regression"),
@@ -64,8 +64,8 @@ class Comparer {
     }
     if (after_.header().mode == "bench") {
       text += fmt::format("; of the times, {} slower, {} faster, {} the same, {} unclear",
-                          count(Pace::slower), count(Pace::faster), count(Pace::same),
-                          count(Pace::unclear));
+                          count(SpeedChange::slower), count(SpeedChange::faster),
+                          count(SpeedChange::same), count(SpeedChange::unclear));
     }
     return {text + "\n", in_common_, has_regression};
   }
@@ -74,7 +74,9 @@ class Comparer {
   using Cases = std::vector<const Entry*>;
 
   const Cases& of(Change change) const { return changes_.at(static_cast<std::size_t>(change)); }
-  std::size_t count(Pace pace) const { return times_.at(static_cast<std::size_t>(pace)).size(); }
+  std::size_t count(SpeedChange pace) const {
+    return times_.at(static_cast<std::size_t>(pace)).size();
+  }
   void note(Change change, const Entry* entry) {
     changes_.at(static_cast<std::size_t>(change)).push_back(entry);
   }
@@ -82,7 +84,7 @@ class Comparer {
   std::string describe_lost() const {
     const auto passed =
         static_cast<std::size_t>(std::ranges::count(skipped_, true, &LostCase::passed));
-    Words parts;
+    Strings parts;
     for (const auto& [cases, past, now] : {std::tuple(passed, "passed", "skipped"),
                                            {skipped_.size() - passed, "failed", "skipped"},
                                            {of(Change::vanished).size(), "ran", "absent"}}) {
@@ -141,16 +143,17 @@ class Comparer {
       if (kind == &Timing::full && before.full == before.kernel && after.full == after.kernel) {
         continue;
       }
-      Pace pace = compare_times(before.*kind, after.*kind, tolerance_);
+      SpeedChange pace = compare_times(before.*kind, after.*kind, tolerance_);
       const double ratio = median(after.*kind) / median(before.*kind);
       std::string remark;
       // The copy kernel is the same code in both runs, so what moves it is the machine.
-      if (pace != Pace::same && !before.copy.empty() && !after.copy.empty()) {
+      if (pace != SpeedChange::same && !before.copy.empty() && !after.copy.empty()) {
         const double drift = median(after.copy) / median(before.copy);
         std::vector<double> rescaled = before.*kind;
         std::for_each(rescaled.begin(), rescaled.end(), [&](double& time) { time *= drift; });
-        if (pace != Pace::unclear && compare_times(rescaled, after.*kind, tolerance_) != pace) {
-          pace = Pace::unclear;
+        if (pace != SpeedChange::unclear &&
+            compare_times(rescaled, after.*kind, tolerance_) != pace) {
+          pace = SpeedChange::unclear;
           remark = fmt::format("a plain copy took {:.2f}x too", drift);
         }
       }
@@ -160,10 +163,10 @@ class Comparer {
     }
   }
 
-  std::vector<Finding> findings(const Ledger& ledger, Change change) const {
+  std::vector<Finding> findings(const ResultStore& results, Change change) const {
     const std::unordered_set<const Entry*> chosen(of(change).begin(), of(change).end());
     return find_findings(
-        ledger, [&](const Entry& entry) { return chosen.contains(&entry); }, Against::all_others);
+        results, [&](const Entry& entry) { return chosen.contains(&entry); }, Against::all_others);
   }
 
   // A few cases by their ids, and more by their tests.
@@ -175,7 +178,7 @@ class Comparer {
       ++counts[fmt::format("{} ({})", (of(change).size() > most_ids ? test : entry->id).str(),
                            *entry->impl)];
     }
-    std::vector<Words> rows;
+    std::vector<Strings> rows;
     rows.reserve(counts.size());
     for (const auto& [name, count] : counts) {
       rows.push_back({"  " + name, counted(count, "case")});
@@ -183,35 +186,35 @@ class Comparer {
     return shortened(std::move(rows), 1);
   }
 
-  std::string table(Pace pace) const {
-    std::vector<Words> rows = times_.at(static_cast<std::size_t>(pace));
+  std::string table(SpeedChange pace) const {
+    std::vector<Strings> rows = times_.at(static_cast<std::size_t>(pace));
     if (!rows.empty()) {
-      rows.insert(rows.begin(), Words{"  case", "impl", "time", "old", "new", "new/old"});
+      rows.insert(rows.begin(), Strings{"  case", "impl", "time", "old", "new", "new/old"});
     }
     return shortened(std::move(rows), 3);
   }
 
-  static std::string shortened(std::vector<Words> rows, std::size_t left_aligned) {
+  static std::string shortened(std::vector<Strings> rows, std::size_t left_aligned) {
     const std::size_t left_out = rows.size() - std::min(rows.size(), most_rows);
     rows.resize(rows.size() - left_out);
     return printable(format_table(rows, left_aligned)) +
            (left_out > 0 ? fmt::format("  ... and {} more\n", left_out) : "");
   }
 
-  const Ledger& before_;
-  const Ledger& after_;
+  const ResultStore& before_;
+  const ResultStore& after_;
   double tolerance_;
   std::size_t in_common_ = 0;
   std::array<Cases, 6> changes_;
-  std::vector<LostCase> skipped_;            // they ran before
-  std::array<std::vector<Words>, 4> times_;  // rows of a table, by Pace
+  std::vector<LostCase> skipped_;              // they ran before
+  std::array<std::vector<Strings>, 4> times_;  // rows of a table, by SpeedChange
 };
 
 std::string describe_side(std::string_view name, const Report& report) {
-  std::string text = fmt::format("{}: {}\n", name, describe_device(report.ledger.header().device));
-  for (const Words& lines :
-       {describe_libraries(report.ledger.header()), describe_configurations(report.ledger),
-        warnings_of(report.ledger), report.gaps.notes}) {
+  std::string text = fmt::format("{}: {}\n", name, describe_device(report.results.header().device));
+  for (const Strings& lines :
+       {describe_libraries(report.results.header()), describe_configurations(report.results),
+        warnings_of(report.results), report.gaps.notes}) {
     for (const std::string& line : lines) {
       text += "     " + line + "\n";
     }
@@ -221,27 +224,27 @@ std::string describe_side(std::string_view name, const Report& report) {
 
 }  // namespace
 
-Pace compare_times(const std::vector<double>& before, const std::vector<double>& after,
-                   double tolerance) {
+SpeedChange compare_times(const std::vector<double>& before, const std::vector<double>& after,
+                          double tolerance) {
   const Interval was = median_noise(before);
   const Interval is = median_noise(after);
   if (is.low > was.high * (1 + tolerance)) {
-    return Pace::slower;
+    return SpeedChange::slower;
   }
   if (was.low > is.high * (1 + tolerance)) {
-    return Pace::faster;
+    return SpeedChange::faster;
   }
   const double widest = std::max(is.high / was.low, was.high / is.low);
-  return widest <= 1 + 2 * tolerance ? Pace::same : Pace::unclear;
+  return widest <= 1 + 2 * tolerance ? SpeedChange::same : SpeedChange::unclear;
 }
 
 RunComparison compare(const Report& before, const Report& after, const ComparisonRules& rules,
                       const Style& style) {
   RunComparison comparison =
-      Comparer(before.ledger, after.ledger, rules.tolerance).result(rules, style);
+      Comparer(before.results, after.results, rules.tolerance).result(rules, style);
   std::string head = describe_side("Old", before) + describe_side("New", after);
-  const RunHeader& was = before.ledger.header();
-  const RunHeader& is = after.ledger.header();
+  const RunHeader& was = before.results.header();
+  const RunHeader& is = after.results.header();
   if (was.seed != is.seed || was.full != is.full) {
     head += "The runs differ in --seed or --full, so their cases had different inputs.\n";
   }

@@ -5,12 +5,12 @@
 
 namespace clvet {
 
-enum class Pace { same, slower, faster, unclear };
+enum class SpeedChange { same, slower, faster, unclear };
 
 // Of two sets of samples of one time. A change must pass `tolerance`, a share, even at the nearest
 // ends of the two ranges of noise; to be the same, the farthest ends must be within twice that.
-Pace compare_times(const std::vector<double>& before, const std::vector<double>& after,
-                   double tolerance);
+SpeedChange compare_times(const std::vector<double>& before, const std::vector<double>& after,
+                          double tolerance);
 
 struct RunComparison {
   std::string text;

@@ -70,7 +70,7 @@ bool admit(Family& family, const Cluster& cluster) {
     return true;
   }
   // One call that answers with one error is one cause, whatever sets it off.
-  if (symptom.harm == Harm::refusal && family.head().test == cluster.test) {
+  if (symptom.severity == Severity::refusal && family.head().test == cluster.test) {
     family.alternatives.push_back(cluster.conditions);
     return true;
   }
@@ -164,20 +164,20 @@ void choose_examples(Finding& finding) {
                       entry->judged == 0, entry->judged, entry->id.str().size());
   };
   const auto clarity = [&](const Entry* entry) {
-    return std::tuple(entry->sketch_cells > 0, entry->symptom == finding.symptom,
-                      entry->sketch_cells);
+    return std::tuple(entry->map_cells > 0, entry->symptom == finding.symptom, entry->map_cells);
   };
   const auto& cases = finding.cases;
   finding.smallest = *std::min_element(
       cases.begin(), cases.end(), [&](auto* a, auto* b) { return smallness(a) < smallness(b); });
   const Entry* clearest = *std::max_element(
       cases.begin(), cases.end(), [&](auto* a, auto* b) { return clarity(a) < clarity(b); });
-  finding.pictured = clearest->sketch_cells > 0 ? clearest : nullptr;
+  finding.pictured = clearest->map_cells > 0 ? clearest : nullptr;
 }
 
 Finding finding_of(const Family& family) {
-  Finding finding = {
-      .harm = family.symptom->harm, .symptom = family.symptom, .alternatives = family.alternatives};
+  Finding finding = {.severity = family.symptom->severity,
+                     .symptom = family.symptom,
+                     .alternatives = family.alternatives};
   std::map<std::string_view, const TestCases*> tests_by_name;
   for (const Cluster* cluster : family.members) {
     tests_by_name[cluster->test->entries.front()->id.test()] = cluster->test;
@@ -195,10 +195,10 @@ Finding finding_of(const Family& family) {
   const bool only_policy =
       std::all_of(finding.cases.begin(), finding.cases.end(),
                   [](const Entry* entry) { return entry->basis == Basis::policy; });
-  if (only_policy && finding.harm < Harm::flaky) {
-    finding.harm = Harm::policy;
+  if (only_policy && finding.severity < Severity::flaky) {
+    finding.severity = Severity::policy;
   }
-  if (finding.harm != Harm::mended) {
+  if (finding.severity != Severity::mended) {
     add_contrast(finding, tests);
   }
   finding.matching = count_matching(finding.alternatives, tests);
@@ -237,10 +237,10 @@ void add_findings(Tests& tests, std::vector<Finding>& findings) {
 
 }  // namespace
 
-std::vector<Finding> find_findings(const Ledger& ledger,
+std::vector<Finding> find_findings(const ResultStore& results,
                                    const std::function<bool(const Entry&)>& chosen,
                                    Against against) {
-  const std::deque<Entry>& entries = ledger.entries();
+  const std::deque<Entry>& entries = results.entries();
   std::vector<Finding> findings;
   // One suite and implementation at a time.
   for (auto first = entries.begin(); first != entries.end();) {
@@ -263,7 +263,7 @@ std::vector<Finding> find_findings(const Ledger& ledger,
     add_findings(tests, findings);
   }
   std::stable_sort(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) {
-    return a.harm != b.harm ? a.harm < b.harm : a.cases.size() > b.cases.size();
+    return a.severity != b.severity ? a.severity < b.severity : a.cases.size() > b.cases.size();
   });
   return findings;
 }

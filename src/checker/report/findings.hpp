@@ -10,10 +10,10 @@ namespace clvet {
 
 // Failures of one suite and implementation that seem to have one cause.
 struct Finding {
-  Harm harm;
+  Severity severity;
   const Symptom* symptom;           // the most telling
   std::vector<const Entry*> cases;  // in the ledger's order
-  Words tests;
+  Strings tests;
   std::vector<Conditions> alternatives;  // each of the cases meets one of these
   std::size_t matching = 0;              // all the cases that meet them, its own included
   std::string contrast;                  // "`order=rgba` passes"
@@ -23,7 +23,7 @@ struct Finding {
   // "48 cases: `image/read` with `order=r` gives alpha 0 for 1; `order=rgba` passes".
   std::string sentence() const;
   // Together they match all of its cases, and few others.
-  Words selectors() const;
+  Strings selectors() const;
 };
 
 // What the chosen cases are told apart from.
@@ -31,7 +31,7 @@ enum class Against { passes, all_others };
 
 // Of the entries that `chosen` accepts, which must each have a symptom. The worst come first. They
 // point into the ledger, which must be closed.
-std::vector<Finding> find_findings(const Ledger& ledger,
+std::vector<Finding> find_findings(const ResultStore& results,
                                    const std::function<bool(const Entry&)>& chosen,
                                    Against against = Against::passes);
 

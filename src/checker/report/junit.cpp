@@ -74,7 +74,7 @@ std::string dotless(std::string_view name) {
 // `run` tells one run's cases from the same ones of another, and is empty if there is no other.
 void write_suite(std::ostream& out, const Report& report, const std::string& run, Entries first,
                  const Entries& last, const std::vector<Basis>& fail_on) {
-  const RunHeader& header = report.ledger.header();
+  const RunHeader& header = report.results.header();
   const std::string name =
       fmt::format("{}{}.{}", run, dotless(first->id.suite()), dotless(*first->impl));
   Counts counts;
@@ -85,7 +85,7 @@ void write_suite(std::ostream& out, const Report& report, const std::string& run
                 name, counts.attributes(), describe_device(header.device), header.seed)
              .text;
   for (; first != last; ++first) {
-    const Record record = report.ledger.record(*first);
+    const Record record = report.results.record(*first);
     const Outcome outcome = outcome_of(*first, fail_on);
     out << markup("<testcase classname=\"{}.{}\" name=\"{}\" time=\"{:.6f}\">{}</testcase>\n", name,
                   first->id.test(), first->id.str(),
@@ -133,14 +133,14 @@ void write_junit(std::ostream& out, const std::deque<Report>& reports,
                  const std::vector<Basis>& fail_on) {
   Counts counts;
   for (const Report& report : reports) {
-    counts.add(report.ledger.entries().begin(), report.ledger.entries().end(), fail_on);
+    counts.add(report.results.entries().begin(), report.results.entries().end(), fail_on);
     if (!incompleteness(report).empty()) {
       counts.add_error();
     }
   }
   write_start(out, counts);
   for (std::size_t i = 0; i < reports.size(); ++i) {
-    const std::deque<Entry>& entries = reports[i].ledger.entries();
+    const std::deque<Entry>& entries = reports[i].results.entries();
     const std::string run = reports.size() > 1 ? fmt::format("run{}.", i + 1) : "";
     for (auto first = entries.begin(); first != entries.end();) {
       const auto last = end_of_lane(first, entries.end());

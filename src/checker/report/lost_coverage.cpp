@@ -20,7 +20,7 @@ std::string shared_selector(const std::vector<const Entry*>& cases) {
   }
   std::string text(first.suite());
   if (tests.size() <= most_tests) {
-    text += "/" + join(Words(tests.begin(), tests.end()), ",");
+    text += "/" + join(Strings(tests.begin(), tests.end()), ",");
   }
   for (const auto& [key, value] : pairs) {
     text += fmt::format("/{}={}", key, value);

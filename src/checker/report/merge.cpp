@@ -8,15 +8,15 @@ namespace clvet {
 namespace {
 
 // The files of one run.
-struct Gathering {
+struct RunFiles {
   RunHeader first;  // as its file has it
-  Ledger ledger;
+  ResultStore results;
   std::map<std::size_t, std::string> paths = {};  // by shard
   Gaps gaps = {};
   std::size_t promised = 0;  // records, by the headers of those files
 
-  Words differences_of(const RunHeader& header) const {
-    Words found = differences(header, first);
+  Strings differences_of(const RunHeader& header) const {
+    Strings found = differences(header, first);
     if (header.shard.count != first.shard.count) {
       found.push_back(fmt::format("another number of shards ({}, not {})", header.shard.count,
                                   first.shard.count));
@@ -31,19 +31,19 @@ RunHeader as_whole(RunHeader header) {
   return header;
 }
 
-Gathering& home_for(std::deque<Gathering>& runs, const RunHeader& header, Shards shards) {
-  for (Gathering& run : runs) {
+RunFiles& home_for(std::deque<RunFiles>& runs, const RunHeader& header, Shards shards) {
+  for (RunFiles& run : runs) {
     if (header.shard.count > 1 && run.differences_of(header).empty()) {
       return run;
     }
   }
   return runs.emplace_back(
-      Gathering{header, Ledger(shards == Shards::all_needed ? as_whole(header) : header)});
+      RunFiles{header, ResultStore(shards == Shards::all_needed ? as_whole(header) : header)});
 }
 
 void read_file(const std::string& path, const Amendments& amend, Shards shards,
-               std::deque<Gathering>& runs) {
-  Gathering* run = nullptr;
+               std::deque<RunFiles>& runs) {
+  RunFiles* run = nullptr;
   std::size_t promised = 0;
   std::size_t found = 0;
   read_results(
@@ -63,8 +63,8 @@ void read_file(const std::string& path, const Amendments& amend, Shards shards,
       },
       [&](Record record) {
         if (run != nullptr) {
-          amend.each_record(run->ledger.header(), record);
-          run->ledger.add(record);
+          amend.each_record(run->results.header(), record);
+          run->results.add(record);
           ++found;
         }
       });
@@ -76,14 +76,14 @@ void read_file(const std::string& path, const Amendments& amend, Shards shards,
   }
 }
 
-void note_missing_shards(Gathering& run, const std::deque<Gathering>& runs) {
+void note_missing_shards(RunFiles& run, const std::deque<RunFiles>& runs) {
   constexpr std::size_t most_named = 20;
   const std::size_t count = run.first.shard.count;
   const std::size_t missing = count - run.paths.size();
   if (missing == 0) {
     return;
   }
-  Words names;
+  Strings names;
   for (std::size_t index = 1; index <= count && names.size() < most_named; ++index) {
     if (!run.paths.contains(index)) {
       names.push_back(Shard{index, count}.str());
@@ -96,7 +96,7 @@ void note_missing_shards(Gathering& run, const std::deque<Gathering>& runs) {
                    : (missing > most_named ? fmt::format(" and {} more are", missing - most_named)
                                            : " are")));
   // A run that lacks shards too is most likely the rest of this one, gone astray.
-  for (const Gathering& other : runs) {
+  for (const RunFiles& other : runs) {
     if (&other != &run && other.paths.size() < other.first.shard.count &&
         run.gaps.notes.size() < most_named) {
       const auto& [index, path] = *other.paths.begin();
@@ -117,8 +117,8 @@ std::pair<std::size_t, const Entry*> count_distinct(std::vector<const Entry*> en
 }
 
 // A record that is there twice must not stand in for one that is missing.
-void note_repeated_cases(Gathering& run) {
-  const auto [distinct, repeated] = count_distinct(run.ledger.in_order_of_arrival());
+void note_repeated_cases(RunFiles& run) {
+  const auto [distinct, repeated] = count_distinct(run.results.in_order_of_arrival());
   if (repeated == nullptr) {
     return;
   }
@@ -133,35 +133,35 @@ void note_repeated_cases(Gathering& run) {
 
 }  // namespace
 
-std::deque<Report> read_reports(const Words& paths, const Amendments& amend, Shards shards) {
-  std::deque<Gathering> runs;
+std::deque<Report> read_reports(const Strings& paths, const Amendments& amend, Shards shards) {
+  std::deque<RunFiles> runs;
   for (const std::string& path : paths) {
     read_file(path, amend, shards, runs);
   }
   std::deque<Report> reports;
-  for (Gathering& run : runs) {
+  for (RunFiles& run : runs) {
     if (shards == Shards::all_needed) {
       note_missing_shards(run, runs);
     }
     note_repeated_cases(run);
     if (amend.whole_run && !run.gaps.bad_shards && !run.gaps.unfinished) {
-      amend.whole_run(run.ledger);
+      amend.whole_run(run.results);
     }
-    reports.emplace_back(std::move(run.ledger), run.gaps);
+    reports.emplace_back(std::move(run.results), run.gaps);
   }
   return reports;
 }
 
 void write_results(std::ostream& out, const Report& report) {
-  const Ledger& ledger = report.ledger;
-  RunHeader header = ledger.header();
+  const ResultStore& results = report.results;
+  RunHeader header = results.header();
   // As they came, since the first implementation of a benchmark leads its table.
-  std::vector<const Entry*> entries = ledger.in_order_of_arrival();
-  entries.resize(ledger.record_count());
+  std::vector<const Entry*> entries = results.in_order_of_arrival();
+  entries.resize(results.record_count());
   header.records = count_distinct(entries).first;
   out << json_line(header) << '\n';
   for (const Entry* entry : entries) {
-    out << json_line(ledger.record(*entry)) << '\n';
+    out << json_line(results.record(*entry)) << '\n';
   }
 }
 

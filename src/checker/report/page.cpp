@@ -50,7 +50,7 @@ std::string overall_verdict(const std::deque<Report>& reports) {
   bool is_incomplete = false;
   for (const Report& report : reports) {
     count += report.finding_count();
-    lost += report.ledger.count(Standing::lost);
+    lost += report.results.count(Standing::lost);
     has_known = has_known || !report.known.empty() || report.uncovered > 0;
     is_incomplete = is_incomplete || !report.is_whole() ||
                     (!report.is_good() && report.finding_count() == 0 && report.losses.empty());
@@ -64,13 +64,13 @@ std::string overall_verdict(const std::deque<Report>& reports) {
 }
 
 // Skips are left out of the bar: most devices lack most formats.
-Markup tally(const Ledger& ledger) {
-  const std::size_t troubles = ledger.count(Standing::fresh) + ledger.count(Standing::mended) +
-                               ledger.count(Standing::error) + ledger.count(Standing::lost) +
-                               ledger.count(Standing::uncovered);
+Markup tally(const ResultStore& results) {
+  const std::size_t troubles = results.count(Standing::fresh) + results.count(Standing::mended) +
+                               results.count(Standing::error) + results.count(Standing::lost) +
+                               results.count(Standing::uncovered);
   Markup bar;
-  for (const auto& [kind, count] : {std::pair("pass", ledger.count(Standing::passed)),
-                                    {"known", ledger.count(Standing::known)},
+  for (const auto& [kind, count] : {std::pair("pass", results.count(Standing::passed)),
+                                    {"known", results.count(Standing::known)},
                                     {"fail", troubles}}) {
     bar += count > 0 ? markup(R"(<span class="{}" style="flex-grow:{}"></span>)", kind, count)
                      : Markup();
@@ -78,11 +78,12 @@ Markup tally(const Ledger& ledger) {
   Markup numbers;
   for (std::size_t i = 0; i < status_names.size(); ++i) {
     if (const auto status = static_cast<Status>(i);
-        status <= Status::fail || ledger.count(status) > 0) {
-      numbers += markup("<li><b>{}</b> {}</li>", grouped(ledger.count(status)), past_tense(status));
+        status <= Status::fail || results.count(status) > 0) {
+      numbers +=
+          markup("<li><b>{}</b> {}</li>", grouped(results.count(status)), past_tense(status));
     }
   }
-  if (const std::size_t known = ledger.count(Standing::known); known > 0) {
+  if (const std::size_t known = results.count(Standing::known); known > 0) {
     numbers += markup("<li><b>{}</b> known</li>", grouped(known));
   }
   return markup(R"(<div class="bar" aria-hidden="true">{}</div><ul class="numbers">{}</ul>)", bar,
@@ -91,7 +92,7 @@ Markup tally(const Ledger& ledger) {
 
 Markup card(const std::deque<Report>& reports, std::size_t run) {
   const Report& report = reports[run];
-  const RunHeader& header = report.ledger.header();
+  const RunHeader& header = report.results.header();
   Markup notes;
   for (const std::string& note : report.gaps.notes) {
     notes += markup(R"(<p class="gap">{}</p>)", note);
@@ -99,7 +100,7 @@ Markup card(const std::deque<Report>& reports, std::size_t run) {
   if (report.uncovered > 0) {
     notes += markup(R"(<p class="gap">{}</p>)", report.adoption_note());
   }
-  const Words warnings = warnings_of(report.ledger);
+  const Strings warnings = warnings_of(report.results);
   for (std::size_t i = 0; i < std::min(warnings.size(), most_reasons); ++i) {
     notes += markup(R"(<p class="gap">Warning from {}</p>)", warnings[i]);
   }
@@ -113,7 +114,7 @@ Markup card(const std::deque<Report>& reports, std::size_t run) {
       is_alone ? Markup()
                : markup(R"(<p class="verdict">{} {}</p>)", report.is_good() ? "✓" : "✕",
                         report.verdict()),
-      tally(report.ledger), notes);
+      tally(report.results), notes);
 }
 
 Markup lost_coverage(const std::deque<Report>& reports, std::size_t run) {
@@ -130,19 +131,19 @@ Markup lost_coverage(const std::deque<Report>& reports, std::size_t run) {
              ? list
              : markup("<div class=\"card\"><h3>{}{} no longer checked</h3><ul>{}</ul></div>\n",
                       reports.size() == 1 ? "" : "Run " + run_name(run) + ": ",
-                      counted(reports[run].ledger.count(Standing::lost), "case"), list);
+                      counted(reports[run].results.count(Standing::lost), "case"), list);
 }
 
 Markup circumstances(const std::deque<Report>& reports, std::size_t run) {
-  const RunHeader& header = reports[run].ledger.header();
-  Words command(header.command.size());
+  const RunHeader& header = reports[run].results.header();
+  Strings command(header.command.size());
   std::transform(header.command.begin(), header.command.end(), command.begin(), shell_quote);
   Fields fields = {{"device", describe_device(header.device)},
                    {"vendor", header.device.vendor + ", " + header.device.version}};
   for (const std::string& library : describe_libraries(header)) {
     fields.emplace_back("library", library);
   }
-  for (const std::string& configuration : describe_configurations(reports[run].ledger)) {
+  for (const std::string& configuration : describe_configurations(reports[run].results)) {
     fields.emplace_back("ran", configuration);
   }
   fields.insert(fields.end(), {{"reference", header.reference},
@@ -153,7 +154,7 @@ Markup circumstances(const std::deque<Report>& reports, std::size_t run) {
   for (const auto& [name, value] : fields) {
     list += markup("<dt>{}</dt><dd>{}</dd>\n", name, value);
   }
-  const auto skips = reports[run].ledger.skips();
+  const auto skips = reports[run].results.skips();
   for (std::size_t i = 0; i < std::min(skips.size(), most_reasons); ++i) {
     list += markup("<dt>{}</dt><dd><b>{}</b> because {}</dd>\n", i == 0 ? "skipped" : "",
                    grouped(skips[i].second), skips[i].first);

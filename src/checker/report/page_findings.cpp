@@ -51,11 +51,11 @@ Markup case_list(const Finding& finding) {
       grouped(finding.cases.size()), join(finding.selectors(), " "), items);
 }
 
-Markup card(const Ledger& ledger, const Finding& finding, std::size_t number,
+Markup card(const ResultStore& results, const Finding& finding, std::size_t number,
             const std::string& anchor, bool is_open) {
   Markup figure;
   if (finding.pictured != nullptr) {
-    figure = pictures(*ledger.record(*finding.pictured).failure->sketch, finding.pictured->id);
+    figure = pictures(*results.record(*finding.pictured).failure->error_map, finding.pictured->id);
   }
   const std::string sentence = finding.sentence();
   const std::size_t colon = sentence.find(':') + 1;
@@ -64,10 +64,11 @@ Markup card(const Ledger& ledger, const Finding& finding, std::size_t number,
       "<details class=\"finding {}\" id=\"{}\"{}><summary><span class=\"number\">{}</span>"
       "<span class=\"harm\">{}</span>\n<span class=\"sentence\"><b>{}</b>{}{}</span></summary>\n"
       "<div class=\"body\"><div>{}{}</div>{}</div></details>\n",
-      finding.harm <= Harm::refusal ? "grave" : "mild", anchor, is_open ? " open" : "", number,
-      name_of(finding.harm), sentence.substr(0, colon), with_code(sentence.substr(colon)),
+      finding.severity <= Severity::refusal ? "grave" : "mild", anchor, is_open ? " open" : "",
+      number, name_of(finding.severity), sentence.substr(0, colon),
+      with_code(sentence.substr(colon)),
       impl == "driver" ? Markup() : markup(R"( <span class="impl">{}</span>)", impl),
-      evidence(ledger.header(), finding, ledger.record(*finding.smallest)), case_list(finding),
+      evidence(results.header(), finding, results.record(*finding.smallest)), case_list(finding),
       figure);
 }
 
@@ -81,7 +82,8 @@ Markup cards(const Report& report, std::size_t run, bool is_known) {
   const std::size_t open = place < std::min(all.size(), near_the_top) ? place : 0;
   Markup list;
   for (std::size_t i = 0; i < std::min(all.size(), most_findings); ++i) {
-    list += card(report.ledger, all[i], i + 1, anchor_of(run, is_known, i), !is_known && i == open);
+    list +=
+        card(report.results, all[i], i + 1, anchor_of(run, is_known, i), !is_known && i == open);
   }
   return markup(
       "<div class=\"findings{}\">{}</div>{}\n", is_known ? " known" : "", list,
@@ -106,13 +108,13 @@ Markup findings(const std::deque<Report>& reports) {
       if ((is_known ? report.known : report.findings).empty()) {
         continue;
       }
-      Words title;
+      Strings title;
       if (!report.known.empty()) {
         title.emplace_back(is_known ? "Known from the baseline" : "New");
       }
       if (reports.size() > 1) {
         title.push_back(fmt::format("Run {}: {}", run_name(run),
-                                    describe_device(report.ledger.header().device)));
+                                    describe_device(report.results.header().device)));
       }
       lists += title.empty() ? Markup() : markup("<h3>{}</h3>\n", join(title, " · "));
       lists += cards(report, run, is_known);

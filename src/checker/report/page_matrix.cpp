@@ -226,7 +226,7 @@ class Matrix {
 };
 
 std::string title_of(const Report& report, const std::string& impl, bool names_device) {
-  const std::string device = describe_device(report.ledger.header().device);
+  const std::string device = describe_device(report.results.header().device);
   return impl == "driver" ? device : impl + (names_device ? " on " + device : "");
 }
 
@@ -269,11 +269,11 @@ Markup matrices(const std::deque<Report>& reports) {
   std::map<std::string_view, Matrix> by_suite;
   for (std::size_t run = 0; run < reports.size(); ++run) {
     const Report& report = reports[run];
-    if (report.ledger.header().mode == "bench") {
+    if (report.results.header().mode == "bench") {
       continue;
     }
     const Ranks ranks = ranks_of(report);
-    const std::deque<Entry>& entries = report.ledger.entries();
+    const std::deque<Entry>& entries = report.results.entries();
     for (auto first = entries.begin(); first != entries.end();) {
       const auto last = end_of_lane(first, entries.end());
       const std::string_view suite = first->id.suite();

@@ -19,7 +19,7 @@ Markup code(std::string_view text);
 std::string grouped(std::size_t number);
 
 Markup findings(const std::deque<Report>& reports);
-Markup pictures(const Sketch& sketch, const CaseId& id);
+Markup pictures(const ErrorMap& error_map, const CaseId& id);
 // These two are empty if no run has anything for them.
 Markup matrices(const std::deque<Report>& reports);
 Markup plots(const std::deque<Report>& reports);

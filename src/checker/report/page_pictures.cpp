@@ -56,15 +56,15 @@ Octets from_hexadecimal(const std::string& digits) {
 }
 
 // A wrong cell shows however small its error, and is lighter for a larger one.
-Octets difference(const Sketch& sketch, const Octets& expected, const Octets& got) {
+Octets difference(const ErrorMap& error_map, const Octets& expected, const Octets& got) {
   Octets pixels;
-  for (std::size_t cell = 0; cell < sketch.cells.size(); ++cell) {
+  for (std::size_t cell = 0; cell < error_map.cells.size(); ++cell) {
     int error = 0;
     for (std::size_t i = 4 * cell; i < std::min(4 * cell + 4, got.size()); ++i) {
       error = std::max(error, std::abs(expected[i] - got[i]));
     }
-    Rgba color = sketch.cells[cell] == Sketch::right ? right_cell : Rgba{};
-    for (std::size_t i = 0; i < color.size() && sketch.cells[cell] == Sketch::wrong; ++i) {
+    Rgba color = error_map.cells[cell] == ErrorMap::right ? right_cell : Rgba{};
+    for (std::size_t i = 0; i < color.size() && error_map.cells[cell] == ErrorMap::wrong; ++i) {
       color.at(i) = static_cast<std::uint8_t>(
           (barely_wrong_cell.at(i) * (255 - error) + very_wrong_cell.at(i) * error) / 255);
     }
@@ -88,42 +88,42 @@ Octets ruled(const Octets& pixels, std::size_t width, std::size_t scale) {
   return large;
 }
 
-Markup picture(const Sketch& sketch, const Octets& pixels, std::string_view title,
+Markup picture(const ErrorMap& error_map, const Octets& pixels, std::string_view title,
                const std::string& description) {
-  const bool is_map = sketch.got.empty();
-  const std::size_t height = sketch.cells.size() / sketch.width;
+  const bool is_map = error_map.got.empty();
+  const std::size_t height = error_map.cells.size() / error_map.width;
   const std::size_t scale = std::clamp<std::size_t>(
-      (is_map ? 288 : 128) / std::max(sketch.width, height), 1, is_map ? 24 : 40);
+      (is_map ? 288 : 128) / std::max(error_map.width, height), 1, is_map ? 24 : 40);
   const Octets file = is_map && scale > 2
-                          ? as_png(ruled(pixels, sketch.width, scale), sketch.width * scale)
-                          : as_png(pixels, sketch.width);
+                          ? as_png(ruled(pixels, error_map.width, scale), error_map.width * scale)
+                          : as_png(pixels, error_map.width);
   return markup(
       "<div><span>{}</span><img alt=\"{}\" width=\"{}\" height=\"{}\" "
       "src=\"data:image/png;base64,{}\"></div>\n",
-      title, description, sketch.width * scale, height * scale, base64(file));
+      title, description, error_map.width * scale, height * scale, base64(file));
 }
 
 }  // namespace
 
-Markup pictures(const Sketch& sketch, const CaseId& id) {
-  const Octets expected = from_hexadecimal(sketch.expected);
-  const Octets got = from_hexadecimal(sketch.got);
+Markup pictures(const ErrorMap& error_map, const CaseId& id) {
+  const Octets expected = from_hexadecimal(error_map.expected);
+  const Octets got = from_hexadecimal(error_map.got);
   const std::string wrong = fmt::format(
-      "{} of {} wrong", std::count(sketch.cells.begin(), sketch.cells.end(), Sketch::wrong),
-      counted(sketch.cells.size(), "cell"));
+      "{} of {} wrong", std::count(error_map.cells.begin(), error_map.cells.end(), ErrorMap::wrong),
+      counted(error_map.cells.size(), "cell"));
   Markup row;
   if (!got.empty()) {
-    row += picture(sketch, expected, "Expected", "The expected pixels");
-    row += picture(sketch, got, "Actual", "The pixels that came back");
+    row += picture(error_map, expected, "Expected", "The expected pixels");
+    row += picture(error_map, got, "Actual", "The pixels that came back");
   }
-  row += picture(sketch, difference(sketch, expected, got),
+  row += picture(error_map, difference(error_map, expected, got),
                  got.empty() ? "Wrong cells" : "Difference", wrong);
   return markup(
       "<figure class=\"pictures\"><div class=\"row\">{}</div>\n<figcaption>{}. <span class=\"key "
       "wrong\"></span>wrong, "
       "<span class=\"key right\"></span>right; a checkerboard is {}. From "
       "{}</figcaption></figure>\n",
-      row, sketch.caption, got.empty() ? "not judged" : "transparent", code(id.str()));
+      row, error_map.caption, got.empty() ? "not judged" : "transparent", code(id.str()));
 }
 
 }  // namespace clvet::page

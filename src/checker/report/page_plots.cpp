@@ -37,8 +37,8 @@ using Rates = std::vector<std::optional<double>>;  // one for each size
 // One benchmark of one run.
 struct Chart {
   std::size_t run;
-  Words impls = {};
-  Words sizes = {};
+  Strings impls = {};
+  Strings sizes = {};
   std::map<std::pair<std::string, std::string>, Record> records = {};  // by size and implementation
   bool counts_flops = false;
 
@@ -245,7 +245,7 @@ Markup render(const Chart& chart, const std::deque<Report>& reports, bool names_
   return markup("<div>{}{}<div class=\"plots\">{}{}</div>{}</div>\n",
                 names_run
                     ? markup(R"(<p class="device"><span class="run">{}</span>{}</p>)",
-                             run_name(chart.run), reports[chart.run].ledger.header().device.name)
+                             run_name(chart.run), reports[chart.run].results.header().device.name)
                     : Markup(),
                 legend(chart), Plot(chart, &Timing::kernel).render("Data on the device"),
                 Plot(chart, &Timing::full).render("From host memory and back"), numbers(chart));
@@ -268,11 +268,11 @@ Markup card(const std::string& title, std::vector<Chart>& charts,
 }  // namespace
 
 Markup plots(const std::deque<Report>& reports) {
-  Words titles;
+  Strings titles;
   std::map<std::string, std::vector<Chart>> charts;
   bool is_cut = false;
   for (std::size_t run = 0; run < reports.size(); ++run) {
-    for (Record& record : reports[run].ledger.benchmarks()) {
+    for (Record& record : reports[run].results.benchmarks()) {
       const std::string title = benchmark_title(record.id);
       if (!charts.contains(title) && titles.size() == most_benchmarks) {
         is_cut = true;

@@ -5,21 +5,21 @@
 #include "text/format.hpp"
 
 namespace clvet {
-Report::Report(Ledger records, Gaps its_gaps)
-    : ledger(std::move(records)), gaps(std::move(its_gaps)) {
-  ledger.close();
+Report::Report(ResultStore records, Gaps its_gaps)
+    : results(std::move(records)), gaps(std::move(its_gaps)) {
+  results.close();
   for (const Standing standing :
        {Standing::fresh, Standing::mended, Standing::error, Standing::known, Standing::uncovered}) {
     const auto chosen = [&](const Entry& entry) { return entry.standing == standing; };
     for (Finding& finding :
-         find_findings(ledger, chosen,
+         find_findings(results, chosen,
                        standing == Standing::mended ? Against::all_others : Against::passes)) {
       (standing == Standing::known ? known : findings).push_back(std::move(finding));
       uncovered += standing == Standing::uncovered ? 1 : 0;
     }
   }
   std::vector<LostCase> lost;
-  for (const Entry& entry : ledger.entries()) {
+  for (const Entry& entry : results.entries()) {
     if (entry.standing == Standing::lost) {
       lost.push_back(lost_against_baseline(entry));
     }
@@ -28,7 +28,7 @@ Report::Report(Ledger records, Gaps its_gaps)
 }
 
 bool Report::has_checked() const {
-  return ledger.count(Status::skip) < ledger.entries().size() || ledger.header().shard.count > 1;
+  return results.count(Status::skip) < results.entries().size() || results.header().shard.count > 1;
 }
 
 bool Report::is_good() const {
@@ -36,21 +36,22 @@ bool Report::is_good() const {
 }
 
 std::size_t Report::finding_count() const {
-  return std::count_if(findings.begin(), findings.end() - static_cast<std::ptrdiff_t>(uncovered),
-                       [](const Finding& finding) { return finding.harm != Harm::our_error; });
+  return std::count_if(
+      findings.begin(), findings.end() - static_cast<std::ptrdiff_t>(uncovered),
+      [](const Finding& finding) { return finding.severity != Severity::our_error; });
 }
 
 std::string Report::verdict() const {
-  const bool has_known = ledger.count(Standing::known) > 0;
-  const std::size_t cases = ledger.count(Standing::fresh) + ledger.count(Standing::mended);
-  Words news;
+  const bool has_known = results.count(Standing::known) > 0;
+  const std::size_t cases = results.count(Standing::fresh) + results.count(Standing::mended);
+  Strings news;
   if (cases > 0) {
     news.push_back(
         fmt::format("{} from {}", counted(finding_count(), has_known ? "new finding" : "finding"),
-                    counted(cases, ledger.count(Standing::mended) > 0 ? "case" : "failure")));
+                    counted(cases, results.count(Standing::mended) > 0 ? "case" : "failure")));
   }
   if (!losses.empty()) {
-    news.push_back(counted(ledger.count(Standing::lost), "case") + " no longer checked");
+    news.push_back(counted(results.count(Standing::lost), "case") + " no longer checked");
   }
   if (!news.empty()) {
     return (is_whole() ? "" : "Incomplete, with ") + join(news, ", and ");
@@ -67,7 +68,7 @@ std::string Report::adoption_note() const {
     return {};
   }
   const std::size_t first = findings.size() - uncovered;
-  Words suites;
+  Strings suites;
   for (std::size_t i = first; i < findings.size(); ++i) {
     add_unique(suites, findings[i].smallest->id.suite());
   }
@@ -81,14 +82,14 @@ std::string Report::adoption_note() const {
 }
 
 std::string Report::totals() const {
-  Words parts;
+  Strings parts;
   for (std::size_t i = 0; i < status_names.size(); ++i) {
     const auto status = static_cast<Status>(i);
-    if (status <= Status::skip || ledger.count(status) > 0) {
-      parts.push_back(fmt::format("{} {}", ledger.count(status), past_tense(status)));
+    if (status <= Status::skip || results.count(status) > 0) {
+      parts.push_back(fmt::format("{} {}", results.count(status), past_tense(status)));
     }
   }
-  const std::size_t listed = ledger.count(Standing::known);
+  const std::size_t listed = results.count(Standing::known);
   return join(parts, ", ") + (listed > 0 ? fmt::format("; {} as the baseline says", listed) : "");
 }
 
@@ -105,8 +106,8 @@ std::string rerun_command(const RunHeader& header, const Record& record,
       file != nullptr && record.id.suite() == user_suite_name) {
     what.replace(0, CaseId(user_suite_name, file->name).str().size(), file->path);
   }
-  Words words = {header.command.front(), command.empty() ? header.mode : command, what, "--device",
-                 header.device.index};
+  Strings words = {header.command.front(), command.empty() ? header.mode : command, what,
+                   "--device", header.device.index};
   std::string impl_name;
   for (const Participant& part : header.libraries) {
     if (part.suite == record.id.suite() && (part.is_reference || part.spec.label == record.impl)) {
@@ -138,12 +139,12 @@ Fields commands_of(const RunHeader& header, const Record& record) {
   return fields;
 }
 
-Words describe_configurations(const Ledger& ledger) {
-  Words lines;
-  for (const auto& [lane, tallies] : ledger.lanes()) {
+Strings describe_configurations(const ResultStore& results) {
+  Strings lines;
+  for (const auto& [lane, tallies] : results.lanes()) {
     std::map<std::string, std::size_t> counts;
     for (const auto& [configuration, count] : tallies.by_configuration) {
-      Words parts;
+      Strings parts;
       if (!configuration.path.empty()) {
         parts.push_back("path " + configuration.path);
       }
@@ -161,9 +162,9 @@ Words describe_configurations(const Ledger& ledger) {
   return lines;
 }
 
-Words warnings_of(const Ledger& ledger) {
+Strings warnings_of(const ResultStore& results) {
   std::set<std::string> lines;
-  for (const auto& [lane, tallies] : ledger.lanes()) {
+  for (const auto& [lane, tallies] : results.lanes()) {
     for (const auto& [configuration, count] : tallies.by_configuration) {
       for (const std::string& warning : configuration.warnings) {
         lines.insert(fmt::format("{}: {}", lane.second, trim(warning)));
@@ -173,8 +174,8 @@ Words warnings_of(const Ledger& ledger) {
   return {lines.begin(), lines.end()};
 }
 
-Words describe_libraries(const RunHeader& header) {
-  Words lines;
+Strings describe_libraries(const RunHeader& header) {
+  Strings lines;
   for (const Participant& part : header.libraries) {
     const LibraryInfo& library = part.library;
     if (!library.path.empty()) {

@@ -10,15 +10,15 @@ namespace clvet {
 
 // What keeps a run's results from being whole.
 struct Gaps {
-  Words notes;
+  Strings notes;
   bool bad_shards = false;  // missing, repeated, or of another run
   bool unfinished = false;
 };
 
 struct Report {
-  explicit Report(Ledger records, Gaps its_gaps = {});
+  explicit Report(ResultStore records, Gaps its_gaps = {});
 
-  Ledger ledger;
+  ResultStore results;
   Gaps gaps;
   // New failures by their harm, then known ones that are mended, then faults of clvet's. Last come
   // those in suites that the baseline does not cover, which do not count.
@@ -52,11 +52,11 @@ std::string rerun_command(const RunHeader& header, const Record& record,
 Fields commands_of(const RunHeader& header, const Record& record);
 
 // "clvet in blas: path cpu, tuning built-in", for each implementation that says what ran.
-Words describe_configurations(const Ledger& ledger);
+Strings describe_configurations(const ResultStore& results);
 // Each of the implementations' warnings once, after its label.
-Words warnings_of(const Ledger& ledger);
+Strings warnings_of(const ResultStore& results);
 
 // Each library's label, version and path.
-Words describe_libraries(const RunHeader& header);
+Strings describe_libraries(const RunHeader& header);
 
 }  // namespace clvet

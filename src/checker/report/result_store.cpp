@@ -38,7 +38,7 @@ bool Entry::counts(const std::vector<Basis>& fail_on) const {
   return is_trouble(standing) && (!basis || contains(fail_on, *basis));
 }
 
-void Ledger::add(const Record& record) {
+void ResultStore::add(const Record& record) {
   const auto lane = lanes_.try_emplace({std::string(record.id.suite()), record.impl}).first;
   Entry entry = {.id = record.id,
                  .impl = &lane->first.second,
@@ -59,11 +59,11 @@ void Ledger::add(const Record& record) {
   if (const auto& failure = record.failure) {
     entry.basis = failure->basis;
     entry.judged = failure->judged;
-    entry.sketch_cells = failure->sketch ? failure->sketch->cells.size() : 0;
+    entry.map_cells = failure->error_map ? failure->error_map->cells.size() : 0;
   }
   if ((record.status != Status::pass && record.status != Status::skip) || record.timing ||
       !record.log.empty()) {
-    store(entry, stow(record));
+    store(entry, serialize(record));
   }
   const auto configuration = lane->second.by_configuration.try_emplace(record.configuration).first;
   ++configuration->second;
@@ -73,12 +73,12 @@ void Ledger::add(const Record& record) {
   entries_.push_back(std::move(entry));
 }
 
-void Ledger::add_vanished(const Record& record) {
+void ResultStore::add_vanished(const Record& record) {
   add(record);
   ++vanished_;
 }
 
-void Ledger::store(Entry& entry, std::string_view bytes) {
+void ResultStore::store(Entry& entry, std::string_view bytes) {
   if (!store_) {
     store_.reset(std::tmpfile());
   }
@@ -89,19 +89,19 @@ void Ledger::store(Entry& entry, std::string_view bytes) {
   stored_ += bytes.size();
 }
 
-void Ledger::close() {
+void ResultStore::close() {
   require_stored(!store_ || std::fflush(store_.get()) == 0);
   std::sort(entries_.begin(), entries_.end(), comes_before);
 }
 
-Record Ledger::record(const Entry& entry) const {
+Record ResultStore::record(const Entry& entry) const {
   Record record = {entry.id, *entry.impl, entry.status,
                    entry.skip_reason != nullptr ? *entry.skip_reason : ""};
   if (entry.stored_size > 0) {
     std::string bytes(entry.stored_size, ' ');
     require_stored(pread(fileno(store_.get()), bytes.data(), bytes.size(),
                          static_cast<off_t>(entry.stored_at)) == std::ssize(bytes));
-    record = unstow(std::move(bytes));
+    record = deserialize(std::move(bytes));
     record.known.clear();
   }
   record.configuration = *entry.configuration;
@@ -114,7 +114,7 @@ Record Ledger::record(const Entry& entry) const {
   return record;
 }
 
-std::vector<const Entry*> Ledger::in_order_of_arrival() const {
+std::vector<const Entry*> ResultStore::in_order_of_arrival() const {
   std::vector<const Entry*> arrived(entries_.size());
   for (const Entry& entry : entries_) {
     arrived[entry.arrival] = &entry;
@@ -122,7 +122,7 @@ std::vector<const Entry*> Ledger::in_order_of_arrival() const {
   return arrived;
 }
 
-std::vector<Record> Ledger::benchmarks() const {
+std::vector<Record> ResultStore::benchmarks() const {
   if (header_.mode != "bench") {
     return {};
   }
@@ -145,7 +145,7 @@ std::vector<Record> Ledger::benchmarks() const {
   return records;
 }
 
-std::size_t Ledger::count(Status status) const {
+std::size_t ResultStore::count(Status status) const {
   std::size_t sum = 0;
   for (const auto& [lane, tallies] : lanes_) {
     sum += tallies.by_status.at(static_cast<std::size_t>(status));
@@ -153,11 +153,11 @@ std::size_t Ledger::count(Status status) const {
   return sum;
 }
 
-std::size_t Ledger::count(Standing standing) const {
+std::size_t ResultStore::count(Standing standing) const {
   return standings_.at(static_cast<std::size_t>(standing));
 }
 
-std::vector<std::pair<std::string, std::size_t>> Ledger::skips() const {
+std::vector<std::pair<std::string, std::size_t>> ResultStore::skips() const {
   std::vector<std::pair<std::string, std::size_t>> sorted(skips_.begin(), skips_.end());
   std::sort(sorted.begin(), sorted.end(), [](const auto& a, const auto& b) {
     return a.second != b.second ? a.second > b.second : a.first < b.first;

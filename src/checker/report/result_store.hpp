@@ -42,7 +42,7 @@ struct Entry {
   const Configuration* configuration = nullptr;
   std::size_t arrival = 0;
   std::size_t judged = 0;
-  std::size_t sketch_cells = 0;
+  std::size_t map_cells = 0;
   std::size_t stored_at = 0;
   std::size_t stored_size = 0;  // 0 if the entry has all that the record had
   Status status = Status::pass;
@@ -63,9 +63,9 @@ struct Tallies {
   std::map<Configuration, std::size_t> by_configuration;
 };
 
-class Ledger {
+class ResultStore {
  public:
-  explicit Ledger(RunHeader header) : header_(std::move(header)) {}
+  explicit ResultStore(RunHeader header) : header_(std::move(header)) {}
 
   void add(const Record& record);
   // For a case that only the baseline has. These come after all of the run's own records.

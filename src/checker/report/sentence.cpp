@@ -13,16 +13,16 @@ std::string code(std::string_view text) {
 }
 
 // "`key=a,b,c,d,...` (9 in all)", where the list is too long to read.
-std::string shortened(const std::string& head, const Words& items) {
+std::string shortened(const std::string& head, const Strings& items) {
   if (items.size() <= longest_list) {
     return code(head + join(items, ","));
   }
-  const Words shown(items.begin(), items.begin() + longest_list - 2);
+  const Strings shown(items.begin(), items.begin() + longest_list - 2);
   return fmt::format("{} ({} in all)", code(head + join(shown, ",") + ",..."), items.size());
 }
 
 std::string describe(const Axis& condition) {
-  Words values = condition.values;
+  Strings values = condition.values;
   const bool may_lack = std::erase(values, "") > 0;
   if (values.empty()) {
     return "no " + code(condition.key);
@@ -35,9 +35,9 @@ std::string describe_cases(const Finding& finding) {
   if (finding.cases.size() == 1) {
     return code(first.str());
   }
-  Words choices;
+  Strings choices;
   for (const Conditions& conditions : finding.alternatives) {
-    Words parts(conditions.size());
+    Strings parts(conditions.size());
     std::transform(conditions.begin(), conditions.end(), parts.begin(), describe);
     choices.push_back(join(parts, " and "));
   }
@@ -85,11 +85,11 @@ std::string Finding::sentence() const {
                      describe_effect(*this), contrast.empty() ? "" : "; ", contrast);
 }
 
-Words Finding::selectors() const {
+Strings Finding::selectors() const {
   if (cases.size() == 1) {
     return {cases.front()->id.str()};
   }
-  Words all;
+  Strings all;
   for (const Conditions& conditions : alternatives) {
     std::string text = fmt::format("{}/{}", cases.front()->id.suite(), join(tests, ","));
     for (const Axis& condition : conditions) {

@@ -22,8 +22,8 @@ std::string headline(const Finding& finding) {
               " ");
 }
 
-std::string describe_skips(const Ledger& ledger) {
-  const auto skips = ledger.skips();
+std::string describe_skips(const ResultStore& results) {
+  const auto skips = results.skips();
   std::string text = skips.empty() ? "" : "\nSkipped:\n";
   for (std::size_t i = 0; i < std::min(skips.size(), most_lines); ++i) {
     text += fmt::format("{:>7}  {}\n", skips[i].second, printable(skips[i].first));
@@ -31,7 +31,7 @@ std::string describe_skips(const Ledger& ledger) {
   return text + and_more(skips.size());
 }
 
-std::string titled(std::string_view title, const Words& lines) {
+std::string titled(std::string_view title, const Strings& lines) {
   std::string text = lines.empty() ? "" : fmt::format("\n{}:\n", title);
   for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i) {
     text += fmt::format("  {}\n", printable(lines[i]));
@@ -39,18 +39,18 @@ std::string titled(std::string_view title, const Words& lines) {
   return text + and_more(lines.size());
 }
 
-std::string describe_counts(const Ledger& ledger) {
-  std::vector<Words> rows = {{"suite", "impl"}};
-  for (const auto& [lane, tallies] : ledger.lanes()) {
+std::string describe_counts(const ResultStore& results) {
+  std::vector<Strings> rows = {{"suite", "impl"}};
+  for (const auto& [lane, tallies] : results.lanes()) {
     rows.push_back({lane.first, lane.second});
   }
   for (std::size_t i = 0; i < status_names.size(); ++i) {
     // Passed, failed and skipped are always shown; the rest only when they occur.
     if (const auto status = static_cast<Status>(i);
-        status <= Status::skip || ledger.count(status) > 0) {
+        status <= Status::skip || results.count(status) > 0) {
       auto row = rows.begin();
       row->emplace_back(past_tense(status));
-      for (const auto& [lane, tallies] : ledger.lanes()) {
+      for (const auto& [lane, tallies] : results.lanes()) {
         (++row)->push_back(std::to_string(tallies.by_status.at(i)));
       }
     }
@@ -69,16 +69,16 @@ std::string describe_run(const RunHeader& header) {
   return printable(text) + (header.shard.count > 1 ? "Shard " + header.shard.str() + "\n" : "");
 }
 
-std::string describe_findings(const Ledger& ledger, const std::vector<Finding>& findings,
+std::string describe_findings(const ResultStore& results, const std::vector<Finding>& findings,
                               const Style& style) {
   std::string text;
   for (std::size_t i = 0; i < std::min(findings.size(), most_lines); ++i) {
     const Finding& finding = findings[i];
-    const Record record = ledger.record(*finding.smallest);
-    text +=
-        fmt::format("\n{} {}\n", style.bad(fmt::format("{}. [{}]", i + 1, name_of(finding.harm))),
-                    style.strong(headline(finding)));
-    Fields commands = commands_of(ledger.header(), record);
+    const Record record = results.record(*finding.smallest);
+    text += fmt::format("\n{} {}\n",
+                        style.bad(fmt::format("{}. [{}]", i + 1, name_of(finding.severity))),
+                        style.strong(headline(finding)));
+    Fields commands = commands_of(results.header(), record);
     if (i >= most_in_full) {
       commands.resize(1);
     } else if (finding.cases.size() == 1) {
@@ -96,7 +96,7 @@ std::string describe_findings(const Ledger& ledger, const std::vector<Finding>& 
 std::string list_findings(const std::vector<Finding>& findings) {
   std::string text;
   for (std::size_t i = 0; i < std::min(findings.size(), most_lines); ++i) {
-    text += fmt::format("  [{}] {}\n", name_of(findings[i].harm), headline(findings[i]));
+    text += fmt::format("  [{}] {}\n", name_of(findings[i].severity), headline(findings[i]));
   }
   return text + and_more(findings.size());
 }
@@ -114,17 +114,17 @@ std::string list_losses(const std::vector<Loss>& losses) {
 }
 
 std::string summarize(const Report& report, const Style& style) {
-  const Ledger& ledger = report.ledger;
+  const ResultStore& results = report.results;
   std::string text =
       report.known.empty() ? "" : "\nKnown from the baseline:\n" + list_findings(report.known);
   text += report.known.empty() || report.findings.empty() ? "" : "\nNew:\n";
-  const std::vector<Record> timed = ledger.benchmarks();
-  text += describe_findings(ledger, report.findings, style);
+  const std::vector<Record> timed = results.benchmarks();
+  text += describe_findings(results, report.findings, style);
   text += report.losses.empty() ? "" : "\nLost coverage:\n" + list_losses(report.losses);
-  text += printable(format_timings(timed)) + describe_skips(ledger) +
-          titled("What ran", describe_configurations(ledger)) +
-          titled("Warnings", warnings_of(ledger)) + (timed.empty() ? describe_counts(ledger) : "") +
-          "\n";
+  text += printable(format_timings(timed)) + describe_skips(results) +
+          titled("What ran", describe_configurations(results)) +
+          titled("Warnings", warnings_of(results)) +
+          (timed.empty() ? describe_counts(results) : "") + "\n";
   text += report.uncovered == 0 ? "" : printable(report.adoption_note()) + "\n";
   for (const std::string& note : report.gaps.notes) {
     text += printable(note) + "\n";

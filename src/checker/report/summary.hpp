@@ -10,7 +10,7 @@ namespace clvet {
 std::string describe_run(const RunHeader& header);
 
 // Numbered, each with the evidence of its smallest case.
-std::string describe_findings(const Ledger& ledger, const std::vector<Finding>& findings,
+std::string describe_findings(const ResultStore& results, const std::vector<Finding>& findings,
                               const Style& style);
 // A line for each.
 std::string list_findings(const std::vector<Finding>& findings);

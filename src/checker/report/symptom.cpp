@@ -9,25 +9,25 @@ constexpr const char* vague_effect = "gives wrong values";
 
 struct Wording {
   std::string_view name;
-  Harm harm;
+  Severity severity;
   const char* effect;
 };
 
 // Any other pattern follows "gives".
 constexpr std::array<Wording, 13> wordings = {{
-    {patterns::not_written, Harm::wrong_data, "leaves output not written"},
-    {patterns::stray_write, Harm::wrong_data, "makes a write outside the region"},
-    {patterns::changed_input, Harm::wrong_data, "changes its input"},
-    {patterns::nan_kept, Harm::wrong_data, "keeps a NaN that it should overwrite"},
-    {patterns::no_build, Harm::refusal, "does not build"},
-    {patterns::accepted, Harm::error_code, "is accepted, where an error is due"},
-    {patterns::wrong_code, Harm::error_code, "gives the wrong error code"},
-    {patterns::data_race, Harm::undefined, "has a data race"},
-    {patterns::divergent_barrier, Harm::undefined, "has a divergent barrier"},
-    {patterns::invalid_read, Harm::undefined, "makes an invalid read"},
-    {patterns::invalid_write, Harm::undefined, "makes an invalid write"},
-    {patterns::uninitialized, Harm::undefined, "uses an uninitialized value"},
-    {patterns::simulator_error, Harm::undefined, "causes an error in the simulator"},
+    {patterns::not_written, Severity::wrong_data, "leaves output not written"},
+    {patterns::stray_write, Severity::wrong_data, "makes a write outside the region"},
+    {patterns::changed_input, Severity::wrong_data, "changes its input"},
+    {patterns::nan_kept, Severity::wrong_data, "keeps a NaN that it should overwrite"},
+    {patterns::no_build, Severity::refusal, "does not build"},
+    {patterns::accepted, Severity::error_code, "is accepted, where an error is due"},
+    {patterns::wrong_code, Severity::error_code, "gives the wrong error code"},
+    {patterns::data_race, Severity::undefined, "has a data race"},
+    {patterns::divergent_barrier, Severity::undefined, "has a divergent barrier"},
+    {patterns::invalid_read, Severity::undefined, "makes an invalid read"},
+    {patterns::invalid_write, Severity::undefined, "makes an invalid write"},
+    {patterns::uninitialized, Severity::undefined, "uses an uninitialized value"},
+    {patterns::simulator_error, Severity::undefined, "causes an error in the simulator"},
 }};
 
 std::string effect_of_crash(const std::string& reason) {
@@ -42,31 +42,32 @@ std::string effect_of_crash(const std::string& reason) {
 Symptom symptom_of(const Failure& failure) {
   if (const Wording* wording = find_named(wordings, failure.pattern)) {
     // The place in the source is part of the effect, so two places are two symptoms.
-    const std::string place = wording->harm == Harm::undefined ? " (" + failure.what + ")" : "";
-    return {wording->harm, wording->effect + place, failure.pattern};
+    const std::string place =
+        wording->severity == Severity::undefined ? " (" + failure.what + ")" : "";
+    return {wording->severity, wording->effect + place, failure.pattern};
   }
   if (!failure.pattern.empty()) {
-    return {Harm::wrong_data, "gives " + failure.pattern, failure.pattern};
+    return {Severity::wrong_data, "gives " + failure.pattern, failure.pattern};
   }
   if (failure.what.starts_with("a legal call failed")) {
-    return {Harm::refusal, "is refused with " + split(failure.got, '\n').front()};
+    return {Severity::refusal, "is refused with " + split(failure.got, '\n').front()};
   }
   // Files from before there were patterns.
   if (failure.what.ends_with("status code is wrong") || failure.what == "the status is wrong") {
-    return {Harm::error_code, row_named(wordings, patterns::wrong_code).effect};
+    return {Severity::error_code, row_named(wordings, patterns::wrong_code).effect};
   }
   const bool is_tally =
       failure.what.ends_with(" wrong") && failure.what.find(" of ") != std::string::npos;
-  return {Harm::wrong_data, is_tally ? vague_effect : "fails (" + failure.what + ")"};
+  return {Severity::wrong_data, is_tally ? vague_effect : "fails (" + failure.what + ")"};
 }
 
 }  // namespace
 
-std::string_view name_of(Harm harm) {
+std::string_view name_of(Severity severity) {
   constexpr std::array<std::string_view, 11> names = {
       "crash", "hang",   "undefined behaviour", "wrong data", "refusal",  "slow build",
       "flaky", "policy", "error code",          "mended",     "our error"};
-  return names.at(static_cast<std::size_t>(harm));
+  return names.at(static_cast<std::size_t>(severity));
 }
 
 bool Symptom::is_vague() const {
@@ -77,26 +78,28 @@ bool Symptom::describes_values() const {
   constexpr std::array<std::string_view, 5> facts = {patterns::stray_write, patterns::changed_input,
                                                      patterns::stray_read, patterns::varies_by_run,
                                                      patterns::varies_by_group};
-  return is_vague() || (harm == Harm::wrong_data && !pattern.empty() && !contains(facts, pattern));
+  return is_vague() ||
+         (severity == Severity::wrong_data && !pattern.empty() && !contains(facts, pattern));
 }
 
 Symptom symptom_of(const Record& record) {
   switch (record.status) {
     case Status::fail:
-      return record.failure ? symptom_of(*record.failure) : Symptom{Harm::wrong_data, vague_effect};
+      return record.failure ? symptom_of(*record.failure)
+                            : Symptom{Severity::wrong_data, vague_effect};
     case Status::crash:
-      return {Harm::crash, effect_of_crash(record.reason)};
+      return {Severity::crash, effect_of_crash(record.reason)};
     case Status::timeout:
       if (record.reason.starts_with("time ran out while compiling")) {
-        return {Harm::slow_build, "takes too long to build (" + record.reason + ")"};
+        return {Severity::slow_build, "takes too long to build (" + record.reason + ")"};
       }
-      return {Harm::hang, "hangs (" + record.reason + ")"};
+      return {Severity::hang, "hangs (" + record.reason + ")"};
     case Status::flaky:
-      return {Harm::flaky, "failed once, and then passed in a new worker"};
+      return {Severity::flaky, "failed once, and then passed in a new worker"};
     case Status::error:
-      return {Harm::our_error, "met a fault of clvet's (" + record.reason + ")"};
+      return {Severity::our_error, "met a fault of clvet's (" + record.reason + ")"};
     default:
-      return {Harm::mended, "passes, though the baseline lists it"};
+      return {Severity::mended, "passes, though the baseline lists it"};
   }
 }
 

@@ -7,7 +7,7 @@
 namespace clvet {
 
 // The worst first.
-enum class Harm {
+enum class Severity {
   crash,
   hang,
   undefined,
@@ -22,11 +22,11 @@ enum class Harm {
 };
 
 // "wrong data".
-std::string_view name_of(Harm harm);
+std::string_view name_of(Severity severity);
 
 // What went wrong with a case, less all that is peculiar to that case.
 struct Symptom {
-  Harm harm;           // never `policy`, which only a whole finding can be
+  Severity severity;   // never `policy`, which only a whole finding can be
   std::string effect;  // follows the cases in a sentence: "gives alpha 0 for 1"
   std::string pattern = {};
 

@@ -30,16 +30,16 @@ std::string Style::paint(std::string_view code, std::string_view text) const {
   return color_ ? fmt::format("\033[{}m{}\033[0m", code, text) : std::string(text);
 }
 
-std::string format_table(const std::vector<Words>& rows, std::size_t left_aligned) {
+std::string format_table(const std::vector<Strings>& rows, std::size_t left_aligned) {
   std::vector<std::size_t> widths;
-  for (const Words& row : rows) {
+  for (const Strings& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
     for (std::size_t i = 0; i < row.size(); ++i) {
       widths[i] = std::max(widths[i], row[i].size());
     }
   }
   std::string text;
-  for (const Words& row : rows) {
+  for (const Strings& row : rows) {
     std::string line;
     for (std::size_t i = 0; i < row.size(); ++i) {
       const std::string padding(widths[i] - row[i].size(), ' ');

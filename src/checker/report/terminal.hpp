@@ -33,7 +33,7 @@ class Style {
 };
 
 // Columns two spaces apart. The first `left_aligned` are text and the rest numbers.
-std::string format_table(const std::vector<Words>& rows, std::size_t left_aligned);
+std::string format_table(const std::vector<Strings>& rows, std::size_t left_aligned);
 
 // "85.3 us", "1.20 s", "3 min 05 s".
 std::string format_seconds(double seconds);

@@ -19,29 +19,29 @@ std::string rate(double amount, double seconds) {
   return amount == 0 ? "" : fmt::format("{:.{}f}", giga, giga < 10 ? 2 : (giga < 100 ? 1 : 0));
 }
 
-Words time_cells(const Record& record, const Record& lead, Samples Timing::*kind) {
+Strings time_cells(const Record& record, const Record& lead, Samples Timing::*kind) {
   const Samples& samples = (*record.timing).*kind;
-  Words cells = {format_seconds(median(samples)), fmt::format("{:.0f}%", 100 * spread(samples)),
-                 ""};
+  Strings cells = {format_seconds(median(samples)), fmt::format("{:.0f}%", 100 * spread(samples)),
+                   ""};
   if (&record != &lead && lead.timing) {
     cells.back() = fmt::format("{:.2f}x", median(samples) / median((*lead.timing).*kind));
   }
   return cells;
 }
 
-Words row_of(const Record& record, const Record& lead) {
-  Words row = {&record == &lead ? std::string(record.id.at("size")) : "", record.impl};
+Strings row_of(const Record& record, const Record& lead) {
+  Strings row = {&record == &lead ? std::string(record.id.at("size")) : "", record.impl};
   if (!record.timing) {
     row.emplace_back(name_of(record.status));
     return row;
   }
   const Timing& timing = *record.timing;
   const double kernel = median(timing.kernel);
-  const Words rates = {
+  const Strings rates = {
       rate(timing.work.flops, kernel), rate(timing.work.bytes, kernel),
       timing.copy.empty() ? "" : fmt::format("{:.0f}%", 100 * median(timing.copy) / kernel)};
-  for (const Words& cells : {time_cells(record, lead, &Timing::kernel), rates,
-                             time_cells(record, lead, &Timing::full)}) {
+  for (const Strings& cells : {time_cells(record, lead, &Timing::kernel), rates,
+                               time_cells(record, lead, &Timing::full)}) {
     row.insert(row.end(), cells.begin(), cells.end());
   }
   row.push_back(format_seconds(timing.first_call));
@@ -50,8 +50,8 @@ Words row_of(const Record& record, const Record& lead) {
 }
 
 std::string format_benchmark(std::span<const Record> records) {
-  std::vector<Words> rows = {{"size", "impl", "kernel", "+-", "speed-up", "GFLOP/s", "GB/s",
-                              "of copy", "full", "+-", "speed-up", "first call"}};
+  std::vector<Strings> rows = {{"size", "impl", "kernel", "+-", "speed-up", "GFLOP/s", "GB/s",
+                                "of copy", "full", "+-", "speed-up", "first call"}};
   const Record* lead = nullptr;
   for (const Record& record : records) {
     if (lead == nullptr || lead->id != record.id) {
@@ -60,7 +60,7 @@ std::string format_benchmark(std::span<const Record> records) {
     rows.push_back(row_of(record, *lead));
   }
   for (std::size_t column = 0; column < rows.front().size(); ++column) {
-    if (std::all_of(rows.begin() + 1, rows.end(), [&](const Words& row) {
+    if (std::all_of(rows.begin() + 1, rows.end(), [&](const Strings& row) {
           return column >= row.size() || row[column].empty();
         })) {
       rows.front()[column].clear();
@@ -79,7 +79,7 @@ class SpeedUps {
 
   std::size_t count() const { return ratios_.size(); }
 
-  Words cells() const {
+  Strings cells() const {
     double logarithms = 0;
     for (const auto& [ratio, test] : ratios_) {
       logarithms += std::log(ratio);
@@ -96,7 +96,7 @@ class SpeedUps {
 // A row for each size at which the same two implementations have several benchmarks of a suite.
 std::string format_means(const std::vector<Record>& records) {
   constexpr std::size_t fewest_benchmarks = 3;
-  std::map<Words, std::pair<SpeedUps, SpeedUps>> groups;
+  std::map<Strings, std::pair<SpeedUps, SpeedUps>> groups;
   const Record* lead = nullptr;
   for (const Record& record : records) {
     if (lead == nullptr || lead->id != record.id) {
@@ -108,13 +108,13 @@ std::string format_means(const std::vector<Record>& records) {
       full.add(record, *lead, &Timing::full);
     }
   }
-  std::vector<Words> rows = {
+  std::vector<Strings> rows = {
       {"suite", "size", "impl", "against", "cases", "kernel", "worst", "full", "worst"}};
   for (const auto& [key, group] : groups) {
     if (group.first.count() >= fewest_benchmarks) {
-      Words& row = rows.emplace_back(key);
-      for (const Words& cells : {Words{std::to_string(group.first.count())}, group.first.cells(),
-                                 group.second.cells()}) {
+      Strings& row = rows.emplace_back(key);
+      for (const Strings& cells : {Strings{std::to_string(group.first.count())},
+                                   group.first.cells(), group.second.cells()}) {
         row.insert(row.end(), cells.begin(), cells.end());
       }
     }

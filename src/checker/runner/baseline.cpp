@@ -15,13 +15,13 @@ namespace {
 constexpr const char* no_version = "a baseline begins with the line 'clvet-baseline 2'";
 constexpr std::array<const char*, 4> suites_of_format_1 = {"image", "color", "blas", "user"};
 
-Words words_in(const std::string& line) {
+Strings words_in(const std::string& line) {
   std::istringstream stream(line);
   return {std::istream_iterator<std::string>(stream), {}};
 }
 
 int parse_version(const std::string& line) {
-  const Words words = words_in(line);
+  const Strings words = words_in(line);
   if (words.empty() || words.front() != baseline_syntax::name) {
     throw UsageError(no_version);
   }
@@ -32,10 +32,10 @@ int parse_version(const std::string& line) {
 }
 
 // "covers SUITE[,SUITE...]". A slip here would stop a suite's findings from counting.
-Words parse_covered_suites(const Suites& suites, const std::string& line) {
-  Words valid = names_of(suites);
+Strings parse_covered_suites(const Suites& suites, const std::string& line) {
+  Strings valid = names_of(suites);
   add_unique(valid, user_suite_name);
-  Words names = words_in(join(split(line.substr(baseline_syntax::covers.size()), ','), " "));
+  Strings names = words_in(join(split(line.substr(baseline_syntax::covers.size()), ','), " "));
   for (const std::string& name : names) {
     if (!contains(valid, name)) {
       throw UsageError(unknown_name("suite", name, valid));
@@ -51,7 +51,7 @@ std::set<Status> parse_statuses(const std::string& list, int version) {
     }
     return {};
   }
-  Words valid;
+  Strings valid;
   for (std::size_t i = 0; i < status_names.size(); ++i) {
     if (is_finding(static_cast<Status>(i))) {
       valid.emplace_back(status_names[i]);
@@ -92,7 +92,7 @@ bool begins_with_word(const std::string& line, std::string_view word) {
 }  // namespace
 
 CaseId first_case(const std::string& selector) {
-  Words parts = split(selector, '/');
+  Strings parts = split(selector, '/');
   for (std::string& part : parts) {
     part = split(part, ',').front();
   }
@@ -106,7 +106,7 @@ std::vector<CaseId> spelled_out(const Selector& selector) {
     count *= static_cast<double>(constraint.values.size());
   }
   std::vector<CaseId> ids;
-  for (const std::string& suite : count <= most ? selector.suites : Words{}) {
+  for (const std::string& suite : count <= most ? selector.suites : Strings{}) {
     for (const std::string& test : selector.tests) {
       std::ranges::move(combinations({suite, test}, selector.constraints), std::back_inserter(ids));
     }
@@ -131,7 +131,7 @@ bool Baseline::Entry::is_of_test_files() const {
 Baseline::Baseline(const Suites& suites, const std::string& path) {
   Catalogue catalogue(suites);
   int version = 0;
-  Words comments;
+  Strings comments;
   for_each_line(path, [&](const std::string& whole) {
     const std::size_t hash = whole.find('#');
     const std::string line = lowercase(trim(std::string_view(whole).substr(0, hash)));
@@ -145,7 +145,7 @@ Baseline::Baseline(const Suites& suites, const std::string& path) {
       if (version == 0) {
         version = parse_version(line);
       } else {
-        const Words names = parse_covered_suites(suites, line);
+        const Strings names = parse_covered_suites(suites, line);
         covered_suites_.insert(names.begin(), names.end());
       }
       if (hash != std::string::npos) {

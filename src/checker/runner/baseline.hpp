@@ -40,7 +40,7 @@ class Baseline {
     std::string impl;
     Selector selector;
     std::string line;        // as it was typed
-    Words comments;          // the lines above it
+    Strings comments;        // the lines above it
     std::size_t number = 0;  // shared by the entries with one implementation and selector
 
     bool lists_runs() const { return statuses.empty(); }
@@ -70,9 +70,9 @@ class Baseline {
 
   const std::vector<Entry>& entries() const { return entries_; }
   const std::set<std::string>& covered_suites() const { return covered_suites_; }
-  const Words& devices() const { return devices_; }
+  const Strings& devices() const { return devices_; }
   // Those that stand above the version line or below the last entry.
-  const Words& loose_comments() const { return loose_comments_; }
+  const Strings& loose_comments() const { return loose_comments_; }
 
  private:
   void add(Entry entry);
@@ -81,8 +81,8 @@ class Baseline {
   SelectorIndex index_;
   std::vector<Listing> listings_;         // by number
   std::set<std::string> covered_suites_;  // none if there is no baseline
-  Words devices_;
-  Words loose_comments_;
+  Strings devices_;
+  Strings loose_comments_;
 };
 
 // The tests of those test files of which the run checks every case.

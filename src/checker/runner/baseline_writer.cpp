@@ -14,15 +14,15 @@ constexpr std::ptrdiff_t most_alternatives = 1000;
 
 // Joins ids that differ in one key alone, for each key in turn. The selectors that come of it match
 // just the cases that went in: none is wider than what was seen.
-Words merge_ids(const Words& ids) {
-  std::vector<Words> rows;
+Strings merge_ids(const Strings& ids) {
+  std::vector<Strings> rows;
   std::size_t longest = 0;
   for (const std::string& id : ids) {
     longest = std::max(longest, rows.emplace_back(split(id, '/')).size());
   }
   for (std::size_t column = longest; column-- > 2;) {
-    std::map<Words, Words> values_by_rest;
-    for (Words& row : rows) {
+    std::map<Strings, Strings> values_by_rest;
+    for (Strings& row : rows) {
       std::string value;
       if (column < row.size()) {
         const std::size_t start = row[column].find('=') + 1;
@@ -36,15 +36,15 @@ Words merge_ids(const Words& ids) {
       std::sort(values.begin(), values.end());
       for (auto first = values.begin(); first != values.end();) {
         const auto last = first + std::min(most_alternatives, values.end() - first);
-        if (Words& row = rows.emplace_back(rest); column < row.size()) {
-          row[column] += join(Words(first, last), ",");
+        if (Strings& row = rows.emplace_back(rest); column < row.size()) {
+          row[column] += join(Strings(first, last), ",");
         }
         first = last;
       }
     }
   }
-  Words selectors;
-  for (const Words& row : rows) {
+  Strings selectors;
+  for (const Strings& row : rows) {
     selectors.push_back(join(row, "/"));
   }
   return selectors;
@@ -52,7 +52,7 @@ Words merge_ids(const Words& ids) {
 
 // Empty for a case with no finding. One that passed in another run is flaky.
 std::string statuses_to_list(const std::set<Status>& seen) {
-  Words names;
+  Strings names;
   for (const Status status : seen) {
     if (is_finding(status)) {
       names.emplace_back(name_of(status));
@@ -75,14 +75,14 @@ bool has_same_keys(const Selector& selector, const CaseId& id) {
       [](const Axis& axis, const auto& pair) { return axis.key == pair.first; });
 }
 
-class Renewal {
+class BaselineUpdate {
  public:
-  Renewal(const Suites& suites, const Baseline& old, const Observations& seen)
-      : catalogue_(suites), old_(old), seen_(seen), contacts_(old.listings().size()) {}
+  BaselineUpdate(const Suites& suites, const Baseline& old, const Observations& seen)
+      : catalogue_(suites), old_(old), seen_(seen), overlaps_(old.listings().size()) {}
 
   WrittenBaseline run() {
     for (const Baseline::Entry& entry : old_.entries()) {
-      contacts_[entry.number].selector = &entry.selector;
+      overlaps_[entry.number].selector = &entry.selector;
     }
     take_observed();
     for (const Baseline::Entry& entry : old_.entries()) {
@@ -99,7 +99,7 @@ class Renewal {
 
  private:
   // How the observed cases meet the old entries with one number.
-  struct Contact {
+  struct Overlap {
     const Selector* selector = nullptr;
     bool is_touched = false;
     bool gives_every_key = true;
@@ -110,7 +110,7 @@ class Renewal {
   using Place = std::tuple<bool, std::string, std::string>;  // `ran`, selector, implementation
   struct Line {
     std::string text;
-    Words comments = {};
+    Strings comments = {};
   };
 
   void take_observed() {
@@ -119,10 +119,10 @@ class Renewal {
       const CaseId id(key.second);
       bool ran = false;
       for (const std::size_t number : old_.matching(id, key.first)) {
-        Contact& contact = contacts_[number];
-        contact.is_touched = true;
-        contact.gives_every_key = contact.gives_every_key && has_same_keys(*contact.selector, id);
-        contact.seen.insert(seen.begin(), seen.end());
+        Overlap& overlap = overlaps_[number];
+        overlap.is_touched = true;
+        overlap.gives_every_key = overlap.gives_every_key && has_same_keys(*overlap.selector, id);
+        overlap.seen.insert(seen.begin(), seen.end());
         ran = ran || old_.listings()[number].ran;
       }
       if (const std::string statuses = statuses_to_list(seen); !statuses.empty()) {
@@ -144,7 +144,7 @@ class Renewal {
   }
 
   bool is_replaced_whole(const Baseline::Entry& entry) const {
-    const Words& tests = entry.selector.tests;
+    const Strings& tests = entry.selector.tests;
     return entry.is_of_test_files() && entry.selector.values("size") == nullptr && !tests.empty() &&
            std::ranges::all_of(tests, [&](const std::string& test) {
              return seen_.whole_test_files.contains(test);
@@ -153,28 +153,28 @@ class Renewal {
 
   // Keeps what the entry says of the cases that were not observed.
   void carry_over(const Baseline::Entry& entry) {
-    Contact& contact = contacts_[entry.number];
+    Overlap& overlap = overlaps_[entry.number];
     if (is_replaced_whole(entry)) {
       replaced_.push_back(&entry);
-    } else if (!contact.is_touched) {
+    } else if (!overlap.is_touched) {
       keep(entry);
     } else if (!entry.is_of_test_files() && entry.selector.values("size") == nullptr) {
-      contact.uses_catalogue = true;
+      overlap.uses_catalogue = true;
       for (const Selected& part : catalogue_.tests_of(entry.selector)) {
         built_in_tests_.emplace(entry.impl, part.test);
       }
       replaced_.push_back(&entry);
     } else {
-      carry_over_by_selector(entry, contact);
+      carry_over_by_selector(entry, overlap);
     }
   }
 
   // There is no list of a test file's cases here, nor of a benchmark's sizes.
-  void carry_over_by_selector(const Baseline::Entry& entry, const Contact& contact) {
+  void carry_over_by_selector(const Baseline::Entry& entry, const Overlap& overlap) {
     const std::vector<CaseId> ids =
-        contact.gives_every_key ? spelled_out(entry.selector) : std::vector<CaseId>{};
-    const bool is_refuted = entry.lists_runs() ? contact.seen.contains(Status::skip)
-                                               : contact.seen.contains(Status::pass) &&
+        overlap.gives_every_key ? spelled_out(entry.selector) : std::vector<CaseId>{};
+    const bool is_refuted = entry.lists_runs() ? overlap.seen.contains(Status::skip)
+                                               : overlap.seen.contains(Status::pass) &&
                                                      !entry.statuses.contains(Status::flaky);
     if (ids.empty() && !is_refuted) {
       keep(entry);
@@ -196,7 +196,7 @@ class Renewal {
     for (const auto& [impl, test] : built_in_tests_) {
       for (const CaseId& id : catalogue_.cases(*test)) {
         for (const std::size_t number : old_.matching(id, impl)) {
-          if (contacts_[number].uses_catalogue) {
+          if (overlaps_[number].uses_catalogue) {
             keep_unless_observed({impl, id.str()}, old_.listings()[number]);
           }
         }
@@ -239,7 +239,7 @@ class Renewal {
 
   // Puts the comments of each replaced entry above the first line with its cases, and returns those
   // that have no such line.
-  Words rehome_comments() {
+  Strings rehome_comments() {
     std::map<std::pair<bool, std::size_t>, Line*> heirs;  // by `ran` and the entry's number
     for (auto& [place, line] : lines_) {
       const auto& [lists_runs, selector, impl] = place;
@@ -247,10 +247,10 @@ class Renewal {
         heirs.try_emplace({lists_runs, number}, &line);
       }
     }
-    Words loose = old_.loose_comments();
+    Strings loose = old_.loose_comments();
     for (const Baseline::Entry* entry : replaced_) {
       const auto heir = heirs.find({entry->lists_runs(), entry->number});
-      Words& home = heir != heirs.end() ? heir->second->comments : loose;
+      Strings& home = heir != heirs.end() ? heir->second->comments : loose;
       home.insert(home.end(), entry->comments.begin(), entry->comments.end());
       if (const std::size_t hash = entry->line.find('#'); hash != std::string::npos) {
         home.push_back(entry->line.substr(hash));
@@ -260,9 +260,9 @@ class Renewal {
   }
 
   std::string text() {
-    Words text = rehome_comments();
+    Strings text = rehome_comments();
     text.push_back(fmt::format("{} 2", baseline_syntax::name));
-    Words devices = has_kept_ ? old_.devices() : Words{};
+    Strings devices = has_kept_ ? old_.devices() : Strings{};
     for (const std::string& device : seen_.devices) {
       add_unique(devices, device);
     }
@@ -274,7 +274,7 @@ class Renewal {
       suites.emplace(CaseId(key.second).suite());
     }
     text.push_back(fmt::format("{}  {}", baseline_syntax::covers,
-                               join(Words(suites.begin(), suites.end()), ",")));
+                               join(Strings(suites.begin(), suites.end()), ",")));
     bool is_among_runs = false;
     for (const auto& [place, line] : lines_) {
       if (std::get<0>(place) && !std::exchange(is_among_runs, true)) {
@@ -289,11 +289,11 @@ class Renewal {
   Catalogue catalogue_;
   const Baseline& old_;
   const Observations& seen_;
-  std::vector<Contact> contacts_;  // by number
+  std::vector<Overlap> overlaps_;  // by number
   std::vector<const Baseline::Entry*> replaced_;
   std::set<std::pair<std::string, const Test*>> built_in_tests_;  // with the implementation
   std::map<Observations::Case, Baseline::Listing> unobserved_;
-  std::map<std::pair<std::string, std::string>, Words> ids_;  // by statuses and implementation
+  std::map<std::pair<std::string, std::string>, Strings> ids_;  // by statuses and implementation
   std::multimap<Place, Line> lines_;
   bool has_kept_ = false;
   WrittenBaseline result_;
@@ -319,7 +319,7 @@ void Observations::add(const Record& record) {
 
 WrittenBaseline renew_baseline(const Suites& suites, const Baseline& old,
                                const Observations& seen) {
-  return Renewal(suites, old, seen).run();
+  return BaselineUpdate(suites, old, seen).run();
 }
 
 }  // namespace clvet

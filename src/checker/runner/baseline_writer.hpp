@@ -15,7 +15,7 @@ struct Observations {
   std::map<Case, std::set<Status>> statuses;
   std::map<std::string, std::string> labels;  // as they were typed, by their lower case
   std::set<std::string> whole_test_files;
-  Words devices;
+  Strings devices;
 
   // `is_complete` if every case of the run has a verdict.
   void add(const RunHeader& header, bool is_complete);
@@ -26,7 +26,7 @@ struct WrittenBaseline {
   std::string text;
   std::size_t failures = 0;  // among the observed cases
   std::size_t passes = 0;
-  Words notes;  // on what became of the old baseline's lines
+  Strings notes;  // on what became of the old baseline's lines
 };
 
 // The observed cases as they now are, and every other case as `old` lists it. The old comments are

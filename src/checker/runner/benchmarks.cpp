@@ -9,25 +9,25 @@
 namespace clvet {
 namespace {
 
-struct Contestant {
-  Examiner* examiner;
+struct TimedLane {
+  CaseRunner* runner;
   Record record;
 };
 
-Record second_try(Examiner& examiner, Record first) {
-  examiner.renew();
-  const Record second = examiner.attempt(Action::verify, first.id);
-  examiner.renew();
+Record second_try(CaseRunner& runner, Record first) {
+  runner.renew();
+  const Record second = runner.attempt(Action::verify, first.id);
+  runner.renew();
   return settle(std::move(first), second);
 }
 
-void add_round(Contestant& contestant) {
-  Record round = contestant.examiner->attempt(Action::sample, contestant.record.id);
+void add_round(TimedLane& timed_lane) {
+  Record round = timed_lane.runner->attempt(Action::sample, timed_lane.record.id);
   if (round.status != Status::pass) {
-    contestant.record = std::move(round);
+    timed_lane.record = std::move(round);
     return;
   }
-  Timing& timing = *contestant.record.timing;
+  Timing& timing = *timed_lane.record.timing;
   for (const auto kind : {&Timing::kernel, &Timing::full, &Timing::copy}) {
     const std::vector<double>& sample = (*round.timing).*kind;
     (timing.*kind).insert((timing.*kind).end(), sample.begin(), sample.end());
@@ -35,63 +35,64 @@ void add_round(Contestant& contestant) {
   timing.steady = is_steady(timing.kernel) && is_steady(timing.full);
 }
 
-void time_in_turns(std::span<Contestant> contestants, double seconds) {
+void time_interleaved(std::span<TimedLane> timed_lanes, double seconds) {
   const auto start = Clock::now();
   for (std::size_t round = 1;; ++round) {
     bool all_steady = true;
     bool any_timed = false;
-    for (std::size_t turn = 0; turn < contestants.size(); ++turn) {
+    for (std::size_t turn = 0; turn < timed_lanes.size(); ++turn) {
       // The order rotates, so that none always follows the same other.
-      Contestant& contestant = contestants[(round + turn) % contestants.size()];
-      if (contestant.record.timing) {
-        add_round(contestant);
+      TimedLane& timed_lane = timed_lanes[(round + turn) % timed_lanes.size()];
+      if (timed_lane.record.timing) {
+        add_round(timed_lane);
         any_timed = true;
-        all_steady = all_steady && contestant.record.timing && contestant.record.timing->steady;
+        all_steady = all_steady && timed_lane.record.timing && timed_lane.record.timing->steady;
       }
     }
-    const std::chrono::duration<double> each = (Clock::now() - start) / contestants.size();
+    const std::chrono::duration<double> each = (Clock::now() - start) / timed_lanes.size();
     if (!any_timed || enough_rounds(round, each.count(), all_steady, seconds)) {
       return;
     }
   }
 }
 
-void verify(std::span<Contestant> contestants, std::size_t jobs) {
-  const auto verify_one = [](Contestant& contestant) {
-    contestant.record = contestant.examiner->attempt(Action::verify, contestant.record.id);
+void verify(std::span<TimedLane> timed_lanes, std::size_t jobs) {
+  const auto verify_one = [](TimedLane& timed_lane) {
+    timed_lane.record = timed_lane.runner->attempt(Action::verify, timed_lane.record.id);
   };
   if (jobs <= 1) {
-    std::ranges::for_each(contestants, verify_one);
+    std::ranges::for_each(timed_lanes, verify_one);
     return;
   }
-  for (std::size_t first = 0; first < contestants.size(); first += jobs) {
-    const auto some = contestants.subspan(first, std::min(jobs, contestants.size() - first));
-    std::vector<Examiner*> examiners;
-    std::ranges::transform(some, std::back_inserter(examiners), &Contestant::examiner);
-    side_by_side(examiners, [&](std::size_t i) { verify_one(some[i]); });
+  for (std::size_t first = 0; first < timed_lanes.size(); first += jobs) {
+    const auto some = timed_lanes.subspan(first, std::min(jobs, timed_lanes.size() - first));
+    std::vector<CaseRunner*> runners;
+    std::ranges::transform(some, std::back_inserter(runners), &TimedLane::runner);
+    side_by_side(runners, [&](std::size_t i) { verify_one(some[i]); });
   }
 }
 
 // Each case has a seat for each lane, in that order.
-void run_cases(const Plan& plan, std::deque<Examiner>& seats, std::span<const CaseId* const> cases,
-               std::size_t jobs, double seconds, const RecordSink& sink) {
+void run_cases(const Plan& plan, std::deque<CaseRunner>& slots,
+               std::span<const CaseId* const> cases, std::size_t jobs, double seconds,
+               const RecordSink& sink) {
   const std::size_t lanes =
-      plan.lanes_of(row_named(plan.workshop.suites, cases[0]->suite())).size();
-  std::vector<Contestant> contestants;
-  for (std::size_t seat = 0; seat < cases.size() * lanes; ++seat) {
-    if (!plan.is_finished(seats[seat].lane(), *cases[seat / lanes])) {
-      contestants.push_back({&seats[seat], {*cases[seat / lanes]}});
+      plan.lanes_of(row_named(plan.worker_config.suites, cases[0]->suite())).size();
+  std::vector<TimedLane> timed_lanes;
+  for (std::size_t slot = 0; slot < cases.size() * lanes; ++slot) {
+    if (!plan.is_finished(slots[slot].lane(), *cases[slot / lanes])) {
+      timed_lanes.push_back({&slots[slot], {*cases[slot / lanes]}});
     }
   }
-  verify(contestants, jobs);
-  for (auto first = contestants.begin(); first != contestants.end();) {
-    const auto end = std::find_if(first, contestants.end(), [&](const Contestant& other) {
+  verify(timed_lanes, jobs);
+  for (auto first = timed_lanes.begin(); first != timed_lanes.end();) {
+    const auto end = std::find_if(first, timed_lanes.end(), [&](const TimedLane& other) {
       return other.record.id != first->record.id;
     });
-    time_in_turns({first, end}, seconds);
+    time_interleaved({first, end}, seconds);
     for (; first != end; ++first) {
       Record& record = first->record;
-      sink(is_finding(record.status) ? second_try(*first->examiner, std::move(record)) : record);
+      sink(is_finding(record.status) ? second_try(*first->runner, std::move(record)) : record);
     }
   }
 }
@@ -109,12 +110,12 @@ void run_benchmarks(const Plan& plan, std::size_t jobs, double seconds, const Re
     }
     const std::vector<const Lane*> lanes = plan.lanes_of(*suite);
     const std::size_t at_once = std::max<std::size_t>(jobs / lanes.size(), 1);
-    std::deque<Examiner> seats;
-    for (std::size_t seat = 0; seat < at_once * lanes.size(); ++seat) {
-      seats.emplace_back(plan, *lanes[seat % lanes.size()]);
+    std::deque<CaseRunner> slots;
+    for (std::size_t slot = 0; slot < at_once * lanes.size(); ++slot) {
+      slots.emplace_back(plan, *lanes[slot % lanes.size()]);
     }
     for (std::size_t first = 0; first < cases.size(); first += at_once) {
-      run_cases(plan, seats,
+      run_cases(plan, slots,
                 std::span(cases).subspan(first, std::min(at_once, cases.size() - first)), jobs,
                 seconds, sink);
     }

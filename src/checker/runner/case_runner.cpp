@@ -41,8 +41,8 @@ bool covers(const Reply& skip, const CaseId& id) {
 
 }  // namespace
 
-Reply Examiner::ask(std::unique_ptr<Worker>& worker, const DeviceInfo& device,
-                    const Participant& participant, Request request) {
+Reply CaseRunner::ask(std::unique_ptr<Worker>& worker, const DeviceInfo& device,
+                      const Participant& participant, Request request) {
   const RunHeader& header = plan_.header;
   // The tuner expects some of its candidates to hang, and `repro` asks for one case many times.
   const bool is_plain_case =
@@ -54,9 +54,9 @@ Reply Examiner::ask(std::unique_ptr<Worker>& worker, const DeviceInfo& device,
   }
   if (!worker) {
     // A process sees one driver.
-    Workshop workshop = plan_.workshop;
-    workshop.in_process = workshop.in_process && device.index == header.device.index;
-    worker = start_worker(workshop, device.library, environment_);
+    WorkerConfig worker_config = plan_.worker_config;
+    worker_config.in_process = worker_config.in_process && device.index == header.device.index;
+    worker = start_worker(worker_config, device.library, environment_);
   }
   request.assignment = {device,      participant.suite, participant.spec,
                         header.seed, header.full,       header.settings};
@@ -70,13 +70,13 @@ Reply Examiner::ask(std::unique_ptr<Worker>& worker, const DeviceInfo& device,
   return reply;
 }
 
-const TestOrigin* Examiner::origin_of(const CaseId& id) const {
-  const Suite& suite = row_named(plan_.workshop.suites, lane_.subject.suite);
+const TestOrigin* CaseRunner::origin_of(const CaseId& id) const {
+  const Suite& suite = row_named(plan_.worker_config.suites, lane_.subject.suite);
   const std::optional<TestOrigin>& origin = row_named(suite.tests, id.test()).origin;
   return origin ? &*origin : nullptr;
 }
 
-Reply Examiner::ask_other_device(const DeviceInfo& device, const CaseId& id) {
+Reply CaseRunner::ask_other_device(const DeviceInfo& device, const CaseId& id) {
   Reply reply = {.record = {id, "", Status::skip, "it is the device under test"}};
   if (device.index != plan_.header.device.index) {
     const Action action = id.find("size") ? Action::verify : Action::check;
@@ -90,7 +90,7 @@ Reply Examiner::ask_other_device(const DeviceInfo& device, const CaseId& id) {
   return reply;
 }
 
-Reply Examiner::ask_subject(Request request) {
+Reply CaseRunner::ask_subject(Request request) {
   const auto other = plan_.reference_devices.find(request.id.test());
   const bool judges = request.action != Action::vet && request.action != Action::sample;
   if (const TestOrigin* origin = origin_of(request.id);
@@ -109,7 +109,7 @@ Reply Examiner::ask_subject(Request request) {
   return ask(subject_, plan_.header.device, lane_.subject, std::move(request));
 }
 
-Record Examiner::attempt(Action action, const CaseId& id) {
+Record CaseRunner::attempt(Action action, const CaseId& id) {
   const Participant& subject = lane_.subject;
   if (!subject.library.missing.empty()) {
     return {id, subject.spec.label, Status::skip, subject.library.missing};
@@ -155,9 +155,9 @@ Record Examiner::attempt(Action action, const CaseId& id) {
   return record;
 }
 
-void Examiner::start_workers() {
+void CaseRunner::start_workers() {
   const auto start = [&] {
-    return start_worker(plan_.workshop, plan_.header.device.library, environment_);
+    return start_worker(plan_.worker_config, plan_.header.device.library, environment_);
   };
   if (!subject_) {
     history_.clear();
@@ -168,19 +168,19 @@ void Examiner::start_workers() {
   }
 }
 
-bool Examiner::keeps_hanging() const {
+bool CaseRunner::keeps_hanging() const {
   return plan_.hangs->in_a_row(runner_of(plan_.header.device, lane_.subject)) > 1;
 }
 
-void Examiner::renew() {
+void CaseRunner::renew() {
   subject_.reset();
 }
 
-void side_by_side(const std::vector<Examiner*>& examiners,
+void side_by_side(const std::vector<CaseRunner*>& runners,
                   const std::function<void(std::size_t)>& task) {
   std::vector<std::future<void>> running;
-  for (std::size_t i = 0; i < examiners.size(); ++i) {
-    examiners[i]->start_workers();
+  for (std::size_t i = 0; i < runners.size(); ++i) {
+    runners[i]->start_workers();
     running.push_back(std::async(std::launch::async, task, i));
   }
   for (std::future<void>& one : running) {

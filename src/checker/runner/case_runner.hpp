@@ -8,9 +8,9 @@
 namespace clvet {
 
 // The workers of one lane, started when they are needed and replaced when they die.
-class Examiner {
+class CaseRunner {
  public:
-  Examiner(const Plan& plan, const Lane& lane, Environment environment = {})
+  CaseRunner(const Plan& plan, const Lane& lane, Environment environment = {})
       : plan_(plan), lane_(lane), environment_(std::move(environment)) {}
 
   const Lane& lane() const { return lane_; }
@@ -50,7 +50,7 @@ class Examiner {
 };
 
 // Calls task(i) for each examiner, all at once.
-void side_by_side(const std::vector<Examiner*>& examiners,
+void side_by_side(const std::vector<CaseRunner*>& runners,
                   const std::function<void(std::size_t)>& task);
 
 // The record of a case whose `first` try was a finding and which then had a `second`.

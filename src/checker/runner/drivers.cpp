@@ -13,8 +13,8 @@ namespace {
 constexpr double probe_seconds = 30;
 constexpr const char* nvidia_library = "libnvidia-opencl.so.1";
 
-Reply ask_about(const Workshop& workshop, const std::string& library, Action action) {
-  return start_worker(workshop, library)
+Reply ask_about(const WorkerConfig& worker_config, const std::string& library, Action action) {
+  return start_worker(worker_config, library)
       ->ask({.action = action, .assignment = {.device = {.library = library}}});
 }
 
@@ -24,11 +24,11 @@ struct Probe {
   std::string file;  // the library, as the system found it
 };
 
-Probe probe(const Workshop& workshop, const IcdEntry& driver) {
+Probe probe(const WorkerConfig& worker_config, const IcdEntry& driver) {
   if (driver.library.empty()) {
     return {.problem = "it cannot be read, or names no library"};
   }
-  Reply reply = ask_about(workshop, driver.library, Action::probe);
+  Reply reply = ask_about(worker_config, driver.library, Action::probe);
   if (!reply.platforms.empty()) {
     return {std::move(reply.platforms), "", reply.library.path};
   }
@@ -114,7 +114,7 @@ const DeviceInfo& Inventory::choose(const std::string& choice) const {
     return *matches.front();
   }
   if (matches.empty()) {
-    Words valid = {"gpu", "cpu"};
+    Strings valid = {"gpu", "cpu"};
     for (const DeviceInfo& device : devices) {
       add_unique(valid, device.name);
       valid.push_back(device.index);
@@ -131,12 +131,12 @@ const DeviceInfo& Inventory::choose(const std::string& choice) const {
 }
 
 Inventory take_inventory(const Suites& suites, const Stop& stop) {
-  const Workshop workshop = {suites, stop, probe_seconds};
+  const WorkerConfig worker_config = {suites, stop, probe_seconds};
   const IcdRegistry registry = read_icd_registry(loaded_icd_loader());
   std::vector<std::future<Probe>> probes;
   bool names_nvidia = false;
   for (const IcdEntry& driver : registry.entries) {
-    probes.push_back(std::async(std::launch::async, probe, workshop, driver));
+    probes.push_back(std::async(std::launch::async, probe, worker_config, driver));
     names_nvidia = names_nvidia || driver.library.find("libnvidia-opencl") != std::string::npos;
   }
 
@@ -149,7 +149,7 @@ Inventory take_inventory(const Suites& suites, const Stop& stop) {
                     registry.folder.string()));
   }
   std::size_t platform_index = 0;
-  Words files;
+  Strings files;
   for (std::size_t i = 0; i < probes.size(); ++i) {
     const IcdEntry& driver = registry.entries[i];
     Probe found = probes[i].get();
@@ -175,7 +175,7 @@ Inventory take_inventory(const Suites& suites, const Stop& stop) {
   }
   // Containers are often given NVIDIA's library but not the file that names it.
   if (!names_nvidia &&
-      ask_about(workshop, nvidia_library, Action::try_load).record.status == Status::pass) {
+      ask_about(worker_config, nvidia_library, Action::try_load).record.status == Status::pass) {
     inventory.problems.push_back(
         fmt::format("{0} is installed, but no .icd file names it. To use it: echo {0} > {1}",
                     nvidia_library, shell_quote((registry.folder / "nvidia.icd").string())));

@@ -16,7 +16,8 @@ class CannotRun : public std::runtime_error {
 
 struct Inventory {
   std::vector<DeviceInfo> devices;
-  Words problems;  // why an installed driver gave no device, each with its cure where there is one
+  Strings
+      problems;  // why an installed driver gave no device, each with its cure where there is one
 
   // The text of `clvet devices`.
   std::string describe() const;

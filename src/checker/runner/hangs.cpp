@@ -11,16 +11,16 @@ constexpr std::size_t hangs_in_a_row = 3;
 constexpr std::size_t tests_in_a_row = 3;
 
 // The suite, the test and each "key=value".
-Words parts_of(const CaseId& id) {
+Strings parts_of(const CaseId& id) {
   return split(id.str(), '/');
 }
 
-Words shared_parts(Words parts, const Words& others) {
+Strings shared_parts(Strings parts, const Strings& others) {
   std::erase_if(parts, [&](const std::string& part) { return !contains(others, part); });
   return parts;
 }
 
-bool has_all(const Words& parts, const Words& wanted) {
+bool has_all(const Strings& parts, const Strings& wanted) {
   return std::ranges::all_of(wanted,
                              [&](const std::string& part) { return contains(parts, part); });
 }
@@ -31,10 +31,11 @@ bool is_slow_build(const Record& record) {
   return record.status == Status::timeout && record.reason.starts_with(slow_build_reason);
 }
 
-bool Hangs::widen(OfTest& test, const Words& hung) {
-  for (Words& skipped : test.skipped) {
-    Words wider = shared_parts(skipped, hung);
-    if (std::ranges::none_of(test.answered, [&](const Words& id) { return has_all(id, wider); })) {
+bool Hangs::widen(OfTest& test, const Strings& hung) {
+  for (Strings& skipped : test.skipped) {
+    Strings wider = shared_parts(skipped, hung);
+    if (std::ranges::none_of(test.answered,
+                             [&](const Strings& id) { return has_all(id, wider); })) {
       skipped = std::move(wider);
       return true;
     }
@@ -43,8 +44,8 @@ bool Hangs::widen(OfTest& test, const Words& hung) {
   if (test.row.size() < hangs_in_a_row) {
     return false;
   }
-  Words& skipped = test.skipped.emplace_back(hung);
-  for (const Words& earlier : std::exchange(test.row, {})) {
+  Strings& skipped = test.skipped.emplace_back(hung);
+  for (const Strings& earlier : std::exchange(test.row, {})) {
     skipped = shared_parts(skipped, earlier);
   }
   return true;
@@ -86,8 +87,8 @@ std::optional<std::string> Hangs::reason_to_skip(const std::string& runner,
   }
   const OfRunner& state = found->second;
   if (const auto test = state.tests.find(id.test()); test != state.tests.end()) {
-    const Words parts = parts_of(id);
-    for (const Words& skipped : test->second.skipped) {
+    const Strings parts = parts_of(id);
+    for (const Strings& skipped : test->second.skipped) {
       if (has_all(parts, skipped)) {
         return fmt::format("cases like it {}, one after another: {}",
                            test->second.were_builds ? "ran out of time while compiling" : "hung",

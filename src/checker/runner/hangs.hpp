@@ -31,9 +31,9 @@ class Hangs {
 
  private:
   struct OfTest {
-    std::vector<Words> skipped;   // each is the "key=value" parts that a case must have
-    std::vector<Words> answered;  // since the first was skipped
-    std::vector<Words> row;       // the time-outs that have not yet led to a skip
+    std::vector<Strings> skipped;   // each is the "key=value" parts that a case must have
+    std::vector<Strings> answered;  // since the first was skipped
+    std::vector<Strings> row;       // the time-outs that have not yet led to a skip
     bool were_builds = false;
   };
 
@@ -45,7 +45,7 @@ class Hangs {
   };
 
   // Returns whether more is skipped than before.
-  static bool widen(OfTest& test, const Words& hung);
+  static bool widen(OfTest& test, const Strings& hung);
 
   mutable std::mutex mutex_;
   std::map<std::string, OfRunner> runners_;

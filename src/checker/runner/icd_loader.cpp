@@ -110,8 +110,8 @@ IcdRegistry find_entries(const IcdLoader& loader) {
 }
 
 // The libraries among `entries` that the registry does not name.
-Words libraries_beyond(const IcdRegistry& registry, const IcdEntries& entries) {
-  Words libraries;
+Strings libraries_beyond(const IcdRegistry& registry, const IcdEntries& entries) {
+  Strings libraries;
   for (const IcdEntry& entry : entries) {
     if (!entry.library.empty() &&
         std::ranges::count(registry.entries, entry.library, &IcdEntry::library) == 0) {
@@ -136,7 +136,7 @@ void note_mistakes(IcdRegistry& registry) {
 void note_ignored(const IcdLoader& loader, IcdRegistry& registry) {
   const auto note = [&](const IcdEntries& entries, const std::string& rule,
                         const std::string& cure) {
-    const Words libraries = libraries_beyond(registry, entries);
+    const Strings libraries = libraries_beyond(registry, entries);
     if (!libraries.empty()) {
       registry.notes.push_back(
           fmt::format("the OpenCL loader {} {}, so programs will not see {}. {}", loader.file, rule,

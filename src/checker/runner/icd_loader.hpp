@@ -36,7 +36,7 @@ struct IcdEntry {
 struct IcdRegistry {
   std::filesystem::path folder;  // where a new .icd file would go
   std::vector<IcdEntry> entries;
-  Words notes;  // drivers that other programs will not see, or that only they will, and why
+  Strings notes;  // drivers that other programs will not see, or that only they will, and why
 };
 
 // By this process's environment.

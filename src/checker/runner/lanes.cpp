@@ -12,8 +12,8 @@ namespace {
 // The name of the subject of a suite that has no implementations.
 constexpr const char* no_adapter = "driver";
 
-Words adapter_names(const std::vector<const Suite*>& suites) {
-  Words names;
+Strings adapter_names(const std::vector<const Suite*>& suites) {
+  Strings names;
   for (const Suite* suite : suites) {
     for (const Adapter& adapter : suite->adapters) {
       add_unique(names, adapter.name);
@@ -24,7 +24,7 @@ Words adapter_names(const std::vector<const Suite*>& suites) {
 
 void require_known(const std::vector<const Suite*>& suites, const ImplSpec& spec,
                    bool is_reference) {
-  Words valid = adapter_names(suites);
+  Strings valid = adapter_names(suites);
   if (is_reference) {
     valid.emplace(valid.begin(), exact_reference);
   }
@@ -49,7 +49,7 @@ void require_known(const std::vector<const Suite*>& suites, const ImplSpec& spec
 }
 
 void require_offered(const std::vector<const Suite*>& selected, const ImplSpec& spec) {
-  const Words offered = adapter_names(selected);
+  const Strings offered = adapter_names(selected);
   if (!contains(offered, spec.name)) {
     throw UsageError(fmt::format(
         "'{}' has no part in the selected suites, which {}", spec.name,
@@ -58,7 +58,7 @@ void require_offered(const std::vector<const Suite*>& selected, const ImplSpec& 
 }
 
 void require_distinct_labels(const std::vector<ImplSpec>& impls) {
-  Words labels;
+  Strings labels;
   for (const ImplSpec& spec : impls) {
     if (contains(labels, spec.label)) {
       throw UsageError(fmt::format(
@@ -84,10 +84,11 @@ std::vector<ImplSpec> subjects_of(const Suite& suite, Mode mode, std::vector<Imp
   return impls;
 }
 
-LibraryInfo describe(const Workshop& workshop, const DeviceInfo& device,
+LibraryInfo describe(const WorkerConfig& worker_config, const DeviceInfo& device,
                      const Participant& participant) {
   // Always apart from the supervisor, which must not load a library ahead of the driver.
-  const Workshop apart = {workshop.suites, workshop.stop, std::max(workshop.timeout, 30.0)};
+  const WorkerConfig apart = {worker_config.suites, worker_config.stop,
+                              std::max(worker_config.timeout, 30.0)};
   Reply reply = start_worker(apart, device.library)
                     ->ask({Action::describe, {device, participant.suite, participant.spec}});
   // One that crashes while it loads is left to do so in its cases, where that is a finding.
@@ -173,7 +174,8 @@ void require_one_process_safe(const std::vector<Lane>& lanes) {
   }
 }
 
-std::vector<Participant> describe_libraries(const Workshop& workshop, const DeviceInfo& device,
+std::vector<Participant> describe_libraries(const WorkerConfig& worker_config,
+                                            const DeviceInfo& device,
                                             const std::vector<ImplSpec>& asked_for,
                                             std::vector<Lane>& lanes) {
   std::vector<Participant> described;
@@ -184,7 +186,7 @@ std::vector<Participant> describe_libraries(const Workshop& workshop, const Devi
         return;
       }
     }
-    participant.library = describe(workshop, device, participant);
+    participant.library = describe(worker_config, device, participant);
     if (!participant.library.missing.empty() && contains(asked_for, participant.spec)) {
       throw CannotRun(fmt::format("{}\nInstall it, or say where it is: {}:PATH",
                                   participant.library.missing, participant.spec.name));

@@ -32,13 +32,14 @@ void require_one_process_safe(const std::vector<Lane>& lanes);
 
 // Fills in each library's path and version, or why it is missing, and lists each once. Throws
 // CannotRun for a missing one that the user asked for by name.
-std::vector<Participant> describe_libraries(const Workshop& workshop, const DeviceInfo& device,
+std::vector<Participant> describe_libraries(const WorkerConfig& worker_config,
+                                            const DeviceInfo& device,
                                             const std::vector<ImplSpec>& asked_for,
                                             std::vector<Lane>& lanes);
 
 // All that the supervisor needs for a run.
 struct Plan {
-  Workshop workshop;
+  WorkerConfig worker_config;
   RunHeader header;
   Selection selection;
   std::vector<Lane> lanes;

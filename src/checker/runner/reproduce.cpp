@@ -20,13 +20,13 @@ bool same_way(const Record& a, const Record& b) {
 class FailureSearch {
  public:
   explicit FailureSearch(const Plan& plan)
-      : examiner_(plan, plan.lanes.front()), id_(plan.selection.front().cases.front()) {}
+      : runner_(plan, plan.lanes.front()), id_(plan.selection.front().cases.front()) {}
 
   Reply ask(Action action, const Path& path) {
-    Reply reply = examiner_.ask_subject({.action = action, .id = id_, .path = path});
+    Reply reply = runner_.ask_subject({.action = action, .id = id_, .path = path});
     // A reproducer starts from nothing, so no failure may owe anything to an earlier one.
     if (is_finding(reply.record.status)) {
-      examiner_.renew();
+      runner_.renew();
     }
     return reply;
   }
@@ -49,17 +49,17 @@ class FailureSearch {
   }
 
  private:
-  Examiner examiner_;
+  CaseRunner runner_;
   CaseId id_;
 };
 
 }  // namespace
 
 void narrow_to_a_finding(Plan& plan) {
-  Examiner examiner(plan, plan.lanes.front());
+  CaseRunner runner(plan, plan.lanes.front());
   std::vector<CaseId>& cases = plan.selection.front().cases;
   const auto found = std::ranges::find_if(cases, [&](const CaseId& id) {
-    return is_finding(examiner.attempt(Action::check, id).status);
+    return is_finding(runner.attempt(Action::check, id).status);
   });
   if (found == cases.end()) {
     throw CannotRun(

@@ -6,7 +6,7 @@ namespace clvet {
 namespace {
 
 // A knob that is doubled or halved counts 2, and one that moves further a little more.
-double distance(const Words& one, const Words& other) {
+double distance(const Strings& one, const Strings& other) {
   double sum = 0;
   for (std::size_t i = 0; i < std::min(one.size(), other.size()); ++i) {
     if (one[i] != other[i]) {
@@ -22,7 +22,7 @@ double distance(const Words& one, const Words& other) {
 
 }  // namespace
 
-Search::Search(const Words& choices, const std::string& start, std::uint64_t seed)
+Search::Search(const Strings& choices, const std::string& start, std::uint64_t seed)
     : untried_(choices), start_(start) {
   std::erase(untried_, start);
   // Equally near choices come in no knob's favour.
@@ -32,13 +32,13 @@ Search::Search(const Words& choices, const std::string& start, std::uint64_t see
   }
 }
 
-Words Search::next(std::size_t count) {
-  const Words centre = split(ranking_.empty() ? start_ : ranking_.begin()->second, ' ');
+Strings Search::next(std::size_t count) {
+  const Strings centre = split(ranking_.empty() ? start_ : ranking_.begin()->second, ' ');
   std::multimap<double, std::string> by_distance;
   for (const std::string& choice : untried_) {
     by_distance.emplace(distance(centre, split(choice, ' ')), choice);
   }
-  Words nearest;
+  Strings nearest;
   for (auto near = by_distance.begin(); near != by_distance.end() && nearest.size() < count;
        ++near) {
     nearest.push_back(near->second);

@@ -8,20 +8,20 @@
 
 namespace clvet {
 
-// A choice is words such as "DEPTH=8 TILE=64", with the same knobs in the same order in each.
+// A choice is words such as "TILE_K=8 TILE=64", with the same knobs in the same order in each.
 class Search {
  public:
-  Search(const Words& choices, const std::string& start, std::uint64_t seed);
+  Search(const Strings& choices, const std::string& start, std::uint64_t seed);
 
   bool is_exhausted() const { return untried_.empty(); }
   // Up to `count` untried choices: those that are most like the fastest so far, or like the start.
-  Words next(std::size_t count);
+  Strings next(std::size_t count);
   void record(const std::string& choice, double seconds) { ranking_.emplace(seconds, choice); }
   // The fastest first.
   const std::multimap<double, std::string>& ranking() const { return ranking_; }
 
  private:
-  Words untried_;
+  Strings untried_;
   std::string start_;
   std::multimap<double, std::string> ranking_;
 };

@@ -15,7 +15,7 @@ bool is_timed(const Test& test, const Selector& selector) {
 }
 
 Axis sizes_of(const Test& test, const Selector& selector) {
-  const Words* sizes = selector.values("size");
+  const Strings* sizes = selector.values("size");
   return {"size", sizes != nullptr ? *sizes : test.benchmark->ladder};
 }
 
@@ -150,9 +150,9 @@ std::vector<CaseId> Catalogue::benchmarks(const Selected& part, const Selector& 
   std::size_t keys_met = selector.values("size") != nullptr ? 1 : 0;
   for (const Axis& axis : known.axes) {
     const bool is_variant = axes.size() >= test.benchmark->axes.size();
-    const Words* named = selector.values(axis.key);
+    const Strings* named = selector.values(axis.key);
     if (named == nullptr) {
-      axes.push_back({axis.key, is_variant ? Words{axis.values.front()} : axis.values});
+      axes.push_back({axis.key, is_variant ? Strings{axis.values.front()} : axis.values});
       continue;
     }
     ++keys_met;
@@ -202,7 +202,7 @@ void Catalogue::require_known_names(const Selector& selector) const {
   }
   for (const std::string& name : selector.tests) {
     if (tests_of({.suites = selector.suites, .tests = {name}}).empty()) {
-      Words valid;
+      Strings valid;
       for (const Selected& part : tests_of({.suites = selector.suites})) {
         valid.push_back(part.test->name);
       }
@@ -245,8 +245,8 @@ void Catalogue::require_known(const Selector& selector, Mode mode) {
     axes.insert(axes.end(), one->axes.begin(), one->axes.end());
   }
   if (mode == Mode::bench) {
-    const Words* sizes = selector.values("size");
-    axes.push_back({"size", sizes != nullptr ? *sizes : Words{}});
+    const Strings* sizes = selector.values("size");
+    axes.push_back({"size", sizes != nullptr ? *sizes : Strings{}});
   }
   selector.require_known(axes);
 }
@@ -267,7 +267,7 @@ void Catalogue::refuse_unmatched(const Selector& selector, Mode mode) {
   selector.refuse_combination(std::move(candidates));
 }
 
-Selection select_cases(const Suites& suites, const Words& selectors, Mode mode) {
+Selection select_cases(const Suites& suites, const Strings& selectors, Mode mode) {
   Catalogue catalogue(suites);
   std::vector<Selector> parsed;
   for (const std::string& text : selectors) {

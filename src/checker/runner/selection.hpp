@@ -55,7 +55,7 @@ class Catalogue {
 
 // Each case once, in the suites' order; no selectors select every case. Throws UsageError for a
 // selector that could match nothing on any device.
-Selection select_cases(const Suites& suites, const Words& selectors, Mode mode);
+Selection select_cases(const Suites& suites, const Strings& selectors, Mode mode);
 
 // The cases that fall to one shard. Groups that share a program, and the sizes of a benchmark, stay
 // together. The split depends on the selection alone, and so is the same on every machine.

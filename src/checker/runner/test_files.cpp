@@ -7,7 +7,7 @@
 namespace clvet {
 
 void prepare_test_files(Plan& plan, const Inventory& inventory) {
-  std::optional<Examiner> examiner;
+  std::optional<CaseRunner> runner;
   for (const Selected& part : plan.selection) {
     const std::optional<TestOrigin>& origin = part.test->origin;
     if (!origin) {
@@ -27,11 +27,11 @@ void prepare_test_files(Plan& plan, const Inventory& inventory) {
       file.reference =
           fmt::format("none for {}, whose values are not judged", join(origin->unjudged, ", "));
     }
-    if (!examiner) {
-      examiner.emplace(plan, *plan.lanes_of(*part.suite).front());
+    if (!runner) {
+      runner.emplace(plan, *plan.lanes_of(*part.suite).front());
     }
     // Whatever else goes wrong here will do so in the cases too, where it is reported.
-    examiner->ask_subject({.action = Action::vet, .id = part.cases.front()});
+    runner->ask_subject({.action = Action::vet, .id = part.cases.front()});
   }
 }
 

@@ -30,7 +30,7 @@ std::string complaint(const Record& record) {
 // The same benchmark at twice the size in each dimension that is not 1, or at half of it.
 std::optional<CaseId> neighbor_of(const CaseId& id, bool is_larger) {
   const std::string size(id.at("size"));
-  Words sides = split(size, 'x');
+  Strings sides = split(size, 'x');
   for (std::string& side : sides) {
     const std::uint64_t length = parse_unsigned(side).value_or(1);
     side = length == 1 ? side : std::to_string(is_larger ? 2 * length : length / 2);
@@ -44,36 +44,36 @@ std::optional<CaseId> neighbor_of(const CaseId& id, bool is_larger) {
 // A worker, and the benchmark that it holds ready.
 class Bench {
  public:
-  Bench(const Plan& plan, const Lane& lane) : examiner_(plan, lane) {}
+  Bench(const Plan& plan, const Lane& lane) : runner_(plan, lane) {}
 
   Reply ask(Action action, const CaseId& id, const Candidate& candidate) {
     if (action == Action::verify && ready_ == id.str()) {
       action = Action::recheck;
     }
-    Reply reply = examiner_.ask_subject({.action = action, .id = id, .candidate = candidate});
+    Reply reply = runner_.ask_subject({.action = action, .id = id, .candidate = candidate});
     const bool passed = reply.record.status == Status::pass;
     // A wrong kernel may have written anywhere.
     if (is_finding(reply.record.status)) {
-      examiner_.renew();
+      runner_.renew();
     }
     ready_ = passed && action != Action::check && action != Action::store ? id.str() : "";
     return reply;
   }
 
-  Examiner& examiner() { return examiner_; }
+  CaseRunner& runner() { return runner_; }
   void forget() { ready_.clear(); }
 
  private:
-  Examiner examiner_;
+  CaseRunner runner_;
   std::string ready_;
 };
 
-std::vector<Examiner*> first_of(std::deque<Bench>& benches, std::size_t count) {
-  std::vector<Examiner*> examiners(count);
+std::vector<CaseRunner*> first_of(std::deque<Bench>& benches, std::size_t count) {
+  std::vector<CaseRunner*> runners(count);
   for (std::size_t i = 0; i < count; ++i) {
-    examiners[i] = &benches[i].examiner();
+    runners[i] = &benches[i].runner();
   }
-  return examiners;
+  return runners;
 }
 
 // The tuning of one kernel, by the time of one case.
@@ -103,7 +103,7 @@ class KernelTuner {
       has_time = seconds_since(start) + seconds_since(round_start) < seconds * searching_part;
     }
     std::string outcome;
-    Words finalists;
+    Strings finalists;
     for (const auto& [time, choice] : search_.ranking()) {
       if (contains(finalists, choice)) {
         continue;
@@ -171,7 +171,7 @@ class KernelTuner {
     }
     // It is stored for the sizes between the smallest and the largest benchmark at which it wins.
     const auto deadline = seconds_from_now(seconds);
-    Words sizes = {gain.choice.sizes};
+    Strings sizes = {gain.choice.sizes};
     std::array<CaseId, 2> ends = {id_, id_};
     for (const bool is_larger : {true, false}) {
       CaseId& end = ends.at(is_larger ? 1 : 0);
@@ -200,7 +200,7 @@ class KernelTuner {
   }
 
   // Compiling and judging go on side by side. Each is then timed while the others are idle.
-  std::vector<Measured> get_ready(const CaseId& id, const Words& choices) {
+  std::vector<Measured> get_ready(const CaseId& id, const Strings& choices) {
     std::vector<Reply> replies(choices.size());
     side_by_side(first_of(benches_, choices.size()), [&](std::size_t i) {
       replies[i] = benches_[i].ask(Action::verify, id, {kernel_.name, choices[i]});
@@ -219,7 +219,7 @@ class KernelTuner {
     return all;
   }
 
-  std::vector<Measured> measure(const CaseId& id, const Words& choices, std::size_t rounds) {
+  std::vector<Measured> measure(const CaseId& id, const Strings& choices, std::size_t rounds) {
     std::vector<Measured> all = get_ready(id, choices);
     for (std::size_t turn = 0; turn < rounds * choices.size(); ++turn) {
       const std::size_t i = turn % choices.size();
@@ -236,7 +236,7 @@ class KernelTuner {
     return all;
   }
 
-  void try_round(const Words& choices) {
+  void try_round(const Strings& choices) {
     const std::vector<Measured> all = measure(id_, choices, 3);
     tried_ += choices.size();
     for (std::size_t i = 0; i < choices.size(); ++i) {
@@ -261,9 +261,10 @@ class KernelTuner {
 
   bool passes_vetting(const std::string& choice) {
     std::vector<std::pair<Action, CaseId>> cases;
-    const auto add = [&](const Words& selectors, Mode mode, Action action) {
-      for (const Selected& part :
-           selectors.empty() ? Selection() : select_cases(plan_.workshop.suites, selectors, mode)) {
+    const auto add = [&](const Strings& selectors, Mode mode, Action action) {
+      for (const Selected& part : selectors.empty()
+                                      ? Selection()
+                                      : select_cases(plan_.worker_config.suites, selectors, mode)) {
         for (const CaseId& id : part.cases) {
           cases.emplace_back(action, id);
         }
@@ -349,15 +350,15 @@ class Tuner {
       return contains(done_, kernel.name + " " + kernel.sizes);
     });
     // A choice that takes ten times as long as the present one is as good as hung.
-    Plan impatient = plan_;
+    Plan short_timeout = plan_;
     if (!options_.has_own_timeout) {
-      impatient.workshop.timeout = std::max(20.0, 10 * seconds_since(start));
+      short_timeout.worker_config.timeout = std::max(20.0, 10 * seconds_since(start));
     }
     std::deque<Bench> benches;
     const std::size_t jobs = options_.jobs > 0 ? options_.jobs : cores_up_to(most_tuning_jobs);
     // A finalist is timed against the present choice.
     while (benches.size() < std::max<std::size_t>(jobs, 2)) {
-      benches.emplace_back(impatient, lane);
+      benches.emplace_back(short_timeout, lane);
     }
     for (std::size_t i = 0; i < kernels.size(); ++i) {
       const double share =
@@ -365,7 +366,7 @@ class Tuner {
       options_.on_progress(fmt::format("Tuning {} for {:.0f} s, after {:.0f} of {:.0f} s",
                                        kernels[i].name, std::max(share, 0.0), seconds_since(start_),
                                        options_.budget));
-      options_.on_result(KernelTuner(impatient, benches, id, kernels[i], options_).run(share));
+      options_.on_result(KernelTuner(short_timeout, benches, id, kernels[i], options_).run(share));
       done_.push_back(kernels[i].name + " " + kernels[i].sizes);
       ++outcome_.kernels;
     }
@@ -374,7 +375,7 @@ class Tuner {
   const Plan& plan_;
   const TuningOptions& options_;
   Clock::time_point start_ = Clock::now();
-  Words done_;
+  Strings done_;
   TuningOutcome outcome_;
 };
 

@@ -15,7 +15,7 @@ namespace {
 
 // "tile=8 rows=2".
 std::string variant_of(const Benchmark& benchmark, const CaseId& id) {
-  Words words;
+  Strings words;
   for (const Axis& axis : benchmark.variants) {
     words.push_back(fmt::format("{}={}", axis.key, id.at(axis.key)));
   }
@@ -34,8 +34,8 @@ std::string problem_of(const Benchmark& benchmark, const CaseId& id) {
 }
 
 // The values of a case's axes and variants, less those that `size` stands for.
-Words choices_of(const Benchmark& benchmark, const CaseId& id) {
-  Words values;
+Strings choices_of(const Benchmark& benchmark, const CaseId& id) {
+  Strings values;
   for (const std::vector<Axis>* axes : {&benchmark.axes, &benchmark.variants}) {
     for (const Axis& axis : *axes) {
       values.emplace_back(id.at(axis.key));
@@ -45,7 +45,7 @@ Words choices_of(const Benchmark& benchmark, const CaseId& id) {
 }
 
 // The cases of `check` that can pass, at all of the file's sizes, by their other choices.
-using ChecksByChoice = std::map<Words, std::vector<CaseId>>;
+using ChecksByChoice = std::map<Strings, std::vector<CaseId>>;
 
 ChecksByChoice checks_by_choice(const Test& test) {
   ChecksByChoice checks;
@@ -74,7 +74,7 @@ class VariantSearch {
         problem_(problem.name),
         options_(options),
         test_(*problem.part->test),
-        examiner_(plan, *plan.lanes_of(*problem.part->suite).front()) {
+        runner_(plan, *plan.lanes_of(*problem.part->suite).front()) {
     for (const CaseId& id : problem.cases) {
       // One that the file's `where` never admits is no variant at all.
       if (checks.contains(choices_of(*test_.benchmark, id))) {
@@ -92,8 +92,8 @@ class VariantSearch {
     const std::string& usual = variants_.front();
     Search search(variants_, usual, derive_seed(plan_.header.seed, problem_));
     std::size_t tried = 0;
-    for (Words next = {usual}; !next.empty();
-         next = Clock::now() < deadline ? search.next(1) : Words()) {
+    for (Strings next = {usual}; !next.empty();
+         next = Clock::now() < deadline ? search.next(1) : Strings()) {
       ++tried;
       if (const std::optional<double> time = measure(next.front())) {
         search.record(next.front(), *time);
@@ -104,7 +104,7 @@ class VariantSearch {
     options_.on_result(fmt::format("{}: {} of {} tried, {} rejected; {}", problem_, tried,
                                    counted(variants_.size(), "variant"), rejected_.size(),
                                    offer.empty() ? "none can be offered" : offer));
-    if (const Words& unjudged = test_.origin->unjudged; !offer.empty() && !unjudged.empty()) {
+    if (const Strings& unjudged = test_.origin->unjudged; !offer.empty() && !unjudged.empty()) {
       options_.on_result(fmt::format(
           "The file has no reference for {}, so there its variants were only shown to agree.",
           join(unjudged, ", ")));
@@ -124,7 +124,7 @@ class VariantSearch {
     if (is_finding(record.status)) {
       wrong_.push_back(variant);
       // It may have written anywhere.
-      examiner_.renew();
+      runner_.renew();
     }
     options_.on_result(fmt::format("  {}  rejected: {} in {}: {}", variant, name_of(record.status),
                                    record.id.str(), record.reason));
@@ -134,12 +134,12 @@ class VariantSearch {
   // The least of a few samples, since other work on the machine only adds.
   std::optional<double> measure(const std::string& variant) {
     constexpr int samples = 5;
-    if (!accepts(variant, examiner_.attempt(Action::verify, ids_.at(variant)))) {
+    if (!accepts(variant, runner_.attempt(Action::verify, ids_.at(variant)))) {
       return std::nullopt;
     }
     double least = HUGE_VAL;
     for (int i = 0; i < samples; ++i) {
-      const Record record = examiner_.attempt(Action::sample, ids_.at(variant));
+      const Record record = runner_.attempt(Action::sample, ids_.at(variant));
       if (!accepts(variant, record)) {
         return std::nullopt;
       }
@@ -151,7 +151,7 @@ class VariantSearch {
   bool passes_checks(const std::string& variant) {
     return std::ranges::all_of(
         checks_.at(choices_of(*test_.benchmark, ids_.at(variant))),
-        [&](const CaseId& id) { return accepts(variant, examiner_.attempt(Action::check, id)); });
+        [&](const CaseId& id) { return accepts(variant, runner_.attempt(Action::check, id)); });
   }
 
   // The fastest that passes every check. It is timed again against the usual one, since the fastest
@@ -183,11 +183,11 @@ class VariantSearch {
   const std::string& problem_;
   const TuningOptions& options_;
   const Test& test_;
-  Examiner examiner_;
-  Words variants_;  // the usual one first
+  CaseRunner runner_;
+  Strings variants_;  // the usual one first
   std::map<std::string, CaseId> ids_;
   std::set<std::string> rejected_;
-  Words wrong_;  // those of them that had a finding
+  Strings wrong_;  // those of them that had a finding
 };
 
 }  // namespace
@@ -199,7 +199,7 @@ TuningOutcome search_variants(const Plan& plan, const TuningOptions& options) {
   for (Selected& part : selection) {
     // As the file has it, with its variants apart from its other axes.
     part.test =
-        &row_named(row_named(plan.workshop.suites, part.suite->name).tests, part.test->name);
+        &row_named(row_named(plan.worker_config.suites, part.suite->name).tests, part.test->name);
     if (!part.test->origin) {
       throw UsageError("tune takes either test files or built-in benchmarks, and not both at once");
     }

@@ -26,8 +26,8 @@ Environment only_driver(const std::string& library, Environment others = {}) {
 }
 
 // Each path with its hash, so that a worker can tell that it reads what the supervisor did.
-Words test_files_of(const Suites& suites) {
-  Words words;
+Strings test_files_of(const Suites& suites) {
+  Strings words;
   for (const Suite& suite : suites) {
     for (const Test& test : suite.tests) {
       if (test.origin) {
@@ -52,8 +52,8 @@ bool is_build_notice(const Bytes& message) {
 
 class ChildWorker : public Worker {
  public:
-  ChildWorker(const Workshop& workshop, Environment environment)
-      : workshop_(workshop), environment_(std::move(environment)) {
+  ChildWorker(const WorkerConfig& worker_config, Environment environment)
+      : config_(worker_config), environment_(std::move(environment)) {
     start();
   }
 
@@ -74,7 +74,7 @@ class ChildWorker : public Worker {
     constexpr double seconds_to_pause = 0.5;
     Reply reply = ask_once(request);
     for (int tries = 1; killed_from_outside_ && tries < most_tries; ++tries) {
-      Deadline{seconds_to_pause, &workshop_.stop}.wait();
+      Deadline{seconds_to_pause, &config_.stop}.wait();
       start();
       const bool needs_benchmark =
           request.action == Action::sample || request.action == Action::recheck;
@@ -91,7 +91,7 @@ class ChildWorker : public Worker {
   }
 
  private:
-  void start() { child_.emplace(environment_, test_files_of(workshop_.suites)); }
+  void start() { child_.emplace(environment_, test_files_of(config_.suites)); }
 
   Reply ask_once(const Request& request) {
     idle_ = killed_from_outside_ = false;
@@ -105,7 +105,7 @@ class ChildWorker : public Worker {
 
   // The builds of a request have one time limit, and all else in it another.
   Reply exchange(const Request& request) {
-    Deadline running = {workshop_.timeout, &workshop_.stop, [&] { return child_->is_stopped(); }};
+    Deadline running = {config_.timeout, &config_.stop, [&] { return child_->is_stopped(); }};
     Deadline building = running;
     Deadline* current = &running;
     for (bool is_open = child_->channel().send(encode(request), running); is_open;) {
@@ -124,20 +124,20 @@ class ChildWorker : public Worker {
       }
     }
     if (building.has_passed()) {
-      return mishap(request, Status::timeout,
-                    fmt::format("{}, after {:g} s; a longer --timeout may let it finish",
-                                slow_build_reason, workshop_.timeout));
+      return lost_reply(request, Status::timeout,
+                        fmt::format("{}, after {:g} s; a longer --timeout may let it finish",
+                                    slow_build_reason, config_.timeout));
     }
     if (running.has_passed()) {
-      return mishap(request, Status::timeout,
-                    fmt::format("no answer within {:g} s", workshop_.timeout));
+      return lost_reply(request, Status::timeout,
+                        fmt::format("no answer within {:g} s", config_.timeout));
     }
     const Child::Ending ending = child_->end();
     killed_from_outside_ = ending.is_from_outside;
-    return mishap(request, Status::crash, "the worker " + ending.text);
+    return lost_reply(request, Status::crash, "the worker " + ending.text);
   }
 
-  static Reply mishap(const Request& request, Status status, std::string reason) {
+  static Reply lost_reply(const Request& request, Status status, std::string reason) {
     return {.record = {request.id, request.assignment.impl.label, status, std::move(reason)}};
   }
 
@@ -148,13 +148,14 @@ class ChildWorker : public Worker {
         return reply;
       }
     } catch (const std::exception& error) {
-      return mishap(request, Status::crash,
-                    fmt::format("the worker's answer is corrupt: {}", error.what()));
+      return lost_reply(request, Status::crash,
+                        fmt::format("the worker's answer is corrupt: {}", error.what()));
     }
-    return mishap(request, Status::crash, "the worker's answer is corrupt: it names another case");
+    return lost_reply(request, Status::crash,
+                      "the worker's answer is corrupt: it names another case");
   }
 
-  Workshop workshop_;
+  WorkerConfig config_;
   Environment environment_;
   std::optional<Child> child_;
   Request benchmark_;  // that made the worker ready for `sample`
@@ -164,8 +165,8 @@ class ChildWorker : public Worker {
 
 class InProcessWorker : public Worker {
  public:
-  InProcessWorker(const Workshop& workshop, const std::string& library)
-      : executor_(workshop.suites) {
+  InProcessWorker(const WorkerConfig& worker_config, const std::string& library)
+      : executor_(worker_config.suites) {
     for (const auto& [name, value] : only_driver(library)) {
       setenv(name.c_str(), value.c_str(), 1);
     }
@@ -183,12 +184,12 @@ class InProcessWorker : public Worker {
 
 }  // namespace
 
-std::unique_ptr<Worker> start_worker(const Workshop& workshop, const std::string& library,
+std::unique_ptr<Worker> start_worker(const WorkerConfig& worker_config, const std::string& library,
                                      const Environment& environment) {
-  if (workshop.in_process) {
-    return std::make_unique<InProcessWorker>(workshop, library);
+  if (worker_config.in_process) {
+    return std::make_unique<InProcessWorker>(worker_config, library);
   }
-  return std::make_unique<ChildWorker>(workshop, only_driver(library, environment));
+  return std::make_unique<ChildWorker>(worker_config, only_driver(library, environment));
 }
 
 void serve(const std::function<Suites()>& load_suites) {
@@ -202,9 +203,9 @@ void serve(const std::function<Suites()>& load_suites) {
   check_system(fcntl(worker_socket, F_SETFD, FD_CLOEXEC), "this option is for clvet's own use");
 
   Channel channel{Descriptor(worker_socket)};
-  Executor::InTurn in_turn;
-  if (const char* path = std::getenv(turns_variable)) {
-    in_turn = std::bind_front(&Turns::take, std::make_shared<const Turns>(path));
+  Executor::WithGpuLock with_gpu_lock;
+  if (const char* path = std::getenv(gpu_lock_variable)) {
+    with_gpu_lock = std::bind_front(&GpuLock::take, std::make_shared<const GpuLock>(path));
   }
   Suites suites;
   std::string bad_input;
@@ -222,7 +223,7 @@ void serve(const std::function<Suites()>& load_suites) {
     channel.send(message, without_limit);
   };
   watch_builds([&](bool is_building) { send({static_cast<std::byte>(is_building)}); });
-  Executor executor(suites, in_turn);
+  Executor executor(suites, with_gpu_lock);
   while (const auto message = channel.receive(never)) {
     const Request request = decode_request(*message);
     send(encode(bad_input.empty() ? executor.execute(request)

@@ -11,7 +11,7 @@
 namespace clvet {
 
 // What starting any worker takes.
-struct Workshop {
+struct WorkerConfig {
   const Suites& suites;
   const Stop& stop;
   double timeout;  // seconds for each request
@@ -31,7 +31,7 @@ class Worker {
 
 // A worker whose OpenCL loader sees the driver in `library` and no other: one driver can hide
 // another, or crash while it loads. A worker that is a process also gets `environment`.
-std::unique_ptr<Worker> start_worker(const Workshop& workshop, const std::string& library,
+std::unique_ptr<Worker> start_worker(const WorkerConfig& worker_config, const std::string& library,
                                      const Environment& environment = {});
 
 // The main function of a worker process. After `worker_argument`, its command line has the path and

@@ -55,7 +55,7 @@ std::optional<ElementType> ElementType::of(testing::Scalar scalar) {
   return std::nullopt;
 }
 
-Words ElementType::scalar_names() {
+Strings ElementType::scalar_names() {
   return names_of(scalars);
 }
 
@@ -125,7 +125,7 @@ std::size_t product(const Extents& extents) {
 }
 
 std::string describe(const Extents& extents) {
-  Words words;
+  Strings words;
   for (const std::size_t extent : extents) {
     words.push_back(std::to_string(extent));
   }
@@ -149,7 +149,7 @@ std::string Array::describe_place(const std::string& name, std::size_t index) co
   std::size_t rest = index / type.lanes;
   std::string text = fmt::format("{}[{}]", name, rest);
   if (extents.size() > 1) {
-    Words coordinates;
+    Strings coordinates;
     for (const std::size_t extent : extents) {
       coordinates.push_back(std::to_string(rest % extent));
       rest /= extent;

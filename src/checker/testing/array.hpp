@@ -22,7 +22,7 @@ struct ElementType {
   // "float", "uchar4".
   static std::optional<ElementType> named(std::string_view name);
   static std::optional<ElementType> of(testing::Scalar scalar);
-  static Words scalar_names();
+  static Strings scalar_names();
 
   std::string full_name() const;
   bool is_real() const { return kind == 'f'; }

@@ -137,20 +137,20 @@ std::string describe_worst(const Comparison& comparison, const std::vector<bool>
                                         : fmt::format("{} and {}", ulps, absolute));
 }
 
-Sketch picture_of(const Comparison& comparison, const std::vector<bool>& is_wrong,
-                  std::size_t focus) {
+ErrorMap picture_of(const Comparison& comparison, const std::vector<bool>& is_wrong,
+                    std::size_t focus) {
   const Array& got = comparison.got;
   const std::size_t lanes = got.type.lanes;
-  return sketch_pixels("pixel", got.extents.front(), product(got.extents), focus / lanes,
-                       [&](std::size_t pixel) {
-                         Swatch swatch = {true};
-                         for (std::size_t i = pixel * lanes; i < (pixel + 1) * lanes; ++i) {
-                           swatch.right = swatch.right && !is_wrong[i];
-                           swatch.got.push_back(got.number(i));
-                           swatch.allowed.push_back(permitted(comparison, i));
-                         }
-                         return swatch;
-                       });
+  return map_pixels("pixel", got.extents.front(), product(got.extents), focus / lanes,
+                    [&](std::size_t pixel) {
+                      MapPixel map_pixel = {true};
+                      for (std::size_t i = pixel * lanes; i < (pixel + 1) * lanes; ++i) {
+                        map_pixel.right = map_pixel.right && !is_wrong[i];
+                        map_pixel.got.push_back(got.number(i));
+                        map_pixel.allowed.push_back(permitted(comparison, i));
+                      }
+                      return map_pixel;
+                    });
 }
 
 }  // namespace
@@ -164,7 +164,7 @@ double slack(const ElementType& type, double expected, const Tolerance& toleranc
 }
 
 std::string describe(const Tolerance& tolerance) {
-  Words parts;
+  Strings parts;
   for (const auto& [amount, unit] : {std::pair(tolerance.ulps, "ulp"),
                                      {tolerance.absolute, "absolute"},
                                      {tolerance.relative, "relative"}}) {
@@ -175,7 +175,7 @@ std::string describe(const Tolerance& tolerance) {
   return parts.empty() ? "exact" : join(parts, " or ");
 }
 
-std::optional<Mismatch> Comparison::run() const {
+std::optional<WrongElement> Comparison::run() const {
   Tally tally;
   std::vector<bool> is_wrong(got.count());
   for (std::size_t i = 0; i < got.count(); ++i) {
@@ -188,19 +188,19 @@ std::optional<Mismatch> Comparison::run() const {
   const std::size_t first = tally.first_wrong();
   const bool has_pixels = got.extents.size() > 1 && got.type.lanes > 1 && got.type.lanes <= 4;
   tally.illustrate(has_pixels ? picture_of(*this, is_wrong, first) : map_of(name, got, is_wrong));
-  Mismatch mismatch = {*tally.verdict("value"), first, permitted(*this, first)};
+  WrongElement mismatch = {*tally.verdict("value"), first, permitted(*this, first)};
   mismatch.failure.got += describe_worst(*this, is_wrong);
   return mismatch;
 }
 
-Sketch map_of(const std::string& name, const Array& array, const std::vector<bool>& is_wrong) {
+ErrorMap map_of(const std::string& name, const Array& array, const std::vector<bool>& is_wrong) {
   const std::size_t columns = array.extents.front();
   WrongMap map(name, product(array.extents) / columns, columns);
   for (std::size_t i = 0; i < is_wrong.size(); ++i) {
     const std::size_t element = i / array.type.lanes;
     map.mark(element / columns, element % columns, !is_wrong[i]);
   }
-  return map.sketch();
+  return map.error_map();
 }
 
 }  // namespace clvet

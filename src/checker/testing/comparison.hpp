@@ -14,7 +14,7 @@ double slack(const ElementType& type, double expected, const Tolerance& toleranc
 std::string describe(const Tolerance& tolerance);
 
 // A wrong value, and where it is.
-struct Mismatch {
+struct WrongElement {
   Failure failure;
   std::size_t index;  // of the first
   Allowed allowed = {};
@@ -34,10 +34,10 @@ struct Comparison {
   // It is two results that are compared, so that neither may be a flushed form of the other.
   bool is_between_results = false;
 
-  std::optional<Mismatch> run() const;
+  std::optional<WrongElement> run() const;
 };
 
 // Where an array is wrong, in rows of its first extent.
-Sketch map_of(const std::string& name, const Array& array, const std::vector<bool>& is_wrong);
+ErrorMap map_of(const std::string& name, const Array& array, const std::vector<bool>& is_wrong);
 
 }  // namespace clvet

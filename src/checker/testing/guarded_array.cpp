@@ -9,7 +9,7 @@ namespace {
 
 constexpr Bound input_bound = {Basis::spec, "a kernel leaves its inputs as they are"};
 
-Shape shape_of(const ElementType& type, std::size_t size, std::size_t guard) {
+BufferLayout shape_of(const ElementType& type, std::size_t size, std::size_t guard) {
   return {.element_size = type.size,
           .offset = guard / type.size,
           .extents = {size / type.size, 1, 1},

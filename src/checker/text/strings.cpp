@@ -54,8 +54,8 @@ std::optional<std::string> with_shell_escapes(std::string_view text) {
 
 }  // namespace
 
-Words split(std::string_view text, char separator) {
-  Words pieces;
+Strings split(std::string_view text, char separator) {
+  Strings pieces;
   for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos;) {
     pieces.emplace_back(text.substr(0, end));
     text.remove_prefix(end + 1);
@@ -64,7 +64,7 @@ Words split(std::string_view text, char separator) {
   return pieces;
 }
 
-std::string join(const Words& words, std::string_view separator) {
+std::string join(const Strings& words, std::string_view separator) {
   std::string text;
   for (std::size_t i = 0; i < words.size(); ++i) {
     text.append(i == 0 ? "" : separator).append(words[i]);
@@ -115,7 +115,7 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
-std::string unknown_name(std::string_view kind, std::string_view word, const Words& valid) {
+std::string unknown_name(std::string_view kind, std::string_view word, const Strings& valid) {
   constexpr std::size_t most_shown = 8;
   // No name is this long, and the distance costs the product of the lengths.
   const std::string typed = lowercase(word.substr(0, 200));
@@ -125,7 +125,7 @@ std::string unknown_name(std::string_view kind, std::string_view word, const Wor
   }
   std::stable_sort(ranked.begin(), ranked.end(),
                    [](const auto& a, const auto& b) { return a.first < b.first; });
-  Words nearest;
+  Strings nearest;
   for (std::size_t i = 0; i < std::min(ranked.size(), most_shown); ++i) {
     nearest.push_back(ranked[i].second);
   }

@@ -9,11 +9,11 @@
 
 namespace clvet {
 
-using Words = std::vector<std::string>;
+using Strings = std::vector<std::string>;
 
 // Keeps empty pieces, so "a,,b" has three.
-Words split(std::string_view text, char separator);
-std::string join(const Words& words, std::string_view separator);
+Strings split(std::string_view text, char separator);
+std::string join(const Strings& words, std::string_view separator);
 std::string lowercase(std::string_view text);
 std::string_view trim(std::string_view text);
 
@@ -30,14 +30,14 @@ std::string shell_quote(std::string_view text);
 std::string printable(std::string_view text);
 
 // "unknown KIND 'WORD'; ..." with the valid names nearest to `word`.
-std::string unknown_name(std::string_view kind, std::string_view word, const Words& valid);
+std::string unknown_name(std::string_view kind, std::string_view word, const Strings& valid);
 
 template <class Range, class Value>
 bool contains(const Range& range, const Value& value) {
   return std::find(range.begin(), range.end(), value) != range.end();
 }
 
-inline void add_unique(Words& words, std::string_view word) {
+inline void add_unique(Strings& words, std::string_view word) {
   if (!contains(words, word)) {
     words.emplace_back(word);
   }
@@ -45,8 +45,8 @@ inline void add_unique(Words& words, std::string_view word) {
 
 // A table is a range of rows that each have a `name`.
 template <class Table>
-Words names_of(const Table& table) {
-  Words names;
+Strings names_of(const Table& table) {
+  Strings names;
   for (const auto& row : table) {
     names.emplace_back(row.name);
   }

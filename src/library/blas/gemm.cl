@@ -14,7 +14,7 @@
 typedef struct {
   Index first;
   Index row_step;
-  Index depth_step;
+  Index k_step;
   Index batch_step;
   Index below;
   Index above;
@@ -39,8 +39,8 @@ typedef struct {
   Index tile_n;
   Index tiles_m;
   Index tiles_n;
-  Index slices;
-  Index slice_depth;
+  Index splits;
+  Index split_length;
   Index across_first;  // the order of the tiles, which puts the longest sums first
   Index backwards;
 } Gemm;
@@ -70,8 +70,8 @@ INLINE int near(Index distance) {
   return (int)clamp(distance, -FAR, FAR);
 }
 
-// Sums begin at a multiple of `depth_unit`.
-INLINE Tile locate(Gemm g, uint number, int depth_unit, Scalar alpha, Scalar beta,
+// Sums begin at a multiple of `k_unit`.
+INLINE Tile locate(Gemm g, uint number, int k_unit, Scalar alpha, Scalar beta,
                    global const Member* members) {
   Tile tile;
   const uint tiles = g.tiles_m * g.tiles_n;
@@ -89,7 +89,7 @@ INLINE Tile locate(Gemm g, uint number, int depth_unit, Scalar alpha, Scalar bet
   tile.below = near(g.c_below + tile.left - tile.top);
   tile.above = near(g.c_above + tile.top - tile.left);
   tile.diagonal = g.hermitian ? near(tile.left - tile.top) : FAR;
-  const uint batch = tile.layer / (uint)g.slices;
+  const uint batch = tile.layer / (uint)g.splits;
   tile.a_first = g.a.first + batch * g.a.batch_step + tile.top * g.a.row_step;
   tile.b_first = g.b.first + batch * g.b.batch_step + tile.left * g.b.row_step;
   tile.c_first = g.c_first + batch * g.c_batch_step + tile.top + tile.left * g.c_step;
@@ -102,11 +102,11 @@ INLINE Tile locate(Gemm g, uint number, int depth_unit, Scalar alpha, Scalar bet
     tile.alpha = members[batch].alpha;
     tile.beta = members[batch].beta;
   }
-  const Index slice_begin = tile.layer % (uint)g.slices * g.slice_depth;
+  const Index split_begin = tile.layer % (uint)g.splits * g.split_length;
   const Index held_begin = max(tile.top - g.a.below, tile.left - g.b.below);
   const Index held_end = min(tile.top + g.tile_m + g.a.above, tile.left + g.tile_n + g.b.above);
-  tile.begin = max(slice_begin, held_begin) / depth_unit * depth_unit;
-  tile.end = is_zero(tile.alpha) ? 0 : min(min(g.k, slice_begin + g.slice_depth), held_end);
+  tile.begin = max(split_begin, held_begin) / k_unit * k_unit;
+  tile.end = is_zero(tile.alpha) ? 0 : min(min(g.k, split_begin + g.split_length), held_end);
   return tile;
 }
 

@@ -14,7 +14,7 @@ using cl::divide_up;
 struct Factor {
   cl_long first;
   cl_long row_step;
-  cl_long depth_step;
+  cl_long k_step;
   cl_long batch_step;
   cl_long below;
   cl_long above;
@@ -38,8 +38,8 @@ struct Gemm {
   cl_ulong tile_n = 0;
   cl_ulong tiles_m = 0;
   cl_ulong tiles_n = 0;
-  cl_ulong slices = 1;
-  cl_ulong slice_depth = 0;
+  cl_ulong splits = 1;
+  cl_ulong split_length = 0;
   cl_long across_first = 0;
   cl_long backwards = 0;
 
@@ -51,12 +51,12 @@ struct Gemm {
   }
 
   tuning::Extent extent() const { return {m, n, k, batches}; }
-  std::size_t groups() const { return tiles_m * tiles_n * slices * batches; }
+  std::size_t groups() const { return tiles_m * tiles_n * splits * batches; }
 
   // Those that have work to do.
   std::size_t busy_groups() const {
     const bool is_triangle = c_below == 0 || c_above == 0;
-    return is_triangle ? (groups() + std::max(tiles_m, tiles_n) * slices) / 2 : groups();
+    return is_triangle ? (groups() + std::max(tiles_m, tiles_n) * splits) / 2 : groups();
   }
 };
 
@@ -105,7 +105,7 @@ Job job_of(const Sequence& s, Product p, std::size_t copied_bytes = 0) {
             diagonals(p.c, false),
             p.c.structure == Structure::hermitian ? 1 : 0,
             p.batches.count};
-  g.slice_depth = g.k;
+  g.split_length = g.k;
   g.across_first = p.a.structure == Structure::triangular ? 1 : 0;
   g.backwards = g.a.above == 0 || g.b.above == 0 ? 1 : 0;
   // An infinite alpha must not meet the sum of nothing.
@@ -135,10 +135,9 @@ bool is_aligned(const Sequence& s, const Job& job, std::size_t which, std::size_
   const Gemm& g = job.g;
   const Factor& f = which == 0 ? g.a : g.b;
   const bool first_is =
-      which == 2
-          ? s.is_aligned(job.c, lanes, {g.c_first, g.c_step, g.c_batch_step})
-          : s.is_aligned(which == 0 ? job.a : job.b, lanes,
-                         {f.first, f.row_step == 1 ? f.depth_step : f.row_step, f.batch_step});
+      which == 2 ? s.is_aligned(job.c, lanes, {g.c_first, g.c_step, g.c_batch_step})
+                 : s.is_aligned(which == 0 ? job.a : job.b, lanes,
+                                {f.first, f.row_step == 1 ? f.k_step : f.row_step, f.batch_step});
   return first_is && std::ranges::all_of(job.members, [&](const Member& member) {
            return member.offsets.at(which) % lanes == 0;
          });
@@ -148,7 +147,7 @@ void run_on_cpu(Sequence& s, Job job) {
   // Below this many multiplications, a CPU takes longer to share the work out than to do it.
   constexpr std::size_t least_share = 1 << 19;
 
-  const Shape shape = use_shape(s, Tunable::gemm_cpu, job.g.extent());
+  const TileConfig shape = use_shape(s, Tunable::gemm_cpu, job.g.extent());
   Gemm& g = job.g;
   const std::size_t item_m = shape["ITEM_RUNS"] * s.lanes();
   const std::size_t item_n = shape["ITEM_N"] / s.type().parts;
@@ -187,17 +186,17 @@ void run_plainly(Sequence& s, Job job) {
 }
 
 std::size_t partial_bytes(const Gemm& g, const TypeInfo& type) {
-  return g.slices > 1 ? g.groups() * g.tile_m * g.tile_n * type.number_bytes() : 0;
+  return g.splits > 1 ? g.groups() * g.tile_m * g.tile_n * type.number_bytes() : 0;
 }
 
 // The knobs of gemm_gpu.cl that the host needs.
 struct Tiles {
-  explicit Tiles(const Shape& shape)
+  explicit Tiles(const TileConfig& shape)
       : tile_m(shape["TILE_M"]),
         tile_n(shape["TILE_N"]),
         item_m(shape["ITEM_M"]),
         item_n(shape["ITEM_N"]),
-        depth(shape["DEPTH"]) {}
+        k_length(shape["TILE_K"]) {}
 
   std::size_t group() const { return tile_m / item_m * (tile_n / item_n); }
 
@@ -205,12 +204,12 @@ struct Tiles {
   std::size_t tile_n;
   std::size_t item_m;
   std::size_t item_n;
-  std::size_t depth;
+  std::size_t k_length;
 };
 
 // In multiplications of one compute unit. The constants are rough, and only rank the plans.
 double cost_of(const Gemm& g, const Tiles& tiles, const Sequence& s) {
-  constexpr double depths_to_start_and_end = 32;
+  constexpr double k_to_start_and_end = 32;
   constexpr double second_launch = 1'000'000;
   constexpr double partial_number = 40;
   constexpr double items_to_hide_latency = 256;
@@ -226,23 +225,23 @@ double cost_of(const Gemm& g, const Tiles& tiles, const Sequence& s) {
   const double overhead = 1 + 1 / item_m + 1 / item_n + 8 / tile_m + 8 / tile_n;
   const double idleness = std::max(1.0, (1 + items_to_hide_latency / items) / 2);
   const double sums = turns * tile_m * tile_n * overhead * idleness *
-                      (static_cast<double>(g.slice_depth) + depths_to_start_and_end);
+                      (static_cast<double>(g.split_length) + k_to_start_and_end);
   const double partials =
       static_cast<double>(partial_bytes(g, s.type())) / 4 / static_cast<double>(units);
-  return sums + (g.slices > 1 ? second_launch + partials * partial_number : 0);
+  return sums + (g.splits > 1 ? second_launch + partials * partial_number : 0);
 }
 
 // `g` with its sums cut into about so many slices, where that is possible.
-Gemm with_slices(const Sequence& s, const Job& job, const Gemm& g, std::size_t depth,
-                 std::size_t slices) {
+Gemm with_split_k(const Sequence& s, const Job& job, const Gemm& g, std::size_t k_length,
+                  std::size_t splits) {
   // Some drivers end a loop after 65535 turns.
-  slices = std::max(slices, s.device().runs_on_cpu ? divide_up(g.k, 1024) : 1);
-  Gemm sliced = g;
-  if (slices > 1 && g.batches == 1 && job.members.empty() && g.k > depth) {
-    sliced.slice_depth = divide_up(divide_up(g.k, slices), depth) * depth;
-    sliced.slices = divide_up(g.k, sliced.slice_depth);
+  splits = std::max(splits, s.device().runs_on_cpu ? divide_up(g.k, 1024) : 1);
+  Gemm divided = g;
+  if (splits > 1 && g.batches == 1 && job.members.empty() && g.k > k_length) {
+    divided.split_length = divide_up(divide_up(g.k, splits), k_length) * k_length;
+    divided.splits = divide_up(g.k, divided.split_length);
   }
-  return partial_bytes(sliced, s.type()) > job.most_scratch ? g : sliced;
+  return partial_bytes(divided, s.type()) > job.most_scratch ? g : divided;
 }
 
 // The kernel and the sharing out that should be the fastest, if any kernel fits the limits.
@@ -257,7 +256,7 @@ std::optional<std::pair<Tunable, Gemm>> plan_for_gpu(const Sequence& s, const Jo
   }
   std::optional<std::tuple<double, Tunable, Gemm>> best;
   for (const Tunable kernel : kernels) {
-    const Shape knobs = shape_of(s, kernel, job.g.extent());
+    const TileConfig knobs = shape_of(s, kernel, job.g.extent());
     if (!knobs.fits()) {
       continue;
     }
@@ -266,11 +265,11 @@ std::optional<std::pair<Tunable, Gemm>> plan_for_gpu(const Sequence& s, const Jo
     g.cut_into(shape.tile_m / s.type().parts, shape.tile_n / s.type().parts);
     const std::size_t tiles = g.busy_groups();
     for (const std::size_t load : {0, 1, 2, 4}) {
-      const Gemm sliced =
-          with_slices(s, job, g, shape.depth, load * s.device().compute_units / tiles);
-      const double cost = cost_of(sliced, shape, s);
+      const Gemm divided =
+          with_split_k(s, job, g, shape.k_length, load * s.device().compute_units / tiles);
+      const double cost = cost_of(divided, shape, s);
       if (!best || cost < std::get<0>(*best)) {
-        best = {cost, kernel, sliced};
+        best = {cost, kernel, divided};
       }
     }
   }
@@ -283,7 +282,7 @@ void run_on_gpu(Sequence& s, const Job& job) {
     return run_plainly(s, job);
   }
   const Gemm& g = plan->second;
-  const Shape shape = use_shape(s, plan->first, g.extent());
+  const TileConfig shape = use_shape(s, plan->first, g.extent());
   const std::size_t lanes = gemm_width(s.type()) / s.type().parts;
   const auto has_whole_runs = [&](const Factor& f, std::size_t rows) {
     return (f.row_step == 1 ? rows : g.k) % lanes == 0;
@@ -294,18 +293,18 @@ void run_on_gpu(Sequence& s, const Job& job) {
   Variant variant = shape.variant(aligned);
   variant.group = static_cast<int>(Tiles(shape).group());
   variant.width = gemm_width(s.type());
-  variant.options += g.a.row_step != 1 ? " -DA_ALONG_DEPTH=1" : " -DA_ALONG_DEPTH=0";
-  variant.options += g.b.row_step != 1 ? " -DB_ALONG_DEPTH=1" : " -DB_ALONG_DEPTH=0";
-  const bool by_lines = shape["FEED"] == 2 && aligned && g.a.row_step == 1 && g.b.row_step == 1 &&
-                        g.k % shape["DEPTH"] == 0;
+  variant.options += g.a.row_step != 1 ? " -DA_ALONG_K=1" : " -DA_ALONG_K=0";
+  variant.options += g.b.row_step != 1 ? " -DB_ALONG_K=1" : " -DB_ALONG_K=0";
+  const bool by_lines = shape["LOAD_MODE"] == 2 && aligned && g.a.row_step == 1 &&
+                        g.b.row_step == 1 && g.k % shape["TILE_K"] == 0;
   variant.options += by_lines ? " -DBY_LINES=1" : " -DBY_LINES=0";
   const Kernel kernel = s.kernel(Program::gemm_gpu, "gemm", variant);
-  const Kernel finish = g.slices > 1 ? s.kernel(Program::gemm_gpu, "finish_gemm", variant) : kernel;
-  cl_mem partials = g.slices > 1 ? s.scratch(partial_bytes(g, s.type())) : nullptr;
+  const Kernel finish = g.splits > 1 ? s.kernel(Program::gemm_gpu, "finish_gemm", variant) : kernel;
+  cl_mem partials = g.splits > 1 ? s.scratch(partial_bytes(g, s.type())) : nullptr;
   s.launch(kernel, g.groups() * kernel.group, g, job.alpha, job.beta, job.a, job.b, job.c,
            upload_members(s, job), partials);
-  if (g.slices > 1) {
-    const std::size_t team = team_for_slices(finish, g.slices, g.m * g.n);
+  if (g.splits > 1) {
+    const std::size_t team = team_for_splits(finish, g.splits, g.m * g.n);
     s.launch(finish, g.m * g.n * team, g, job.alpha, job.beta, job.c, partials,
              static_cast<cl_int>(team));
   }
@@ -317,7 +316,7 @@ bool run_on_tensor_cores(Sequence& s, const Job& job) {
   constexpr std::size_t tile_m = 256;
   constexpr std::size_t tile_n = 128;
   constexpr std::size_t packed_rows = 128;
-  constexpr std::size_t packed_depths = 64;
+  constexpr std::size_t packed_k = 64;
   constexpr std::size_t pack_group = 256;
   // The other kernel, which can cut the sums into slices, is slower by about this factor.
   constexpr std::size_t advantage = 12;
@@ -325,15 +324,15 @@ bool run_on_tensor_cores(Sequence& s, const Job& job) {
   Gemm g = job.g;
   g.cut_into(tile_m, tile_n);
   const std::size_t blocks = (g.tiles_m * tile_m + g.tiles_n * tile_n) / packed_rows *
-                             divide_up(g.k, packed_depths) * g.batches;
-  const std::size_t bytes = blocks * packed_rows * packed_depths * sizeof(cl_half);
+                             divide_up(g.k, packed_k) * g.batches;
+  const std::size_t bytes = blocks * packed_rows * packed_k * sizeof(cl_half);
   const std::size_t units = s.device().compute_units;
   const bool pays = bytes <= job.most_scratch && g.groups() * advantage >= units;
-  const Shape offered = shape_of(s, Tunable::gemm_half, g.extent());
+  const TileConfig offered = shape_of(s, Tunable::gemm_half, g.extent());
   if (g.k == 0 || !offered.fits() || !(pays || offered.serves_every_size())) {
     return false;
   }
-  const Shape shape = use_shape(s, Tunable::gemm_half, g.extent());
+  const TileConfig shape = use_shape(s, Tunable::gemm_half, g.extent());
   const bool wgmma = shape["WGMMA"] != 0;
   const Variant variant = shape.variant(is_aligned(s, job, 2, 8));
   const Kernel kernel = s.kernel(Program::gemm_half, "gemm", variant);

@@ -1,5 +1,5 @@
 // GEMM for a CPU. One work-item computes a tile of up to TILE_M by TILE_N, in local memory, which
-// is to say in its core's cache. It packs DEPTH depths of the factors at a time, and multiplies
+// is to say in its core's cache. It packs TILE_K depths of the factors at a time, and multiplies
 // them in registers, ITEM_RUNS runs by ITEM_N columns. All these sizes count reals.
 
 #define ITEM_M (ITEM_RUNS * WIDTH)
@@ -7,12 +7,12 @@
 #define TILE_N (PANELS_N * ITEM_N)
 #define STRIP (8 * ITEM_N)  // columns of b that are packed together
 // Not a power of two, so that the columns of b fall in different sets of the cache.
-#define B_PITCH (DEPTH + LANES)
+#define B_PITCH (TILE_K + LANES)
 
 // The run at place `r` of line `line` goes to packed[r / ITEM_RUNS][line][r % ITEM_RUNS] for a,
 // whose lines are depths, and to packed[line][r] for b, whose lines are its columns.
 INLINE int packed_at(bool of_a, int line, int r) {
-  return of_a ? ((uint)r / ITEM_RUNS * DEPTH + line) * ITEM_RUNS + (uint)r % ITEM_RUNS
+  return of_a ? ((uint)r / ITEM_RUNS * TILE_K + line) * ITEM_RUNS + (uint)r % ITEM_RUNS
               : line * (B_PITCH / LANES) + r;
 }
 
@@ -51,12 +51,12 @@ INLINE void pack(local Run* packed, bool of_a, global const Part* source, Index 
 }
 
 INLINE void multiply(local Run* totals, bool is_first, local const Run* a, local const Real* b,
-                     int depth) {
+                     int k_length) {
   Run sums[ITEM_N][ITEM_RUNS];
   UNROLL for (int e = 0; e < ITEM_N * ITEM_RUNS; ++e) {
     sums[e / ITEM_RUNS][e % ITEM_RUNS] = 0;
   }
-  _Pragma("unroll 4") for (Index l = 0; l < depth; ++l) {
+  _Pragma("unroll 4") for (Index l = 0; l < k_length; ++l) {
     UNROLL for (int j = 0; j < ITEM_N; ++j) {
       const Real factor = b[(j / PARTS * B_PITCH + l) * PARTS + j % PARTS];
       UNROLL for (int r = 0; r < ITEM_RUNS; ++r) {
@@ -72,7 +72,7 @@ INLINE void multiply(local Run* totals, bool is_first, local const Run* a, local
 
 KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global const Part* b,
             global Part* c, global const Member* members) {
-  local Run packed_a[TILE_M / ITEM_M][DEPTH * ITEM_RUNS];
+  local Run packed_a[TILE_M / ITEM_M][TILE_K * ITEM_RUNS];
   local Run packed_b[STRIP / PARTS * B_PITCH / LANES];
   local Run totals[TILE_N / ITEM_N][TILE_M / ITEM_M][ITEM_N * ITEM_RUNS];
   const Tile tile = locate(g, get_group_id(0), 1, alpha, beta, members);
@@ -82,20 +82,20 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global cons
   const int item_rows = ITEM_M / PARTS;
   const int item_columns = ITEM_N / PARTS;
   const int panels = (tile.rows + item_rows - 1) / item_rows;
-  for (Index l = tile.begin; l < tile.end; l += DEPTH) {
-    const int depth = min(tile.end - l, (Index)DEPTH);
-    pack(packed_a[0], true, a, tile.a_first + l * g.a.depth_step, g.a.depth_step, g.a.row_step,
-         depth, tile.rows, depth, panels * ITEM_RUNS);
+  for (Index l = tile.begin; l < tile.end; l += TILE_K) {
+    const int k_length = min(tile.end - l, (Index)TILE_K);
+    pack(packed_a[0], true, a, tile.a_first + l * g.a.k_step, g.a.k_step, g.a.row_step,
+         k_length, tile.rows, k_length, panels * ITEM_RUNS);
     for (int left = 0; left < tile.columns; left += STRIP / PARTS) {
       const int columns = min(tile.columns - left, STRIP / PARTS);
-      pack(packed_b, false, b, tile.b_first + left * g.b.row_step + l * g.b.depth_step,
-           g.b.row_step, g.b.depth_step, columns, depth,
-           (columns + item_columns - 1) / item_columns * item_columns, (depth + LANES - 1) / LANES);
+      pack(packed_b, false, b, tile.b_first + left * g.b.row_step + l * g.b.k_step,
+           g.b.row_step, g.b.k_step, columns, k_length,
+           (columns + item_columns - 1) / item_columns * item_columns, (k_length + LANES - 1) / LANES);
       for (int j = 0; j < columns; j += item_columns) {
         for (int panel = 0; panel < panels; ++panel) {
           if (is_written(tile, panel * item_rows, item_rows, left + j, item_columns)) {
             multiply(totals[(left + j) / item_columns][panel], l == tile.begin, packed_a[panel],
-                     (local const Real*)packed_b + j * B_PITCH * PARTS, depth);
+                     (local const Real*)packed_b + j * B_PITCH * PARTS, k_length);
           }
         }
       }

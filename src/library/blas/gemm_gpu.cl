@@ -1,17 +1,17 @@
 // GEMM for a GPU. A group computes a tile of TILE_M by TILE_N, and each of its work-items holds
 // ITEM_M by ITEM_N of that in registers. The factors pass through local memory in STAGES stages of
-// DEPTH depths each, so that the next are on their way while one is multiplied. The sizes of tiles
+// TILE_K depths each, so that the next are on their way while one is multiplied. The sizes of tiles
 // count reals, and all are powers of two. The host also defines:
-//   A_ALONG_DEPTH, B_ALONG_DEPTH  1 if consecutive addresses hold consecutive depths, 0 if rows
-//   FEED  1 to spread those copies out; 2 for BY_LINES where the host finds it possible
-//   BY_LINES  1 for Hopper's copies of whole lines: aligned, along rows, and k a multiple of DEPTH
+//   A_ALONG_K, B_ALONG_K  1 if consecutive addresses hold consecutive depths, 0 if rows
+//   LOAD_MODE  1 to spread those copies out; 2 for BY_LINES where the host finds it possible
+//   BY_LINES  1 for Hopper's copies of whole lines: aligned, along rows, and k a multiple of TILE_K
 //   MMA  1 or 2 to multiply doubles with NVIDIA's mma.sync, as m8n8k4 or m16n8k8
 
 // Two stages are filled through registers, and more by NVIDIA's cp.async, which needs every number
 // at a multiple of its size.
 #define ASYNCHRONOUS (STAGES > 2 && WHOLE_NUMBERS)
 
-#define SPREAD (ASYNCHRONOUS && FEED > 0 && !BY_LINES)
+#define SPREAD (ASYNCHRONOUS && LOAD_MODE > 0 && !BY_LINES)
 
 #if (ASYNCHRONOUS || MMA) && !HAS_PTX
 #error "this compiler does not make NVIDIA's PTX"
@@ -22,7 +22,7 @@
 // Four more reals put the depths that are stored together in different banks.
 #define A_PITCH (TILE_M + 4)
 #define B_PITCH (TILE_N + 4)
-#define STAGE_RUNS (DEPTH * (A_PITCH + B_PITCH) / WIDTH)
+#define STAGE_RUNS (TILE_K * (A_PITCH + B_PITCH) / WIDTH)
 
 // A work-item's runs lie these many reals apart in each direction, from its `corner`.
 #if MMA
@@ -30,7 +30,7 @@
 #define STEP_N 8
 
 // A warp has 8 by 4 work-items, as the instruction lays them out.
-INLINE int2 corner(void) {
+INLINE int2 thread_origin(void) {
   const int warp = ITEM / 32;
   const int warps_down = TILE_M / (8 * ITEM_M);
   return (int2)(warp % warps_down * 8 * ITEM_M + ITEM % 32 / 4 * 2,
@@ -41,7 +41,7 @@ INLINE int2 corner(void) {
 #define STEP_N (TILE_N / RUNS_N)
 
 // Neighbours form patches 8 high, so that those that run together read few different numbers.
-INLINE int2 corner(void) {
+INLINE int2 thread_origin(void) {
   const int high = min(8, TILE_M / ITEM_M);
   const int across = TILE_N / ITEM_N;
   return (int2)(ITEM % high + ITEM / (high * across) * high, ITEM / high % across) * WIDTH;
@@ -51,46 +51,46 @@ INLINE int2 corner(void) {
 // How a group loads a stage of one factor: `lines` lines of `length` numbers, in pieces of `width`.
 // `span` neighbours take consecutive pieces of a line. All of it is known at compile time.
 typedef struct {
-  bool along_depth;
+  bool along_k;
   int pitch;
   int lines;
   int length;
   int width;
   int span;
-} Feed;
+} TileLoader;
 
-INLINE Feed feed_of(int reals, int pitch, bool along_depth) {
-  Feed feed = {along_depth, pitch};
-  feed.lines = along_depth ? reals / PARTS : DEPTH;
-  feed.length = along_depth ? DEPTH : reals / PARTS;
+INLINE TileLoader loader_of(int reals, int pitch, bool along_k) {
+  TileLoader loader = {along_k, pitch};
+  loader.lines = along_k ? reals / PARTS : TILE_K;
+  loader.length = along_k ? TILE_K : reals / PARTS;
   // Pieces that are transposed on their way must be single numbers for cp.async.
-  feed.width = ALIGNED && !(ASYNCHRONOUS && along_depth) ? LANES : 1;
+  loader.width = ALIGNED && !(ASYNCHRONOUS && along_k) ? LANES : 1;
   // Along the depth, fewer bytes waste memory transactions, and more meet in a bank.
-  const int wanted = along_depth ? 64 / (int)sizeof(Number) / feed.width : GROUP;
-  const int enough = wanted > GROUP / feed.lines ? wanted : GROUP / feed.lines;
-  feed.span = enough < feed.length / feed.width ? enough : feed.length / feed.width;
-  return feed;
+  const int wanted = along_k ? 64 / (int)sizeof(Number) / loader.width : GROUP;
+  const int enough = wanted > GROUP / loader.lines ? wanted : GROUP / loader.lines;
+  loader.span = enough < loader.length / loader.width ? enough : loader.length / loader.width;
+  return loader;
 }
 
-#define A_FEED feed_of(TILE_M, A_PITCH, A_ALONG_DEPTH)
-#define B_FEED feed_of(TILE_N, B_PITCH, B_ALONG_DEPTH)
-#define A_NUMBERS (TILE_M / PARTS * DEPTH / GROUP)
-#define B_NUMBERS (TILE_N / PARTS * DEPTH / GROUP)
+#define A_LOADER loader_of(TILE_M, A_PITCH, A_ALONG_K)
+#define B_LOADER loader_of(TILE_N, B_PITCH, B_ALONG_K)
+#define A_NUMBERS (TILE_M / PARTS * TILE_K / GROUP)
+#define B_NUMBERS (TILE_N / PARTS * TILE_K / GROUP)
 
 // The place in its line, and the line, of this work-item's first piece.
-INLINE int2 first_piece(Feed feed) {
-  return (int2)(ITEM % feed.span * feed.width, ITEM / feed.span);
+INLINE int2 first_piece(TileLoader loader) {
+  return (int2)(ITEM % loader.span * loader.width, ITEM / loader.span);
 }
 
 // How far from there the piece is that begins with its number e.
-INLINE int2 to_piece(Feed feed, int e) {
-  const int in_a_line = feed.length / feed.span;
-  return (int2)(e % in_a_line * feed.span, e / in_a_line * (GROUP / feed.span));
+INLINE int2 to_piece(TileLoader loader, int e) {
+  const int in_a_line = loader.length / loader.span;
+  return (int2)(e % in_a_line * loader.span, e / in_a_line * (GROUP / loader.span));
 }
 
-INLINE int local_index(Feed feed, int2 piece) {
-  return feed.along_depth ? piece.x * feed.pitch + piece.y * PARTS
-                          : piece.y * feed.pitch + piece.x * PARTS;
+INLINE int local_index(TileLoader loader, int2 piece) {
+  return loader.along_k ? piece.x * loader.pitch + piece.y * PARTS
+                          : piece.y * loader.pitch + piece.x * PARTS;
 }
 
 // Where a work-item has got to in one factor.
@@ -100,10 +100,10 @@ typedef struct {
   int rows;
 } Source;
 
-INLINE Source source_of(Feed feed, global const Part* memory, Factor factor, Index first,
+INLINE Source source_of(TileLoader loader, global const Part* memory, Factor factor, Index first,
                         int rows) {
-  const Index line_step = (feed.along_depth ? factor.row_step : factor.depth_step) * PARTS;
-  const int2 piece = first_piece(feed);
+  const Index line_step = (loader.along_k ? factor.row_step : factor.k_step) * PARTS;
+  const int2 piece = first_piece(loader);
   const Source source = {memory + (first + piece.x) * PARTS + piece.y * line_step, line_step, rows};
   return source;
 }
@@ -128,18 +128,18 @@ INLINE void copy_piece(local Real* target, global const Part* address, int size,
 
 // Starts to load the piece that begins with this work-item's number e, into `held` or straight to
 // `stage`. Unless the stage is `whole`, only `depths` of its depths exist, and the rest are zeros.
-INLINE void fetch_piece(Feed feed, int e, Source source, bool whole, int depths, Number* held,
+INLINE void fetch_piece(TileLoader loader, int e, Source source, bool whole, int k_count, Number* held,
                         local Real* stage) {
-  const int2 distance = to_piece(feed, e);
-  const int2 piece = first_piece(feed) + distance;
-  const bool exists = whole || (feed.along_depth ? piece.x < depths && piece.y < source.rows
-                                                 : piece.y < depths && piece.x < source.rows);
+  const int2 distance = to_piece(loader, e);
+  const int2 piece = first_piece(loader) + distance;
+  const bool exists = whole || (loader.along_k ? piece.x < k_count && piece.y < source.rows
+                                                 : piece.y < k_count && piece.x < source.rows);
   global const Part* address = source.address + distance.y * source.line_step + distance.x * PARTS;
 #if ASYNCHRONOUS
-  copy_piece(stage + local_index(feed, first_piece(feed)) + local_index(feed, distance), address,
-             feed.width * sizeof(Number), exists);
+  copy_piece(stage + local_index(loader, first_piece(loader)) + local_index(loader, distance), address,
+             loader.width * sizeof(Number), exists);
 #else
-  if (feed.width > 1) {
+  if (loader.width > 1) {
     const Lanes loaded = {exists ? load_run(address, 0) : (Run)0};
     UNROLL for (int lane = 0; lane < LANES; ++lane) {
       held[e + lane] = loaded.lanes[lane];
@@ -154,7 +154,7 @@ INLINE void fetch_piece(Feed feed, int e, Source source, bool whole, int depths,
 typedef struct {
   Source a;
   Source b;
-  int depths;
+  int k_count;
   local Real* stage;
   Number held_a[A_NUMBERS];
   Number held_b[B_NUMBERS];
@@ -162,19 +162,19 @@ typedef struct {
 
 // Starts to load one of so many parts of it.
 INLINE void fetch(Supply* s, bool whole, int part, int parts) {
-  UNROLL for (int e = 0; e < A_NUMBERS; e += A_FEED.width) {
+  UNROLL for (int e = 0; e < A_NUMBERS; e += A_LOADER.width) {
     if (e * parts / A_NUMBERS == part) {
-      fetch_piece(A_FEED, e, s->a, whole, s->depths, s->held_a, s->stage);
+      fetch_piece(A_LOADER, e, s->a, whole, s->k_count, s->held_a, s->stage);
     }
   }
-  UNROLL for (int e = 0; e < B_NUMBERS; e += B_FEED.width) {
+  UNROLL for (int e = 0; e < B_NUMBERS; e += B_LOADER.width) {
     if (e * parts / B_NUMBERS == part) {
-      fetch_piece(B_FEED, e, s->b, whole, s->depths, s->held_b, s->stage + DEPTH * A_PITCH);
+      fetch_piece(B_LOADER, e, s->b, whole, s->k_count, s->held_b, s->stage + TILE_K * A_PITCH);
     }
   }
   if (part == parts - 1) {
-    s->a.address += DEPTH * (A_ALONG_DEPTH ? PARTS : s->a.line_step);
-    s->b.address += DEPTH * (B_ALONG_DEPTH ? PARTS : s->b.line_step);
+    s->a.address += TILE_K * (A_ALONG_K ? PARTS : s->a.line_step);
+    s->b.address += TILE_K * (B_ALONG_K ? PARTS : s->b.line_step);
   }
 }
 
@@ -186,18 +186,18 @@ INLINE void fetch_if_spread(Supply* s, int part, int parts) {
   }
 }
 
-INLINE void stash(Feed feed, int numbers, const Number* held, local Real* stage) {
-  UNROLL for (int e = 0; e < numbers; e += feed.width) {
+INLINE void stash(TileLoader loader, int numbers, const Number* held, local Real* stage) {
+  UNROLL for (int e = 0; e < numbers; e += loader.width) {
     local Real* target =
-        stage + local_index(feed, first_piece(feed)) + local_index(feed, to_piece(feed, e));
+        stage + local_index(loader, first_piece(loader)) + local_index(loader, to_piece(loader, e));
     Lanes piece;
-    UNROLL for (int lane = 0; lane < feed.width; ++lane) {
+    UNROLL for (int lane = 0; lane < loader.width; ++lane) {
       piece.lanes[lane] = held[e + lane];
-      if (feed.along_depth || feed.width == 1) {
-        *(local Number*)(target + lane * feed.pitch) = held[e + lane];
+      if (loader.along_k || loader.width == 1) {
+        *(local Number*)(target + lane * loader.pitch) = held[e + lane];
       }
     }
-    if (!feed.along_depth && feed.width > 1) {
+    if (!loader.along_k && loader.width > 1) {
       *(local Run*)target = piece.run;
     }
   }
@@ -206,10 +206,10 @@ INLINE void stash(Feed feed, int numbers, const Number* held, local Real* stage)
 #if MMA
 // The instruction's rows g and g + 8 are a work-item's two consecutive rows.
 INLINE void multiply(Run sums[ITEM_N][RUNS_M], local const Real* a, Supply* next) {
-  local const Real* b = a + DEPTH * A_PITCH;
-  a += corner().x + ITEM % 4 * A_PITCH;
-  b += corner().y - ITEM % 4 * 2 + ITEM % 32 / 4 + ITEM % 4 * B_PITCH;
-  UNROLL for (int l = 0; l < DEPTH; l += 8) {
+  local const Real* b = a + TILE_K * A_PITCH;
+  a += thread_origin().x + ITEM % 4 * A_PITCH;
+  b += thread_origin().y - ITEM % 4 * 2 + ITEM % 32 / 4 + ITEM % 4 * B_PITCH;
+  UNROLL for (int l = 0; l < TILE_K; l += 8) {
     Run from_a[RUNS_M][2];
     UNROLL for (int e = 0; e < 2 * RUNS_M; ++e) {
       from_a[e / 2][e % 2] = *(local const Run*)(a + (l + e % 2 * 4) * A_PITCH + e / 2 * STEP_M);
@@ -236,16 +236,16 @@ INLINE void multiply(Run sums[ITEM_N][RUNS_M], local const Real* a, Supply* next
         sums[2 * j][r] = (Run)(d[0], d[2]);
         sums[2 * j + 1][r] = (Run)(d[1], d[3]);
       }
-      fetch_if_spread(next, l / 8 * RUNS_N + j, DEPTH / 8 * RUNS_N);
+      fetch_if_spread(next, l / 8 * RUNS_N + j, TILE_K / 8 * RUNS_N);
     }
   }
 }
 #else
 INLINE void multiply(Run sums[ITEM_N][RUNS_M], local const Real* a, Supply* next) {
-  local const Real* b = a + DEPTH * A_PITCH;
-  a += corner().x;
-  b += corner().y;
-  UNROLL for (int l = 0; l < DEPTH; ++l) {
+  local const Real* b = a + TILE_K * A_PITCH;
+  a += thread_origin().x;
+  b += thread_origin().y;
+  UNROLL for (int l = 0; l < TILE_K; ++l) {
     Run from_a[RUNS_M];
     Lanes from_b[RUNS_N];
     UNROLL for (int r = 0; r < RUNS_M; ++r) {
@@ -259,7 +259,7 @@ INLINE void multiply(Run sums[ITEM_N][RUNS_M], local const Real* a, Supply* next
         sums[j][r] = from_a[r] * from_b[j / WIDTH].reals[j % WIDTH] + sums[j][r];
       }
     }
-    fetch_if_spread(next, l, DEPTH);
+    fetch_if_spread(next, l, TILE_K);
   }
 }
 #endif
@@ -268,8 +268,8 @@ INLINE void multiply(Run sums[ITEM_N][RUNS_M], local const Real* a, Supply* next
 #define FOR_EACH_RESULT(statement)                                                 \
   UNROLL for (int s = 0; s < ITEM_N; s += PARTS) {                                 \
     UNROLL for (int r = 0; r < RUNS_M; ++r) {                                      \
-      const int i = (corner().x + r * STEP_M) / PARTS;                             \
-      const int j = (corner().y + s / WIDTH * STEP_N + s % WIDTH) / PARTS;         \
+      const int i = (thread_origin().x + r * STEP_M) / PARTS;                             \
+      const int j = (thread_origin().y + s / WIDTH * STEP_N + s % WIDTH) / PARTS;         \
       statement;                                                                   \
     }                                                                              \
   }
@@ -288,17 +288,17 @@ INLINE void finish(Gemm g, Tile tile, Run sums[ITEM_N][RUNS_M], global Part* c, 
 KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global const Part* b,
             global Part* c, global const Member* members, global Run* partials) {
   local Run stages[STAGES][STAGE_RUNS];
-  const Tile tile = locate(g, get_group_id(0), DEPTH, alpha, beta, members);
+  const Tile tile = locate(g, get_group_id(0), TILE_K, alpha, beta, members);
   // No early return: not every driver can have one before a barrier.
   const bool is_needed = is_written(tile, 0, tile.rows, 0, tile.columns);
-  const Index depths = is_needed ? max((Index)0, tile.end - tile.begin) : 0;
-  const int steps = (depths + DEPTH - 1) / DEPTH;
-  const int last_depths = depths - ((Index)steps - 1) * DEPTH;
+  const Index k_count = is_needed ? max((Index)0, tile.end - tile.begin) : 0;
+  const int steps = (k_count + TILE_K - 1) / TILE_K;
+  const int last_k_count = k_count - ((Index)steps - 1) * TILE_K;
   const bool is_full = tile.rows == TILE_M / PARTS && tile.columns == TILE_N / PARTS;
-  const int whole_steps = is_full ? depths / DEPTH : 0;
+  const int whole_steps = is_full ? k_count / TILE_K : 0;
   Supply next;
-  next.a = source_of(A_FEED, a, g.a, tile.a_first + tile.begin * g.a.depth_step, tile.rows);
-  next.b = source_of(B_FEED, b, g.b, tile.b_first + tile.begin * g.b.depth_step, tile.columns);
+  next.a = source_of(A_LOADER, a, g.a, tile.a_first + tile.begin * g.a.k_step, tile.rows);
+  next.b = source_of(B_LOADER, b, g.b, tile.b_first + tile.begin * g.b.k_step, tile.columns);
   Run sums[ITEM_N][RUNS_M];
   UNROLL for (int e = 0; e < ITEM_N * RUNS_M; ++e) {
     sums[e / RUNS_M][e % RUNS_M] = 0;
@@ -306,31 +306,31 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global cons
 
 #if BY_LINES
   // No barrier: the warps drift apart, and take turns to refill the stage of two steps ago.
-  local ulong gates[2][STAGES];
-  open_gates(gates, GROUP / 32);
-  a += (tile.a_first + tile.begin * g.a.depth_step) * PARTS;
-  b += (tile.b_first + tile.begin * g.b.depth_step) * PARTS;
+  local ulong mbarriers[2][STAGES];
+  init_mbarriers(mbarriers, GROUP / 32);
+  a += (tile.a_first + tile.begin * g.a.k_step) * PARTS;
+  b += (tile.b_first + tile.begin * g.b.k_step) * PARTS;
   _Pragma("nounroll") for (int step = 2 - STAGES; step < steps; ++step) {
     const uint coming = step + STAGES - 2;
     if (coming < steps && coming % (GROUP / 32) == ITEM / 32) {
-      wait_until_empty(gates, coming);
+      wait_until_empty(mbarriers, coming);
       if (ITEM % 32 == 0) {
-        expect_bytes(FULL(coming), DEPTH * (tile.rows + tile.columns) * sizeof(Number));
+        expect_bytes(FULL(coming), TILE_K * (tile.rows + tile.columns) * sizeof(Number));
       }
       converge_warp();
-      for (int line = ITEM % 32; line < 2 * DEPTH; line += 32) {
-        const bool of_a = line < DEPTH;
-        const int l = line % DEPTH;
-        const Index depth = (Index)coming * DEPTH + l;
+      for (int line = ITEM % 32; line < 2 * TILE_K; line += 32) {
+        const bool of_a = line < TILE_K;
+        const int l = line % TILE_K;
+        const Index k = (Index)coming * TILE_K + l;
         local Real* target = (local Real*)stages[coming % STAGES] +
-                             (of_a ? l * A_PITCH : DEPTH * A_PITCH + l * B_PITCH);
+                             (of_a ? l * A_PITCH : TILE_K * A_PITCH + l * B_PITCH);
         copy_block((uint)(size_t)target,
-                   (of_a ? a : b) + depth * (of_a ? g.a.depth_step : g.b.depth_step) * PARTS,
+                   (of_a ? a : b) + k * (of_a ? g.a.k_step : g.b.k_step) * PARTS,
                    (of_a ? tile.rows : tile.columns) * sizeof(Number), FULL(coming));
       }
     }
     if (step >= 0) {
-      wait_until_full(gates, step);
+      wait_until_full(mbarriers, step);
       converge_warp();
       multiply(sums, (local Real*)stages[(uint)step % STAGES], &next);
       converge_warp();
@@ -348,7 +348,7 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global cons
 #endif
     barrier(CLK_LOCAL_MEM_FENCE);
     const int coming = step + ahead;
-    next.depths = coming < steps - 1 ? DEPTH : (coming < steps ? last_depths : 0);
+    next.k_count = coming < steps - 1 ? TILE_K : (coming < steps ? last_k_count : 0);
     next.stage = (local Real*)stages[filling];
     filling = filling == ahead ? 0 : filling + 1;
     if (SPREAD) {
@@ -367,8 +367,8 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global cons
     __asm__ volatile("cp.async.commit_group;" : : : "memory");
 #else
     if (coming < steps) {
-      stash(A_FEED, A_NUMBERS, next.held_a, next.stage);
-      stash(B_FEED, B_NUMBERS, next.held_b, next.stage + DEPTH * A_PITCH);
+      stash(A_LOADER, A_NUMBERS, next.held_a, next.stage);
+      stash(B_LOADER, B_NUMBERS, next.held_b, next.stage + TILE_K * A_PITCH);
     }
 #endif
   }

@@ -1,6 +1,6 @@
 // GEMM with the least code: a work-item sums one element, and a tile is GROUP rows of one column.
 
-#define DEPTH 8
+#define TILE_K 8
 
 KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global const Part* b,
             global Part* c, global const Member* members) {
@@ -8,12 +8,12 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global cons
   if (ITEM >= tile.rows || !is_written(tile, ITEM, 1, 0, 1)) {
     return;
   }
-  const Vector row = {tile.a_first + ITEM * g.a.row_step, g.a.depth_step, g.a.conjugate};
-  const Vector column = {tile.b_first, g.b.depth_step, g.b.conjugate};
+  const Vector row = {tile.a_first + ITEM * g.a.row_step, g.a.k_step, g.a.conjugate};
+  const Vector column = {tile.b_first, g.b.k_step, g.b.conjugate};
   Number sum = 0;
   Index l = tile.begin;
-  for (; l + DEPTH <= tile.end; l += DEPTH) {
-    UNROLL for (int d = 0; d < DEPTH; ++d) {
+  for (; l + TILE_K <= tile.end; l += TILE_K) {
+    UNROLL for (int d = 0; d < TILE_K; ++d) {
       sum += times(element(a, row, l + d), element(b, column, l + d));
     }
   }

@@ -8,8 +8,8 @@ KERNEL finish_gemm(Gemm g, Scalar alpha, Scalar beta, global Part* c,
   const Index i = e - j * g.m;
   const bool is_wanted = j < g.n && i - j <= g.c_below && j - i <= g.c_above;
   const Index pitch = g.tiles_m * g.tile_m;
-  const Number sum = sum_of_slices(partials + j * pitch + i, pitch * g.tiles_n * g.tile_n,
-                                   is_wanted ? g.slices : 0, team, shared);
+  const Number sum = sum_of_splits(partials + j * pitch + i, pitch * g.tiles_n * g.tile_n,
+                                   is_wanted ? g.splits : 0, team, shared);
   if (ITEM < outputs && is_wanted) {
     const Index at = g.c_first + i + j * g.c_step;
     const Number result = blend(sum, alpha, beta, c, at);

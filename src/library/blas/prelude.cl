@@ -394,12 +394,12 @@ INLINE Number team_sum(Number value, int team, int spacing, local Number* shared
 
 // A long sum is cut into slices, each of which leaves its partial sums `pitch` apart in scratch
 // memory. A team then adds up the slices of one output.
-INLINE Number sum_of_slices(global const Number* partials, Index pitch, int slices, int team,
+INLINE Number sum_of_splits(global const Number* partials, Index pitch, int splits, int team,
                             local Number* shared) {
   const int spacing = GROUP / team;
   Number sum = 0;
-  _Pragma("unroll 4") for (int slice = ITEM / spacing; slice < slices; slice += team) {
-    sum += partials[slice * pitch];
+  _Pragma("unroll 4") for (int split = ITEM / spacing; split < splits; split += team) {
+    sum += partials[split * pitch];
   }
   return team_sum(sum, team, spacing, shared);
 }

@@ -6,16 +6,16 @@
 // Where the sums go: into y, or into slices of partial sums if there are any.
 typedef struct {
   Index length;
-  Index slices;
+  Index splits;
   Index first_partial;
   Index conjugate;
 } Sums;
 
-INLINE void deliver(Number sum, Index i, Index slice, Sums sums, global Number* partials,
+INLINE void deliver(Number sum, Index i, Index split, Sums sums, global Number* partials,
                     Scalar alpha, Scalar beta, global Part* y, Vector ys) {
   sum = conjugate_if(sum, sums.conjugate);
   if (partials != 0) {
-    partials[sums.first_partial + slice * sums.length + i] = sum;
+    partials[sums.first_partial + split * sums.length + i] = sum;
   } else {
     const Index at = ys.first + i * ys.step;
     store(blend(sum, alpha, beta, y, at), y, at);
@@ -43,9 +43,9 @@ KERNEL multiply_across(global const Part* a, Matrix as, global const Part* x, Ve
                        global Number* partials, Scalar alpha, Scalar beta, global Part* y,
                        Vector ys, int team) {
   const Index items = (as.rows + SPAN - 1) / SPAN;
-  const Index slice = get_global_id(0) / items;
-  const Index top = (get_global_id(0) - slice * items) * SPAN;
-  if (slice >= sums.slices) {
+  const Index split = get_global_id(0) / items;
+  const Index top = (get_global_id(0) - split * items) * SPAN;
+  if (split >= sums.splits) {
     return;
   }
   const Index bottom = min(as.rows, top + SPAN);
@@ -55,9 +55,9 @@ KERNEL multiply_across(global const Part* a, Matrix as, global const Part* x, Ve
   }
   const Index first_block = max((Index)0, top - as.below) / COLUMNS;
   const Index own_block =
-      first_block + (slice + sums.slices - first_block % sums.slices) % sums.slices;
+      first_block + (split + sums.splits - first_block % sums.splits) % sums.splits;
   const Index end = min(as.columns, bottom + as.above);
-  for (Index j = own_block * COLUMNS; j < end; j += sums.slices * COLUMNS) {
+  for (Index j = own_block * COLUMNS; j < end; j += sums.splits * COLUMNS) {
     Number factors[COLUMNS];
     Index starts[COLUMNS];
     Index start = column_start(as, j);
@@ -89,7 +89,7 @@ KERNEL multiply_across(global const Part* a, Matrix as, global const Part* x, Ve
     UNROLL_ON_GPU for (int lane = 0; lane < LANES; ++lane) {
       const Index i = top + r * LANES + lane;
       if (i < bottom) {
-        deliver(totals[r].lanes[lane], i, slice, sums, partials, alpha, beta, y, ys);
+        deliver(totals[r].lanes[lane], i, split, sums, partials, alpha, beta, y, ys);
       }
     }
   }
@@ -103,19 +103,19 @@ KERNEL multiply_down(global const Part* a, Matrix as, global const Part* x, Vect
   const int member = ITEM & (team - 1);
   const Index blocks = (as.columns + COLUMNS - 1) / COLUMNS;
   const Index task = get_global_id(0) / team;
-  const Index slice = task / blocks;
-  const Index j = (task - slice * blocks) * COLUMNS;
+  const Index split = task / blocks;
+  const Index j = (task - split * blocks) * COLUMNS;
   const Index top = max((Index)0, j - as.above) / LANES * LANES;
   const Index bottom = min(as.rows, j + COLUMNS + as.below);
-  const Index share = (max((Index)0, bottom - top) / sums.slices + LANES) / LANES * LANES;
-  const Index end = slice < sums.slices ? min(bottom, top + (slice + 1) * share) : 0;
+  const Index share = (max((Index)0, bottom - top) / sums.splits + LANES) / LANES * LANES;
+  const Index end = split < sums.splits ? min(bottom, top + (split + 1) * share) : 0;
   Run totals[COLUMNS];
   Index starts[COLUMNS];
   UNROLL for (int c = 0; c < COLUMNS; ++c) {
     totals[c] = 0;
     starts[c] = column_start(as, j + c);
   }
-  for (Index i = top + slice * share + member * LANES; i < end; i += team * LANES) {
+  for (Index i = top + split * share + member * LANES; i < end; i += team * LANES) {
     const Run factors = read_run(x, xs, i, lane_of(as.rows, i));
     if (i >= whole_top(as, j) && i + LANES <= whole_bottom(as, j)) {
       UNROLL for (int c = 0; c < COLUMNS; ++c) {
@@ -143,8 +143,8 @@ KERNEL multiply_down(global const Part* a, Matrix as, global const Part* x, Vect
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 #endif
-  for (int c = member; c < COLUMNS && j + c < as.columns && slice < sums.slices; c += team) {
-    deliver(shared[c][ITEM - member], j + c, slice, sums, partials, alpha, beta, y, ys);
+  for (int c = member; c < COLUMNS && j + c < as.columns && split < sums.splits; c += team) {
+    deliver(shared[c][ITEM - member], j + c, split, sums, partials, alpha, beta, y, ys);
   }
 }
 
@@ -165,8 +165,8 @@ KERNEL finish_product(global const Part* a, Matrix as, global const Part* x, Vec
   const int count = GROUP > 1 ? 1 : min(sums.length - first, (Index)FINISH_SPAN);
   for (int e = 0; e < count; ++e) {
     const Index i = first + e;
-    const int slices = i < sums.length ? sums.slices : 0;
-    Number sum = sum_of_slices(partials + i, sums.length, slices, team, shared);
+    const int splits = i < sums.length ? sums.splits : 0;
+    Number sum = sum_of_splits(partials + i, sums.length, splits, team, shared);
     if (ITEM < outputs && i < sums.length) {
       if (diagonal == DIAGONAL_UNIT) {
         sum += element(x, xs, i);

@@ -16,7 +16,7 @@ enum class LeftOut : cl_int { nothing, unit_diagonal, real_diagonal };
 
 struct Sums {
   cl_ulong length;
-  cl_ulong slices;
+  cl_ulong splits;
   cl_ulong first_partial;
   cl_long conjugate;
 };
@@ -26,7 +26,7 @@ struct Pass {
   Columns a;
   Variant variant = {};
   Kernel kernel = {};
-  std::size_t slices = 1;
+  std::size_t splits = 1;
   std::size_t team = 1;
   std::size_t items = 0;  // for each slice
 };
@@ -38,7 +38,7 @@ Pass plan(Sequence& s, const Columns& a, const CheckedVector& x) {
   constexpr std::size_t cpu_share = 1 << 17;
 
   Pass pass = {a};
-  const Shape shape =
+  const TileConfig shape =
       use_shape(s, a.transposed ? Tunable::down : Tunable::across,
                 {static_cast<std::size_t>(a.form.rows), static_cast<std::size_t>(a.form.columns)});
   const std::size_t wanted = s.device().compute_units * shape["LOAD"];
@@ -57,7 +57,7 @@ Pass plan(Sequence& s, const Columns& a, const CheckedVector& x) {
   // A second launch costs about as much as 16 turns.
   const std::size_t useful =
       s.has_cpu_shape() ? outputs * length / cpu_share : (turns > 16 ? turns / 2 : 1);
-  pass.slices = std::max({std::min({wanted / pass.items, useful, turns}), std::size_t{1},
+  pass.splits = std::max({std::min({wanted / pass.items, useful, turns}), std::size_t{1},
                           s.has_cpu_shape() ? 1 : cl::divide_up(turns, most_turns)});
   const bool is_aligned = a.form.growth == 0 && (!a.transposed || s.is_aligned(x)) &&
                           s.is_aligned(a.buffer, s.lanes(), {a.form.first, a.form.step});
@@ -98,15 +98,15 @@ bool multiply_rows(Sequence& s, const MatrixVector& p, std::size_t first, std::s
   const Columns& a = p.a;
   const CheckedVector y = p.y.part(first, count);
   std::vector<Pass> passes = plan_all(s, a, p.x, first, count);
-  std::size_t slices = 0;
+  std::size_t splits = 0;
   for (const Pass& pass : passes) {
-    slices += pass.slices;
+    splits += pass.splits;
   }
   const LeftOut left_out = a.structure == Structure::hermitian
                                ? LeftOut::real_diagonal
                                : (a.unit ? LeftOut::unit_diagonal : LeftOut::nothing);
-  const bool is_direct = slices == 1 && left_out == LeftOut::nothing && !p.in_place;
-  const std::size_t bytes = is_direct ? 0 : slices * count * s.type().number_bytes();
+  const bool is_direct = splits == 1 && left_out == LeftOut::nothing && !p.in_place;
+  const std::size_t bytes = is_direct ? 0 : splits * count * s.type().number_bytes();
   if (bytes > s.most_scratch() && count > 1) {
     return false;
   }
@@ -120,17 +120,17 @@ bool multiply_rows(Sequence& s, const MatrixVector& p, std::size_t first, std::s
   std::size_t first_partial = 0;
   for (const Pass& pass : passes) {
     // conj(a) x is conj(a conj(x)).
-    s.launch(pass.kernel, pass.items * pass.slices, pass.a, p.x.conjugated_if(pass.a.conjugate),
-             Sums{count, pass.slices, first_partial, pass.a.conjugate ? 1 : 0}, partials, p.alpha,
+    s.launch(pass.kernel, pass.items * pass.splits, pass.a, p.x.conjugated_if(pass.a.conjugate),
+             Sums{count, pass.splits, first_partial, pass.a.conjugate ? 1 : 0}, partials, p.alpha,
              p.beta, y, static_cast<cl_int>(pass.team));
-    first_partial += pass.slices * count;
+    first_partial += pass.splits * count;
   }
   if (!is_direct) {
     // It reads a and x only for the diagonal.
     const std::size_t start = left_out != LeftOut::nothing ? first : 0;
-    const std::size_t team = team_for_slices(finish, slices, count);
+    const std::size_t team = team_for_splits(finish, splits, count);
     s.launch(finish, cl::divide_up(count, finish.group > 1 ? 1 : finish_span) * team,
-             a.block(start, count, start, count), p.x.part(start, count), Sums{count, slices, 0, 0},
+             a.block(start, count, start, count), p.x.part(start, count), Sums{count, splits, 0, 0},
              partials, p.alpha, p.beta, y, static_cast<cl_int>(team), left_out);
   }
   return true;

@@ -26,7 +26,7 @@ void reduce(Sequence& s, const char* name, Kind kind, const CheckedVector& x, bo
 
   const Buffer target = s.check().elements(result, "result", 1, bytes_of_result(kind, s.type()));
   s.fit([&] {
-    const Shape shape = use_shape(s, Tunable::reduce, x.size);
+    const TileConfig shape = use_shape(s, Tunable::reduce, x.size);
     const std::size_t block = s.lanes() * shape["RUNS"] * shape["GROUP"];
     const std::size_t wanted = s.device().compute_units * shape["LOAD"];
     const std::size_t blocks = std::min(cl::divide_up(x.size, wanted * block), most_blocks);

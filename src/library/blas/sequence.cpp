@@ -190,12 +190,12 @@ void Sequence::finish() {
   }
 }
 
-std::size_t team_for_slices(Kernel finish, std::size_t slices, std::size_t outputs) {
+std::size_t team_for_splits(Kernel finish, std::size_t splits, std::size_t outputs) {
   // Eight neighbours fill a memory transaction, and this many work-items fill any device.
   constexpr std::size_t neighbours = 8;
   constexpr std::size_t enough_items = 1 << 17;
   return std::bit_floor(std::max<std::size_t>(
-      std::min({slices / 4, finish.group / neighbours, enough_items / outputs}), 1));
+      std::min({splits / 4, finish.group / neighbours, enough_items / outputs}), 1));
 }
 
 }  // namespace clvet::blas

@@ -158,7 +158,7 @@ class Sequence {
   std::vector<cl::Memory> uploads_;
 };
 
-// How many work-items of `finish` add up the slices of one output: see sum_of_slices in prelude.cl.
-std::size_t team_for_slices(Kernel finish, std::size_t slices, std::size_t outputs);
+// How many work-items of `finish` add up the slices of one output: see sum_of_splits in prelude.cl.
+std::size_t team_for_splits(Kernel finish, std::size_t splits, std::size_t outputs);
 
 }  // namespace clvet::blas

@@ -104,30 +104,31 @@ Space gemm_cpu(const Sequence& s) {
                            {"ITEM_N", {4, 6, 8, 12}},
                            {"PANELS_M", {2, 3, 4, 6, 8, 12, 16, 24}},
                            {"PANELS_N", {8, 16, 24, 32, 48, 64, 96}},
-                           {"DEPTH", {64, 96, 128, 192, 256, 384}}},
+                           {"TILE_K", {64, 96, 128, 192, 256, 384}, {"DEPTH"}}},
                  .shipped = {{"ITEM_RUNS", is_wide ? 4 : 2},
                              {"ITEM_N", 6},
                              {"PANELS_M", is_wide ? 4 : 16},
                              {"PANELS_N", 48},
-                             {"DEPTH", 128}},
+                             {"TILE_K", 128}},
                  .users = level3};
   space.fits = [limits](const Choice& c) {
     const int tile_m = c.at("PANELS_M") * c.at("ITEM_RUNS") * limits.width;
-    const int reals = tile_m * (c.at("PANELS_N") * c.at("ITEM_N") + c.at("DEPTH")) +
-                      8 * c.at("ITEM_N") * (c.at("DEPTH") + limits.width);
+    const int reals = tile_m * (c.at("PANELS_N") * c.at("ITEM_N") + c.at("TILE_K")) +
+                      8 * c.at("ITEM_N") * (c.at("TILE_K") + limits.width);
     constexpr int padding = 1024;
     return c.at("ITEM_RUNS") * (c.at("ITEM_N") + 1) < 32 &&
            reals * limits.real_bytes + padding <= limits.local_bytes;
   };
   space = fitted(std::move(space), "PANELS_M", "PANELS_N", 4);
-  space = fitted(std::move(space), "DEPTH", "DEPTH", 16);
+  space = fitted(std::move(space), "TILE_K", "TILE_K", 16);
   return fitted(std::move(space), "PANELS_M", "PANELS_N", 1);
 }
 
 struct GemmRow {
   Path path;  // and later ones, unless they have a row
   std::size_t part_bytes;
-  // For large, medium and small problems: TILE_M, TILE_N, ITEM_M, ITEM_N, DEPTH, STAGES, FEED.
+  // For large, medium and small problems: TILE_M, TILE_N, ITEM_M, ITEM_N, TILE_K, STAGES,
+  // LOAD_MODE.
   std::array<std::array<int, 7>, 3> shapes;
 };
 
@@ -154,16 +155,16 @@ bool gemm_fits(const Choice& c, const Limits& limits) {
   const int tile_m = c.at("TILE_M");
   const int tile_n = c.at("TILE_N");
   const int group = tile_m / c.at("ITEM_M") * (tile_n / c.at("ITEM_N"));
-  const int local_reals = c.at("STAGES") * c.at("DEPTH") * (tile_m + tile_n + 8);
+  const int local_reals = c.at("STAGES") * c.at("TILE_K") * (tile_m + tile_n + 8);
   const bool fills_warps =
       c.at("MMA") == 0 || (tile_m >= 8 * c.at("ITEM_M") && tile_n >= 4 * c.at("ITEM_N"));
   // A smaller group would hold whole stages in its registers.
   constexpr int least_group = 4;
   return group >= least_group && group <= std::min(limits.group, 512) && fills_warps &&
-         (c.at("FEED") == 0 || (c.at("STAGES") > 2 && group >= 32)) &&
+         (c.at("LOAD_MODE") == 0 || (c.at("STAGES") > 2 && group >= 32)) &&
          std::min(c.at("ITEM_M"), c.at("ITEM_N")) >= limits.width &&
          c.at("ITEM_M") * c.at("ITEM_N") * limits.real_bytes <= 512 &&
-         std::min(tile_m, tile_n) * c.at("DEPTH") >= group * limits.width &&
+         std::min(tile_m, tile_n) * c.at("TILE_K") >= group * limits.width &&
          local_reals * limits.real_bytes <= limits.local_bytes;
 }
 
@@ -180,9 +181,9 @@ Space gemm_gpu(const Sequence& s) {
                            {"TILE_N", {32, 64, 128, 256}},
                            {"ITEM_M", {2, 4, 8, 16}},
                            {"ITEM_N", {2, 4, 8, 16}},
-                           {"DEPTH", {8, 16, 32}},
+                           {"TILE_K", {8, 16, 32}, {"DEPTH"}},
                            {"STAGES", is_nvidia ? std::vector{2, 3, 4, 5, 6, 8} : std::vector{2}},
-                           {"FEED", {0, 1, 2}}},
+                           {"LOAD_MODE", {0, 1, 2}, {"FEED"}}},
                  .users = level3};
   for (std::size_t i = 0; i < space.knobs.size(); ++i) {
     space.shipped[space.knobs[i].name] = row->shapes.at(size_class).at(i);
@@ -192,21 +193,21 @@ Space gemm_gpu(const Sequence& s) {
   Limits limits = limits_of(s);
   limits.width = gemm_width(s.type());
   space.fits = [limits](const Choice& c) { return gemm_fits(c, limits); };
-  return fitted(fitted(std::move(space), "DEPTH", "DEPTH", 8), "TILE_M", "TILE_N", 8);
+  return fitted(fitted(std::move(space), "TILE_K", "TILE_K", 8), "TILE_M", "TILE_N", 8);
 }
 
 Space gemm_half(const Sequence& s) {
   const bool wgmma = s.path() == Path::hopper;
-  return {.knobs = {{"DEPTH", {16, 32, 64}}, {"STAGES", {2, 3, 4, 5, 6, 8}}},
-          .shipped = {{"DEPTH", wgmma ? 64 : 16},
+  return {.knobs = {{"TILE_K", {16, 32, 64}, {"DEPTH"}}, {"STAGES", {2, 3, 4, 5, 6, 8}}},
+          .shipped = {{"TILE_K", wgmma ? 64 : 16},
                       {"STAGES", wgmma ? 4 : 3},
                       {"WGMMA", wgmma ? 1 : 0},
                       {"GROUP", wgmma ? 288 : 256}},
           .fits =
               [limits = limits_of(s)](const Choice& c) {
-                constexpr int bytes_for_a_depth = (256 + 128) * 2;
+                constexpr int bytes_for_each_k = (256 + 128) * 2;
                 return c.at("GROUP") <= limits.group &&
-                       c.at("STAGES") * c.at("DEPTH") * bytes_for_a_depth < limits.local_bytes;
+                       c.at("STAGES") * c.at("TILE_K") * bytes_for_each_k < limits.local_bytes;
               },
           .users = level3};
 }
@@ -250,17 +251,17 @@ std::function<Space()> describer(const Sequence& s, Tunable kernel) {
 
 }  // namespace
 
-Variant Shape::variant(bool is_aligned) const {
+Variant TileConfig::variant(bool is_aligned) const {
   const auto group = entry_->choice.find("GROUP");
   return {entry_->options, group != entry_->choice.end() ? group->second : 0, 0, is_aligned};
 }
 
-Shape shape_of(const Sequence& s, Tunable kernel, const tuning::Extent& extent) {
-  return Shape(s.device().tuning.entry(key_in_store(s, kernel), extent, describer(s, kernel)));
+TileConfig shape_of(const Sequence& s, Tunable kernel, const tuning::Extent& extent) {
+  return TileConfig(s.device().tuning.entry(key_in_store(s, kernel), extent, describer(s, kernel)));
 }
 
-Shape use_shape(const Sequence& s, Tunable kernel, const tuning::Extent& extent) {
-  return Shape(s.device().tuning.use(key_in_store(s, kernel), extent, describer(s, kernel)));
+TileConfig use_shape(const Sequence& s, Tunable kernel, const tuning::Extent& extent) {
+  return TileConfig(s.device().tuning.use(key_in_store(s, kernel), extent, describer(s, kernel)));
 }
 
 int gemm_width(const TypeInfo& type) {

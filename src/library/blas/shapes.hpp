@@ -17,9 +17,9 @@ enum class Tunable {
   gemm_half,
 };
 
-class Shape {
+class TileConfig {
  public:
-  explicit Shape(const tuning::Store::Entry& entry) : entry_(&entry) {}
+  explicit TileConfig(const tuning::Store::Entry& entry) : entry_(&entry) {}
 
   std::size_t operator[](std::string_view knob) const { return entry_->choice.find(knob)->second; }
   bool serves_every_size() const { return entry_->serves_every_size; }
@@ -33,9 +33,9 @@ class Shape {
 };
 
 // For weighing a kernel against others.
-Shape shape_of(const Sequence& sequence, Tunable kernel, const tuning::Extent& extent);
+TileConfig shape_of(const Sequence& sequence, Tunable kernel, const tuning::Extent& extent);
 // For launching it.
-Shape use_shape(const Sequence& sequence, Tunable kernel, const tuning::Extent& extent);
+TileConfig use_shape(const Sequence& sequence, Tunable kernel, const tuning::Extent& extent);
 
 // The reals in a run of gemm_gpu.cl.
 int gemm_width(const TypeInfo& type);

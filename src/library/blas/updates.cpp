@@ -17,7 +17,7 @@ struct UpdateKernel {
 
 UpdateKernel update_kernel(Sequence& s, const char* name, const tuning::Extent& extent,
                            bool is_aligned) {
-  const Shape shape = use_shape(s, Tunable::update, extent);
+  const TileConfig shape = use_shape(s, Tunable::update, extent);
   return {s.kernel(Program::updates, name, shape.variant(is_aligned)), shape["RUNS"] * s.lanes(),
           shape["COLUMNS"]};
 }

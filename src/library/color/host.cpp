@@ -45,15 +45,15 @@ bool convert_where_it_lies(DeviceKernels& kernels, Job job) {
   job.target.buffer = target.get();
   job.target.offset -= first;
 
-  const auto conveyor = kernels.conveyors.borrow();
-  launch(conveyor->queue(), kernels, job);
+  const auto staging = kernels.staging_queues.borrow();
+  launch(staging->queue(), kernels, job);
   // Only a mapping guarantees that the host sees the result.
   cl_int status = CL_SUCCESS;
   void* mapped =
-      clEnqueueMapBuffer(conveyor->queue(), target.get(), CL_TRUE, CL_MAP_READ, job.target.offset,
+      clEnqueueMapBuffer(staging->queue(), target.get(), CL_TRUE, CL_MAP_READ, job.target.offset,
                          span_bytes(job.target), 0, nullptr, nullptr, &status);
   cl::check(status, "clEnqueueMapBuffer");
-  cl::check(clEnqueueUnmapMemObject(conveyor->queue(), target.get(), mapped, 0, nullptr, nullptr),
+  cl::check(clEnqueueUnmapMemObject(staging->queue(), target.get(), mapped, 0, nullptr, nullptr),
             "clEnqueueUnmapMemObject");
   return true;
 }
@@ -118,23 +118,23 @@ class Pipeline {
  private:
   struct InFlight {
     std::vector<Block> target_blocks;
-    const Conveyor::Slot* slot = nullptr;
+    const StagingQueue::Slot* slot = nullptr;
     cl::Event arrived;
   };
 
   void work() {
-    const auto conveyor = kernels_.conveyors.borrow();
+    const auto staging = kernels_.staging_queues.borrow();
     InFlight previous;
     for (std::size_t turn = 0, index = next_++; index < tiling_.count(); ++turn, index = next_++) {
       InFlight current =
-          send(conveyor->queue(), conveyor->slots(tile_bytes_)[turn % 2], tiling_.tile(index));
+          send(staging->queue(), staging->slots(tile_bytes_)[turn % 2], tiling_.tile(index));
       receive(previous);
       previous = std::move(current);
     }
     receive(previous);
   }
 
-  InFlight send(cl_command_queue queue, const Conveyor::Slot& slot, Tile tile) {
+  InFlight send(cl_command_queue queue, const StagingQueue::Slot& slot, Tile tile) {
     Job& job = tile.job;
     job.source.buffer = slot.device_source.get();
     job.target.buffer = slot.device_target.get();

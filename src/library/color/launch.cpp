@@ -35,7 +35,7 @@ std::size_t sample_bytes(const Job& job) {
 }
 
 // How the picture is shared out; see tiles.cl.
-struct Shape {
+struct Partition {
   std::size_t lanes;
   std::size_t group;
   std::array<std::size_t, 2> tile;
@@ -68,7 +68,7 @@ tuning::Space space_for(const DeviceKernels& kernels, const GroupLimits& limits,
   return space;
 }
 
-Shape shape_for(DeviceKernels& kernels, const GroupLimits& limits, const Job& job) {
+Partition shape_for(DeviceKernels& kernels, const GroupLimits& limits, const Job& job) {
   const auto bytes = static_cast<int>(sample_bytes(job));
   const std::string name = "color/" + std::to_string(static_cast<int>(job.recipe.code)) + "/" +
                            std::to_string(8 * bytes) + (bytes == 4 ? "f" : "u");
@@ -79,11 +79,11 @@ Shape shape_for(DeviceKernels& kernels, const GroupLimits& limits, const Job& jo
           .choice;
   const std::size_t width = choice.at("TILE_WIDTH");
   const std::size_t height = choice.at("TILE_HEIGHT");
-  return kernels.has_vector_units ? Shape{16, 1, {width, height}}
-                                  : Shape{4, width / 4, {width, height}};
+  return kernels.has_vector_units ? Partition{16, 1, {width, height}}
+                                  : Partition{4, width / 4, {width, height}};
 }
 
-std::string build_options(const DeviceKernels& kernels, const Job& job, const Shape& shape) {
+std::string build_options(const DeviceKernels& kernels, const Job& job, const Partition& shape) {
   const Family& family = job.recipe.family;
   // No warnings: x86 compilers print one for each wide vector that a function takes.
   std::string options = std::string("-w -DFORMULA=") + family.formula;
@@ -120,7 +120,7 @@ struct Rows {
 
 // Images with no gaps are cut anew into rows of whole tiles, which are as well aligned as the first
 // and have only one ragged end.
-Rows rows_of(const Job& job, const Shape& shape) {
+Rows rows_of(const Job& job, const Partition& shape) {
   const std::size_t pixels = job.width * job.height;
   const std::size_t width = shape.tile[0];
   const std::size_t height = cl::divide_up(pixels, width);
@@ -142,7 +142,7 @@ void require_32_bit_offsets(const Image& image, const char* name) {
 
 void launch_within(const GroupLimits& limits, cl_command_queue queue, DeviceKernels& kernels,
                    const Job& job, const Events& events) {
-  const Shape shape = shape_for(kernels, limits, job);
+  const Partition shape = shape_for(kernels, limits, job);
   const Rows rows = rows_of(job, shape);
   const std::string options = build_options(kernels, job, shape);
   const auto build = [&] {

@@ -32,40 +32,40 @@ Region one_triangle(const Call& call, std::size_t size, std::size_t diagonals, b
   return in_layout(call, {size, size, is_upper ? diagonals : 0, is_upper ? 0 : diagonals, is_band});
 }
 
-Region region_of(Shape shape, const Call& call) {
+Region region_of(OperandForm shape, const Call& call) {
   const bool is_transposed = call.transposes[0] != Transpose::none;
   switch (shape) {
-    case Shape::one:
+    case OperandForm::one:
       break;
-    case Shape::five:
+    case OperandForm::five:
       return {1, 5};
-    case Shape::packed:
+    case OperandForm::packed:
       return {call.n * (call.n + 1) / 2};
-    case Shape::m:
+    case OperandForm::m:
       return {call.m};
-    case Shape::n:
-    case Shape::n_forward:
+    case OperandForm::n:
+    case OperandForm::n_forward:
       return {call.n};
-    case Shape::op_rows:
+    case OperandForm::op_rows:
       return {is_transposed ? call.n : call.m};
-    case Shape::op_columns:
+    case OperandForm::op_columns:
       return {is_transposed ? call.m : call.n};
-    case Shape::m_by_n:
+    case OperandForm::m_by_n:
       return dense(call, call.m, call.n);
-    case Shape::m_by_k:
+    case OperandForm::m_by_k:
       return dense(call, call.m, call.k, call.transposes[0]);
-    case Shape::k_by_n:
+    case OperandForm::k_by_n:
       return dense(call, call.k, call.n, call.transposes[1]);
-    case Shape::n_by_k:
+    case OperandForm::n_by_k:
       return dense(call, call.n, call.k, call.transposes[0]);
-    case Shape::triangle:
+    case OperandForm::triangle:
       return one_triangle(call, call.n, Region::all, false);
-    case Shape::beside:
+    case OperandForm::beside:
       return one_triangle(call, call.side == blas::Side::left ? call.m : call.n, Region::all,
                           false);
-    case Shape::band:
+    case OperandForm::band:
       return in_layout(call, {call.n, call.m, call.ku, call.kl, true});
-    case Shape::half_band:
+    case OperandForm::half_band:
       return one_triangle(call, call.n, call.k, true);
   }
   return {};
@@ -148,18 +148,18 @@ void CblasCall::beta(Scalar value) noexcept {
   overwrites_ = value == 0.0;
 }
 
-void CblasCall::operand(void* address, Role role, Shape shape) noexcept {
+void CblasCall::operand(void* address, Role role, OperandForm shape) noexcept {
   add(address, role, region_of(shape, call), 1);
 }
 
-void CblasCall::operand(void* address, Role role, Shape shape, int stride) noexcept {
+void CblasCall::operand(void* address, Role role, OperandForm shape, int stride) noexcept {
   const Region region = add(address, role, region_of(shape, call), stride).region;
-  if (shape >= Shape::m_by_n) {
+  if (shape >= OperandForm::m_by_n) {
     require(stride >= static_cast<std::ptrdiff_t>(region.pitch()),
             "a leading dimension is at least 1, and no less than a stored row or column");
   } else {
     require(stride != 0 || !refuses_, "an increment is not 0");
-    is_empty_ = is_empty_ || (shape == Shape::n_forward && stride <= 0);
+    is_empty_ = is_empty_ || (shape == OperandForm::n_forward && stride <= 0);
   }
 }
 

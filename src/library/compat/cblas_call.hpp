@@ -17,7 +17,7 @@ extern int RowMajorStrg;
 
 namespace clvet::compat {
 
-enum class Shape {
+enum class OperandForm {
   // Without a stride
   one,
   five,
@@ -55,8 +55,8 @@ class CblasCall : public Arguments {
   void cosine(double value) noexcept { call.alpha = value; }
   void sine(double value) noexcept { call.beta = value; }
 
-  void operand(void* address, Role role, Shape shape) noexcept;
-  void operand(void* address, Role role, Shape shape, int stride) noexcept;
+  void operand(void* address, Role role, OperandForm shape) noexcept;
+  void operand(void* address, Role role, OperandForm shape, int stride) noexcept;
 
   // These report to cblas_xerbla, and return only if it does.
   void run();

@@ -64,7 +64,7 @@ DeviceKernels::DeviceKernels(cl_context owner, cl_device_id id)
       limits(group_limits(id)),
       largest_buffer(info<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE)),
       cache_bytes(info<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE)),
-      conveyors(owner, id),
+      staging_queues(owner, id),
       programs(id),
       scratch(owner,
               std::min<cl_ulong>(info<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE) / 16, 1 << 30)),

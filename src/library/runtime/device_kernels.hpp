@@ -36,7 +36,7 @@ struct DeviceKernels {
   const GroupLimits limits;
   const cl_ulong largest_buffer;
   const cl_ulong cache_bytes;
-  ConveyorPool conveyors;
+  StagingPool staging_queues;
   ProgramCache programs;
   ScratchPool scratch;
   Warnings warnings;

@@ -67,10 +67,10 @@ bool PinnedMemory::holds(cl_context context, const void* first, std::size_t size
   return range.context == context && start + size <= range.end;
 }
 
-Conveyor::Conveyor(cl_context context, cl_device_id device)
+StagingQueue::StagingQueue(cl_context context, cl_device_id device)
     : context_(context), device_(device), queue_(create_queue(context, device)) {}
 
-const std::array<Conveyor::Slot, 2>& Conveyor::slots(std::size_t size) {
+const std::array<StagingQueue::Slot, 2>& StagingQueue::slots(std::size_t size) {
   if (size > size_) {
     size_ = 0;
     slots_ = {};
@@ -87,22 +87,22 @@ const std::array<Conveyor::Slot, 2>& Conveyor::slots(std::size_t size) {
   return slots_;
 }
 
-void ConveyorPool::GiveBack::operator()(Conveyor* conveyor) const {
-  std::unique_ptr<Conveyor> owned(conveyor);
-  if (clFinish(conveyor->queue()) == CL_SUCCESS) {
+void StagingPool::Return::operator()(StagingQueue* staging) const {
+  std::unique_ptr<StagingQueue> owned(staging);
+  if (clFinish(staging->queue()) == CL_SUCCESS) {
     const std::scoped_lock lock(pool->mutex_);
     pool->idle_.push_back(std::move(owned));
   }
 }
 
-ConveyorPool::Loan ConveyorPool::borrow() {
+StagingPool::StagingLease StagingPool::borrow() {
   const std::scoped_lock lock(mutex_);
   if (idle_.empty()) {
-    idle_.push_back(std::make_unique<Conveyor>(context_, device_));
+    idle_.push_back(std::make_unique<StagingQueue>(context_, device_));
   }
-  Loan loan(idle_.back().release(), {this});
+  StagingLease lease(idle_.back().release(), {this});
   idle_.pop_back();
-  return loan;
+  return lease;
 }
 
 }  // namespace clvet

@@ -30,7 +30,7 @@ class PinnedMemory {
 
 // One thread's queue and buffers. It has two slots, so that the thread fills or empties one while
 // the device works on the other.
-class Conveyor {
+class StagingQueue {
  public:
   struct Slot {
     cl::Memory device_source;
@@ -39,7 +39,7 @@ class Conveyor {
     std::byte* pinned_target = nullptr;
   };
 
-  Conveyor(cl_context context, cl_device_id device);
+  StagingQueue(cl_context context, cl_device_id device);
 
   cl_command_queue queue() const { return queue_.get(); }
   // Each of their buffers holds at least `size` bytes.
@@ -55,25 +55,25 @@ class Conveyor {
 };
 
 // Pinning costs more than most conversions, so conveyors are kept between calls. Thread-safe.
-class ConveyorPool {
+class StagingPool {
  public:
   // Waits for the conveyor's queue, so that no command outlives the caller's memory even after an
   // error, and puts it back.
-  struct GiveBack {
-    ConveyorPool* pool;
-    void operator()(Conveyor* conveyor) const;
+  struct Return {
+    StagingPool* pool;
+    void operator()(StagingQueue* staging) const;
   };
-  using Loan = std::unique_ptr<Conveyor, GiveBack>;
+  using StagingLease = std::unique_ptr<StagingQueue, Return>;
 
-  ConveyorPool(cl_context context, cl_device_id device) : context_(context), device_(device) {}
+  StagingPool(cl_context context, cl_device_id device) : context_(context), device_(device) {}
 
-  Loan borrow();
+  StagingLease borrow();
 
  private:
   cl_context context_;
   cl_device_id device_;
   std::mutex mutex_;
-  std::vector<std::unique_ptr<Conveyor>> idle_;
+  std::vector<std::unique_ptr<StagingQueue>> idle_;
 };
 
 }  // namespace clvet

@@ -13,7 +13,7 @@ namespace clvet::tuning {
 // Values by name. Those that a kernel reads are its -D options.
 using Choice = std::map<std::string, int, std::less<>>;
 
-// "DEPTH=8 TILE_M=128"
+// "TILE_K=8 TILE_M=128"
 std::string text_of(const Choice& choice, std::string_view before_each = "");
 std::optional<Choice> parse_choice(const std::string& text);
 

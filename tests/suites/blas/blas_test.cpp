@@ -19,7 +19,7 @@ Variables fake_log() {
 }
 
 std::ptrdiff_t events(const std::string& name) {
-  const Words lines = lines_of(read_file(scratch() / "events"));
+  const Strings lines = lines_of(read_file(scratch() / "events"));
   return std::count(lines.begin(), lines.end(), name);
 }
 
@@ -34,11 +34,11 @@ TEST(Blas, ClblastPassesAgainstTheOracle) {
 }
 
 TEST(Blas, ListsEveryRoutineAndNoIdSelectsAnother) {
-  const Words ids = lines_of(clvet("list blas").out);
+  const Strings ids = lines_of(clvet("list blas").out);
   std::set<std::string> routines;
   std::map<std::string, std::set<std::size_t>> key_counts;
   for (const std::string& id : ids) {
-    const Words parts = split(id, '/');
+    const Strings parts = split(id, '/');
     routines.insert(parts.at(1));
     key_counts[parts.at(1) + parts.at(2) + parts.at(3)].insert(parts.size());
   }
@@ -69,8 +69,8 @@ TEST(Blas, HostBlasRaisesNoFalseAlarm) {
 }
 
 TEST(Blas, EveryRoutineThatSumsHasALongSum) {
-  Words routines;
-  const Words ids = lines_of(clvet("list blas/inputs=long_sum").out);
+  Strings routines;
+  const Strings ids = lines_of(clvet("list blas/inputs=long_sum").out);
   for (const std::string& id : ids) {
     add_unique(routines, split(id, '/').at(1));
   }

@@ -114,10 +114,10 @@ TEST(TuningFile, ACommentDoesNotSwallowLinesThatEndInABareCr) {
 TEST(TuningFile, EveryWayToSaveOneSetGivesTheSame) {
   const std::map<std::string, std::size_t> expected = {{"WGS1", 128}, {"WGS2", 32}};
   for (const std::string& text :
-       Words{"Xdot: WGS1=128 WGS2=32",
-             "\xEF\xBB\xBF\r\n# mine\r\nxdot f32:\r\n\tWGS1=128,\r\n\r\n  WGS2=32  # two\r\n",
-             "\xEF\xBB\xBF\r\n" + tuner_json("xdot_1", "PRECISION=32 WGS1=128") +
-                 tuner_json("xdot_2", "WGS2=32")}) {
+       Strings{"Xdot: WGS1=128 WGS2=32",
+               "\xEF\xBB\xBF\r\n# mine\r\nxdot f32:\r\n\tWGS1=128,\r\n\r\n  WGS2=32  # two\r\n",
+               "\xEF\xBB\xBF\r\n" + tuner_json("xdot_1", "PRECISION=32 WGS1=128") +
+                   tuner_json("xdot_2", "WGS2=32")}) {
     const auto tunings = read_tuning_file(write_file("p", text));
     ASSERT_THAT(tunings, SizeIs(1)) << text;
     EXPECT_EQ(tunings[0].kernel, "Xdot");

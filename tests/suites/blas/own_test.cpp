@@ -63,7 +63,7 @@ TEST(OwnBlas, OnlyALongSumShowsAnAccumulatorOfHalves) {
       "total = JOIN(as_float, WIDTH)((JOIN(as_uint, WIDTH)(total) + 0xfffu) & ~0x1fffu);";
   const std::string check = "check blas/gemv/type=f16/layout=col/trans=n";
   const Outcome run = clvet(check, plant_edit(addition, addition + to_11_bits));
-  EXPECT_EQ(run.ids("fail"), Words{"blas/gemv/type=f16/inputs=long_sum/layout=col/trans=n"})
+  EXPECT_EQ(run.ids("fail"), Strings{"blas/gemv/type=f16/inputs=long_sum/layout=col/trans=n"})
       << run.text();
   EXPECT_EQ(run.record("long_sum")["basis"], "policy");
   expect_all_pass(clvet(check + "/inputs=long_sum"), 1);

@@ -79,7 +79,7 @@ std::vector<LibraryDefect> defects() {
   };
 }
 
-INSTANTIATE_TEST_SUITE_P(Planted, BlasDefect, ::testing::ValuesIn(defects()),
+INSTANTIATE_TEST_SUITE_P(NonfiniteElement, BlasDefect, ::testing::ValuesIn(defects()),
                          [](const auto& named) { return named.param.name; });
 
 TEST(BlasPromises, OneBrokenPromiseFailsNoOtherCase) {
@@ -88,7 +88,7 @@ TEST(BlasPromises, OneBrokenPromiseFailsNoOtherCase) {
                                        {"swallows_nan", "nonfinite"}}) {
     const Outcome run =
         clvet("check blas/axpy/type=f32 --impl " + fake("cblas"), {{"FAKE_CBLAS_DEFECT", defect}});
-    EXPECT_EQ(run.ids("fail"), Words{std::string("blas/axpy/type=f32/inputs=") + inputs});
+    EXPECT_EQ(run.ids("fail"), Strings{std::string("blas/axpy/type=f32/inputs=") + inputs});
   }
 }
 

@@ -16,7 +16,7 @@ using Numbers = std::map<std::string, int>;
 Numbers enumerators(const std::string& header, const std::string& prefix) {
   Numbers numbers;
   for (const std::string& line : lines_of(lowercase(read_file(header)))) {
-    const Words sides = split(line.substr(0, line.find_first_of(",/")), '=');
+    const Strings sides = split(line.substr(0, line.find_first_of(",/")), '=');
     const std::string name(trim(sides.front()));
     if (sides.size() == 2 && name.starts_with(prefix) && contains(name, '2') &&
         !name.ends_with("vng")) {
@@ -79,7 +79,7 @@ class Comparison {
             bytes.data()};
   }
 
-  void compare(const Problem& problem) {
+  void compare(const ColorProblem& problem) {
     const Conversion& conversion = *problem.conversion;
     const Picture source = {conversion.source, problem.depth, problem.channels.source, width_,
                             height_};

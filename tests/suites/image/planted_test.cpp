@@ -201,7 +201,7 @@ TEST(Image, AnObjectThatIsFreedEarlyFailsNoOtherObjectsCase) {
       "image/usage/"
       "pattern=source_released,target_released,sampler_released,kernel_released,kernel_reused",
       driver("rusticl").variables + plant("sampler_freed_early"));
-  EXPECT_EQ(run.ids("fail"), Words{"image/usage/pattern=sampler_released"});
+  EXPECT_EQ(run.ids("fail"), Strings{"image/usage/pattern=sampler_released"});
   EXPECT_EQ(run.ids("pass").size(), 4);
 }
 

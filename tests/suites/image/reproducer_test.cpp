@@ -68,7 +68,7 @@ TEST(Reproducer, BeginsWithABugReportInWhichTextStaysText) {
   const Outcome run = clvet("repro image/samplerless/dim=2d/order=r/type=unsigned_int8 -o " + name);
   ASSERT_EQ(run.status, 0) << run.text();
   ASSERT_EQ(shell("mv " + name + " plain.c").status, 0);
-  EXPECT_THAT((Words{run.out, read_file(scratch() / "plain.c")}),
+  EXPECT_THAT((Strings{run.out, read_file(scratch() / "plain.c")}),
               ::testing::Each(AllOf(HasSubstr("gives alpha 0 for 1"), HasSubstr("found by clvet "),
                                     HasSubstr("driver   Portable Computing Language 3."))));
   EXPECT_EQ(shell("cc -std=c99 -Wall -Werror plain.c -lOpenCL").text(), "");
@@ -103,7 +103,7 @@ class OnDriver : public ::testing::TestWithParam<std::string> {
   static std::string baseline() { return source_file("known/" + GetParam() + ".txt"); }
 };
 
-const Words defects_of_pocl = {
+const Strings defects_of_pocl = {
     "with `order=r` and `builtin=int,uint` gives alpha 0 for 1",
     "with `order=r` and `address=clamp` gives alpha 0 for 1",
     "`image/create` with `dim=1d_array` and `pitch=padded`",
@@ -126,10 +126,10 @@ TEST_P(WholeImageSuite, IsAsItsBaselineSays) {
   EXPECT_THAT(run.out, HasSubstr("as the baseline says"));
 
   // Thousands of failures come to a few findings, and each defect that we know of is just one.
-  Words findings = lines_of(run.out);
+  Strings findings = lines_of(run.out);
   std::erase_if(findings, [](const std::string& line) { return !line.starts_with("  ["); });
   EXPECT_THAT(findings.size(), AllOf(::testing::Gt(0), ::testing::Le(40)));
-  for (const std::string& defect : GetParam() == "pocl-3" ? defects_of_pocl : Words{}) {
+  for (const std::string& defect : GetParam() == "pocl-3" ? defects_of_pocl : Strings{}) {
     EXPECT_THAT(findings, ::testing::Contains(HasSubstr(defect)).Times(1)) << defect;
   }
 }

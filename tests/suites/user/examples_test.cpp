@@ -45,7 +45,7 @@ TEST(ReleaseExamples, AreTimedAndPassOnEveryDriver) {
 
 struct Step {
   std::string command;
-  Words printed;
+  Strings printed;
 };
 
 // Of its console blocks. "$ " begins a command and "> " goes on with one; the rest is output.

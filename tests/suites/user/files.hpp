@@ -27,7 +27,7 @@ constexpr const char* expect_double = ", expect = '2 * in[i]'";
 
 // The promises that the run found broken, sorted.
 inline std::string broken(const Outcome& run) {
-  Words promises;
+  Strings promises;
   for (const std::string& id : run.ids("fail")) {
     promises.push_back(split(id, '=').back());
   }

@@ -123,7 +123,7 @@ TEST(UserIncludes, AllCountForTheHashThatResumeNeeds) {
 }
 
 TEST(UserIncludes, AreAmongTheFilesThatARunReads) {
-  const Words expected = {
+  const Strings expected = {
       write_file("k.cl", "#include NAME\n"), write_file("a.h", ""), write_file("x-3.bin", ""),
       write_file("t.toml",
                  "source = 'k.cl'\nkernel = 'k'\nglobal = 1\noptions = '-DNAME=\"a.h\"'\n[axes]\n"

@@ -56,7 +56,7 @@ TEST(UserKernel, WithNoReferenceIsSaidNotToBeJudged) {
   const Outcome run = clvet("check t.toml");
   EXPECT_EQ(run.status, 0);
   EXPECT_THAT(run.out, HasSubstr("the values of out were not judged"));
-  EXPECT_EQ(run.ids("skip"), Words{"user/t/n=13/check=values"});
+  EXPECT_EQ(run.ids("skip"), Strings{"user/t/n=13/check=values"});
   const Outcome alone = clvet("check t.toml/check=values");
   EXPECT_EQ(alone.status, 3);
   EXPECT_THAT(alone.out, HasSubstr("t.toml has no reference"));
@@ -74,7 +74,7 @@ TEST(UserKernel, WithAReferenceForSomeResultsNamesTheRest) {
                                      "z = {{ in_out = 'int', size = 1 }}\n{}",
                                      expect, reference));
     const Outcome run = clvet("check t.toml/check=values");
-    EXPECT_EQ(run.ids("pass"), Words{"user/t/check=values"}) << run.text();
+    EXPECT_EQ(run.ids("pass"), Strings{"user/t/check=values"}) << run.text();
     EXPECT_THAT(run.record("unjudged=rest")["reason"], HasSubstr("the values of z were not"));
   }
 }
@@ -127,7 +127,7 @@ TEST(UserReference, MayBeASecondKernel) {
   write_test("both", "skips_last", doubling() + "[reference]\nkernel = 'skips_last'");
   write_test("bad_reference", "twice", doubling() + "[reference]\nkernel = 'overruns'");
   const Outcome run = clvet("check *.toml user/check=values");
-  EXPECT_EQ(run.ids("pass"), Words{"user/right/n=13/check=values"}) << run.text();
+  EXPECT_EQ(run.ids("pass"), Strings{"user/right/n=13/check=values"}) << run.text();
   EXPECT_THAT(run.record("bad_reference")["what"], HasSubstr("in the reference kernel"));
   EXPECT_EQ(reproduce("wrong.toml"), 1);
   EXPECT_EQ(reproduce("wrong.toml", R"(s/"three_ulps_off", &/"twice", \&/)"), 0);
@@ -160,9 +160,9 @@ TEST(UserVariants, MustAgreeWithTheFirst) {
   write_test("t", "small_groups",
              doubling("", "global = 16\nlocal = 'group'") + "[variants]\ngroup = [4, 8, 16]");
   const Outcome run = clvet("check t.toml");
-  EXPECT_EQ(run.ids("fail"), Words{"user/t/n=13/group=16/check=groups"}) << run.text();
+  EXPECT_EQ(run.ids("fail"), Strings{"user/t/n=13/group=16/check=groups"}) << run.text();
   EXPECT_EQ(reproduce("t.toml"), 1);
-  EXPECT_EQ(clvet("bench t.toml/group=8,16").ids("fail"), Words{"user/t/group=16/size=13"});
+  EXPECT_EQ(clvet("bench t.toml/group=8,16").ids("fail"), Strings{"user/t/group=16/size=13"});
 }
 
 // With SPIN at 0 it is by far the fastest, and wrong at odd sizes alone, which are not timed.

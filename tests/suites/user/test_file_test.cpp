@@ -100,8 +100,8 @@ TEST(TestFile, AxesBecomeKeysAndGoIntoOptionsAndTypes) {
              "where = 'Step != 2'\n[axes]\nT = ['uchar', 'float']\nStep = [1, 2, 3]\n"
              "[arguments]\nout = { output = '{T}', size = 2, expect = '2 * Step' }");
   EXPECT_EQ(clvet("check 'My Test.toml/T=uchar/check=values'").ids("pass"),
-            (Words{"user/my_test/t=uchar/step=1/check=values",
-                   "user/my_test/t=uchar/step=3/check=values"}));
+            (Strings{"user/my_test/t=uchar/step=1/check=values",
+                     "user/my_test/t=uchar/step=3/check=values"}));
   EXPECT_THAT(clvet("list 'My Test.toml/stp=1'").err, HasSubstr("nearest valid names: step"));
 }
 
@@ -157,14 +157,14 @@ TEST(TestFile, InAnyFolderGetsCommandsThatCanBePasted) {
 }
 
 TEST(TestFile, WithTheLongestAxesHasEveryCase) {
-  Words numbers;
+  Strings numbers;
   for (int n = 1; n <= 10'000; ++n) {
     numbers.push_back(std::to_string(n));
   }
   write_test("t", "twice",
              doubling("", "global = 16\nlocal = 1\nwhere = 'v > 5000'") + "[variants]\nv = [" +
                  join(numbers, ", ") + "]");
-  const Words ids = lines_of(clvet("list t.toml").out);
+  const Strings ids = lines_of(clvet("list t.toml").out);
   EXPECT_THAT(ids, ::testing::Contains("user/t/n=13/v=10000/check=groups"));
   EXPECT_THAT(ids, ::testing::Not(::testing::Contains("user/t/n=13/v=5001/check=groups")));
 }
@@ -187,7 +187,7 @@ TEST(TestFile, BeyondALimitIsRefusedAtOnce) {
   const std::string ten = " = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]\n";
   write_test("t", "twice", fmt::format("[axes]\na{0}b{0}c{0}d{0}e{0}", ten));
   EXPECT_THAT(clvet("list t.toml").err, HasSubstr("the limit is 10000"));
-  write_file("deep.toml", join(Words(100'000, "a"), ".") + " = 1");
+  write_file("deep.toml", join(Strings(100'000, "a"), ".") + " = 1");
   EXPECT_THAT(clvet("list deep.toml").err, HasSubstr("nested too deeply"));
   shell("truncate -s 1G huge.toml");
   EXPECT_THAT(clvet("list huge.toml").err, HasSubstr("larger than 16 MiB"));

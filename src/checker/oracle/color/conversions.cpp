@@ -197,7 +197,7 @@ Conversion parse(const Row& row) {
   std::string source = name.substr(0, two);
   std::string target = name.substr(two + 1, end - two - 1);
   (format_named(source).model == Model::rgb ? target : source) += name.substr(end);
-  return {row.code, name, row.aliases.empty() ? Words{} : split(row.aliases, ' '),
+  return {row.code, name, row.aliases.empty() ? Strings{} : split(row.aliases, ' '),
           format_named(source), format_named(target)};
 }
 

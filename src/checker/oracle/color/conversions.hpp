@@ -53,7 +53,7 @@ struct Channels {
 struct Conversion {
   int code;  // OpenCV's number
   std::string name;
-  Words aliases;
+  Strings aliases;
   Format source;
   Format target;
 

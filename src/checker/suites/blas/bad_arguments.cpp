@@ -22,9 +22,9 @@ constexpr std::array<Statuses, 7> operand_statuses = {{{"a", -1022, -1016, -1011
 
 }  // namespace
 
-std::vector<Breakage> breakages(const Routine& routine) {
-  using enum Breakage::Kind;
-  std::vector<Breakage> all;
+std::vector<BadArgument> bad_arguments(const Routine& routine) {
+  using enum BadArgument::Kind;
+  std::vector<BadArgument> all;
   // No status is documented for the operands of these.
   if (routine.level == Level::scalars || routine.level == Level::images) {
     return all;
@@ -36,7 +36,7 @@ std::vector<Breakage> breakages(const Routine& routine) {
     }
     const Statuses& row = row_named(operand_statuses, operand.name);
     const Statuses& older = row_named(operand_statuses, operand.name == "z" ? "y" : operand.name);
-    const auto add = [&](const char* prefix, Breakage::Kind kind, int Statuses::*status) {
+    const auto add = [&](const char* prefix, BadArgument::Kind kind, int Statuses::*status) {
       all.push_back({prefix + operand.name, kind, i, row.*status, older.*status});
     };
     add("null_", null_buffer, &Statuses::null_buffer);

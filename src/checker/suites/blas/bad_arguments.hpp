@@ -5,7 +5,7 @@
 namespace clvet::blas_suite {
 
 // One way to break one argument, and the status that CLBlast and clBLAS document for it.
-struct Breakage {
+struct BadArgument {
   enum class Kind { null_buffer, short_buffer, bad_stride };
 
   std::string name;
@@ -15,6 +15,6 @@ struct Breakage {
   int older_status;  // in the releases of CLBlast before 1.7, where z counts as y
 };
 
-std::vector<Breakage> breakages(const Routine& routine);
+std::vector<BadArgument> bad_arguments(const Routine& routine);
 
 }  // namespace clvet::blas_suite

@@ -34,13 +34,13 @@ std::size_t longest_sum(const Routine& routine, const View& view) {
 
 }  // namespace
 
-CallTrial::CallTrial(Case& context, const Problem& problem)
+CallTrial::CallTrial(Case& context, const BlasProblem& problem)
     : context_(context),
       library_(context.subject<Library>()),
       conventions_(library_.conventions()),
       problem_(problem) {
   const Routine& routine = *problem.routine;
-  const Device* memory = library_.onlooker() != nullptr ? &context.device : nullptr;
+  const Device* memory = library_.readback_queue() != nullptr ? &context.device : nullptr;
   arithmetic_ = {problem.type, unit_roundoff(*problem.type, memory)};
   if (problem.inputs == Inputs::long_sum) {
     arithmetic_.most_roundings = blas_oracle::long_sum_roundings(*problem.type);
@@ -60,7 +60,7 @@ CallTrial::CallTrial(Case& context, const Problem& problem)
 }
 
 std::string CallTrial::describe() const {
-  Words parts = {describe_scalars(*problem_.routine, *problem_.type, problem_.scalars)};
+  Strings parts = {describe_scalars(*problem_.routine, *problem_.type, problem_.scalars)};
   for (const Slot& slot : slots_) {
     parts.push_back(slot.describe());
   }
@@ -84,8 +84,8 @@ View CallTrial::view(std::size_t batch) const {
   return view;
 }
 
-Call CallTrial::make_call() const {
-  Call call = {*problem_.routine, *problem_.type, problem_.scalars};
+BlasCall CallTrial::make_call() const {
+  BlasCall call = {*problem_.routine, *problem_.type, problem_.scalars};
   for (std::size_t i = 0; i < slots_.size(); ++i) {
     const Slot& slot = slots_[i];
     Argument& argument = call.arguments.emplace_back(Argument{
@@ -137,7 +137,7 @@ void CallTrial::look_at_outputs() {
     Bytes& bytes =
         at_event_.emplace_back(slot.spec->role == Role::input ? 0 : slot.shape.count() * size);
     if (!bytes.empty()) {
-      cl::check(clEnqueueReadBuffer(library_.onlooker(), slot.operand->buffer(), CL_TRUE,
+      cl::check(clEnqueueReadBuffer(library_.readback_queue(), slot.operand->buffer(), CL_TRUE,
                                     slot.shape.offset * size, bytes.size(), bytes.data(), 0,
                                     nullptr, nullptr),
                 "clEnqueueReadBuffer");
@@ -177,7 +177,7 @@ Verdict CallTrial::judge_unchanged(const Bound& bound) const {
 }
 
 Verdict CallTrial::judge_event() const {
-  if (library_.onlooker() != nullptr && !has_event_) {
+  if (library_.readback_queue() != nullptr && !has_event_) {
     return Failure(event_bound, "the call succeeded and returned no event", "", "null", "an event");
   }
   for (std::size_t i = 0; i < at_event_.size(); ++i) {

@@ -14,12 +14,12 @@ class CallTrial : public OperandTrial {
   void round_trip() override;
 
  protected:
-  CallTrial(Case& context, const Problem& problem);
+  CallTrial(Case& context, const BlasProblem& problem);
 
   // The last word on the arguments.
-  virtual void amend(Call& /*call*/) const {}
+  virtual void amend(BlasCall& /*call*/) const {}
 
-  const Problem& problem() const { return problem_; }
+  const BlasProblem& problem() const { return problem_; }
   const Conventions& conventions() const { return conventions_; }
   const std::vector<Slot>& slots() const { return slots_; }
   int status() const { return status_; }
@@ -36,13 +36,13 @@ class CallTrial : public OperandTrial {
   std::string program_with(const std::string& verdict) const;
 
  private:
-  Call make_call() const;
+  BlasCall make_call() const;
   void look_at_outputs();
 
   const Case& context_;
   Library& library_;
   Conventions conventions_;
-  Problem problem_;
+  BlasProblem problem_;
   Arithmetic arithmetic_;
   std::vector<Slot> slots_;
   std::vector<std::unique_ptr<Mirror>> mirrors_;  // one for each slot, or none

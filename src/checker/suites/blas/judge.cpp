@@ -61,19 +61,19 @@ Formula without(Formula formula, const Matrix& got) {
 }
 
 // Equation (i, j) of a system, or for a NaN that it should carry, that unknown alone.
-Witness equation(const System& system, std::size_t i, std::size_t j, bool needs_nan, bool on_right,
-                 Expected expected) {
-  Witness witness = {};
+WrongSum equation(const System& system, std::size_t i, std::size_t j, bool needs_nan, bool on_right,
+                  Expected expected) {
+  WrongSum wrong_sum = {};
   const Range range = needs_nan ? Range{i, i + 1} : system.triangle.row(i);
   for (std::size_t l = range.first; l < range.end; ++l) {
-    witness.weights.push_back(
+    wrong_sum.weights.push_back(
         {on_right ? j : l, on_right ? l : j, needs_nan ? 1 : system.triangle.at(i, l)});
   }
   const Number target = needs_nan ? NAN : system.alpha * system.b.at(i, j);
   expected.real = target.real();
   expected.imag = target.imag();
-  witness.alternatives = expected.alternatives();
-  return witness;
+  wrong_sum.alternatives = expected.alternatives();
+  return wrong_sum;
 }
 
 }  // namespace
@@ -127,11 +127,11 @@ std::string Judge::describe_place(const Output& output, std::size_t i, std::size
   return text + (problem_.scalars.batches > 1 ? fmt::format(" of batch {}", output.batch) : "");
 }
 
-Words Judge::explain(Number got, Number before, const Alternatives& alternatives) const {
+Strings Judge::explain(Number got, Number before, const Alternatives& alternatives) const {
   const auto has_nan = [](Number value) {
     return std::isnan(value.real()) || std::isnan(value.imag());
   };
-  Words found;
+  Strings found;
   if (has_nan(got) && has_nan(before)) {
     found.emplace_back(patterns::nan_kept);
   }
@@ -151,15 +151,16 @@ Words Judge::explain(Number got, Number before, const Alternatives& alternatives
   return found;
 }
 
-void Judge::testify(Witness witness) {
+void Judge::keep_first_wrong(WrongSum wrong_sum) {
   if (!tally_.has_wrong()) {
-    witness_ = std::move(witness);
+    wrong_sum_ = std::move(wrong_sum);
   }
 }
 
 void Judge::illustrate(const WrongMap& map) {
-  if (tally_.has_wrong() && !std::exchange(illustrated_, true) && map.sketch().cells.size() > 1) {
-    tally_.illustrate(map.sketch());
+  if (tally_.has_wrong() && !std::exchange(illustrated_, true) &&
+      map.error_map().cells.size() > 1) {
+    tally_.illustrate(map.error_map());
   }
 }
 
@@ -170,7 +171,7 @@ Wanted Judge::choose(const Formula& formula, const Formula& residual, const Outp
   const std::size_t length = blas_oracle::longest_sum(formula);
   const bool is_large =
       static_cast<double>(got.rows * got.columns) * static_cast<double>(length) > most_products;
-  const bool by_probe = arithmetic.quantum == 1 && !problem_.planted;
+  const bool by_probe = arithmetic.quantum == 1 && !problem_.nonfinite_element;
   if (narrow < 16 || length < 16 || !(by_probe || is_large)) {
     return nullptr;
   }
@@ -209,7 +210,7 @@ void Judge::examine_sums(const Formula& formula, const Output& output,
       if (must_be_real) {
         alternatives[0][1] = Allowed::exactly(0);
       }
-      testify({output.operand, output.batch, {{i, j, 1}}, alternatives});
+      keep_first_wrong({output.operand, output.batch, {{i, j, 1}}, alternatives});
       return Tally::Evidence{
           bound(), describe_place(output, i, j),
           blas_oracle::describe(got, expected.is_complex) +
@@ -234,7 +235,8 @@ void Judge::examine_solution(const System& system, const Output& output,
   }
   const std::vector<double> radii =
       problem_.integers ? std::vector<double>(x.columns) : system.residual_bounds(arithmetic);
-  const std::vector<bool> spoiled = problem_.planted ? system.spoiled() : std::vector<bool>();
+  const std::vector<bool> spoiled =
+      problem_.nonfinite_element ? system.spoiled() : std::vector<bool>();
   const bool is_complex = arithmetic.type->is_complex;
   const double erring_sides = output.reference != nullptr ? 2 : 1;
   WrongMap map(output.spec.name, output.got.rows, output.got.columns);
@@ -246,9 +248,9 @@ void Judge::examine_solution(const System& system, const Output& output,
     const auto place = on_right ? std::pair(j, i) : std::pair(i, j);
     map.mark(place.first, place.second, right);
     tally_.note(right, [&] {
-      Witness witness = equation(system, i, j, needs_nan, on_right, expected);
-      witness.operand = output.operand;
-      testify(std::move(witness));
+      WrongSum wrong_sum = equation(system, i, j, needs_nan, on_right, expected);
+      wrong_sum.operand = output.operand;
+      keep_first_wrong(std::move(wrong_sum));
       // A residual does not say what the unknown should be, but only that it is a number.
       const Alternatives a_number = {{Allowed()}};
       return Tally::Evidence{
@@ -256,7 +258,7 @@ void Judge::examine_solution(const System& system, const Output& output,
           fmt::format("{}, with a residual of {}", blas_oracle::describe(x.at(i, j), is_complex),
                       blas_oracle::describe(error, is_complex)),
           needs_nan ? "nan" : "a residual of " + expected.describe(),
-          needs_nan ? Words{}
+          needs_nan ? Strings{}
                     : explain(x.at(i, j), output.before.at(place.first, place.second), a_number)};
     });
   };
@@ -268,10 +270,10 @@ void Judge::examine_solution(const System& system, const Output& output,
 void Judge::examine_claims(const Claims& claims, const View& view) {
   for (const blas_oracle::Claim& claim : claims) {
     tally_.note(claim.allowed.contains(claim.got), [&] {
-      Words inputs;
+      Strings inputs;
       for (std::size_t i = 0; i < view.before.size(); ++i) {
         const OperandSpec& spec = problem_.routine->operands[i];
-        Words values;
+        Strings values;
         for (std::size_t l = 0; l < view[i].rows && view[i].rows <= 8; ++l) {
           values.push_back(blas_oracle::describe(view[i].at(l), problem_.type->is_complex));
         }
@@ -281,9 +283,9 @@ void Judge::examine_claims(const Claims& claims, const View& view) {
       }
       inputs.push_back(claim.name);
       if (problem_.routine->has(Parameter::result)) {
-        testify({view.before.size() - 1, 0, {{0, 0, 1}}, {{claim.allowed}}});
+        keep_first_wrong({view.before.size() - 1, 0, {{0, 0, 1}}, {{claim.allowed}}});
       }
-      Words found;
+      Strings found;
       // An index that is wrong is so by any amount.
       if (problem_.routine->operands.back().form != Form::index_result) {
         explain_number(found, std::array{claim.got}, {{claim.allowed}});

@@ -12,7 +12,7 @@ Bound bound_of(Inputs inputs);
 
 // The first wrong value, in a form that a stand-alone program can test: a weighted sum of elements
 // of one output.
-struct Witness {
+struct WrongSum {
   struct Weight {
     std::size_t i;
     std::size_t j;
@@ -27,7 +27,7 @@ struct Witness {
 
 class Judge {
  public:
-  explicit Judge(const Problem& problem) : problem_(problem) {}
+  explicit Judge(const BlasProblem& problem) : problem_(problem) {}
 
   // `stored` has each operand's stored outline. `reference` is the reference's `view.after`, or
   // empty.
@@ -35,7 +35,7 @@ class Judge {
                const std::vector<Matrix>& reference);
   Verdict verdict() const;
   // None for a right result, or for the setting up of a rotation.
-  const std::optional<Witness>& witness() const { return witness_; }
+  const std::optional<WrongSum>& wrong_sum() const { return wrong_sum_; }
 
  private:
   // One operand that the call wrote.
@@ -56,18 +56,18 @@ class Judge {
   blas_oracle::Wanted choose(const Formula& formula, const Formula& residual, const Output& output,
                              const Arithmetic& arithmetic);
   // The patterns that fit a wrong element. `before` is what it held until the call.
-  Words explain(Number got, Number before, const Alternatives& alternatives) const;
+  Strings explain(Number got, Number before, const Alternatives& alternatives) const;
   // The first of each is kept.
-  void testify(Witness witness);
+  void keep_first_wrong(WrongSum wrong_sum);
   void illustrate(const WrongMap& map);
   Bound bound() const;
   std::string describe_place(const Output& output, std::size_t i, std::size_t j) const;
 
-  const Problem& problem_;
+  const BlasProblem& problem_;
   Tally tally_;
   bool sampled_ = false;
   bool illustrated_ = false;
-  std::optional<Witness> witness_;
+  std::optional<WrongSum> wrong_sum_;
 };
 
 }  // namespace clvet::blas_suite

@@ -16,7 +16,7 @@ struct Argument {
   std::size_t batch_stride;
 };
 
-struct Call {
+struct BlasCall {
   const Routine& routine;
   const Type& type;
   Scalars scalars;
@@ -43,7 +43,7 @@ struct Conventions {
   bool complex_slots = false;       // a complex routine's real result takes a whole complex element
   std::vector<int> empty_statuses;  // how it may refuse a zero size
   // Operands whose breakage has a documented status, and why the others' has none.
-  Words checked_operands;
+  Strings checked_operands;
   std::string no_status_reason;
 };
 
@@ -63,17 +63,17 @@ class Library : public Implementation {
   // Called before each case. Throws Skip for a routine or a type that the library lacks.
   virtual void prepare(const Routine& routine, const Type& type, const Case& context) = 0;
   // The operands hold their inputs by now, and outlive the result.
-  virtual Launch bind(const Call& call) = 0;
+  virtual Launch bind(const BlasCall& call) = 0;
   // For `repro`: C statements that load the library and make the call on the buffers that
   // reproducer.hpp describes, and define `answer` and `event`. Empty if it cannot.
-  virtual std::string transcribe(const Call& /*call*/) { return {}; }
+  virtual std::string transcribe(const BlasCall& /*call*/) { return {}; }
   virtual std::string c_includes() const { return "#include <dlfcn.h>\n"; }
   // Waits for all the work that it has started.
   virtual void finish() {}
 
   // A library that takes OpenCL buffers must return an event. This is a queue that it does not use,
   // for looking at its outputs once that event is complete. Null for any other library.
-  virtual cl_command_queue onlooker() const { return nullptr; }
+  virtual cl_command_queue readback_queue() const { return nullptr; }
   // Null for a library that works on OpenCL buffers or on host memory.
   virtual std::unique_ptr<Mirror> mirror(std::size_t /*size*/) { return nullptr; }
 };

@@ -7,7 +7,7 @@
 namespace clvet::blas_suite {
 namespace {
 
-using Problems = std::vector<Problem>;
+using BlasProblems = std::vector<BlasProblem>;
 using Reach = std::array<double, 2>;
 
 bool has_alpha(const Routine& routine) {
@@ -37,9 +37,9 @@ std::vector<Reach> reaches(Degree degree) {
   }
 }
 
-class Author {
+class ProblemGenerator {
  public:
-  Author(const Routine& routine, Case& context, Inputs inputs)
+  ProblemGenerator(const Routine& routine, Case& context, Inputs inputs)
       : routine_(routine),
         type_(row_named(blas_oracle::types, context.id.at("type"))),
         inputs_(inputs),
@@ -47,9 +47,9 @@ class Author {
         random_(context.random) {}
 
   // One variant, at many sizes.
-  Problems sweep() {
+  BlasProblems sweep() {
     const bool integers = inputs_ == Inputs::exact;
-    Problems problems;
+    BlasProblems problems;
     for (const Size& size : edge_sizes(routine_, context_.full, random_)) {
       problems.push_back(at_size(context_.id, size, integers));
       problems.push_back(scattered(at_size(context_.id, size, integers)));
@@ -68,8 +68,8 @@ class Author {
   }
 
   // One variant, adding up equal terms. docs/blas-bounds.md says why they are these.
-  Problems long_sums() {
-    Problems problems;
+  BlasProblems long_sums() {
+    BlasProblems problems;
     if (type_.part_size == 2 && long_sum_length(routine_) > 1U << type_.format.precision) {
       // Five rows and columns make the product large enough for CLBlast's second GEMM kernel.
       problems.push_back(sum_of(1.0 / 4, 5));
@@ -79,21 +79,21 @@ class Author {
   }
 
   // Every variant, at a few sizes.
-  Problems probe() {
+  BlasProblems probe() {
     const std::vector<CaseId> all = variants(context_.id);
     const std::vector<Size> sizes = probe_sizes(routine_);
     const std::size_t size_count = inputs_ >= Inputs::empty ? 1 : sizes.size();
     // Zeros in a triangular system would leave it open how far a NaN must spread.
     const bool integers = inputs_ != Inputs::nonfinite || !routine_.is_solve();
-    Problems problems;
+    BlasProblems problems;
     for (std::size_t s = 0; s < size_count; ++s) {
       for (const CaseId& variant : all) {
-        const Problem plain = at_size(variant, sizes[s], integers);
-        const Problems twisted = twists(s == 2 ? scattered(plain) : plain);
+        const BlasProblem plain = at_size(variant, sizes[s], integers);
+        const BlasProblems varied = variations(s == 2 ? scattered(plain) : plain);
         if (s == 0 || all.size() <= 4 || context_.full) {
-          problems.insert(problems.end(), twisted.begin(), twisted.end());
+          problems.insert(problems.end(), varied.begin(), varied.end());
         } else {
-          problems.push_back(random_.pick(twisted));
+          problems.push_back(random_.pick(varied));
         }
       }
     }
@@ -101,12 +101,12 @@ class Author {
   }
 
   // Integers first, since at a benchmark's sizes the bound on other data would hide a lost term.
-  Problems benchmark() {
+  BlasProblems benchmark() {
     Scalars scalars = variant_of(context_.id);
     set_timed_size(scalars, routine_, context_.size);
     scalars.batches = parse_unsigned(context_.id.find("batches").value_or("1")).value_or(1);
-    const Problem exact = with_numbers(scalars, true);
-    Problem timed = with_numbers(scalars, false);
+    const BlasProblem exact = with_numbers(scalars, true);
+    BlasProblem timed = with_numbers(scalars, false);
     timed.inputs = Inputs::random;
     timed.timed = true;
     const bool rotates = routine_.has(Parameter::cosine);
@@ -126,7 +126,7 @@ class Author {
     return {routine_.operands.size(), placement};
   }
 
-  Problem with_numbers(Scalars scalars, bool integers) {
+  BlasProblem with_numbers(Scalars scalars, bool integers) {
     const auto draw = [&](std::vector<Number>& values, Parameter real, Parameter listed) {
       const Type& type = routine_.has(real) ? type_.real() : type_;
       for (std::size_t i = 0; i < scalars.batches; ++i) {
@@ -145,7 +145,7 @@ class Author {
     return {&routine_, &type_, inputs_, scalars, plain_placements(), integers};
   }
 
-  Problem at_size(const CaseId& variant, const Size& size, bool integers) {
+  BlasProblem at_size(const CaseId& variant, const Size& size, bool integers) {
     Scalars scalars = variant_of(variant);
     set_size(scalars, routine_, size, random_);
     // Dilation has defects of its own, which should not hide the other promises.
@@ -155,17 +155,17 @@ class Author {
     return with_numbers(scalars, integers);
   }
 
-  Problem sum_of(double repeated, std::size_t breadth) {
+  BlasProblem sum_of(double repeated, std::size_t breadth) {
     Scalars scalars = variant_of(context_.id);
     set_long_sum_size(scalars, routine_, breadth);
-    Problem problem = with_numbers(scalars, true);
+    BlasProblem problem = with_numbers(scalars, true);
     problem.repeated = repeated;
     set_all(problem.scalars.alphas, 1);
     set_all(problem.scalars.betas, 0);
     return problem;
   }
 
-  Problem scattered(Problem problem) {
+  BlasProblem scattered(BlasProblem problem) {
     // On a single vector, BLAS gives a negative increment no useful meaning.
     const bool may_reverse = routine_.operands.size() > (routine_.has(Parameter::result) ? 2 : 1);
     for (Placement& placement : problem.placements) {
@@ -183,7 +183,7 @@ class Author {
   }
 
   // Libraries have paths of their own for these.
-  void add_common_scalars(Problems& problems) {
+  void add_common_scalars(BlasProblems& problems) {
     if (!has_alpha(routine_)) {
       return;
     }
@@ -196,7 +196,7 @@ class Author {
     }
   }
 
-  void add_large(Problems& problems, bool integers) {
+  void add_large(BlasProblems& problems, bool integers) {
     for (const Size& size : integers ? long_sizes(routine_) : std::vector<Size>{}) {
       problems.push_back(at_size(context_.id, size, true));
       problems.push_back(scattered(at_size(context_.id, size, true)));
@@ -207,15 +207,15 @@ class Author {
   }
 
   // What the class of inputs makes of one ordinary problem.
-  Problems twists(const Problem& plain) {
+  BlasProblems variations(const BlasProblem& plain) {
     switch (inputs_) {
       case Inputs::extreme:
-        return scalings(plain);
+        return with_extreme_scales(plain);
       case Inputs::nonfinite:
-        return plantings(plain);
+        return with_nonfinite(plain);
       case Inputs::alpha_zero:
       case Inputs::beta_zero:
-        return zeroings(plain);
+        return with_zero_scalars(plain);
       case Inputs::unreferenced:
         return {plain, scattered(plain)};
       case Inputs::minimal:
@@ -227,8 +227,8 @@ class Author {
     }
   }
 
-  Problems scalings(const Problem& plain) const {
-    Problems problems;
+  BlasProblems with_extreme_scales(const BlasProblem& plain) const {
+    BlasProblems problems;
     for (const Reach& reach : reaches(routine_.degree)) {
       // A unit diagonal cannot be scaled with the rest of its matrix.
       if (!plain.scalars.unit_diagonal || reach[0] == 0) {
@@ -238,9 +238,9 @@ class Author {
     return problems;
   }
 
-  Problems plantings(const Problem& plain) const {
+  BlasProblems with_nonfinite(const BlasProblem& plain) const {
     constexpr double infinity = std::numeric_limits<double>::infinity();
-    Problems problems;
+    BlasProblems problems;
     for (std::size_t i = 0; i < routine_.operands.size(); ++i) {
       const OperandSpec& operand = routine_.operands[i];
       if (operand.role == Role::output || operand.content == Content::rotation) {
@@ -248,19 +248,20 @@ class Author {
       }
       // Libraries disagree on where a NaN ranks, and on what dividing by a complex infinity gives.
       if (operand.content != Content::ranked && operand.content != Content::ordered) {
-        problems.emplace_back(plain).planted = {i, std::numeric_limits<double>::quiet_NaN()};
+        problems.emplace_back(plain).nonfinite_element = {i,
+                                                          std::numeric_limits<double>::quiet_NaN()};
       }
       if (!routine_.is_solve()) {
-        problems.emplace_back(plain).planted = {i, infinity};
+        problems.emplace_back(plain).nonfinite_element = {i, infinity};
       }
     }
     return problems;
   }
 
-  Problems zeroings(Problem problem) const {
+  BlasProblems with_zero_scalars(BlasProblem problem) const {
     const bool of_alpha = inputs_ == Inputs::alpha_zero;
     set_all(of_alpha ? problem.scalars.alphas : problem.scalars.betas, 0);
-    Problems problems = {problem};
+    BlasProblems problems = {problem};
     if (has_beta(routine_)) {
       Scalars& scalars = problems.emplace_back(problem).scalars;
       set_all(of_alpha ? scalars.betas : scalars.alphas, 1);
@@ -271,14 +272,14 @@ class Author {
     return problems;
   }
 
-  Problems trimmings(const Problem& plain) {
-    Problems problems = {plain, scattered(plain)};
+  BlasProblems trimmings(const BlasProblem& plain) {
+    BlasProblems problems = {plain, scattered(plain)};
     if (routine_.has_any({Parameter::bandwidth, Parameter::kl})) {
-      Problem& diagonal = problems.emplace_back(plain);
+      BlasProblem& diagonal = problems.emplace_back(plain);
       diagonal.scalars.k = diagonal.scalars.kl = diagonal.scalars.ku = 0;
       diagonal.placements.assign(plain.placements.size(), {});
     }
-    for (Problem& problem : problems) {
+    for (BlasProblem& problem : problems) {
       for (Placement& placement : problem.placements) {
         placement.tail = 0;
       }
@@ -286,14 +287,14 @@ class Author {
     return problems;
   }
 
-  Problems emptyings(Problem plain) const {
+  BlasProblems emptyings(BlasProblem plain) const {
     plain.scalars.window.down = {plain.scalars.m};
     plain.scalars.window.across = {plain.scalars.n};
     std::vector<std::size_t Scalars::*> dimensions = routine_.dimensions();
     if (routine_.has(Parameter::batches)) {
       dimensions.push_back(&Scalars::batches);
     }
-    Problems problems;
+    BlasProblems problems;
     for (const auto dimension : dimensions) {
       Scalars& scalars = problems.emplace_back(plain).scalars;
       scalars.*dimension = 0;
@@ -328,23 +329,23 @@ bool applies(Inputs inputs, const Routine& routine) {
   }
 }
 
-Problems checked_problems(const Routine& routine, Case& context) {
+BlasProblems checked_problems(const Routine& routine, Case& context) {
   const auto inputs = static_cast<Inputs>(
       std::find(inputs_names.begin(), inputs_names.end(), context.id.at("inputs")) -
       inputs_names.begin());
-  Author author(routine, context, inputs);
+  ProblemGenerator generator(routine, context, inputs);
   if (inputs == Inputs::long_sum) {
-    return author.long_sums();
+    return generator.long_sums();
   }
-  Problems problems = inputs <= Inputs::random ? author.sweep() : author.probe();
+  BlasProblems problems = inputs <= Inputs::random ? generator.sweep() : generator.probe();
   for (std::size_t i = 0; i < problems.size(); ++i) {
     problems[i].turn = i;
   }
   return problems;
 }
 
-Problems timed_problems(const Routine& routine, Case& context) {
-  return Author(routine, context, Inputs::exact).benchmark();
+BlasProblems timed_problems(const Routine& routine, Case& context) {
+  return ProblemGenerator(routine, context, Inputs::exact).benchmark();
 }
 
 }  // namespace clvet::blas_suite

@@ -42,12 +42,12 @@ struct Placement {
 };
 
 // One element that is not finite.
-struct Planted {
+struct NonfiniteElement {
   std::size_t operand;
   double value;
 };
 
-struct Problem {
+struct BlasProblem {
   const Routine* routine;
   const Type* type;
   Inputs inputs;
@@ -58,14 +58,14 @@ struct Problem {
   bool timed = false;                 // the result stays in range when the call is repeated
   // How far the first two operands are scaled towards overflow (1) or underflow (-1).
   std::array<double, 2> reach = {};
-  std::optional<Planted> planted;
+  std::optional<NonfiniteElement> nonfinite_element;
   // For `long_sum`: every element of the first operand, a multiple of 1/32. The others hold ones.
   double repeated = 0;
   std::size_t turn = 0;  // its place in the case, for taking special contents in turn
 };
 
-std::vector<Problem> checked_problems(const Routine& routine, Case& context);
+std::vector<BlasProblem> checked_problems(const Routine& routine, Case& context);
 // The last is the one to time.
-std::vector<Problem> timed_problems(const Routine& routine, Case& context);
+std::vector<BlasProblem> timed_problems(const Routine& routine, Case& context);
 
 }  // namespace clvet::blas_suite

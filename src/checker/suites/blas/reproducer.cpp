@@ -27,7 +27,7 @@ std::string c_part(const Slot& slot, std::size_t element, std::size_t part) {
   return slot.type->part_size == 2 ? "cl_half_to_float(" + text + ")" : text;
 }
 
-void add_product(Words& terms, double weight, const std::string& value) {
+void add_product(Strings& terms, double weight, const std::string& value) {
   if (weight != 0) {
     terms.push_back(weight == 1 ? value : fmt::format("(long double){} * {}", weight, value));
   }
@@ -70,25 +70,25 @@ std::string c_unchanged(std::span<const Slot> slots, bool outputs_may_change) {
   return "";
 }
 
-std::string c_witnessed(const Slot& slot, const Witness& witness, std::size_t first_index) {
-  Words real;
-  Words imag;
-  for (const auto& [i, j, weight] : witness.weights) {
+std::string c_wrong_sum(const Slot& slot, const WrongSum& wrong_sum, std::size_t first_index) {
+  Strings real;
+  Strings imag;
+  for (const auto& [i, j, weight] : wrong_sum.weights) {
     const std::size_t element =
-        slot.shape.offset + slot.starts[witness.batch] + slot.storage.index(i, j);
+        slot.shape.offset + slot.starts[wrong_sum.batch] + slot.storage.index(i, j);
     add_product(real, weight.real(), c_part(slot, element, 0));
     add_product(real, -weight.imag(), c_part(slot, element, 1));
     add_product(imag, weight.imag(), c_part(slot, element, 0));
     add_product(imag, weight.real(), c_part(slot, element, 1));
   }
-  Words expressions = {join(real, " +\n    ")};
+  Strings expressions = {join(real, " +\n    ")};
   if (slot.type->is_complex) {
     expressions.push_back(join(imag, " +\n    "));
   }
   if (slot.spec->form == Form::index_result && first_index > 0) {
     expressions.front() += fmt::format(" - {}.0", first_index);
   }
-  return c_verdict(expressions, witness.alternatives);
+  return c_verdict(expressions, wrong_sum.alternatives);
 }
 
 }  // namespace clvet::blas_suite

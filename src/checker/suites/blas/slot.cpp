@@ -55,7 +55,7 @@ const Type& type_of(Form form, const Type& routine_type) {
 
 }  // namespace
 
-Slot::Slot(const Problem& problem, std::size_t index, const Conventions& conventions)
+Slot::Slot(const BlasProblem& problem, std::size_t index, const Conventions& conventions)
     : spec(&problem.routine->operands[index]),
       type(&type_of(spec->form, *problem.type)),
       storage(storage_of(*spec, problem.scalars, problem.placements[index], conventions)),

@@ -7,7 +7,7 @@ namespace clvet::blas_suite {
 
 // One operand of a problem, laid out for one library.
 struct Slot {
-  Slot(const Problem& problem, std::size_t index, const Conventions& conventions);
+  Slot(const BlasProblem& problem, std::size_t index, const Conventions& conventions);
 
   const OperandSpec* spec;
   const Type* type;
@@ -16,7 +16,7 @@ struct Slot {
   std::size_t batch_stride;
   std::vector<std::size_t> starts;  // of each batch, from the offset
   // One run from the offset to the end of the last batch; `find_stray_write` sees to its gaps.
-  Shape shape;
+  BufferLayout shape;
   Operand* operand = nullptr;
 
   // Calls visit(batch, i, j, byte) for each element that a call may read or write. Bytes count from

@@ -22,7 +22,7 @@ std::vector<const Type*> types_of(const Routine& routine) {
 
 std::vector<Axis> further_axes(const Routine& routine, const Type& type, Inputs inputs) {
   if (inputs == Inputs::errors) {
-    return {{"broken", names_of(breakages(routine))}};
+    return {{"broken", names_of(bad_arguments(routine))}};
   }
   return has_case_per_variant(inputs) ? variant_axes(routine, type.is_complex)
                                       : std::vector<Axis>();
@@ -53,15 +53,15 @@ std::size_t parse_largest(const std::string& text) {
 }
 
 // A case that has only larger problems keeps its smallest.
-std::vector<Problem> problems_to_check(const Routine& routine, Case& context) {
-  std::vector<Problem> problems = checked_problems(routine, context);
+std::vector<BlasProblem> problems_to_check(const Routine& routine, Case& context) {
+  std::vector<BlasProblem> problems = checked_problems(routine, context);
   if (const Setting* setting = find_named(context.settings, "largest")) {
     // A shorter sum would pass without testing the promise.
     if (problems.front().inputs == Inputs::long_sum &&
         long_sum_length(routine) > parse_largest(setting->value)) {
       throw Skip("its sums are longer than --largest allows");
     }
-    const auto size = [&](const Problem& problem) {
+    const auto size = [&](const BlasProblem& problem) {
       std::size_t most = 0;
       for (const auto dimension : routine.dimensions()) {
         most = std::max(most, problem.scalars.*dimension);
@@ -70,7 +70,7 @@ std::vector<Problem> problems_to_check(const Routine& routine, Case& context) {
     };
     const std::size_t largest =
         std::max(parse_largest(setting->value), size(std::ranges::min(problems, {}, size)));
-    std::erase_if(problems, [&](const Problem& problem) { return size(problem) > largest; });
+    std::erase_if(problems, [&](const BlasProblem& problem) { return size(problem) > largest; });
   }
   return problems;
 }
@@ -78,10 +78,10 @@ std::vector<Problem> problems_to_check(const Routine& routine, Case& context) {
 Trials prepare(const Routine& routine, Case& context) {
   context.subject<Library>().prepare(routine, row_named(blas_oracle::types, context.id.at("type")),
                                      context);
-  const std::vector<Breakage> all = breakages(routine);
+  const std::vector<BadArgument> all = bad_arguments(routine);
   Trials trials;
-  for (const Problem& problem : context.size.empty() ? problems_to_check(routine, context)
-                                                     : timed_problems(routine, context)) {
+  for (const BlasProblem& problem : context.size.empty() ? problems_to_check(routine, context)
+                                                         : timed_problems(routine, context)) {
     if (problem.inputs == Inputs::errors) {
       add_error_trial(trials, context, problem, row_named(all, context.id.at("broken")));
     } else {
@@ -91,7 +91,7 @@ Trials prepare(const Routine& routine, Case& context) {
   return trials;
 }
 
-Words timed_sizes(Level level) {
+Strings timed_sizes(Level level) {
   switch (level) {
     case Level::scalars:
       return {"1"};
@@ -106,7 +106,7 @@ Words timed_sizes(Level level) {
   }
 }
 
-std::array<Words, 2> tuning_sizes(Level level) {
+std::array<Strings, 2> tuning_sizes(Level level) {
   switch (level) {
     case Level::vectors:
       return {{{"33554432"}, {"16777216"}}};
@@ -130,7 +130,7 @@ Benchmark benchmark_of(const Routine& routine) {
   if (routine.has(Parameter::batches)) {
     benchmark.variants.push_back({"batches", {"4", "32", "1000"}});
   }
-  Words& types = benchmark.axes.front().values;
+  Strings& types = benchmark.axes.front().values;
   for (const Type* type : types_of(routine)) {
     types.emplace_back(type->name);
   }

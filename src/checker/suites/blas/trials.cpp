@@ -20,7 +20,7 @@ Failure wrong_status(int got, int expected) {
 }
 
 // With a zero size BLAS changes nothing, except that an empty sum is zero.
-bool changes_nothing(const Problem& problem) {
+bool changes_nothing(const BlasProblem& problem) {
   const bool has_empty_sums = problem.routine->has(Parameter::result) ||
                               (problem.routine->has(Parameter::k) && problem.scalars.k == 0);
   return problem.inputs == Inputs::empty && !has_empty_sums;
@@ -44,7 +44,7 @@ double real_flops(const Formula& formula, const Outline& output) {
 
 class ValueTrial : public CallTrial {
  public:
-  ValueTrial(Case& context, const Problem& problem) : CallTrial(context, problem) {}
+  ValueTrial(Case& context, const BlasProblem& problem) : CallTrial(context, problem) {}
 
   void launch() override {
     CallTrial::launch();
@@ -167,9 +167,9 @@ class ValueTrial : public CallTrial {
     if (std::string damage = c_unchanged(slots(), computes); !damage.empty()) {
       return damage;
     }
-    if (const auto witness = computes ? examine(nullptr).witness() : std::nullopt) {
+    if (const auto wrong_sum = computes ? examine(nullptr).wrong_sum() : std::nullopt) {
       const std::size_t first_index = problem().scalars.n > 0 ? conventions().first_index : 0;
-      return c_witnessed(slots()[witness->operand], *witness, first_index);
+      return c_wrong_sum(slots()[wrong_sum->operand], *wrong_sum, first_index);
     }
     return has_event() ? "" : c_has_event();
   }
@@ -177,66 +177,67 @@ class ValueTrial : public CallTrial {
 
 class ErrorTrial : public CallTrial {
  public:
-  ErrorTrial(Case& context, const Problem& problem, Breakage breakage)
-      : CallTrial(context, problem), breakage_(std::move(breakage)) {}
+  ErrorTrial(Case& context, const BlasProblem& problem, BadArgument bad_argument)
+      : CallTrial(context, problem), bad_argument_(std::move(bad_argument)) {}
 
   std::string describe() const override {
-    return CallTrial::describe() + "; then broken as " + breakage_.name;
+    return CallTrial::describe() + "; then broken as " + bad_argument_.name;
   }
   Bytes outputs() const override { return bytes_of(current_status()); }
 
   std::string reproducer(bool has_result) const override {
-    return program_with(has_result && current_status() == breakage_.status
+    return program_with(has_result && current_status() == bad_argument_.status
                             ? c_unchanged(slots(), false)
-                            : c_status_among({breakage_.status, breakage_.older_status}));
+                            : c_status_among({bad_argument_.status, bad_argument_.older_status}));
   }
 
  private:
   int current_status() const {
-    return status() == breakage_.older_status ? breakage_.status : status();
+    return status() == bad_argument_.older_status ? bad_argument_.status : status();
   }
 
-  void amend(Call& call) const override {
-    const Slot& slot = slots()[breakage_.operand];
-    Argument& argument = call.arguments[breakage_.operand];
-    switch (breakage_.kind) {
-      case Breakage::Kind::null_buffer:
+  void amend(BlasCall& call) const override {
+    const Slot& slot = slots()[bad_argument_.operand];
+    Argument& argument = call.arguments[bad_argument_.operand];
+    switch (bad_argument_.kind) {
+      case BadArgument::Kind::null_buffer:
         argument.buffer = nullptr;
         break;
-      case Breakage::Kind::short_buffer:
+      case BadArgument::Kind::short_buffer:
         // A band ends in a corner that is not referenced, so a library need not ask for that.
         for (std::size_t& offset : argument.offsets) {
           offset += slot.shape.tail + (slot.spec->form == Form::band ? slot.storage.leading : 1);
         }
         break;
-      case Breakage::Kind::bad_stride:
+      case BadArgument::Kind::bad_stride:
         argument.stride -= 1;
         break;
     }
   }
 
   Verdict judge_values(const Bytes* reference) const override {
-    const int expected = reference != nullptr ? load<int>(reference->data()) : breakage_.status;
+    const int expected = reference != nullptr ? load<int>(reference->data()) : bad_argument_.status;
     return current_status() == expected ? judge_unchanged(status_bound)
                                         : wrong_status(status(), expected);
   }
 
-  Breakage breakage_;
+  BadArgument bad_argument_;
 };
 
 }  // namespace
 
-void add_value_trial(Trials& trials, Case& context, const Problem& problem) {
+void add_value_trial(Trials& trials, Case& context, const BlasProblem& problem) {
   add_trial<ValueTrial>(trials, std::ref(context), problem);
 }
 
-void add_error_trial(Trials& trials, Case& context, const Problem& problem,
-                     const Breakage& breakage) {
+void add_error_trial(Trials& trials, Case& context, const BlasProblem& problem,
+                     const BadArgument& bad_argument) {
   const Conventions conventions = context.subject<Library>().conventions();
-  if (!contains(conventions.checked_operands, problem.routine->operands[breakage.operand].name)) {
+  if (!contains(conventions.checked_operands,
+                problem.routine->operands[bad_argument.operand].name)) {
     throw Skip(conventions.no_status_reason);
   }
-  add_trial<ErrorTrial>(trials, std::ref(context), problem, breakage);
+  add_trial<ErrorTrial>(trials, std::ref(context), problem, bad_argument);
 }
 
 }  // namespace clvet::blas_suite

@@ -42,12 +42,12 @@ constexpr std::array<Kernel, 16> kernels = {{
     {"TrsvRoutine", "TRSV_BLOCK_SIZE", ""},
 }};
 
-Words words_of(std::string_view text) {
+Strings words_of(std::string_view text) {
   std::istringstream stream{std::string(text)};
   return {std::istream_iterator<std::string>(stream), {}};
 }
 
-Words parameters_of(const Kernel& kernel) {
+Strings parameters_of(const Kernel& kernel) {
   return words_of(fmt::format("{} {}", kernel.sizes, kernel.switches));
 }
 
@@ -102,7 +102,7 @@ class Reader {
       }
       std::string line = whole.substr(0, whole.find('#'));
       if (const std::size_t colon = line.find(':'); colon != std::string::npos) {
-        const Words heading = words_of(line.substr(0, colon));
+        const Strings heading = words_of(line.substr(0, colon));
         if (heading.empty() || heading.size() > 2) {
           refuse("expected 'KERNEL:' or 'KERNEL TYPE:' before the parameters");
         }
@@ -173,7 +173,7 @@ class Reader {
   void add_parameters(std::string text) {
     std::replace(text.begin(), text.end(), ',', ' ');
     for (const std::string& word : words_of(text)) {
-      const Words sides = split(word, '=');
+      const Strings sides = split(word, '=');
       if (sections_.empty() || sides.size() != 2 || sides[0].empty()) {
         refuse(fmt::format("expected {}NAME=VALUE, and found '{}'",
                            sections_.empty() ? "KERNEL: " : "", word));
@@ -205,7 +205,7 @@ class Reader {
   }
 
   void require_complete(const Section& section) {
-    Words missing = parameters_of(row_named(kernels, section.tuning.kernel));
+    Strings missing = parameters_of(row_named(kernels, section.tuning.kernel));
     std::erase_if(missing,
                   [&](const std::string& name) { return section.tuning.values.contains(name); });
     if (!missing.empty()) {

@@ -30,10 +30,10 @@ Number draw(const Type& type, std::uint32_t amplitude, Random& random) {
   return {real, type.is_complex ? draw_real(amplitude, random) : 0};
 }
 
-class Filler {
+class OperandFiller {
  public:
-  Filler(const Problem& problem, std::span<const Slot> slots, std::size_t longest_sum,
-         Random& random)
+  OperandFiller(const BlasProblem& problem, std::span<const Slot> slots, std::size_t longest_sum,
+                Random& random)
       : problem_(problem), type_(*problem.type), slots_(slots), random_(random) {
     choose_amplitude(longest_sum);
     choose_exponents(longest_sum);
@@ -45,8 +45,8 @@ class Filler {
         fill_operand(index);
       }
     }
-    if (problem_.planted) {
-      plant(slots_[problem_.planted->operand], problem_.planted->value);
+    if (problem_.nonfinite_element) {
+      plant(slots_[problem_.nonfinite_element->operand], problem_.nonfinite_element->value);
     }
     return {quantum(), join(notes_, ", ")};
   }
@@ -157,7 +157,7 @@ class Filler {
     switch (content) {
       case Content::ranked:
       case Content::ordered:
-        return contestants(slot.storage.rows, content == Content::ordered);
+        return timed_lanes(slot.storage.rows, content == Content::ordered);
       case Content::often_zero:
         return [this](std::size_t, std::size_t) { return random_.bits() % 5 == 0 ? 0 : plain(); };
       case Content::weight:
@@ -223,7 +223,7 @@ class Filler {
 
   // In turn: ties everywhere; then a single largest and a single smallest element, at random, at
   // the ends, and at the ends the other way round; then the same with every element negative.
-  Source contestants(std::size_t count, bool by_value) {
+  Source timed_lanes(std::size_t count, bool by_value) {
     // The few long vectors take the ends, which is where a length cut short would show.
     const std::size_t turn = count > 10'000 ? 2 + problem_.turn % 2 : problem_.turn % 5;
     std::size_t largest = random_.bits() % std::max<std::size_t>(count, 1);
@@ -234,7 +234,7 @@ class Filler {
     }
     return [=, this](std::size_t i, std::size_t) {
       const Number value = turn > 0 && problem_.integers
-                               ? contestant(i == largest, i == smallest, by_value)
+                               ? timed_lane(i == largest, i == smallest, by_value)
                                : plain();
       // Complex numbers have no order. On positive real ones, every reading of max agrees.
       if (by_value && type_.is_complex) {
@@ -244,7 +244,7 @@ class Filler {
     };
   }
 
-  Number contestant(bool is_largest, bool is_smallest, bool by_value) {
+  Number timed_lane(bool is_largest, bool is_smallest, bool by_value) {
     const Number value = plain();
     if (is_largest) {
       // The imaginary part decides, for a library that looks at the real part alone.
@@ -281,7 +281,7 @@ class Filler {
     notes_.push_back(fmt::format("{}({}, {}) = {}", slot.spec->name, i, j, value));
   }
 
-  const Problem& problem_;
+  const BlasProblem& problem_;
   const Type& type_;
   std::span<const Slot> slots_;
   Random& random_;
@@ -289,7 +289,7 @@ class Filler {
   std::size_t period_ = 1;
   std::array<int, 2> exponents_ = {};
   int result_exponent_ = 0;
-  Words notes_;
+  Strings notes_;
 };
 
 }  // namespace
@@ -298,7 +298,7 @@ Number draw_scalar(const Type& type, bool integer, Random& random) {
   return type.round(draw(type, integer ? largest_scalar : 0, random));
 }
 
-Bytes poison(const Problem& problem, const Type& type) {
+Bytes poison(const BlasProblem& problem, const Type& type) {
   // NaN only where that is the promise, so that reading and discarding fails no other case.
   const double value = problem.inputs == Inputs::unreferenced ? nan : -1234;
   Bytes bytes(type.size());
@@ -306,9 +306,9 @@ Bytes poison(const Problem& problem, const Type& type) {
   return bytes;
 }
 
-Filling fill_operands(const Problem& problem, std::span<const Slot> slots, std::size_t longest_sum,
-                      Random& random) {
-  return Filler(problem, slots, longest_sum, random).fill();
+Filling fill_operands(const BlasProblem& problem, std::span<const Slot> slots,
+                      std::size_t longest_sum, Random& random) {
+  return OperandFiller(problem, slots, longest_sum, random).fill();
 }
 
 }  // namespace clvet::blas_suite

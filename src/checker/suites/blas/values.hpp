@@ -11,7 +11,7 @@ namespace clvet::blas_suite {
 Number draw_scalar(const Type& type, bool integer, Random& random);
 
 // What lies in the parts of a buffer that a call must not read.
-Bytes poison(const Problem& problem, const Type& type);
+Bytes poison(const BlasProblem& problem, const Type& type);
 
 struct Filling {
   double quantum;     // see Arithmetic
@@ -19,7 +19,7 @@ struct Filling {
 };
 
 // `longest_sum` is the most products that an output adds up.
-Filling fill_operands(const Problem& problem, std::span<const Slot> slots, std::size_t longest_sum,
-                      Random& random);
+Filling fill_operands(const BlasProblem& problem, std::span<const Slot> slots,
+                      std::size_t longest_sum, Random& random);
 
 }  // namespace clvet::blas_suite

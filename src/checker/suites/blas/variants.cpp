@@ -24,8 +24,8 @@ constexpr std::array<Switch, 5> switches = {{
     {Parameter::window, "mode", "correlation", "convolution", nullptr},
 }};
 
-Words transpose_values(std::string_view letters, std::size_t count) {
-  Words values;
+Strings transpose_values(std::string_view letters, std::size_t count) {
+  Strings values;
   for (const char first : letters) {
     for (const char second : count == 2 ? letters : letters.substr(0, 1)) {
       values.push_back(std::string{first, second}.substr(0, count));
@@ -42,7 +42,7 @@ std::string describe_window(const blas_oracle::Window& window) {
 }
 
 std::string describe_list(const char* name, const std::vector<Number>& values, bool is_complex) {
-  Words parts;
+  Strings parts;
   parts.reserve(values.size());
   for (const Number value : values) {
     parts.push_back(blas_oracle::describe(value, is_complex));
@@ -119,7 +119,7 @@ Scalars variant_of(const CaseId& id) {
 }
 
 std::string describe_scalars(const Routine& routine, const Type& type, const Scalars& scalars) {
-  Words parts;
+  Strings parts;
   for (const Switch& row : switches) {
     if (routine.has(row.parameter)) {
       const bool is_on = row.field != nullptr ? scalars.*row.field : scalars.window.flipped;

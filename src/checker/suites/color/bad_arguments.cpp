@@ -116,14 +116,15 @@ BadCalls bad_target_sizes(const Conversion& conversion, Depth depth) {
 
 }  // namespace
 
-const std::vector<Breakage>& breakages() {
-  static const std::vector<Breakage> all = {{"width", bad_widths, true},
-                                            {"height", bad_heights, true},
-                                            {"source_channels", bad_channels<&Channels::source>},
-                                            {"target_channels", bad_channels<&Channels::target>},
-                                            {"source_depth", bad_source_depths},
-                                            {"target_depth", bad_target_depths},
-                                            {"target_size", bad_target_sizes}};
+const std::vector<BadArgumentKind>& bad_arguments() {
+  static const std::vector<BadArgumentKind> all = {
+      {"width", bad_widths, true},
+      {"height", bad_heights, true},
+      {"source_channels", bad_channels<&Channels::source>},
+      {"target_channels", bad_channels<&Channels::target>},
+      {"source_depth", bad_source_depths},
+      {"target_depth", bad_target_depths},
+      {"target_size", bad_target_sizes}};
   return all;
 }
 

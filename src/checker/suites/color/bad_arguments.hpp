@@ -15,7 +15,7 @@ struct BadCall {
   color::Image target;
 };
 
-struct Breakage {
+struct BadArgumentKind {
   std::string_view name;
   // Empty if the conversion has no such rule. `depth` is one that it takes.
   std::vector<BadCall> (*calls)(const color_oracle::Conversion&, color_oracle::Depth depth);
@@ -23,6 +23,6 @@ struct Breakage {
   bool has_case_per_depth = false;
 };
 
-const std::vector<Breakage>& breakages();
+const std::vector<BadArgumentKind>& bad_arguments();
 
 }  // namespace clvet::color_suite

@@ -78,7 +78,7 @@ class ErrorTrial : public OperandTrial {
     const std::size_t pixel = image.channels * bytes_per_sample(image);
     image.step = image.width * pixel;
     image.offset = 4 * image.step + 64 * pixel;
-    const Shape shape = {
+    const BufferLayout shape = {
         .offset = image.offset, .extents = {image.step * image.height, 1, 1}, .tail = image.offset};
     Operand& operand = add({name, role, shape, by_host_call_ ? nullptr : context_.memory()});
     if (role == Role::input) {

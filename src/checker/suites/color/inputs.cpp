@@ -33,10 +33,10 @@ std::array<Interval, 4> ranges_of(const Picture& picture) {
 }
 
 // Makes the colours of one picture.
-class Painter {
+class PictureGenerator {
  public:
-  Painter(const Problem& problem, const Picture& source, std::byte* first, Random& random,
-          const Photo* photo)
+  PictureGenerator(const ColorProblem& problem, const Picture& source, std::byte* first,
+                   Random& random, const Photo* photo)
       : problem_(problem),
         conversion_(*problem.conversion),
         source_(source),
@@ -181,7 +181,7 @@ class Painter {
     return std::abs(value - std::floor(value) - 0.5) < 0.0015;
   }
 
-  const Problem& problem_;
+  const ColorProblem& problem_;
   const Conversion& conversion_;
   const Picture& source_;
   std::byte* first_;
@@ -205,13 +205,13 @@ void for_each_plane(const Picture& picture, std::size_t y, std::size_t period, V
 
 }  // namespace
 
-std::size_t fill_source(const Problem& problem, const Picture& source, std::byte* first,
+std::size_t fill_source(const ColorProblem& problem, const Picture& source, std::byte* first,
                         Random& random, const Photo* photo) {
   // Even, to keep chroma and mosaics in phase.
   const std::size_t wanted =
       photo != nullptr ? photo->height * (1 + photo->height % 2) : random_period;
   const std::size_t period = problem.repeats ? std::min(wanted, source.height) : source.height;
-  Painter painter(problem, source, first, random, photo);
+  PictureGenerator painter(problem, source, first, random, photo);
   for (std::size_t y = 0; y < period; ++y) {
     for (std::size_t x = 0; x < source.width; ++x) {
       painter.paint(x, y);

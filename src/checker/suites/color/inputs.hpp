@@ -9,7 +9,7 @@ namespace clvet::color_suite {
 
 // Returns after how many rows the picture repeats itself: its height if it does not. `photo` is
 // needed for Pixels::photo alone.
-std::size_t fill_source(const Problem& problem, const Picture& source, std::byte* first,
+std::size_t fill_source(const ColorProblem& problem, const Picture& source, std::byte* first,
                         Random& random, const Photo* photo = nullptr);
 
 // Whether row y of the picture, its chroma included, is the same as the one `period` above.

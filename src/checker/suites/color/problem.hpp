@@ -44,7 +44,7 @@ enum class Route {
   host_tiles,  // the same, made to copy the image in many small tiles
 };
 
-struct Problem {
+struct ColorProblem {
   const Conversion* conversion;
   Depth depth;
   Channels channels;

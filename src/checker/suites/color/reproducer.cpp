@@ -30,7 +30,7 @@ cv::ocl::OpenCLExecutionContext::create(platform_name, platform, context, device
 
 // `text` once for each array, whose name takes the place of {0}.
 std::string for_each_array(const Transcript& transcript, std::string_view text) {
-  Words names = {transcript.source_name};
+  Strings names = {transcript.source_name};
   add_unique(names, transcript.target_name);
   std::string all;
   for (const std::string& name : names) {

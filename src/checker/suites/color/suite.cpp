@@ -28,8 +28,8 @@ Enum value_named(const Names& names, std::string_view name) {
 }
 
 template <class Names, class Enum>
-Words names_for(const Names& names, const std::vector<Enum>& values) {
-  Words words;
+Strings names_for(const Names& names, const std::vector<Enum>& values) {
+  Strings words;
   for (const Enum value : values) {
     words.emplace_back(names.at(static_cast<std::size_t>(value)));
   }
@@ -81,7 +81,7 @@ class Sweep {
 
  private:
   void add(const Geometry& geometry, Pixels pixels = Pixels::random, Route route = Route::buffers) {
-    Problem problem = base_;
+    ColorProblem problem = base_;
     problem.geometry = legal(*base_.conversion, geometry);
     problem.pixels = pixels;
     problem.route = route;
@@ -159,7 +159,7 @@ class Sweep {
   }
 
   Case& context_;
-  Problem base_;
+  ColorProblem base_;
   Trials trials_;
 };
 
@@ -192,26 +192,26 @@ Trials prepare_check(Case& context, const Conversion& conversion) {
   if (context.id.at("bound") != errors_bound) {
     return Sweep(context, conversion).list();
   }
-  const Breakage& breakage = row_named(breakages(), context.id.at("broken"));
+  const BadArgumentKind& bad_argument = row_named(bad_arguments(), context.id.at("broken"));
   Trials trials;
   for (const BadCall& call :
-       breakage.calls(conversion, value_named<Depth>(depth_names, depth_of(context.id)))) {
+       bad_argument.calls(conversion, value_named<Depth>(depth_names, depth_of(context.id)))) {
     add_error_trials(trials, context, conversion, call);
   }
   return trials;
 }
 
 void add_error_cases(std::vector<CaseId>& cases, const Conversion& conversion) {
-  for (const Breakage& breakage : breakages()) {
-    if (breakage.calls(conversion, Depth::u8).empty()) {
+  for (const BadArgumentKind& bad_argument : bad_arguments()) {
+    if (bad_argument.calls(conversion, Depth::u8).empty()) {
       continue;
     }
     std::vector<Axis> axes;
-    if (breakage.has_case_per_depth) {
+    if (bad_argument.has_case_per_depth) {
       axes.push_back({"depth", names_for(depth_names, conversion.depths())});
     }
     for (const CaseId& stem : combinations(CaseId("color", conversion.name), axes)) {
-      cases.push_back(stem.with("bound", errors_bound).with("broken", breakage.name));
+      cases.push_back(stem.with("bound", errors_bound).with("broken", bad_argument.name));
     }
   }
 }
@@ -219,7 +219,7 @@ void add_error_cases(std::vector<CaseId>& cases, const Conversion& conversion) {
 std::vector<CaseId> cases_of(const Conversion& conversion) {
   std::vector<CaseId> cases;
   for (const Depth depth : conversion.depths()) {
-    Words bounds = names_for(bound_names, closenesses(conversion, depth));
+    Strings bounds = names_for(bound_names, closenesses(conversion, depth));
     if (depth == Depth::f32) {
       bounds.emplace_back(no_bound);
     }

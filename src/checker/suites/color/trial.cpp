@@ -77,7 +77,7 @@ Alternatives alternatives_of(const Permitted& expected,
 
 class ConversionTrial : public OperandTrial {
  public:
-  ConversionTrial(Case& context, const Problem& problem)
+  ConversionTrial(Case& context, const ColorProblem& problem)
       : context_(context),
         converter_(context.subject<Converter>()),
         problem_(problem),
@@ -157,7 +157,7 @@ class ConversionTrial : public OperandTrial {
     }
     const Geometry& at = problem_.geometry;
     if (at.source.offset + at.source.row_gap + at.target.offset + at.target.row_gap > 0) {
-      Problem plain = cropped({0, 0}, whole);
+      ColorProblem plain = cropped({0, 0}, whole);
       plain.geometry.source = plain.geometry.target = {};
       add_conversion(trials, context_, plain);
     }
@@ -184,13 +184,13 @@ class ConversionTrial : public OperandTrial {
     return problem_.route == Route::host ? color::HostOptions{} : small_tiles;
   }
 
-  Problem cropped(std::array<std::size_t, 2> origin, std::array<std::size_t, 2> size) const {
+  ColorProblem cropped(std::array<std::size_t, 2> origin, std::array<std::size_t, 2> size) const {
     auto pixels = std::make_shared<std::vector<Color>>();
     for (std::size_t i = 0; i < size[0] * size[1]; ++i) {
       pixels->push_back(source_.picture.get(source_.operand.initial(0), origin[0] + i % size[0],
                                             origin[1] + i / size[0]));
     }
-    Problem part = problem_;
+    ColorProblem part = problem_;
     part.geometry.width = size[0];
     part.geometry.height = size[1];
     part.given = std::move(pixels);
@@ -205,7 +205,7 @@ class ConversionTrial : public OperandTrial {
     const std::size_t first = examine(nullptr).first_wrong();
     const std::size_t x = first % target_.picture.width;
     const std::size_t y = first / target_.picture.width;
-    Words samples;
+    Strings samples;
     for (const std::size_t i : target_.components(x, y)) {
       samples.push_back(target_.c_sample(x, y, i));
     }
@@ -224,10 +224,10 @@ class ConversionTrial : public OperandTrial {
     const std::size_t guard = memory_ != nullptr && memory_->is_simulator() ? 0 : geometry.tail;
     // OpenCV wraps only a buffer that holds whole rows, the last one's gap included.
     const std::size_t tail = std::max(guard, converter_.takes_any_alignment() ? 0 : picture.gap);
-    const Shape shape = {.offset = cl::divide_up(placement.offset, unit) * unit,
-                         .extents = {picture.row_bytes(), picture.rows(), 1},
-                         .strides = {1, picture.step(), 0},
-                         .tail = tail};
+    const BufferLayout shape = {.offset = cl::divide_up(placement.offset, unit) * unit,
+                                .extents = {picture.row_bytes(), picture.rows(), 1},
+                                .strides = {1, picture.step(), 0},
+                                .tail = tail};
     return {picture, add({name, role, shape, memory_})};
   }
 
@@ -239,8 +239,8 @@ class ConversionTrial : public OperandTrial {
     if (tally.has_wrong()) {
       const std::size_t width = target_.picture.width;
       tally.illustrate(
-          sketch_pixels("pixel", width, tally.judged(), tally.first_wrong(),
-                        [&](std::size_t i) { return swatch(i % width, i / width, reference); }));
+          map_pixels("pixel", width, tally.judged(), tally.first_wrong(),
+                     [&](std::size_t i) { return map_pixel(i % width, i / width, reference); }));
     }
     return tally.verdict("pixel");
   }
@@ -291,23 +291,23 @@ class ConversionTrial : public OperandTrial {
     return true;
   }
 
-  Swatch swatch(std::size_t x, std::size_t y, const Bytes* reference) const {
+  MapPixel map_pixel(std::size_t x, std::size_t y, const Bytes* reference) const {
     const Picture& target = target_.picture;
     const Permitted expected = allowed(x, y, reference);
-    Swatch swatch = {is_right(x, y, expected)};
+    MapPixel map_pixel = {is_right(x, y, expected)};
     for (std::size_t i = 0; i < target.components(); ++i) {
       const double got = target.get(target_.operand.result(0), x, y, i);
       const auto [low, high] = expected.components[i];
-      swatch.got.push_back(got);
-      swatch.allowed.push_back(target.owns(x, y, i) ? Allowed::between(low, high)
-                                                    : Allowed::exactly(got));
+      map_pixel.got.push_back(got);
+      map_pixel.allowed.push_back(target.owns(x, y, i) ? Allowed::between(low, high)
+                                                       : Allowed::exactly(got));
     }
-    return swatch;
+    return map_pixel;
   }
 
-  Words explain(std::size_t x, std::size_t y, const Bytes* reference, bool unwritten) const {
+  Strings explain(std::size_t x, std::size_t y, const Bytes* reference, bool unwritten) const {
     const Picture& target = target_.picture;
-    Words found = unwritten ? Words{patterns::not_written} : Words{};
+    Strings found = unwritten ? Strings{patterns::not_written} : Strings{};
     const std::vector<std::size_t> components = target_.components(x, y);
     std::vector<double> got;
     got.reserve(components.size());
@@ -328,12 +328,12 @@ class ConversionTrial : public OperandTrial {
     const Permitted expected = allowed(x, y, reference);
     const Picture& target = target_.picture;
     const Color got = target.get(target_.operand.result(0), x, y);
-    Words inputs;
+    Strings inputs;
     for (std::size_t i = 0; i < source_.picture.components(); ++i) {
       inputs.push_back(describe_number(source_.picture.get(source_.operand.initial(0), x, y, i)));
     }
-    Words results;
-    Words ranges;
+    Strings results;
+    Strings ranges;
     bool unwritten = true;
     for (std::size_t i = 0; i < target.components() && target.owns(x, y, i); ++i) {
       const auto [low, high] = expected.components[i];
@@ -352,7 +352,7 @@ class ConversionTrial : public OperandTrial {
   }
 
   // In the order of memory.
-  static std::string tuple_of(Words components, const Format& format) {
+  static std::string tuple_of(Strings components, const Format& format) {
     if (components.size() == 1) {
       return components.front();
     }
@@ -364,7 +364,7 @@ class ConversionTrial : public OperandTrial {
 
   Case& context_;
   Converter& converter_;
-  Problem problem_;
+  ColorProblem problem_;
   const Conversion& conversion_;
   bool in_place_;
   bool by_host_call_;
@@ -376,7 +376,7 @@ class ConversionTrial : public OperandTrial {
 
 }  // namespace
 
-void add_conversion(Trials& trials, Case& context, const Problem& problem) {
+void add_conversion(Trials& trials, Case& context, const ColorProblem& problem) {
   add_trial<ConversionTrial>(trials, std::ref(context), problem);
 }
 

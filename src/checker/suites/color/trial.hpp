@@ -5,6 +5,6 @@
 
 namespace clvet::color_suite {
 
-void add_conversion(Trials& trials, Case& context, const Problem& problem);
+void add_conversion(Trials& trials, Case& context, const ColorProblem& problem);
 
 }  // namespace clvet::color_suite

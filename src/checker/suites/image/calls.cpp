@@ -72,7 +72,7 @@ Term triple(Script& script, const std::string& name, const Triple& values) {
   return script.block(name, CType::size, bytes_of(values)).pointer();
 }
 
-Blueprint blueprint_of(const Image& image, Term flags) {
+ImageDescription description_of(const Image& image, Term flags) {
   return {
       image.dim, {image.format.order->code, image.format.type->code}, image.size, std::move(flags)};
 }
@@ -84,32 +84,32 @@ Term format_argument(Script& script, const cl_image_format& format) {
                           sizeof format, [=](std::byte* bytes) { store(bytes, format); });
 }
 
-Term descriptor_argument(Script& script, const Blueprint& blueprint) {
-  const Dim& dim = *blueprint.dim;
+Term descriptor_argument(Script& script, const ImageDescription& description) {
+  const Dim& dim = *description.dim;
   const cl_image_desc sizes = {dim.code,
-                               blueprint.size[0],
-                               dim.axes > 1 ? blueprint.size[1] : 0,
-                               dim.axes > 2 ? blueprint.size[2] : 0,
-                               dim.is_array ? blueprint.size[dim.axes] : 0,
-                               blueprint.pitches.row,
-                               blueprint.pitches.slice};
+                               description.size[0],
+                               dim.axes > 1 ? description.size[1] : 0,
+                               dim.axes > 2 ? description.size[2] : 0,
+                               dim.is_array ? description.size[dim.axes] : 0,
+                               description.pitches.row,
+                               description.pitches.slice};
   return script.structure(
       "cl_image_desc", "descriptor",
       fmt::format("{}, {}, {}, {}, {}, {}, {}, 0, 0, {{{}}}", dim.symbol, sizes.image_width,
                   sizes.image_height, sizes.image_depth, sizes.image_array_size,
-                  sizes.image_row_pitch, sizes.image_slice_pitch, blueprint.buffer.text()),
-      sizeof sizes, [sizes, buffer = blueprint.buffer](std::byte* bytes) {
+                  sizes.image_row_pitch, sizes.image_slice_pitch, description.buffer.text()),
+      sizeof sizes, [sizes, buffer = description.buffer](std::byte* bytes) {
         cl_image_desc descriptor = sizes;
         descriptor.buffer = reinterpret_cast<cl_mem>(buffer.value());
         store(bytes, descriptor);
       });
 }
 
-Term create_image(Script& script, const std::string& name, const Blueprint& blueprint) {
+Term create_image(Script& script, const std::string& name, const ImageDescription& description) {
   return script.create(
       "cl_mem", name, API(clCreateImage),
-      {script.context(), blueprint.flags, format_argument(script, blueprint.format),
-       descriptor_argument(script, blueprint), blueprint.host});
+      {script.context(), description.flags, format_argument(script, description.format),
+       descriptor_argument(script, description), description.host});
 }
 
 Term access_flags(Access access) {
@@ -127,14 +127,14 @@ Term upload_buffer(Script& script, const std::string& name, const Block& content
 
 Term upload_image(Script& script, const std::string& name, const Image& image, Access access) {
   const Block& pixels = pixel_block(script, name + "_pixels", image.format, image.bytes);
-  Blueprint blueprint = blueprint_of(image, access_flags(access));
+  ImageDescription description = description_of(image, access_flags(access));
   if (image.dim->is_buffer) {
-    blueprint.buffer = upload_buffer(script, name + "_buffer", pixels);
+    description.buffer = upload_buffer(script, name + "_buffer", pixels);
   } else {
-    blueprint.flags = blueprint.flags | SYMBOL(CL_MEM_COPY_HOST_PTR);
-    blueprint.host = pixels.pointer();
+    description.flags = description.flags | SYMBOL(CL_MEM_COPY_HOST_PTR);
+    description.host = pixels.pointer();
   }
-  return create_image(script, name, blueprint);
+  return create_image(script, name, description);
 }
 
 Term create_sampler(Script& script, const oracle::Sampler& sampler) {
@@ -191,10 +191,10 @@ Launch::Launch(Script& script, std::size_t items) : script_(script) {
   local_ = script.block("local", CType::size, bytes_of(group)).pointer();
 }
 
-void Launch::enqueue(const Term& kernel, const Term* gate) const {
+void Launch::enqueue(const Term& kernel, const Term* user_event) const {
   script_.call(API(clEnqueueNDRangeKernel),
-               {script_.queue(), kernel, 1, nullptr, global_, local_, gate != nullptr ? 1 : 0,
-                gate != nullptr ? gate->address() : nullptr, nullptr});
+               {script_.queue(), kernel, 1, nullptr, global_, local_, user_event != nullptr ? 1 : 0,
+                user_event != nullptr ? user_event->address() : nullptr, nullptr});
 }
 
 }  // namespace clvet::image_suite

@@ -30,7 +30,7 @@ Block& pixel_block(Script& script, const std::string& name, const Format& format
 Term triple(Script& script, const std::string& name, const Triple& values);
 
 // The arguments of clCreateImage.
-struct Blueprint {
+struct ImageDescription {
   const Dim* dim;
   cl_image_format format;
   Triple size;
@@ -40,10 +40,10 @@ struct Blueprint {
   Term buffer = nullptr;
 };
 
-Blueprint blueprint_of(const Image& image, Term flags);
+ImageDescription description_of(const Image& image, Term flags);
 Term format_argument(Script& script, const cl_image_format& format);
-Term descriptor_argument(Script& script, const Blueprint& blueprint);
-Term create_image(Script& script, const std::string& name, const Blueprint& blueprint);
+Term descriptor_argument(Script& script, const ImageDescription& description);
+Term create_image(Script& script, const std::string& name, const ImageDescription& description);
 
 Term access_flags(Access access);
 // An image that holds these pixels. A 1D buffer image gets a buffer of its own.
@@ -75,7 +75,7 @@ class Launch {
   Launch(Script& script, std::size_t items);
 
   // `gate` is an event to wait for, or null.
-  void enqueue(const Term& kernel, const Term* gate = nullptr) const;
+  void enqueue(const Term& kernel, const Term* user_event = nullptr) const;
 
  private:
   Script& script_;

@@ -10,7 +10,7 @@ constexpr std::size_t image_bytes = 8 * 8 * 4;
 // images lie at the start of a much larger block.
 struct Command {
   Script& script;
-  Blueprint blueprint = small_image();
+  ImageDescription description = small_image();
   Triple origin = {};
   Triple region = {2, 2, 1};
   // These are made last, unless a rule has set them.
@@ -24,13 +24,13 @@ struct Command {
   std::size_t buffer_offset = 0;
   Term map_flags = SYMBOL(CL_MAP_READ);
 
-  Term make_image(Blueprint from) const {
+  Term make_image(ImageDescription from) const {
     from.flags = from.flags | SYMBOL(CL_MEM_USE_HOST_PTR);
     from.host = spare_memory(script);
     return create_image(script, "image", from);
   }
 
-  Term the_image() { return image ? *image : image.emplace(make_image(blueprint)); }
+  Term the_image() { return image ? *image : image.emplace(make_image(description)); }
   Term other_image() const { return other ? *other : make_image(small_image()); }
   Term at() const { return origin_argument ? *origin_argument : triple(script, "origin", origin); }
   Term size() const {
@@ -47,7 +47,7 @@ struct Command {
   }
 };
 
-struct Call {
+struct CommandCall {
   std::string name;
   std::string_view section;
   Api function;
@@ -60,7 +60,7 @@ Terms transfer_arguments(Command& c) {
           c.memory()};
 }
 
-std::vector<Call> calls() {
+std::vector<CommandCall> calls() {
   constexpr std::string_view moving = "OpenCL API, \"Reading, Writing and Copying Image Objects\"";
   constexpr std::string_view buffers = "OpenCL API, \"Copying Between Image and Buffer Objects\"";
   return {
@@ -101,23 +101,24 @@ std::vector<Call> calls() {
   };
 }
 
-struct Spoiler {
+struct BadArgument {
   std::string name;
-  Words calls;  // empty for all
+  Strings calls;  // empty for all
   std::vector<cl_int> permitted;
-  void (*spoil)(Command& command);
+  void (*invalidate)(Command& command);
 };
 
 void use_another_context(Command& c) {
   Script& script = c.script;
   const Term context = script.create("cl_context", "other_context", API(clCreateContext),
                                      {nullptr, 1, script.device_id().address(), nullptr, nullptr});
-  c.image = script.create("cl_mem", "image", API(clCreateImage),
-                          {context, c.blueprint.flags, format_argument(script, c.blueprint.format),
-                           descriptor_argument(script, c.blueprint), nullptr});
+  c.image =
+      script.create("cl_mem", "image", API(clCreateImage),
+                    {context, c.description.flags, format_argument(script, c.description.format),
+                     descriptor_argument(script, c.description), nullptr});
 }
 
-std::vector<Spoiler> spoilers() {
+std::vector<BadArgument> bad_arguments() {
   const std::vector<cl_int> invalid_value = {CL_INVALID_VALUE};
   const std::vector<cl_int> invalid_operation = {CL_INVALID_OPERATION};
   // With mipmaps, the unused coordinate of an origin is a level.
@@ -143,12 +144,14 @@ std::vector<Spoiler> spoilers() {
       {"host_write_only",
        {"read", "map"},
        invalid_operation,
-       [](Command& c) { c.blueprint.flags = c.blueprint.flags | SYMBOL(CL_MEM_HOST_WRITE_ONLY); }},
+       [](Command& c) {
+         c.description.flags = c.description.flags | SYMBOL(CL_MEM_HOST_WRITE_ONLY);
+       }},
       {"host_read_only",
        {"write", "map"},
        invalid_operation,
        [](Command& c) {
-         c.blueprint.flags = c.blueprint.flags | SYMBOL(CL_MEM_HOST_READ_ONLY);
+         c.description.flags = c.description.flags | SYMBOL(CL_MEM_HOST_READ_ONLY);
          c.map_flags = SYMBOL(CL_MAP_WRITE);
        }},
       {"null_row_pitch", {"map"}, invalid_value, [](Command& c) { c.row_pitch = nullptr; }},
@@ -156,13 +159,13 @@ std::vector<Spoiler> spoilers() {
        {"map"},
        invalid_value,
        [](Command& c) {
-         c.blueprint = small_image("2d_array");
+         c.description = small_image("2d_array");
          c.slice_pitch = nullptr;
        }},
       {"other_format",
        {"copy_from"},
        {CL_IMAGE_FORMAT_MISMATCH},
-       [](Command& c) { c.blueprint.format.image_channel_data_type = CL_SIGNED_INT8; }},
+       [](Command& c) { c.description.format.image_channel_data_type = CL_SIGNED_INT8; }},
       {"overlap",
        {"copy_from"},
        {CL_MEM_COPY_OVERLAP},
@@ -177,9 +180,9 @@ std::vector<Spoiler> spoilers() {
   };
 }
 
-const Block& make_call(Script& script, const Call& call, const Spoiler& spoiler) {
+const Block& make_call(Script& script, const CommandCall& call, const BadArgument& bad_argument) {
   Command command = {script};
-  spoiler.spoil(command);
+  bad_argument.invalidate(command);
   Terms arguments = call.arguments(command);
   const Block& status = script.tolerate_next();
   if (call.name == "map") {
@@ -198,15 +201,16 @@ const Block& make_call(Script& script, const Call& call, const Spoiler& spoiler)
 
 ErrorRules command_rules() {
   ErrorRules rules;
-  for (const Call& call : calls()) {
-    for (const Spoiler& spoiler : spoilers()) {
-      if (spoiler.calls.empty() || contains(spoiler.calls, call.name)) {
-        rules.push_back(
-            {call.name,
-             spoiler.name,
-             {Basis::spec, call.section},
-             spoiler.permitted,
-             [=](Script& script) -> const Block& { return make_call(script, call, spoiler); }});
+  for (const CommandCall& call : calls()) {
+    for (const BadArgument& bad_argument : bad_arguments()) {
+      if (bad_argument.calls.empty() || contains(bad_argument.calls, call.name)) {
+        rules.push_back({call.name,
+                         bad_argument.name,
+                         {Basis::spec, call.section},
+                         bad_argument.permitted,
+                         [=](Script& script) -> const Block& {
+                           return make_call(script, call, bad_argument);
+                         }});
       }
     }
   }

@@ -47,74 +47,74 @@ bool same_bits(const std::byte* a, const std::byte* b, const Bytes& used) {
 }
 
 // `before` is what the image held before the call, if that is known.
-void explain_bits(Witness& witness, const std::byte* got, const Image& expected, const Triple& at,
+void explain_bits(Mismatch& mismatch, const std::byte* got, const Image& expected, const Triple& at,
                   const Image* before) {
   const Bytes used = expected.format.used_bits();
   if (before != nullptr && same_bits(got, before->pixel(at), used)) {
-    witness.note = "not written";
+    mismatch.note = "not written";
   }
-  if (!witness.note.empty()) {
-    witness.patterns.emplace_back(patterns::not_written);
+  if (!mismatch.note.empty()) {
+    mismatch.patterns.emplace_back(patterns::not_written);
   } else if (before != nullptr && same_bits(expected.pixel(at), before->pixel(at), used)) {
-    witness.patterns.emplace_back(patterns::stray_write);
+    mismatch.patterns.emplace_back(patterns::stray_write);
   }
   explain_offset(
-      witness.patterns, expected.dim->axes, expected.dim->rank(), [&](std::size_t axis, int step) {
+      mismatch.patterns, expected.dim->axes, expected.dim->rank(), [&](std::size_t axis, int step) {
         Triple other = at;
         other[axis] += step;
         return other[axis] < expected.size[axis] && same_bits(got, expected.pixel(other), used);
       });
-  explain_pixel(witness.patterns, witness.got, witness.alternatives);
+  explain_pixel(mismatch.patterns, mismatch.got, mismatch.alternatives);
 }
 
-Witness wrong_pixel(const Bound& bound, const Block& got, std::size_t offset, const Image& expected,
-                    const Triple& at, const Image* before) {
+Mismatch wrong_pixel(const Bound& bound, const Block& got, std::size_t offset,
+                     const Image& expected, const Triple& at, const Image* before) {
   const Format& format = expected.format;
-  Witness witness = {
+  Mismatch mismatch = {
       bound, "the bits of pixel " + describe_position(*expected.dim, at), {}, {}, {{}}};
   for (const Field& field : format.fields) {
-    witness.expressions.push_back(field_bits_in_c(got, offset, format, field));
-    witness.got.push_back(format.get(&got.bytes[offset], field));
-    witness.alternatives[0].push_back(Allowed::exactly(format.get(expected.pixel(at), field)));
+    mismatch.expressions.push_back(field_bits_in_c(got, offset, format, field));
+    mismatch.got.push_back(format.get(&got.bytes[offset], field));
+    mismatch.alternatives[0].push_back(Allowed::exactly(format.get(expected.pixel(at), field)));
   }
   const auto pixel = std::span(got.bytes).subspan(offset, format.pixel_size);
   if (std::all_of(pixel.begin(), pixel.end(), [](std::byte byte) { return byte == poison; })) {
-    witness.note = "not written";
+    mismatch.note = "not written";
   }
-  explain_bits(witness, pixel.data(), expected, at, before);
-  return witness;
+  explain_bits(mismatch, pixel.data(), expected, at, before);
+  return mismatch;
 }
 
-void look_at_pixels(Witnesses& witnesses, const Bound& bound, const Block& got,
+void look_at_pixels(Mismatches& mismatches, const Bound& bound, const Block& got,
                     const Image& expected, const Pitches& pitches, const Image* before) {
   const Format& format = expected.format;
   const Bytes used = format.used_bits();
   for (std::size_t i = 0; i < oracle::volume(expected.size); ++i) {
     const Triple at = oracle::position_at(i, expected.size);
     const std::size_t offset = pitched_offset(expected, pitches, at);
-    witnesses.note(same_bits(&got.bytes[offset], expected.pixel(at), used),
-                   [&] { return wrong_pixel(bound, got, offset, expected, at, before); });
+    mismatches.note(same_bits(&got.bytes[offset], expected.pixel(at), used),
+                    [&] { return wrong_pixel(bound, got, offset, expected, at, before); });
   }
-  witnesses.illustrate("pixel", expected.size[0], [&](std::size_t i) {
+  mismatches.illustrate("pixel", expected.size[0], [&](std::size_t i) {
     const Triple at = oracle::position_at(i, expected.size);
     const std::byte* pixel = &got.bytes[pitched_offset(expected, pitches, at)];
-    Swatch swatch = {same_bits(pixel, expected.pixel(at), used)};
+    MapPixel map_pixel = {same_bits(pixel, expected.pixel(at), used)};
     for (const Field& field : format.fields) {
-      swatch.got.push_back(format.get(pixel, field));
-      swatch.allowed.push_back(Allowed::exactly(format.get(expected.pixel(at), field)));
+      map_pixel.got.push_back(format.get(pixel, field));
+      map_pixel.allowed.push_back(Allowed::exactly(format.get(expected.pixel(at), field)));
     }
-    return swatch;
+    return map_pixel;
   });
 }
 
-void look_at_padding(Witnesses& witnesses, const Bound& bound, const Block& got, Image pixels,
+void look_at_padding(Mismatches& mismatches, const Bound& bound, const Block& got, Image pixels,
                      const Pitches& pitches) {
   std::fill(pixels.bytes.begin(), pixels.bytes.end(), ~poison);
   const Bytes map = laid_out(pixels, pitches);
   for (std::size_t byte = 0; byte < std::min(map.size(), got.bytes.size()); ++byte) {
     if (map[byte] == poison) {
-      witnesses.note(got.bytes[byte] == poison, [&] {
-        return Witness{
+      mismatches.note(got.bytes[byte] == poison, [&] {
+        return Mismatch{
             bound,
             fmt::format("byte {} of the host's memory, which is no part of a pixel", byte),
             {fmt::format("((const cl_uchar*){})[{}]", got.name, byte)},
@@ -127,18 +127,19 @@ void look_at_padding(Witnesses& witnesses, const Bound& bound, const Block& got,
   }
 }
 
-Swatch swatch_of_store(const Format& format, const std::byte* pixel, const oracle::Color& color) {
-  Swatch swatch = {true};
+MapPixel map_pixel_of_store(const Format& format, const std::byte* pixel,
+                            const oracle::Color& color) {
+  MapPixel map_pixel = {true};
   for (const Field& field : format.fields) {
-    swatch.got.push_back(oracle::stored_number(format, field, format.get(pixel, field)));
-    swatch.allowed.push_back(oracle::write_channel(format, field, color[field.channel]));
-    swatch.right = swatch.right && swatch.allowed.back().contains(swatch.got.back());
+    map_pixel.got.push_back(oracle::stored_number(format, field, format.get(pixel, field)));
+    map_pixel.allowed.push_back(oracle::write_channel(format, field, color[field.channel]));
+    map_pixel.right = map_pixel.right && map_pixel.allowed.back().contains(map_pixel.got.back());
   }
-  return swatch;
+  return map_pixel;
 }
 
-void look_at_store(Witnesses& witnesses, const Bound& bound, const Block& got, const Image& before,
-                   const Triple& at, const oracle::Color& color) {
+void look_at_store(Mismatches& mismatches, const Bound& bound, const Block& got,
+                   const Image& before, const Triple& at, const oracle::Color& color) {
   const Format& format = before.format;
   const std::size_t offset = before.offset(at);
   const auto stored = [&](const Field& field) {
@@ -147,25 +148,26 @@ void look_at_store(Witnesses& witnesses, const Bound& bound, const Block& got, c
   const auto allowed = [&](const Field& field) {
     return oracle::write_channel(format, field, color[field.channel]);
   };
-  witnesses.note(
+  mismatches.note(
       std::all_of(format.fields.begin(), format.fields.end(),
                   [&](const Field& field) { return allowed(field).contains(stored(field)); }),
       [&] {
-        Witness witness = {bound,
-                           fmt::format("the color {} stored at {}, in memory order",
-                                       describe_numbers(color), describe_position(*before.dim, at)),
-                           {},
-                           {},
-                           {{}}};
+        Mismatch mismatch = {
+            bound,
+            fmt::format("the color {} stored at {}, in memory order", describe_numbers(color),
+                        describe_position(*before.dim, at)),
+            {},
+            {},
+            {{}}};
         for (const Field& field : format.fields) {
-          witness.expressions.push_back(stored_number_in_c(got, offset, format, field));
-          witness.got.push_back(stored(field));
-          witness.alternatives[0].push_back(allowed(field));
+          mismatch.expressions.push_back(stored_number_in_c(got, offset, format, field));
+          mismatch.got.push_back(stored(field));
+          mismatch.alternatives[0].push_back(allowed(field));
         }
         if (std::equal(&got.bytes[offset], &got.bytes[offset] + format.pixel_size,
                        before.pixel(at))) {
-          witness.note = "not written";
-          witness.patterns = {patterns::not_written};
+          mismatch.note = "not written";
+          mismatch.patterns = {patterns::not_written};
         }
         const auto is_unsaturated = [&](const Field& field) {
           const double value = color[field.channel];
@@ -174,58 +176,58 @@ void look_at_store(Witnesses& witnesses, const Bound& bound, const Block& got, c
         };
         if (format.type->is_normalized() &&
             std::any_of(format.fields.begin(), format.fields.end(), is_unsaturated)) {
-          witness.patterns.emplace_back("no saturation of values out of range");
+          mismatch.patterns.emplace_back("no saturation of values out of range");
         }
-        explain_pixel(witness.patterns, witness.got, witness.alternatives);
-        return witness;
+        explain_pixel(mismatch.patterns, mismatch.got, mismatch.alternatives);
+        return mismatch;
       });
 }
 
 }  // namespace
 
-void expect_pixels(Scene& scene, const Bound& bound, const Block& got, Image expected,
+void expect_pixels(ScriptTrial& trial, const Bound& bound, const Block& got, Image expected,
                    const Pitches& pitches, const std::optional<Image>& before) {
   const auto shared = std::make_shared<const Image>(std::move(expected));
   const Pitches actual = resolved(*shared, pitches);
-  scene.expect("pixel", [=, &got](Witnesses& witnesses) {
-    look_at_pixels(witnesses, bound, got, *shared, actual, before ? &*before : nullptr);
+  trial.expect("pixel", [=, &got](Mismatches& mismatches) {
+    look_at_pixels(mismatches, bound, got, *shared, actual, before ? &*before : nullptr);
   });
-  scene.expect("padding byte", [=, &got](Witnesses& witnesses) {
-    look_at_padding(witnesses, bound, got, *shared, actual);
+  trial.expect("padding byte", [=, &got](Mismatches& mismatches) {
+    look_at_padding(mismatches, bound, got, *shared, actual);
   });
 }
 
-void expect_image(Scene& scene, const Bound& bound, const Term& object, Image expected,
+void expect_image(ScriptTrial& trial, const Bound& bound, const Term& object, Image expected,
                   const std::optional<Image>& before) {
-  const Block& got = download_image(scene.script, object, expected);
-  expect_pixels(scene, bound, got, std::move(expected), {}, before);
+  const Block& got = download_image(trial.script, object, expected);
+  expect_pixels(trial, bound, got, std::move(expected), {}, before);
 }
 
-void expect_stores(Scene& scene, const Bound& bound, const Block& got, const Image& before,
+void expect_stores(ScriptTrial& trial, const Bound& bound, const Block& got, const Image& before,
                    Stores stores) {
   const auto shared = std::make_shared<const Stores>(std::move(stores));
   // First, since a stray write is the worse fault and has the firmer basis.
-  scene.expect("pixel", [=, &got](Witnesses& witnesses) {
+  trial.expect("pixel", [=, &got](Mismatches& mismatches) {
     Image expected = before;
     for (const Triple& at : shared->positions) {
       std::copy_n(&got.bytes[before.offset(at)], before.format.pixel_size, expected.pixel(at));
     }
-    look_at_pixels(witnesses, untouched_bound, got, expected, resolved(expected, {}), &before);
+    look_at_pixels(mismatches, untouched_bound, got, expected, resolved(expected, {}), &before);
   });
-  scene.expect("stored pixel", [=, &got](Witnesses& witnesses) {
+  trial.expect("stored pixel", [=, &got](Mismatches& mismatches) {
     for (std::size_t i = 0; i < shared->positions.size(); ++i) {
-      look_at_store(witnesses, bound, got, before, shared->positions[i], shared->colors[i]);
+      look_at_store(mismatches, bound, got, before, shared->positions[i], shared->colors[i]);
     }
-    witnesses.illustrate(
+    mismatches.illustrate(
         "store", std::min(before.size[0], shared->positions.size()), [&](std::size_t i) {
-          return swatch_of_store(before.format, &got.bytes[before.offset(shared->positions[i])],
-                                 shared->colors[i]);
+          return map_pixel_of_store(before.format, &got.bytes[before.offset(shared->positions[i])],
+                                    shared->colors[i]);
         });
   });
 }
 
 std::string describe_numbers(std::span<const double> numbers) {
-  Words parts(numbers.size());
+  Strings parts(numbers.size());
   std::transform(numbers.begin(), numbers.end(), parts.begin(), describe_number);
   return "(" + join(parts, ", ") + ")";
 }

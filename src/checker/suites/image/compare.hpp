@@ -8,11 +8,11 @@ namespace clvet::image_suite {
 // `got` holds the bits of `expected` at these pitches, and all between and after them is poison.
 // The bits of a pixel that belong to no channel are undefined, and are not compared. `before`, what
 // the pixels were until the call, lets a failure be named as a missing or a stray write.
-void expect_pixels(Scene& scene, const Bound& bound, const Block& got, Image expected,
+void expect_pixels(ScriptTrial& trial, const Bound& bound, const Block& got, Image expected,
                    const Pitches& pitches = {}, const std::optional<Image>& before = {});
 
 // Reads the whole of an image object back, and expects it to hold `expected`.
-void expect_image(Scene& scene, const Bound& bound, const Term& object, Image expected,
+void expect_image(ScriptTrial& trial, const Bound& bound, const Term& object, Image expected,
                   const std::optional<Image>& before = {});
 
 // Colours that were stored in an image. There is one for each position.
@@ -22,7 +22,7 @@ struct Stores {
 };
 
 // `got` is `before` but for the stores, each converted as a write must be.
-void expect_stores(Scene& scene, const Bound& bound, const Block& got, const Image& before,
+void expect_stores(ScriptTrial& trial, const Bound& bound, const Block& got, const Image& before,
                    Stores stores);
 
 // "(0.5, 0, 1, 1)".

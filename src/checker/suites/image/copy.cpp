@@ -17,9 +17,9 @@ constexpr std::string_view buffer = "buffer";
 constexpr std::string_view self = "self";
 
 std::vector<CaseId> list_cases() {
-  Words sources = names_of(oracle::dims);
+  Strings sources = names_of(oracle::dims);
   sources.emplace_back(buffer);
-  Words targets = sources;
+  Strings targets = sources;
   targets.emplace_back(self);
   std::vector<CaseId> cases;
   for (const CaseId& stem : combinations({"image", "copy"}, {{"dim", sources}, {"to", targets}})) {
@@ -36,11 +36,11 @@ std::vector<CaseId> list_cases() {
 }
 
 // `target` is empty for a copy within the source.
-void build_between_images(Scene& scene, const Image& source, const Region& region,
+void build_between_images(ScriptTrial& trial, const Image& source, const Region& region,
                           const std::optional<Image>& target, const Triple& origin) {
-  Script& script = scene.script;
+  Script& script = trial.script;
   Image expected = target.value_or(source);
-  scene.description = fmt::format("{} to {} of {}", describe_region(source, region),
+  trial.description = fmt::format("{} to {} of {}", describe_region(source, region),
                                   describe_position(*expected.dim, origin),
                                   target ? describe_size(*expected.dim, expected.size) : "itself");
   const Term from = upload_image(script, "source", source, Access::host);
@@ -49,9 +49,9 @@ void build_between_images(Scene& scene, const Image& source, const Region& regio
                  {from, to, triple(script, "source_origin", region.origin),
                   triple(script, "target_origin", origin), triple(script, "region", region.size)});
   expected.paste(source.crop(region), origin);
-  expect_image(scene, image_bound, to, std::move(expected), target ? *target : source);
+  expect_image(trial, image_bound, to, std::move(expected), target ? *target : source);
   if (target) {
-    expect_image(scene, image_bound, from, source);
+    expect_image(trial, image_bound, from, source);
   }
 }
 
@@ -72,9 +72,10 @@ void add_between_images(Trials& trials, Case& context, const Kind& from, const K
     target_size[axis] =
         origin[axis] + region.size[axis] + (trials.empty() ? 0 : random.between(0, 1));
   }
-  add_scene(trials, context, [=, target = random_image(to, target_size, random)](Scene& scene) {
-    build_between_images(scene, source, region, target, origin);
-  });
+  add_script_trial(trials, context,
+                   [=, target = random_image(to, target_size, random)](ScriptTrial& trial) {
+                     build_between_images(trial, source, region, target, origin);
+                   });
 }
 
 // The two regions touch, along each axis in turn, but do not overlap.
@@ -84,17 +85,18 @@ void add_within_image(Trials& trials, Case& context, const Kind& kind, Triple si
   Triple origin = region.origin;
   size[axis] += region.size[axis];
   (trials.size() % 2 == 0 ? origin : region.origin)[axis] += region.size[axis];
-  add_scene(trials, context, [=, image = random_image(kind, size, context.random)](Scene& scene) {
-    build_between_images(scene, image, region, std::nullopt, origin);
-  });
+  add_script_trial(trials, context,
+                   [=, image = random_image(kind, size, context.random)](ScriptTrial& trial) {
+                     build_between_images(trial, image, region, std::nullopt, origin);
+                   });
 }
 
 // To the oracle, the buffer is a row of pixels.
-void build_with_buffer(Scene& scene, Image image, const Region& region, Image row,
+void build_with_buffer(ScriptTrial& trial, Image image, const Region& region, Image row,
                        std::size_t first, bool to_buffer) {
-  Script& script = scene.script;
+  Script& script = trial.script;
   const std::size_t offset = row.offset({first, 0, 0});
-  scene.description =
+  trial.description =
       fmt::format("{}, and a buffer from byte {}", describe_region(image, region), offset);
   const Term object = upload_image(script, "image", image, Access::host);
   const Block& contents = pixel_block(script, "contents", row.format, row.bytes);
@@ -112,8 +114,8 @@ void build_with_buffer(Scene& scene, Image image, const Region& region, Image ro
   }
   const Block& after =
       download_buffer(script, memory, "buffer_after", contents.type, row.bytes.size());
-  expect_pixels(scene, buffer_bound, after, std::move(row));
-  expect_image(scene, buffer_bound, object, std::move(image));
+  expect_pixels(trial, buffer_bound, after, std::move(row));
+  expect_image(trial, buffer_bound, object, std::move(image));
 }
 
 void add_with_buffer(Trials& trials, Case& context, const Kind& kind, const Triple& size,
@@ -123,8 +125,9 @@ void add_with_buffer(Trials& trials, Case& context, const Kind& kind, const Trip
   const std::size_t first = trials.size();
   const Image row = random_image({&dim_named("1d"), kind.format},
                                  {2 * first + oracle::volume(region.size), 1, 1}, context.random);
-  add_scene(trials, context,
-            [=](Scene& scene) { build_with_buffer(scene, image, region, row, first, to_buffer); });
+  add_script_trial(trials, context, [=](ScriptTrial& trial) {
+    build_with_buffer(trial, image, region, row, first, to_buffer);
+  });
 }
 
 Trials prepare(Case& context) {

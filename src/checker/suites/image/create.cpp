@@ -83,24 +83,24 @@ Term aligned_copy(Script& script, const Block& block, std::size_t alignment) {
 
 // A 1D buffer image takes its mode from its buffer.
 Term create(Script& script, const Image& image, const Mode& mode, const Pitches& pitches) {
-  Blueprint blueprint = blueprint_of(image, SYMBOL(CL_MEM_READ_ONLY));
-  const Term flags = mode.flags.value() == 0 ? blueprint.flags : blueprint.flags | mode.flags;
+  ImageDescription description = description_of(image, SYMBOL(CL_MEM_READ_ONLY));
+  const Term flags = mode.flags.value() == 0 ? description.flags : description.flags | mode.flags;
   Block& pixels = pixel_block(script, "pixels", image.format, laid_out(image, pitches));
   const bool uses_host = (mode.flags.value() & CL_MEM_USE_HOST_PTR) != 0;
   Term host = mode.takes_pointer() ? pixels.pointer() : nullptr;
-  blueprint.pitches = pitches;
+  description.pitches = pitches;
   if (image.dim->is_buffer || mode.is_over_buffer()) {
     if (const std::size_t alignment =
             uses_host ? base_alignment(script.device(), image.format) : 0) {
       host = aligned_copy(script, pixels, alignment);
     }
-    blueprint.buffer = script.create("cl_mem", "buffer", API(clCreateBuffer),
-                                     {script.context(), flags, pixels.size(), host});
+    description.buffer = script.create("cl_mem", "buffer", API(clCreateBuffer),
+                                       {script.context(), flags, pixels.size(), host});
   } else {
-    blueprint.flags = flags;
-    blueprint.host = host;
+    description.flags = flags;
+    description.host = host;
   }
-  Term object = create_image(script, "image", blueprint);
+  Term object = create_image(script, "image", description);
   if (!mode.takes_pointer()) {
     script.enqueue(API(clEnqueueWriteImage),
                    {object, SYMBOL(CL_TRUE), triple(script, "start", {}),
@@ -138,14 +138,14 @@ Trials prepare(Case& context) {
     Pitches pitches = padded ? padded_pitches(image, context.random) : Pitches{};
     const std::size_t unit = alignment * kind.format.pixel_size;
     pitches.row = cl::divide_up(pitches.row, unit) * unit;
-    add_scene(trials, context, [=, &context, &mode](Scene& scene) {
-      scene.description =
+    add_script_trial(trials, context, [=, &context, &mode](ScriptTrial& trial) {
+      trial.description =
           fmt::format("{} pixels, row pitch {}, slice pitch {}",
                       describe_size(*image.dim, image.size), pitches.row, pitches.slice);
-      const Term object = create(scene.script, image, mode, pitches);
-      expect_image(scene, create_bound, object, image);
+      const Term object = create(trial.script, image, mode, pitches);
+      expect_image(trial, create_bound, object, image);
       if (also_in_kernel) {
-        expect_reads(scene, object, image, {&require_builtin(context.device, "uint")},
+        expect_reads(trial, object, image, {&require_builtin(context.device, "uint")},
                      every_pixel(image), create_bound);
       }
     });

@@ -22,7 +22,7 @@ ErrorRules object_rules();
 ErrorRules command_rules();
 
 // A sound description of an RGBA image of 8 pixels along each axis.
-Blueprint small_image(std::string_view dim = "2d");
+ImageDescription small_image(std::string_view dim = "2d");
 // Zeros enough for any such image several times over.
 Term spare_memory(Script& script);
 Term small_buffer(Script& script, const Term& flags, std::size_t size = 1024);

@@ -15,7 +15,7 @@ const ErrorRules& rules() {
     }
     // A driver that misses a rule in one call tends to miss it in all. Side by side, such cases
     // each get a new worker at once, and need no second try.
-    Words order;
+    Strings order;
     for (const ErrorRule& rule : joined) {
       add_unique(order, rule.broken);
     }
@@ -32,22 +32,22 @@ CaseId id_of(const ErrorRule& rule) {
   return CaseId("image", "errors").with("call", rule.call).with("broken", rule.broken);
 }
 
-void build(Scene& scene, const ErrorRule& rule) {
-  const Block& status = rule.build(scene.script);
-  scene.description = "one broken argument";
-  scene.expect("status code", [&](Witnesses& witnesses) {
+void build(ScriptTrial& trial, const ErrorRule& rule) {
+  const Block& status = rule.build(trial.script);
+  trial.description = "one broken argument";
+  trial.expect("status code", [&](Mismatches& mismatches) {
     const auto code = load<cl_int>(status.bytes.data());
-    witnesses.note(contains(rule.permitted, code), [&] {
-      Witness witness = {rule.bound,   {}, {status.element(0)},
-                         {code * 1.0}, {}, cl::error_name(code)};
-      Words names;
+    mismatches.note(contains(rule.permitted, code), [&] {
+      Mismatch mismatch = {rule.bound,   {}, {status.element(0)},
+                           {code * 1.0}, {}, cl::error_name(code)};
+      Strings names;
       for (const cl_int permitted : rule.permitted) {
-        witness.alternatives.push_back({Allowed::exactly(permitted)});
+        mismatch.alternatives.push_back({Allowed::exactly(permitted)});
         names.push_back(cl::error_name(permitted));
       }
-      witness.input = fmt::format("{} calls for {}", rule.broken, join(names, " or "));
-      witness.patterns = {code == CL_SUCCESS ? patterns::accepted : patterns::wrong_code};
-      return witness;
+      mismatch.input = fmt::format("{} calls for {}", rule.broken, join(names, " or "));
+      mismatch.patterns = {code == CL_SUCCESS ? patterns::accepted : patterns::wrong_code};
+      return mismatch;
     });
   });
 }
@@ -58,13 +58,13 @@ Trials prepare(Case& context) {
       *std::find_if(rules().begin(), rules().end(),
                     [&](const ErrorRule& other) { return id_of(other) == context.id; });
   Trials trials;
-  add_scene(trials, context, [&](Scene& scene) { build(scene, rule); });
+  add_script_trial(trials, context, [&](ScriptTrial& trial) { build(trial, rule); });
   return trials;
 }
 
 }  // namespace
 
-Blueprint small_image(std::string_view dim) {
+ImageDescription small_image(std::string_view dim) {
   return {&dim_named(dim), {CL_RGBA, CL_UNSIGNED_INT8}, {8, 8, 8}, SYMBOL(CL_MEM_READ_ONLY)};
 }
 

@@ -11,7 +11,7 @@ constexpr Bound conversion_bound = {Basis::policy, "docs/image-bounds.md, \"Fill
 
 // Conversion does not depend on the image's type, so one type has the cases for it.
 std::vector<CaseId> cases_of(const CaseId& stem, const Kind& kind) {
-  Words colors = {"exact"};
+  Strings colors = {"exact"};
   if (kind.dim->name == "2d" && kind.format.fields.front().width < 32) {
     colors.emplace_back("saturating");
     if (!kind.format.type->is_integer()) {
@@ -49,9 +49,9 @@ Bytes color_bytes(const oracle::Color& color, CType type) {
 
 void add_fill(Trials& trials, Case& context, const Image& image, const Region& region,
               const oracle::Color& color) {
-  add_scene(trials, context, [=, &context](Scene& scene) {
-    Script& script = scene.script;
-    scene.description = describe_region(image, region);
+  add_script_trial(trials, context, [=, &context](ScriptTrial& trial) {
+    Script& script = trial.script;
+    trial.description = describe_region(image, region);
     const CType type = require_builtin(context.device, builtins_for(image.format).front()).scalar;
     const Term object = upload_image(script, "image", image, Access::host);
     script.enqueue(
@@ -67,7 +67,7 @@ void add_fill(Trials& trials, Case& context, const Image& image, const Region& r
     }
     // No colour encodes to sRGB exactly.
     const bool is_exact = context.id.at("color") == "exact" && !image.format.order->is_srgb;
-    expect_stores(scene, is_exact ? fill_bound : conversion_bound,
+    expect_stores(trial, is_exact ? fill_bound : conversion_bound,
                   download_image(script, object, image), image, std::move(stores));
   });
 }

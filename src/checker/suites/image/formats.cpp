@@ -52,11 +52,11 @@ bool is_required(const Device& device, const Dim& dim, Access access, const Form
           (order == "srgba" && access == Access::read && !dim.is_buffer));
 }
 
-void ask_for_list(Scene& scene, const Dim& dim, const List& list, cl_uint room, const Term& formats,
-                  const Term& count) {
-  scene.description = fmt::format("the formats for {}", list.flags);
-  scene.script.call(API(clGetSupportedImageFormats),
-                    {scene.script.context(),
+void ask_for_list(ScriptTrial& trial, const Dim& dim, const List& list, cl_uint room,
+                  const Term& formats, const Term& count) {
+  trial.description = fmt::format("the formats for {}", list.flags);
+  trial.script.call(API(clGetSupportedImageFormats),
+                    {trial.script.context(),
                      {std::string(list.flags), listing_flags(list.access)},
                      {std::string(dim.symbol), dim.code},
                      room,
@@ -64,11 +64,11 @@ void ask_for_list(Scene& scene, const Dim& dim, const List& list, cl_uint room, 
                      count});
 }
 
-void build_required(Scene& scene, const Dim& dim, const List& list, const Format& format) {
+void build_required(ScriptTrial& trial, const Dim& dim, const List& list, const Format& format) {
   constexpr cl_uint room = 2048;
-  Script& script = scene.script;
+  Script& script = trial.script;
   const Block& formats = script.block("formats", CType::u32, Bytes(room * sizeof(cl_image_format)));
-  ask_for_list(scene, dim, list, room, {"(cl_image_format*)" + formats.name, formats.bytes.data()},
+  ask_for_list(trial, dim, list, room, {"(cl_image_format*)" + formats.name, formats.bytes.data()},
                nullptr);
   Block& found = uint_value(script, "found", 0);
   script.step(
@@ -80,7 +80,7 @@ void build_required(Scene& scene, const Dim& dim, const List& list, const Format
         std::memcpy(listed.data(), formats.bytes.data(), formats.bytes.size());
         store(found.bytes.data(), cl_uint{is_listed(listed, format)});
       });
-  scene.expect_number(
+  trial.expect_number(
       list_bound,
       fmt::format("whether {}, {} is listed", format.order->symbol, format.type->symbol), found,
       {Allowed::exactly(1)});
@@ -95,7 +95,7 @@ std::string name_for(const Table& table, cl_uint code) {
 
 // A listed format that has no cases must not vanish from the results.
 void skip_if_any_unknown(const Dim& dim, const std::vector<cl_image_format>& formats) {
-  Words unknown;
+  Strings unknown;
   for (const cl_image_format& listed : formats) {
     const auto& known = oracle::known_formats();
     if (std::none_of(known.begin(), known.end(), [&](const Format& format) {
@@ -113,26 +113,26 @@ void skip_if_any_unknown(const Dim& dim, const std::vector<cl_image_format>& for
 }
 
 // The formats that were found to be known are the whole list.
-void build_count(Scene& scene, const Dim& dim, const List& list, std::size_t known) {
-  const Block& count = uint_value(scene.script, "count", 0);
-  ask_for_list(scene, dim, list, 0, nullptr, count.pointer());
-  scene.expect_number(query_bound, "num_image_formats, when asked again", count,
+void build_count(ScriptTrial& trial, const Dim& dim, const List& list, std::size_t known) {
+  const Block& count = uint_value(trial.script, "count", 0);
+  ask_for_list(trial, dim, list, 0, nullptr, count.pointer());
+  trial.expect_number(query_bound, "num_image_formats, when asked again", count,
                       {Allowed::exactly(static_cast<double>(known))});
 }
 
 // Each format that is listed can be made.
-void build_listed(Scene& scene, const Kind& kind, Access access) {
+void build_listed(ScriptTrial& trial, const Kind& kind, Access access) {
   const Image image(*kind.dim, kind.format, {2, 2, 2});
-  scene.description =
+  trial.description =
       fmt::format("an image of {}, {}", kind.format.order->symbol, kind.format.type->symbol);
-  Blueprint blueprint = blueprint_of(image, access_flags(access));
+  ImageDescription description = description_of(image, access_flags(access));
   if (kind.dim->is_buffer) {
-    blueprint.buffer =
-        upload_buffer(scene.script, "buffer", scene.script.block("pixels", CType::u8, image.bytes));
+    description.buffer =
+        upload_buffer(trial.script, "buffer", trial.script.block("pixels", CType::u8, image.bytes));
   }
-  const Block& status = scene.script.tolerate_next();
-  create_image(scene.script, "image", blueprint);
-  scene.expect_number(query_bound, "the status of clCreateImage", status,
+  const Block& status = trial.script.tolerate_next();
+  create_image(trial.script, "image", description);
+  trial.expect_number(query_bound, "the status of clCreateImage", status,
                       {Allowed::exactly(CL_SUCCESS)});
 }
 
@@ -145,20 +145,22 @@ Trials prepare(Case& context) {
   if (promise == "required") {
     for (const Format& format : oracle::known_formats()) {
       if (go_together(dim, format) && is_required(context.device, dim, list.access, format)) {
-        add_scene(trials, context, [&](Scene& scene) { build_required(scene, dim, list, format); });
+        add_script_trial(trials, context,
+                         [&](ScriptTrial& trial) { build_required(trial, dim, list, format); });
       }
     }
   } else if (promise == "judged") {
     const std::vector<cl_image_format> listed = listed_formats(context.device, dim, list.access);
     skip_if_any_unknown(dim, listed);
     if (!listed.empty()) {
-      add_scene(trials, context,
-                [&, count = listed.size()](Scene& scene) { build_count(scene, dim, list, count); });
+      add_script_trial(trials, context, [&, count = listed.size()](ScriptTrial& trial) {
+        build_count(trial, dim, list, count);
+      });
     }
   } else {
     for (const Kind& kind : offered_kinds(context.device, dim, list.access)) {
-      add_scene(trials, context,
-                [=, &list](Scene& scene) { build_listed(scene, kind, list.access); });
+      add_script_trial(trials, context,
+                       [=, &list](ScriptTrial& trial) { build_listed(trial, kind, list.access); });
     }
   }
   if (trials.empty()) {

@@ -18,13 +18,13 @@ constexpr Bound sampler_bound = {Basis::spec, "OpenCL API, \"Sampler Object Quer
 // An image as it was made.
 struct Made {
   const Image& image;
-  const Blueprint& blueprint;
+  const ImageDescription& description;
   Term context;
 
   std::size_t extent(std::size_t axis) const {
     return axis < image.dim->axes ? image.size.at(axis) : 0;
   }
-  Pitches pitches() const { return resolved(image, blueprint.pitches); }
+  Pitches pitches() const { return resolved(image, description.pitches); }
 };
 
 enum class Answer { size, uint, flags, format, object, at_least };
@@ -61,22 +61,24 @@ const std::vector<Query>& queries() {
        [](const Made& m) -> Term {
          return m.image.dim->is_array ? m.image.size[m.image.dim->axes] : 0;
        }},
-      {"buffer", SYMBOL(CL_IMAGE_BUFFER), object, [](const Made& m) { return m.blueprint.buffer; }},
+      {"buffer", SYMBOL(CL_IMAGE_BUFFER), object,
+       [](const Made& m) { return m.description.buffer; }},
       {"num_mip_levels", SYMBOL(CL_IMAGE_NUM_MIP_LEVELS), uint,
        [](const Made&) -> Term { return 0; }},
       {"num_samples", SYMBOL(CL_IMAGE_NUM_SAMPLES), uint, [](const Made&) -> Term { return 0; }},
       {"mem_type", SYMBOL(CL_MEM_TYPE), uint,
        [](const Made& m) -> Term { return m.image.dim->code; }},
-      {"mem_flags", SYMBOL(CL_MEM_FLAGS), flags, [](const Made& m) { return m.blueprint.flags; }},
+      {"mem_flags", SYMBOL(CL_MEM_FLAGS), flags, [](const Made& m) { return m.description.flags; }},
       {"mem_size", SYMBOL(CL_MEM_SIZE), at_least,
        [](const Made& m) -> Term { return m.image.bytes.size(); }, true},
       {"mem_host_ptr", SYMBOL(CL_MEM_HOST_PTR), object,
        [](const Made& m) {
-         return (m.blueprint.flags.value() & CL_MEM_USE_HOST_PTR) != 0 ? m.blueprint.host : Term();
+         return (m.description.flags.value() & CL_MEM_USE_HOST_PTR) != 0 ? m.description.host
+                                                                         : Term();
        }},
       {"mem_context", SYMBOL(CL_MEM_CONTEXT), object, [](const Made& m) { return m.context; }},
       {"mem_associated", SYMBOL(CL_MEM_ASSOCIATED_MEMOBJECT), object,
-       [](const Made& m) { return m.blueprint.buffer; }},
+       [](const Made& m) { return m.description.buffer; }},
       {"mem_offset", SYMBOL(CL_MEM_OFFSET), size, [](const Made&) -> Term { return 0; }},
   };
   return table;
@@ -87,70 +89,70 @@ Allowed exactly(std::uint64_t number) {
 }
 
 // Makes the query, and expects the size that it reports to be that of its type.
-const Block& ask(Scene& scene, const Bound& bound, const Api& function, const Term& object,
+const Block& ask(ScriptTrial& trial, const Bound& bound, const Api& function, const Term& object,
                  const Term& key, Answer answer) {
-  Script& script = scene.script;
+  Script& script = trial.script;
   CType type = answer == Answer::uint || answer == Answer::format ? CType::u32 : CType::size;
   type = answer == Answer::flags ? CType::u64 : type;
   const Block& value = script.block(
       "value", type, Bytes(size_of(type) * (answer == Answer::format ? 2 : 1), poison));
   const Block& size = script.block("value_size", CType::size, bytes_of(std::size_t{0}));
   script.call(function, {object, key, value.size(), value.pointer(), size.pointer()});
-  scene.expect_number(bound, "the size of " + key.text(), size, {exactly(value.bytes.size())});
+  trial.expect_number(bound, "the size of " + key.text(), size, {exactly(value.bytes.size())});
   return value;
 }
 
 // An object's address is known only when the script runs, and is another in a reproducer.
-void expect_object(Scene& scene, const Bound& bound, const Term& key, const Block& value,
+void expect_object(ScriptTrial& trial, const Bound& bound, const Term& key, const Block& value,
                    const Term& expected) {
-  Block& same = scene.script.block("same", CType::u32, bytes_of(cl_uint{0}));
-  scene.script.step(
+  Block& same = trial.script.block("same", CType::u32, bytes_of(cl_uint{0}));
+  trial.script.step(
       fmt::format("{} = {} == (size_t){};", same.element(0), value.element(0), expected.text()),
       [&same, &value, expected] {
         store(same.bytes.data(),
               cl_uint{load<std::size_t>(value.bytes.data()) == expected.value()});
       });
-  scene.expect_number(bound, fmt::format("whether {} is {}", key.text(), expected.text()), same,
+  trial.expect_number(bound, fmt::format("whether {} is {}", key.text(), expected.text()), same,
                       {exactly(1)});
 }
 
-void build(Scene& scene, const Query& query, const Image& image, const Term& memory,
+void build(ScriptTrial& trial, const Query& query, const Image& image, const Term& memory,
            const Pitches& pitches) {
-  Script& script = scene.script;
-  Blueprint blueprint = blueprint_of(image, SYMBOL(CL_MEM_READ_ONLY));
+  Script& script = trial.script;
+  ImageDescription description = description_of(image, SYMBOL(CL_MEM_READ_ONLY));
   if (image.dim->is_buffer) {
-    blueprint.buffer =
+    description.buffer =
         script.create("cl_mem", "buffer", API(clCreateBuffer),
-                      {script.context(), blueprint.flags, image.bytes.size(), nullptr});
+                      {script.context(), description.flags, image.bytes.size(), nullptr});
   } else if (memory.value() != 0) {
-    blueprint.flags = blueprint.flags | memory;
-    blueprint.pitches = pitches;
-    blueprint.host =
+    description.flags = description.flags | memory;
+    description.pitches = pitches;
+    description.host =
         script.block("pixels", CType::u8, Bytes(laid_out(image, pitches).size())).pointer();
   }
-  scene.description = fmt::format(
+  trial.description = fmt::format(
       "{} pixels of {}, {}, made with {}, row pitch {} and slice pitch {}",
       describe_size(*image.dim, image.size), image.format.order->symbol, image.format.type->symbol,
-      blueprint.flags.text(), blueprint.pitches.row, blueprint.pitches.slice);
-  const Term object = create_image(script, "image", blueprint);
+      description.flags.text(), description.pitches.row, description.pitches.slice);
+  const Term object = create_image(script, "image", description);
   const Bound& bound = query.is_of_image() ? image_bound : memory_bound;
   const Block& value =
-      ask(scene, bound, query.is_of_image() ? API(clGetImageInfo) : API(clGetMemObjectInfo), object,
+      ask(trial, bound, query.is_of_image() ? API(clGetImageInfo) : API(clGetMemObjectInfo), object,
           query.key, query.answer);
-  const Term expected = query.expected({image, blueprint, script.context()});
+  const Term expected = query.expected({image, description, script.context()});
   if (query.answer == Answer::object) {
-    expect_object(scene, bound, query.key, value, expected);
+    expect_object(trial, bound, query.key, value, expected);
   } else if (query.answer == Answer::at_least) {
-    scene.expect_number(bound, query.key.text(), value,
+    trial.expect_number(bound, query.key.text(), value,
                         {Allowed::between(static_cast<double>(expected.value()), HUGE_VAL)});
   } else {
     // An image without slices has had a slice pitch of 0 in every edition.
     const bool is_newer_rule = query.depends_on_pitch() && expected.value() != 0;
-    scene.expect_number(is_newer_rule ? pitch_bound : bound, query.key.text(), value,
+    trial.expect_number(is_newer_rule ? pitch_bound : bound, query.key.text(), value,
                         {exactly(expected.value())});
   }
   if (query.answer == Answer::format) {
-    scene.expect_number(bound, query.key.text(), value, {exactly(image.format.type->code)}, 1);
+    trial.expect_number(bound, query.key.text(), value, {exactly(image.format.type->code)}, 1);
   }
 }
 
@@ -172,17 +174,18 @@ Trials prepare_image(Case& context) {
          {SYMBOL(CL_MEM_COPY_HOST_PTR), SYMBOL(CL_MEM_USE_HOST_PTR), Term(0)}) {
       const Image image(*kind.dim, kind.format, sizes[(trials.size() + 1) % sizes.size()]);
       const Pitches pitches = padded ? padded_pitches(image, context.random) : Pitches{};
-      add_scene(trials, context,
-                [=, &query](Scene& scene) { build(scene, query, image, memory, pitches); });
+      add_script_trial(trials, context, [=, &query](ScriptTrial& trial) {
+        build(trial, query, image, memory, pitches);
+      });
     }
   }
   return trials;
 }
 
-const Words sampler_queries = {"sampler_normalized_coords", "sampler_addressing_mode",
-                               "sampler_filter_mode", "sampler_context"};
+const Strings sampler_queries = {"sampler_normalized_coords", "sampler_addressing_mode",
+                                 "sampler_filter_mode", "sampler_context"};
 
-void build_sampler(Scene& scene, std::string_view query, const oracle::Sampler& sampler) {
+void build_sampler(ScriptTrial& trial, std::string_view query, const oracle::Sampler& sampler) {
   constexpr std::array addressing = {CL_ADDRESS_NONE, CL_ADDRESS_CLAMP_TO_EDGE, CL_ADDRESS_CLAMP,
                                      CL_ADDRESS_REPEAT, CL_ADDRESS_MIRRORED_REPEAT};
   const std::array<std::pair<Term, Term>, 4> answers = {{
@@ -191,19 +194,19 @@ void build_sampler(Scene& scene, std::string_view query, const oracle::Sampler& 
        addressing.at(static_cast<std::size_t>(sampler.address))},
       {SYMBOL(CL_SAMPLER_FILTER_MODE),
        sampler.filter == oracle::Filter::linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST},
-      {SYMBOL(CL_SAMPLER_CONTEXT), scene.script.context()},
+      {SYMBOL(CL_SAMPLER_CONTEXT), trial.script.context()},
   }};
   const auto& [key, expected] = answers.at(
       std::find(sampler_queries.begin(), sampler_queries.end(), query) - sampler_queries.begin());
   const bool is_object = query == "sampler_context";
-  scene.description = "a sampler";
+  trial.description = "a sampler";
   const Block& value =
-      ask(scene, sampler_bound, API(clGetSamplerInfo), create_sampler(scene.script, sampler), key,
+      ask(trial, sampler_bound, API(clGetSamplerInfo), create_sampler(trial.script, sampler), key,
           is_object ? Answer::object : Answer::uint);
   if (is_object) {
-    expect_object(scene, sampler_bound, key, value, expected);
+    expect_object(trial, sampler_bound, key, value, expected);
   } else {
-    scene.expect_number(sampler_bound, key.text(), value, {exactly(expected.value())});
+    trial.expect_number(sampler_bound, key.text(), value, {exactly(expected.value())});
   }
 }
 
@@ -216,8 +219,8 @@ Trials prepare_sampler(Case& context) {
            ++address) {
         const oracle::Sampler sampler = {filter, static_cast<oracle::Address>(address), coord};
         if (sampler.is_legal()) {
-          add_scene(trials, context, [=, &context](Scene& scene) {
-            build_sampler(scene, context.id.at("query"), sampler);
+          add_script_trial(trials, context, [=, &context](ScriptTrial& trial) {
+            build_sampler(trial, context.id.at("query"), sampler);
           });
         }
       }

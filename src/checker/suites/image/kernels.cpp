@@ -93,7 +93,7 @@ bool is_permitted(const oracle::Color& got, std::span<const oracle::AllowedColor
 }
 
 // Adds the patterns by which `got` is the right answer to a read somewhere else.
-void explain_place(Words& found, const oracle::Color& got, const Image& image,
+void explain_place(Strings& found, const oracle::Color& got, const Image& image,
                    const oracle::Sampler& sampler, const oracle::Precision& precision,
                    const oracle::Coordinate& at) {
   std::vector<oracle::AllowedColor> colors;
@@ -136,13 +136,14 @@ bool blends_a_wrong_border(const Format& format, const oracle::Sampler& sampler,
 }
 
 // These rules hold under every sampler, even one whose precision is only our policy.
-void cite_rules_of_patterns(Scene& scene, const Format& format, const oracle::Sampler& sampler) {
-  scene.cite("the wrong layer",
+void cite_rules_of_patterns(ScriptTrial& trial, const Format& format,
+                            const oracle::Sampler& sampler) {
+  trial.cite("the wrong layer",
              {Basis::spec, "OpenCL C, \"Selecting an Image From an Image Array\""});
-  scene.cite("channels ", {Basis::spec, "OpenCL C, \"Mapping Image Channels\""});
-  scene.cite(patterns::not_written, {Basis::spec, "a kernel's stores reach its output buffer"});
+  trial.cite("channels ", {Basis::spec, "OpenCL C, \"Mapping Image Channels\""});
+  trial.cite(patterns::not_written, {Basis::spec, "a kernel's stores reach its output buffer"});
   if (lacks_alpha(format)) {
-    scene.cite(
+    trial.cite(
         "alpha ",
         {Basis::spec,
          sampler.address == oracle::Address::clamp
@@ -150,20 +151,20 @@ void cite_rules_of_patterns(Scene& scene, const Format& format, const oracle::Sa
              : "OpenCL C, \"Mapping Image Channels\""});
   }
   if (sampler.is_exact()) {
-    scene.cite("an offset ", {Basis::spec, "OpenCL C, \"Addressing and Filter Modes\""});
+    trial.cite("an offset ", {Basis::spec, "OpenCL C, \"Addressing and Filter Modes\""});
   }
 }
 
 }  // namespace
 
-Words builtins_for(const Format& format) {
+Strings builtins_for(const Format& format) {
   if (format.type->is_integer()) {
     return {format.type->encoding == Encoding::sint ? "int" : "uint"};
   }
   // There is no half form for depth images, and none is defined on floats or for sRGB.
   const bool has_half_form = format.type->encoding != Encoding::single && !format.order->has('d') &&
                              !format.order->is_srgb;
-  return has_half_form ? Words{"float", "half"} : Words{"float"};
+  return has_half_form ? Strings{"float", "half"} : Strings{"float"};
 }
 
 const Builtin& require_builtin(const Device& device, std::string_view name) {
@@ -244,64 +245,65 @@ const Block* write_in_kernel(Script& script, const Term& object, const Image& li
              : nullptr;
 }
 
-void note_color(Witnesses& witnesses, const Bound& bound, const Block& block, std::size_t index,
+void note_color(Mismatches& mismatches, const Bound& bound, const Block& block, std::size_t index,
                 std::span<const oracle::AllowedColor> colors,
                 const std::function<std::string()>& input,
-                const std::function<void(Words&)>& explain) {
+                const std::function<void(Strings&)>& explain) {
   const oracle::Color got = color_in(block, index);
   // The prefill is a float so near zero that a filter's tolerance could take it for one.
   const auto bytes = std::span(block.bytes).subspan(index * sizeof(cl_int4), sizeof(cl_int4));
   const bool unwritten =
       block.type == CType::f32 &&
       std::all_of(bytes.begin(), bytes.end(), [](std::byte byte) { return byte == poison; });
-  witnesses.note(!unwritten && is_permitted(got, colors), [&] {
-    Witness witness = {
+  mismatches.note(!unwritten && is_permitted(got, colors), [&] {
+    Mismatch mismatch = {
         bound, input(), {}, {got.begin(), got.end()}, {}, unwritten ? "not written" : ""};
     for (std::size_t channel = 0; channel < got.size(); ++channel) {
-      witness.expressions.push_back(block.element((4 * index + channel) * sizeof(cl_int)));
+      mismatch.expressions.push_back(block.element((4 * index + channel) * sizeof(cl_int)));
     }
     for (const oracle::AllowedColor& color : colors) {
-      witness.alternatives.emplace_back(color.begin(), color.end());
+      mismatch.alternatives.emplace_back(color.begin(), color.end());
     }
     if (unwritten) {
-      witness.patterns = {patterns::not_written};
+      mismatch.patterns = {patterns::not_written};
     }
     if (explain) {
-      explain(witness.patterns);
+      explain(mismatch.patterns);
     }
-    explain_pixel(witness.patterns, got, witness.alternatives);
-    return witness;
+    explain_pixel(mismatch.patterns, got, mismatch.alternatives);
+    return mismatch;
   });
 }
 
-void expect_reads(Scene& scene, const Term& object, const Image& image, const Reading& reading,
-                  const std::vector<oracle::Coordinate>& at, const Bound& bound) {
-  const Block& got = read_in_kernel(scene.script, object, image, reading, at);
-  const oracle::Precision precision = precision_of(scene.script.device(), *reading.builtin);
-  cite_rules_of_patterns(scene, image.format, reading.sampler);
-  scene.expect("read", [=, &got](Witnesses& witnesses) {
+void expect_reads(ScriptTrial& trial, const Term& object, const Image& image,
+                  const Reading& reading, const std::vector<oracle::Coordinate>& at,
+                  const Bound& bound) {
+  const Block& got = read_in_kernel(trial.script, object, image, reading, at);
+  const oracle::Precision precision = precision_of(trial.script.device(), *reading.builtin);
+  cite_rules_of_patterns(trial, image.format, reading.sampler);
+  trial.expect("read", [=, &got](Mismatches& mismatches) {
     std::vector<oracle::AllowedColor> colors;
     for (std::size_t i = 0; i < at.size(); ++i) {
       oracle::sample(image, reading.sampler, at[i], precision, colors);
       const bool is_border =
           blends_a_wrong_border(image.format, reading.sampler, color_in(got, i), colors.front());
       note_color(
-          witnesses, is_border ? blended_border_bound : bound, got, i, colors,
+          mismatches, is_border ? blended_border_bound : bound, got, i, colors,
           [&] {
             return "the read at " + describe_numbers(std::span(at[i]).first(image.dim->rank()));
           },
-          [&](Words& found) {
+          [&](Strings& found) {
             explain_place(found, color_in(got, i), image, reading.sampler, precision, at[i]);
           });
     }
     const auto square = static_cast<std::size_t>(std::ceil(std::sqrt(at.size())));
     const bool is_every_pixel = at.size() == oracle::volume(image.size);
-    witnesses.illustrate("read", is_every_pixel ? image.size[0] : square, [&](std::size_t i) {
+    mismatches.illustrate("read", is_every_pixel ? image.size[0] : square, [&](std::size_t i) {
       oracle::sample(image, reading.sampler, at[i], precision, colors);
       const oracle::Color color = color_in(got, i);
-      return Swatch{is_permitted(color, colors),
-                    {color.begin(), color.end()},
-                    {colors.front().begin(), colors.front().end()}};
+      return MapPixel{is_permitted(color, colors),
+                      {color.begin(), color.end()},
+                      {colors.front().begin(), colors.front().end()}};
     });
   });
 }

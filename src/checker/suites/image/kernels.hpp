@@ -17,7 +17,7 @@ struct Builtin {
 };
 
 // The names of those that the specification defines for the format; the usual one is first.
-Words builtins_for(const Format& format);
+Strings builtins_for(const Format& format);
 // Throws Skip.
 const Builtin& require_builtin(const Device& device, std::string_view name);
 oracle::Precision precision_of(const Device& device, const Builtin& builtin);
@@ -46,13 +46,14 @@ const Block* write_in_kernel(Script& script, const Term& object, const Image& li
 
 // Notes whether the colour at `index` of a block from the functions above is one of `colors`.
 // `explain` may add patterns that fit a wrong one.
-void note_color(Witnesses& witnesses, const Bound& bound, const Block& block, std::size_t index,
+void note_color(Mismatches& mismatches, const Bound& bound, const Block& block, std::size_t index,
                 std::span<const oracle::AllowedColor> colors,
                 const std::function<std::string()>& input,
-                const std::function<void(Words&)>& explain = {});
+                const std::function<void(Strings&)>& explain = {});
 
 // Reads `object` at each coordinate, and expects what the oracle permits for `image`.
-void expect_reads(Scene& scene, const Term& object, const Image& image, const Reading& reading,
-                  const std::vector<oracle::Coordinate>& at, const Bound& bound);
+void expect_reads(ScriptTrial& trial, const Term& object, const Image& image,
+                  const Reading& reading, const std::vector<oracle::Coordinate>& at,
+                  const Bound& bound);
 
 }  // namespace clvet::image_suite

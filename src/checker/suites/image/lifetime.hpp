@@ -12,8 +12,8 @@ struct Released {
   bool kernels = false;
 };
 
-void release_while_queued(const Stage& stage, const Released& released);
-void release_targets_while_queued(const Stage& stage);
-void reuse_kernel_while_queued(const Stage& stage);
+void release_while_queued(const UsageTrial& stage, const Released& released);
+void release_targets_while_queued(const UsageTrial& stage);
+void reuse_kernel_while_queued(const UsageTrial& stage);
 
 }  // namespace clvet::image_suite

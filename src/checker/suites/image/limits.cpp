@@ -44,26 +44,26 @@ std::vector<Triple> probe_positions(std::size_t axis, std::size_t extent) {
 }
 
 // Only the probed pixels are ever touched, so that a gigabyte's image costs no memory.
-void build(Scene& scene, const Image& pixels, const Triple& size,
+void build(ScriptTrial& trial, const Image& pixels, const Triple& size,
            const std::vector<Triple>& positions, Access access) {
-  Script& script = scene.script;
+  Script& script = trial.script;
   const Image one = pixels.crop({{}, {1, 1, 1}});
   const Builtin& builtin = require_builtin(script.device(), "uint");
-  scene.description = describe_size(*pixels.dim, size) + " pixels";
-  Blueprint blueprint = blueprint_of(pixels, access_flags(access));
-  blueprint.size = size;
+  trial.description = describe_size(*pixels.dim, size) + " pixels";
+  ImageDescription description = description_of(pixels, access_flags(access));
+  description.size = size;
   if (pixels.dim->is_buffer) {
-    blueprint.buffer = script.create(
+    description.buffer = script.create(
         "cl_mem", "buffer", API(clCreateBuffer),
-        {script.context(), blueprint.flags, size[0] * pixels.format.pixel_size, nullptr});
+        {script.context(), description.flags, size[0] * pixels.format.pixel_size, nullptr});
   }
-  const Term object = create_image(script, "image", blueprint);
+  const Term object = create_image(script, "image", description);
   const Term region = triple(script, "region", one.size);
   // A 1D buffer image is reached through its buffer, so that a fault in its transfers stays apart.
   const auto move_pixel = [&](const Triple& at, const Block& block, bool writes) {
     if (pixels.dim->is_buffer) {
       script.enqueue(writes ? API(clEnqueueWriteBuffer) : API(clEnqueueReadBuffer),
-                     {blueprint.buffer, SYMBOL(CL_TRUE), at[0] * one.bytes.size(), block.size(),
+                     {description.buffer, SYMBOL(CL_TRUE), at[0] * one.bytes.size(), block.size(),
                       block.pointer()});
     } else {
       script.enqueue(
@@ -91,18 +91,18 @@ void build(Scene& scene, const Image& pixels, const Triple& size,
                     access == Access::read ? pixel.bytes : Bytes(pixel.bytes.size(), poison));
     move_pixel(positions[i], block, access == Access::read);
     for (std::size_t channel = 0; access == Access::write && channel < 4; ++channel) {
-      scene.expect_number(limit_bound,
+      trial.expect_number(limit_bound,
                           "the write at " + describe_position(*pixels.dim, positions[i]), block,
                           {Allowed::exactly(stores.colors[i][channel])}, channel);
     }
   }
   if (access == Access::read) {
     const Block& got = read_in_kernel(script, object, pixels, {&builtin}, coordinates);
-    scene.expect("read", [=, &got](Witnesses& witnesses) {
+    trial.expect("read", [=, &got](Mismatches& mismatches) {
       for (std::size_t i = 0; i < positions.size(); ++i) {
         const std::array<oracle::AllowedColor, 1> colors = {
             oracle::read_pixel(pixels.format, pixels.pixel({i, 0, 0}), {})};
-        note_color(witnesses, limit_bound, got, i, colors,
+        note_color(mismatches, limit_bound, got, i, colors,
                    [&] { return "the read at " + describe_position(*pixels.dim, positions[i]); });
       }
     });
@@ -122,9 +122,9 @@ Trials prepare(Case& context) {
   size[axis] = limit_of(context.device, kind, axis);
   const std::vector<Triple> positions = probe_positions(axis, size[axis]);
   Trials trials;
-  add_scene(trials, context,
-            [=, pixels = random_image(kind, {positions.size(), 1, 1}, context.random)](
-                Scene& scene) { build(scene, pixels, size, positions, access); });
+  add_script_trial(trials, context,
+                   [=, pixels = random_image(kind, {positions.size(), 1, 1}, context.random)](
+                       ScriptTrial& trial) { build(trial, pixels, size, positions, access); });
   return trials;
 }
 

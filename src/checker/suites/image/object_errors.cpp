@@ -12,41 +12,41 @@ constexpr Bound describing = {Basis::policy, "docs/image-bounds.md, \"Error code
 // Editions of the specification differ on which code a bad descriptor gets.
 const std::vector<cl_int> bad_descriptor = {CL_INVALID_IMAGE_DESCRIPTOR, CL_INVALID_IMAGE_SIZE};
 
-using Spoil = void (*)(Script& script, Blueprint& blueprint);
+using Invalidate = void (*)(Script& script, ImageDescription& description);
 
-ErrorRule creation(const std::string& broken, std::vector<cl_int> permitted, Spoil spoil,
+ErrorRule creation(const std::string& broken, std::vector<cl_int> permitted, Invalidate invalidate,
                    std::string_view dim = "2d") {
   const Bound& bound = broken.find("pitch") != std::string::npos ? describing : creating;
   return {"create", broken, bound, std::move(permitted), [=](Script& script) -> const Block& {
-            Blueprint blueprint = small_image(dim);
-            require_access(script.device(), *blueprint.dim, Access::read);
-            spoil(script, blueprint);
+            ImageDescription description = small_image(dim);
+            require_access(script.device(), *description.dim, Access::read);
+            invalidate(script, description);
             const Block& status = script.tolerate_next();
-            create_image(script, "image", blueprint);
+            create_image(script, "image", description);
             return status;
           }};
 }
 
 template <std::size_t axis, cl_device_info limit>
-void exceed(Script& script, Blueprint& blueprint) {
-  blueprint.size = {2, 2, 2};
-  blueprint.size[axis] = script.device().info<std::size_t>(limit) + 1;
+void exceed(Script& script, ImageDescription& description) {
+  description.size = {2, 2, 2};
+  description.size[axis] = script.device().info<std::size_t>(limit) + 1;
 }
 
-void copy_from_host(Script& script, Blueprint& blueprint) {
-  blueprint.flags = blueprint.flags | SYMBOL(CL_MEM_COPY_HOST_PTR);
-  blueprint.host = spare_memory(script);
+void copy_from_host(Script& script, ImageDescription& description) {
+  description.flags = description.flags | SYMBOL(CL_MEM_COPY_HOST_PTR);
+  description.host = spare_memory(script);
 }
 
-void choose_unlisted_format(Script& script, Blueprint& blueprint) {
+void choose_unlisted_format(Script& script, ImageDescription& description) {
   // Legal in every edition, and needing no extension.
   for (const Format& format : oracle::known_formats()) {
     const bool is_old = format.order->code <= CL_RGBA && format.type->code <= CL_FLOAT;
     const auto listed = [&](Access access) {
-      return is_listed(listed_formats(script.device(), *blueprint.dim, access), format);
+      return is_listed(listed_formats(script.device(), *description.dim, access), format);
     };
     if (is_old && !listed(Access::read) && !listed(Access::write)) {
-      blueprint.format = {format.order->code, format.type->code};
+      description.format = {format.order->code, format.type->code};
       return;
     }
   }
@@ -56,10 +56,10 @@ void choose_unlisted_format(Script& script, Blueprint& blueprint) {
 ErrorRule creation_without(const std::string& broken, std::vector<cl_int> permitted, bool format) {
   return {"create", broken, format ? creating : describing, std::move(permitted),
           [=](Script& script) -> const Block& {
-            const Blueprint blueprint = small_image();
-            const Terms arguments = {script.context(), blueprint.flags,
-                                     format ? nullptr : format_argument(script, blueprint.format),
-                                     format ? descriptor_argument(script, blueprint) : nullptr,
+            const ImageDescription description = small_image();
+            const Terms arguments = {script.context(), description.flags,
+                                     format ? nullptr : format_argument(script, description.format),
+                                     format ? descriptor_argument(script, description) : nullptr,
                                      nullptr};
             const Block& status = script.tolerate_next();
             script.create("cl_mem", "image", API(clCreateImage), arguments);
@@ -100,9 +100,9 @@ ErrorRule argument(const std::string& broken, cl_uint index, const Term& flags) 
           {Basis::spec, "OpenCL API, \"Setting Kernel Arguments\""},
           {CL_INVALID_ARG_VALUE},
           [=](Script& script) -> const Block& {
-            Blueprint blueprint = small_image();
-            blueprint.flags = flags;
-            const Term image = create_image(script, "image", blueprint);
+            ImageDescription description = small_image();
+            description.flags = flags;
+            const Term image = create_image(script, "image", description);
             const Term kernel = usage_kernel(script, "add_one");
             const Block& status = script.tolerate_next();
             script.set_argument(kernel, index, image);
@@ -119,48 +119,52 @@ ErrorRules object_rules() {
       creation_without("null_format", {CL_INVALID_IMAGE_FORMAT_DESCRIPTOR}, true),
       creation_without("null_descriptor", bad_descriptor, false),
       creation("unknown_order", bad_format,
-               [](Script&, Blueprint& b) { b.format.image_channel_order = 0xBAD; }),
+               [](Script&, ImageDescription& b) { b.format.image_channel_order = 0xBAD; }),
       creation("unknown_type", bad_format,
-               [](Script&, Blueprint& b) { b.format.image_channel_data_type = 0xBAD; }),
-      creation(
-          "packed_rgba", bad_format,
-          [](Script&, Blueprint& b) { b.format.image_channel_data_type = CL_UNORM_SHORT_565; }),
+               [](Script&, ImageDescription& b) { b.format.image_channel_data_type = 0xBAD; }),
+      creation("packed_rgba", bad_format,
+               [](Script&, ImageDescription& b) {
+                 b.format.image_channel_data_type = CL_UNORM_SHORT_565;
+               }),
       creation("unlisted_format", {CL_IMAGE_FORMAT_NOT_SUPPORTED}, choose_unlisted_format),
-      creation("zero_width", bad_descriptor, [](Script&, Blueprint& b) { b.size[0] = 0; }),
-      creation("zero_height", bad_descriptor, [](Script&, Blueprint& b) { b.size[1] = 0; }),
+      creation("zero_width", bad_descriptor, [](Script&, ImageDescription& b) { b.size[0] = 0; }),
+      creation("zero_height", bad_descriptor, [](Script&, ImageDescription& b) { b.size[1] = 0; }),
       creation("too_wide", bad_descriptor, exceed<0, CL_DEVICE_IMAGE2D_MAX_WIDTH>),
       creation("too_high", bad_descriptor, exceed<1, CL_DEVICE_IMAGE2D_MAX_HEIGHT>),
       creation("too_deep", bad_descriptor, exceed<2, CL_DEVICE_IMAGE3D_MAX_DEPTH>, "3d"),
       creation("too_many_layers", bad_descriptor, exceed<2, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE>,
                "2d_array"),
       creation("pitch_without_pointer", bad_descriptor,
-               [](Script&, Blueprint& b) { b.pitches.row = 64; }),
+               [](Script&, ImageDescription& b) { b.pitches.row = 64; }),
       creation("short_row_pitch", bad_descriptor,
-               [](Script& s, Blueprint& b) {
+               [](Script& s, ImageDescription& b) {
                  copy_from_host(s, b);
                  b.pitches.row = 28;
                }),
       creation(
           "short_slice_pitch", bad_descriptor,
-          [](Script& s, Blueprint& b) {
+          [](Script& s, ImageDescription& b) {
             copy_from_host(s, b);
             b.pitches = {32, 224};
           },
           "3d"),
       creation("pointer_without_flag", {CL_INVALID_HOST_PTR},
-               [](Script& s, Blueprint& b) { b.host = spare_memory(s); }),
-      creation("flag_without_pointer", {CL_INVALID_HOST_PTR},
-               [](Script&, Blueprint& b) { b.flags = b.flags | SYMBOL(CL_MEM_COPY_HOST_PTR); }),
+               [](Script& s, ImageDescription& b) { b.host = spare_memory(s); }),
+      creation(
+          "flag_without_pointer", {CL_INVALID_HOST_PTR},
+          [](Script&, ImageDescription& b) { b.flags = b.flags | SYMBOL(CL_MEM_COPY_HOST_PTR); }),
       creation("read_only_and_write_only", {CL_INVALID_VALUE},
-               [](Script&, Blueprint& b) { b.flags = b.flags | SYMBOL(CL_MEM_WRITE_ONLY); }),
+               [](Script&, ImageDescription& b) { b.flags = b.flags | SYMBOL(CL_MEM_WRITE_ONLY); }),
       creation("use_and_copy_pointer", {CL_INVALID_VALUE},
-               [](Script& s, Blueprint& b) {
+               [](Script& s, ImageDescription& b) {
                  copy_from_host(s, b);
                  b.flags = b.flags | SYMBOL(CL_MEM_USE_HOST_PTR);
                }),
       creation(
           "reads_write_only_buffer", {CL_INVALID_VALUE},
-          [](Script& s, Blueprint& b) { b.buffer = small_buffer(s, SYMBOL(CL_MEM_WRITE_ONLY)); },
+          [](Script& s, ImageDescription& b) {
+            b.buffer = small_buffer(s, SYMBOL(CL_MEM_WRITE_ONLY));
+          },
           "1d_buffer"),
       sampler("unknown_addressing", 0xBAD, SYMBOL(CL_FILTER_NEAREST)),
       sampler("unknown_filter", SYMBOL(CL_ADDRESS_CLAMP), 0xBAD),

@@ -23,12 +23,12 @@ struct Parameter {
   Access access;
 };
 
-void expect_answers(Scene& scene, const std::vector<Parameter>& parameters, std::size_t place,
+void expect_answers(ScriptTrial& trial, const std::vector<Parameter>& parameters, std::size_t place,
                     std::string_view query, const Block& answers) {
   const Image& image = parameters[place].image;
   const std::string which = parameters.size() == 1 ? "" : fmt::format(" of image {}", place + 1);
   const auto expect = [&](std::size_t index, const std::string& what, std::size_t value) {
-    scene.expect_number(query_bound, "get_image_" + what + which, answers,
+    trial.expect_number(query_bound, "get_image_" + what + which, answers,
                         {Allowed::exactly(static_cast<double>(value))},
                         place * answers_for_an_image + index);
   };
@@ -61,16 +61,16 @@ std::string options_for(const std::vector<Parameter>& parameters) {
   return options;
 }
 
-void build(Scene& scene, const std::vector<Parameter>& parameters, std::string_view query) {
-  Script& script = scene.script;
-  Words descriptions;
+void build(ScriptTrial& trial, const std::vector<Parameter>& parameters, std::string_view query) {
+  Script& script = trial.script;
+  Strings descriptions;
   std::vector<KernelArgument> arguments;
   for (const auto& [image, access] : parameters) {
     descriptions.push_back(fmt::format("{} pixels of {}, {}", describe_size(*image.dim, image.size),
                                        image.format.order->symbol, image.format.type->symbol));
     arguments.emplace_back(upload_image(script, "image", image, access));
   }
-  scene.description = join(descriptions, ", and ");
+  trial.description = join(descriptions, ", and ");
   const Term kernel =
       script.kernel(query_source, options_for(parameters), "query_" + std::string(query));
   const Term output = upload_buffer(
@@ -81,7 +81,7 @@ void build(Scene& scene, const std::vector<Parameter>& parameters, std::string_v
   const Block& answers = download_buffer(script, output, "answers", CType::i32,
                                          parameters.size() * answers_for_an_image * sizeof(cl_int));
   for (std::size_t place = 0; place < parameters.size(); ++place) {
-    expect_answers(scene, parameters, place, query, answers);
+    expect_answers(trial, parameters, place, query, answers);
   }
 }
 
@@ -123,8 +123,8 @@ Trials prepare(Case& context) {
     } else if (is_pair) {
       continue;
     }
-    add_scene(trials, context, [&context, parameters](Scene& scene) {
-      build(scene, parameters, context.id.at("query"));
+    add_script_trial(trials, context, [&context, parameters](ScriptTrial& trial) {
+      build(trial, parameters, context.id.at("query"));
     });
   }
   if (trials.empty()) {
@@ -140,7 +140,7 @@ std::vector<CaseId> list_cases() {
   const Axis queries = {"query", {"size", "channel_order", "channel_data_type"}};
   std::vector<CaseId> cases;
   for (const Dim& dim : oracle::dims) {
-    Words accesses = {"read", "write"};
+    Strings accesses = {"read", "write"};
     if (dim.axes == 2) {
       accesses.insert(accesses.end(),
                       {"read_then_read", "read_then_write", "write_then_read", "write_then_write"});

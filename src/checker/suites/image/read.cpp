@@ -34,20 +34,20 @@ Sampler sampler_of(const CaseId& id) {
 }
 
 // The choice of layer does not depend on the sampler, so one sampler tries its edge cases.
-Words layers_for(const Sampler& sampler) {
+Strings layers_for(const Sampler& sampler) {
   if (!sampler.is_exact() || sampler.address != Address::clamp_to_edge) {
     return {"inside"};
   }
-  return sampler.coord == Coord::integer ? Words{"inside", "outside"}
-                                         : Words{"inside", "tie", "outside"};
+  return sampler.coord == Coord::integer ? Strings{"inside", "outside"}
+                                         : Strings{"inside", "tie", "outside"};
 }
 
 // The ends of the ids, from "/filter=" on.
-Words sampler_suffixes(bool may_filter, bool is_array) {
+Strings sampler_suffixes(bool may_filter, bool is_array) {
   const auto axis = [](const char* key, const auto& names) {
-    return Axis{key, Words(names.begin(), names.end())};
+    return Axis{key, Strings(names.begin(), names.end())};
   };
-  Words suffixes;
+  Strings suffixes;
   for (const CaseId& id :
        combinations(CaseId(), {axis("filter", filter_names), axis("address", address_names),
                                axis("coord", coord_names)})) {
@@ -66,7 +66,7 @@ std::vector<CaseId> read_cases(const CaseId& stem, const Kind& kind) {
   if (kind.dim->is_buffer) {
     return {};
   }
-  const Words suffixes = sampler_suffixes(!kind.format.type->is_integer(), kind.dim->is_array);
+  const Strings suffixes = sampler_suffixes(!kind.format.type->is_integer(), kind.dim->is_array);
   std::vector<CaseId> cases;
   for (const CaseId& head : combinations(
            stem, {{"builtin", builtins_for(kind.format)}, {"sampler", {"argument", "constant"}}})) {
@@ -77,21 +77,21 @@ std::vector<CaseId> read_cases(const CaseId& stem, const Kind& kind) {
   return cases;
 }
 
-struct Problem {
+struct ReadProblem {
   Image image;
   Reading reading;
   std::vector<Coordinate> at;
 };
 
-void add_reads(Trials& trials, Case& context, Problem problem);
+void add_reads(Trials& trials, Case& context, ReadProblem problem);
 
 // With half of the image cut away, and the coordinate moved to follow the pixels.
-Problem cropped(const Problem& problem, std::size_t axis, bool keep_far_half) {
+ReadProblem cropped(const ReadProblem& problem, std::size_t axis, bool keep_far_half) {
   const std::size_t extent = problem.image.size[axis];
   Region region = {{}, problem.image.size};
   region.origin[axis] = keep_far_half ? extent / 2 : 0;
   region.size[axis] = (extent + 1) / 2;
-  Problem smaller = {problem.image.crop(region), problem.reading, problem.at};
+  ReadProblem smaller = {problem.image.crop(region), problem.reading, problem.at};
   const bool normalized =
       problem.reading.sampler.coord == Coord::normalized && axis < problem.image.dim->axes;
   double& value = smaller.at.front()[axis];
@@ -104,7 +104,7 @@ Problem cropped(const Problem& problem, std::size_t axis, bool keep_far_half) {
 }
 
 // Fewer reads, down to one; then fewer pixels; then a plainer coordinate.
-Trials shrink(Case& context, const Problem& problem) {
+Trials shrink(Case& context, const ReadProblem& problem) {
   Trials trials;
   if (problem.at.size() > 1) {
     const auto middle = problem.at.begin() + std::ssize(problem.at) / 2;
@@ -114,7 +114,7 @@ Trials shrink(Case& context, const Problem& problem) {
   }
   for (std::size_t axis = 0; axis < problem.image.dim->rank(); ++axis) {
     for (const bool keep_far_half : {false, true}) {
-      Problem smaller = cropped(problem, axis, keep_far_half);
+      ReadProblem smaller = cropped(problem, axis, keep_far_half);
       if (problem.image.size[axis] > 1 &&
           is_defined(smaller.image, smaller.reading.sampler, smaller.at.front())) {
         add_reads(trials, context, std::move(smaller));
@@ -122,7 +122,7 @@ Trials shrink(Case& context, const Problem& problem) {
     }
   }
   for (std::size_t axis = 0; axis < problem.image.dim->axes; ++axis) {
-    Problem plainer = problem;
+    ReadProblem plainer = problem;
     plainer.at.front()[axis] = problem.reading.sampler.coord == Coord::integer ? 0 : 0.5;
     if (plainer.at != problem.at &&
         is_defined(plainer.image, plainer.reading.sampler, plainer.at.front())) {
@@ -132,18 +132,20 @@ Trials shrink(Case& context, const Problem& problem) {
   return trials;
 }
 
-void add_reads(Trials& trials, Case& context, Problem problem) {
+void add_reads(Trials& trials, Case& context, ReadProblem problem) {
   if (problem.at.empty()) {
     return;
   }
-  add_scene(trials, context,
-            [&context, shared = std::make_shared<const Problem>(std::move(problem))](Scene& scene) {
-              const auto& [image, reading, at] = *shared;
-              scene.description = describe_size(*image.dim, image.size) + " pixels";
-              scene.shrink = [&context, shared] { return shrink(context, *shared); };
-              expect_reads(scene, upload_image(scene.script, "image", image, Access::read), image,
-                           reading, at, sampling_bound(image.format, reading.sampler));
-            });
+  add_script_trial(
+      trials, context,
+      [&context,
+       shared = std::make_shared<const ReadProblem>(std::move(problem))](ScriptTrial& trial) {
+        const auto& [image, reading, at] = *shared;
+        trial.description = describe_size(*image.dim, image.size) + " pixels";
+        trial.shrink = [&context, shared] { return shrink(context, *shared); };
+        expect_reads(trial, upload_image(trial.script, "image", image, Access::read), image,
+                     reading, at, sampling_bound(image.format, reading.sampler));
+      });
 }
 
 void require_sampler(const Device& device, const Format& format, const Reading& reading) {
@@ -158,7 +160,7 @@ void require_sampler(const Device& device, const Format& format, const Reading& 
   }
 }
 
-Trials prepare(Case& context) {
+Trials prepare_read(Case& context) {
   const CaseId& id = context.id;
   const Kind kind = require_kind(context, Access::read);
   Reading reading = {&require_builtin(context.device, id.at("builtin")), SamplerForm::none,
@@ -199,14 +201,14 @@ std::string group(const CaseId& id) {
 }  // namespace
 
 Test read_test() {
-  return {"read", [] { return for_each_kind("read", read_cases); }, group, prepare};
+  return {"read", [] { return for_each_kind("read", read_cases); }, group, prepare_read};
 }
 
 Test samplerless_test() {
   const auto cases = [](const CaseId& stem, const Kind& kind) {
     return combinations(stem, {{"builtin", builtins_for(kind.format)}});
   };
-  return {"samplerless", [=] { return for_each_kind("samplerless", cases); }, group, prepare};
+  return {"samplerless", [=] { return for_each_kind("samplerless", cases); }, group, prepare_read};
 }
 
 }  // namespace clvet::image_suite

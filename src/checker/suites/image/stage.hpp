@@ -15,12 +15,12 @@ constexpr oracle::Sampler to_edge = {.address = oracle::Address::clamp_to_edge};
 Term usage_kernel(Script& script, const std::string& name);
 
 // One pattern's script.
-class Stage {
+class UsageTrial {
  public:
   static constexpr std::size_t width = 8;
 
-  Stage(Scene& a_scene, Case& a_context, const Bound& bound)
-      : scene(a_scene), script(a_scene.script), context(a_context), bound_(bound) {}
+  UsageTrial(ScriptTrial& a_trial, Case& a_context, const Bound& bound)
+      : trial(a_trial), script(a_trial.script), context(a_context), bound_(bound) {}
 
   Image noise(std::size_t height = 4, std::string_view dim = "2d",
               std::string_view type = "unsigned_int32") const;
@@ -30,7 +30,7 @@ class Stage {
   Term kernel(const std::string& name) const { return usage_kernel(script, name); }
 
   void launch(const Term& kernel, const std::vector<KernelArgument>& arguments,
-              std::size_t height = 4, const Term* gate = nullptr) const;
+              std::size_t height = 4, const Term* user_event = nullptr) const;
 
   // `value` gives each channel from its pixel's position.
   void expect(const Term& object,
@@ -38,7 +38,7 @@ class Stage {
               std::size_t height = 4) const;
   void expect_plus(const Term& object, const Image& image, std::uint32_t addend) const;
 
-  Scene& scene;
+  ScriptTrial& trial;
   Script& script;
   Case& context;
 

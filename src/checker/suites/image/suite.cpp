@@ -8,7 +8,7 @@ namespace {
 
 // A driver that gets a region wrong often writes outside the image.
 Test on_regions(Test test) {
-  test.spoils_worker = true;
+  test.may_corrupt_heap = true;
   return test;
 }
 

@@ -45,7 +45,7 @@ Kind with_device_pixel_size(const Device& device, const Dim& dim, Format format)
 }
 
 std::string numbers(const Dim& dim, const Triple& triple, std::string_view separator) {
-  Words parts;
+  Strings parts;
   for (std::size_t axis = 0; axis < dim.rank(); ++axis) {
     parts.push_back(std::to_string(triple[axis]));
   }
@@ -90,7 +90,7 @@ std::vector<CaseId> for_each_kind(
   return cases;
 }
 
-std::string group_by(const CaseId& id, const Words& keys) {
+std::string group_by(const CaseId& id, const Strings& keys) {
   std::string group(id.test());
   for (const std::string& key : keys) {
     group.append("/").append(id.find(key).value_or(""));

@@ -36,7 +36,7 @@ std::vector<CaseId> for_each_kind(
     const std::function<std::vector<CaseId>(const CaseId& stem, const Kind& kind)>& add);
 
 // "TEST/VALUE/VALUE...", of those of `keys` that the case has.
-std::string group_by(const CaseId& id, const Words& keys);
+std::string group_by(const CaseId& id, const Strings& keys);
 
 // Throws Skip, as do all the `require` functions.
 void require_images(const Device& device);

@@ -12,7 +12,7 @@ constexpr Bound transfer_bound = {Basis::spec,
                                   "OpenCL API, \"Reading, Writing and Copying Image Objects\""};
 constexpr Bound map_bound = {Basis::spec, "OpenCL API, \"Mapping Image Objects\""};
 
-struct Problem {
+struct TransferProblem {
   Image image;
   Region region;
   Image part;  // what is to be read from the region, or written to it
@@ -21,10 +21,10 @@ struct Problem {
 };
 
 // A part of each size, and then the whole of the last.
-std::vector<Problem> problems(Case& context, const Kind& kind, bool writes) {
+std::vector<TransferProblem> problems(Case& context, const Kind& kind, bool writes) {
   std::vector<Triple> sizes = image_sizes(context);
   sizes.push_back(sizes.back());
-  std::vector<Problem> all;
+  std::vector<TransferProblem> all;
   for (const Triple& size : sizes) {
     const Image image = random_image(kind, size, context.random);
     const Region region = all.size() + 1 < sizes.size() ? random_region(image.size, context.random)
@@ -36,15 +36,15 @@ std::vector<Problem> problems(Case& context, const Kind& kind, bool writes) {
   return all;
 }
 
-void expect_outcome(Scene& scene, const Bound& bound, const Term& object, const Problem& problem,
-                    const Block& host, const Pitches& pitches) {
-  expect_pixels(scene, bound, host, problem.part, pitches);
+void expect_outcome(ScriptTrial& trial, const Bound& bound, const Term& object,
+                    const TransferProblem& problem, const Block& host, const Pitches& pitches) {
+  expect_pixels(trial, bound, host, problem.part, pitches);
   Image after = problem.image;
   after.paste(problem.part, problem.region.origin);
-  expect_image(scene, bound, object, std::move(after), problem.image);
+  expect_image(trial, bound, object, std::move(after), problem.image);
 }
 
-Block& host_block(Script& script, const Problem& problem, const Pitches& pitches) {
+Block& host_block(Script& script, const TransferProblem& problem, const Pitches& pitches) {
   Bytes bytes = laid_out(problem.part, pitches);
   if (!problem.writes) {
     std::fill(bytes.begin(), bytes.end(), poison);
@@ -52,9 +52,9 @@ Block& host_block(Script& script, const Problem& problem, const Pitches& pitches
   return pixel_block(script, "host", problem.part.format, std::move(bytes));
 }
 
-void build_transfer(Scene& scene, const Problem& problem, const Pitches& pitches) {
-  Script& script = scene.script;
-  scene.description =
+void build_transfer(ScriptTrial& trial, const TransferProblem& problem, const Pitches& pitches) {
+  Script& script = trial.script;
+  trial.description =
       fmt::format("{}, row pitch {}, slice pitch {}",
                   describe_region(problem.image, problem.region), pitches.row, pitches.slice);
   const Term object = upload_image(script, "image", problem.image, Access::host);
@@ -64,13 +64,14 @@ void build_transfer(Scene& scene, const Problem& problem, const Pitches& pitches
       {object, problem.variant ? SYMBOL(CL_FALSE) : SYMBOL(CL_TRUE),
        triple(script, "origin", problem.region.origin),
        triple(script, "region", problem.region.size), pitches.row, pitches.slice, host.pointer()});
-  expect_outcome(scene, transfer_bound, object, problem, host, pitches);
+  expect_outcome(trial, transfer_bound, object, problem, host, pitches);
 }
 
 Trials prepare_transfer(Case& context) {
   const Kind kind = require_kind(context, Access::host);
   Trials trials;
-  for (const Problem& problem : problems(context, kind, context.id.at("direction") == "write")) {
+  for (const TransferProblem& problem :
+       problems(context, kind, context.id.at("direction") == "write")) {
     Pitches pitches = context.id.at("pitch") == "padded"
                           ? padded_pitches(problem.part, context.random)
                           : Pitches{};
@@ -78,7 +79,8 @@ Trials prepare_transfer(Case& context) {
     if (kind.dim->name == "1d_array") {
       pitches.slice = pitches.row;
     }
-    add_scene(trials, context, [=](Scene& scene) { build_transfer(scene, problem, pitches); });
+    add_script_trial(trials, context,
+                     [=](ScriptTrial& trial) { build_transfer(trial, problem, pitches); });
   }
   return trials;
 }
@@ -91,17 +93,18 @@ struct Mapping {
   Term host;  // null unless the image uses the host's memory
 };
 
-Mapping map_region(Scene& scene, const Problem& problem, const Term& flags) {
-  Script& script = scene.script;
+Mapping map_region(ScriptTrial& trial, const TransferProblem& problem, const Term& flags) {
+  Script& script = trial.script;
   const Image& image = problem.image;
   const bool uses_host = problem.variant && !image.dim->is_buffer;
-  scene.description =
+  trial.description =
       describe_region(image, problem.region) + (uses_host ? ", with CL_MEM_USE_HOST_PTR" : "");
-  Blueprint blueprint = blueprint_of(image, SYMBOL(CL_MEM_READ_ONLY) | SYMBOL(CL_MEM_USE_HOST_PTR));
+  ImageDescription description =
+      description_of(image, SYMBOL(CL_MEM_READ_ONLY) | SYMBOL(CL_MEM_USE_HOST_PTR));
   if (uses_host) {
-    blueprint.host = pixel_block(script, "pixels", image.format, image.bytes).pointer();
+    description.host = pixel_block(script, "pixels", image.format, image.bytes).pointer();
   }
-  const Term object = uses_host ? create_image(script, "image", blueprint)
+  const Term object = uses_host ? create_image(script, "image", description)
                                 : upload_image(script, "image", image, Access::host);
   const Block& row = script.block("row_pitch", CType::size, bytes_of(std::size_t{0}));
   const Block& slice = script.block("slice_pitch", CType::size, bytes_of(std::size_t{1}));
@@ -110,7 +113,7 @@ Mapping map_region(Scene& scene, const Problem& problem, const Term& flags) {
                                       triple(script, "origin", problem.region.origin),
                                       triple(script, "region", problem.region.size), row.pointer(),
                                       slice.pointer(), 0, nullptr, nullptr});
-  return {object, address, row, slice, blueprint.host};
+  return {object, address, row, slice, description.host};
 }
 
 void unmap(Script& script, const Mapping& mapping) {
@@ -118,7 +121,8 @@ void unmap(Script& script, const Mapping& mapping) {
 }
 
 // Between the mapping, at the pitches that the driver gave, and a block with no gaps.
-void copy_rows(Script& script, const Mapping& mapping, const Problem& problem, Block& host) {
+void copy_rows(Script& script, const Mapping& mapping, const TransferProblem& problem,
+               Block& host) {
   const Image& part = problem.part;
   const std::size_t row_size = part.size[0] * part.format.pixel_size;
   const std::string slice_pitch = mapping.slice_pitch.element(0);
@@ -145,20 +149,20 @@ void copy_rows(Script& script, const Mapping& mapping, const Problem& problem, B
       });
 }
 
-void build_map(Scene& scene, const Problem& problem, const Term& flags) {
-  const Mapping mapping = map_region(scene, problem, flags);
-  Block& host = host_block(scene.script, problem, {});
-  copy_rows(scene.script, mapping, problem, host);
-  unmap(scene.script, mapping);
-  expect_outcome(scene, map_bound, mapping.object, problem, host, {});
+void build_map(ScriptTrial& trial, const TransferProblem& problem, const Term& flags) {
+  const Mapping mapping = map_region(trial, problem, flags);
+  Block& host = host_block(trial.script, problem, {});
+  copy_rows(trial.script, mapping, problem, host);
+  unmap(trial.script, mapping);
+  expect_outcome(trial, map_bound, mapping.object, problem, host, {});
 }
 
 // What the call itself returns, where the format has no part.
-void build_map_answer(Scene& scene, const Problem& problem, std::string_view answer) {
-  Script& script = scene.script;
-  const Mapping mapping = map_region(scene, problem, SYMBOL(CL_MAP_READ));
+void build_map_answer(ScriptTrial& trial, const TransferProblem& problem, std::string_view answer) {
+  Script& script = trial.script;
+  const Mapping mapping = map_region(trial, problem, SYMBOL(CL_MAP_READ));
   if (answer == "slice_pitch") {
-    scene.expect_number(map_bound, "image_slice_pitch", mapping.slice_pitch, {Allowed::exactly(0)});
+    trial.expect_number(map_bound, "image_slice_pitch", mapping.slice_pitch, {Allowed::exactly(0)});
   } else {
     Block& distance = script.block("distance", CType::size, bytes_of(std::size_t{0}));
     script.step(fmt::format("{} = (size_t){} - (size_t){};", distance.element(0),
@@ -167,7 +171,7 @@ void build_map_answer(Scene& scene, const Problem& problem, std::string_view ans
                   store(distance.bytes.data(),
                         static_cast<std::size_t>(mapping.address.value() - mapping.host.value()));
                 });
-    scene.expect_number(
+    trial.expect_number(
         map_bound, "bytes from host_ptr to the mapping", distance,
         {Allowed::exactly(static_cast<double>(problem.image.offset(problem.region.origin)))});
   }
@@ -180,9 +184,10 @@ Trials prepare_map(Case& context) {
   if (const auto answer = context.id.find("answer")) {
     const Kind kind = require_kind(context.device, dim_named(context.id.at("dim")),
                                    format_named("rgba", "unorm_int8"), Access::host);
-    for (Problem& problem : problems(context, kind, false)) {
+    for (TransferProblem& problem : problems(context, kind, false)) {
       problem.variant = problem.variant || answer == "address";
-      add_scene(trials, context, [=](Scene& scene) { build_map_answer(scene, problem, *answer); });
+      add_script_trial(trials, context,
+                       [=](ScriptTrial& trial) { build_map_answer(trial, problem, *answer); });
     }
     return trials;
   }
@@ -190,9 +195,10 @@ Trials prepare_map(Case& context) {
   const Term write_flags =
       access == "write" ? SYMBOL(CL_MAP_WRITE) : SYMBOL(CL_MAP_WRITE_INVALIDATE_REGION);
   const Term flags = access == "read" ? SYMBOL(CL_MAP_READ) : write_flags;
-  for (const Problem& problem :
+  for (const TransferProblem& problem :
        problems(context, require_kind(context, Access::host), access != "read")) {
-    add_scene(trials, context, [=](Scene& scene) { build_map(scene, problem, flags); });
+    add_script_trial(trials, context,
+                     [=](ScriptTrial& trial) { build_map(trial, problem, flags); });
   }
   return trials;
 }

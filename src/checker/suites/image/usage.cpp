@@ -10,7 +10,7 @@ constexpr std::string_view switch_source =
 #include "sampler_switch.cl.inc"
     ;
 
-void several_images(const Stage& stage) {
+void several_images(const UsageTrial& stage) {
   require_image_arguments(stage.context.device, Access::write, 2);
   const Image a = stage.noise();
   const Image b = stage.noise(4, "1d_array", "unsigned_int8");
@@ -27,7 +27,7 @@ void several_images(const Stage& stage) {
                [&](const Triple& at, std::size_t i) { return texel(a, at, i) - texel(b, at, i); });
 }
 
-void read_with_two_samplers(const Stage& stage, const std::string& kernel, bool one_image) {
+void read_with_two_samplers(const UsageTrial& stage, const std::string& kernel, bool one_image) {
   const Image a = stage.noise();
   const Image b = one_image ? a : stage.noise();
   const Term first = stage.input(a);
@@ -40,7 +40,7 @@ void read_with_two_samplers(const Stage& stage, const std::string& kernel, bool 
   });
 }
 
-void sampler_switch(const Stage& stage) {
+void sampler_switch(const UsageTrial& stage) {
   const Image image = stage.noise();
   const Term source = stage.input(image);
   const Term kernel = stage.script.kernel(switch_source, "", "sampler_switch");
@@ -53,7 +53,7 @@ void sampler_switch(const Stage& stage) {
 }
 
 // Each of these kernels passes one thing to a function, and copies the source to the target.
-void copy_through_helper(const Stage& stage, const std::string& kernel) {
+void copy_through_helper(const UsageTrial& stage, const std::string& kernel) {
   const Image image = stage.noise();
   const Term target = stage.output();
   const std::vector<KernelArgument> arguments = {stage.input(image), target};
@@ -61,18 +61,18 @@ void copy_through_helper(const Stage& stage, const std::string& kernel) {
   stage.expect_plus(target, image, 0);
 }
 
-void helper_query(const Stage& stage) {
+void helper_query(const UsageTrial& stage) {
   const Term target = stage.output();
   const std::vector<KernelArgument> arguments = {stage.input(stage.noise(3)),
                                                  stage.input(stage.noise(5)), target};
   stage.launch(stage.kernel("helper_query"), arguments);
   stage.expect(target, [](const Triple&, std::size_t channel) {
-    return std::array<std::uint32_t, 4>{Stage::width, 3, Stage::width, 5}.at(channel);
+    return std::array<std::uint32_t, 4>{UsageTrial::width, 3, UsageTrial::width, 5}.at(channel);
   });
 }
 
 // The target gets the bits of the floats.
-void helper_sampler(const Stage& stage, bool is_constant) {
+void helper_sampler(const UsageTrial& stage, bool is_constant) {
   const Image image = stage.noise(4, "2d", "float");
   const Term target = stage.output();
   std::vector<KernelArgument> arguments = {stage.input(image), target};
@@ -86,7 +86,7 @@ void helper_sampler(const Stage& stage, bool is_constant) {
 }
 
 // Each launch reads what the one before it wrote, so one that is lost or early shows at the end.
-void back_and_forth(const Stage& stage, std::uint32_t rounds) {
+void back_and_forth(const UsageTrial& stage, std::uint32_t rounds) {
   Script& script = stage.script;
   const Image image = stage.noise();
   const Term here = upload_image(script, "here", image, Access::separate_kernels);
@@ -107,7 +107,7 @@ void back_and_forth(const Stage& stage, std::uint32_t rounds) {
 struct Pattern {
   std::string_view name;
   std::string_view rule;
-  void (*build)(const Stage& stage);
+  void (*build)(const UsageTrial& stage);
 };
 
 constexpr std::string_view read_rule = "OpenCL C, \"Image Read and Write Functions\"";
@@ -118,46 +118,46 @@ constexpr std::string_view order_rule = "OpenCL API, \"Command-Queues\": in-orde
 constexpr std::array<Pattern, 18> patterns = {{
     {"several_images", read_rule, several_images},
     {"two_samplers", read_rule,
-     [](const Stage& stage) { read_with_two_samplers(stage, "two_samplers", false); }},
+     [](const UsageTrial& stage) { read_with_two_samplers(stage, "two_samplers", false); }},
     {"one_image_twice", read_rule,
-     [](const Stage& stage) { read_with_two_samplers(stage, "two_samplers", true); }},
+     [](const UsageTrial& stage) { read_with_two_samplers(stage, "two_samplers", true); }},
     {"helper_functions", read_rule,
-     [](const Stage& stage) { read_with_two_samplers(stage, "helper_functions", false); }},
+     [](const UsageTrial& stage) { read_with_two_samplers(stage, "helper_functions", false); }},
     {"helper_read", read_rule,
-     [](const Stage& stage) { copy_through_helper(stage, "helper_read"); }},
+     [](const UsageTrial& stage) { copy_through_helper(stage, "helper_read"); }},
     {"helper_write", read_rule,
-     [](const Stage& stage) { copy_through_helper(stage, "helper_write"); }},
+     [](const UsageTrial& stage) { copy_through_helper(stage, "helper_write"); }},
     {"helper_query", "OpenCL C, \"Built-in Image Query Functions\"", helper_query},
     {"helper_sampler_argument", sampler_rule,
-     [](const Stage& stage) { helper_sampler(stage, false); }},
+     [](const UsageTrial& stage) { helper_sampler(stage, false); }},
     {"helper_constant_sampler", sampler_rule,
-     [](const Stage& stage) { helper_sampler(stage, true); }},
+     [](const UsageTrial& stage) { helper_sampler(stage, true); }},
     {"sampler_switch", sampler_rule, sampler_switch},
     {"released_while_queued",
      "OpenCL API, clReleaseMemObject, clReleaseSampler and clReleaseKernel",
-     [](const Stage& stage) {
+     [](const UsageTrial& stage) {
        release_while_queued(stage, {.sources = true, .samplers = true, .kernels = true});
      }},
     {"source_released", memory_rule,
-     [](const Stage& stage) { release_while_queued(stage, {.sources = true}); }},
+     [](const UsageTrial& stage) { release_while_queued(stage, {.sources = true}); }},
     {"target_released", memory_rule, release_targets_while_queued},
     {"sampler_released", "OpenCL API, \"Sampler Objects\": clReleaseSampler",
-     [](const Stage& stage) { release_while_queued(stage, {.samplers = true}); }},
+     [](const UsageTrial& stage) { release_while_queued(stage, {.samplers = true}); }},
     {"kernel_released", "OpenCL API, \"Kernel Objects\": clReleaseKernel",
-     [](const Stage& stage) { release_while_queued(stage, {.kernels = true}); }},
+     [](const UsageTrial& stage) { release_while_queued(stage, {.kernels = true}); }},
     {"kernel_reused", "OpenCL API, \"Setting Kernel Arguments\"", reuse_kernel_while_queued},
-    {"write_then_read", order_rule, [](const Stage& stage) { back_and_forth(stage, 1); }},
+    {"write_then_read", order_rule, [](const UsageTrial& stage) { back_and_forth(stage, 1); }},
     {"repeated_launch", order_rule,
-     [](const Stage& stage) { back_and_forth(stage, stage.context.full ? 10'000 : 1000); }},
+     [](const UsageTrial& stage) { back_and_forth(stage, stage.context.full ? 10'000 : 1000); }},
 }};
 
 Trials prepare(Case& context) {
   require_images(context.device);
   const Pattern& pattern = row_named(patterns, context.id.at("pattern"));
   Trials trials;
-  add_scene(trials, context, [&](Scene& scene) {
-    scene.description = "RGBA images, 8 pixels wide";
-    pattern.build(Stage(scene, context, {Basis::spec, pattern.rule}));
+  add_script_trial(trials, context, [&](ScriptTrial& trial) {
+    trial.description = "RGBA images, 8 pixels wide";
+    pattern.build(UsageTrial(trial, context, {Basis::spec, pattern.rule}));
   });
   return trials;
 }

@@ -189,11 +189,11 @@ std::vector<Image> code_images(const Kind& kind, bool exhaustive, Random& random
   return images;
 }
 
-Words value_classes(const Format& format, bool half_builtin) {
+Strings value_classes(const Format& format, bool half_builtin) {
   const Encoding encoding = format.type->encoding;
   const bool holds_any_value =
       format.fields.front().width == 32 || (encoding == Encoding::half && half_builtin);
-  Words classes = {"ordinary"};
+  Strings classes = {"ordinary"};
   if (!holds_any_value) {
     classes.emplace_back("saturating");
   }

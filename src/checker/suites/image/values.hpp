@@ -15,7 +15,7 @@ Image random_image(const Kind& kind, const Triple& size, Random& random);
 std::vector<Image> code_images(const Kind& kind, bool exhaustive, Random& random);
 
 // The classes of value that are written, each a promise of its own.
-Words value_classes(const Format& format, bool half_builtin);
+Strings value_classes(const Format& format, bool half_builtin);
 
 // Colours that between them hold, in every channel, each directed value of the class.
 std::vector<oracle::Color> directed_colors(const Format& format, std::string_view value_class,

@@ -15,13 +15,13 @@ constexpr Bound nonfinite_bound = {
 constexpr Bound fence_bound = {Basis::spec,
                                "OpenCL C, \"Reading and Writing to the Same Image in a Kernel\""};
 
-struct Problem {
+struct WriteProblem {
   Image before;
   const Builtin* builtin;
   Stores stores;
 };
 
-void add_writes(Trials& trials, Case& context, Problem problem);
+void add_writes(Trials& trials, Case& context, WriteProblem problem);
 
 Stores part_of(const Stores& stores, std::ptrdiff_t first, std::ptrdiff_t last) {
   return {{stores.positions.begin() + first, stores.positions.begin() + last},
@@ -29,7 +29,7 @@ Stores part_of(const Stores& stores, std::ptrdiff_t first, std::ptrdiff_t last) 
 }
 
 // Fewer writes, down to one; then an image of that pixel alone, or of none beyond it.
-Trials shrink(Case& context, const Problem& problem) {
+Trials shrink(Case& context, const WriteProblem& problem) {
   const auto& [before, builtin, stores] = problem;
   Trials trials;
   if (const auto count = std::ssize(stores.positions); count > 1) {
@@ -50,11 +50,11 @@ Trials shrink(Case& context, const Problem& problem) {
 }
 
 // Each work-item must see the old pixel before its write, and after the fence what it stored.
-void expect_seen(Scene& scene, const Block& seen, const Block& after,
-                 const std::shared_ptr<const Problem>& problem) {
-  const oracle::Precision precision = precision_of(scene.script.device(), *problem->builtin);
+void expect_seen(ScriptTrial& trial, const Block& seen, const Block& after,
+                 const std::shared_ptr<const WriteProblem>& problem) {
+  const oracle::Precision precision = precision_of(trial.script.device(), *problem->builtin);
   for (const bool after_fence : {false, true}) {
-    scene.expect("read", [=, &seen, &after](Witnesses& witnesses) {
+    trial.expect("read", [=, &seen, &after](Mismatches& mismatches) {
       const Image& before = problem->before;
       const Bytes& pixels = after_fence ? after.bytes : before.bytes;
       const Bound conversion = oracle::conversion_bound(before.format);
@@ -62,7 +62,7 @@ void expect_seen(Scene& scene, const Block& seen, const Block& after,
         const Triple& at = problem->stores.positions[i];
         const std::array<oracle::AllowedColor, 1> colors = {
             oracle::read_pixel(before.format, &pixels[before.offset(at)], precision)};
-        note_color(witnesses,
+        note_color(mismatches,
                    after_fence && conversion.basis == Basis::spec ? fence_bound : conversion, seen,
                    2 * i + (after_fence ? 1 : 0), colors, [&] {
                      return fmt::format(
@@ -74,7 +74,7 @@ void expect_seen(Scene& scene, const Block& seen, const Block& after,
   }
 }
 
-void build(Scene& scene, Case& context, const std::shared_ptr<const Problem>& problem) {
+void build(ScriptTrial& trial, Case& context, const std::shared_ptr<const WriteProblem>& problem) {
   const auto& [before, builtin, stores] = *problem;
   const bool read_write = context.id.test() == "read_write";
   const std::string_view values = context.id.find("values").value_or("ordinary");
@@ -83,23 +83,22 @@ void build(Scene& scene, Case& context, const std::shared_ptr<const Problem>& pr
       (values == "nan" || values == "inf")) {
     bound = nonfinite_bound;
   }
-  scene.description = describe_size(*before.dim, before.size) + " pixels";
-  scene.shrink = [&context, problem] { return shrink(context, *problem); };
+  trial.description = describe_size(*before.dim, before.size) + " pixels";
+  trial.shrink = [&context, problem] { return shrink(context, *problem); };
   const Term image =
-      upload_image(scene.script, "image", before, read_write ? Access::read_write : Access::write);
-  const Block* seen = write_in_kernel(scene.script, image, before, *builtin, stores, read_write);
-  const Block& after = download_image(scene.script, image, before);
-  expect_stores(scene, bound, after, before, stores);
+      upload_image(trial.script, "image", before, read_write ? Access::read_write : Access::write);
+  const Block* seen = write_in_kernel(trial.script, image, before, *builtin, stores, read_write);
+  const Block& after = download_image(trial.script, image, before);
+  expect_stores(trial, bound, after, before, stores);
   if (seen != nullptr) {
-    expect_seen(scene, *seen, after, problem);
+    expect_seen(trial, *seen, after, problem);
   }
 }
 
-void add_writes(Trials& trials, Case& context, Problem problem) {
-  add_scene(trials, context,
-            [&context, shared = std::make_shared<const Problem>(std::move(problem))](Scene& scene) {
-              build(scene, context, shared);
-            });
+void add_writes(Trials& trials, Case& context, WriteProblem problem) {
+  add_script_trial(trials, context,
+                   [&context, shared = std::make_shared<const WriteProblem>(std::move(problem))](
+                       ScriptTrial& trial) { build(trial, context, shared); });
 }
 
 Trials prepare(Case& context) {
@@ -115,7 +114,7 @@ Trials prepare(Case& context) {
   Trials trials;
   // Where the writes land: a quarter of the pixels get none, and must stay as they were.
   for (const Triple& size : values == "ordinary" ? image_sizes(context) : std::vector<Triple>{}) {
-    Problem problem = {random_image(kind, size, context.random), builtin};
+    WriteProblem problem = {random_image(kind, size, context.random), builtin};
     for (std::size_t i = 0; i < oracle::volume(problem.before.size); ++i) {
       if (i == 0 || context.random.bits() % 4 != 0) {
         problem.stores.positions.push_back(oracle::position_at(i, problem.before.size));
@@ -126,7 +125,7 @@ Trials prepare(Case& context) {
   }
   // What they store: every colour once.
   for (std::size_t next = 0; next < colors.size();) {
-    Problem problem = {
+    WriteProblem problem = {
         random_image(kind, size_for(*kind.dim, colors.size() - next), context.random), builtin};
     for (std::size_t i = 0; i < oracle::volume(problem.before.size) && next < colors.size(); ++i) {
       problem.stores.positions.push_back(oracle::position_at(i, problem.before.size));

@@ -10,7 +10,7 @@
 namespace clvet {
 namespace {
 
-Words permitted_choices(const tuning::Space& space) {
+Strings permitted_choices(const tuning::Space& space) {
   std::vector<tuning::Choice> all = {space.shipped};
   for (const tuning::Knob& knob : space.knobs) {
     std::vector<tuning::Choice> more;
@@ -22,7 +22,7 @@ Words permitted_choices(const tuning::Space& space) {
     }
     all = std::move(more);
   }
-  Words texts;
+  Strings texts;
   for (const tuning::Choice& choice : all) {
     if (space.fits(choice)) {
       texts.push_back(tuning::text_of(choice));

@@ -113,7 +113,7 @@ std::string including_source(const Sources& sources, const std::string& path) {
   return fmt::format("#include \"{}\"\n// {:016x}\n", path, sources.hash());
 }
 
-cl::Program build_sources(const Device& device, const Sources& sources, const Words& folders,
+cl::Program build_sources(const Device& device, const Sources& sources, const Strings& folders,
                           const std::string& options) {
   if (!sources.has_includes) {
     return cl::build_program(device.context(), device.id(), numbered_source(sources.files.front()),

@@ -14,7 +14,7 @@ std::string numbered_source(const SourceFile& file);
 std::string including_source(const Sources& sources, const std::string& path);
 
 // `options` has no -I. Throws an OpenclError with the compiler's log, and UsageError.
-cl::Program build_sources(const Device& device, const Sources& sources, const Words& folders,
+cl::Program build_sources(const Device& device, const Sources& sources, const Strings& folders,
                           const std::string& options);
 
 }  // namespace clvet::user_suite

@@ -104,7 +104,7 @@ std::vector<std::uint64_t> edges_of(const ElementType& type, bool only_finite) {
 
 // Each comes once, and then they come at random, so that two arguments meet in every pair.
 void fill_with_edges(Array& array, const Text& which, const Scope& scope, Random& random) {
-  const Words choices = {"finite", "all"};
+  const Strings choices = {"finite", "all"};
   const std::string choice = lowercase(expand(which, scope));
   if (!contains(choices, choice)) {
     which.refuse(unknown_name("choice", choice, choices));
@@ -135,7 +135,7 @@ void fill_by_formula(Array& array, const Text& text, const Scope& scope) {
   }
 }
 
-Array make_array(const Problem& problem, const Slot& slot, std::uint64_t seed) {
+Array make_array(const FileProblem& problem, const Slot& slot, std::uint64_t seed) {
   const auto& [from, terms] = slot.written->fill;
   const Scope& scope = problem.scope;
   Array array(slot.type, slot.extents);
@@ -171,7 +171,7 @@ Array make_array(const Problem& problem, const Slot& slot, std::uint64_t seed) {
   return array;
 }
 
-Arrays arrays_of(const Problem& problem, const Contents& contents) {
+Arrays arrays_of(const FileProblem& problem, const Contents& contents) {
   Arrays arrays;
   for (std::size_t i = 0; i < contents.size(); ++i) {
     if (contents[i]) {
@@ -181,7 +181,7 @@ Arrays arrays_of(const Problem& problem, const Contents& contents) {
   return arrays;
 }
 
-void require_fixed_inputs(const Problem& problem, const Text& expected_file) {
+void require_fixed_inputs(const FileProblem& problem, const Text& expected_file) {
   for (const Slot& slot : problem.slots) {
     if (is_filled(slot) &&
         contains(std::array{From::nothing, From::random, From::edges}, slot.written->fill.from)) {
@@ -193,7 +193,7 @@ void require_fixed_inputs(const Problem& problem, const Text& expected_file) {
 
 }  // namespace
 
-Contents make_contents(const Problem& problem, std::uint64_t seed) {
+Contents make_contents(const FileProblem& problem, std::uint64_t seed) {
   Contents contents;
   for (const Slot& slot : problem.slots) {
     contents.push_back(is_filled(slot) ? std::optional(make_array(problem, slot, seed))
@@ -202,7 +202,7 @@ Contents make_contents(const Problem& problem, std::uint64_t seed) {
   return contents;
 }
 
-Array make_expected(const Problem& problem, const Contents& contents, const Slot& slot) {
+Array make_expected(const FileProblem& problem, const Contents& contents, const Slot& slot) {
   const Text& text = slot.written->expected.terms.front();
   ElementType doubles = *ElementType::named("double");
   doubles.lanes = slot.type.lanes;
@@ -229,14 +229,14 @@ Array make_expected(const Problem& problem, const Contents& contents, const Slot
   return expected;
 }
 
-void examine_contents(const Problem& problem, std::set<std::string>& seen) {
+void examine_contents(const FileProblem& problem, std::set<std::string>& seen) {
   const auto is_new = [&](const Slot& slot, const Text& name) {
     return seen
         .insert(fmt::format("{} {} {} {}", name.where, expand(name, problem.scope),
                             describe(slot.extents), slot.type.full_name()))
         .second;
   };
-  Problem tiny = problem;
+  FileProblem tiny = problem;
   bool has_fixed_inputs = false;
   Contents contents;
   for (Slot& slot : tiny.slots) {

@@ -11,12 +11,12 @@ namespace clvet::user_suite {
 using Contents = std::vector<std::optional<Array>>;
 
 // All of these throw UsageError.
-Contents make_contents(const Problem& problem, std::uint64_t seed);
+Contents make_contents(const FileProblem& problem, std::uint64_t seed);
 // In stored numbers, for a slot that has `expect` or `expect_file`.
-Array make_expected(const Problem& problem, const Contents& contents, const Slot& slot);
+Array make_expected(const FileProblem& problem, const Contents& contents, const Slot& slot);
 
 // Finds the mistakes in the fills and expectations, at little cost. `seen` spares it reading a file
 // again for the same size.
-void examine_contents(const Problem& problem, std::set<std::string>& seen);
+void examine_contents(const FileProblem& problem, std::set<std::string>& seen);
 
 }  // namespace clvet::user_suite

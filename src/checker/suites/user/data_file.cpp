@@ -194,7 +194,7 @@ Array parse_data(std::string_view file, const std::string& extension, const Slot
 
 }  // namespace
 
-Array read_data(const Problem& problem, const Slot& slot, const Text& name) {
+Array read_data(const FileProblem& problem, const Slot& slot, const Text& name) {
   const std::string path = locate(*problem.file, expand(name, problem.scope));
   const std::string extension = lowercase(std::filesystem::path(path).extension().string());
   std::string context;

@@ -117,7 +117,7 @@ bool is_text(std::string_view text) {
 bool is_mostly_numbers(std::string text) {
   std::ranges::replace_if(
       text, [](char letter) { return contains(",;|\t\r\n[]{}()\"'"sv, letter); }, ' ');
-  Words fields = split(text, ' ');
+  Strings fields = split(text, ' ');
   const bool is_divided = fields.size() > 1;
   std::erase(fields, "");
   const std::size_t numbers = std::ranges::count_if(fields, [](const std::string& field) {

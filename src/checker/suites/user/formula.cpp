@@ -50,12 +50,12 @@ constexpr std::array<Named<muFun2_t>, 3> binary = {{
     {"round_up", [](double x, double unit) { return std::ceil(x / unit) * unit; }},
 }};
 
-Words function_names() {
-  Words names = split(
+Strings function_names() {
+  Strings names = split(
       "abs sign min max clamp sqrt exp log log2 log10 sin cos tan asin acos atan "
       "atan2 sinh cosh tanh",
       ' ');
-  for (const Words& more : {names_of(unary), names_of(binary)}) {
+  for (const Strings& more : {names_of(unary), names_of(binary)}) {
     names.insert(names.end(), more.begin(), more.end());
   }
   return names;
@@ -130,7 +130,7 @@ class Parser {
       refuse("only `expect` can index an input");
     }
     if (!arrays_->contains(name)) {
-      Words names;
+      Strings names;
       for (const auto& entry : *arrays_) {
         names.push_back(entry.first);
       }
@@ -165,7 +165,7 @@ class Parser {
       refuse(fmt::format("{} is '{}', which is not a number", name, scope_.words.at(name)));
     }
     values_.insert(scope_.numbers.begin(), scope_.numbers.end());
-    Words names;
+    Strings names;
     for (const auto& entry : values_) {
       names.push_back(entry.first);
     }
@@ -278,7 +278,7 @@ struct Indexed {
       const double value = number / array->type.scale;
       return array->type.is_normalized() ? std::max(value, -1.0) : value;
     }
-    Words words;
+    Strings words;
     for (const double one : indices) {
       words.push_back(fmt::format("{}", one + 0.0));
     }

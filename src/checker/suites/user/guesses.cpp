@@ -12,8 +12,8 @@ bool has(Tokens tokens, std::string_view pattern) {
 }
 
 // The call itself, and the variables that are set to just that.
-Words spellings_of(Tokens body, const std::string& call) {
-  Words spellings = {call};
+Strings spellings_of(Tokens body, const std::string& call) {
+  Strings spellings = {call};
   for (const char* form : {"? = {} ;", "? = {} ,", "? = ( ? ) {} ;"}) {
     for (const std::size_t place : find_all(body, fmt::format(fmt::runtime(form), call))) {
       spellings.push_back(body[place]);
@@ -63,8 +63,8 @@ std::string find_row_length(const Outline& kernel) {
 }
 
 // The first is also the name of an axis that no argument gives.
-Words usual_names(std::size_t rank, std::size_t axis) {
-  const Words names = {"width w cols columns nx", "height h rows ny", "depth d layers nz"};
+Strings usual_names(std::size_t rank, std::size_t axis) {
+  const Strings names = {"width w cols columns nx", "height h rows ny", "depth d layers nz"};
   return split(rank == 1 ? "n count len length size num total" : names[axis], ' ');
 }
 
@@ -87,14 +87,14 @@ std::string guess_local(const ProgramOutline& program, const Outline& kernel, st
       }
     }
   }
-  const Words signs = {"get_local_id", "get_local_size", "get_group_id", "get_num_groups",
-                       "barrier"};
+  const Strings signs = {"get_local_id", "get_local_size", "get_group_id", "get_num_groups",
+                         "barrier"};
   const bool minds_group = std::ranges::find_first_of(kernel.body, signs) != kernel.body.end();
-  return minds_group ? Words{"64", "8", "4"}[rank - 1] : "";
+  return minds_group ? Strings{"64", "8", "4"}[rank - 1] : "";
 }
 
 bool is_built_in(std::string_view name) {
-  const Words starts = split(
+  const Strings starts = split(
       "CL M_ FLT_ DBL_ HALF_ FP_ CHAR_ SCHAR_ UCHAR_ SHRT_ USHRT_ INT_ UINT_ "
       "LONG_ ULONG_ HUGE_ MAXFLOAT INFINITY NAN NULL ATOMIC_",
       ' ');
@@ -132,7 +132,7 @@ std::vector<Dimension> guess_dimensions(const ProgramOutline& program, const Out
   const std::size_t rank = guess_rank(kernel.body);
   std::vector<Dimension> dimensions;
   for (std::size_t axis = 0; axis < rank; ++axis) {
-    const Words usual = usual_names(rank, axis);
+    const Strings usual = usual_names(rank, axis);
     Dimension dimension = {.argument = find_guard(kernel, axis),
                            .local = guess_local(program, kernel, rank, axis)};
     dimension.is_guarded = !dimension.argument.empty();
@@ -146,7 +146,7 @@ std::vector<Dimension> guess_dimensions(const ProgramOutline& program, const Out
       dimension.argument = find_row_length(kernel);
     }
     dimension.axis = dimension.argument;
-    if (contains(Words{"", "size", "check"}, lowercase(dimension.axis))) {
+    if (contains(Strings{"", "size", "check"}, lowercase(dimension.axis))) {
       dimension.axis = usual.front();
       while (find_named(kernel.arguments, dimension.axis) != nullptr) {
         dimension.axis += "_";
@@ -157,14 +157,14 @@ std::vector<Dimension> guess_dimensions(const ProgramOutline& program, const Out
   return dimensions;
 }
 
-Words missing_macros(const ProgramOutline& program) {
-  const Words not_types = split(
+Strings missing_macros(const ProgramOutline& program) {
+  const Strings not_types = split(
       "return else case const global local constant __global __local "
       "__constant restrict typedef",
       ' ');
-  Words used;
-  Words declared;
-  const Words& tokens = program.tokens;
+  Strings used;
+  Strings declared;
+  const Strings& tokens = program.tokens;
   for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
     const std::string& word = tokens[i];
     if (!is_identifier(word) || word.front() == '_' || is_built_in(word) ||
@@ -176,7 +176,7 @@ Words missing_macros(const ProgramOutline& program) {
       return find_named(kernel.arguments, word) != nullptr;
     });
     const bool is_known = follows_type || is_argument || program.meanings.contains(word) ||
-                          contains(Words{"=", "(", "["}, tokens[i + 1]);
+                          contains(Strings{"=", "(", "["}, tokens[i + 1]);
     add_unique(is_known ? declared : used, word);
   }
   std::erase_if(used, [&](const std::string& word) { return contains(declared, word); });

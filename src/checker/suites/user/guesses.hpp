@@ -15,7 +15,7 @@ struct Dimension {
 std::vector<Dimension> guess_dimensions(const ProgramOutline& program, const Outline& kernel);
 
 // Names in capitals that the program uses and does not define.
-Words missing_macros(const ProgramOutline& program);
+Strings missing_macros(const ProgramOutline& program);
 
 struct Use {
   bool is_read = false;

@@ -44,7 +44,7 @@ std::optional<Directive> directive_in(std::string_view line) {
 
 class IncludeScanner {
  public:
-  IncludeScanner(const std::string& path, Words folders, Macros macros)
+  IncludeScanner(const std::string& path, Strings folders, Macros macros)
       : folders_(std::move(folders)), macros_(std::move(macros)) {
     add(path, 0);
     // A file that is found so may define the macros of another such directive.
@@ -164,7 +164,7 @@ class IncludeScanner {
     }
   }
 
-  Words folders_;
+  Strings folders_;
   Macros macros_;
   std::set<fs::path> seen_;
   std::set<std::string> spelled_;
@@ -183,7 +183,7 @@ std::uint64_t Sources::hash() const {
   return all;
 }
 
-Sources find_sources(const std::string& path, const Words& folders, const Macros& macros) {
+Sources find_sources(const std::string& path, const Strings& folders, const Macros& macros) {
   return IncludeScanner(path, folders, macros).sources;
 }
 

@@ -17,7 +17,7 @@ struct SourceFile {
 
 struct Sources {
   std::vector<SourceFile> files;  // the kernel's own first, and each once
-  Words spellings;                // every path by which a directive leads to one of them
+  Strings spellings;              // every path by which a directive leads to one of them
   bool has_includes = false;      // even if none was found
   // Some drivers look in the current folder before those of -I. It may have a file that is nowhere
   // else, or another file with the name of one that is meant.
@@ -32,7 +32,7 @@ struct Sources {
 using Macros = std::multimap<std::string, std::string>;
 
 // `folders` and `macros` are those of -I and -D. These throw UsageError.
-Sources find_sources(const std::string& path, const Words& folders, const Macros& macros);
+Sources find_sources(const std::string& path, const Strings& folders, const Macros& macros);
 // The text less its comments, with each included file after the first directive that names it.
 std::string joined_sources(const std::string& path);
 

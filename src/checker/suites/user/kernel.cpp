@@ -40,9 +40,9 @@ void require_image(const Device& device, const Slot& slot) {
   }
 }
 
-Failure failure_of(const OpenclError& error, const Call& call) {
+Failure failure_of(const OpenclError& error, const KernelLaunch& call) {
   constexpr std::size_t most_lines = 30;
-  Words lines = split(trim(error.what()), '\n');
+  Strings lines = split(trim(error.what()), '\n');
   if (lines.size() > 1) {
     lines.erase(lines.begin());
   }
@@ -56,7 +56,7 @@ Failure failure_of(const OpenclError& error, const Call& call) {
 }
 
 // It is built once for each set of options.
-cl_program program_of(Device& device, const TestFile& file, const Call& call) {
+cl_program program_of(Device& device, const TestFile& file, const KernelLaunch& call) {
   const Sources& sources = call.written->sources;
   // Two test files may have one text, and include different files.
   const std::string name = fmt::format("{} {}", file.path, sources.files.front().path);
@@ -120,11 +120,11 @@ bool fits(const Declared& declared, const Slot& slot) {
   return !type || (is_pointer ? type->name == slot.type.name : declared.type == slot.type_name);
 }
 
-void require_arguments(cl_kernel kernel, const Problem& problem, const Call& call) {
+void require_arguments(cl_kernel kernel, const FileProblem& problem, const KernelLaunch& call) {
   const std::vector<std::size_t>& given = call.written->arguments;
   const auto count = cl::query<cl_uint>(clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS);
   const std::vector<Declared> declared = declared_arguments(kernel, count);
-  const Words names = names_of(declared);
+  const Strings names = names_of(declared);
   if (count != given.size()) {
     call.written->kernel.refuse(fmt::format(
         "{} takes {}{}, and the file gives it {}", call.kernel, counted(count, "argument"),
@@ -173,8 +173,8 @@ void require_group(const Device& device, const Extents& local) {
 }
 
 // `bytes` are those that the kernel itself declares.
-void require_local_memory(const Device& device, const Problem& problem, const Call& call,
-                          cl_ulong bytes) {
+void require_local_memory(const Device& device, const FileProblem& problem,
+                          const KernelLaunch& call, cl_ulong bytes) {
   for (const std::size_t index : call.written->arguments) {
     bytes += problem.slots[index].kind() == Kind::local ? problem.slots[index].size() : 0;
   }
@@ -185,7 +185,7 @@ void require_local_memory(const Device& device, const Problem& problem, const Ca
 
 }  // namespace
 
-void require_room(const Device& device, const Problem& problem) {
+void require_room(const Device& device, const FileProblem& problem) {
   require_group(device, problem.subject.local);
   require_local_memory(device, problem, problem.subject, 0);
   // The contents, a launch's two copies and the device's, and the results of several launches.
@@ -215,7 +215,7 @@ void require_room(const Device& device, const Problem& problem) {
   }
 }
 
-cl::Kernel build_kernel(Device& device, const Problem& problem, const Call& call) {
+cl::Kernel build_kernel(Device& device, const FileProblem& problem, const KernelLaunch& call) {
   cl_program program = program_of(device, *problem.file, call);
   cl_int status = CL_SUCCESS;
   cl::Kernel kernel(clCreateKernel(program, call.kernel.c_str(), &status));

@@ -14,10 +14,10 @@ struct BuildError : std::exception {
 };
 
 // Throws Skip if the sizes are beyond the device or the host.
-void require_room(const Device& device, const Problem& problem);
+void require_room(const Device& device, const FileProblem& problem);
 
 // Throws BuildError, and UsageError for a kernel that does not take what the file gives it.
-cl::Kernel build_kernel(Device& device, const Problem& problem, const Call& call);
+cl::Kernel build_kernel(Device& device, const FileProblem& problem, const KernelLaunch& call);
 
 // The size of its reqd_work_group_size attribute, if it has one.
 Extents required_group(const Device& device, cl_kernel kernel, std::size_t rank);

@@ -7,8 +7,8 @@ namespace clvet::user_suite {
 
 // One way of running a kernel.
 struct Run {
-  const Problem* problem;
-  const Call* call;
+  const FileProblem* problem;
+  const KernelLaunch* call;
   Prefill prefill = Prefill::positive;
   Extents local = call->local;
 };

@@ -61,7 +61,7 @@ Description parse_type(std::string_view value) {
 
 Extents parse_shape(std::string_view value) {
   constexpr std::size_t most_dimensions = 64;
-  Words pieces = split(enclosed(value, ')', "shape"), ',');
+  Strings pieces = split(enclosed(value, ')', "shape"), ',');
   if (trim(pieces.back()).empty()) {
     pieces.pop_back();
   }

@@ -51,7 +51,7 @@ void require_whole_folders(const Text& options) {
 
 BuildOptions BuildOptions::parse(std::string_view text) {
   BuildOptions options;
-  Words rest;
+  Strings rest;
   while (!(text = trim(text)).empty()) {
     const std::string_view from = text;
     std::string word = take_option(text);
@@ -73,19 +73,19 @@ BuildOptions BuildOptions::parse(std::string_view text) {
   return options;
 }
 
-Words possible_folders(const TestFile& file, const Text& options) {
+Strings possible_folders(const TestFile& file, const Text& options) {
   require_whole_folders(options);
-  Words all;
+  Strings all;
   for (const std::string& folder : BuildOptions::parse(options.text).folders) {
-    const Words found = contains(folder, '{') ? locate_all(file, folder)
-                                              : locate_folders(file, {.folders = {folder}});
+    const Strings found = contains(folder, '{') ? locate_all(file, folder)
+                                                : locate_folders(file, {.folders = {folder}});
     all.insert(all.end(), found.begin(), found.end());
   }
   return all;
 }
 
-Words locate_folders(const TestFile& file, const BuildOptions& options) {
-  Words found;
+Strings locate_folders(const TestFile& file, const BuildOptions& options) {
+  Strings found;
   for (const std::string& folder : options.folders) {
     // What is not beside the test file is, as for any compiler, relative to the current folder.
     for (const std::string& path : {locate(file, folder), folder}) {

@@ -6,7 +6,7 @@
 namespace clvet::user_suite {
 
 struct BuildOptions {
-  Words folders;     // of -I, as they were written but for their quotes
+  Strings folders;   // of -I, as they were written but for their quotes
   Macros macros;     // of -D
   std::string rest;  // every option but -I, untouched
 
@@ -15,8 +15,8 @@ struct BuildOptions {
 };
 
 // All that the folders of -I may be in any case. Throws UsageError.
-Words possible_folders(const TestFile& file, const Text& options);
+Strings possible_folders(const TestFile& file, const Text& options);
 // Those that exist of one case's.
-Words locate_folders(const TestFile& file, const BuildOptions& options);
+Strings locate_folders(const TestFile& file, const BuildOptions& options);
 
 }  // namespace clvet::user_suite

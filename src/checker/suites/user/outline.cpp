@@ -10,8 +10,8 @@ bool is_word_letter(char letter) {
 }
 
 // Names and numbers, and operators of one or two characters.
-Words tokenize(std::string_view text) {
-  Words tokens;
+Strings tokenize(std::string_view text) {
+  Strings tokens;
   for (text = trim(text); !text.empty();) {
     std::size_t size = std::ranges::find_if_not(text, is_word_letter) - text.begin();
     if (size == 0) {
@@ -50,10 +50,11 @@ void note_typedefs(ProgramOutline& program) {
 }
 
 Declaration declaration_of(const ProgramOutline& program, Tokens tokens) {
-  const Words known = {"global",     "local",      "constant", "private",  "const",     "read_only",
-                       "write_only", "read_write", "volatile", "restrict", "restrict__"};
+  const Strings known = {"global",   "local",     "constant",   "private",
+                         "const",    "read_only", "write_only", "read_write",
+                         "volatile", "restrict",  "restrict__"};
   Declaration declaration;
-  Words words;
+  Strings words;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     const std::string bare = tokens[i].substr(tokens[i].starts_with("__") ? 2 : 0);
     if (tokens[i] == "__attribute__") {
@@ -94,7 +95,7 @@ std::optional<Outline> outline_kernel(const ProgramOutline& program, std::size_t
     --head;
   }
   const auto part = [&](std::size_t from, std::size_t to) {
-    return Words(tokens.begin() + from, tokens.begin() + to);
+    return Strings(tokens.begin() + from, tokens.begin() + to);
   };
   Outline outline = {tokens[open - 1], part(head, brace), {}, part(brace, closing(tokens, brace))};
   for (std::size_t from = open + 1, to = from; from < close; from = ++to) {
@@ -123,7 +124,7 @@ std::size_t closing(Tokens tokens, std::size_t open) {
 }
 
 std::vector<std::size_t> find_all(Tokens tokens, std::string_view pattern) {
-  const Words words = split(pattern, ' ');
+  const Strings words = split(pattern, ' ');
   std::vector<std::size_t> places;
   for (std::size_t i = 0; i + words.size() <= tokens.size(); ++i) {
     if (std::equal(
@@ -147,7 +148,7 @@ ProgramOutline outline_program(const std::string& source) {
   ProgramOutline program;
   bool goes_on = false;
   for (const std::string& line : split(without_comments(source), '\n')) {
-    const Words tokens = tokenize(line);
+    const Strings tokens = tokenize(line);
     const bool is_directive = goes_on || trim(line).starts_with('#');
     if (!is_directive) {
       program.tokens.insert(program.tokens.end(), tokens.begin(), tokens.end());

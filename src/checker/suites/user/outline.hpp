@@ -18,8 +18,8 @@ std::vector<std::size_t> find_all(Tokens tokens, std::string_view pattern);
 
 struct Declaration {
   std::string name;
-  std::string type;  // with macros and typedefs followed, and less any pointer
-  Words qualifiers;  // without their underscores
+  std::string type;    // with macros and typedefs followed, and less any pointer
+  Strings qualifiers;  // without their underscores
   bool is_pointer = false;
 
   bool has(std::string_view qualifier) const { return contains(qualifiers, qualifier); }
@@ -27,14 +27,14 @@ struct Declaration {
 
 struct Outline {
   std::string name;
-  Words attributes;
+  Strings attributes;
   std::vector<Declaration> arguments;
-  Words body;
+  Strings body;
 };
 
 struct ProgramOutline {
   std::vector<Outline> kernels;
-  Words tokens;  // but for the preprocessor's lines
+  Strings tokens;  // but for the preprocessor's lines
   // Macros and typedefs, each with its last word.
   std::map<std::string, std::string> meanings;
 

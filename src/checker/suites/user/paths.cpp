@@ -31,7 +31,7 @@ const Parameter* axis_of_words(const TestFile& file, std::string_view name) {
 }
 
 // Patterns for glob(3), one for each combination of the axes of words that `written` names.
-Words glob_patterns(const TestFile& file, std::string_view written) {
+Strings glob_patterns(const TestFile& file, std::string_view written) {
   struct Partial {
     std::string pattern;
     std::map<const Parameter*, std::string> chosen;
@@ -56,17 +56,17 @@ Words glob_patterns(const TestFile& file, std::string_view written) {
     }
     partials = std::move(longer);
   }
-  Words patterns;
+  Strings patterns;
   for (const Partial& partial : partials) {
     patterns.push_back(partial.pattern + glob_literal(written));
   }
   return patterns;
 }
 
-Words glob_beside(const TestFile& file, const std::string& written) {
+Strings glob_beside(const TestFile& file, const std::string& written) {
   const std::filesystem::path folder =
       glob_literal(std::filesystem::path(file.path).parent_path().string());
-  Words paths;
+  Strings paths;
   for (const std::string& pattern : glob_patterns(file, written)) {
     glob_t found = {};
     if (glob((folder / pattern).c_str(), 0, nullptr, &found) == 0) {
@@ -85,8 +85,8 @@ std::string locate(const TestFile& file, const std::string& written) {
   return folder / (exists(folder / written, ignored) ? written : with_slashes(written));
 }
 
-Words locate_all(const TestFile& file, const std::string& written) {
-  const Words paths = glob_beside(file, written);
+Strings locate_all(const TestFile& file, const std::string& written) {
+  const Strings paths = glob_beside(file, written);
   return paths.empty() ? glob_beside(file, with_slashes(written)) : paths;
 }
 

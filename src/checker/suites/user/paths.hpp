@@ -11,6 +11,6 @@ std::string locate(const TestFile& file, const std::string& written);
 
 // What exists of all that a path with {...} in it may stand for, in any case and at any size. It
 // evaluates no expression, so a worker may call it before it has loaded its driver.
-Words locate_all(const TestFile& file, const std::string& written);
+Strings locate_all(const TestFile& file, const std::string& written);
 
 }  // namespace clvet::user_suite

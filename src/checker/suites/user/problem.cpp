@@ -70,7 +70,7 @@ ElementType element_type(const Text& text, const std::string& name, bool may_be_
   if (const auto type = ElementType::named(name)) {
     return *type;
   }
-  Words valid = may_be_image ? names_of(image_kinds) : Words();
+  Strings valid = may_be_image ? names_of(image_kinds) : Strings();
   for (const std::string& scalar : ElementType::scalar_names()) {
     valid.insert(valid.end(), {scalar, scalar + "4"});
   }
@@ -167,12 +167,12 @@ Tolerance resolve_tolerance(const ToleranceTexts& texts, const Scope& scope) {
   return {amount(texts.ulps), amount(texts.absolute), amount(texts.relative)};
 }
 
-Call resolve_call(const Invocation& written, const Scope& scope) {
+KernelLaunch resolve_call(const Invocation& written, const Scope& scope) {
   const auto extents = [&](const Texts& texts) {
     return evaluate_extents(texts, scope, most_work_items, "2^32 - 1 work-items");
   };
-  Call call = {&written, expand(written.kernel, scope), expand(written.options, scope),
-               extents(written.global), extents(written.local)};
+  KernelLaunch call = {&written, expand(written.kernel, scope), expand(written.options, scope),
+                       extents(written.global), extents(written.local)};
   if (!is_identifier(call.kernel)) {
     written.kernel.refuse(fmt::format("'{}' is not the name of a function", call.kernel));
   }
@@ -205,7 +205,7 @@ std::set<std::string> names_in_sizes(const TestFile& file) {
   std::set<std::string> names;
   const auto add = [&](const Texts& texts) {
     for (const Text& text : texts) {
-      const Words words = words_in(text.text);
+      const Strings words = words_in(text.text);
       names.insert(words.begin(), words.end());
     }
   };
@@ -249,7 +249,7 @@ std::vector<Axis> axes_of(const TestFile& file) {
 
 std::vector<const Parameter*> size_axes(const TestFile& file) {
   std::vector<const Parameter*> axes;
-  Words names;
+  Strings names;
   for (const Parameter& parameter : file.parameters) {
     if (!parameter.is_variant) {
       axes.push_back(&parameter);
@@ -296,7 +296,7 @@ bool is_admitted(const TestFile& file, const Scope& scope) {
 }
 
 std::optional<Scope> first_variant(const TestFile& file, const Scope& scope) {
-  Words axes;
+  Strings axes;
   for (const Parameter& axis : file.parameters) {
     if (!axis.is_variant) {
       axes.push_back(scope.words.at(axis.name.text));
@@ -314,7 +314,7 @@ std::optional<Scope> first_variant(const TestFile& file, const Scope& scope) {
   }
 }
 
-Problem resolve(const TestFile& file, Scope scope) {
+FileProblem resolve(const TestFile& file, Scope scope) {
   try {
     std::vector<Slot> slots;
     for (const Argument& argument : file.arguments) {
@@ -333,13 +333,13 @@ Problem resolve(const TestFile& file, Scope scope) {
         slot.tolerance = resolve_tolerance(*slot.written->tolerance, scope);
       }
     }
-    Problem problem = {&file, scope, std::move(slots), resolve_call(file.subject, scope)};
+    FileProblem problem = {&file, scope, std::move(slots), resolve_call(file.subject, scope)};
     if (file.reference_kernel) {
       problem.reference = resolve_call(*file.reference_kernel, scope);
     }
     return problem;
   } catch (const UsageError& error) {
-    Words values;
+    Strings values;
     for (const auto& [name, word] : scope.words) {
       values.push_back(fmt::format("{} = {}", name, word));
     }

@@ -32,7 +32,7 @@ struct Slot {
   std::size_t size() const { return product(extents) * type.stored_size(); }
 };
 
-struct Call {
+struct KernelLaunch {
   const Invocation* written;
   std::string kernel;
   std::string options;
@@ -40,12 +40,12 @@ struct Call {
   Extents local;  // empty to leave it to the driver
 };
 
-struct Problem {
+struct FileProblem {
   const TestFile* file;
   Scope scope;
   std::vector<Slot> slots;
-  Call subject;
-  std::optional<Call> reference;
+  KernelLaunch subject;
+  std::optional<KernelLaunch> reference;
 };
 
 // The case keys of the file's axes and variants.
@@ -59,7 +59,7 @@ Scope scope_of(const TestFile& file, const CaseId& id, const Extents& size = {})
 bool is_admitted(const TestFile& file, const Scope& scope);
 // The same axes with the first variant that is admitted, or nothing if that is this one.
 std::optional<Scope> first_variant(const TestFile& file, const Scope& scope);
-Problem resolve(const TestFile& file, Scope scope);
+FileProblem resolve(const TestFile& file, Scope scope);
 
 // Stores the value of an expression, or a 64-bit integer exactly as it was written.
 void store_value(const Text& text, const Scope& scope, const ElementType& type, std::byte* lane);

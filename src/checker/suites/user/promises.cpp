@@ -6,8 +6,8 @@
 namespace clvet::user_suite {
 namespace {
 
-using Form = Breach::Form;
-using Found = std::optional<Breach>;
+using Form = Violation::Form;
+using Found = std::optional<Violation>;
 
 constexpr std::array prefills = {Prefill::positive, Prefill::negative, Prefill::not_a_number};
 
@@ -176,7 +176,7 @@ Found find_stray_read(Session& session, const Bytes* /*reference*/) {
 }
 
 Found find_other_groups(Session& session) {
-  const Call& call = session.problem.subject;
+  const KernelLaunch& call = session.problem.subject;
   Device& device = session.context.device;
   const cl::Kernel kernel = build_kernel(device, session.problem, call);
   if (!required_group(device, kernel.get(), call.global.size()).empty()) {
@@ -196,8 +196,8 @@ Found find_other_groups(Session& session) {
 }
 
 Found find_other_variant(Session& session) {
-  const Problem& first = *session.first_variant;
-  Words differences;
+  const FileProblem& first = *session.first_variant;
+  Strings differences;
   for (const auto& [name, word] : first.scope.words) {
     if (word != session.problem.scope.words.at(name)) {
       differences.push_back(fmt::format("{} = {}", name, word));
@@ -255,17 +255,17 @@ Found judge_output(const Session& session, std::size_t index, const Output& outp
   if (!mismatch) {
     return std::nullopt;
   }
-  Breach breach = {Form::wrong_value, mismatch->failure, session.run(), index,
-                   mismatch->index,   mismatch->allowed};
+  Violation violation = {Form::wrong_value, mismatch->failure, session.run(), index,
+                         mismatch->index,   mismatch->allowed};
   if (slot.type.is_wide_integer() && slot.type.has_same_lane(expected.type)) {
-    breach.exact = slot.type.load_bits(expected.at(breach.index));
-    breach.slack = slack(slot.type, expected.number(breach.index), tolerance);
+    violation.exact = slot.type.load_bits(expected.at(violation.index));
+    violation.slack = slack(slot.type, expected.number(violation.index), tolerance);
   }
-  return breach;
+  return violation;
 }
 
 Found judge_values(Session& session, const Outcome& outcome, const Bytes* other_device) {
-  const Problem& problem = session.problem;
+  const FileProblem& problem = session.problem;
   Outcome reference;
   if (problem.reference) {
     reference = session.launch(reference_run(session));
@@ -326,8 +326,8 @@ bool judges_values(const TestFile& file) {
          });
 }
 
-Words unjudged_results(const TestFile& file) {
-  Words names;
+Strings unjudged_results(const TestFile& file) {
+  Strings names;
   for (const Argument& argument : file.arguments) {
     if (!file.reference_device && is_result_without_reference(argument)) {
       names.push_back(argument.name.text);

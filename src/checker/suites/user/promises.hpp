@@ -8,7 +8,7 @@
 namespace clvet::user_suite {
 
 // A broken promise, with what a reproducer needs to show it.
-struct Breach {
+struct Violation {
   enum class Form {
     overrun,        // of `slot`
     changed_input,  // likewise
@@ -34,7 +34,7 @@ struct Promise {
   // `is_first` says that no variant comes before the case's.
   bool (*applies)(const TestFile& file, bool is_first);
   // `reference` holds the outputs of the other device, if there is one.
-  std::optional<Breach> (*find_breach)(Session& session, const Bytes* reference);
+  std::optional<Violation> (*find_violation)(Session& session, const Bytes* reference);
 };
 
 std::span<const Promise> promises();
@@ -44,13 +44,13 @@ constexpr std::string_view values_promise = "values";
 
 // Whether any result has a reference; and those that have none.
 bool judges_values(const TestFile& file);
-Words unjudged_results(const TestFile& file);
+Strings unjudged_results(const TestFile& file);
 // False for a case of `check` that stands for those.
 bool is_judged(const TestFile& file, const CaseId& id);
 
 // All that one launch can show: for the one that is timed.
-std::optional<Breach> judge_launch(Session& session, const Outcome& outcome,
-                                   const Bytes* reference);
+std::optional<Violation> judge_launch(Session& session, const Outcome& outcome,
+                                      const Bytes* reference);
 
 // What the other device hands over.
 Bytes pack_outputs(Session& session);

@@ -9,7 +9,7 @@
 namespace clvet::user_suite {
 namespace {
 
-using Form = Breach::Form;
+using Form = Violation::Form;
 
 constexpr std::string_view definitions =
 #include "guarded.c.in.inc"
@@ -50,7 +50,7 @@ class Transcript {
 
   // `number` ends the names of the program's definitions.
   std::string set_up(const EmbeddedProgram& program, std::size_t number) const {
-    const Call& call = *run_.call;
+    const KernelLaunch& call = *run_.call;
     std::string text = fmt::format(
         "\ncl_kernel {0}_kernel = NULL;\nCHECK({1}context, device, source{2}, {3}, \"{4}\", "
         "&{0}_kernel));\n",
@@ -151,17 +151,18 @@ std::string c_finding(const std::string& condition, const std::string& got,
 }
 
 // Statements that return 1 if the two runs differ in stored value `k`.
-std::string c_difference(const Breach& breach, const Transcript& first, const Transcript& second) {
-  const Slot& slot = breach.run.problem->slots[breach.slot];
-  const std::string one = first.value(breach.slot, "k");
-  const std::string other = second.value(breach.slot, "k");
+std::string c_difference(const Violation& violation, const Transcript& first,
+                         const Transcript& second) {
+  const Slot& slot = violation.run.problem->slots[violation.slot];
+  const std::string one = first.value(violation.slot, "k");
+  const std::string other = second.value(violation.slot, "k");
   return fmt::format(
       "const double apart = (double)({0} > {1} ?\n    {0} - ({2}){1} :\n    {1} - ({2}){0});\n"
       "if ({0} != {1} && !(apart <= {3}){4}) {{\n"
       "  printf(\"got      %.10g and %.10g for value %zu of {5}\\nexpected at most {3} "
       "apart\\n\",\n"
       "      (double){0}, (double){1}, k);\n  return 1;\n}}\n",
-      one, other, slot.type.is_wide_integer() ? "cl_ulong" : "double", c_number(breach.slack),
+      one, other, slot.type.is_wide_integer() ? "cl_ulong" : "double", c_number(violation.slack),
       slot.type.is_real() ? fmt::format(" &&\n    !(isnan({}) && isnan({}))", one, other) : "",
       slot.name());
 }
@@ -170,14 +171,16 @@ std::string indented(const std::string& statements) {
   return "  " + join(split(trim(statements), '\n'), "\n  ") + "\n";
 }
 
-std::string verdict_of(const Breach& breach, const Transcript& first, const Transcript& second) {
-  const Slot& slot = breach.run.problem->slots[breach.slot];
-  const std::string array = first.name(breach.slot);
+std::string verdict_of(const Violation& violation, const Transcript& first,
+                       const Transcript& second) {
+  const Slot& slot = violation.run.problem->slots[violation.slot];
+  const std::string array = first.name(violation.slot);
   const std::size_t lanes = slot.type.lanes;
-  const std::size_t index = breach.index / lanes * slot.type.stored_lanes() + breach.index % lanes;
-  const std::string value = first.value(breach.slot, std::to_string(index));
+  const std::size_t index =
+      violation.index / lanes * slot.type.stored_lanes() + violation.index % lanes;
+  const std::string value = first.value(violation.slot, std::to_string(index));
   const std::string agreed = "puts(\"the results agree, as expected\");\nreturn 0;\n";
-  switch (breach.form) {
+  switch (violation.form) {
     case Form::overrun:
       return c_finding(fmt::format("!is_unchanged(&{0}, 0, {0}.guard) ||\n"
                                    "    !is_unchanged(&{0}, {0}.guard + {0}.size, {0}.guard)",
@@ -192,21 +195,21 @@ std::string verdict_of(const Breach& breach, const Transcript& first, const Tran
                        fmt::format("value {} of {} as it was before", index, slot.name()),
                        "a value that the kernel wrote");
     case Form::wrong_value:
-      if (breach.exact) {
+      if (violation.exact) {
         return "// How far it is from the right value.\n" +
-               c_verdict(
-                   {fmt::format("(double)(cl_long)((cl_ulong){} - {}ull)", value, *breach.exact)},
-                   {{Allowed::near(0, breach.slack)}});
+               c_verdict({fmt::format("(double)(cl_long)((cl_ulong){} - {}ull)", value,
+                                      *violation.exact)},
+                         {{Allowed::near(0, violation.slack)}});
       }
-      return c_verdict({"(double)" + value}, {{breach.allowed}});
+      return c_verdict({"(double)" + value}, {{violation.allowed}});
     case Form::difference:
       return fmt::format("{}const size_t k = {};\n{}{}", second.launch(), index,
-                         c_difference(breach, first, second), agreed);
+                         c_difference(violation, first, second), agreed);
     default:
       const std::string each =
           fmt::format("for (size_t k = 0; k < {}; {}) {{\n{}}}\n", slot.size() / slot.type.size,
                       lanes == 3 ? "k += k % 4 == 2 ? 2 : 1" : "++k",
-                      indented(c_difference(breach, first, second)));
+                      indented(c_difference(violation, first, second)));
       return fmt::format("for (int again = 0; again < {}; ++again) {{\n{}}}\n{}", tries_at_a_race,
                          indented(second.launch() + each), agreed);
   }
@@ -214,8 +217,8 @@ std::string verdict_of(const Breach& breach, const Transcript& first, const Tran
 
 }  // namespace
 
-std::string write_reproducer(const Session& session, const std::optional<Breach>& breach) {
-  const Problem& problem = session.problem;
+std::string write_reproducer(const Session& session, const std::optional<Violation>& violation) {
+  const FileProblem& problem = session.problem;
   Reproducer program = {session.context.id.str(), session.describe(), std::string(definitions)};
   std::size_t size = 0;
   for (std::size_t i = 0; i < problem.slots.size(); ++i) {
@@ -227,7 +230,7 @@ std::string write_reproducer(const Session& session, const std::optional<Breach>
           c_values(contents->type, "contents_" + problem.slots[i].name(), contents->padded());
     }
   }
-  Words sources;
+  Strings sources;
   bool has_tree = false;
   const auto set_up = [&](const Run& run, const std::string& prefix) {
     const EmbeddedProgram embedded = embed_program(*problem.file, *run.call);
@@ -247,11 +250,11 @@ std::string write_reproducer(const Session& session, const std::optional<Breach>
     program.statements += transcript.set_up(embedded, number);
     return transcript;
   };
-  const Transcript first = set_up(breach ? breach->run : session.run(), "first");
+  const Transcript first = set_up(violation ? violation->run : session.run(), "first");
   program.statements += first.launch();
-  if (breach) {
-    program.verdict =
-        verdict_of(*breach, first, breach->other ? set_up(*breach->other, "second") : first);
+  if (violation) {
+    program.verdict = verdict_of(*violation, first,
+                                 violation->other ? set_up(*violation->other, "second") : first);
     return c_program(session.context.device, program);
   }
   // Any of the case's launches may be the one.

@@ -5,7 +5,7 @@
 namespace clvet::user_suite {
 namespace {
 
-Problem problem_of(const Case& context, const TestFile& file) {
+FileProblem problem_of(const Case& context, const TestFile& file) {
   const Scope scope = scope_of(file, context.id, context.size);
   if (!is_admitted(file, scope)) {
     throw Skip("the file's `where` leaves it out");
@@ -13,12 +13,12 @@ Problem problem_of(const Case& context, const TestFile& file) {
   if (size_axes(file).empty() && product(context.size) != 1) {
     throw Skip("the file has no axis for size= to set; name one in [bench]");
   }
-  Problem problem = resolve(file, scope);
+  FileProblem problem = resolve(file, scope);
   require_room(context.device, problem);
   return problem;
 }
 
-std::optional<Problem> first_variant_of(const Case& context, const TestFile& file) {
+std::optional<FileProblem> first_variant_of(const Case& context, const TestFile& file) {
   const auto scope = first_variant(file, scope_of(file, context.id, context.size));
   return scope ? std::optional(resolve(file, *scope)) : std::nullopt;
 }
@@ -46,7 +46,7 @@ const Outcome& Session::outcome(Prefill prefill) {
 }
 
 std::string Session::describe() const {
-  const Call& call = problem.subject;
+  const KernelLaunch& call = problem.subject;
   return fmt::format("{} on {} work-item{}{}", call.kernel, clvet::describe(call.global),
                      product(call.global) == 1 ? "" : "s",
                      call.local.empty() ? "" : " in groups of " + clvet::describe(call.local));

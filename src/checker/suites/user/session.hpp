@@ -14,8 +14,8 @@ class Session {
   Session& operator=(const Session&) = delete;
 
   Case& context;
-  const Problem problem;
-  const std::optional<Problem> first_variant;  // unless it is this one
+  const FileProblem problem;
+  const std::optional<FileProblem> first_variant;  // unless it is this one
   const Contents contents;
 
   Run run(Prefill prefill = Prefill::positive) const {

@@ -101,8 +101,8 @@ std::size_t word_length(std::string_view text) {
   return std::ranges::find_if_not(text, is_letter) - text.begin();
 }
 
-Words words_in(std::string_view text) {
-  Words words;
+Strings words_in(std::string_view text) {
+  Strings words;
   while (!text.empty()) {
     const std::size_t length = word_length(text);
     if (length > 0) {

@@ -22,7 +22,7 @@ std::string advice_on_path(std::string_view path);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 // How many letters, digits and underscores `text` begins with; and each run of those in it.
 std::size_t word_length(std::string_view text);
-Words words_in(std::string_view text);
+Strings words_in(std::string_view text);
 
 // The same text, with a space for each character of a comment.
 std::string without_comments(std::string text);

@@ -19,7 +19,7 @@ fs::path real_folder_of(const fs::path& file) {
 // A copy of those parts of the user's folders that the compiler may pass through.
 class SourceTree {
  public:
-  SourceTree(const Sources& sources, const Words& folders)
+  SourceTree(const Sources& sources, const Strings& folders)
       : root_(real_folder_of(sources.files.front().path)) {
     for (const std::string& folder : folders) {
       add_folder(fs::canonical(folder));
@@ -101,7 +101,7 @@ class SourceTree {
 
   // An absolute name would lead out of the copy.
   static std::string with_relative_names(std::string text, const fs::path& folder,
-                                         const Words& spellings) {
+                                         const Strings& spellings) {
     if (text.find("\"/") == std::string::npos && text.find("</") == std::string::npos) {
       return text;
     }
@@ -124,13 +124,13 @@ class SourceTree {
 
 }  // namespace
 
-EmbeddedProgram embed_program(const TestFile& file, const Call& call) {
+EmbeddedProgram embed_program(const TestFile& file, const KernelLaunch& call) {
   const Sources& sources = call.written->sources;
   const BuildOptions options = BuildOptions::parse(call.options);
   if (!sources.has_includes) {
     return {numbered_source(sources.files.front()), options.rest};
   }
-  Words folders = locate_folders(file, options);
+  Strings folders = locate_folders(file, options);
   if (sources.needs_current_folder) {
     folders.emplace_back(".");
   }

@@ -11,7 +11,7 @@ struct EmbeddedProgram {
   std::string entries;  // the rows of a C array of Entry; empty if the program includes nothing
 };
 
-EmbeddedProgram embed_program(const TestFile& file, const Call& call);
+EmbeddedProgram embed_program(const TestFile& file, const KernelLaunch& call);
 
 // The C that defines Entry and build_in_tree.
 std::string_view tree_definitions();

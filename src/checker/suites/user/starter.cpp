@@ -30,7 +30,7 @@ std::string toml_string(std::string_view text) {
 }
 
 // One expression, or a list of them.
-std::string toml_value(Words expressions) {
+std::string toml_value(Strings expressions) {
   for (std::string& expression : expressions) {
     expression = parse_unsigned(expression) ? expression : toml_string(expression);
   }
@@ -54,7 +54,7 @@ class Writer {
         macros_(missing_macros(program)) {}
 
   std::string text(const std::string& source) {
-    Words arguments;
+    Strings arguments;
     for (const Declaration& argument : kernel_.arguments) {
       arguments.push_back(fmt::format("{} = {{ {} }}", argument.name, keys_of(argument)));
     }
@@ -66,15 +66,15 @@ class Writer {
                        join(arguments, "\n"), result_.empty() ? "the output" : result_);
   }
 
-  Words left_to_do;
+  Strings left_to_do;
 
  private:
   bool is_a_type(const std::string& macro) const {
     return std::ranges::count(kernel_.arguments, macro, &Declaration::type) > 0;
   }
 
-  Words axis_names() const {
-    Words names;
+  Strings axis_names() const {
+    Strings names;
     for (const Dimension& dimension : dimensions_) {
       names.push_back(dimension.axis);
     }
@@ -82,13 +82,13 @@ class Writer {
   }
 
   std::string write_launch() const {
-    Words options;
+    Strings options;
     for (const std::string& macro : macros_) {
       options.push_back(fmt::format("-D{0}={{{0}}}", macro));
     }
     const char* usual_group = dimensions_.size() == 1 ? "64" : "8";
-    Words global;
-    Words local;
+    Strings global;
+    Strings local;
     for (const Dimension& dimension : dimensions_) {
       local.push_back(dimension.local.empty() ? usual_group : dimension.local);
       global.push_back(dimension.is_guarded
@@ -107,8 +107,8 @@ class Writer {
   }
 
   std::string write_axes() {
-    Words lines;
-    Words written;
+    Strings lines;
+    Strings written;
     for (const Dimension& dimension : dimensions_) {
       const bool is_alone = dimensions_.size() == 1;
       std::string values = is_alone ? "1, 61, 1024" : (written.empty() ? "37, 64" : "1, 24");
@@ -167,7 +167,7 @@ class Writer {
   std::string image_keys(const Declaration& argument) {
     const std::string kind = argument.type.substr(0, argument.type.rfind("_t"));
     const std::size_t rank = (kind[5] - '0') + (kind.ends_with("array") ? 1 : 0);
-    Words size = axis_names();
+    Strings size = axis_names();
     size.resize(std::min<std::size_t>(rank, 3), "8");
     const char* role =
         argument.has("write_only") ? "output" : (argument.has("read_write") ? "in_out" : "input");
@@ -191,7 +191,7 @@ class Writer {
     const bool is_structure =
         !ElementType::named(argument.type) && !contains(macros_, argument.type);
     const char* role = is_input ? "input" : (use.is_read || is_structure ? "in_out" : "output");
-    Words size = axis_names();
+    Strings size = axis_names();
     if (use.by_group) {
       size = {fmt::format("div_up({}, {})", size.front(), dimensions_.front().local)};
     } else if (use.at_zero) {
@@ -207,7 +207,7 @@ class Writer {
   }
 
   std::string local_keys(const Declaration& argument) {
-    Words factors;
+    Strings factors;
     for (const Dimension& dimension : dimensions_) {
       factors.push_back(dimension.local.empty() ? "8" : dimension.local);
     }
@@ -235,7 +235,7 @@ class Writer {
 
   const Outline& kernel_;
   std::vector<Dimension> dimensions_;
-  Words macros_;
+  Strings macros_;
   std::string result_;  // the first argument that is written
 };
 

@@ -8,7 +8,7 @@ namespace clvet::user_suite {
 struct Starter {
   std::string kernel;
   std::string text;
-  Words left_to_do;
+  Strings left_to_do;
 };
 
 // For the kernel of that name, or the first, in the file at `source`; the test file will be at

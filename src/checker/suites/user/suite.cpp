@@ -41,7 +41,7 @@ std::vector<CaseId> list_cases(const TestFile& file) {
 }
 
 std::string group_of(const TestFile& file, const CaseId& id) {
-  const Call call = resolve(file, scope_of(file, id)).subject;
+  const KernelLaunch call = resolve(file, scope_of(file, id)).subject;
   // Some drivers compile again for each work-group size.
   return fmt::format("{} {} {}", file.name, call.options, describe(call.local));
 }
@@ -90,7 +90,7 @@ Benchmark benchmark_of(const File& file) {
 }
 
 void vet(Case& context, const TestFile& file) {
-  const Problem problem = resolve(file, scope_of(file, context.id, context.size));
+  const FileProblem problem = resolve(file, scope_of(file, context.id, context.size));
   try {
     build_kernel(context.device, problem, problem.subject);
     if (problem.reference) {
@@ -101,9 +101,11 @@ void vet(Case& context, const TestFile& file) {
   }
 }
 
-Words files_read_by(const TestFile& file) {
-  Words files = {file.path};
-  const auto add = [&](const Words& more) { files.insert(files.end(), more.begin(), more.end()); };
+Strings files_read_by(const TestFile& file) {
+  Strings files = {file.path};
+  const auto add = [&](const Strings& more) {
+    files.insert(files.end(), more.begin(), more.end());
+  };
   add(file.subject.sources.spellings);
   if (file.reference_kernel) {
     add(file.reference_kernel->sources.spellings);
@@ -124,7 +126,7 @@ Test test_of(const File& file) {
           .group = [file](const CaseId& id) { return group_of(*file, id); },
           .prepare = [file](Case& context) { return prepare_check(context, *file); },
           .benchmark = benchmark_of(file),
-          .spoils_worker = true,
+          .may_corrupt_heap = true,
           .origin = TestOrigin{.file = {file->name, file->path, file->hash},
                                .reference_device = file->reference_device.text,
                                .compares =
@@ -145,7 +147,7 @@ Test test_of(const File& file) {
 
 }  // namespace
 
-Suite make(const Words& paths) {
+Suite make(const Strings& paths) {
   Suite suite = {.name = std::string(user_suite_name), .own_label = "kernel"};
   std::map<std::string, std::string> path_by_name;
   for (const std::string& path : paths) {

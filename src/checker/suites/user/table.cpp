@@ -100,7 +100,7 @@ Texts Node::texts_at(std::string_view key) const {
   return find(key) != nullptr ? at(key).texts() : Texts();
 }
 
-void Node::allow_only(const Words& keys) const {
+void Node::allow_only(const Strings& keys) const {
   for (const Node& child : entries()) {
     if (!contains(keys, child.name)) {
       child.value.refuse(unknown_name("key", child.name, keys));
@@ -108,7 +108,7 @@ void Node::allow_only(const Words& keys) const {
   }
 }
 
-std::optional<std::size_t> Node::one_of(const Words& keys) const {
+std::optional<std::size_t> Node::one_of(const Strings& keys) const {
   std::optional<std::size_t> found;
   for (std::size_t i = 0; i < keys.size(); ++i) {
     if (const Node* child = find(keys[i]); child != nullptr && found) {
@@ -133,7 +133,7 @@ Node parse_toml(const std::string& path, std::string_view text) {
   try {
     return convert(toml::parse(text), path, "", "");
   } catch (const toml::parse_error& error) {
-    const Words lines = split(text, '\n');
+    const Strings lines = split(text, '\n');
     const std::size_t line = error.source().begin.line;
     const bool has_backslash = line - 1 < lines.size() && contains(lines[line - 1], '\\');
     throw UsageError(

@@ -26,9 +26,9 @@ struct Node {
   Texts texts_at(std::string_view key) const;
 
   // Refuses any other key, with the nearest of these.
-  void allow_only(const Words& keys) const;
+  void allow_only(const Strings& keys) const;
   // Which of these keys it has, if any. Refuses two.
-  std::optional<std::size_t> one_of(const Words& keys) const;
+  std::optional<std::size_t> one_of(const Strings& keys) const;
 };
 
 // Throws UsageError.

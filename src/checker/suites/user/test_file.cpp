@@ -19,13 +19,13 @@ namespace {
 constexpr std::size_t most_combinations = 10'000;
 
 // In the order of Kind, and of Values::From after `nothing`.
-const Words kind_keys = {"input", "output", "in_out", "scratch", "local", "scalar", "sampler"};
-const Words fill_keys = {"value", "values", "range", "random", "edges", "file"};
-const Words expect_keys = {"expect", "expect_file"};
-const Words tolerance_keys = {"ulps", "absolute", "relative"};
-const Words launch_keys = {"source", "kernel", "options", "global", "local"};
+const Strings kind_keys = {"input", "output", "in_out", "scratch", "local", "scalar", "sampler"};
+const Strings fill_keys = {"value", "values", "range", "random", "edges", "file"};
+const Strings expect_keys = {"expect", "expect_file"};
+const Strings tolerance_keys = {"ulps", "absolute", "relative"};
+const Strings launch_keys = {"source", "kernel", "options", "global", "local"};
 
-Words operator+(Words first, const Words& second) {
+Strings operator+(Strings first, const Strings& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
 }
@@ -112,8 +112,8 @@ Values read_fill(const Node& node) {
           from == list || from == range || from == random ? given.texts() : Texts{given.text()}};
 }
 
-Words keys_of(Kind kind) {
-  const Words memory = {"size", "order", "type", "file_format"};
+Strings keys_of(Kind kind) {
+  const Strings memory = {"size", "order", "type", "file_format"};
   switch (kind) {
     case Kind::input:
       return memory + fill_keys;
@@ -143,7 +143,7 @@ Argument read_argument(const Node& node) {
     node.at(fill_keys[*fill])
         .value.refuse("clvet fills an output; write in_out for one that starts with your values");
   }
-  node.allow_only(Words{kind_keys[*kind]} + keys_of(argument.kind));
+  node.allow_only(Strings{kind_keys[*kind]} + keys_of(argument.kind));
   if (is_memory(argument.kind) || argument.kind == Kind::local) {
     argument.size = extents_at(node, node.at("size").name);
   }
@@ -194,7 +194,7 @@ Invocation read_invocation(const TestFile& file, const Node& node, const Node& p
                                                 invocation.global.size()));
   }
   const Text& source = holder("source").at("source").text();
-  const Words folders = possible_folders(file, invocation.options);
+  const Strings folders = possible_folders(file, invocation.options);
   try {
     invocation.sources =
         find_sources(locate(file, source.text), folders, possible_macros(file, invocation.options));
@@ -207,7 +207,7 @@ Invocation read_invocation(const TestFile& file, const Node& node, const Node& p
 }
 
 std::vector<std::size_t> find_arguments(const TestFile& file, const Texts& wanted) {
-  Words names;
+  Strings names;
   std::map<std::string, std::size_t> place_of;
   for (const Argument& argument : file.arguments) {
     place_of[argument.name.text] = names.size();
@@ -224,7 +224,7 @@ std::vector<std::size_t> find_arguments(const TestFile& file, const Texts& wante
 }
 
 void read_reference(TestFile& file, const Node& node, const Node& root) {
-  node.allow_only(launch_keys + Words{"arguments", "device"});
+  node.allow_only(launch_keys + Strings{"arguments", "device"});
   if (node.one_of({"kernel", "device"}) == 1U) {
     node.allow_only({"device"});
     file.reference_device = node.text_at("device");
@@ -280,8 +280,8 @@ TestFile read_test_file(const std::string& path) {
   if (const Text format = root.text_at("format"); format && format.text != "1") {
     format.refuse(fmt::format("it is {}, and this clvet reads format 1", format.text));
   }
-  root.allow_only(launch_keys + Words{"format", "name", "where", "axes", "variants", "arguments",
-                                      "reference", "tolerance", "bench"});
+  root.allow_only(launch_keys + Strings{"format", "name", "where", "axes", "variants", "arguments",
+                                        "reference", "tolerance", "bench"});
   // A command that names the file must not take it for an option.
   TestFile file = {.path = path.starts_with('-') ? "./" + path : path,
                    .name = name_for(path),

@@ -100,7 +100,7 @@ struct TestFile {
   Text reference_device;
   BenchTexts bench;
   // What first_variant has found: the number of that variant, by the values of the other axes.
-  mutable std::map<Words, std::size_t> first_variants;
+  mutable std::map<Strings, std::size_t> first_variants;
 };
 
 // The key that says which promise a case tests.

@@ -14,11 +14,12 @@ class SessionTrial : public Trial {
 
   Verdict judge(const Bytes* reference) const final {
     try {
-      breach_ = unbuilt_ || session->context.is_reference ? std::nullopt : find_breach(reference);
+      violation_ =
+          unbuilt_ || session->context.is_reference ? std::nullopt : find_violation(reference);
     } catch (const BuildError& error) {
       return error.failure;
     }
-    return breach_ ? breach_->failure : unbuilt_;
+    return violation_ ? violation_->failure : unbuilt_;
   }
 
   void launch() final {
@@ -30,18 +31,18 @@ class SessionTrial : public Trial {
   }
 
   std::string reproducer(bool /*has_result*/) const override {
-    return write_reproducer(*session, breach_);
+    return write_reproducer(*session, violation_);
   }
 
  protected:
   virtual void run() = 0;
-  virtual std::optional<Breach> find_breach(const Bytes* reference) const = 0;
+  virtual std::optional<Violation> find_violation(const Bytes* reference) const = 0;
 
   std::shared_ptr<Session> session;
 
  private:
   Verdict unbuilt_;
-  mutable std::optional<Breach> breach_;  // that `judge` found
+  mutable std::optional<Violation> violation_;  // that `judge` found
 };
 
 // Its launches have buffers of their own, and all but the first are made as judging needs them.
@@ -66,8 +67,8 @@ class PromiseTrial : public SessionTrial {
 
  private:
   void run() override { session->outcome(); }
-  std::optional<Breach> find_breach(const Bytes* reference) const override {
-    return promise_.find_breach(*session, reference);
+  std::optional<Violation> find_violation(const Bytes* reference) const override {
+    return promise_.find_violation(*session, reference);
   }
 
   const Promise& promise_;
@@ -85,7 +86,7 @@ class TimedTrial : public SessionTrial {
   Bytes outputs() const override { return PromiseTrial::reference_outputs(*session); }
 
   Work work() const override {
-    const Problem& problem = session->problem;
+    const FileProblem& problem = session->problem;
     const BenchTexts& bench = problem.file->bench;
     double bytes = 0;
     for (const Slot& slot : problem.slots) {
@@ -104,7 +105,7 @@ class TimedTrial : public SessionTrial {
 
  private:
   void run() override { launch_.launch(); }
-  std::optional<Breach> find_breach(const Bytes* reference) const override {
+  std::optional<Violation> find_violation(const Bytes* reference) const override {
     return judge_launch(*session, launch_.outcome(), reference);
   }
 

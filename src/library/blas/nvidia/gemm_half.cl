@@ -1,4 +1,4 @@
-// GEMM of halves on NVIDIA's tensor cores, with float sums. The host defines DEPTH, STAGES and
+// GEMM of halves on NVIDIA's tensor cores, with float sums. The host defines TILE_K, STAGES and
 // WGMMA.
 //
 // `pack` first copies both factors to scratch memory, tile by tile, as [depth / 8][row][8] and
@@ -14,8 +14,8 @@
 
 #define TILE_M 256
 #define TILE_N 128
-#define A_BYTES (TILE_M * DEPTH * 2)
-#define B_BYTES (TILE_N * DEPTH * 2)
+#define A_BYTES (TILE_M * TILE_K * 2)
+#define B_BYTES (TILE_N * TILE_K * 2)
 #define PACK_GROUP 256
 
 // Where a row goes among 32, or comes from: the two are the same.
@@ -30,26 +30,26 @@ INLINE void pack_block(global const ushort* source, Factor factor, long rows, lo
   const long top = (long)(block / blocks_deep) * 128;
   const long begin = (long)(block % blocks_deep) * 64;
   const int tile_rows = of_a ? TILE_M : TILE_N;
-  const bool along_depth = factor.row_step != 1;
+  const bool along_k = factor.row_step != 1;
   packed += (top / tile_rows * blocks_deep * 64 + begin) / 8 * tile_rows + top % tile_rows;
   uint4 chunks[4];
   int places[4];
   UNROLL for (int e = 0; e < 4; ++e) {
     const int number = e * PACK_GROUP + ITEM;
-    const int place = along_depth ? number / 64 * 8 + number % 8 : number % 128;
-    const int chunk = along_depth ? number / 8 % 8 : number / 128;
+    const int place = along_k ? number / 64 * 8 + number % 8 : number % 128;
+    const int chunk = along_k ? number / 8 % 8 : number / 128;
     const long i = top + (of_a ? shuffled(place) : place);
     const long l = begin + chunk * 8;
     global const ushort* first =
-        source + factor.first + i * factor.row_step + l * factor.depth_step;
+        source + factor.first + i * factor.row_step + l * factor.k_step;
     places[e] = chunk * tile_rows + place;
-    if (wide && along_depth && i < rows && l + 8 <= k) {
+    if (wide && along_k && i < rows && l + 8 <= k) {
       chunks[e] = *(global const uint4*)first;
     } else {
       const int count = i < rows ? min(k - l, 8L) : 0;
       uint h[8];
       UNROLL for (int d = 0; d < 8; ++d) {
-        h[d] = d < count ? first[d * factor.depth_step] : 0;
+        h[d] = d < count ? first[d * factor.k_step] : 0;
       }
       chunks[e] = (uint4)(h[0], h[2], h[4], h[6]) | (uint4)(h[1], h[3], h[5], h[7]) << 16;
     }
@@ -153,7 +153,7 @@ INLINE Stream stream_of(Gemm g, Tile tile, global const uint4* packed) {
       packed + tile.top / TILE_M * a_size + tile.begin / 8 * TILE_M,
       packed + g.tiles_m * a_size + tile.left / TILE_N * packed_tile_size(g, TILE_N) +
           tile.begin / 8 * TILE_N,
-      is_written(tile, 0, tile.rows, 0, tile.columns) ? (tile.end - tile.begin + DEPTH - 1) / DEPTH
+      is_written(tile, 0, tile.rows, 0, tile.columns) ? (tile.end - tile.begin + TILE_K - 1) / TILE_K
                                                       : 0};
   return stream;
 }
@@ -185,9 +185,9 @@ INLINE ulong describe(uint address, int tile_rows) {
   return (address & 0x3ffff) >> 4 | (ulong)tile_rows << 16 | (128UL >> 4) << 32;
 }
 
-INLINE void release(uint gate) {
+INLINE void release(uint mbarrier) {
   if (ITEM % 128 == 0) {
-    arrive(gate);
+    arrive(mbarrier);
   }
 }
 
@@ -196,17 +196,17 @@ INLINE void release(uint gate) {
 KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, global Part* c,
             global const Member* members) {
   local uint4 stages[STAGES][(A_BYTES + B_BYTES) / 16] __attribute__((aligned(128)));
-  local ulong gates[2][STAGES];
+  local ulong mbarriers[2][STAGES];
 #define STAGE(turn) ((uint)(size_t)stages[(turn) % STAGES])
-  open_gates(gates, 2);
+  init_mbarriers(mbarriers, 2);
   const uint tiles = g.tiles_m * g.tiles_n * g.batches;
   uint turn = 0;
   if (ITEM >= 256) {
     for (uint number = get_group_id(0); number < tiles && ITEM == 256;
          number += get_num_groups(0)) {
-      const Stream stream = stream_of(g, locate(g, number, DEPTH, alpha, beta, members), packed);
+      const Stream stream = stream_of(g, locate(g, number, TILE_K, alpha, beta, members), packed);
       for (long step = 0; step < stream.steps; ++step, ++turn) {
-        wait_until_empty(gates, turn);
+        wait_until_empty(mbarriers, turn);
         expect_bytes(FULL(turn), A_BYTES + B_BYTES);
         copy_block(STAGE(turn), stream.a + step * (A_BYTES / 16), A_BYTES, FULL(turn));
         copy_block(STAGE(turn) + A_BYTES, stream.b + step * (B_BYTES / 16), B_BYTES, FULL(turn));
@@ -215,7 +215,7 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, globa
     return;
   }
   for (uint number = get_group_id(0); number < tiles; number += get_num_groups(0)) {
-    const Tile tile = locate(g, number, DEPTH, alpha, beta, members);
+    const Tile tile = locate(g, number, TILE_K, alpha, beta, members);
     const int steps = stream_of(g, tile, packed).steps;
     if (!is_written(tile, 0, tile.rows, 0, tile.columns)) {
       continue;
@@ -225,9 +225,9 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, globa
       sums[e] = 0;
     }
     _Pragma("nounroll") for (int step = 0; step < steps; ++step, ++turn) {
-      wait_until_full(gates, turn);
+      wait_until_full(mbarriers, turn);
       __asm__ volatile(HIDDEN "wgmma.fence.sync.aligned;\n" : SUMS : : "memory");
-      UNROLL for (int l = 0; l < DEPTH; l += 16) {
+      UNROLL for (int l = 0; l < TILE_K; l += 16) {
         __asm__ volatile(HIDDEN "wgmma.mma_async.sync.aligned.m64n256k16.f32.f16.f16 {" SUMS_TEXT
                             "}, %128, %129, 1, 1, 1, 0, 0;\n"
                      : SUMS
@@ -275,7 +275,7 @@ INLINE void multiply(float* sums, uint stage) {
   // Of 16 rows by 16 depths: the upper rows and then the lower ones, at each half of the depths.
   const int row = ITEM % 16;
   const int chunk = ITEM % 32 / 16;
-  UNROLL for (int l = 0; l < DEPTH / 8; l += 2) {
+  UNROLL for (int l = 0; l < TILE_K / 8; l += 2) {
     uint4 from_a[BLOCKS_DOWN / 2];
     UNROLL for (int r = 0; r < BLOCKS_DOWN / 2; ++r) {
       from_a[r] = load_blocks(stage + ((l + chunk) * TILE_M + WARP_TOP + r * 16 + row) * 16);
@@ -298,7 +298,7 @@ INLINE void multiply(float* sums, uint stage) {
 KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, global Part* c,
             global const Member* members) {
   local uint4 stages[STAGES][(A_BYTES + B_BYTES) / 16];
-  const Tile tile = locate(g, get_group_id(0), DEPTH, alpha, beta, members);
+  const Tile tile = locate(g, get_group_id(0), TILE_K, alpha, beta, members);
   const Stream stream = stream_of(g, tile, packed);
   float sums[128];
   UNROLL for (int e = 0; e < 128; ++e) {

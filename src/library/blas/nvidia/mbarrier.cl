@@ -3,11 +3,11 @@
 // turns, which count up from 0.
 #if HAS_PTX && INDEX_BITS == 64  // an mbarrier is a 64-bit integer
 
-#define FULL(turn) ((uint)(size_t)&gates[0][(turn) % STAGES])
-#define EMPTY(turn) ((uint)(size_t)&gates[1][(turn) % STAGES])
+#define FULL(turn) ((uint)(size_t)&mbarriers[0][(turn) % STAGES])
+#define EMPTY(turn) ((uint)(size_t)&mbarriers[1][(turn) % STAGES])
 
 // `readers` is how many will `arrive` at an empty gate.
-INLINE void open_gates(local ulong gates[2][STAGES], uint readers) {
+INLINE void init_mbarriers(local ulong mbarriers[2][STAGES], uint readers) {
   if (ITEM < STAGES) {
     __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], 1;" : : "r"(FULL(ITEM)) : "memory");
     __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], %1;"
@@ -19,43 +19,43 @@ INLINE void open_gates(local ulong gates[2][STAGES], uint readers) {
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-INLINE void wait_for_phase(uint gate, uint parity) {
+INLINE void wait_for_phase(uint mbarrier, uint parity) {
   uint done;
   do {
     __asm__ volatile(
         "{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2;"
         " selp.u32 %0, 1, 0, p; }"
         : "=r"(done)
-        : "r"(gate), "r"(parity)
+        : "r"(mbarrier), "r"(parity)
         : "memory");
   } while (!done);
 }
 
-INLINE void wait_until_full(local ulong gates[2][STAGES], uint turn) {
+INLINE void wait_until_full(local ulong mbarriers[2][STAGES], uint turn) {
   wait_for_phase(FULL(turn), turn / STAGES & 1);
 }
 
-INLINE void wait_until_empty(local ulong gates[2][STAGES], uint turn) {
+INLINE void wait_until_empty(local ulong mbarriers[2][STAGES], uint turn) {
   wait_for_phase(EMPTY(turn), (turn / STAGES & 1) ^ 1);
 }
 
-INLINE void arrive(uint gate) {
-  __asm__ volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" : : "r"(gate) : "memory");
+INLINE void arrive(uint mbarrier) {
+  __asm__ volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" : : "r"(mbarrier) : "memory");
 }
 
-INLINE void expect_bytes(uint gate, uint bytes) {
+INLINE void expect_bytes(uint mbarrier, uint bytes) {
   __asm__ volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;"
                    :
-                   : "r"(gate), "r"(bytes)
+                   : "r"(mbarrier), "r"(bytes)
                    : "memory");
 }
 
 // The addresses and the size are multiples of 16.
-INLINE void copy_block(uint target, global const void* source, uint bytes, uint gate) {
+INLINE void copy_block(uint target, global const void* source, uint bytes, uint mbarrier) {
   __asm__ volatile(
       "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
       :
-      : "r"(target), "l"(source), "r"(bytes), "r"(gate)
+      : "r"(target), "l"(source), "r"(bytes), "r"(mbarrier)
       : "memory");
 }
 

@@ -21,11 +21,11 @@ bool returns_result(const Routine& routine) {
   return routine.has(Parameter::result) && !returns_by_address(routine);
 }
 
-std::string c_result(const Call& call) {
+std::string c_result(const BlasCall& call) {
   return c_address(call.routine.operands.back(), call.arguments.back());
 }
 
-void spell(ForeignCall& foreign, const Call& call) {
+void spell(ForeignCall& foreign, const BlasCall& call) {
   add_parameters(foreign, cblas_dialect, call);
   if (returns_by_address(call.routine)) {
     foreign.add(address_of(call.arguments.back()), c_result(call));
@@ -52,12 +52,12 @@ class Cblas : public Library {
   void prepare(const Routine& routine, const Type& type, const Case& /*context*/) override {
     function_ = require_function(library_, {function_name(routine, type)});
     // OpenBLAS has these names, but its sum adds both parts into one real number.
-    if (type.is_complex && contains(Words{"sum", "max", "min"}, routine.name)) {
+    if (type.is_complex && contains(Strings{"sum", "max", "min"}, routine.name)) {
       throw Skip("CBLAS does not define the routine for complex numbers");
     }
   }
 
-  Launch bind(const Call& call) override {
+  Launch bind(const BlasCall& call) override {
     auto foreign = std::make_shared<ForeignCall>();
     spell(*foreign, call);
     std::byte* result = address_of(call.arguments.back());
@@ -73,7 +73,7 @@ class Cblas : public Library {
     };
   }
 
-  std::string transcribe(const Call& call) override {
+  std::string transcribe(const BlasCall& call) override {
     ForeignCall foreign;
     spell(foreign, call);
     std::string type = "void";

@@ -9,7 +9,7 @@ constexpr Dialect clblas_dialect = {
     {{{1, 0}}, {0, 1}, {0, 1}, {1, 0}, {0, 1, 2}}, true, true, Addressed::none};
 
 // The elements of scratch memory that clBLAS.h asks for; none if the routine takes no such buffer.
-std::optional<std::size_t> scratch_length(const Call& call) {
+std::optional<std::size_t> scratch_length(const BlasCall& call) {
   const Routine& routine = call.routine;
   const std::size_t n = std::max<std::size_t>(call.scalars.n, 1);
   if (routine.has(Parameter::result)) {
@@ -62,7 +62,7 @@ class Clblas : public OpenclLibrary {
   }
 
  private:
-  void spell(ForeignCall& foreign, const Call& call) override {
+  void spell(ForeignCall& foreign, const BlasCall& call) override {
     add_parameters(foreign, clblas_dialect, call);
     if (const auto length = scratch_length(call)) {
       const std::size_t size = *length * call.type.size();

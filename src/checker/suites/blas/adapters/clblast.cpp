@@ -66,7 +66,7 @@ class Clblast : public OpenclLibrary {
   }
 
  private:
-  void spell(ForeignCall& foreign, const Call& call) override {
+  void spell(ForeignCall& foreign, const BlasCall& call) override {
     add_parameters(foreign, clblast_dialect, call);
     add_queue(foreign);
   }
@@ -74,8 +74,8 @@ class Clblast : public OpenclLibrary {
   int apply(const KernelTuning& tuning, const Type& type) {
     std::vector<const char*> names;
     std::vector<std::size_t> values;
-    Words c_names;
-    Words c_values;
+    Strings c_names;
+    Strings c_values;
     for (const auto& [name, value] : tuning.values) {
       names.push_back(name.c_str());
       values.push_back(value);

@@ -19,7 +19,7 @@ blas::Type type_of(const Type& type) {
 }
 
 // It refers to the offsets in `call`.
-classic::Call translate(const Call& call) {
+classic::Call translate(const BlasCall& call) {
   const Scalars& s = call.scalars;
   classic::Call c = {.layout = s.row_major ? blas::Layout::row_major : blas::Layout::column_major,
                      .side = s.on_right ? blas::Side::right : blas::Side::left,
@@ -65,7 +65,7 @@ std::string cpp_text(const blas::Slide& s) {
 
 template <class Range>
 std::string cpp_list(const Range& values) {
-  Words items;
+  Strings items;
   for (const auto& value : values) {
     items.push_back(cpp_text(value));
   }
@@ -105,7 +105,7 @@ class Clvet : public Library, public OwnLibrary {
   Recipe recipe() const override { return own_recipe(); }
 
   void set_up(Device& device) override {
-    onlooker_ =
+    readback_queue_ =
         cl::create<cl::Queue>("clCreateCommandQueue", clCreateCommandQueue, device.context(),
                               device.id(), cl_command_queue_properties{0});
     attach(device);
@@ -121,8 +121,8 @@ class Clvet : public Library, public OwnLibrary {
     }
   }
 
-  Launch bind(const Call& given) override {
-    const auto call = std::make_shared<Call>(given);
+  Launch bind(const BlasCall& given) override {
+    const auto call = std::make_shared<BlasCall>(given);
     return [this, call, routine = classic::find_routine(call->routine.name),
             arguments = translate(*call)] {
       cl_event event = nullptr;
@@ -139,7 +139,7 @@ class Clvet : public Library, public OwnLibrary {
     return "#include <clvet/blas_classic.hpp>\n\nusing namespace clvet::blas;\n";
   }
 
-  std::string transcribe(const Call& call) override {
+  std::string transcribe(const BlasCall& call) override {
     return fmt::format(
         "{}cl_event event = NULL;\nint answer = 0;\ntry {{\n"
         "  classic::find_routine(\"{}\")({{queue, Type::{}, {{.done = &event}}}}, call);\n"
@@ -149,7 +149,7 @@ class Clvet : public Library, public OwnLibrary {
   }
 
   void finish() override { device().finish(); }
-  cl_command_queue onlooker() const override { return onlooker_.get(); }
+  cl_command_queue readback_queue() const override { return readback_queue_.get(); }
 
  private:
   void name_vetting(TunableKernel& kernel, const CaseId& id,
@@ -163,7 +163,7 @@ class Clvet : public Library, public OwnLibrary {
     }
   }
 
-  cl::Queue onlooker_;
+  cl::Queue readback_queue_;
 };
 
 }  // namespace

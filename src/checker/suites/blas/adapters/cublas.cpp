@@ -89,7 +89,7 @@ class Cublas : public Library {
   }
 
   LibraryInfo info() const override {
-    Words version;
+    Strings version;
     for (int part = 0; part < 3; ++part) {
       int number = 0;
       library_.get<int(int, int*)>("cublasGetProperty")(part, &number);
@@ -129,7 +129,7 @@ class Cublas : public Library {
     library_.get<int(void*, int)>("cublasSetPointerMode_v2")(handle_, on_device ? 1 : 0);
   }
 
-  Launch bind(const Call& call) override {
+  Launch bind(const BlasCall& call) override {
     auto foreign = std::make_shared<ForeignCall>();
     foreign->add(handle_);
     add_parameters(*foreign, cublas_dialect, call);

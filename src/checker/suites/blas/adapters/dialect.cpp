@@ -9,7 +9,7 @@ namespace {
 
 class Speller {
  public:
-  Speller(ForeignCall& foreign, const Dialect& dialect, const Call& call)
+  Speller(ForeignCall& foreign, const Dialect& dialect, const BlasCall& call)
       : foreign_(foreign), dialect_(dialect), call_(call) {}
 
   void add(Parameter parameter) {
@@ -89,7 +89,7 @@ class Speller {
 
   void add_addressed(const Type& type, const std::vector<Number>& values) {
     Bytes bytes(values.size() * type.size());
-    Words items;
+    Strings items;
     for (std::size_t i = 0; i < values.size(); ++i) {
       type.store(&bytes[i * type.size()], values[i]);
       items.push_back(c_initializer(type, values[i]));
@@ -114,7 +114,7 @@ class Speller {
     foreign_.add(argument.buffer, argument.buffer != nullptr ? spec.name + "_buffer" : "NULL");
     if (call_.routine.has(Parameter::alphas)) {
       const auto bytes = std::as_bytes(std::span(argument.offsets));
-      Words items;
+      Strings items;
       for (const std::size_t offset : argument.offsets) {
         items.push_back(std::to_string(offset));
       }
@@ -141,21 +141,21 @@ class Speller {
 
   ForeignCall& foreign_;
   const Dialect& dialect_;
-  const Call& call_;
+  const BlasCall& call_;
   std::size_t transposes_ = 0;
   std::size_t operands_ = 0;
 };
 
 }  // namespace
 
-void add_parameters(ForeignCall& foreign, const Dialect& dialect, const Call& call) {
+void add_parameters(ForeignCall& foreign, const Dialect& dialect, const BlasCall& call) {
   Speller speller(foreign, dialect, call);
   for (const Parameter parameter : call.routine.parameters) {
     speller.add(parameter);
   }
 }
 
-std::string c_list(const std::string& type, const Words& items) {
+std::string c_list(const std::string& type, const Strings& items) {
   // Unlike a plain compound literal, this is C++ as well.
   return fmt::format("__extension__({{ static {} list[] = {{{}}}; list; }})", type,
                      join(items, ", "));
@@ -181,14 +181,14 @@ std::string typed_name(const Routine& routine, const Type& type) {
   } else if (type.is_complex && (last == Form::real_result || routine.name == "sum")) {
     name = type.real().letter + lowercase(name);
   }
-  Words words = split(routine.name, '_');
+  Strings words = split(routine.name, '_');
   for (std::size_t i = 1; i < words.size(); ++i) {
     words[i][0] = static_cast<char>(std::toupper(words[i][0]));
   }
   return name + join(words, "");
 }
 
-ForeignCall::Function* require_function(const SharedLibrary& library, const Words& names) {
+ForeignCall::Function* require_function(const SharedLibrary& library, const Strings& names) {
   for (const std::string& name : names) {
     if (auto* function = library.find<ForeignCall::Function>(name)) {
       return function;

@@ -30,10 +30,10 @@ struct Dialect {
 };
 
 // Adds the parameters in the routine's row.
-void add_parameters(ForeignCall& foreign, const Dialect& dialect, const Call& call);
+void add_parameters(ForeignCall& foreign, const Dialect& dialect, const BlasCall& call);
 
 // A C expression for the address of an array.
-std::string c_list(const std::string& type, const Words& items);
+std::string c_list(const std::string& type, const Strings& items);
 
 // A C expression for the address of one of the library's functions.
 std::string c_address(const std::string& function);
@@ -46,7 +46,7 @@ std::string c_address(const OperandSpec& spec, const Argument& argument);
 std::string typed_name(const Routine& routine, const Type& type);
 
 // Throws Skip, with a reason that is the same for every routine.
-ForeignCall::Function* require_function(const SharedLibrary& library, const Words& names);
+ForeignCall::Function* require_function(const SharedLibrary& library, const Strings& names);
 
 // For a library that cannot be asked: the numbers at the end of its file's name.
 std::string version_in_name(const std::string& path);

@@ -43,8 +43,8 @@ class ForeignCall {
   std::deque<Bytes> storage_;
   std::vector<void*> types_;
   std::vector<void*> values_;
-  Words c_types_;
-  Words c_texts_;
+  Strings c_types_;
+  Strings c_texts_;
 };
 
 }  // namespace clvet::blas_suite

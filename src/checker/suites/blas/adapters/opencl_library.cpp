@@ -18,8 +18,9 @@ constexpr std::array<std::pair<int, const char*>, 4> excuses = {{
 }  // namespace
 
 void OpenclLibrary::set_up(Device& device) {
-  onlooker_ = cl::create<cl::Queue>("clCreateCommandQueue", clCreateCommandQueue, device.context(),
-                                    device.id(), cl_command_queue_properties{0});
+  readback_queue_ =
+      cl::create<cl::Queue>("clCreateCommandQueue", clCreateCommandQueue, device.context(),
+                            device.id(), cl_command_queue_properties{0});
   device_ = &device;
 }
 
@@ -46,7 +47,7 @@ void OpenclLibrary::add_queue(ForeignCall& foreign) const {
   foreign.add_copy(bytes_of(static_cast<void*>(device_->queue())), "&queue");
 }
 
-std::string OpenclLibrary::transcribe(const Call& call) {
+std::string OpenclLibrary::transcribe(const BlasCall& call) {
   ForeignCall foreign;
   spell(foreign, call);
   foreign.add(nullptr, "&event");
@@ -56,7 +57,7 @@ std::string OpenclLibrary::transcribe(const Call& call) {
       foreign.c_expression(c_address(prefix_ + typed_name(call.routine, call.type))));
 }
 
-Launch OpenclLibrary::bind(const Call& call) {
+Launch OpenclLibrary::bind(const BlasCall& call) {
   auto foreign = std::make_shared<ForeignCall>();
   spell(*foreign, call);
   std::byte* event = foreign->add_copy(Bytes(sizeof(void*)), "&event");

@@ -8,16 +8,16 @@ namespace clvet::blas_suite {
 class OpenclLibrary : public Library {
  public:
   void set_up(Device& device) override;
-  Launch bind(const Call& call) override;
-  std::string transcribe(const Call& call) override;
+  Launch bind(const BlasCall& call) override;
+  std::string transcribe(const BlasCall& call) override;
   void finish() override { device_->finish(); }
-  cl_command_queue onlooker() const override { return onlooker_.get(); }
+  cl_command_queue readback_queue() const override { return readback_queue_.get(); }
 
  protected:
   static constexpr int invalid_dimension = -1017;
 
   // A routine's function is `prefix` and its typed name.
-  OpenclLibrary(const std::string& path, const Words& usual_names, std::string prefix)
+  OpenclLibrary(const std::string& path, const Strings& usual_names, std::string prefix)
       : library_(path, usual_names), prefix_(std::move(prefix)) {}
 
   const SharedLibrary& library() const { return library_; }
@@ -32,14 +32,14 @@ class OpenclLibrary : public Library {
   int configure(const std::string& name, ForeignCall& foreign);
 
   // Adds every parameter but the last, which is the event.
-  virtual void spell(ForeignCall& foreign, const Call& call) = 0;
+  virtual void spell(ForeignCall& foreign, const BlasCall& call) = 0;
   void add_queue(ForeignCall& foreign) const;
 
  private:
   SharedLibrary library_;
   std::string prefix_;
   const Device* device_ = nullptr;
-  cl::Queue onlooker_;
+  cl::Queue readback_queue_;
   std::string c_configuration_;
 };
 
