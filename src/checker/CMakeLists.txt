@@ -5,6 +5,6 @@ find_package(nlohmann_json REQUIRED)
 pkg_check_modules(ffi REQUIRED IMPORTED_TARGET libffi)
 
 set(CLVET_INCLUDE_ROOT ${CMAKE_CURRENT_SOURCE_DIR})
-foreach(folder text numeric platform oracle record harness testing suites runner report cli)
+foreach(folder text numeric platform oracle record harness testing suites worker runner report cli)
   add_subdirectory(${folder})
 endforeach()

@@ -1,16 +1,16 @@
 // The program's own symbols come before the OpenCL loader's, so these see the builds of CLBlast and
 // clBLAS as well as ours. They are here because the symbols of our static libraries are hidden.
-#include <dlfcn.h>
 
 #include "clvet/opencl.hpp"
-#include "runner/build_watch.hpp"
+#include "platform/shared_library.hpp"
+#include "worker/build_watch.hpp"
 
 namespace {
 
 template <class... Arguments>
 cl_int call_loader(const char* name, Arguments... arguments) {
   const clvet::BuildInProgress build;
-  return reinterpret_cast<cl_int (*)(Arguments...)>(dlsym(RTLD_NEXT, name))(arguments...);
+  return reinterpret_cast<cl_int (*)(Arguments...)>(clvet::overridden_function(name))(arguments...);
 }
 
 }  // namespace

@@ -9,12 +9,11 @@
 #include "report/progress.hpp"
 #include "report/summary.hpp"
 #include "runner/benchmarks.hpp"
+#include "runner/case_runner.hpp"
 #include "runner/checks.hpp"
 #include "runner/drivers.hpp"
 #include "runner/reproduce.hpp"
-#include "runner/test_files.hpp"
 #include "runner/tuning.hpp"
-#include "runner/variants.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
 
@@ -57,18 +56,6 @@ Strings abridged(Strings command) {
   return command;
 }
 
-void mark_whole_test_files(Plan& plan) {
-  std::set<std::string> whole;
-  for (const Selected& part : plan.selection) {
-    if (part.test->origin && part.cases.size() == part.test->cases().size()) {
-      whole.insert(part.test->name);
-    }
-  }
-  for (TestFileInfo& file : plan.header.test_files) {
-    file.is_whole = whole.contains(file.name);
-  }
-}
-
 // Everything that can be refused is refused here, before a results file is touched.
 Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, const Stop& stop) {
   const double usual_timeout = arguments.full ? 1200 : 120;
@@ -93,10 +80,9 @@ Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, cons
                  .shard = arguments.shard,
                  .selection = hash_of(plan.selection),
                  .all_suites = arguments.selectors.empty()};
-  prepare_test_files(plan, inventory);
-  if (mode == Mode::check) {
-    mark_whole_test_files(plan);
-  }
+  choose_reference_devices(plan, inventory);
+  validate_tests(plan, mode);
+  add_test_files_to_header(plan);
   if (arguments.shard.count > 1) {
     plan.selection = select_shard(plan.selection, arguments.shard, mode);
   }
@@ -155,6 +141,7 @@ Report run_cases(const Suites& suites, const Arguments& arguments, const Stop& s
   try {
     Progress progress(stderr,
                       plan.record_count() - std::min(plan.record_count(), plan.finished.size()));
+    plan.worker_config.on_progress = std::bind_front(&Progress::advance, &progress);
     const RecordSink sink = [&](Record record) {
       baseline.mark(plan.header, record);
       if (file) {
@@ -198,7 +185,19 @@ Exit check_or_bench(const Suites& suites, const Arguments& arguments) {
   return report.gaps.unfinished ? Exit::interrupted : exit_status(report, arguments.fail_on);
 }
 
-Exit tune_kernels(const Suites& suites, Arguments arguments) {
+void require_variants(const Selection& selection) {
+  for (const Selected& part : selection) {
+    if (!part.test->file) {
+      throw UsageError("tune takes either test files or built-in benchmarks, and not both at once");
+    }
+    if (part.test->benchmark->variants.empty()) {
+      throw UsageError(fmt::format("{} has no [variants], which are the axes that tune searches",
+                                   part.test->file->path));
+    }
+  }
+}
+
+Exit tune(const Suites& suites, Arguments arguments) {
   const ImplSpec own = ImplSpec::parse("clvet");
   if ((!arguments.impls.empty() && arguments.impls != std::vector{own}) ||
       arguments.reference.name != exact_reference) {
@@ -213,12 +212,15 @@ Exit tune_kernels(const Suites& suites, Arguments arguments) {
   }
   const Stop stop;
   Plan plan = make_plan(suites, arguments, Mode::bench, stop);
+  if (!arguments.inputs.empty()) {
+    require_variants(plan.selection);
+  }
   Suites at_tuning_sizes = suites;
   for (Suite& suite : at_tuning_sizes) {
     for (Test& test : suite.tests) {
       if (auto& benchmark = test.benchmark; benchmark && !benchmark->tuning_ladders[0].empty()) {
         benchmark->ladder = benchmark->tuning_ladders[plan.header.device.type == "cpu" ? 1 : 0];
-      } else if (test.origin) {
+      } else if (benchmark && benchmark->checks_of) {
         // So that every variant is selected, and not just the first.
         std::ranges::copy(benchmark->variants, std::back_inserter(benchmark->axes));
         benchmark->variants.clear();
@@ -230,7 +232,7 @@ Exit tune_kernels(const Suites& suites, Arguments arguments) {
   const auto say_on = [](std::FILE* stream) {
     return [stream](const std::string& line) { print(stream, printable(line) + "\n"); };
   };
-  const TuningOutcome outcome = (arguments.inputs.empty() ? run_tuning : search_variants)(
+  const TuningOutcome outcome = (arguments.inputs.empty() ? tune_kernels : tune_variants)(
       plan,
       {arguments.budget, arguments.jobs, arguments.timeout > 0, say_on(stderr), say_on(stdout)});
   if (outcome.has_findings) {
@@ -266,8 +268,7 @@ Exit write_reproducer(const Suites& suites, const Arguments& arguments) {
   require_safe_outputs(suites, arguments);
   const Stop stop;
   Plan plan = make_plan(suites, arguments, Mode::check, stop);
-  if (plan.selection.size() == 1 && plan.selection.front().test->origin &&
-      plan.record_count() > 1) {
+  if (plan.selection.size() == 1 && plan.selection.front().test->file && plan.record_count() > 1) {
     narrow_to_a_finding(plan);
   }
   const CaseId& id = plan.selection.front().cases.front();
@@ -302,7 +303,7 @@ Exit run_command(const Suites& suites, const Arguments& arguments) {
     return write_test_file(arguments);
   }
   if (arguments.command == "tune") {
-    return tune_kernels(suites, arguments);
+    return tune(suites, arguments);
   }
   if (arguments.command == "repro") {
     return write_reproducer(suites, arguments);

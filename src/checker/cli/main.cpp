@@ -5,9 +5,9 @@
 #include "cli/commands.hpp"
 #include "cli/test_files.hpp"
 #include "platform/child.hpp"
-#include "runner/worker.hpp"
 #include "suites/suites.hpp"
 #include "text/usage_error.hpp"
+#include "worker/serve.hpp"
 
 namespace clvet {
 namespace {

@@ -54,10 +54,10 @@ bool are_one_file(const std::string& a, const std::string& b) {
          fs::weakly_canonical(fs::absolute(b), ignored);
 }
 
-void add_files_of(const TestOrigin& origin, Fields& inputs) {
-  inputs.emplace_back(fmt::format("the test file '{}'", origin.file.path), origin.file.path);
-  for (const std::string& path : origin.files) {
-    inputs.emplace_back(fmt::format("'{}', which '{}' reads", path, origin.file.path), path);
+void add_files_of(const Test& test, Fields& inputs) {
+  inputs.emplace_back(fmt::format("the test file '{}'", test.file->path), test.file->path);
+  for (const std::string& path : test.files_read) {
+    inputs.emplace_back(fmt::format("'{}', which '{}' reads", path, test.file->path), path);
   }
 }
 
@@ -73,8 +73,8 @@ Fields inputs_of(const Suites& suites, const Arguments& arguments) {
   }
   for (const Suite& suite : suites) {
     for (const Test& test : suite.tests) {
-      if (test.origin) {
-        add_files_of(*test.origin, inputs);
+      if (test.file) {
+        add_files_of(test, inputs);
       }
     }
     for (const SuiteOption& option : suite.options) {

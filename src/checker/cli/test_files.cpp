@@ -1,17 +1,14 @@
 #include "cli/test_files.hpp"
 
-#include <sys/stat.h>
-
 #include <cstring>
 #include <filesystem>
 #include <map>
 #include <set>
 
 #include "cli/outputs.hpp"
-#include "platform/shared_library.hpp"
+#include "platform/system.hpp"
 #include "record/selector.hpp"
 #include "report/terminal.hpp"
-#include "runner/drivers.hpp"
 #include "suites/user/starter.hpp"
 #include "suites/user/suite.hpp"
 #include "text/format.hpp"
@@ -53,11 +50,9 @@ class DistinctFiles {
  public:
   // The file's place in the list, to which it is added if it is new.
   std::size_t place_of(const std::string& path) {
-    struct stat file = {};
-    const std::string identity = stat(path.c_str(), &file) == 0
-                                     ? fmt::format("{} {}", file.st_dev, file.st_ino)
-                                     : "? " + path;
-    const auto [place, is_new] = places_.try_emplace(identity, paths_.size());
+    const std::string identity = file_identity(path);
+    const auto [place, is_new] =
+        places_.try_emplace(identity.empty() ? "? " + path : identity, paths_.size());
     if (is_new) {
       paths_.push_back(path);
     }
@@ -120,15 +115,13 @@ void add_test_files(Suites& suites, Arguments& arguments) {
     }
   }
   arguments.selectors = selectors;
-  // Expressions bring the system's C++ runtime into the process, and the driver must come first.
-  if (arguments.in_process) {
-    const Stop stop;
-    SharedLibrary(take_inventory(suites, stop).choose(arguments.device).library, {});
-  }
   // Listing a file's cases finds its mistakes, whichever of them are selected.
   for (const Test& test : tests) {
     test.cases();
-    arguments.inputs.push_back(test.origin->file.path);
+    arguments.inputs.push_back(test.file->path);
+    // With the hash, a worker can tell that it reads what the supervisor did.
+    suites.back().worker_arguments.push_back(test.file->path);
+    suites.back().worker_arguments.push_back(test.file->hash);
   }
 }
 
@@ -139,8 +132,28 @@ void add_workers_test_files(Suites& suites, const Strings& arguments) {
   }
   suites.push_back(user_suite::make(paths));
   for (std::size_t i = 0; i < paths.size(); ++i) {
-    if (suites.back().tests[i].origin->file.hash != arguments[2 * i + 1]) {
+    if (suites.back().tests[i].file->hash != arguments[2 * i + 1]) {
       throw UsageError(fmt::format("'{}' or its kernel was changed during the run", paths[i]));
+    }
+  }
+}
+
+void add_test_files_to_header(Plan& plan) {
+  for (const Selected& part : plan.selection) {
+    if (!part.test->file) {
+      continue;
+    }
+    TestFileInfo& file = plan.header.test_files.emplace_back(*part.test->file);
+    if (const auto device = plan.reference_devices.find(part.test->name);
+        device != plan.reference_devices.end()) {
+      file.reference = describe_device(device->second);
+    }
+    if (plan.header.mode == "check") {
+      file.is_whole = part.cases.size() == part.test->cases().size();
+    } else if (const Strings& unjudged = part.test->benchmark->unjudged; !unjudged.empty()) {
+      // `check` says so in a case of its own, which a benchmark does not have.
+      file.reference =
+          fmt::format("none for {}, whose values are not judged", join(unjudged, ", "));
     }
   }
 }

@@ -1,6 +1,6 @@
 clvet_library(harness
-  SOURCES c_text.cpp device.cpp diagnosis.cpp executor.cpp installation.cpp measure.cpp operand.cpp
-          script.cpp script_trial.cpp simulator_log.cpp simulator_reports.cpp test.cpp
+  SOURCES c_text.cpp device.cpp diagnosis.cpp installation.cpp measure.cpp operand.cpp
+          script.cpp script_trial.cpp simulator_reports.cpp test.cpp
           trial.cpp
   USES clvet_cl clvet_record Threads::Threads
   PRIVATE ${CMAKE_DL_LIBS})

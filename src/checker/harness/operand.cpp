@@ -1,10 +1,9 @@
 #include "harness/operand.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "numeric/random.hpp"
+#include "platform/system.hpp"
 #include "record/patterns.hpp"
 #include "text/format.hpp"
 #include "text/skip.hpp"
@@ -25,8 +24,7 @@ std::size_t checked_size(const BufferLayout& shape) {
     elements += static_cast<double>(std::max<std::size_t>(shape.extents[axis], 1) - 1) *
                 static_cast<double>(shape.strides[axis]);
   }
-  const double most = static_cast<double>(sysconf(_SC_PHYS_PAGES)) *
-                      static_cast<double>(sysconf(_SC_PAGESIZE)) * share_of_host_memory;
+  const double most = host_memory_bytes() * share_of_host_memory;
   if (elements * static_cast<double>(shape.element_size) > most) {
     throw Skip(fmt::format("it needs a buffer beyond {:.0f} MiB, a 16th of the host's memory",
                            most / (1 << 20)));

@@ -1,9 +1,20 @@
 #include "harness/test.hpp"
 
+#include <cfloat>
+#include <cmath>
+
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet {
+
+void Case::measure(const Measurement& measurement) {
+  const auto old = std::ranges::find(measurements, measurement.name, &Measurement::name);
+  Measurement& kept = old != measurements.end() ? *old : measurements.emplace_back(measurement);
+  kept = measurement.value > kept.value ? measurement : kept;
+  // JSON has no infinity and no NaN.
+  kept.value = std::fmax(std::fmin(kept.value, DBL_MAX), -DBL_MAX);
+}
 
 std::vector<std::size_t> Benchmark::parse_size(std::string_view text) const {
   // The interfaces of BLAS and OpenCV count in int.

@@ -10,6 +10,7 @@
 #include "harness/device.hpp"
 #include "harness/trial.hpp"
 #include "numeric/random.hpp"
+#include "platform/child.hpp"
 #include "record/case_id.hpp"
 #include "record/run.hpp"
 #include "text/skip.hpp"
@@ -48,6 +49,15 @@ struct Case {
   std::vector<std::size_t> size;  // of a benchmark: a number for each of its dimensions
   bool is_reference = false;      // only its trials' outputs are wanted
 
+  // A long case calls this now and then with the share that it has done. Each call moves the
+  // progress bar, and starts the case's time limit again.
+  std::function<void(double share)> report_progress = [](double) {};
+  std::vector<Measurement> measurements = {};
+
+  // Keeps the largest value of each name, for the case's record.
+  void measure(const Measurement& measurement);
+  bool is_benchmark() const { return !size.empty(); }
+
   // What an Operand needs to know of where the implementation works.
   const Device* memory() const { return on_host ? nullptr : &device; }
 
@@ -70,26 +80,44 @@ struct Benchmark {
   // The ladders of `tune`, on a GPU and on a CPU.
   std::array<Strings, 2> tuning_ladders = {};
 
+  // If set, `tune` searches the variants. It gives the cases of `check` that the variant of a
+  // benchmark's case must pass, and none for a variant that does not exist.
+  std::function<std::vector<CaseId>(const CaseId&)> checks_of = {};
+  Strings unjudged = {};  // the results whose values nothing judges
+
   // Throws UsageError.
   std::vector<std::size_t> parse_size(std::string_view text) const;
 };
 
-// What the runner must know of a test that comes from a user's file.
-struct TestOrigin {
-  TestFileInfo file;
-  // If not empty, this device's outputs are the reference of the cases that `compares` accepts.
-  std::string reference_device;
-  std::function<bool(const CaseId&)> compares;
-  // Cases with the same problem launch the same thing, so after one hangs the rest are skipped.
-  std::function<std::string(const CaseId&)> problem;
-  // Throws UsageError if the file does not fit the kernel as the device compiles it.
-  std::function<void(Case&)> vet;
-  // Every file that a run may read: the test file, its kernels, their includes and its data.
-  Strings files;
-  // False for a case that is always skipped, and only says what the file leaves unjudged.
+// A pool of workers for tests whose time on a GPU does not go into compiling.
+struct GpuWorkers {
+  std::size_t most;
+  // They use the device one at a time, which is faster for many tiny commands; see GpuLock.
+  bool share_a_lock = false;
+  Environment environment = {};
+
+  bool operator==(const GpuWorkers&) const = default;
+};
+
+// Another device, whose outputs stand in for an oracle.
+struct ReferenceDevice {
+  std::string name;   // as for --device
+  std::string where;  // the user named it, for a message
   std::function<bool(const CaseId&)> judges;
-  // The results that have no reference.
-  Strings unjudged;
+};
+
+// How a test wants to be run. The supervisor knows nothing else of it.
+struct RunPolicy {
+  // A finding may leave the process's heap corrupt, so the worker is replaced after any group that
+  // has one.
+  bool may_corrupt_heap = false;
+  // With --jobs, all of a suite's tests get the pool of the first.
+  std::optional<GpuWorkers> gpu_workers = {};
+  std::optional<ReferenceDevice> reference_device = {};
+  // Cases for which this is equal make the same launch, so after one hangs the rest are skipped.
+  std::function<std::string(const CaseId&)> launch_of = {};
+  // Runs in a worker before the run begins. It throws UsageError for a mistake of the user's.
+  std::function<void(Case&)> validate = {};
 };
 
 struct Test {
@@ -100,11 +128,11 @@ struct Test {
   std::function<std::string(const CaseId&)> group;
   std::function<Trials(Case&)> prepare;
   std::optional<Benchmark> benchmark;
-  // A finding here may leave the process's heap corrupt, and a new worker has nothing to compile
-  // again. So the worker is replaced after any group that has one.
-  bool may_corrupt_heap = false;
+  RunPolicy policy = {};
   Strings aliases;  // other names that select it
-  std::optional<TestOrigin> origin;
+  // For a test that the user wrote: its file, and every file that a run of it may read.
+  std::optional<TestFileInfo> file;
+  Strings files_read;
 };
 
 // An option that only one suite understands: --NAME VALUE.
@@ -125,10 +153,8 @@ struct Suite {
   Strings checked_by_default;
   Strings timed_by_default;
   std::vector<SuiteOption> options;
-  // A GPU serves one process at a time and is slow to turn to the next. If a suite's time goes into
-  // many tiny commands and not into compiling, more workers than this make it slower.
-  std::optional<std::size_t> most_jobs_on_a_gpu;
   std::string own_label = "driver";  // of its records, if it has no adapters
+  Strings worker_arguments = {};     // what a worker needs in order to make the same suite
 };
 
 using Suites = std::vector<Suite>;

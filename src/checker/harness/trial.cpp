@@ -80,6 +80,7 @@ Verdict Tally::verdict(std::string_view noun) const {
       fmt::format("{} of {} {} wrong", wrong_, counted(judged_, noun), wrong_ == 1 ? "is" : "are"),
       first_.input, first_.got, first_.allowed,
       first_.patterns.empty() ? "" : first_.patterns.front());
+  failure.kind = FailureKind::wrong_values;
   failure.judged = judged_;
   failure.error_map = error_map_;
   return failure;

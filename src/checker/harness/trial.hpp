@@ -60,6 +60,7 @@ class Trial {
   // For `repro`: a program that makes the same calls, prints what it got and what was expected,
   // and exits with 1 where the defect is and 0 where it is not. With `has_result` the trial has
   // just been judged wrong; without, it crashes or hangs and has not been run. Empty for none.
+  // It may throw Skip to say why there is none.
   virtual std::string reproducer(bool /*has_result*/) const { return {}; }
 };
 

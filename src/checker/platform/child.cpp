@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
@@ -14,6 +16,8 @@
 
 namespace clvet {
 namespace {
+
+constexpr int worker_socket = 3;
 
 Strings environment_with(const Environment& overrides) {
   Strings entries;
@@ -38,6 +42,18 @@ std::vector<char*> pointers_to(Strings& words) {
 }
 
 }  // namespace
+
+Channel become_worker() {
+  prctl(PR_SET_NAME, "clvet");
+  // Even a supervisor that is killed outright leaves no worker behind.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // A bad driver crashes hundreds of times in a run. --in-process is the way to a core file.
+  const rlimit no_core = {0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+  // A program that the driver starts must not keep the socket open after our death.
+  check_system(fcntl(worker_socket, F_SETFD, FD_CLOEXEC), "this option is for clvet's own use");
+  return Channel(Descriptor(worker_socket));
+}
 
 Child::Child(const Environment& overrides, const Strings& more_arguments)
     : output_(check_system(memfd_create("clvet-worker-output", MFD_CLOEXEC), "memfd_create")) {
@@ -104,7 +120,7 @@ Child::Ending Child::end() {
     constexpr std::array faults = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS};
     const int signal = WTERMSIG(status);
     return {fmt::format("was killed by signal {} ({})", signal, strsignal(signal)),
-            !contains(faults, signal)};
+            strsignal(signal), !contains(faults, signal)};
   }
   return {fmt::format("exited with status {}", WEXITSTATUS(status))};
 }

@@ -12,9 +12,11 @@
 
 namespace clvet {
 
-// The argument that makes this program a worker, and the descriptor on which it then listens.
+// The argument that makes this program a worker.
 constexpr const char* worker_argument = "--worker";
-constexpr int worker_socket = 3;
+
+// Called first in a worker. It returns the worker's end of the channel to the supervisor.
+Channel become_worker();
 
 using Environment = std::vector<std::pair<std::string, std::string>>;
 
@@ -36,7 +38,8 @@ class Child {
   bool is_stopped() const;
 
   struct Ending {
-    std::string text;  // "was killed by signal 11 (Segmentation fault)"
+    std::string text;         // "was killed by signal 11 (Segmentation fault)"
+    std::string signal = {};  // "Segmentation fault"
     // By a signal that no fault of its own raises, as a scheduler or an administrator sends.
     bool is_from_outside = false;
   };

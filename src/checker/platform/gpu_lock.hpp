@@ -12,9 +12,9 @@ namespace clvet {
 // The variable that gives a worker the path of its GpuLock.
 constexpr const char* gpu_lock_variable = "CLVET_WORKER_GPU_LOCK";
 
-// Lets workers use a GPU one at a time. A GPU that turns to another process at every pause spends
-// more time on that than on small commands. Only speed depends on it: a worker that dies gives up
-// its turn, and none waits long for one that hangs.
+// Lets workers use a GPU one at a time. A GPU that switches to another process at every pause
+// spends more time on that than on small commands. Only speed depends on the lock: a worker that
+// dies releases it, and none waits long for one that hangs.
 class GpuLock {
  public:
   // The supervisor's.

@@ -13,6 +13,16 @@ std::string program_path() {
   return std::filesystem::read_symlink("/proc/self/exe");
 }
 
+std::string loaded_library_path(const char* soname) {
+  void* handle = dlopen(soname, RTLD_LAZY | RTLD_NOLOAD);
+  link_map* map = nullptr;
+  return handle != nullptr && dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 ? map->l_name : "";
+}
+
+void* overridden_function(const char* name) {
+  return dlsym(RTLD_NEXT, name);
+}
+
 SharedLibrary::SharedLibrary(const std::string& path, const Strings& usual_names) {
   Strings complaints;
   for (const std::string& name : path.empty() ? usual_names : Strings{path}) {

@@ -8,6 +8,10 @@ namespace clvet {
 
 // The running program's own file.
 std::string program_path();
+// The file of a library that is already in this process, or nothing.
+std::string loaded_library_path(const char* soname);
+// For a function that the program defines itself: the definition that a library has of it.
+void* overridden_function(const char* name);
 
 // A subject or a peer, loaded at run time so that a missing one is a message and not a link error.
 // It is never unloaded: some libraries release OpenCL objects from their static destructors.

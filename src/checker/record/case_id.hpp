@@ -9,6 +9,9 @@
 
 namespace clvet {
 
+// The last key of a benchmark's id. A test that has no benchmark may use it like any other.
+constexpr const char* size_key = "size";
+
 // "suite/test/key=value/...": the one string that names a case, selects it and seeds it.
 class CaseId {
  public:

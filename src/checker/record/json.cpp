@@ -111,6 +111,7 @@ void fields(Visit& visit, Failure& failure) {
   visit("input", failure.input);
   visit("got", failure.got);
   visit("allowed", failure.allowed);
+  visit("kind", failure.kind);
   visit("basis", failure.basis);
   visit("rule", failure.rule);
   visit.if_set("pattern", failure.pattern);
@@ -140,11 +141,20 @@ void fields(Visit& visit, Timing& timing) {
 }
 
 template <class Visit>
+void fields(Visit& visit, Measurement& measurement) {
+  visit("name", measurement.name);
+  visit("value", measurement.value);
+  visit("input", measurement.input);
+}
+
+template <class Visit>
 void fields(Visit& visit, Record& record) {
   visit("id", record.id);
   visit("impl", record.impl);
   visit("status", record.status);
   visit.if_set("reason", record.reason);
+  visit.if_set("cause", record.cause);
+  visit.if_set("signal", record.signal);
   visit.flattened("basis", record.failure);
   visit.if_set("log", record.log);
   visit.if_set("first_try", record.first_try);
@@ -152,55 +162,12 @@ void fields(Visit& visit, Record& record) {
     visit("ran_before", record.ran_before);
   }
   visit.flattened("samples", record.timing);
+  visit.if_set("measurements", record.measurements);
   visit.if_set("known", record.known);
   visit.if_set("uncovered", record.uncovered);
   visit.if_set("path", record.configuration.path);
   visit.if_set("tuning", record.configuration.tuning);
   visit.if_set("warnings", record.configuration.warnings);
-}
-
-template <class Visit>
-void fields(Visit& visit, Candidate& candidate) {
-  visit("kernel", candidate.kernel);
-  visit("choice", candidate.choice);
-  visit("everywhere", candidate.everywhere);
-  visit("sizes", candidate.sizes);
-  visit("version", candidate.version);
-}
-
-template <class Visit>
-void fields(Visit& visit, TunableKernel& kernel) {
-  visit("name", kernel.name);
-  visit("current", kernel.current);
-  visit("choices", kernel.choices);
-  visit("sizes", kernel.sizes);
-  visit("version", kernel.version);
-  visit("unvetted", kernel.unvetted);
-  visit("checked_by", kernel.checked_by);
-  visit("verified_by", kernel.verified_by);
-}
-
-template <class Visit>
-void fields(Visit& visit, Request& request) {
-  visit("action", request.action);
-  visit("device", request.assignment.device);
-  visit("suite", request.assignment.suite);
-  visit("impl", request.assignment.impl);
-  visit("seed", request.assignment.seed);
-  visit("full", request.assignment.full);
-  visit("settings", request.assignment.settings);
-  visit("id", request.id);
-  visit("keep_outputs", request.keep_outputs);
-  visit.if_set("reference", request.reference);
-  visit.if_set("path", request.path);
-  visit.if_set("candidate", request.candidate);
-}
-
-template <class Visit>
-void fields(Visit& visit, PlatformInfo& platform) {
-  visit("name", platform.name);
-  visit("devices", platform.devices);
-  visit("problem", platform.problem);
 }
 
 template <class Visit>
@@ -210,18 +177,17 @@ void fields(Visit& visit, Recipe& recipe) {
   visit("flags", recipe.flags);
 }
 
-template <class Visit>
-void fields(Visit& visit, Reply& reply) {
-  visit("record", reply.record);
-  visit.if_set("outputs", reply.outputs);
-  visit.if_set("library", reply.library);
-  visit.if_set("platforms", reply.platforms);
-  visit.if_set("kernels", reply.kernels);
-  visit.if_set("source", reply.source);
-  visit.if_set("recipe", reply.recipe);
-  visit.if_set("skip_keys", reply.skip_keys);
-  visit.if_set("has_trial", reply.has_trial);
-  visit.if_set("bad_input", reply.bad_input);
+// The types of the protocol are never stored, so their keys are just numbers.
+template <class Visit, class Value>
+requires requires(Value value) {
+  value.members();
+} || std::is_empty_v<Value>
+void fields(Visit& visit, Value& value) {
+  if constexpr (!std::is_empty_v<Value>) {
+    int key = 0;
+    std::apply([&](auto&... each) { (visit(std::to_string(key++).c_str(), each), ...); },
+               value.members());
+  }
 }
 
 template <class Value>
@@ -243,6 +209,8 @@ struct Writer {
 
   static Json write(Status status) { return name_of(status); }
   static Json write(Basis basis) { return name_of(basis); }
+  static Json write(FailureKind kind) { return failure_kind_names.at(static_cast<int>(kind)); }
+  static Json write(Cause cause) { return cause_names.at(static_cast<int>(cause)); }
   static Json write(CaseId& id) { return id.str(); }
   static Json write(Bytes& bytes) {
     const auto* first = reinterpret_cast<const std::uint8_t*>(bytes.data());
@@ -250,7 +218,11 @@ struct Writer {
   }
   template <class Value>
   static Json write(std::optional<Value>& value) {
-    return write(*value);
+    return value ? write(*value) : Json();
+  }
+  template <class... Values>
+  static Json write(std::variant<Values...>& value) {
+    return Json::array({value.index(), std::visit([](auto& held) { return write(held); }, value)});
   }
   template <class Value>
   static Json write(std::vector<Value>& values) {
@@ -322,6 +294,10 @@ struct Reader {
 
   static void read(const Json& from, Status& status) { status = named<Status>(from, status_names); }
   static void read(const Json& from, Basis& basis) { basis = named<Basis>(from, basis_names); }
+  static void read(const Json& from, FailureKind& kind) {
+    kind = named<FailureKind>(from, failure_kind_names);
+  }
+  static void read(const Json& from, Cause& cause) { cause = named<Cause>(from, cause_names); }
   static void read(const Json& from, CaseId& id) { id = CaseId(from.get<std::string>()); }
   static void read(const Json& from, Bytes& bytes) {
     const auto view = std::as_bytes(std::span(from.get_binary()));
@@ -329,7 +305,14 @@ struct Reader {
   }
   template <class Value>
   static void read(const Json& from, std::optional<Value>& value) {
-    read(from, value.emplace());
+    if (!from.is_null()) {
+      read(from, value.emplace());
+    }
+  }
+  template <class... Values>
+  static void read(const Json& from, std::variant<Values...>& value) {
+    std::size_t index = 0;
+    ((from.at(0) == index++ ? read(from.at(1), value.template emplace<Values>()) : void()), ...);
   }
   template <class Value>
   static void read(const Json& from, std::vector<Value>& values) {
@@ -530,6 +513,17 @@ bool is_sound(const Timing& timing) {
 
 }  // namespace
 
+Record Request::blank_record() const {
+  const auto id_of = [](const auto& held) {
+    if constexpr (requires { held.id; }) {
+      return held.id;
+    } else {
+      return CaseId();
+    }
+  };
+  return {std::visit(id_of, command), assignment.impl.label};
+}
+
 Bytes encode(const Request& request) {
   return pack(to_json(request));
 }
@@ -579,7 +573,7 @@ RunHeader parse_header(const std::string& line) {
 }
 
 std::optional<Record> parse_record(const std::string& line) {
-  const Json json = parse_object(line);
+  Json json = parse_object(line);
   if (json.contains("format")) {
     throw std::runtime_error(
         "it is a second header; give each run's file as an argument of its own");
@@ -588,11 +582,18 @@ std::optional<Record> parse_record(const std::string& line) {
     return std::nullopt;
   }
   Record record;
+  const bool lacks_kind = json.emplace("kind", "other").second;
   Reader::read(json, record);
+  if (record.failure && lacks_kind) {
+    record.failure->kind = kind_by_old_message(*record.failure);
+  }
+  if (record.cause == Cause::none) {
+    set_cause_by_old_message(record);
+  }
   if (record.timing && (record.timing->kernel.empty() || record.timing->full.empty())) {
     throw std::runtime_error("its timing has no samples");
   }
-  if (record.timing && (!is_sound(*record.timing) || !record.id.find("size"))) {
+  if (record.timing && (!is_sound(*record.timing) || !record.id.find(size_key))) {
     throw std::runtime_error("a timing needs samples above zero, and an id with a size");
   }
   if (record.id.suite().empty() || !contains(record.id.str(), '/')) {

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <tuple>
+#include <variant>
 #include <vector>
 
 #include "numeric/bytes.hpp"
@@ -20,22 +22,8 @@ struct Assignment {
   std::uint64_t seed = 0;
   bool full = false;
   Settings settings;
-};
 
-enum class Action {
-  probe,       // list the devices of the one driver that the worker sees, then `try_load` it
-  try_load,    // say whether that driver's library loads; the OpenCL loader keeps that to itself
-  describe,    // load the implementation, without setting it up
-  vet,         // see whether a test file fits its kernel, without running it
-  check,       // judge a case
-  verify,      // judge a benchmark's case, and keep it ready for `sample`
-  sample,      // time one round
-  try_trial,   // judge the one trial at `path`; skipped if there is none
-  reproduce,   // the same, and write its reproducer
-  transcribe,  // write the reproducer of a trial that crashes or hangs, without running it
-  survey,      // `verify`, and list the tunable kernels that ran, with their choices
-  recheck,     // judge the benchmark that is ready once more, with another candidate
-  store,       // put the candidate in the device's tuning file
+  auto members() { return std::tie(device, suite, impl, seed, full, settings); }
 };
 
 // Other parameters for one of an implementation's kernels.
@@ -43,9 +31,11 @@ struct Candidate {
   std::string kernel;
   std::string choice;       // "TILE_K=8 TILE_M=64", or empty for what the kernel has without it
   bool everywhere = false;  // it also runs at the sizes that another kernel would have served
-  // For `store`: the TunableKernel's own, from each benchmark at which it won.
+  // For StoreChoice: the TunableKernel's own, from each benchmark at which it won.
   Strings sizes = {};
   int version = 0;
+
+  auto members() { return std::tie(kernel, choice, everywhere, sizes, version); }
 };
 
 struct TunableKernel {
@@ -58,44 +48,150 @@ struct TunableKernel {
   // Selectors of the cases that a choice must pass, for `check` and for `bench`.
   Strings checked_by = {};
   Strings verified_by = {};
-};
 
-struct Request {
-  Action action = Action::check;
-  Assignment assignment;
-  CaseId id;
-  bool keep_outputs = false;                    // the worker is the reference
-  std::optional<std::vector<Bytes>> reference;  // the reference's outputs, one for each trial
-  // One of the case's trials, then one of its smaller forms, and so on.
-  std::vector<std::size_t> path;
-  std::optional<Candidate> candidate;  // in all requests of `tune`
+  auto members() {
+    return std::tie(name, current, sizes, version, choices, unvetted, checked_by, verified_by);
+  }
 };
 
 struct PlatformInfo {
   std::string name;
   std::vector<DeviceInfo> devices;
   std::string problem;  // why a device could not be listed
+
+  auto members() { return std::tie(name, devices, problem); }
+};
+
+// Each kind of command follows, with the Result that it gets beside the reply's record.
+
+// Loads the one driver that the worker sees, since the OpenCL loader never says why one fails.
+struct ProbeDriver {
+  struct Result {
+    std::vector<PlatformInfo> platforms;
+    std::string library;
+
+    auto members() { return std::tie(platforms, library); }
+  };
+
+  bool lists_platforms = true;
+
+  auto members() { return std::tie(lists_platforms); }
+};
+
+// Loads the implementation, without setting it up.
+struct DescribeLibrary {
+  using Result = LibraryInfo;
+};
+
+// Looks for mistakes in the test's own description, without running it; see RunPolicy.
+struct ValidateCase {
+  using Result = std::monostate;
+
+  CaseId id;
+  Mode mode = Mode::check;
+
+  auto members() { return std::tie(id, mode); }
+};
+
+// Judges all the trials of a case. A benchmark then stays ready for the next two commands.
+struct RunCase {
+  struct Result {
+    std::vector<Bytes> outputs;          // of a reference, one for each trial
+    std::vector<TunableKernel> kernels;  // that ran, if there is a candidate
+
+    auto members() { return std::tie(outputs, kernels); }
+  };
+
+  CaseId id;
+  Mode mode = Mode::check;
+  std::optional<Candidate> candidate = {};  // with no kernel named, the result lists every choice
+  bool is_reference = false;
+  std::optional<std::vector<Bytes>> reference = {};  // the outputs that a reference gave
+
+  auto members() { return std::tie(id, mode, candidate, is_reference, reference); }
+};
+
+// Takes one sample of each time.
+struct TimeBenchmark {
+  using Result = std::monostate;
+
+  CaseId id;
+  bool kernel_only = false;
+
+  auto members() { return std::tie(id, kernel_only); }
+};
+
+// Judges the benchmark once more, with another candidate.
+struct RecheckBenchmark {
+  using Result = RunCase::Result;
+
+  CaseId id;
+  Candidate candidate;
+
+  auto members() { return std::tie(id, candidate); }
+};
+
+// Puts the candidate in the device's tuning file, and returns the file's path.
+struct StoreChoice {
+  using Result = std::string;
+
+  Candidate candidate;
+
+  auto members() { return std::tie(candidate); }
+};
+
+// Judges one trial of a case, or writes its reproducer, or both.
+struct RunTrial {
+  struct Result {
+    bool exists = false;
+    std::string source;
+    Recipe recipe;
+    std::string why_no_source;
+
+    auto members() { return std::tie(exists, source, recipe, why_no_source); }
+  };
+
+  CaseId id;
+  // One of the case's trials, then one of its smaller forms, and so on.
+  std::vector<std::size_t> path;
+  bool runs = true;  // false for a trial that is known to crash or hang
+  bool writes_reproducer = false;
+  std::optional<std::vector<Bytes>> reference = {};
+
+  auto members() { return std::tie(id, path, runs, writes_reproducer, reference); }
+};
+
+struct Request {
+  Assignment assignment;
+  std::variant<ProbeDriver, DescribeLibrary, ValidateCase, RunCase, TimeBenchmark, RecheckBenchmark,
+               StoreChoice, RunTrial>
+      command;
+
+  // A pass, with the command's id if it has one.
+  Record blank_record() const;
+  auto members() { return std::tie(assignment, command); }
 };
 
 struct Reply {
   Record record;
-  std::vector<Bytes> outputs;
-  LibraryInfo library;
-  std::vector<PlatformInfo> platforms;
-  std::vector<TunableKernel> kernels;
-  std::string source;
-  Recipe recipe;           // for `source`
-  Strings skip_keys;       // see Skip
-  bool has_trial = false;  // there is one at the request's `path`
-  std::string bad_input;   // the text of a UsageError, which ends the run
+  Strings skip_keys = {};      // see Skip
+  std::string bad_input = {};  // the text of a UsageError, which ends the run
+  std::variant<std::monostate, ProbeDriver::Result, LibraryInfo, RunCase::Result, std::string,
+               RunTrial::Result>
+      result = {};
+
+  auto members() { return std::tie(record, skip_keys, bad_input, result); }
 };
+
+// The last byte of each message from a worker. Any number of the others come before a reply.
+enum class MessageTag : std::uint8_t { reply, build_began, build_ended, progress };
 
 Bytes encode(const Request& request);
 Bytes encode(const Reply& reply);
 Request decode_request(const Bytes& message);
 Reply decode_reply(const Bytes& message);
 
-// A record put aside by one process for itself. It is many times faster than JSON, and unchecked.
+// For a process's own temporary file: many times faster than JSON, and not checked when it is read.
 std::string serialize(const Record& record);
 Record deserialize(std::string bytes);
 

@@ -24,6 +24,18 @@ constexpr bool is_finding(Status status) {
   return status != Status::pass && status != Status::skip && status != Status::error;
 }
 
+// What sort of thing a `fail` is. Reports go by this, and never by the words of a message.
+enum class FailureKind { other, wrong_values, wrong_status, refused_call };
+
+constexpr std::array<std::string_view, 4> failure_kind_names = {"other", "wrong_values",
+                                                                "wrong_status", "refused_call"};
+
+// Why a `crash` or a `timeout` has no result.
+enum class Cause { none, signal, lost_device, other_crash, hang, slow_build };
+
+constexpr std::array<std::string_view, 6> cause_names = {"none",        "signal", "lost_device",
+                                                         "other_crash", "hang",   "slow_build"};
+
 // A small picture of where a result is wrong.
 struct ErrorMap {
   static constexpr char right = '.';
@@ -49,6 +61,7 @@ struct Failure {
   std::string pattern;     // what the wrong values share, where that is plain; see patterns.hpp
   std::size_t judged = 0;  // how many values the failing trial had, if it counted them
   std::optional<ErrorMap> error_map;
+  FailureKind kind = FailureKind::other;
 
   Failure() = default;
   Failure(const Bound& bound, std::string what_is_wrong, std::string the_input,
@@ -80,17 +93,27 @@ struct Configuration {
   auto operator<=>(const Configuration&) const = default;
 };
 
+// How well a case did, whether it passed or not: the largest value of something that it watched.
+struct Measurement {
+  std::string name;  // with its unit: "error in ulps"
+  double value = 0;
+  std::string input;  // that gave the value
+};
+
 // What became of one case for one implementation.
 struct Record {
   CaseId id;
   std::string impl;
   Status status = Status::pass;
   std::string reason;  // one line, for every status but pass
+  Cause cause = Cause::none;
+  std::string signal;  // that killed the worker: "Segmentation fault"
   std::optional<Failure> failure;
   std::string log;                      // what the compiler or the dying worker said
   std::optional<Status> first_try;      // of a flaky case
   std::vector<std::string> ran_before;  // of a flaky case: the latest ids in that worker
   std::optional<Timing> timing;
+  std::vector<Measurement> measurements;
   // What a baseline lists for the case. A skip has any only if the baseline says that it ran.
   std::vector<Status> known;
   Configuration configuration;
@@ -99,6 +122,11 @@ struct Record {
   // Whether there is nothing to act on: a pass, a skip that loses no coverage, or just what a
   // baseline says.
   bool is_as_expected() const;
+  void fail(Failure evidence);
 };
+
+// Records of 0.1.0 have no kind and no cause, so these read them from the messages of that release.
+FailureKind kind_by_old_message(const Failure& failure);
+void set_cause_by_old_message(Record& record);
 
 }  // namespace clvet

@@ -1,13 +1,11 @@
 #include "record/results_file.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <utility>
 
+#include "platform/system.hpp"
 #include "record/protocol.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
@@ -80,22 +78,9 @@ void write_stream(const std::string& path, const std::string& name,
 void require_writable(const std::string& path) {
   std::error_code ignored;
   // Opening and closing a pipe would end its reader.
-  if (std::filesystem::is_fifo(path, ignored)) {
-    return;
-  }
-  int file = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
-  if (file < 0 && errno == ENOENT) {
-    // The probe has a name of its own, since another run may be creating this file just now.
-    std::string probe = std::filesystem::path(path).replace_filename(".clvet-XXXXXX");
-    file = mkstemp(probe.data());
-    if (file >= 0) {
-      unlink(probe.c_str());
-    }
-  }
-  if (file < 0) {
+  if (!std::filesystem::is_fifo(path, ignored) && !is_writable(path)) {
     throw UsageError(cannot_write(path));
   }
-  close(file);
 }
 
 std::string read_part(const std::string& path, std::size_t offset, std::size_t size) {
@@ -187,7 +172,7 @@ void write_file(const std::string& path, const std::function<void(std::ostream&)
   if (!fs::is_regular_file(old) || fs::is_empty(path)) {
     return write_stream(path, path, write);
   }
-  const std::string draft = fs::path(path).replace_filename(fmt::format(".clvet-{}", getpid()));
+  const std::string draft = fs::path(path).replace_filename(fmt::format(".clvet-{}", process_id()));
   try {
     write_stream(draft, path, write);
     fs::permissions(draft, old.permissions(), ignored);

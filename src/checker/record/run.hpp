@@ -10,6 +10,8 @@
 
 namespace clvet {
 
+enum class Mode { check, bench };
+
 struct DeviceInfo {
   std::string index;  // "P:D"
   std::string name;

@@ -1,21 +1,14 @@
 #include "report/progress.hpp"
 
-#include <sys/ioctl.h>
-
 #include <cmath>
 
-#include "report/terminal.hpp"
+#include "platform/system.hpp"
 #include "text/format.hpp"
 
 namespace clvet {
 namespace {
 
 constexpr const char* clear_line = "\r\033[K";
-
-std::size_t terminal_width(std::FILE* stream) {
-  winsize size = {};
-  return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
 
 }  // namespace
 
@@ -40,20 +33,32 @@ Progress::~Progress() {
 void Progress::add(const Record& record) {
   const std::scoped_lock lock(mutex_);
   ++done_;
+  shares_.erase(record.id.str());
   findings_ += record.is_as_expected() ? 0 : 1;
 }
 
+void Progress::advance(const CaseId& id, double share) {
+  const std::scoped_lock lock(mutex_);
+  shares_[id.str()] = share;
+}
+
 void Progress::draw() const {
+  auto done = static_cast<double>(done_);
+  const auto total = static_cast<double>(std::max<std::size_t>(total_, 1));
   std::string text = fmt::format("{} of {} done, {} not as expected", done_, total_, findings_);
-  if (done_ > 0) {
+  for (const auto& [id, share] : shares_) {
+    text += fmt::format(", {:.0f}% of another", 100 * share);
+    done = std::min(done + share, total);
+  }
+  if (done > 0) {
     const std::chrono::duration<double> left =
-        (std::chrono::steady_clock::now() - start_) / done_ * (total_ - done_);
+        (std::chrono::steady_clock::now() - start_) / done * (total - done);
     text += left.count() < 100 ? fmt::format(", about {:.0f} s left", std::ceil(left.count()))
                                : fmt::format(", about {:.0f} min left", left.count() / 60);
   }
   if (on_terminal_) {
     constexpr std::size_t cells = 24;
-    const std::size_t filled = cells * done_ / std::max<std::size_t>(total_, 1);
+    const auto filled = static_cast<std::size_t>(cells * done / total);
     text = fmt::format("[{:<{}}] {}", std::string(filled, '#'), cells, text);
     text = clear_line + text.substr(0, terminal_width(stream_) - 1);
   } else {

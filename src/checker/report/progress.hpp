@@ -3,6 +3,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <cstdio>
+#include <map>
 #include <mutex>
 #include <thread>
 
@@ -20,6 +21,8 @@ class Progress {
   ~Progress();
 
   void add(const Record& record);
+  // For a long case that has done this share of its work.
+  void advance(const CaseId& id, double share);
 
  private:
   void draw() const;
@@ -29,6 +32,7 @@ class Progress {
   std::size_t total_;
   std::size_t done_ = 0;
   std::size_t findings_ = 0;
+  std::map<std::string, double> shares_;  // by id
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::mutex mutex_;
   std::condition_variable_any wake_;

@@ -1,9 +1,8 @@
 #include "report/result_store.hpp"
 
-#include <unistd.h>
-
 #include <system_error>
 
+#include "platform/system.hpp"
 #include "record/protocol.hpp"
 
 namespace clvet {
@@ -62,7 +61,7 @@ void ResultStore::add(const Record& record) {
     entry.map_cells = failure->error_map ? failure->error_map->cells.size() : 0;
   }
   if ((record.status != Status::pass && record.status != Status::skip) || record.timing ||
-      !record.log.empty()) {
+      !record.log.empty() || !record.measurements.empty()) {
     store(entry, serialize(record));
   }
   const auto configuration = lane->second.by_configuration.try_emplace(record.configuration).first;
@@ -99,8 +98,7 @@ Record ResultStore::record(const Entry& entry) const {
                    entry.skip_reason != nullptr ? *entry.skip_reason : ""};
   if (entry.stored_size > 0) {
     std::string bytes(entry.stored_size, ' ');
-    require_stored(pread(fileno(store_.get()), bytes.data(), bytes.size(),
-                         static_cast<off_t>(entry.stored_at)) == std::ssize(bytes));
+    require_stored(read_at(store_.get(), entry.stored_at, bytes));
     record = deserialize(std::move(bytes));
     record.known.clear();
   }
@@ -127,7 +125,7 @@ std::vector<Record> ResultStore::benchmarks() const {
     return {};
   }
   std::vector<const Entry*> arrived = in_order_of_arrival();
-  std::erase_if(arrived, [](const Entry* entry) { return !entry->id.find("size"); });
+  std::erase_if(arrived, [](const Entry* entry) { return !entry->id.find(size_key); });
   // Each benchmark and each case stands where the first of its records came.
   std::unordered_map<std::string, std::size_t> firsts;
   std::map<std::array<std::size_t, 3>, const Entry*> sorted;
@@ -174,7 +172,7 @@ bool comes_before(const Entry& a, const Entry& b) {
 }
 
 std::string benchmark_title(const CaseId& id) {
-  // "size" is a benchmark's last key.
+  // The size is a benchmark's last key.
   return id.str().substr(0, id.str().rfind('/'));
 }
 

@@ -30,13 +30,10 @@ constexpr std::array<Wording, 13> wordings = {{
     {patterns::simulator_error, Severity::undefined, "causes an error in the simulator"},
 }};
 
-std::string effect_of_crash(const std::string& reason) {
-  if (reason.starts_with("the device was lost")) {
-    return "loses the device";
-  }
-  // "... by signal 11 (Segmentation fault)"
-  const std::size_t name = reason.find('(', reason.find("by signal"));
-  return "crashes " + (name != std::string::npos ? reason.substr(name) : "(" + reason + ")");
+std::string effect_of_crash(const Record& record) {
+  return record.cause == Cause::lost_device
+             ? "loses the device"
+             : "crashes (" + (record.cause == Cause::signal ? record.signal : record.reason) + ")";
 }
 
 Symptom symptom_of(const Failure& failure) {
@@ -49,16 +46,16 @@ Symptom symptom_of(const Failure& failure) {
   if (!failure.pattern.empty()) {
     return {Severity::wrong_data, "gives " + failure.pattern, failure.pattern};
   }
-  if (failure.what.starts_with("a legal call failed")) {
-    return {Severity::refusal, "is refused with " + split(failure.got, '\n').front()};
+  switch (failure.kind) {
+    case FailureKind::refused_call:
+      return {Severity::refusal, "is refused with " + split(failure.got, '\n').front()};
+    case FailureKind::wrong_status:
+      return {Severity::error_code, row_named(wordings, patterns::wrong_code).effect};
+    case FailureKind::wrong_values:
+      return {Severity::wrong_data, vague_effect};
+    default:
+      return {Severity::wrong_data, "fails (" + failure.what + ")"};
   }
-  // Files from before there were patterns.
-  if (failure.what.ends_with("status code is wrong") || failure.what == "the status is wrong") {
-    return {Severity::error_code, row_named(wordings, patterns::wrong_code).effect};
-  }
-  const bool is_tally =
-      failure.what.ends_with(" wrong") && failure.what.find(" of ") != std::string::npos;
-  return {Severity::wrong_data, is_tally ? vague_effect : "fails (" + failure.what + ")"};
 }
 
 }  // namespace
@@ -88,9 +85,9 @@ Symptom symptom_of(const Record& record) {
       return record.failure ? symptom_of(*record.failure)
                             : Symptom{Severity::wrong_data, vague_effect};
     case Status::crash:
-      return {Severity::crash, effect_of_crash(record.reason)};
+      return {Severity::crash, effect_of_crash(record)};
     case Status::timeout:
-      if (record.reason.starts_with("time ran out while compiling")) {
+      if (record.cause == Cause::slow_build) {
         return {Severity::slow_build, "takes too long to build (" + record.reason + ")"};
       }
       return {Severity::hang, "hangs (" + record.reason + ")"};

@@ -9,9 +9,6 @@
 
 namespace clvet {
 
-// Whether `stream` is a terminal that can redraw a line.
-bool is_terminal(std::FILE* stream);
-
 // Writes and flushes. Throws if the text did not get there.
 void print(std::FILE* stream, std::string_view text);
 

@@ -79,8 +79,7 @@ Baseline::Entry parse_entry(Catalogue& catalogue, const std::string& line, int v
   Baseline::Entry entry = {parse_statuses(statuses, version), impl, Selector::parse(selector)};
   // A baseline may list test files that are no part of this run.
   if (!entry.is_of_test_files()) {
-    catalogue.require_known(entry.selector,
-                            entry.selector.values("size") != nullptr ? Mode::bench : Mode::check);
+    catalogue.require_known(entry.selector, catalogue.mode_of(entry.selector));
   }
   return entry;
 }
@@ -212,7 +211,7 @@ std::vector<Record> Baseline::vanished(const RunHeader& header,
   for (const Entry& entry : entries_) {
     const auto is_whole = [&](const std::string& test) { return whole.contains(test); };
     if (!entry.lists_runs() || !entry.is_of_test_files() ||
-        entry.selector.values("size") != nullptr ||
+        entry.selector.values(size_key) != nullptr ||
         !std::ranges::all_of(entry.selector.tests, is_whole)) {
       continue;
     }

@@ -145,8 +145,8 @@ class BaselineUpdate {
 
   bool is_replaced_whole(const Baseline::Entry& entry) const {
     const Strings& tests = entry.selector.tests;
-    return entry.is_of_test_files() && entry.selector.values("size") == nullptr && !tests.empty() &&
-           std::ranges::all_of(tests, [&](const std::string& test) {
+    return entry.is_of_test_files() && entry.selector.values(size_key) == nullptr &&
+           !tests.empty() && std::ranges::all_of(tests, [&](const std::string& test) {
              return seen_.whole_test_files.contains(test);
            });
   }
@@ -158,7 +158,7 @@ class BaselineUpdate {
       replaced_.push_back(&entry);
     } else if (!overlap.is_touched) {
       keep(entry);
-    } else if (!entry.is_of_test_files() && entry.selector.values("size") == nullptr) {
+    } else if (!entry.is_of_test_files() && catalogue_.mode_of(entry.selector) == Mode::check) {
       overlap.uses_catalogue = true;
       for (const Selected& part : catalogue_.tests_of(entry.selector)) {
         built_in_tests_.emplace(entry.impl, part.test);

@@ -16,13 +16,13 @@ struct TimedLane {
 
 Record second_try(CaseRunner& runner, Record first) {
   runner.renew();
-  const Record second = runner.attempt(Action::verify, first.id);
+  const Record second = runner.attempt(Mode::bench, first.id);
   runner.renew();
   return settle(std::move(first), second);
 }
 
 void add_round(TimedLane& timed_lane) {
-  Record round = timed_lane.runner->attempt(Action::sample, timed_lane.record.id);
+  Record round = timed_lane.runner->ask_subject(TimeBenchmark{timed_lane.record.id}).record;
   if (round.status != Status::pass) {
     timed_lane.record = std::move(round);
     return;
@@ -57,22 +57,19 @@ void time_interleaved(std::span<TimedLane> timed_lanes, double seconds) {
 }
 
 void verify(std::span<TimedLane> timed_lanes, std::size_t jobs) {
-  const auto verify_one = [](TimedLane& timed_lane) {
-    timed_lane.record = timed_lane.runner->attempt(Action::verify, timed_lane.record.id);
-  };
-  if (jobs <= 1) {
-    std::ranges::for_each(timed_lanes, verify_one);
-    return;
-  }
+  jobs = std::max<std::size_t>(jobs, 1);
   for (std::size_t first = 0; first < timed_lanes.size(); first += jobs) {
     const auto some = timed_lanes.subspan(first, std::min(jobs, timed_lanes.size() - first));
     std::vector<CaseRunner*> runners;
     std::ranges::transform(some, std::back_inserter(runners), &TimedLane::runner);
-    side_by_side(runners, [&](std::size_t i) { verify_one(some[i]); });
+    side_by_side(runners, [&](std::size_t i) {
+      some[i].record = runners[i]->attempt(Mode::bench, some[i].record.id);
+    });
   }
 }
 
-// Each case has a seat for each lane, in that order.
+// `slots` has a runner for each lane of the first case, then for each lane of the second, and so
+// on.
 void run_cases(const Plan& plan, std::deque<CaseRunner>& slots,
                std::span<const CaseId* const> cases, std::size_t jobs, double seconds,
                const RecordSink& sink) {

@@ -32,7 +32,7 @@ std::string runner_of(const DeviceInfo& device, const Participant& participant) 
               " ");
 }
 
-bool covers(const Reply& skip, const CaseId& id) {
+bool covers(const Answer<RunCase>& skip, const CaseId& id) {
   const CaseId& skipped = skip.record.id;
   return !skip.skip_keys.empty() && skipped.test() == id.test() &&
          std::all_of(skip.skip_keys.begin(), skip.skip_keys.end(),
@@ -41,130 +41,121 @@ bool covers(const Reply& skip, const CaseId& id) {
 
 }  // namespace
 
-Reply CaseRunner::ask(std::unique_ptr<Worker>& worker, const DeviceInfo& device,
-                      const Participant& participant, Request request) {
+void CaseRunner::start(std::unique_ptr<Worker>& worker, const DeviceInfo& device,
+                       const Participant& participant) {
+  if (worker) {
+    return;
+  }
+  if (&worker == &subject_) {
+    history_.clear();
+  }
   const RunHeader& header = plan_.header;
-  // The tuner expects some of its candidates to hang, and `repro` asks for one case many times.
-  const bool is_plain_case =
-      (request.action == Action::check || request.action == Action::verify) && !request.candidate;
+  // A process sees one driver.
+  WorkerConfig config = plan_.worker_config;
+  config.in_process = config.in_process && device.index == header.device.index;
+  worker = start_worker(
+      config,
+      {device, participant.suite, participant.spec, header.seed, header.full, header.settings},
+      environment_);
+}
+
+Answer<RunCase> CaseRunner::ask(std::unique_ptr<Worker>& worker, const DeviceInfo& device,
+                                const Participant& participant, RunCase command) {
+  // The tuner expects some of its candidates to hang.
+  if (command.candidate) {
+    return ask<RunCase>(worker, device, participant, std::move(command));
+  }
   const std::string runner = runner_of(device, participant);
-  if (const auto reason =
-          is_plain_case ? plan_.hangs->reason_to_skip(runner, request.id) : std::nullopt) {
-    return {.record = {request.id, participant.spec.label, Status::skip, *reason}};
+  if (const auto reason = plan_.hangs->reason_to_skip(runner, command.id)) {
+    return {{command.id, participant.spec.label, Status::skip, *reason}};
   }
-  if (!worker) {
-    // A process sees one driver.
-    WorkerConfig worker_config = plan_.worker_config;
-    worker_config.in_process = worker_config.in_process && device.index == header.device.index;
-    worker = start_worker(worker_config, device.library, environment_);
-  }
-  request.assignment = {device,      participant.suite, participant.spec,
-                        header.seed, header.full,       header.settings};
-  Reply reply = worker->ask(request);
-  if (is_plain_case) {
-    plan_.hangs->add(runner, reply.record);
-  }
-  if (reply.record.status == Status::crash || reply.record.status == Status::timeout) {
-    worker.reset();
-  }
-  return reply;
+  Answer<RunCase> answer = ask<RunCase>(worker, device, participant, std::move(command));
+  plan_.hangs->add(runner, answer.record);
+  return answer;
 }
 
-const TestOrigin* CaseRunner::origin_of(const CaseId& id) const {
-  const Suite& suite = row_named(plan_.worker_config.suites, lane_.subject.suite);
-  const std::optional<TestOrigin>& origin = row_named(suite.tests, id.test()).origin;
-  return origin ? &*origin : nullptr;
+const RunPolicy& CaseRunner::policy_of(const CaseId& id) const {
+  return row_named(row_named(plan_.worker_config.suites, id.suite()).tests, id.test()).policy;
 }
 
-Reply CaseRunner::ask_other_device(const DeviceInfo& device, const CaseId& id) {
-  Reply reply = {.record = {id, "", Status::skip, "it is the device under test"}};
+std::optional<Record> CaseRunner::ask_reference_device(const CaseId& id, Mode mode,
+                                                       std::optional<std::vector<Bytes>>& outputs) {
+  const std::optional<ReferenceDevice>& wanted = policy_of(id).reference_device;
+  if (!wanted || !wanted->judges(id)) {
+    return std::nullopt;
+  }
+  const DeviceInfo& device = plan_.reference_devices.find(id.test())->second;
+  Answer<RunCase> answer = {{id, "", Status::skip, "it is the device under test"}};
   if (device.index != plan_.header.device.index) {
-    const Action action = id.find("size") ? Action::verify : Action::check;
-    reply = ask(other_devices_[device.index], device, lane_.subject, {action, {}, id, true});
+    answer = ask(other_devices_[device.index], device, lane_.subject, RunCase{id, mode, {}, true});
     // It would hold a benchmark's data, and may have been started by a thread that is about to end.
-    if (action == Action::verify) {
+    if (mode == Mode::bench) {
       other_devices_.erase(device.index);
     }
   }
-  reply.record.impl = device.name;
-  return reply;
-}
-
-Reply CaseRunner::ask_subject(Request request) {
-  const auto other = plan_.reference_devices.find(request.id.test());
-  const bool judges = request.action != Action::vet && request.action != Action::sample;
-  if (const TestOrigin* origin = origin_of(request.id);
-      judges && origin && other != plan_.reference_devices.end() && origin->compares(request.id)) {
-    Reply reference = ask_other_device(other->second, request.id);
-    // The other device runs the same kernel, so what a simulator says of it there holds here.
-    if (is_simulator_report(reference.record)) {
-      reference.record.impl = lane_.subject.spec.label;
-      return reference;
-    }
-    if (reference.record.status != Status::pass) {
-      return {.record = unusable_reference(reference.record, lane_.subject.spec.label)};
-    }
-    request.reference = std::move(reference.outputs);
+  // The other device runs the same kernel, so what a simulator says of it there holds here.
+  if (is_simulator_report(answer.record)) {
+    return answer.record;
   }
-  return ask(subject_, plan_.header.device, lane_.subject, std::move(request));
+  answer.record.impl = device.name;
+  if (answer.record.status != Status::pass) {
+    return unusable_reference(answer.record, lane_.subject.spec.label);
+  }
+  outputs = std::move(answer.result.outputs);
+  return std::nullopt;
 }
 
-Record CaseRunner::attempt(Action action, const CaseId& id) {
-  const Participant& subject = lane_.subject;
-  if (!subject.library.missing.empty()) {
-    return {id, subject.spec.label, Status::skip, subject.library.missing};
+// Empty unless it is known without asking a worker.
+std::string CaseRunner::reason_to_skip(const CaseId& id) const {
+  if (!lane_.subject.library.missing.empty()) {
+    return lane_.subject.library.missing;
   }
   if (covers(last_skip_, id)) {
-    return {id, subject.spec.label, Status::skip, last_skip_.record.reason};
+    return last_skip_.record.reason;
   }
-  if (const TestOrigin* origin = origin_of(id);
-      origin && last_hung_ && *last_hung_ != id &&
-      origin->problem(*last_hung_) == origin->problem(id)) {
-    return {id, subject.spec.label, Status::skip, "the same launch hung in another case"};
+  const auto& launch_of = policy_of(id).launch_of;
+  const bool hung =
+      launch_of && last_hung_ && *last_hung_ != id && launch_of(*last_hung_) == launch_of(id);
+  return hung ? "the same launch hung in another case" : "";
+}
+
+Answer<RunCase> CaseRunner::attempt(RunCase command) {
+  const CaseId id = command.id;
+  if (const std::string reason = reason_to_skip(id); !reason.empty()) {
+    return {{id, lane_.subject.spec.label, Status::skip, reason}};
   }
-  Request request = {.action = action, .id = id};
-  if (lane_.reference && action != Action::sample) {
-    Reply reference =
-        ask(reference_, plan_.header.device, *lane_.reference, {action, {}, id, true});
+  if (lane_.reference) {
+    auto reference =
+        ask(reference_, plan_.header.device, *lane_.reference, RunCase{id, command.mode, {}, true});
     if (reference.record.status != Status::pass) {
-      return unusable_reference(reference.record, subject.spec.label);
+      return {unusable_reference(reference.record, lane_.subject.spec.label)};
     }
-    request.reference = std::move(reference.outputs);
+    command.reference = std::move(reference.result.outputs);
   }
-  if (!subject_) {
-    history_.clear();
+  Answer<RunCase> answer = ask_subject(std::move(command));
+  if (!answer.skip_keys.empty()) {
+    last_skip_ = answer;
   }
-  Reply reply = ask_subject(std::move(request));
-  if (!reply.skip_keys.empty()) {
-    last_skip_ = reply;
-  }
-  Record record = std::move(reply.record);
+  Record& record = answer.record;
   if (record.status == Status::timeout || last_hung_ == id) {
-    const bool hung = record.status == Status::timeout && !is_slow_build(record);
-    last_hung_ = hung ? std::optional(id) : std::nullopt;
+    last_hung_ = record.cause == Cause::hang ? std::optional(id) : std::nullopt;
   }
   if (is_finding(record.status)) {
     record.ran_before.assign(history_.begin(), history_.end());
   }
-  if (action != Action::sample && record.status != Status::skip) {
+  if (record.status != Status::skip) {
     history_.push_back(id.str());
   }
   if (history_.size() > longest_history) {
     history_.pop_front();
   }
-  return record;
+  return answer;
 }
 
 void CaseRunner::start_workers() {
-  const auto start = [&] {
-    return start_worker(plan_.worker_config, plan_.header.device.library, environment_);
-  };
-  if (!subject_) {
-    history_.clear();
-    subject_ = start();
-  }
-  if (!reference_ && lane_.reference) {
-    reference_ = start();
+  start(subject_, plan_.header.device, lane_.subject);
+  if (lane_.reference) {
+    start(reference_, plan_.header.device, *lane_.reference);
   }
 }
 
@@ -176,8 +167,26 @@ void CaseRunner::renew() {
   subject_.reset();
 }
 
+void validate_tests(const Plan& plan, Mode mode) {
+  std::optional<CaseRunner> runner;
+  for (const Selected& part : plan.selection) {
+    if (!part.test->policy.validate) {
+      continue;
+    }
+    if (const Lane& lane = *plan.lanes_of(*part.suite).front();
+        !runner || &runner->lane() != &lane) {
+      runner.emplace(plan, lane);
+    }
+    // Whatever else goes wrong here will do so in the cases too, where it is reported.
+    runner->ask_subject(ValidateCase{part.cases.front(), mode});
+  }
+}
+
 void side_by_side(const std::vector<CaseRunner*>& runners,
                   const std::function<void(std::size_t)>& task) {
+  if (runners.size() == 1) {
+    return task(0);
+  }
   std::vector<std::future<void>> running;
   for (std::size_t i = 0; i < runners.size(); ++i) {
     runners[i]->start_workers();
@@ -190,7 +199,7 @@ void side_by_side(const std::vector<CaseRunner*>& runners,
 
 Record settle(Record first, const Record& second) {
   // A build that was slow once, before its driver had cached a part of it, is no defect.
-  if (second.status == Status::pass && is_slow_build(first)) {
+  if (second.status == Status::pass && first.cause == Cause::slow_build) {
     return second;
   }
   if (second.status == Status::pass) {

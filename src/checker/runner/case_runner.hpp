@@ -16,12 +16,23 @@ class CaseRunner {
   const Lane& lane() const { return lane_; }
   const Environment& environment() const { return environment_; }
 
-  // One try at a case. A finding lists what ran before it in the subject's worker.
-  Record attempt(Action action, const CaseId& id);
+  // One try at a case, by the lane's reference too if it has one. A finding lists what ran before
+  // it in the subject's worker.
+  Answer<RunCase> attempt(RunCase command);
+  Record attempt(Mode mode, const CaseId& id) { return attempt(RunCase{id, mode}).record; }
 
-  // A request for the subject, whose assignment is filled in here. Only a test file's other device
-  // is asked as well, since no oracle stands behind it.
-  Reply ask_subject(Request request);
+  // Any command, for the subject. A test's reference device is asked as well, since no oracle
+  // stands behind it.
+  template <class Command>
+  Answer<Command> ask_subject(Command command) {
+    if constexpr (requires { command.reference; }) {
+      if (std::optional<Record> unusable =
+              ask_reference_device(command.id, mode_of(command), command.reference)) {
+        return {std::move(*unusable)};
+      }
+    }
+    return ask(subject_, plan_.header.device, lane_.subject, std::move(command));
+  }
 
   // A worker dies with the thread that started it. After this, another thread can verify a case.
   void start_workers();
@@ -33,10 +44,29 @@ class CaseRunner {
   void renew();
 
  private:
-  Reply ask(std::unique_ptr<Worker>& worker, const DeviceInfo& device,
-            const Participant& participant, Request request);
-  Reply ask_other_device(const DeviceInfo& device, const CaseId& id);
-  const TestOrigin* origin_of(const CaseId& id) const;
+  static Mode mode_of(const RunCase& command) { return command.mode; }
+  static Mode mode_of(const RunTrial& /*command*/) { return Mode::check; }
+
+  template <class Command>
+  Answer<Command> ask(std::unique_ptr<Worker>& worker, const DeviceInfo& device,
+                      const Participant& participant, Command command) {
+    start(worker, device, participant);
+    Answer<Command> answer = worker->ask(std::move(command));
+    if (answer.record.status == Status::crash || answer.record.status == Status::timeout) {
+      worker.reset();
+    }
+    return answer;
+  }
+  // The same, unless cases like this one keep hanging.
+  Answer<RunCase> ask(std::unique_ptr<Worker>& worker, const DeviceInfo& device,
+                      const Participant& participant, RunCase command);
+  void start(std::unique_ptr<Worker>& worker, const DeviceInfo& device,
+             const Participant& participant);
+  // Sets `outputs` if the case has a reference device. Returns the case's record if that has none.
+  std::optional<Record> ask_reference_device(const CaseId& id, Mode mode,
+                                             std::optional<std::vector<Bytes>>& outputs);
+  const RunPolicy& policy_of(const CaseId& id) const;
+  std::string reason_to_skip(const CaseId& id) const;
 
   const Plan& plan_;
   const Lane& lane_;
@@ -46,8 +76,11 @@ class CaseRunner {
   std::map<std::string, std::unique_ptr<Worker>> other_devices_;  // by P:D
   std::optional<CaseId> last_hung_;
   std::deque<std::string> history_;
-  Reply last_skip_;
+  Answer<RunCase> last_skip_;
 };
+
+// Has a worker look at each selected test that asks for it. Throws UsageError.
+void validate_tests(const Plan& plan, Mode mode);
 
 // Calls task(i) for each examiner, all at once.
 void side_by_side(const std::vector<CaseRunner*>& runners,

@@ -1,7 +1,5 @@
 #include "runner/checks.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <map>
@@ -9,6 +7,7 @@
 #include <thread>
 
 #include "platform/gpu_lock.hpp"
+#include "platform/system.hpp"
 #include "runner/case_runner.hpp"
 
 namespace clvet {
@@ -17,8 +16,7 @@ namespace {
 // Cases that share compiled programs, and so a worker.
 struct Group {
   const Lane* lane;
-  bool may_corrupt_heap;
-  bool is_solitary;  // its test gives each case a group of its own
+  const RunPolicy* policy;
   std::vector<const CaseId*> cases;
 };
 
@@ -34,7 +32,7 @@ void add_groups(const Plan& plan, const Lane& lane, std::vector<Group>& groups) 
       }
       const auto [position, is_new] = positions.emplace(part.test->group(id), groups.size());
       if (is_new) {
-        groups.push_back({&lane, part.test->may_corrupt_heap, position->first == id.str()});
+        groups.push_back({&lane, &part.test->policy});
       }
       groups[position->second].cases.push_back(&id);
     }
@@ -43,7 +41,7 @@ void add_groups(const Plan& plan, const Lane& lane, std::vector<Group>& groups) 
 
 // Gives the newest of `unsettled` its second try, and returns the status that it ends with.
 Status settle_last(CaseRunner& runner, std::vector<Record>& unsettled, const RecordSink& sink) {
-  const Record second = runner.attempt(Action::check, unsettled.back().id);
+  const Record second = runner.attempt(Mode::check, unsettled.back().id);
   const Record settled = settle(std::move(unsettled.back()), second);
   unsettled.pop_back();
   sink(settled);
@@ -58,7 +56,7 @@ bool needs_no_second_try(const Record& finding, const Group& group, const CaseRu
   }
   return finding.status == Status::timeout
              ? runner.keeps_hanging()
-             : finding.status == Status::crash || group.may_corrupt_heap;
+             : finding.status == Status::crash || group.policy->may_corrupt_heap;
 }
 
 // Every finding gets a second try in a new worker, to tell its own fault from inherited damage.
@@ -69,7 +67,7 @@ void run_group(const Plan& plan, CaseRunner& runner, const Group& group, const R
   try {
     bool may_be_corrupt = false;
     for (const CaseId* id : group.cases) {
-      Record record = runner.attempt(Action::check, *id);
+      Record record = runner.attempt(Mode::check, *id);
       if (!is_finding(record.status)) {
         sink(record);
       } else if (needs_no_second_try(record, group, runner)) {
@@ -85,7 +83,7 @@ void run_group(const Plan& plan, CaseRunner& runner, const Group& group, const R
     // The first worker stays, with its compiler warm, unless it may be damaged.
     CaseRunner second(plan, *group.lane, runner.environment());
     while (!unsettled.empty()) {
-      if (settle_last(second, unsettled, sink) == Status::flaky || group.may_corrupt_heap) {
+      if (settle_last(second, unsettled, sink) == Status::flaky || group.policy->may_corrupt_heap) {
         runner.renew();
       }
     }
@@ -103,7 +101,7 @@ void run_group(const Plan& plan, CaseRunner& runner, const Group& group, const R
 
 // Workers with one list of groups.
 struct WorkerPool {
-  std::size_t jobs;
+  std::size_t jobs = 0;
   Environment environment = {};
   std::vector<Group> groups = {};
   std::atomic<std::size_t> next = 0;
@@ -112,8 +110,8 @@ struct WorkerPool {
 // Each worker holds a context, which on a GPU takes hundreds of megabytes.
 constexpr std::size_t most_jobs = 16;
 
-// Side by side.
-void run_pools(const Plan& plan, const std::vector<WorkerPool*>& pools, const RecordSink& sink) {
+// All the pools work at once.
+void run_pools(const Plan& plan, std::deque<WorkerPool>& pools, const RecordSink& sink) {
   std::mutex mutex;
   std::exception_ptr first_error;
   const RecordSink locked_sink = [&](const Record& record) {
@@ -137,8 +135,8 @@ void run_pools(const Plan& plan, const std::vector<WorkerPool*>& pools, const Re
     }
   };
   std::vector<WorkerPool*> slots;
-  for (WorkerPool* pool : pools) {
-    slots.insert(slots.end(), std::min(pool->jobs, pool->groups.size()), pool);
+  for (WorkerPool& pool : pools) {
+    slots.insert(slots.end(), std::min(pool.jobs, pool.groups.size()), &pool);
   }
   if (!slots.empty()) {
     std::vector<std::jthread> helpers;
@@ -152,47 +150,51 @@ void run_pools(const Plan& plan, const std::vector<WorkerPool*>& pools, const Re
   }
 }
 
-// For a suite whose time goes into tiny commands. Its solitary cases spend theirs on the host,
-// starting workers, so unless the user has set the jobs they get a crew of their own.
-void run_on_gpu(const Plan& plan, const Lane& lane, std::size_t jobs, std::size_t most_busy,
-                const RecordSink& sink) {
+// Runs the groups that ask for a pool of GPU workers, and removes them from `groups`.
+void run_gpu_pools(const Plan& plan, std::vector<Group>& groups, std::size_t jobs,
+                   const RecordSink& sink) {
   const GpuLock gpu_lock;
-  WorkerPool busy = {jobs > 0 ? jobs : cores_up_to(most_busy),
-                     {{gpu_lock_variable, gpu_lock.path()}}};
-  // These cases make one call each. With one hardware queue in place of eight, NVIDIA's driver
-  // makes and destroys contexts three times as fast.
-  WorkerPool solitary = {cores_up_to(most_jobs - most_busy),
-                         {{"CUDA_DEVICE_MAX_CONNECTIONS", "1"}}};
-  std::vector<Group> groups;
-  add_groups(plan, lane, groups);
-  for (Group& group : groups) {
-    (group.is_solitary && jobs == 0 ? solitary : busy).groups.push_back(std::move(group));
+  std::vector<GpuWorkers> kinds;
+  std::deque<WorkerPool> pools;
+  const auto asks = [](const Group& group) { return group.policy->gpu_workers.has_value(); };
+  for (const Group& group : groups) {
+    if (!asks(group)) {
+      continue;
+    }
+    const GpuWorkers& wanted = *group.policy->gpu_workers;
+    const std::size_t place = jobs > 0 ? 0 : std::ranges::find(kinds, wanted) - kinds.begin();
+    if (place == kinds.size()) {
+      kinds.push_back(wanted);
+      WorkerPool& pool = pools.emplace_back();
+      pool.jobs = jobs > 0 ? jobs : cores_up_to(wanted.most);
+      pool.environment = wanted.environment;
+      if (wanted.share_a_lock) {
+        pool.environment.emplace_back(gpu_lock_variable, gpu_lock.path());
+      }
+    }
+    pools[place].groups.push_back(group);
   }
   // Tests that have findings tend to come last, and their second tries would end the run alone.
-  std::reverse(busy.groups.begin(), busy.groups.end());
-  run_pools(plan, {&busy, &solitary}, sink);
+  for (WorkerPool& pool : pools) {
+    std::ranges::reverse(pool.groups);
+  }
+  run_pools(plan, pools, sink);
+  std::erase_if(groups, asks);
 }
 
 }  // namespace
 
-std::size_t cores_up_to(std::size_t most) {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0
-             ? std::min<std::size_t>(CPU_COUNT(&cores), most)
-             : most;
-}
-
 void run_checks(const Plan& plan, std::size_t jobs, const RecordSink& sink) {
-  WorkerPool others = {jobs > 0 ? jobs : cores_up_to(most_jobs)};
+  std::deque<WorkerPool> pools(1);
+  WorkerPool& usual = pools.front();
+  usual.jobs = jobs > 0 ? jobs : cores_up_to(most_jobs);
   for (const Lane& lane : plan.lanes) {
-    const auto most = row_named(plan.worker_config.suites, lane.subject.suite).most_jobs_on_a_gpu;
-    if (most && jobs != 1 && plan.header.device.type != "cpu") {
-      run_on_gpu(plan, lane, jobs, *most, sink);
-    } else {
-      add_groups(plan, lane, others.groups);
+    add_groups(plan, lane, usual.groups);
+    if (jobs != 1 && plan.header.device.type != "cpu") {
+      run_gpu_pools(plan, usual.groups, jobs, sink);
     }
   }
-  run_pools(plan, {&others}, sink);
+  run_pools(plan, pools, sink);
 }
 
 }  // namespace clvet

@@ -8,7 +8,4 @@ namespace clvet {
 // as many as suit the machine. Throws Interrupted, once every worker is gone.
 void run_checks(const Plan& plan, std::size_t jobs, const RecordSink& sink);
 
-// How many cores this process may use, if no more than `most`.
-std::size_t cores_up_to(std::size_t most);
-
 }  // namespace clvet

@@ -13,9 +13,10 @@ namespace {
 constexpr double probe_seconds = 30;
 constexpr const char* nvidia_library = "libnvidia-opencl.so.1";
 
-Reply ask_about(const WorkerConfig& worker_config, const std::string& library, Action action) {
-  return start_worker(worker_config, library)
-      ->ask({.action = action, .assignment = {.device = {.library = library}}});
+Answer<ProbeDriver> ask_about(const WorkerConfig& worker_config, const std::string& library,
+                              bool lists_platforms) {
+  return start_worker(worker_config, {.device = {.library = library}})
+      ->ask(ProbeDriver{lists_platforms});
 }
 
 struct Probe {
@@ -28,9 +29,9 @@ Probe probe(const WorkerConfig& worker_config, const IcdEntry& driver) {
   if (driver.library.empty()) {
     return {.problem = "it cannot be read, or names no library"};
   }
-  Reply reply = ask_about(worker_config, driver.library, Action::probe);
-  if (!reply.platforms.empty()) {
-    return {std::move(reply.platforms), "", reply.library.path};
+  auto reply = ask_about(worker_config, driver.library, true);
+  if (!reply.result.platforms.empty()) {
+    return {std::move(reply.result.platforms), "", reply.result.library};
   }
   if (reply.record.status == Status::pass) {
     return {.problem = driver.library + " loads, but offers no OpenCL platform"};
@@ -175,7 +176,7 @@ Inventory take_inventory(const Suites& suites, const Stop& stop) {
   }
   // Containers are often given NVIDIA's library but not the file that names it.
   if (!names_nvidia &&
-      ask_about(worker_config, nvidia_library, Action::try_load).record.status == Status::pass) {
+      ask_about(worker_config, nvidia_library, false).record.status == Status::pass) {
     inventory.problems.push_back(
         fmt::format("{0} is installed, but no .icd file names it. To use it: echo {0} > {1}",
                     nvidia_library, shell_quote((registry.folder / "nvidia.icd").string())));

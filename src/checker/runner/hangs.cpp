@@ -27,10 +27,6 @@ bool has_all(const Strings& parts, const Strings& wanted) {
 
 }  // namespace
 
-bool is_slow_build(const Record& record) {
-  return record.status == Status::timeout && record.reason.starts_with(slow_build_reason);
-}
-
 bool Hangs::widen(OfTest& test, const Strings& hung) {
   for (Strings& skipped : test.skipped) {
     Strings wider = shared_parts(skipped, hung);
@@ -56,7 +52,7 @@ void Hangs::add(const std::string& runner, const Record& record) {
   if (record.status == Status::timeout) {
     OfRunner& state = runners_[runner];
     OfTest& test = state.tests[std::string(record.id.test())];
-    test.were_builds = is_slow_build(record);
+    test.were_builds = (record.cause == Cause::slow_build);
     if (state.row.insert(record.id.str()).second && widen(test, parts_of(record.id))) {
       state.tests_in_row.emplace(record.id.test());
     }

@@ -10,11 +10,6 @@
 
 namespace clvet {
 
-// How the reason of a time-out begins if the time went into building programs.
-constexpr std::string_view slow_build_reason = "time ran out while compiling";
-
-bool is_slow_build(const Record& record);
-
 // The time-outs of a run. A `runner` is any string that names one implementation on one device.
 //
 // After three in a row in one test, the cases that have all that those three share are skipped. A

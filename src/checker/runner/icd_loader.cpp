@@ -1,13 +1,11 @@
 #include "runner/icd_loader.hpp"
 
-#include <dlfcn.h>
-#include <link.h>
-
 #include <cstdlib>
 #include <fstream>
 #include <set>
 #include <sstream>
 
+#include "platform/shared_library.hpp"
 #include "text/format.hpp"
 
 namespace clvet {
@@ -211,12 +209,8 @@ IcdLoader inspect_icd_loader(const fs::path& file) {
 }
 
 IcdLoader loaded_icd_loader() {
-  void* handle = dlopen(loader_soname, RTLD_LAZY | RTLD_NOLOAD);
-  link_map* map = nullptr;
-  if (handle == nullptr || dlinfo(handle, RTLD_DI_LINKMAP, &map) != 0) {
-    return {};
-  }
-  return inspect_icd_loader(map->l_name);
+  const std::string path = loaded_library_path(loader_soname);
+  return path.empty() ? IcdLoader() : inspect_icd_loader(path);
 }
 
 IcdRegistry read_icd_registry(const IcdLoader& loader) {

@@ -2,7 +2,6 @@
 
 #include <filesystem>
 
-#include "runner/drivers.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
 
@@ -89,14 +88,14 @@ LibraryInfo describe(const WorkerConfig& worker_config, const DeviceInfo& device
   // Always apart from the supervisor, which must not load a library ahead of the driver.
   const WorkerConfig apart = {worker_config.suites, worker_config.stop,
                               std::max(worker_config.timeout, 30.0)};
-  Reply reply = start_worker(apart, device.library)
-                    ->ask({Action::describe, {device, participant.suite, participant.spec}});
+  auto reply =
+      start_worker(apart, {device, participant.suite, participant.spec})->ask(DescribeLibrary());
   // One that crashes while it loads is left to do so in its cases, where that is a finding.
   if (reply.record.status == Status::skip) {
-    reply.library.missing =
+    reply.result.missing =
         fmt::format("{} cannot be loaded: {}", participant.spec.name, reply.record.reason);
   }
-  return reply.library;
+  return reply.result;
 }
 
 }  // namespace
@@ -202,6 +201,18 @@ std::vector<Participant> describe_libraries(const WorkerConfig& worker_config,
     }
   }
   return described;
+}
+
+void choose_reference_devices(Plan& plan, const Inventory& inventory) {
+  for (const Selected& part : plan.selection) {
+    if (const auto& wanted = part.test->policy.reference_device) {
+      try {
+        plan.reference_devices[part.test->name] = inventory.choose(wanted->name);
+      } catch (const UsageError& error) {
+        throw UsageError(fmt::format("{}: {}", wanted->where, error.what()));
+      }
+    }
+  }
 }
 
 std::vector<const Lane*> Plan::lanes_of(const Suite& suite) const {

@@ -5,6 +5,7 @@
 #include <set>
 #include <vector>
 
+#include "runner/drivers.hpp"
 #include "runner/hangs.hpp"
 #include "runner/selection.hpp"
 #include "runner/worker.hpp"
@@ -45,7 +46,7 @@ struct Plan {
   std::vector<Lane> lanes;
   // For --resume: the labels and ids that have a record already.
   std::set<std::pair<std::string, std::string>> finished = {};
-  // By the name of the test file that each judges.
+  // By the name of the test that each judges.
   std::map<std::string, DeviceInfo, std::less<>> reference_devices = {};
   std::shared_ptr<Hangs> hangs = std::make_shared<Hangs>();
 
@@ -55,6 +56,9 @@ struct Plan {
   std::vector<const Lane*> lanes_of(const Suite& suite) const;
   std::size_t record_count() const;
 };
+
+// Finds the devices that the selected tests name as their references. Throws UsageError.
+void choose_reference_devices(Plan& plan, const Inventory& inventory);
 
 // Takes each record once, from one thread at a time.
 using RecordSink = std::function<void(const Record&)>;

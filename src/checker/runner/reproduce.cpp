@@ -22,13 +22,16 @@ class FailureSearch {
   explicit FailureSearch(const Plan& plan)
       : runner_(plan, plan.lanes.front()), id_(plan.selection.front().cases.front()) {}
 
-  Reply ask(Action action, const Path& path) {
-    Reply reply = runner_.ask_subject({.action = action, .id = id_, .path = path});
+  const CaseId& id() const { return id_; }
+
+  template <class Command>
+  Answer<Command> ask(Command command) {
+    Answer<Command> answer = runner_.ask_subject(std::move(command));
     // A reproducer starts from nothing, so no failure may owe anything to an earlier one.
-    if (is_finding(reply.record.status)) {
+    if (is_finding(answer.record.status)) {
       runner_.renew();
     }
-    return reply;
+    return answer;
   }
 
   // Extends `path` to the first trial below it that `wanted` accepts. Returns that trial's record,
@@ -36,12 +39,13 @@ class FailureSearch {
   template <class Wanted>
   Record descend(Path& path, Wanted wanted) {
     for (path.push_back(0);; ++path.back()) {
-      const Reply reply = ask(Action::try_trial, path);
+      const auto reply = ask(RunTrial{id_, path});
       const Record& record = reply.record;
       if (wanted(record)) {
         return record;
       }
-      if ((record.status == Status::skip && !reply.has_trial) || record.status == Status::error) {
+      if ((record.status == Status::skip && !reply.result.exists) ||
+          record.status == Status::error) {
         path.pop_back();
         return record;
       }
@@ -58,9 +62,8 @@ class FailureSearch {
 void narrow_to_a_finding(Plan& plan) {
   CaseRunner runner(plan, plan.lanes.front());
   std::vector<CaseId>& cases = plan.selection.front().cases;
-  const auto found = std::ranges::find_if(cases, [&](const CaseId& id) {
-    return is_finding(runner.attempt(Action::check, id).status);
-  });
+  const auto found = std::ranges::find_if(
+      cases, [&](const CaseId& id) { return is_finding(runner.attempt(Mode::check, id).status); });
   if (found == cases.end()) {
     throw CannotRun(
         fmt::format("there is nothing to reproduce: on this device, none of the {} fails",
@@ -71,7 +74,7 @@ void narrow_to_a_finding(Plan& plan) {
 
 Reproduction reproduce(const Plan& plan) {
   FailureSearch search(plan);
-  const Record whole = search.ask(Action::check, {}).record;
+  const Record whole = search.ask(RunCase{search.id()}).record;
   if (!is_finding(whole.status)) {
     throw CannotRun(
         fmt::format("there is nothing to reproduce: on this device the case is a {}{}{}",
@@ -92,19 +95,19 @@ Reproduction reproduce(const Plan& plan) {
   }
 
   const bool survives = smallest.status == Status::fail;
-  const Reply reply = search.ask(survives ? Action::reproduce : Action::transcribe, path);
+  const auto reply = search.ask(RunTrial{search.id(), path, survives, true});
   if (survives ? !fails_alike(reply.record) : reply.record.status != Status::pass) {
     throw CannotRun(
         "the failure does not come every time, or comes before the case makes its own calls");
   }
-  if (reply.source.empty() && plan.selection.front().test->origin) {
-    throw CannotRun("its inputs are too large to write out as a program; choose a smaller case");
+  if (!reply.result.why_no_source.empty()) {
+    throw CannotRun(reply.result.why_no_source);
   }
-  if (reply.source.empty()) {
+  if (reply.result.source.empty()) {
     throw CannotRun(fmt::format("clvet cannot yet write a program for this failure of {}: {}",
                                 whole.impl, smallest.reason));
   }
-  return {smallest, reply.source, reply.recipe};
+  return {smallest, reply.result.source, reply.result.recipe};
 }
 
 }  // namespace clvet

@@ -15,8 +15,8 @@ bool is_timed(const Test& test, const Selector& selector) {
 }
 
 Axis sizes_of(const Test& test, const Selector& selector) {
-  const Strings* sizes = selector.values("size");
-  return {"size", sizes != nullptr ? *sizes : test.benchmark->ladder};
+  const Strings* sizes = selector.values(size_key);
+  return {size_key, sizes != nullptr ? *sizes : test.benchmark->ladder};
 }
 
 // The selectors of one command, and which of them have matched a case so far.
@@ -55,7 +55,7 @@ class Selecting {
       for (CaseId& id : catalogue_.benchmarks(part, *distinct_[number])) {
         has_matched_[number] = true;
         try {
-          part.test->benchmark->parse_size(id.at("size"));
+          part.test->benchmark->parse_size(id.at(size_key));
         } catch (const UsageError& error) {
           distinct_[number]->refuse(fmt::format("for {}, {}", part.test->name, error.what()));
         }
@@ -147,7 +147,7 @@ std::vector<CaseId> Catalogue::benchmarks(const Selected& part, const Selector& 
   }
   const Vocabulary& known = vocabulary(test, Mode::bench);
   std::vector<Axis> axes;
-  std::size_t keys_met = selector.values("size") != nullptr ? 1 : 0;
+  std::size_t keys_met = selector.values(size_key) != nullptr ? 1 : 0;
   for (const Axis& axis : known.axes) {
     const bool is_variant = axes.size() >= test.benchmark->axes.size();
     const Strings* named = selector.values(axis.key);
@@ -188,6 +188,14 @@ Selector Catalogue::without_aliases(Selector selector) const {
   return selector;
 }
 
+Mode Catalogue::mode_of(const Selector& selector) const {
+  const auto has_benchmark = [](const Selected& part) { return part.test->benchmark.has_value(); };
+  return selector.values(size_key) != nullptr &&
+                 std::ranges::any_of(tests_of(selector), has_benchmark)
+             ? Mode::bench
+             : Mode::check;
+}
+
 void Catalogue::require_known_names(const Selector& selector) const {
   for (const std::string& name : selector.suites) {
     if (find_named(suites_, name) != nullptr) {
@@ -213,7 +221,7 @@ void Catalogue::require_known_names(const Selector& selector) const {
 
 void Catalogue::require_known(const Selector& selector, Mode mode) {
   require_known_names(selector);
-  if (mode == Mode::check && selector.values("size") != nullptr) {
+  if (mode == Mode::check && mode_of(selector) == Mode::bench) {
     selector.refuse("size= is a key of `bench` and `list --bench`; a check tries many sizes");
   }
   if (mode == Mode::check && selector.constraints.empty()) {
@@ -229,7 +237,7 @@ void Catalogue::require_known(const Selector& selector, Mode mode) {
     selector.refuse("it has no benchmarks; `clvet list --bench` shows those that there are");
   }
   const auto is_known = [&](const Axis& constraint) {
-    return constraint.key == "size" ||
+    return (mode == Mode::bench && constraint.key == size_key) ||
            std::ranges::all_of(constraint.values, [&](const std::string& value) {
              const std::string pair = constraint.key + "=" + value;
              return std::ranges::any_of(
@@ -245,8 +253,8 @@ void Catalogue::require_known(const Selector& selector, Mode mode) {
     axes.insert(axes.end(), one->axes.begin(), one->axes.end());
   }
   if (mode == Mode::bench) {
-    const Strings* sizes = selector.values("size");
-    axes.push_back({"size", sizes != nullptr ? *sizes : Strings{}});
+    const Strings* sizes = selector.values(size_key);
+    axes.push_back({size_key, sizes != nullptr ? *sizes : Strings{}});
   }
   selector.require_known(axes);
 }
@@ -295,7 +303,7 @@ Selection select_cases(const Suites& suites, const Strings& selectors, Mode mode
 Selection select_shard(const Selection& whole, Shard shard, Mode mode) {
   const auto group_of = [&](const Selected& part, const CaseId& id) {
     return mode == Mode::check ? part.suite->name + "/" + part.test->group(id)
-                               : id.str().substr(0, id.str().rfind("/size="));
+                               : id.str().substr(0, id.str().rfind('/'));
   };
   std::map<std::string, std::size_t> sizes;
   for (const Selected& part : whole) {
@@ -303,21 +311,23 @@ Selection select_shard(const Selection& whole, Shard shard, Mode mode) {
       ++sizes[group_of(part, id)];
     }
   }
-  // Dealt out like cards, the largest first: each group costs a build, and each case a little.
-  std::vector<std::pair<std::size_t, std::string>> deck;
-  deck.reserve(sizes.size());
+  // The groups go to the shards in rotation, the largest first: each group costs a build, and each
+  // case a little.
+  std::vector<std::pair<std::size_t, std::string>> by_size;
+  by_size.reserve(sizes.size());
   for (const auto& [group, size] : sizes) {
-    deck.emplace_back(size, group);
+    by_size.emplace_back(size, group);
   }
-  std::sort(deck.rbegin(), deck.rend());
-  std::unordered_set<std::string> hand;
-  for (std::size_t i = shard.index - 1; i < deck.size(); i += shard.count) {
-    hand.insert(deck[i].second);
+  std::sort(by_size.rbegin(), by_size.rend());
+  std::unordered_set<std::string> own_groups;
+  for (std::size_t i = shard.index - 1; i < by_size.size(); i += shard.count) {
+    own_groups.insert(by_size[i].second);
   }
 
   Selection selection = whole;
   for (Selected& part : selection) {
-    std::erase_if(part.cases, [&](const CaseId& id) { return !hand.contains(group_of(part, id)); });
+    std::erase_if(part.cases,
+                  [&](const CaseId& id) { return !own_groups.contains(group_of(part, id)); });
   }
   std::erase_if(selection, [](const Selected& part) { return part.cases.empty(); });
   return selection;

@@ -9,8 +9,6 @@
 
 namespace clvet {
 
-enum class Mode { check, bench };
-
 // The selected cases of one test.
 struct Selected {
   const Suite* suite;
@@ -31,6 +29,8 @@ class Catalogue {
   // The test's benchmarks that the selector matches.
   std::vector<CaseId> benchmarks(const Selected& part, const Selector& selector);
 
+  // For a selector that stands alone, as in a baseline: whether it names benchmarks.
+  Mode mode_of(const Selector& selector) const;
   Selector without_aliases(Selector selector) const;
   // Throws UsageError if the selector has a word that no case has.
   void require_known(const Selector& selector, Mode mode);

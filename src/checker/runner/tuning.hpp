@@ -1,29 +1,21 @@
-// `clvet tune` for libclvet's kernels. docs/tuning.md describes the method.
+// `clvet tune`. docs/tuning.md describes the method.
 #pragma once
 
-#include "runner/lanes.hpp"
+#include "runner/tuner.hpp"
 
 namespace clvet {
-
-// A smaller gain may be noise.
-constexpr double least_gain = 1.02;
-// Of a kernel's share of the budget. The rest is for vetting.
-constexpr double searching_part = 0.7;
-
-struct TuningOptions {
-  double budget;     // seconds
-  std::size_t jobs;  // 0 for as many as suit the machine
-  bool has_own_timeout;
-  std::function<void(const std::string&)> on_progress;  // one line each
-  std::function<void(const std::string&)> on_result;
-};
 
 struct TuningOutcome {
   std::size_t kernels = 0;  // that were searched
   bool has_findings = false;
 };
 
-// Tunes the kernels that the plan's benchmarks launch. Throws UsageError and Interrupted.
-TuningOutcome run_tuning(const Plan& plan, const TuningOptions& options);
+// Both throw UsageError and Interrupted.
+
+// Tunes the kernels that an implementation launches for the plan's benchmarks, and stores the
+// result.
+TuningOutcome tune_kernels(const Plan& plan, const TuningOptions& options);
+// Names the fastest right variant of each of the plan's benchmarks, among those that are selected.
+TuningOutcome tune_variants(const Plan& plan, const TuningOptions& options);
 
 }  // namespace clvet

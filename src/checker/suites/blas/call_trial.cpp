@@ -122,7 +122,7 @@ void CallTrial::launch() {
   status_ = answer.status;
   has_event_ = answer.event != nullptr;
   // A benchmark times the launch, so it does not stop to look.
-  if (has_event_ && status_ == success && context_.size.empty()) {
+  if (has_event_ && status_ == success && !context_.is_benchmark()) {
     cl_event event = answer.event.get();
     cl::check(clWaitForEvents(1, &event), "clWaitForEvents, on the library's event");
     look_at_outputs();

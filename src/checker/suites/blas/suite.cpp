@@ -80,8 +80,8 @@ Trials prepare(const Routine& routine, Case& context) {
                                      context);
   const std::vector<BadArgument> all = bad_arguments(routine);
   Trials trials;
-  for (const BlasProblem& problem : context.size.empty() ? problems_to_check(routine, context)
-                                                         : timed_problems(routine, context)) {
+  for (const BlasProblem& problem : !context.is_benchmark() ? problems_to_check(routine, context)
+                                                            : timed_problems(routine, context)) {
     if (problem.inputs == Inputs::errors) {
       add_error_trial(trials, context, problem, row_named(all, context.id.at("broken")));
     } else {

@@ -1,12 +1,10 @@
 #include "suites/user/build.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <deque>
 #include <filesystem>
 
 #include "harness/c_text.hpp"
+#include "platform/system.hpp"
 #include "suites/user/source.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
@@ -18,30 +16,19 @@ namespace fs = std::filesystem;
 
 // A second name for a folder, of plain letters. Nothing can be escaped in an #include, and drivers
 // do not agree on quotes in options.
-class FolderAlias {
- public:
-  explicit FolderAlias(std::string its_folder)
-      : folder(std::move(its_folder)), descriptor_(open(folder.c_str(), O_PATH | O_CLOEXEC)) {
-    if (descriptor_ < 0) {
-      throw std::system_error(errno, std::generic_category(), "cannot open " + folder);
-    }
-  }
-  FolderAlias(const FolderAlias&) = delete;
-  FolderAlias& operator=(const FolderAlias&) = delete;
-  ~FolderAlias() { close(descriptor_); }
+struct FolderAlias {
+  explicit FolderAlias(const std::string& path) : folder(path), descriptor(open_folder(path)) {}
 
-  std::string name() const { return fmt::format("/proc/self/fd/{}", descriptor_); }
+  std::string name() const { return path_of(descriptor); }
 
-  const std::string folder;
-
- private:
-  int descriptor_;
+  std::string folder;
+  Descriptor descriptor;
 };
 
 // While it lives, the current folder is one with no headers.
 class NeutralFolder {
  public:
-  NeutralFolder() { fs::current_path("/proc"); }
+  NeutralFolder() { fs::current_path(system_folder); }
   NeutralFolder(const NeutralFolder&) = delete;
   NeutralFolder& operator=(const NeutralFolder&) = delete;
   ~NeutralFolder() {

@@ -1,7 +1,6 @@
 #include "suites/user/kernel.hpp"
 
-#include <unistd.h>
-
+#include "platform/system.hpp"
 #include "record/patterns.hpp"
 #include "suites/user/build.hpp"
 #include "suites/user/options.hpp"
@@ -209,8 +208,7 @@ void require_room(const Device& device, const FileProblem& problem) {
   if (total > static_cast<double>(on_device)) {
     throw Skip(fmt::format("its arguments are beyond the device's {} MiB", on_device >> 20));
   }
-  if (total * copies_on_host >
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE))) {
+  if (total * copies_on_host > host_memory_bytes()) {
     throw Skip("its arguments are beyond a tenth of the host's memory");
   }
 }

@@ -1,9 +1,9 @@
 #include "suites/user/paths.hpp"
 
-#include <glob.h>
-
 #include <filesystem>
 #include <map>
+
+#include "platform/system.hpp"
 
 namespace clvet::user_suite {
 namespace {
@@ -68,11 +68,7 @@ Strings glob_beside(const TestFile& file, const std::string& written) {
       glob_literal(std::filesystem::path(file.path).parent_path().string());
   Strings paths;
   for (const std::string& pattern : glob_patterns(file, written)) {
-    glob_t found = {};
-    if (glob((folder / pattern).c_str(), 0, nullptr, &found) == 0) {
-      paths.insert(paths.end(), found.gl_pathv, found.gl_pathv + found.gl_pathc);
-    }
-    globfree(&found);
+    std::ranges::copy(matching_paths(folder / pattern), std::back_inserter(paths));
   }
   return paths;
 }

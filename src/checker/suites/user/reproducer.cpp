@@ -224,7 +224,7 @@ std::string write_reproducer(const Session& session, const std::optional<Violati
   for (std::size_t i = 0; i < problem.slots.size(); ++i) {
     if (const auto& contents = session.contents[i]) {
       if (size += contents->bytes.size(); size > most_embedded_mebibytes << 20) {
-        return {};
+        throw Skip("its inputs are too large to write out as a program; choose a smaller case");
       }
       program.statements +=
           c_values(contents->type, "contents_" + problem.slots[i].name(), contents->padded());

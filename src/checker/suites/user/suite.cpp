@@ -46,11 +46,33 @@ std::string group_of(const TestFile& file, const CaseId& id) {
   return fmt::format("{} {} {}", file.name, call.options, describe(call.local));
 }
 
+// Finds the cases that can pass, at all of the file's sizes, with the same values on `axes`.
+std::function<std::vector<CaseId>(const CaseId&)> checks_by_axes(const File& file,
+                                                                 const std::vector<Axis>& axes) {
+  // Filled at the first call, since only `tune` needs it.
+  const auto checks = std::make_shared<std::map<Strings, std::vector<CaseId>>>();
+  return [=](const CaseId& benchmark) {
+    const auto values_in = [&](const CaseId& id) {
+      Strings values(axes.size());
+      std::ranges::transform(axes, values.begin(),
+                             [&](const Axis& axis) { return id.at(axis.key); });
+      return values;
+    };
+    for (const CaseId& id : checks->empty() ? list_cases(*file) : std::vector<CaseId>()) {
+      if (is_judged(*file, id)) {
+        (*checks)[values_in(id)].push_back(id);
+      }
+    }
+    return (*checks)[values_in(benchmark)];
+  };
+}
+
 // Unless the file gives sizes, it is timed at the largest that is checked.
 Benchmark benchmark_of(const File& file) {
   Benchmark benchmark = {
       .bound_by_memory = !file->bench.flops && !file->bench.bytes,
-      .prepare = [file](Case& context) { return prepare_benchmark(context, *file); }};
+      .prepare = [file](Case& context) { return prepare_benchmark(context, *file); },
+      .unjudged = unjudged_results(*file)};
   const std::vector<const Parameter*> sized = size_axes(*file);
   const std::set<const Parameter*> is_sized(sized.begin(), sized.end());
   const std::vector<Axis> axes = axes_of(*file);
@@ -59,6 +81,9 @@ Benchmark benchmark_of(const File& file) {
       (file->parameters[i].is_variant ? benchmark.variants : benchmark.axes).push_back(axes[i]);
     }
   }
+  std::vector<Axis> unsized = benchmark.axes;
+  std::ranges::copy(benchmark.variants, std::back_inserter(unsized));
+  benchmark.checks_of = checks_by_axes(file, unsized);
   Extents largest;
   for (const Parameter* axis : sized) {
     benchmark.dimensions.push_back(axis->name.text);
@@ -89,7 +114,7 @@ Benchmark benchmark_of(const File& file) {
   return benchmark;
 }
 
-void vet(Case& context, const TestFile& file) {
+void validate(Case& context, const TestFile& file) {
   const FileProblem problem = resolve(file, scope_of(file, context.id, context.size));
   try {
     build_kernel(context.device, problem, problem.subject);
@@ -120,29 +145,32 @@ Strings files_read_by(const TestFile& file) {
   return files;
 }
 
+RunPolicy policy_of(const File& file) {
+  RunPolicy policy = {.may_corrupt_heap = true,
+                      .launch_of =
+                          [](const CaseId& id) {
+                            return id.str().substr(
+                                0, id.str().rfind(fmt::format("/{}=", promise_key)));
+                          },
+                      .validate = [file](Case& context) { validate(context, *file); }};
+  if (file->reference_device) {
+    policy.reference_device = {
+        file->reference_device.text, file->path + ": reference.device", [](const CaseId& id) {
+          return id.find(promise_key).value_or(values_promise) == values_promise;
+        }};
+  }
+  return policy;
+}
+
 Test test_of(const File& file) {
   return {.name = file->name,
           .cases = [file] { return list_cases(*file); },
           .group = [file](const CaseId& id) { return group_of(*file, id); },
           .prepare = [file](Case& context) { return prepare_check(context, *file); },
           .benchmark = benchmark_of(file),
-          .may_corrupt_heap = true,
-          .origin = TestOrigin{.file = {file->name, file->path, file->hash},
-                               .reference_device = file->reference_device.text,
-                               .compares =
-                                   [](const CaseId& id) {
-                                     return id.find(promise_key).value_or(values_promise) ==
-                                            values_promise;
-                                   },
-                               .problem =
-                                   [](const CaseId& id) {
-                                     return id.str().substr(
-                                         0, id.str().rfind(fmt::format("/{}=", promise_key)));
-                                   },
-                               .vet = [file](Case& context) { vet(context, *file); },
-                               .files = files_read_by(*file),
-                               .judges = [file](const CaseId& id) { return is_judged(*file, id); },
-                               .unjudged = unjudged_results(*file)}};
+          .policy = policy_of(file),
+          .file = TestFileInfo{file->name, file->path, file->hash},
+          .files_read = files_read_by(*file)};
 }
 
 }  // namespace

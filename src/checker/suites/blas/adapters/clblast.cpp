@@ -49,7 +49,7 @@ class Clblast : public OpenclLibrary {
     if (contains(tuned_, &type)) {
       return;
     }
-    if (context.size.empty()) {
+    if (!context.is_benchmark()) {
       // A library that takes no parameters is checked as it is.
       apply({"GemmRoutine", &type, {{"XGEMM_MIN_INDIRECT_SIZE", checked_gemm_switch}}}, type);
     }

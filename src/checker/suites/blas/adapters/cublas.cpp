@@ -120,7 +120,7 @@ class Cublas : public Library {
     if (routine.has(Parameter::alphas)) {
       throw Skip("the batched GEMM of cuBLAS takes one alpha and one beta for all batches");
     }
-    if (!context.size.empty() && context.id.find("layout") == "row") {
+    if (context.is_benchmark() && context.id.find("layout") == "row") {
       throw Skip("cuBLAS has no row-major layout to time");
     }
     // Scalars lie on the host, unless they are operands.

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <array>
 #include <memory>
 #include <mutex>
 #include <thread>
 
 #include "harness/simulator_reports.hpp"
+#include "platform/system.hpp"
 
 namespace clvet {
 
@@ -28,7 +28,7 @@ class SimulatorLog {
   void drain();
 
   // A file would not do: each new context empties it, and a bad kernel would fill the disk.
-  std::array<int, 2> pipe_ = {};
+  Pipe pipe_;
   std::mutex mutex_;
   SimulatorReports reports_;
   std::jthread reader_;

@@ -1,5 +1,5 @@
 // How the outcomes of a case's trials come to one record.
-#include "harness/executor.hpp"
+#include "worker/executor.hpp"
 
 #include <gmock/gmock.h>
 
@@ -52,11 +52,13 @@ Trials scripted_trials(Case& context) {
 TEST(Executor, AFailureOutranksASkipWhicheverComesFirst) {
   testing::open_device();
   const Suites suites = {{"s", {{.name = "t", .prepare = scripted_trials}}}};
-  const Executor::WithGpuLock at_once = [](const std::function<void()>& work) { work(); };
-  for (const Executor::WithGpuLock& with_gpu_lock : {Executor::WithGpuLock(), at_once}) {
-    Executor executor(suites, with_gpu_lock);
+  for (const bool has_lock : {false, true}) {
+    Session session = {suites};
+    if (has_lock) {
+      session.with_gpu_lock = [](const std::function<void()>& work) { work(); };
+    }
     const auto status_of = [&](const std::string& trials) {
-      return executor.execute({.assignment = {.suite = "s"}, .id = CaseId("s/t/trials=" + trials)})
+      return execute(session, {{.suite = "s"}, RunCase{CaseId("s/t/trials=" + trials)}})
           .record.status;
     };
     for (const char* trials : {"fs", "fS", "fm", "sf", "Sf", "mf", "pspSpmpf"}) {
@@ -72,16 +74,13 @@ TEST(Executor, AFailureOutranksASkipWhicheverComesFirst) {
 TEST(Executor, TellsATrialThatIsSkippedFromOneThatDoesNotExist) {
   testing::open_device();
   const Suites suites = {{"s", {{.name = "t", .prepare = scripted_trials}}}};
-  Executor executor(suites);
+  Session session = {suites};
   const auto try_trial = [&](std::size_t index) {
-    return executor.execute({.action = Action::try_trial,
-                             .assignment = {.suite = "s"},
-                             .id = CaseId("s/t/trials=Sf"),
-                             .path = {index}});
+    return execute(session, {{.suite = "s"}, RunTrial{CaseId("s/t/trials=Sf"), {index}}});
   };
-  EXPECT_TRUE(try_trial(0).has_trial);
+  EXPECT_TRUE(std::get<RunTrial::Result>(try_trial(0).result).exists);
   EXPECT_EQ(try_trial(1).record.status, Status::fail);
-  EXPECT_FALSE(try_trial(2).has_trial);
+  EXPECT_FALSE(std::get<RunTrial::Result>(try_trial(2).result).exists);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "runner/build_watch.hpp"
+#include "worker/build_watch.hpp"
 
 #include <mutex>
 
