@@ -46,8 +46,6 @@ set(CPACK_PACKAGE_FILE_NAME clvet-${PROJECT_VERSION}-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# It is loaded at run time, so dpkg-shlibdeps cannot see it.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libmuparser2v5)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd, ocl-icd-opencl-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS libclblast1)
 set(CPACK_SOURCE_GENERATOR "")

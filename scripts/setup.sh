@@ -4,7 +4,7 @@
 build_packages=(
   g++ cmake ninja-build pkg-config ocl-icd-opencl-dev
   libcli11-dev libffi-dev libfmt-dev libkainjow-mustache-dev libpcg-cpp-dev libpng-dev
-  libmuparser-dev libpugixml-dev
+  libpugixml-dev
   libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
   libclblast1 libopenblas0-pthread libopencv-imgproc-dev
 )

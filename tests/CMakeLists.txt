@@ -17,6 +17,7 @@ add_library(planting_layer MODULE ${layer_sources})
 target_include_directories(planting_layer PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_compile_definitions(planting_layer PRIVATE CL_TARGET_OPENCL_VERSION=300)
 clvet_private_runtime(planting_layer)
+add_subdirectory(example)
 add_subdirectory(fakes)
 add_subdirectory(poser)
 add_subdirectory(library/threads)
@@ -39,7 +40,7 @@ foreach(source IN LISTS test_sources)
   set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
 endforeach()
 add_dependencies(clvet_tests clvet clvet_cblas clvet_clblast planting_layer posing_layer
-  thread_tests)
+  clvet_with_example thread_tests)
 
 # A report ends its process by SIGABRT, since status 1 could pass for a finding. The drivers leak,
 # crash and overrun, and other people's programs load our libraries: none of that is our fault.

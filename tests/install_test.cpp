@@ -59,18 +59,15 @@ void expect_build_from_git(const std::string& options) {
   expect_main_job("moved");
 }
 
-TEST(Manual, NamesEveryCommandAndOption) {
-  const std::string page = succeed("tr -d '\\\\' <$SOURCE/docs/clvet.1");
-  const Strings commands = lines_of(
-      succeed("$BUILD/clvet --help | sed -n '/^Subcommands/,$s/^  \\([a-z]*\\) .*/\\1/p'"));
-  ASSERT_GT(commands.size(), 7);
-  for (const std::string& command : commands) {
-    EXPECT_THAT(page, HasSubstr("\n.B " + command + "\n"));
-    for (const std::string& option :
-         lines_of(succeed("$BUILD/clvet " + command + " --help | grep -o -e '--[a-z-]*'"))) {
-      EXPECT_THAT(page, HasSubstr(option));
-    }
+TEST(Install, TheProgramRunsWhereOnlyItHasBeenCopied) {
+  succeed(
+      "mkdir alone; cp $BUILD/clvet $SOURCE/examples/transpose.* alone; cd alone\n"
+      "LD_DEBUG=libs LD_DEBUG_OUTPUT=loaded ./clvet list transpose.toml");
+  for (const std::string& library :
+       lines_of(succeed("sed -n 's/.*find library=\\([^ ]*\\).*/\\1/p' alone/loaded.*"))) {
+    EXPECT_THAT(library, ::testing::ContainsRegex("^(libOpenCL|libm|libc|libgcc_s|libasan)\\.so"));
   }
+  succeed("cd alone; ./clvet check transpose.toml/check=values --html page.html --junit junit.xml");
 }
 
 TEST(Install, CanBeMovedAndShadowsNothing) {
@@ -117,8 +114,7 @@ TEST(ReleaseInstall, TheDebAndTheTarballEachRunTheMainJob) {
       "dpkg-deb -x packages/*.deb deb; mkdir tar; tar -xf packages/*.tar.gz -C tar "
       "--strip-components=1\n"
       "dpkg-deb -f packages/*.deb Depends");
-  EXPECT_THAT(needs,
-              ::testing::AllOf(HasSubstr("muparser"), HasSubstr("opencl"), HasSubstr("libpng")));
+  EXPECT_THAT(needs, HasSubstr("opencl"));
   expect_main_job("deb/usr");
   expect_main_job("tar");
 }

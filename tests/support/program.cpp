@@ -156,12 +156,13 @@ Outcome shell(const std::string& command, const Variables& variables) {
           read_file(scratch() / "stderr")};
 }
 
-Outcome clvet(const std::string& arguments, const Variables& variables) {
+Outcome clvet(const std::string& arguments, const Variables& variables,
+              const std::string& program) {
   const std::filesystem::path results = scratch() / "results.jsonl";
   std::filesystem::remove(results);
   const bool add_results = (arguments.starts_with("check") || arguments.starts_with("bench")) &&
                            arguments.find("--results") == std::string::npos;
-  Outcome outcome = shell(shell_quote(built("clvet")) + " " + arguments +
+  Outcome outcome = shell(shell_quote(built(program)) + " " + arguments +
                               (add_results ? " --results results.jsonl" : ""),
                           with_runtime(variables));
   read_results(results, outcome);

@@ -51,7 +51,8 @@ std::string source_file(const std::string& name);
 // Debian's PoCL alone, unless `variables` say otherwise.
 Outcome shell(const std::string& command, const Variables& variables = {});
 // `arguments` are read by the shell. A check or a bench gets --results if it has none.
-Outcome clvet(const std::string& arguments, const Variables& variables = {});
+Outcome clvet(const std::string& arguments, const Variables& variables = {},
+              const std::string& program = "clvet");
 void read_results(const std::filesystem::path& path, Outcome& outcome);
 
 // Variables that load the planting layer; see layer/layer.hpp.

@@ -1,7 +1,7 @@
 clvet_library(harness
-  SOURCES c_text.cpp device.cpp diagnosis.cpp installation.cpp measure.cpp operand.cpp
-          script.cpp script_trial.cpp simulator_reports.cpp test.cpp
-          trial.cpp
+  SOURCES c_text.cpp comparison.cpp device.cpp device_array.cpp diagnosis.cpp guarded_array.cpp
+          guards.cpp installation.cpp measure.cpp operand.cpp script.cpp script_trial.cpp
+          simulator_reports.cpp test.cpp trial.cpp
   USES clvet_cl clvet_record Threads::Threads
   PRIVATE ${CMAKE_DL_LIBS})
 clvet_embed(clvet_harness copy.cl reproducer.c.in simulator_watch.c.in)

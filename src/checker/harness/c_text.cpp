@@ -22,34 +22,30 @@ std::string c_float(float value) {
   return digits + (digits.find_first_of(".e") == std::string::npos ? ".0f" : "f");
 }
 
-template <class Value>
-std::string decimal(const std::byte* element) {
-  const auto value = load<Value>(element);
-  return std::to_string(value) + (std::cmp_greater(value, INT32_MAX) ? "u" : "");
+std::string c_literal(const ScalarType& type, const std::byte* element) {
+  if (type == scalar::f32 || type == scalar::f64) {
+    return type.size == 4 ? c_float(load<float>(element)) : c_number(load<double>(element));
+  }
+  const std::uint64_t bits = type.load_bits(element);
+  if (type == scalar::size) {
+    return std::to_string(bits) + (bits > INT32_MAX ? "u" : "");
+  }
+  if (type.kind != 'i') {
+    return fmt::format("{:#0{}x}", bits, 2 + 2 * type.size);
+  }
+  // C has no literal for the least 64-bit integer.
+  return bits == std::uint64_t{1} << 63 ? "CL_LONG_MIN"
+                                        : std::to_string(static_cast<std::int64_t>(bits));
 }
 
-template <class Value>
-std::string hexadecimal(const std::byte* element) {
-  return fmt::format("{:#0{}x}", load<Value>(element), 2 + 2 * sizeof(Value));
-}
-
-struct TypeRow {
-  std::string_view name;
-  std::size_t size;
-  std::string (*literal)(const std::byte* element);
-};
-
-const TypeRow& row_of(CType type) {
-  static constexpr std::array<TypeRow, 7> rows = {{
-      {"cl_uchar", 1, hexadecimal<std::uint8_t>},
-      {"cl_ushort", 2, hexadecimal<std::uint16_t>},
-      {"cl_uint", 4, hexadecimal<std::uint32_t>},
-      {"cl_ulong", 8, hexadecimal<std::uint64_t>},
-      {"cl_int", 4, decimal<std::int32_t>},
-      {"cl_float", 4, [](const std::byte* element) { return c_float(load<float>(element)); }},
-      {"size_t", sizeof(std::size_t), decimal<std::size_t>},
-  }};
-  return rows.at(static_cast<std::size_t>(type));
+// A NaN's literal would not keep its bits.
+bool has_literals(const ScalarType& type, std::span<const std::byte> bytes) {
+  for (std::size_t i = 0; type.is_real() && type.size > 2 && i < bytes.size(); i += type.size) {
+    if (std::isnan(type.load(&bytes[i]))) {
+      return false;
+    }
+  }
+  return true;
 }
 
 std::string c_condition(const std::string& name, const Allowed& allowed) {
@@ -69,14 +65,6 @@ std::string c_condition(const std::string& name, const Allowed& allowed) {
   return choices.size() == 1 ? choices.front() : "(" + join(choices, " || ") + ")";
 }
 
-std::string indented(const std::string& text) {
-  Strings lines = split(trim(text), '\n');
-  for (std::string& line : lines) {
-    line.insert(0, line.empty() ? 0 : 2, ' ');
-  }
-  return join(lines, "\n");
-}
-
 // In one pass, so that nothing that is put in is taken for a marker.
 std::string fill_in(std::string_view text, const std::map<std::string, std::string>& values) {
   std::string filled;
@@ -90,12 +78,20 @@ std::string fill_in(std::string_view text, const std::map<std::string, std::stri
 
 }  // namespace
 
-std::string_view c_name(CType type) {
-  return row_of(type).name;
+std::string indented(const std::string& statements) {
+  Strings lines = split(trim(statements), '\n');
+  for (std::string& line : lines) {
+    line.insert(0, line.empty() ? 0 : 2, ' ');
+  }
+  return join(lines, "\n");
 }
 
-std::size_t size_of(CType type) {
-  return row_of(type).size;
+std::string c_name(const ScalarType& type) {
+  return (type == scalar::size ? "" : "cl_") + std::string(type.name);
+}
+
+std::string c_value(const ScalarType& type, const std::string& expression) {
+  return type == scalar::f16 ? "cl_half_to_float(" + expression + ")" : expression;
 }
 
 std::string c_string(std::string_view text) {
@@ -115,31 +111,41 @@ std::string c_string(std::string_view text) {
   return literal + "\"";
 }
 
-std::string c_number(double value) {
+std::string c_number(Exact value) {
   if (std::isnan(value)) {
     return "NAN";
   }
   if (std::isinf(value)) {
     return value < 0 ? "-INFINITY" : "INFINITY";
   }
-  return fmt::format("{}", value);
+  // Only a wide integer is no double. With a point, -0 keeps its sign and a large number is legal.
+  const auto number = static_cast<double>(value);
+  const std::string digits =
+      number == value ? fmt::format("{}", number) : fmt::format("{:.1f}L", value);
+  const bool needs_point = (digits == "-0" || std::abs(number) > INT32_MAX) &&
+                           digits.find_first_of(".e") == std::string::npos;
+  return needs_point ? digits + ".0" : digits;
 }
 
-std::string c_array(CType type, const std::string& name, std::span<const std::byte> bytes) {
-  const TypeRow& row = row_of(type);
-  const std::size_t count = bytes.size() / row.size;
+std::string c_array(const ScalarType& type, const std::string& name,
+                    std::span<const std::byte> bytes) {
+  const std::size_t count = bytes.size() / type.size;
   // Sixteen bytes is the largest pixel.
   const std::string head =
-      fmt::format("static {} {}[{}]{}", row.name, name, count,
-                  type == CType::size || count == 1 ? "" : " __attribute__((aligned(16)))");
+      fmt::format("static {} {}[{}]{}", c_name(type), name, count,
+                  type == scalar::size || count == 1 ? "" : " __attribute__((aligned(16)))");
   if (count >= 4 && std::equal(bytes.begin() + 1, bytes.end(), bytes.begin()) &&
-      type != CType::size) {
+      type != scalar::size) {
     return fmt::format("{0};\nmemset({1}, {2:#04x}, sizeof {1});\n", head, name,
                        std::to_integer<int>(bytes.front()));
   }
+  if (!has_literals(type, bytes)) {
+    return fmt::format("{0}{1};\nmemcpy({2}, {2}_bits, sizeof {2});\n",
+                       c_array(*scalar::find('u', type.size), name + "_bits", bytes), head, name);
+  }
   Strings lines = {head + " = {"};
   for (std::size_t i = 0; i < count; ++i) {
-    const std::string item = row.literal(&bytes[i * row.size]) + (i + 1 < count ? "," : "};");
+    const std::string item = c_literal(type, &bytes[i * type.size]) + (i + 1 < count ? "," : "};");
     if (lines.back().size() + item.size() >= line_width || (i == 0 && count > 4)) {
       lines.emplace_back("   ");
     }
@@ -166,9 +172,11 @@ std::string c_verdict(const Strings& expressions,
   Strings names;
   for (const std::string& expression : expressions) {
     names.push_back(expressions.size() == 1 ? "got" : fmt::format("got{}", names.size()));
-    text += fmt::format("const double {} = {};\n", names.back(), expression);
+    text += fmt::format("const long double {} = {};\n", names.back(), expression);
   }
-  const std::string formats = join(Strings(names.size(), "%.10g"), ", ");
+  // All the digits of a wide integer, and enough of any other number to tell floats apart.
+  const bool is_wide = std::abs(alternatives.front().front().hull().high) >= 0x1p53;
+  const std::string formats = join(Strings(names.size(), is_wide ? "%.20Lg" : "%.10Lg"), ", ");
   text += fmt::format("printf(\"got      {}\\n\", {});\nputs({});\n",
                       names.size() == 1 ? formats : "(" + formats + ")", join(names, ", "),
                       c_string("expected " + describe_alternatives(alternatives)));
@@ -181,6 +189,13 @@ std::string c_verdict(const Strings& expressions,
     add_unique(tests, fmt::format("if ({}) {{\n  return 0;\n}}\n", join(conditions, " &&\n    ")));
   }
   return text + join(tests, "") + "return 1;\n";
+}
+
+std::string c_finding(const std::string& condition, const std::string& got,
+                      const std::string& expected) {
+  return fmt::format("if ({}) {{\n  puts({});\n  return 1;\n}}\nputs({});\nreturn 0;\n", condition,
+                     c_string(fmt::format("got      {}\nexpected {}", got, expected)),
+                     c_string(fmt::format("got      {0}\nexpected {0}", expected)));
 }
 
 std::string c_load(const std::string& path) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/c_text.hpp"
 #include "numeric/random.hpp"
 #include "platform/system.hpp"
 #include "record/patterns.hpp"
@@ -100,18 +101,8 @@ void Operand::receive() {
 }
 
 std::optional<std::size_t> Operand::first_damage() const {
-  Bytes expected_storage;
-  if (role_ != Role::input) {
-    expected_storage = initial_;
-    for_each_run([&](std::size_t first, std::size_t size) {
-      std::copy_n(&result_[first], size, &expected_storage[first]);
-    });
-  }
-  const Bytes& expected = role_ == Role::input ? initial_ : expected_storage;
-  if (std::memcmp(expected.data(), result_.data(), expected.size()) == 0) {
-    return std::nullopt;
-  }
-  return std::mismatch(expected.begin(), expected.end(), result_.begin()).first - expected.begin();
+  return first_change(role_ == Role::input ? Writable()
+                                           : [this](const auto& visit) { for_each_run(visit); });
 }
 
 std::optional<Failure> Operand::find_damage() const {
@@ -143,6 +134,27 @@ Bytes Operand::packed_result() const {
     packed.insert(packed.end(), result_.data() + first, result_.data() + first + size);
   });
   return packed;
+}
+
+std::string Operand::c_definition(const ScalarType& type) const {
+  const std::string upload = fmt::format(
+      "cl_mem {0}_buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof {0}, {0}, "
+      "&status);\nCHECK(status);\n",
+      name_);
+  return c_array(type, name_, initial_) + (device_ != nullptr ? upload : "");
+}
+
+std::string Operand::c_download() const {
+  const std::string text = fmt::format(
+      "CHECK(clEnqueueReadBuffer(queue, {0}_buffer, CL_TRUE, 0, sizeof {0}, {0}, 0, NULL, "
+      "NULL));\n",
+      name_);
+  return device_ != nullptr ? text : "";
+}
+
+std::string Operand::c_unchanged(std::size_t byte) const {
+  return c_verdict({fmt::format("((const cl_uchar*){})[{}]", name_, byte)},
+                   {{Allowed::exactly(std::to_integer<int>(initial_[byte]))}});
 }
 
 }  // namespace clvet

@@ -5,7 +5,8 @@
 #include <string>
 
 #include "harness/device.hpp"
-#include "numeric/bytes.hpp"
+#include "harness/guards.hpp"
+#include "numeric/scalar.hpp"
 #include "record/record.hpp"
 
 namespace clvet {
@@ -67,11 +68,22 @@ class Operand {
   void send();
   void receive();
 
-  // A changed guard zone, or a changed input: its first byte in the buffer, and its evidence.
+  // Bytes count from the start of the buffer.
+  std::optional<std::size_t> first_change(const Writable& writable = {}) const {
+    return first_changed_byte(initial_, result_.data(), writable);
+  }
+  // A changed guard zone, or a changed input: its first byte, and its evidence.
   std::optional<std::size_t> first_damage() const;
   std::optional<Failure> find_damage() const;
   // The result's elements with no gaps, the first index varying fastest.
   Bytes packed_result() const;
+
+  // For a reproducer, in which the operand is an array with its name and, on a device, a cl_mem
+  // with "_buffer" after that.
+  std::string c_definition(const ScalarType& type) const;
+  std::string c_download() const;
+  // A verdict on one byte of the array.
+  std::string c_unchanged(std::size_t byte) const;
 
  private:
   // Calls visit(first byte, size) for each unbroken run of elements.

@@ -14,7 +14,8 @@
 
 namespace clvet {
 
-// An argument: its text in C, and its value. Every OpenCL parameter is an integer or a pointer.
+// An argument of a call: its text in C, and its value. Every OpenCL parameter is an integer or a
+// pointer.
 class Term {
  public:
   Term(std::nullptr_t = nullptr) : text_("NULL") {}
@@ -72,14 +73,35 @@ struct Api {
 // An array in host memory.
 struct Block {
   std::string name;
-  CType type;
+  ScalarType type;
   Bytes bytes;
 
   Term pointer() const { return {name, bytes.data()}; }
   Term size() const { return {"sizeof " + name, bytes.size()}; }
+  double number(std::size_t index) const { return type.load(&bytes.at(index * type.size)); }
   // The C expression for the element that begins at `byte`.
   std::string element(std::size_t byte) const;
 };
+
+// A kernel's argument: an object, or a block that holds a value.
+struct KernelArgument {
+  KernelArgument(Term an_object) : object(std::move(an_object)) {}
+  KernelArgument(const Block& a_value) : value(&a_value) {}
+
+  Term object;
+  const Block* value = nullptr;
+};
+
+// Where a command goes, and the events around it.
+struct Ordering {
+  const Term* queue = nullptr;  // null for the device's own
+  const Term* after = nullptr;  // an event to wait for
+  const Term* event = nullptr;  // from Script::event; it is set to the command's own
+};
+
+// Statements that build `program` from the string `source`, and print the log if that fails.
+std::string c_build(const std::string& program, const std::string& source,
+                    const std::string& options);
 
 class Script {
  public:
@@ -94,32 +116,52 @@ class Script {
   Term queue() const { return {"queue", device_.queue()}; }
 
   // Names need not be distinct: a number is added to one that is taken.
-  Block& block(const std::string& name, CType type, Bytes bytes);
+  Block& block(const std::string& name, ScalarType type, Bytes bytes);
   // A structure, defined in C as `type name = {members};`. `make` gives its bytes when the script
   // runs, since a member may be an object.
   Term structure(const std::string& type, const std::string& name, const std::string& members,
                  std::size_t size, std::function<void(std::byte*)> make);
 
   // These calls must succeed. `create` adds the last argument, which receives the status, and
-  // `enqueue` puts the queue before the arguments and no events after them.
+  // `enqueue` puts the queue before the arguments and the events after them.
   void call(const Api& function, Terms arguments);
-  void enqueue(const Api& function, const Terms& arguments);
+  void enqueue(const Api& function, const Terms& arguments, const Ordering& ordering = {});
   Term create(const std::string& type, const std::string& name, const Api& function,
               Terms arguments);
+  // Any other object: the statements that `text` gives for its name define it, as `make` does.
+  Term object(const std::string& type, const std::string& name,
+              std::function<std::string(const std::string&)> text, std::function<void*()> make);
+  Term event();
+  Term add_queue(const Term& properties = 0);
   // Releases now what would otherwise be released when the script ends.
   void release(const Term& object);
 
   // The next call may fail. Its status goes in the returned block.
   const Block& tolerate_next();
+  // If the next call fails, `explain` may throw something that says more than its status.
+  void explain_next(std::function<void(cl_int)> explain) { explain_ = std::move(explain); }
 
   // `source` must have static storage.
   Term kernel(std::string_view source, const std::string& options, const std::string& name);
-  // Each argument is an object, or the address of a Block that holds a value.
-  void set_argument(const Term& kernel, cl_uint index, const Term& object);
-  void set_argument(const Term& kernel, cl_uint index, const Block& value);
+  void set_argument(const Term& kernel, cl_uint index, const KernelArgument& argument);
+  void set_arguments(const Term& kernel, const std::vector<KernelArgument>& arguments);
+  // An array of sizes.
+  Term sizes(const std::string& name, const std::vector<std::size_t>& values);
 
   // Any other step: `text` in C must do what `action` does.
   void step(std::string text, std::function<void()> action);
+  // Statements that only the C needs. Their text is made only if a reproducer is written.
+  void c_only(std::function<std::string()> text) { steps_.push_back({std::move(text)}); }
+  // The name of an array in the C that holds `bytes`, which must outlive the script. Equal arrays
+  // are written once.
+  std::string c_constant(const std::string& name, const ScalarType& type,
+                         std::span<const std::byte> bytes);
+  // Text at file scope, which is written once. It must have static storage.
+  void define(std::string_view text);
+  std::string distinct(const std::string& name);
+
+  // Keeps the steps that `add_steps` adds out of the script, and returns a function that runs them.
+  std::function<void()> routine(const std::function<void()>& add_steps);
   // Runs the steps that `add_steps` adds, `count` times over. The objects of every round live until
   // the script ends.
   void repeat(std::size_t count, const std::function<void()>& add_steps);
@@ -150,7 +192,7 @@ class Script {
   };
 
   static void run_steps(const std::vector<Step>& steps);
-  std::string distinct(const std::string& name);
+  std::vector<Step> collect(const std::function<void()>& add_steps);
   Term program(std::string_view source, const std::string& options, const std::string& kernel);
   // What to do with a call's status: as a step, and in C.
   std::pair<std::function<void(cl_int)>, std::string> status_handler(const char* call);
@@ -162,7 +204,10 @@ class Script {
   std::deque<Object> objects_;
   std::vector<Source> sources_;
   std::map<std::string, int> name_counts_;
+  std::vector<std::string_view> definitions_;
+  std::map<std::string, std::pair<ScalarType, std::span<const std::byte>>> constants_;
   Block* tolerated_ = nullptr;
+  std::function<void(cl_int)> explain_;
 };
 
 }  // namespace clvet

@@ -1,5 +1,7 @@
 #include "harness/script_trial.hpp"
 
+#include "record/patterns.hpp"
+
 namespace clvet {
 
 Tally::Evidence Mismatches::keep(const Mismatch& mismatch) {
@@ -10,7 +12,8 @@ Tally::Evidence Mismatches::keep(const Mismatch& mismatch) {
   std::vector<Allowed> got(mismatch.got.size());
   std::transform(mismatch.got.begin(), mismatch.got.end(), got.begin(), Allowed::exactly);
   return {mismatch.bound, mismatch.input,
-          describe_alternatives({got}) + (mismatch.note.empty() ? "" : ", " + mismatch.note),
+          (mismatch.got_text.empty() ? describe_alternatives({got}) : mismatch.got_text) +
+              (mismatch.note.empty() ? "" : ", " + mismatch.note),
           describe_alternatives(mismatch.alternatives), mismatch.patterns};
 }
 
@@ -21,6 +24,51 @@ void Mismatches::illustrate(std::string_view noun, std::size_t width,
   }
 }
 
+const DeviceArray& ScriptTrial::input(const std::string& name, const Array& contents) {
+  // NaN around an input spoils any result that reads beyond it.
+  DeviceArray& array = arrays.emplace_back(script, name, contents.type, contents.extents, &contents,
+                                           Prefill::not_a_number);
+  array.upload();
+  return *inputs_.emplace_back(&array);
+}
+
+const DeviceArray& ScriptTrial::output(const std::string& name, const ElementType& type,
+                                       const Extents& extents) {
+  arrays.emplace_back(script, name, type, extents, nullptr, Prefill::negative).upload();
+  return arrays.back();
+}
+
+void ScriptTrial::run_kernel(const Term& kernel, const std::vector<KernelArgument>& arguments,
+                             const Extents& global, const Extents& local,
+                             const Ordering& ordering) {
+  script.set_arguments(kernel, arguments);
+  script.enqueue(API(clEnqueueNDRangeKernel),
+                 {kernel, global.size(), nullptr, script.sizes("global", global),
+                  local.empty() ? nullptr : script.sizes("local", local)},
+                 ordering);
+}
+
+void ScriptTrial::expect_values(const DeviceArray& array, const Bound& bound,
+                                std::function<Allowed(std::size_t)> allowed,
+                                std::function<std::string(std::size_t)> input) {
+  expect("value", [&array, bound, allowed = std::move(allowed),
+                   input = std::move(input)](Mismatches& mismatches) {
+    const Array got = array.result();
+    const std::vector<bool> untouched = array.untouched();
+    for (std::size_t i = 0; i < got.count(); ++i) {
+      const Allowed permitted = allowed(i);
+      mismatches.note(permitted.contains(got.exact(i)), [&] {
+        return Mismatch{.bound = bound,
+                        .input = input(i),
+                        .expressions = {array.c_lane(std::to_string(got.padded_index(i)))},
+                        .alternatives = {{permitted}},
+                        .patterns = untouched[i] ? Strings{patterns::not_written} : Strings(),
+                        .got_text = got.describe_value(i)};
+      });
+    }
+  });
+}
+
 void ScriptTrial::expect(std::string noun, std::function<void(Mismatches&)> look) {
   expectations_.emplace_back(std::move(noun), std::move(look));
 }
@@ -28,12 +76,12 @@ void ScriptTrial::expect(std::string noun, std::function<void(Mismatches&)> look
 void ScriptTrial::expect_number(const Bound& bound, const std::string& what, const Block& block,
                                 const std::vector<Allowed>& alternatives, std::size_t index) {
   expect("answer", [=, &block](Mismatches& mismatches) {
-    const double got = number_in(block, index);
+    const double got = block.number(index);
     mismatches.note(
         std::any_of(alternatives.begin(), alternatives.end(),
                     [&](const Allowed& allowed) { return allowed.contains(got); }),
         [&] {
-          Mismatch mismatch = {bound, what, {block.element(index * size_of(block.type))}, {got}};
+          Mismatch mismatch = {bound, what, {block.element(index * block.type.size)}, {got}};
           for (const Allowed& allowed : alternatives) {
             mismatch.alternatives.push_back({allowed});
           }
@@ -62,6 +110,14 @@ void ScriptTrial::apply_citation(Failure& failure, std::size_t wrong) const {
 }
 
 std::pair<Verdict, std::string> ScriptTrial::first_wrong() const {
+  for (const DeviceArray& array : arrays) {
+    if (Verdict overrun = array.find_overrun()) {
+      return {std::move(overrun), array.c_verdict_on_overrun()};
+    }
+    if (Verdict change = contains(inputs_, &array) ? array.find_change() : std::nullopt) {
+      return {std::move(change), array.c_verdict_on_change()};
+    }
+  }
   for (const auto& [noun, look] : expectations_) {
     Mismatches mismatches;
     look(mismatches);
@@ -95,29 +151,11 @@ void add_script_trial(Trials& trials, Case& context, std::function<void(ScriptTr
   trials.emplace_back([&context, build = std::move(build)] {
     auto trial = std::make_unique<ScriptTrial>(context);
     build(*trial);
+    for (DeviceArray& array : trial->arrays) {
+      array.download();
+    }
     return trial;
   });
-}
-
-double number_in(const Block& block, std::size_t index) {
-  const std::byte* element = &block.bytes.at(index * size_of(block.type));
-  switch (block.type) {
-    case CType::u8:
-      return load<std::uint8_t>(element);
-    case CType::u16:
-      return load<std::uint16_t>(element);
-    case CType::u32:
-      return load<std::uint32_t>(element);
-    case CType::u64:
-      return static_cast<double>(load<std::uint64_t>(element));
-    case CType::i32:
-      return load<std::int32_t>(element);
-    case CType::f32:
-      return load<float>(element);
-    case CType::size:
-      break;
-  }
-  return static_cast<double>(load<std::size_t>(element));
 }
 
 }  // namespace clvet

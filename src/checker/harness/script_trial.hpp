@@ -1,7 +1,7 @@
 #pragma once
 
+#include "harness/device_array.hpp"
 #include "harness/diagnosis.hpp"
-#include "harness/script.hpp"
 #include "harness/test.hpp"
 
 namespace clvet {
@@ -13,8 +13,9 @@ struct Mismatch {
   Strings expressions;  // in C, for what came back
   std::vector<double> got;
   std::vector<std::vector<Allowed>> alternatives;
-  std::string note = {};  // follows what came back: "not written"
-  Strings patterns = {};  // see Tally::Evidence
+  std::string note = {};      // follows what came back: "not written"
+  Strings patterns = {};      // see Tally::Evidence
+  std::string got_text = {};  // for what a double does not hold
 };
 
 // A Tally that also keeps its first wrong value as C.
@@ -47,10 +48,25 @@ class ScriptTrial : public Trial {
  public:
   explicit ScriptTrial(Case& context) : script(context.device), id_(context.id) {}
 
+  // Declared before the script, which must finish its commands before their memory goes.
+  std::deque<DeviceArray> arrays;
   Script script;
   std::string description;
   std::function<Trials()> shrink;
 
+  // Guarded arrays for kernels. They are read back when the script ends, and a changed guard zone
+  // or input fails the trial before any expectation is looked at.
+  const DeviceArray& input(const std::string& name, const Array& contents);
+  const DeviceArray& output(const std::string& name, const ElementType& type,
+                            const Extents& extents);
+  // With no `local`, the driver chooses the work-group size.
+  void run_kernel(const Term& kernel, const std::vector<KernelArgument>& arguments,
+                  const Extents& global, const Extents& local = {}, const Ordering& ordering = {});
+
+  // Each value of an output. `input` says what a wrong one was computed from.
+  void expect_values(const DeviceArray& array, const Bound& bound,
+                     std::function<Allowed(std::size_t)> allowed,
+                     std::function<std::string(std::size_t)> input);
   // `look` notes each value that it judges; `noun` says what they are.
   void expect(std::string noun, std::function<void(Mismatches&)> look);
   // One whole number in a block.
@@ -74,14 +90,12 @@ class ScriptTrial : public Trial {
   void apply_citation(Failure& failure, std::size_t wrong) const;
 
   CaseId id_;
+  std::vector<const DeviceArray*> inputs_;
   std::vector<std::pair<std::string, std::function<void(Mismatches&)>>> expectations_;
   std::vector<std::pair<std::string, Bound>> citations_;
 };
 
 // Adds a trial that `build` will set up when its turn comes.
 void add_script_trial(Trials& trials, Case& context, std::function<void(ScriptTrial&)> build);
-
-// Element `index` of a block, as a number.
-double number_in(const Block& block, std::size_t index);
 
 }  // namespace clvet

@@ -54,6 +54,29 @@ void OperandTrial::round_trip() {
   }
 }
 
+std::string OperandTrial::c_program_of(const Device& device, const CaseId& id, Reproducer call,
+                                       const std::vector<ScalarType>& types) const {
+  std::string before;
+  std::string after = "CHECK(clFinish(queue));\n";
+  for (std::size_t i = 0; i < operands_.size(); ++i) {
+    before += operands_[i].c_definition(types.empty() ? scalar::u8 : types[i]);
+    after += operands_[i].c_download();
+  }
+  call.id = id.str();
+  call.problem = describe();
+  call.statements = before + "\n" + call.statements + after;
+  return c_program(device, call);
+}
+
+std::string OperandTrial::c_verdict_on_damage() const {
+  for (const Operand& operand : operands_) {
+    if (const auto byte = operand.first_damage()) {
+      return operand.c_unchanged(*byte);
+    }
+  }
+  return "";
+}
+
 bool Tally::wants_evidence() const {
   constexpr std::size_t all_up_to = 16;
   // Beyond those, four in each doubling, at an odd step so as not to keep to one column.

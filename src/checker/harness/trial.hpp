@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/c_text.hpp"
 #include "harness/operand.hpp"
 #include "record/record.hpp"
 
@@ -84,6 +85,13 @@ class OperandTrial : public Trial {
   // The reference stays valid for the trial's life.
   Operand& add(Operand operand) { return operands_.emplace_back(std::move(operand)); }
   virtual Verdict judge_values(const Bytes* reference) const = 0;
+
+  // A program that defines the operands, makes `call`, reads them back and gives its verdict. Each
+  // is an array of its type in `types`, or of bytes.
+  std::string c_program_of(const Device& device, const CaseId& id, Reproducer call,
+                           const std::vector<ScalarType>& types = {}) const;
+  // On the first changed guard zone or input. Empty if there is none.
+  std::string c_verdict_on_damage() const;
 
  private:
   std::deque<Operand> operands_;

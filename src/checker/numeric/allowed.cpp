@@ -18,22 +18,42 @@ std::string describe_end(double end, double other_end) {
 
 }  // namespace
 
-Interval Allowed::hull() const {
-  constexpr double infinity = std::numeric_limits<double>::infinity();
-  Interval all = {infinity, -infinity};
-  for (std::size_t i = 0; i < count_; ++i) {
-    all = {std::min(all.low, intervals_[i].low), std::max(all.high, intervals_[i].high)};
+Allowed Allowed::near_integer(Exact value, double error) {
+  Allowed allowed;
+  allowed.origin_ = std::abs(value) < 0x1p53 ? 0 : static_cast<double>(value);
+  const auto offset = static_cast<double>(value - allowed.origin_);
+  return allowed.or_between(std::ceil(offset - error) + 0.0, std::floor(offset + error));
+}
+
+std::vector<std::array<Exact, 2>> Allowed::intervals() const {
+  std::vector<std::array<Exact, 2>> all;
+  for (std::size_t i = 0; i < count_ + more_.size(); ++i) {
+    const auto [low, high] = i < count_ ? first_[i] : more_[i - count_];
+    // Adding an origin of zero would lose the sign of a zero.
+    const auto placed = [&](Exact end) { return origin_ == 0 ? end : end + origin_; };
+    all.push_back({placed(low), placed(high)});
   }
   return all;
 }
 
+Interval Allowed::hull() const {
+  Interval all = {HUGE_VAL, -HUGE_VAL};
+  for (std::size_t i = 0; i < count_ + more_.size(); ++i) {
+    const auto [low, high] = i < count_ ? first_[i] : more_[i - count_];
+    all = {std::min(all.low, low), std::max(all.high, high)};
+  }
+  return origin_ == 0 ? all : Interval{origin_ + all.low, origin_ + all.high};
+}
+
 std::string Allowed::describe() const {
   Strings parts;
-  for (std::size_t i = 0; i < count_; ++i) {
-    const auto [low, high] = intervals_[i];
-    parts.push_back(
-        low == high ? describe_number(low)
-                    : fmt::format("[{}, {}]", describe_end(low, high), describe_end(high, low)));
+  for (const auto& [low, high] : intervals()) {
+    const auto text = [&](Exact end, Exact other) {
+      return origin_ != 0 ? describe_exact(end)
+                          : describe_end(static_cast<double>(end), static_cast<double>(other));
+    };
+    parts.push_back(low == high ? text(low, low)
+                                : fmt::format("[{}, {}]", text(low, high), text(high, low)));
   }
   if (nan_) {
     parts.emplace_back("nan");
@@ -45,6 +65,13 @@ std::string describe_number(double value) {
   const bool is_float = static_cast<double>(static_cast<float>(value)) == value;
   const bool is_small_integer = std::abs(value) <= 0x1p32 && std::trunc(value) == value;
   return is_float && !is_small_integer ? fmt::format("{:.9g}", value) : fmt::format("{}", value);
+}
+
+std::string describe_exact(Exact value) {
+  const bool is_large_integer =
+      std::abs(value) > 0x1p32 && std::abs(value) <= 0x1p64 && std::trunc(value) == value;
+  return is_large_integer ? fmt::format("{:.0f}", value)
+                          : describe_number(static_cast<double>(value));
 }
 
 }  // namespace clvet

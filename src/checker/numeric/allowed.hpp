@@ -1,26 +1,35 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
-#include <span>
+#include <limits>
 #include <string>
+#include <vector>
 
 namespace clvet {
+
+// Holds every value of every scalar type.
+using Exact = long double;
+static_assert(std::numeric_limits<Exact>::digits >= 64,
+              "the checker needs an extended long double");
 
 struct Interval {
   double low;
   double high;
 };
 
-// The permitted results for one number: a few closed intervals, and perhaps NaN. A double holds
-// every value that we judge exactly. The two zeros are one value, except after `identically`.
+// The permitted results for one number: closed intervals, and perhaps NaN. The two zeros are one
+// value, except after `identically`.
 class Allowed {
  public:
   // Permits nothing.
   Allowed() = default;
 
-  static Allowed between(double low, double high) { return Allowed().add({low, high}); }
+  static Allowed between(double low, double high) {
+    return std::move(Allowed().or_between(low, high));
+  }
   static Allowed near(double value, double error) { return between(value - error, value + error); }
   static Allowed exactly(double value) { return Allowed().or_exactly(value); }
 
@@ -31,24 +40,30 @@ class Allowed {
     return allowed;
   }
 
+  // The integers within `error` of one that a double need not hold.
+  static Allowed near_integer(Exact value, double error);
+
+  Allowed& or_between(double low, double high) {
+    (count_ < first_.size() ? first_[count_++] : more_.emplace_back()) = {low, high};
+    return *this;
+  }
+
   Allowed& or_exactly(double value) {
     nan_ = nan_ || std::isnan(value);
-    return contains(value) ? *this : add({value, value});
+    return contains(value) ? *this : or_between(value, value);
   }
 
-  bool contains(double value) const {
-    if (signed_zero_ && std::signbit(value) != std::signbit(intervals_[0].low)) {
+  template <class Number>
+  bool contains(Number value) const {
+    if (signed_zero_ && std::signbit(value) != std::signbit(first_[0].low)) {
       return false;
     }
-    for (std::size_t i = 0; i < count_; ++i) {
-      if (value >= intervals_[i].low && value <= intervals_[i].high) {
-        return true;
-      }
-    }
-    return nan_ && std::isnan(value);
+    return (origin_ == 0 ? covers(value) : covers(Exact(value) - origin_)) ||
+           (nan_ && std::isnan(value));
   }
 
-  std::span<const Interval> intervals() const { return {intervals_.data(), count_}; }
+  // The ends of each interval.
+  std::vector<std::array<Exact, 2>> intervals() const;
   bool permits_nan() const { return nan_; }
   bool is_signed_zero() const { return signed_zero_; }
 
@@ -59,12 +74,17 @@ class Allowed {
   std::string describe() const;
 
  private:
-  Allowed& add(Interval interval) {
-    intervals_.at(count_++) = interval;
-    return *this;
+  template <class Number>
+  bool covers(Number offset) const {
+    const auto holds = [&](const Interval& one) { return offset >= one.low && offset <= one.high; };
+    return std::any_of(first_.begin(), first_.begin() + count_, holds) ||
+           std::ranges::any_of(more_, holds);
   }
 
-  std::array<Interval, 3> intervals_{};
+  // Nearly all sets fit in `first_`, and so are made without allocating.
+  std::array<Interval, 3> first_{};
+  std::vector<Interval> more_;
+  double origin_ = 0;  // the intervals are offsets from this, which makes 64-bit integers exact
   std::uint8_t count_ = 0;
   bool nan_ = false;
   bool signed_zero_ = false;
@@ -72,5 +92,7 @@ class Allowed {
 
 // Enough digits to tell any two floats apart, or any two doubles if the value is no float.
 std::string describe_number(double value);
+// The same, but with all the digits of a large integer.
+std::string describe_exact(Exact value);
 
 }  // namespace clvet

@@ -1,2 +1,1 @@
-clvet_library(testing SOURCES array.cpp comparison.cpp guarded_array.cpp testing.cpp
-  USES clvet_harness)
+clvet_library(testing SOURCES testing.cpp USES clvet_harness)

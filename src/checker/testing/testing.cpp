@@ -2,10 +2,10 @@
 
 #include <ostream>
 
+#include "harness/guarded_array.hpp"
 #include "harness/measure.hpp"
 #include "numeric/statistics.hpp"
 #include "record/evidence.hpp"
-#include "testing/guarded_array.hpp"
 #include "text/format.hpp"
 
 namespace clvet::testing {
@@ -17,11 +17,11 @@ Result result_of(const std::optional<Failure>& failure) {
              : passed;
 }
 
-Array array_of(const std::string& argument, Scalar scalar, std::span<const std::byte> bytes) {
+Array array_of(const std::string& argument, Scalar type, std::span<const std::byte> bytes) {
   if (bytes.empty()) {
     throw ArgumentError(argument, "it is empty");
   }
-  Array array(ElementType::of(scalar).value(), {bytes.size() / scalar.size});
+  Array array(*scalar::find(type.kind, type.size), {bytes.size() / type.size});
   std::copy(bytes.begin(), bytes.end(), array.bytes.begin());
   return array;
 }
@@ -58,11 +58,16 @@ struct Buffer::State {
   bool is_input;
   bool is_output;
   GuardedArray array;
+  cl::Memory whole = {};
+  cl::Memory part = {};
+  cl_mem memory = nullptr;
 
   void download() {
     // An out-of-order queue would let the read overtake the kernel.
     cl::check(clFinish(queue.get()), "clFinish");
-    array.download();
+    cl::check(clEnqueueReadBuffer(queue.get(), whole.get(), CL_TRUE, 0, array.before().size(),
+                                  array.after(), 0, nullptr, nullptr),
+              "clEnqueueReadBuffer");
   }
 };
 
@@ -79,12 +84,20 @@ Buffer::Buffer(cl_command_queue queue, const std::string& name, Scalar type, std
   cl::Queue owned(queue);
   // There is one launch to go by. NaN around what is read spoils any result that uses it, and
   // numbers around what is written show a stray NaN too.
-  const ElementType element = ElementType::of(type).value();
-  GuardedArray array(queue, name, element, {count}, contents ? &*contents : nullptr,
+  const ElementType element = *scalar::find(type.kind, type.size);
+  GuardedArray array(name, element, {count}, contents ? &*contents : nullptr,
                      is_input ? Prefill::not_a_number : Prefill::negative,
                      guard_size(count * element.stored_size()));
-  state_ = std::make_unique<State>(
-      State{std::move(owned), name, type, count, is_input, !contents, std::move(array)});
+  auto* context = cl::query<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
+  const cl_mem_flags flags = CL_MEM_READ_WRITE;
+  const cl_buffer_region region = {array.guard, array.size};
+  auto whole = cl::create<cl::Memory>("clCreateBuffer", clCreateBuffer, context, flags,
+                                      array.before().size(), nullptr);
+  auto part = cl::create<cl::Memory>("clCreateSubBuffer", clCreateSubBuffer, whole.get(), flags,
+                                     cl_buffer_create_type{CL_BUFFER_CREATE_TYPE_REGION}, &region);
+  state_ = std::make_unique<State>(State{std::move(owned), name, type, count, is_input, !contents,
+                                         std::move(array), std::move(whole), std::move(part)});
+  state_->memory = state_->part.get();
   reset();
 }
 
@@ -103,7 +116,7 @@ Buffer& Buffer::operator=(Buffer&&) noexcept = default;
 Buffer::~Buffer() = default;
 
 const cl_mem& Buffer::memory() const {
-  return state_->array.memory();
+  return state_->memory;
 }
 
 std::size_t Buffer::size() const {
@@ -112,7 +125,10 @@ std::size_t Buffer::size() const {
 
 void Buffer::reset() {
   cl::check(clFinish(state_->queue.get()), "clFinish");
-  state_->array.upload();
+  const Bytes& bytes = state_->array.before();
+  cl::check(clEnqueueWriteBuffer(state_->queue.get(), state_->whole.get(), CL_TRUE, 0, bytes.size(),
+                                 bytes.data(), 0, nullptr, nullptr),
+            "clEnqueueWriteBuffer");
 }
 
 Result Buffer::intact() const {

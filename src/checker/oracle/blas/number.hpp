@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "numeric/floats.hpp"
+#include "numeric/scalar.hpp"
 
 namespace clvet::blas_oracle {
 
@@ -16,8 +16,7 @@ namespace clvet::blas_oracle {
 using Number = std::complex<double>;
 
 // What the oracle computes in. Its range holds the square of any double.
-using Wide = long double;
-static_assert(std::numeric_limits<Wide>::digits >= 64, "the oracle needs an extended long double");
+using Wide = Exact;
 
 // The size of a number in BLAS, and in every bound here.
 inline double magnitude(Number value) {
@@ -31,12 +30,11 @@ inline bool is_finite(Number value) {
 struct Type {
   std::string_view name;
   char letter;  // in the names of routines
-  FloatFormat format;
-  std::size_t part_size;  // bytes
+  ScalarType part;
   bool is_complex;
 
-  std::size_t size() const { return part_size * (is_complex ? 2 : 1); }
-  int max_exponent() const { return 1 - format.min_exponent; }
+  std::size_t size() const { return part.size * (is_complex ? 2 : 1); }
+  int max_exponent() const { return 1 - part.format().min_exponent; }
   const Type& real() const;
 
   Number load(const std::byte* address) const;
@@ -45,16 +43,14 @@ struct Type {
   Number round(Number value) const;
 };
 
-inline constexpr FloatFormat double_format = {53, -1022};
-
-inline constexpr std::array<Type, 5> types = {{{"f16", 'H', binary16, 2, false},
-                                               {"f32", 'S', binary32, 4, false},
-                                               {"f64", 'D', double_format, 8, false},
-                                               {"c32", 'C', binary32, 4, true},
-                                               {"c64", 'Z', double_format, 8, true}}};
+inline constexpr std::array<Type, 5> types = {{{"f16", 'H', scalar::f16, false},
+                                               {"f32", 'S', scalar::f32, false},
+                                               {"f64", 'D', scalar::f64, false},
+                                               {"c32", 'C', scalar::f32, true},
+                                               {"c64", 'Z', scalar::f64, true}}};
 
 // What amax and its kin write: an unsigned integer.
-inline constexpr Type index_type = {"u32", 'i', {32, 0}, 4, false};
+inline constexpr Type index_type = {"u32", 'i', scalar::u32, false};
 
 // Just `value` if that is not finite.
 Allowed within(Wide value, Wide error);

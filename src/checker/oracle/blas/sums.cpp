@@ -252,7 +252,7 @@ std::string Expected::describe() const {
 
 Expected Arithmetic::expect(const Sum& sum) const {
   Expected expected = {sum.real, sum.imag, 0, type->is_complex};
-  const auto integers = static_cast<double>(std::uint64_t{1} << type->format.precision);
+  const auto integers = static_cast<double>(std::uint64_t{1} << type->part.format().precision);
   if (!std::isfinite(sum.magnitude) || sum.magnitude <= quantum * integers) {
     return expected;
   }
@@ -260,11 +260,11 @@ Expected Arithmetic::expect(const Sum& sum) const {
   const std::size_t roundings =
       std::min(sum.operations, most_roundings) * (type->is_complex ? 2 : 1);
   const double size = sum.magnitude * (1 + gamma(roundings + 8, 0x1p-53));
-  const double flushed = 8 * static_cast<double>(roundings) * type->format.min_normal();
+  const double flushed = 8 * static_cast<double>(roundings) * type->part.format().min_normal();
   const double relative = gamma(roundings, unit_roundoff);
   expected.radius = (relative + gamma(roundings, own_unit)) * size + (1 + relative) * flushed;
   // Only long sums of halves come near: some order of summation may then overflow.
-  if (type->part_size == 2 && size + expected.radius > 65504) {
+  if (type->part.size == 2 && size + expected.radius > 65504) {
     expected.radius = std::numeric_limits<double>::infinity();
   }
   return expected;
@@ -272,7 +272,7 @@ Expected Arithmetic::expect(const Sum& sum) const {
 
 std::size_t long_sum_roundings(const Type& type) {
   // The reference BLAS adds term by term, so no more can be asked of the types that it has.
-  return type.part_size == 2 ? 64 : std::numeric_limits<std::size_t>::max();
+  return type.part.size == 2 ? 64 : std::numeric_limits<std::size_t>::max();
 }
 
 }  // namespace clvet::blas_oracle

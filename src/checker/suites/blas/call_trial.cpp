@@ -15,15 +15,15 @@ constexpr Bound event_bound = {Basis::spec, "the library's interface: the event 
 
 // Directed rounding errs by a whole ulp, where rounding to nearest errs by half.
 double unit_roundoff(const Type& type, const Device* device) {
-  const bool is_half = type.part_size == 2;
+  const bool is_half = type.part.size == 2;
   bool to_nearest = true;
-  if (device != nullptr && type.part_size < 8 &&
+  if (device != nullptr && type.part.size < 8 &&
       (!is_half || device->has_extension("cl_khr_fp16"))) {
     to_nearest = (device->info<cl_device_fp_config>(is_half ? CL_DEVICE_HALF_FP_CONFIG
                                                             : CL_DEVICE_SINGLE_FP_CONFIG) &
                   CL_FP_ROUND_TO_NEAREST) != 0;
   }
-  return type.format.unit_roundoff() * (to_nearest ? 1 : 2);
+  return type.part.format().unit_roundoff() * (to_nearest ? 1 : 2);
 }
 
 std::size_t longest_sum(const Routine& routine, const View& view) {
@@ -105,8 +105,11 @@ std::string CallTrial::program_with(const std::string& verdict) const {
   if (call.empty() || verdict.empty()) {
     return "";
   }
-  return c_program(context_.device, {context_.id.str(), describe(), library_.c_includes(),
-                                     c_statements(slots_, call, context_.on_host), verdict});
+  std::vector<ScalarType> types(slots_.size());
+  std::ranges::transform(slots_, types.begin(), [](const Slot& slot) { return slot.type->part; });
+  return c_program_of(
+      context_.device, context_.id,
+      {.definitions = library_.c_includes(), .statements = call, .verdict = verdict}, types);
 }
 
 void CallTrial::upload() {

@@ -70,7 +70,7 @@ class ProblemGenerator {
   // One variant, adding up equal terms. docs/blas-bounds.md says why they are these.
   BlasProblems long_sums() {
     BlasProblems problems;
-    if (type_.part_size == 2 && long_sum_length(routine_) > 1U << type_.format.precision) {
+    if (type_.part.size == 2 && long_sum_length(routine_) > 1U << type_.part.format().precision) {
       // Five rows and columns make the product large enough for CLBlast's second GEMM kernel.
       problems.push_back(sum_of(1.0 / 4, 5));
     }

@@ -6,25 +6,10 @@
 namespace clvet::blas_suite {
 namespace {
 
-std::string c_operand(const Slot& slot) {
-  const std::string& name = slot.spec->name;
-  const std::span bytes(slot.initial_buffer(), slot.buffer_size());
-  if (slot.type->part_size < sizeof(double)) {
-    const CType real = slot.type->part_size == 2 ? CType::u16 : CType::f32;
-    return c_array(slot.spec->form == Form::index_result ? CType::u32 : real, name, bytes);
-  }
-  std::string text = fmt::format("static double {}[] = {{", name);
-  for (std::size_t byte = 0; byte < bytes.size(); byte += sizeof(double)) {
-    text += (byte % 32 == 0 ? "\n    " : " ") + c_number(load<double>(&bytes[byte])) + ",";
-  }
-  return text + "};\n";
-}
-
 // `part` is 0 for the real part of an element, and 1 for the imaginary.
 std::string c_part(const Slot& slot, std::size_t element, std::size_t part) {
-  const std::size_t parts = slot.shape.element_size / slot.type->part_size;
-  const std::string text = fmt::format("{}[{}]", slot.spec->name, element * parts + part);
-  return slot.type->part_size == 2 ? "cl_half_to_float(" + text + ")" : text;
+  const std::size_t parts = slot.shape.element_size / slot.type->part.size;
+  return c_value(slot.type->part, fmt::format("{}[{}]", slot.spec->name, element * parts + part));
 }
 
 void add_product(Strings& terms, double weight, const std::string& value) {
@@ -34,19 +19,6 @@ void add_product(Strings& terms, double weight, const std::string& value) {
 }
 
 }  // namespace
-
-std::string c_statements(std::span<const Slot> slots, const std::string& call, bool on_host) {
-  std::string before;
-  std::string after = on_host ? "" : "CHECK(clFinish(queue));\n";
-  for (const Slot& slot : slots) {
-    before += c_operand(slot);
-    if (!on_host) {
-      before += fmt::format(c_upload, slot.spec->name);
-      after += fmt::format(c_download, slot.spec->name);
-    }
-  }
-  return before + "\n" + call + after;
-}
 
 std::string c_status_among(const std::vector<int>& statuses) {
   Allowed allowed;
@@ -63,8 +35,7 @@ std::string c_has_event() {
 std::string c_unchanged(std::span<const Slot> slots, bool outputs_may_change) {
   for (const Slot& slot : slots) {
     if (const auto byte = slot.first_change(outputs_may_change)) {
-      return c_verdict({fmt::format("((const cl_uchar*){})[{}]", slot.spec->name, *byte)},
-                       {{Allowed::exactly(std::to_integer<int>(slot.initial_buffer()[*byte]))}});
+      return slot.operand->c_unchanged(*byte);
     }
   }
   return "";

@@ -103,18 +103,14 @@ Matrix Slot::read(const std::byte* address, std::size_t batch) const {
 }
 
 std::optional<std::size_t> Slot::first_change(bool outputs_may_change) const {
-  const std::size_t start = shape.offset * shape.element_size;
-  const std::byte* initial = initial_buffer();
-  Bytes rest(operand->host(), operand->host() + buffer_size());
-  if (outputs_may_change && spec->role != Role::input) {
+  if (!outputs_may_change || spec->role == Role::input) {
+    return operand->first_change();
+  }
+  return operand->first_change([&](const auto& visit) {
     for_each([&](std::size_t, std::size_t, std::size_t, std::size_t byte) {
-      std::memcpy(&rest[start + byte], initial + start + byte, shape.element_size);
+      visit(shape.offset * shape.element_size + byte, shape.element_size);
     });
-  }
-  if (std::memcmp(rest.data(), initial, rest.size()) == 0) {
-    return std::nullopt;
-  }
-  return std::mismatch(rest.begin(), rest.end(), initial).first - rest.begin();
+  });
 }
 
 Verdict Slot::find_stray_write() const {
@@ -131,14 +127,6 @@ Verdict Slot::find_stray_write() const {
   return Failure(stray_bound, fmt::format("a write between the elements of {}", spec->name),
                  fmt::format("element {} of its buffer", element), value_in(operand->host()),
                  value_in(initial_buffer()) + ", unchanged", patterns::stray_write);
-}
-
-const std::byte* Slot::initial_buffer() const {
-  return operand->initial(0) - shape.offset * shape.element_size;
-}
-
-std::size_t Slot::buffer_size() const {
-  return std::max<std::size_t>(shape.end() + shape.tail, 1) * shape.element_size;
 }
 
 std::ptrdiff_t Slot::stride() const {

@@ -42,8 +42,8 @@ struct Slot {
   // A change to an output's other triangle, its padding or the gaps between its elements.
   Verdict find_stray_write() const;
 
-  const std::byte* initial_buffer() const;
-  std::size_t buffer_size() const;
+  const std::byte* initial_buffer() const { return operand->initial_bytes().data(); }
+  std::size_t buffer_size() const { return operand->initial_bytes().size(); }
   std::ptrdiff_t stride() const;
   // "offa=3 lda=9"
   std::string describe() const;

@@ -225,7 +225,7 @@ class Reader {
 }  // namespace
 
 int clblast_precision(const Type& type) {
-  return static_cast<int>(type.part_size) * 8 * (type.is_complex ? 101 : 1);
+  return static_cast<int>(type.part.size) * 8 * (type.is_complex ? 101 : 1);
 }
 
 std::vector<KernelTuning> read_tuning_file(const std::string& path) {

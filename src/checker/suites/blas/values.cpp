@@ -67,7 +67,7 @@ class OperandFiller {
 
   // As large as lets every sum be exact. Where even ones would not, most products are made zero.
   void choose_amplitude(std::size_t length) {
-    const double capacity = std::ldexp(1.0, type_.format.precision);
+    const double capacity = std::ldexp(1.0, type_.part.format().precision);
     amplitude_ = problem_.integers ? largest_element : 0;
     while (amplitude_ > 1 && largest_sum(length, amplitude_) > capacity) {
       amplitude_ /= 2;
@@ -83,9 +83,9 @@ class OperandFiller {
     const Degree degree = problem_.routine->degree;
     // Room for the growth of a sum, or of a solution and the inverses of blocks.
     int high = type_.max_exponent() - std::ilogb(largest_sum(length, largest_element)) - 1;
-    int low = -type_.format.min_exponent;
+    int low = -type_.part.format().min_exponent;
     if (amplitude_ > 0 && amplitude_ < largest_element) {
-      high = type_.max_exponent() - type_.format.precision;
+      high = type_.max_exponent() - type_.part.format().precision;
     }
     if (degree == Degree::quotient) {
       high = low = type_.max_exponent() - 26;

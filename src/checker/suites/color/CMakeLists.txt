@@ -1,4 +1,3 @@
-pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng)
 clvet_library(color_suite
   SOURCES bad_arguments.cpp converters.cpp error_trial.cpp inputs.cpp photo.cpp reproducer.cpp suite.cpp
           trial.cpp

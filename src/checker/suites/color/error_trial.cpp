@@ -64,11 +64,8 @@ class ErrorTrial : public OperandTrial {
     Reproducer program = converter_.transcribe(
         {conversion_.name, conversion_.code, call_.source, call_.target, source_.name(),
          target_.name(), by_host_call_ ? std::optional(color::HostOptions{}) : std::nullopt, true});
-    program.id = context_.id.str();
-    program.problem = describe();
-    program.statements = c_arrays(source_, target_) + program.statements;
     program.verdict = has_result ? c_verdict_on_result() : "";
-    return c_program(context_.device, program);
+    return c_program_of(context_.device, context_.id, program);
   }
 
  private:
@@ -88,15 +85,6 @@ class ErrorTrial : public OperandTrial {
     return operand;
   }
 
-  // In the target's whole buffer.
-  std::optional<std::size_t> first_written_byte() const {
-    const std::byte* first = target_.initial(0);
-    const std::byte* end = first + target_.shape().count();
-    const std::byte* found = std::mismatch(first, end, target_.result(0)).first;
-    return found != end ? std::optional<std::size_t>(call_.target.offset + (found - first))
-                        : std::nullopt;
-  }
-
   Verdict judge_values(const Bytes* /*reference*/) const override {
     if (!converter_.promises_refusal()) {
       return std::nullopt;
@@ -105,7 +93,7 @@ class ErrorTrial : public OperandTrial {
       return Failure(refusal_bound, "a broken call was accepted", "", "success", "a refusal",
                      patterns::accepted);
     }
-    if (first_written_byte()) {
+    if (target_.first_change()) {
       return Failure(refusal_bound, "a refused call changed the target", "", "other bytes",
                      "no change");
     }
@@ -113,11 +101,11 @@ class ErrorTrial : public OperandTrial {
   }
 
   std::string c_verdict_on_result() const {
-    if (std::string damage = c_verdict_on_damage(source_, target_); !damage.empty()) {
+    if (std::string damage = c_verdict_on_damage(); !damage.empty()) {
       return damage;
     }
-    const auto byte = first_written_byte();
-    return refused_ && byte ? c_byte_unchanged(target_, *byte)
+    const auto byte = target_.first_change();
+    return refused_ && byte ? target_.c_unchanged(*byte)
                             : c_verdict({"refused"}, {{Allowed::exactly(1)}});
   }
 

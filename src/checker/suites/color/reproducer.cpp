@@ -28,17 +28,6 @@ CHECK(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name, platfo
 cv::ocl::OpenCLExecutionContext::create(platform_name, platform, context, device).bind();
 )";
 
-// `text` once for each array, whose name takes the place of {0}.
-std::string for_each_array(const Transcript& transcript, std::string_view text) {
-  Strings names = {transcript.source_name};
-  add_unique(names, transcript.target_name);
-  std::string all;
-  for (const std::string& name : names) {
-    all += fmt::format(fmt::runtime(text), name);
-  }
-  return all;
-}
-
 // `exception` is the type with which the library refuses a call.
 std::string attempt(const Transcript& transcript, const std::string& call, const char* exception) {
   if (!transcript.may_be_refused) {
@@ -89,9 +78,7 @@ Reproducer call_of_libclvet(const Transcript& transcript) {
     return call;
   }
   call.statements =
-      for_each_array(transcript, c_upload) +
-      attempt(transcript, fmt::format("convert({});", arguments), "clvet::ArgumentError") +
-      for_each_array(transcript, c_download);
+      attempt(transcript, fmt::format("convert({});", arguments), "clvet::ArgumentError");
   return call;
 }
 
@@ -105,32 +92,9 @@ Reproducer call_of_opencv(const Transcript& transcript, bool on_host) {
                           transcript.code_name, transcript.target.channels),
               "cv::Exception");
   if (!on_host) {
-    statements = opencv_attachment + for_each_array(transcript, c_upload) + statements +
-                 "cv::ocl::finish();\n" + for_each_array(transcript, c_download);
+    statements = opencv_attachment + statements + "cv::ocl::finish();\n";
   }
   return {.definitions = opencv_definitions, .statements = statements};
-}
-
-std::string c_arrays(const Operand& source, const Operand& target) {
-  std::string arrays = c_array(CType::u8, source.name(), source.initial_bytes());
-  if (&target != &source) {
-    arrays += c_array(CType::u8, target.name(), target.initial_bytes());
-  }
-  return arrays + "\n";
-}
-
-std::string c_byte_unchanged(const Operand& operand, std::size_t byte) {
-  return c_verdict({fmt::format("{}[{}]", operand.name(), byte)},
-                   {{Allowed::exactly(std::to_integer<int>(operand.initial_bytes()[byte]))}});
-}
-
-std::string c_verdict_on_damage(const Operand& source, const Operand& target) {
-  for (const Operand* operand : {&source, &target}) {
-    if (const auto byte = operand->first_damage()) {
-      return c_byte_unchanged(*operand, *byte);
-    }
-  }
-  return "";
 }
 
 Recipe opencv_recipe(const std::string& library) {

@@ -6,7 +6,6 @@
 
 #include "clvet/color.hpp"
 #include "harness/c_text.hpp"
-#include "harness/operand.hpp"
 #include "record/run.hpp"
 
 namespace clvet::color_suite {
@@ -23,16 +22,9 @@ struct Transcript {
   bool may_be_refused = false;  // if so, the statements define `refused`, as 0 or 1
 };
 
-// Each has definitions, and statements that convert and leave the result in the arrays.
+// Each has definitions, and statements that convert.
 Reproducer call_of_libclvet(const Transcript& transcript);
 Reproducer call_of_opencv(const Transcript& transcript, bool on_host);
-
-// Statements that define the arrays. In place, the two operands are one.
-std::string c_arrays(const Operand& source, const Operand& target);
-// A verdict on one byte of an operand's array.
-std::string c_byte_unchanged(const Operand& operand, std::size_t byte);
-// The same for the first byte that a call has changed and must not have. Empty if there is none.
-std::string c_verdict_on_damage(const Operand& source, const Operand& target);
 
 // `library` is the file that holds cvtColor.
 Recipe opencv_recipe(const std::string& library);

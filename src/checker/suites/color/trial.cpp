@@ -33,7 +33,7 @@ struct Side {
   }
 
   std::string c_sample(std::size_t x, std::size_t y, std::size_t component) const {
-    constexpr std::array types = {CType::u8, CType::u16, CType::f32};
+    constexpr std::array types = {scalar::u8, scalar::u16, scalar::f32};
     return fmt::format("sample<{}>({} + {})",
                        c_name(types.at(static_cast<std::size_t>(picture.depth))), operand.name(),
                        operand.shape().offset + picture.locate(x, y, component));
@@ -169,12 +169,9 @@ class ConversionTrial : public OperandTrial {
         converter_.transcribe({conversion_.name, conversion_.code, source_.view().image,
                                target_.view().image, source_.operand.name(), target_.operand.name(),
                                by_host_call_ ? std::optional(host_options()) : std::nullopt});
-    program.id = context_.id.str();
-    program.problem = describe();
     program.definitions += c_sample_reader;
-    program.statements = c_arrays(source_.operand, target_.operand) + program.statements;
     program.verdict = has_result ? c_verdict_on_result() : "";
-    return c_program(context_.device, program);
+    return c_program_of(context_.device, context_.id, program);
   }
 
  private:
@@ -198,8 +195,7 @@ class ConversionTrial : public OperandTrial {
   }
 
   std::string c_verdict_on_result() const {
-    if (std::string damage = c_verdict_on_damage(source_.operand, target_.operand);
-        !damage.empty()) {
+    if (std::string damage = c_verdict_on_damage(); !damage.empty()) {
       return damage;
     }
     const std::size_t first = examine(nullptr).first_wrong();

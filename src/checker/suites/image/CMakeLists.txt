@@ -5,5 +5,3 @@ clvet_library(image_suite
           write.cpp
   USES clvet_harness clvet_image_oracle)
 clvet_embed(clvet_image_suite query.cl read.cl sampler_switch.cl usage.cl write.cl)
-# Each test's file has its own Problem, prepare and list_cases.
-set_target_properties(clvet_image_suite PROPERTIES UNITY_BUILD OFF)

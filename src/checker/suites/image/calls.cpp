@@ -17,13 +17,6 @@ std::string symbol_for(const Table& table, cl_uint code) {
   return fmt::format("{:#x}", code);
 }
 
-CType word_type(const Format& format) {
-  if (format.type->word_size == 4) {
-    return CType::u32;
-  }
-  return format.type->word_size == 2 ? CType::u16 : CType::u8;
-}
-
 bool has_rows(const Image& image) {
   return image.dim->axes > 1;
 }
@@ -65,11 +58,11 @@ Bytes laid_out(const Image& image, const Pitches& pitches) {
 }
 
 Block& pixel_block(Script& script, const std::string& name, const Format& format, Bytes bytes) {
-  return script.block(name, word_type(format), std::move(bytes));
+  return script.block(name, *scalar::find('u', format.type->word_size), std::move(bytes));
 }
 
 Term triple(Script& script, const std::string& name, const Triple& values) {
-  return script.block(name, CType::size, bytes_of(values)).pointer();
+  return script.block(name, scalar::size, bytes_of(values)).pointer();
 }
 
 ImageDescription description_of(const Image& image, Term flags) {
@@ -159,7 +152,7 @@ Block& download_image(Script& script, const Term& object, const Image& like) {
   return result;
 }
 
-Block& download_buffer(Script& script, const Term& buffer, const std::string& name, CType type,
+Block& download_buffer(Script& script, const Term& buffer, const std::string& name, ScalarType type,
                        std::size_t size) {
   Block& result = script.block(name, type, Bytes(size, poison));
   script.enqueue(API(clEnqueueReadBuffer),
@@ -168,18 +161,7 @@ Block& download_buffer(Script& script, const Term& buffer, const std::string& na
 }
 
 Block& uint_value(Script& script, const std::string& name, std::size_t value) {
-  return script.block(name, CType::u32, bytes_of(static_cast<cl_uint>(value)));
-}
-
-void set_arguments(Script& script, const Term& kernel,
-                   const std::vector<KernelArgument>& arguments) {
-  for (cl_uint i = 0; i < arguments.size(); ++i) {
-    if (arguments[i].value != nullptr) {
-      script.set_argument(kernel, i, *arguments[i].value);
-    } else {
-      script.set_argument(kernel, i, arguments[i].object);
-    }
-  }
+  return script.block(name, scalar::u32, bytes_of(static_cast<cl_uint>(value)));
 }
 
 Launch::Launch(Script& script, std::size_t items) : script_(script) {
@@ -187,14 +169,13 @@ Launch::Launch(Script& script, std::size_t items) : script_(script) {
   const std::size_t group =
       std::min<std::size_t>(16, script.device().info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE));
   global_ =
-      script.block("global", CType::size, bytes_of(cl::divide_up(items, group) * group)).pointer();
-  local_ = script.block("local", CType::size, bytes_of(group)).pointer();
+      script.block("global", scalar::size, bytes_of(cl::divide_up(items, group) * group)).pointer();
+  local_ = script.block("local", scalar::size, bytes_of(group)).pointer();
 }
 
 void Launch::enqueue(const Term& kernel, const Term* user_event) const {
-  script_.call(API(clEnqueueNDRangeKernel),
-               {script_.queue(), kernel, 1, nullptr, global_, local_, user_event != nullptr ? 1 : 0,
-                user_event != nullptr ? user_event->address() : nullptr, nullptr});
+  script_.enqueue(API(clEnqueueNDRangeKernel), {kernel, 1, nullptr, global_, local_},
+                  {.after = user_event});
 }
 
 }  // namespace clvet::image_suite

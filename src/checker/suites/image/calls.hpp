@@ -53,28 +53,17 @@ Term create_sampler(Script& script, const oracle::Sampler& sampler);
 
 // Both block, and return the block that was read into.
 Block& download_image(Script& script, const Term& object, const Image& like);
-Block& download_buffer(Script& script, const Term& buffer, const std::string& name, CType type,
+Block& download_buffer(Script& script, const Term& buffer, const std::string& name, ScalarType type,
                        std::size_t size);
 
-// A kernel's argument: an object, or a block that holds a value.
-struct KernelArgument {
-  KernelArgument(Term an_object) : object(std::move(an_object)) {}
-  KernelArgument(const Block& a_value) : value(&a_value) {}
-
-  Term object;
-  const Block* value = nullptr;
-};
-
 Block& uint_value(Script& script, const std::string& name, std::size_t value);
-void set_arguments(Script& script, const Term& kernel,
-                   const std::vector<KernelArgument>& arguments);
 
 // At least `items` work-items, in groups of one fixed size: some drivers compile again for each.
 class Launch {
  public:
   Launch(Script& script, std::size_t items);
 
-  // `gate` is an event to wait for, or null.
+  // `user_event` is an event to wait for, or null.
   void enqueue(const Term& kernel, const Term* user_event = nullptr) const;
 
  private:

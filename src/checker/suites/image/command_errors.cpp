@@ -38,7 +38,7 @@ struct Command {
   }
   Term memory() const { return host ? *host : spare_memory(script); }
   Term pitch_answer(const std::optional<Term>& given) const {
-    return given ? *given : script.block("pitch", CType::size, bytes_of(std::size_t{0})).pointer();
+    return given ? *given : script.block("pitch", scalar::size, bytes_of(std::size_t{0})).pointer();
   }
   Term buffer() const {
     return script.create(

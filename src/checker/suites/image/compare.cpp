@@ -107,24 +107,24 @@ void look_at_pixels(Mismatches& mismatches, const Bound& bound, const Block& got
   });
 }
 
-void look_at_padding(Mismatches& mismatches, const Bound& bound, const Block& got, Image pixels,
-                     const Pitches& pitches) {
-  std::fill(pixels.bytes.begin(), pixels.bytes.end(), ~poison);
-  const Bytes map = laid_out(pixels, pitches);
-  for (std::size_t byte = 0; byte < std::min(map.size(), got.bytes.size()); ++byte) {
-    if (map[byte] == poison) {
-      mismatches.note(got.bytes[byte] == poison, [&] {
-        return Mismatch{
-            bound,
-            fmt::format("byte {} of the host's memory, which is no part of a pixel", byte),
-            {fmt::format("((const cl_uchar*){})[{}]", got.name, byte)},
-            {std::to_integer<int>(got.bytes[byte]) * 1.0},
-            {{Allowed::exactly(std::to_integer<int>(poison))}},
-            {},
-            {patterns::stray_write}};
-      });
+void look_at_padding(Mismatches& mismatches, const Bound& bound, const Block& got,
+                     const Image& image, const Pitches& pitches) {
+  const Bytes before(std::min(laid_out(image, pitches).size(), got.bytes.size()), poison);
+  const auto byte = first_changed_byte(before, got.bytes.data(), [&](const auto& visit) {
+    for (std::size_t row = 0; row < image.size[1] * image.size[2]; ++row) {
+      visit(pitched_offset(image, pitches, {0, row % image.size[1], row / image.size[1]}),
+            image.size[0] * image.format.pixel_size);
     }
-  }
+  });
+  mismatches.note(!byte, [&] {
+    return Mismatch{bound,
+                    fmt::format("byte {} of the host's memory, which is no part of a pixel", *byte),
+                    {fmt::format("((const cl_uchar*){})[{}]", got.name, *byte)},
+                    {std::to_integer<int>(got.bytes[*byte]) * 1.0},
+                    {{Allowed::exactly(std::to_integer<int>(poison))}},
+                    {},
+                    {patterns::stray_write}};
+  });
 }
 
 MapPixel map_pixel_of_store(const Format& format, const std::byte* pixel,
@@ -192,7 +192,7 @@ void expect_pixels(ScriptTrial& trial, const Bound& bound, const Block& got, Ima
   trial.expect("pixel", [=, &got](Mismatches& mismatches) {
     look_at_pixels(mismatches, bound, got, *shared, actual, before ? &*before : nullptr);
   });
-  trial.expect("padding byte", [=, &got](Mismatches& mismatches) {
+  trial.expect("guard zone", [=, &got](Mismatches& mismatches) {
     look_at_padding(mismatches, bound, got, *shared, actual);
   });
 }

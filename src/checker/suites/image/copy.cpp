@@ -8,15 +8,15 @@
 namespace clvet::image_suite {
 namespace {
 
-constexpr Bound image_bound = {Basis::spec,
-                               "OpenCL API, \"Reading, Writing and Copying Image Objects\""};
+constexpr Bound image_copy_bound = {Basis::spec,
+                                    "OpenCL API, \"Reading, Writing and Copying Image Objects\""};
 constexpr Bound buffer_bound = {Basis::spec,
                                 "OpenCL API, \"Copying Between Image and Buffer Objects\""};
 
 constexpr std::string_view buffer = "buffer";
 constexpr std::string_view self = "self";
 
-std::vector<CaseId> list_cases() {
+std::vector<CaseId> list_copy_cases() {
   Strings sources = names_of(oracle::dims);
   sources.emplace_back(buffer);
   Strings targets = sources;
@@ -49,9 +49,9 @@ void build_between_images(ScriptTrial& trial, const Image& source, const Region&
                  {from, to, triple(script, "source_origin", region.origin),
                   triple(script, "target_origin", origin), triple(script, "region", region.size)});
   expected.paste(source.crop(region), origin);
-  expect_image(trial, image_bound, to, std::move(expected), target ? *target : source);
+  expect_image(trial, image_copy_bound, to, std::move(expected), target ? *target : source);
   if (target) {
-    expect_image(trial, image_bound, from, source);
+    expect_image(trial, image_copy_bound, from, source);
   }
 }
 
@@ -130,7 +130,7 @@ void add_with_buffer(Trials& trials, Case& context, const Kind& kind, const Trip
   });
 }
 
-Trials prepare(Case& context) {
+Trials prepare_copy(Case& context) {
   const std::string_view from = context.id.at("dim");
   const std::string_view to = context.id.at("to");
   const Format& format = format_named(context.id.at("order"), context.id.at("type"));
@@ -154,11 +154,11 @@ Trials prepare(Case& context) {
 }  // namespace
 
 Test copy_test() {
-  return {"copy", list_cases,
+  return {"copy", list_copy_cases,
           [](const CaseId& id) {
             return group_by(id, {"dim", "to"});
           },
-          prepare};
+          prepare_copy};
 }
 
 }  // namespace clvet::image_suite

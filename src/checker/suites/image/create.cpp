@@ -36,7 +36,7 @@ const std::vector<Mode>& modes() {
   return table;
 }
 
-std::vector<CaseId> cases_of(const CaseId& stem, const Kind& kind) {
+std::vector<CaseId> create_cases_of(const CaseId& stem, const Kind& kind) {
   std::vector<CaseId> cases;
   for (const Mode& mode : modes()) {
     if (mode.is_over_buffer() && kind.dim->name != "2d") {
@@ -71,7 +71,7 @@ std::size_t base_alignment(const Device& device, const Format& format) {
 
 // The address of a copy of the block, which is a multiple of `alignment`.
 Term aligned_copy(Script& script, const Block& block, std::size_t alignment) {
-  Block& room = script.block("room", CType::u8, Bytes(block.bytes.size() + alignment));
+  Block& room = script.block("room", scalar::u8, Bytes(block.bytes.size() + alignment));
   const auto start = reinterpret_cast<std::uintptr_t>(room.bytes.data());
   std::byte* address = &room.bytes[(alignment - start % alignment) % alignment];
   script.step(fmt::format("void* aligned = {0} + ({1} - (size_t){0} % {1}) % {1};\n"
@@ -122,7 +122,7 @@ std::size_t buffer_pitch_alignment(const Device& device) {
   return std::max<std::size_t>(device.info<cl_uint>(CL_DEVICE_IMAGE_PITCH_ALIGNMENT), 1);
 }
 
-Trials prepare(Case& context) {
+Trials prepare_create(Case& context) {
   const Kind kind = require_kind(context, Access::host);
   const Mode& mode = row_named(modes(), context.id.at("memory"));
   const bool padded = context.id.at("pitch") == "padded";
@@ -156,8 +156,8 @@ Trials prepare(Case& context) {
 }  // namespace
 
 Test create_test() {
-  return {"create", [] { return for_each_kind("create", cases_of); },
-          [](const CaseId& id) { return group_by(id, {"dim"}); }, prepare};
+  return {"create", [] { return for_each_kind("create", create_cases_of); },
+          [](const CaseId& id) { return group_by(id, {"dim"}); }, prepare_create};
 }
 
 }  // namespace clvet::image_suite

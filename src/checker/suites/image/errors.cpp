@@ -32,7 +32,7 @@ CaseId id_of(const ErrorRule& rule) {
   return CaseId("image", "errors").with("call", rule.call).with("broken", rule.broken);
 }
 
-void build(ScriptTrial& trial, const ErrorRule& rule) {
+void build_errors(ScriptTrial& trial, const ErrorRule& rule) {
   const Block& status = rule.build(trial.script);
   trial.description = "one broken argument";
   trial.expect("status code", [&](Mismatches& mismatches) {
@@ -52,13 +52,13 @@ void build(ScriptTrial& trial, const ErrorRule& rule) {
   });
 }
 
-Trials prepare(Case& context) {
+Trials prepare_errors(Case& context) {
   require_images(context.device);
   const ErrorRule& rule =
       *std::find_if(rules().begin(), rules().end(),
                     [&](const ErrorRule& other) { return id_of(other) == context.id; });
   Trials trials;
-  add_script_trial(trials, context, [&](ScriptTrial& trial) { build(trial, rule); });
+  add_script_trial(trials, context, [&](ScriptTrial& trial) { build_errors(trial, rule); });
   return trials;
 }
 
@@ -69,7 +69,7 @@ ImageDescription small_image(std::string_view dim) {
 }
 
 Term spare_memory(Script& script) {
-  return script.block("memory", CType::u8, Bytes(8192)).pointer();
+  return script.block("memory", scalar::u8, Bytes(8192)).pointer();
 }
 
 Term small_buffer(Script& script, const Term& flags, std::size_t size) {
@@ -84,7 +84,7 @@ Test errors_test() {
     return ids;
   };
   // A group each, so that no case follows a broken call that the driver took at its word.
-  return {"errors", cases, [](const CaseId& id) { return id.str(); }, prepare};
+  return {"errors", cases, [](const CaseId& id) { return id.str(); }, prepare_errors};
 }
 
 }  // namespace clvet::image_suite

@@ -10,7 +10,7 @@ constexpr Bound fill_bound = {Basis::spec, "OpenCL API, \"Filling Image Objects\
 constexpr Bound conversion_bound = {Basis::policy, "docs/image-bounds.md, \"Fill colours\""};
 
 // Conversion does not depend on the image's type, so one type has the cases for it.
-std::vector<CaseId> cases_of(const CaseId& stem, const Kind& kind) {
+std::vector<CaseId> fill_cases_of(const CaseId& stem, const Kind& kind) {
   Strings colors = {"exact"};
   if (kind.dim->name == "2d" && kind.format.fields.front().width < 32) {
     colors.emplace_back("saturating");
@@ -39,7 +39,7 @@ oracle::Color exact_color(const Kind& kind, Random& random) {
   return replicated(format, color);
 }
 
-Bytes color_bytes(const oracle::Color& color, CType type) {
+Bytes color_bytes(const oracle::Color& color, ScalarType type) {
   Bytes bytes(sizeof(cl_int4));
   for (std::size_t i = 0; i < color.size(); ++i) {
     store_scalar(&bytes[i * sizeof(cl_int)], type, color[i]);
@@ -52,7 +52,8 @@ void add_fill(Trials& trials, Case& context, const Image& image, const Region& r
   add_script_trial(trials, context, [=, &context](ScriptTrial& trial) {
     Script& script = trial.script;
     trial.description = describe_region(image, region);
-    const CType type = require_builtin(context.device, builtins_for(image.format).front()).scalar;
+    const ScalarType type =
+        require_builtin(context.device, builtins_for(image.format).front()).scalar;
     const Term object = upload_image(script, "image", image, Access::host);
     script.enqueue(
         API(clEnqueueFillImage),
@@ -72,7 +73,7 @@ void add_fill(Trials& trials, Case& context, const Image& image, const Region& r
   });
 }
 
-Trials prepare(Case& context) {
+Trials prepare_fill(Case& context) {
   const Kind kind = require_kind(context, Access::host);
   const std::string_view color = context.id.at("color");
   Random& random = context.random;
@@ -100,8 +101,8 @@ Trials prepare(Case& context) {
 }  // namespace
 
 Test fill_test() {
-  return {"fill", [] { return for_each_kind("fill", cases_of); },
-          [](const CaseId& id) { return group_by(id, {"dim"}); }, prepare};
+  return {"fill", [] { return for_each_kind("fill", fill_cases_of); },
+          [](const CaseId& id) { return group_by(id, {"dim"}); }, prepare_fill};
 }
 
 }  // namespace clvet::image_suite

@@ -9,8 +9,8 @@ namespace {
 
 constexpr Bound list_bound = {Basis::spec,
                               "OpenCL API, \"Minimum List of Supported Image Formats\""};
-constexpr Bound query_bound = {Basis::spec,
-                               "OpenCL API, \"Querying List of Supported Image Formats\""};
+constexpr Bound format_query_bound = {Basis::spec,
+                                      "OpenCL API, \"Querying List of Supported Image Formats\""};
 
 struct List {
   std::string name;
@@ -67,7 +67,8 @@ void ask_for_list(ScriptTrial& trial, const Dim& dim, const List& list, cl_uint 
 void build_required(ScriptTrial& trial, const Dim& dim, const List& list, const Format& format) {
   constexpr cl_uint room = 2048;
   Script& script = trial.script;
-  const Block& formats = script.block("formats", CType::u32, Bytes(room * sizeof(cl_image_format)));
+  const Block& formats =
+      script.block("formats", scalar::u32, Bytes(room * sizeof(cl_image_format)));
   ask_for_list(trial, dim, list, room, {"(cl_image_format*)" + formats.name, formats.bytes.data()},
                nullptr);
   Block& found = uint_value(script, "found", 0);
@@ -116,7 +117,7 @@ void skip_if_any_unknown(const Dim& dim, const std::vector<cl_image_format>& for
 void build_count(ScriptTrial& trial, const Dim& dim, const List& list, std::size_t known) {
   const Block& count = uint_value(trial.script, "count", 0);
   ask_for_list(trial, dim, list, 0, nullptr, count.pointer());
-  trial.expect_number(query_bound, "num_image_formats, when asked again", count,
+  trial.expect_number(format_query_bound, "num_image_formats, when asked again", count,
                       {Allowed::exactly(static_cast<double>(known))});
 }
 
@@ -127,16 +128,16 @@ void build_listed(ScriptTrial& trial, const Kind& kind, Access access) {
       fmt::format("an image of {}, {}", kind.format.order->symbol, kind.format.type->symbol);
   ImageDescription description = description_of(image, access_flags(access));
   if (kind.dim->is_buffer) {
-    description.buffer =
-        upload_buffer(trial.script, "buffer", trial.script.block("pixels", CType::u8, image.bytes));
+    description.buffer = upload_buffer(trial.script, "buffer",
+                                       trial.script.block("pixels", scalar::u8, image.bytes));
   }
   const Block& status = trial.script.tolerate_next();
   create_image(trial.script, "image", description);
-  trial.expect_number(query_bound, "the status of clCreateImage", status,
+  trial.expect_number(format_query_bound, "the status of clCreateImage", status,
                       {Allowed::exactly(CL_SUCCESS)});
 }
 
-Trials prepare(Case& context) {
+Trials prepare_formats(Case& context) {
   const Dim& dim = dim_named(context.id.at("dim"));
   const List& list = row_named(lists(), context.id.at("access"));
   const std::string_view promise = context.id.at("list");
@@ -178,7 +179,7 @@ Test formats_test() {
                                                        {"access", names_of(lists())},
                                                        {"list", {"required", "usable", "judged"}}});
           },
-          [](const CaseId&) { return "formats"; }, prepare};
+          [](const CaseId&) { return "formats"; }, prepare_formats};
 }
 
 }  // namespace clvet::image_suite

@@ -92,11 +92,11 @@ Allowed exactly(std::uint64_t number) {
 const Block& ask(ScriptTrial& trial, const Bound& bound, const Api& function, const Term& object,
                  const Term& key, Answer answer) {
   Script& script = trial.script;
-  CType type = answer == Answer::uint || answer == Answer::format ? CType::u32 : CType::size;
-  type = answer == Answer::flags ? CType::u64 : type;
-  const Block& value = script.block(
-      "value", type, Bytes(size_of(type) * (answer == Answer::format ? 2 : 1), poison));
-  const Block& size = script.block("value_size", CType::size, bytes_of(std::size_t{0}));
+  ScalarType type = answer == Answer::uint || answer == Answer::format ? scalar::u32 : scalar::size;
+  type = answer == Answer::flags ? scalar::u64 : type;
+  const Block& value =
+      script.block("value", type, Bytes(type.size * (answer == Answer::format ? 2 : 1), poison));
+  const Block& size = script.block("value_size", scalar::size, bytes_of(std::size_t{0}));
   script.call(function, {object, key, value.size(), value.pointer(), size.pointer()});
   trial.expect_number(bound, "the size of " + key.text(), size, {exactly(value.bytes.size())});
   return value;
@@ -105,7 +105,7 @@ const Block& ask(ScriptTrial& trial, const Bound& bound, const Api& function, co
 // An object's address is known only when the script runs, and is another in a reproducer.
 void expect_object(ScriptTrial& trial, const Bound& bound, const Term& key, const Block& value,
                    const Term& expected) {
-  Block& same = trial.script.block("same", CType::u32, bytes_of(cl_uint{0}));
+  Block& same = trial.script.block("same", scalar::u32, bytes_of(cl_uint{0}));
   trial.script.step(
       fmt::format("{} = {} == (size_t){};", same.element(0), value.element(0), expected.text()),
       [&same, &value, expected] {
@@ -116,8 +116,8 @@ void expect_object(ScriptTrial& trial, const Bound& bound, const Term& key, cons
                       {exactly(1)});
 }
 
-void build(ScriptTrial& trial, const Query& query, const Image& image, const Term& memory,
-           const Pitches& pitches) {
+void build_info(ScriptTrial& trial, const Query& query, const Image& image, const Term& memory,
+                const Pitches& pitches) {
   Script& script = trial.script;
   ImageDescription description = description_of(image, SYMBOL(CL_MEM_READ_ONLY));
   if (image.dim->is_buffer) {
@@ -128,7 +128,7 @@ void build(ScriptTrial& trial, const Query& query, const Image& image, const Ter
     description.flags = description.flags | memory;
     description.pitches = pitches;
     description.host =
-        script.block("pixels", CType::u8, Bytes(laid_out(image, pitches).size())).pointer();
+        script.block("pixels", scalar::u8, Bytes(laid_out(image, pitches).size())).pointer();
   }
   trial.description = fmt::format(
       "{} pixels of {}, {}, made with {}, row pitch {} and slice pitch {}",
@@ -175,7 +175,7 @@ Trials prepare_image(Case& context) {
       const Image image(*kind.dim, kind.format, sizes[(trials.size() + 1) % sizes.size()]);
       const Pitches pitches = padded ? padded_pitches(image, context.random) : Pitches{};
       add_script_trial(trials, context, [=, &query](ScriptTrial& trial) {
-        build(trial, query, image, memory, pitches);
+        build_info(trial, query, image, memory, pitches);
       });
     }
   }
@@ -229,7 +229,7 @@ Trials prepare_sampler(Case& context) {
   return trials;
 }
 
-std::vector<CaseId> list_cases() {
+std::vector<CaseId> list_info_cases() {
   std::vector<CaseId> cases = combinations({"image", "info"}, {{"query", sampler_queries}});
   for (const Dim& dim : oracle::dims) {
     for (const Query& query : queries()) {
@@ -247,7 +247,7 @@ std::vector<CaseId> list_cases() {
 }  // namespace
 
 Test info_test() {
-  return {"info", list_cases, [](const CaseId&) { return "info"; },
+  return {"info", list_info_cases, [](const CaseId&) { return "info"; },
           [](Case& context) {
             return context.id.find("dim") ? prepare_image(context) : prepare_sampler(context);
           }};

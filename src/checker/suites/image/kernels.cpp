@@ -23,10 +23,10 @@ constexpr Bound blended_border_bound = {Basis::policy,
                                         "within docs/image-bounds.md, \"Linear filtering\""};
 
 constexpr std::array<Builtin, 4> builtins = {{
-    {"float", "f", "float4", CType::f32},
-    {"half", "h", "float4", CType::f32},
-    {"int", "i", "int4", CType::i32},
-    {"uint", "ui", "uint4", CType::u32},
+    {"float", "f", "float4", scalar::f32},
+    {"half", "h", "float4", scalar::f32},
+    {"int", "i", "int4", scalar::i32},
+    {"uint", "ui", "uint4", scalar::u32},
 }};
 
 std::string access_options(const Image& image, const Builtin& builtin) {
@@ -48,7 +48,7 @@ std::string read_write_options(const Device& device) {
 
 // A buffer of vectors of four, each with a row's numbers and then zeros.
 template <class Row>
-Term upload_vectors(Script& script, const std::string& name, CType type,
+Term upload_vectors(Script& script, const std::string& name, ScalarType type,
                     const std::vector<Row>& rows) {
   Bytes bytes(rows.size() * sizeof(cl_int4));
   for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -60,7 +60,7 @@ Term upload_vectors(Script& script, const std::string& name, CType type,
 }
 
 Term poisoned_buffer(Script& script, std::size_t size) {
-  return upload_buffer(script, "output", script.block("prefill", CType::u8, Bytes(size, poison)));
+  return upload_buffer(script, "output", script.block("prefill", scalar::u8, Bytes(size, poison)));
 }
 
 // The read's bit in the kernels with constant samplers.
@@ -80,7 +80,7 @@ std::string kernel_name(const Reading& reading) {
 oracle::Color color_in(const Block& block, std::size_t index) {
   oracle::Color color;
   for (std::size_t channel = 0; channel < color.size(); ++channel) {
-    color[channel] = number_in(block, 4 * index + channel);
+    color[channel] = block.number(4 * index + channel);
   }
   return color;
 }
@@ -180,8 +180,8 @@ oracle::Precision precision_of(const Device& device, const Builtin& builtin) {
   return {builtin.is_half(), device.is_embedded()};
 }
 
-void store_scalar(std::byte* address, CType type, double value) {
-  if (type == CType::f32) {
+void store_scalar(std::byte* address, ScalarType type, double value) {
+  if (type == scalar::f32) {
     store(address, static_cast<float>(value));
   } else {
     store(address, static_cast<cl_uint>(static_cast<std::int64_t>(value)));
@@ -201,10 +201,10 @@ const Block& read_in_kernel(Script& script, const Term& object, const Image& lik
   const Term kernel =
       script.kernel(read_source,
                     access_options(like, builtin) + (like.dim->is_buffer ? " -DOVER_BUFFER" : "") +
-                        (builtin.scalar == CType::f32 ? " -DMAY_FILTER" : ""),
+                        (builtin.scalar == scalar::f32 ? " -DMAY_FILTER" : ""),
                     kernel_name(reading));
   const std::size_t size = at.size() * sizeof(cl_int4);
-  const Term coordinates = upload_vectors(script, "at", by_int ? CType::i32 : CType::f32, at);
+  const Term coordinates = upload_vectors(script, "at", by_int ? scalar::i32 : scalar::f32, at);
   const Term output = poisoned_buffer(script, size);
   std::vector<KernelArgument> arguments = {object, coordinates, output,
                                            uint_value(script, "count", at.size())};
@@ -214,7 +214,7 @@ const Block& read_in_kernel(Script& script, const Term& object, const Image& lik
   } else if (reading.form == SamplerForm::constant) {
     arguments.emplace_back(uint_value(script, "chosen", 1U << constant_bit(reading.sampler)));
   }
-  set_arguments(script, kernel, arguments);
+  script.set_arguments(kernel, arguments);
   Launch(script, at.size()).enqueue(kernel);
   return download_buffer(script, output, "colors_read", builtin.scalar, size);
 }
@@ -232,13 +232,13 @@ const Block* write_in_kernel(Script& script, const Term& object, const Image& li
   const std::size_t count = stores.positions.size();
   const std::size_t seen_size = 2 * count * sizeof(cl_int4);
   std::vector<KernelArgument> arguments = {
-      object, upload_vectors(script, "at", CType::i32, stores.positions),
+      object, upload_vectors(script, "at", scalar::i32, stores.positions),
       upload_vectors(script, "colors", builtin.scalar, stores.colors),
       uint_value(script, "count", count)};
   if (read_write) {
     arguments.emplace_back(poisoned_buffer(script, seen_size));
   }
-  set_arguments(script, kernel, arguments);
+  script.set_arguments(kernel, arguments);
   Launch(script, count).enqueue(kernel);
   return read_write
              ? &download_buffer(script, arguments.back().object, "seen", builtin.scalar, seen_size)
@@ -253,7 +253,7 @@ void note_color(Mismatches& mismatches, const Bound& bound, const Block& block, 
   // The prefill is a float so near zero that a filter's tolerance could take it for one.
   const auto bytes = std::span(block.bytes).subspan(index * sizeof(cl_int4), sizeof(cl_int4));
   const bool unwritten =
-      block.type == CType::f32 &&
+      block.type == scalar::f32 &&
       std::all_of(bytes.begin(), bytes.end(), [](std::byte byte) { return byte == poison; });
   mismatches.note(!unwritten && is_permitted(got, colors), [&] {
     Mismatch mismatch = {

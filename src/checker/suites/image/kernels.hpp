@@ -11,7 +11,7 @@ struct Builtin {
   std::string_view name;
   std::string_view suffix;
   std::string_view color;  // the type in which a kernel takes and gives its colours
-  CType scalar;
+  ScalarType scalar;
 
   bool is_half() const { return name == "half"; }
 };
@@ -23,7 +23,7 @@ const Builtin& require_builtin(const Device& device, std::string_view name);
 oracle::Precision precision_of(const Device& device, const Builtin& builtin);
 
 // Stores a component of a colour or a coordinate as a float, an int or a uint.
-void store_scalar(std::byte* address, CType type, double value);
+void store_scalar(std::byte* address, ScalarType type, double value);
 
 // The build options that say what the image's type is.
 std::string type_options(const Dim& dim, const Format& format);

@@ -42,7 +42,7 @@ void make_replacements(const UsageTrial& stage, const Released& released) {
     const Term source = released.sources ? make_image() : image;
     const std::vector<KernelArgument> arguments = {
         source, source, released.samplers ? make_sampler() : sampler, target};
-    set_arguments(script, released.kernels ? make_kernel() : kernel, arguments);
+    script.set_arguments(released.kernels ? make_kernel() : kernel, arguments);
   });
 }
 
@@ -66,7 +66,7 @@ void release_while_queued(const UsageTrial& stage, const Released& released) {
     source = i == 0 || released.sources ? create_image(script, "input", description) : source;
     sampler = i == 0 || released.samplers ? create_sampler(script, to_border) : sampler;
     const Term kernel = stage.kernel("accumulate");
-    set_arguments(script, kernel, {here, source, sampler, there});
+    script.set_arguments(kernel, {here, source, sampler, there});
     launch.enqueue(kernel, &user_event);
     std::swap(here, there);
     for (const auto& [is_released, object] : {std::pair{released.kernels, kernel},

@@ -44,8 +44,8 @@ std::vector<Triple> probe_positions(std::size_t axis, std::size_t extent) {
 }
 
 // Only the probed pixels are ever touched, so that a gigabyte's image costs no memory.
-void build(ScriptTrial& trial, const Image& pixels, const Triple& size,
-           const std::vector<Triple>& positions, Access access) {
+void build_limits(ScriptTrial& trial, const Image& pixels, const Triple& size,
+                  const std::vector<Triple>& positions, Access access) {
   Script& script = trial.script;
   const Image one = pixels.crop({{}, {1, 1, 1}});
   const Builtin& builtin = require_builtin(script.device(), "uint");
@@ -109,7 +109,7 @@ void build(ScriptTrial& trial, const Image& pixels, const Triple& size,
   }
 }
 
-Trials prepare(Case& context) {
+Trials prepare_limits(Case& context) {
   const Dim& dim = dim_named(context.id.at("dim"));
   const Access access = context.id.at("access") == "read" ? Access::read : Access::write;
   const Kind kind =
@@ -122,13 +122,14 @@ Trials prepare(Case& context) {
   size[axis] = limit_of(context.device, kind, axis);
   const std::vector<Triple> positions = probe_positions(axis, size[axis]);
   Trials trials;
-  add_script_trial(trials, context,
-                   [=, pixels = random_image(kind, {positions.size(), 1, 1}, context.random)](
-                       ScriptTrial& trial) { build(trial, pixels, size, positions, access); });
+  add_script_trial(
+      trials, context,
+      [=, pixels = random_image(kind, {positions.size(), 1, 1}, context.random)](
+          ScriptTrial& trial) { build_limits(trial, pixels, size, positions, access); });
   return trials;
 }
 
-std::vector<CaseId> list_cases() {
+std::vector<CaseId> list_limits_cases() {
   std::vector<CaseId> cases;
   for (const Dim& dim : oracle::dims) {
     for (std::size_t axis = 0; axis < dim.rank(); ++axis) {
@@ -147,7 +148,7 @@ Test limits_test() {
   const auto group = [](const CaseId& id) {
     return fmt::format("{}/{}/uint", id.at("access"), id.at("dim"));
   };
-  return {"limits", list_cases, group, prepare};
+  return {"limits", list_limits_cases, group, prepare_limits};
 }
 
 }  // namespace clvet::image_suite

@@ -61,7 +61,8 @@ std::string options_for(const std::vector<Parameter>& parameters) {
   return options;
 }
 
-void build(ScriptTrial& trial, const std::vector<Parameter>& parameters, std::string_view query) {
+void build_query(ScriptTrial& trial, const std::vector<Parameter>& parameters,
+                 std::string_view query) {
   Script& script = trial.script;
   Strings descriptions;
   std::vector<KernelArgument> arguments;
@@ -74,11 +75,11 @@ void build(ScriptTrial& trial, const std::vector<Parameter>& parameters, std::st
   const Term kernel =
       script.kernel(query_source, options_for(parameters), "query_" + std::string(query));
   const Term output = upload_buffer(
-      script, "output", script.block("prefill", CType::u8, Bytes(answers_size, poison)));
+      script, "output", script.block("prefill", scalar::u8, Bytes(answers_size, poison)));
   arguments.emplace_back(output);
-  set_arguments(script, kernel, arguments);
+  script.set_arguments(kernel, arguments);
   Launch(script, 1).enqueue(kernel);
-  const Block& answers = download_buffer(script, output, "answers", CType::i32,
+  const Block& answers = download_buffer(script, output, "answers", scalar::i32,
                                          parameters.size() * answers_for_an_image * sizeof(cl_int));
   for (std::size_t place = 0; place < parameters.size(); ++place) {
     expect_answers(trial, parameters, place, query, answers);
@@ -100,7 +101,7 @@ const Kind* unlike(const Format& format, const std::vector<Kind>& kinds, std::si
 }
 
 // Formats are the loop inside a case here: a driver that cannot compile a query dies on each case.
-Trials prepare(Case& context) {
+Trials prepare_query(Case& context) {
   const Dim& dim = dim_named(context.id.at("dim"));
   const std::string_view accesses = context.id.at("access");
   const Access first = accesses.starts_with("read") ? Access::read : Access::write;
@@ -124,7 +125,7 @@ Trials prepare(Case& context) {
       continue;
     }
     add_script_trial(trials, context, [&context, parameters](ScriptTrial& trial) {
-      build(trial, parameters, context.id.at("query"));
+      build_query(trial, parameters, context.id.at("query"));
     });
   }
   if (trials.empty()) {
@@ -136,7 +137,7 @@ Trials prepare(Case& context) {
 
 // A driver passes each image's format and size to a kernel beside the image, and may mix up those
 // of two. That does not depend on the image's type, but for the layers, so two types try it.
-std::vector<CaseId> list_cases() {
+std::vector<CaseId> list_query_cases() {
   const Axis queries = {"query", {"size", "channel_order", "channel_data_type"}};
   std::vector<CaseId> cases;
   for (const Dim& dim : oracle::dims) {
@@ -155,7 +156,8 @@ std::vector<CaseId> list_cases() {
 }  // namespace
 
 Test query_test() {
-  return {"query", list_cases, [](const CaseId& id) { return group_by(id, {"dim"}); }, prepare};
+  return {"query", list_query_cases, [](const CaseId& id) { return group_by(id, {"dim"}); },
+          prepare_query};
 }
 
 }  // namespace clvet::image_suite

@@ -194,21 +194,22 @@ Trials prepare_read(Case& context) {
 }
 
 // The two tests share their programs.
-std::string group(const CaseId& id) {
+std::string read_group(const CaseId& id) {
   return std::string("read/").append(id.at("dim")).append("/").append(id.at("builtin"));
 }
 
 }  // namespace
 
 Test read_test() {
-  return {"read", [] { return for_each_kind("read", read_cases); }, group, prepare_read};
+  return {"read", [] { return for_each_kind("read", read_cases); }, read_group, prepare_read};
 }
 
 Test samplerless_test() {
   const auto cases = [](const CaseId& stem, const Kind& kind) {
     return combinations(stem, {{"builtin", builtins_for(kind.format)}});
   };
-  return {"samplerless", [=] { return for_each_kind("samplerless", cases); }, group, prepare_read};
+  return {"samplerless", [=] { return for_each_kind("samplerless", cases); }, read_group,
+          prepare_read};
 }
 
 }  // namespace clvet::image_suite

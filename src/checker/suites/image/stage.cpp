@@ -32,7 +32,7 @@ Term UsageTrial::output(std::size_t height) const {
 
 void UsageTrial::launch(const Term& kernel, const std::vector<KernelArgument>& arguments,
                         std::size_t height, const Term* user_event) const {
-  set_arguments(script, kernel, arguments);
+  script.set_arguments(kernel, arguments);
   Launch(script, width * height).enqueue(kernel, user_event);
 }
 

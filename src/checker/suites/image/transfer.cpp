@@ -106,8 +106,8 @@ Mapping map_region(ScriptTrial& trial, const TransferProblem& problem, const Ter
   }
   const Term object = uses_host ? create_image(script, "image", description)
                                 : upload_image(script, "image", image, Access::host);
-  const Block& row = script.block("row_pitch", CType::size, bytes_of(std::size_t{0}));
-  const Block& slice = script.block("slice_pitch", CType::size, bytes_of(std::size_t{1}));
+  const Block& row = script.block("row_pitch", scalar::size, bytes_of(std::size_t{0}));
+  const Block& slice = script.block("slice_pitch", scalar::size, bytes_of(std::size_t{1}));
   const Term address = script.create("void*", "mapped", API(clEnqueueMapImage),
                                      {script.queue(), object, SYMBOL(CL_TRUE), flags,
                                       triple(script, "origin", problem.region.origin),
@@ -164,7 +164,7 @@ void build_map_answer(ScriptTrial& trial, const TransferProblem& problem, std::s
   if (answer == "slice_pitch") {
     trial.expect_number(map_bound, "image_slice_pitch", mapping.slice_pitch, {Allowed::exactly(0)});
   } else {
-    Block& distance = script.block("distance", CType::size, bytes_of(std::size_t{0}));
+    Block& distance = script.block("distance", scalar::size, bytes_of(std::size_t{0}));
     script.step(fmt::format("{} = (size_t){} - (size_t){};", distance.element(0),
                             mapping.address.text(), mapping.host.text()),
                 [=, &distance] {
@@ -219,7 +219,7 @@ std::vector<CaseId> map_cases() {
   return cases;
 }
 
-std::string group(const CaseId& id) {
+std::string transfer_group(const CaseId& id) {
   return group_by(id, {"dim"});
 }
 
@@ -229,11 +229,12 @@ Test transfer_test() {
   const auto cases = [](const CaseId& stem, const Kind&) {
     return combinations(stem, {{"direction", {"read", "write"}}, {"pitch", {"tight", "padded"}}});
   };
-  return {"transfer", [=] { return for_each_kind("transfer", cases); }, group, prepare_transfer};
+  return {"transfer", [=] { return for_each_kind("transfer", cases); }, transfer_group,
+          prepare_transfer};
 }
 
 Test map_test() {
-  return {"map", map_cases, group, prepare_map};
+  return {"map", map_cases, transfer_group, prepare_map};
 }
 
 }  // namespace clvet::image_suite

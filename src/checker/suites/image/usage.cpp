@@ -94,8 +94,8 @@ void back_and_forth(const UsageTrial& stage, std::uint32_t rounds) {
   const Term sampler = create_sampler(script, to_border);
   const Term forth = stage.kernel("add_one");
   const Term back = stage.kernel("add_one");
-  set_arguments(script, forth, {here, sampler, there});
-  set_arguments(script, back, {there, sampler, here});
+  script.set_arguments(forth, {here, sampler, there});
+  script.set_arguments(back, {there, sampler, here});
   const Launch launch(script, oracle::volume(image.size));
   script.repeat(rounds, [&] {
     launch.enqueue(forth);
@@ -151,7 +151,7 @@ constexpr std::array<Pattern, 18> patterns = {{
      [](const UsageTrial& stage) { back_and_forth(stage, stage.context.full ? 10'000 : 1000); }},
 }};
 
-Trials prepare(Case& context) {
+Trials prepare_usage(Case& context) {
   require_images(context.device);
   const Pattern& pattern = row_named(patterns, context.id.at("pattern"));
   Trials trials;
@@ -169,7 +169,7 @@ Test usage_test() {
           [] {
             return combinations({"image", "usage"}, {{"pattern", names_of(patterns)}});
           },
-          [](const CaseId&) { return "usage"; }, prepare};
+          [](const CaseId&) { return "usage"; }, prepare_usage};
 }
 
 }  // namespace clvet::image_suite

@@ -74,7 +74,8 @@ void expect_seen(ScriptTrial& trial, const Block& seen, const Block& after,
   }
 }
 
-void build(ScriptTrial& trial, Case& context, const std::shared_ptr<const WriteProblem>& problem) {
+void build_write(ScriptTrial& trial, Case& context,
+                 const std::shared_ptr<const WriteProblem>& problem) {
   const auto& [before, builtin, stores] = *problem;
   const bool read_write = context.id.test() == "read_write";
   const std::string_view values = context.id.find("values").value_or("ordinary");
@@ -98,10 +99,10 @@ void build(ScriptTrial& trial, Case& context, const std::shared_ptr<const WriteP
 void add_writes(Trials& trials, Case& context, WriteProblem problem) {
   add_script_trial(trials, context,
                    [&context, shared = std::make_shared<const WriteProblem>(std::move(problem))](
-                       ScriptTrial& trial) { build(trial, context, shared); });
+                       ScriptTrial& trial) { build_write(trial, context, shared); });
 }
 
-Trials prepare(Case& context) {
+Trials prepare_write(Case& context) {
   const bool read_write = context.id.test() == "read_write";
   const Kind kind = require_kind(context, read_write ? Access::read_write : Access::write);
   const Builtin* builtin = &require_builtin(context.device, context.id.at("builtin"));
@@ -146,21 +147,22 @@ std::vector<CaseId> write_cases(const CaseId& stem, const Kind& kind) {
   return cases;
 }
 
-std::string group(const CaseId& id) {
+std::string write_group(const CaseId& id) {
   return group_by(id, {"dim", "builtin"});
 }
 
 }  // namespace
 
 Test write_test() {
-  return {"write", [] { return for_each_kind("write", write_cases); }, group, prepare};
+  return {"write", [] { return for_each_kind("write", write_cases); }, write_group, prepare_write};
 }
 
 Test read_write_test() {
   const auto cases = [](const CaseId& stem, const Kind& kind) {
     return combinations(stem, {{"builtin", builtins_for(kind.format)}});
   };
-  return {"read_write", [=] { return for_each_kind("read_write", cases); }, group, prepare};
+  return {"read_write", [=] { return for_each_kind("read_write", cases); }, write_group,
+          prepare_write};
 }
 
 }  // namespace clvet::image_suite

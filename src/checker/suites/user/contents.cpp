@@ -27,7 +27,7 @@ double stored_number(const Array& from, std::size_t index, const ElementType& to
 
 void fill_from(Array& array, Array from, const Text& origin) {
   const ElementType& type = array.type;
-  if (type.has_same_lane(from.type)) {
+  if (type.lane() == from.type.lane()) {
     array.bytes = std::move(from.bytes);
     return;
   }
@@ -56,7 +56,7 @@ Interval usual_range(const ElementType& type) {
 
 // In stored numbers.
 Interval evaluate_ends(const Texts& terms, const Scope& scope, const ElementType& type) {
-  Array ends({type.name, type.kind, type.size, 1, type.scale}, {2});
+  Array ends({type.lane(), 1, type.scale}, {2});
   for (std::size_t i = 0; i < 2; ++i) {
     store_number(terms[i], evaluate(terms[i], scope), type, ends.at(i));
   }
@@ -204,11 +204,11 @@ Contents make_contents(const FileProblem& problem, std::uint64_t seed) {
 
 Array make_expected(const FileProblem& problem, const Contents& contents, const Slot& slot) {
   const Text& text = slot.written->expected.terms.front();
-  ElementType doubles = *ElementType::named("double");
+  ElementType doubles = scalar::f64;
   doubles.lanes = slot.type.lanes;
   if (slot.written->expected.from == From::file) {
     Array given = read_data(problem, slot, text);
-    if (given.type.has_same_lane(slot.type)) {
+    if (given.type.lane() == slot.type.lane()) {
       return given;
     }
     Array expected(doubles, slot.extents);

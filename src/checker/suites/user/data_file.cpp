@@ -47,7 +47,7 @@ class Png {
       }
       png_read_update_info(png_, info_);
     });
-    ElementType type = *ElementType::of({'u', png_get_bit_depth(png_, info_) / 8U});
+    ElementType type = *scalar::find('u', png_get_bit_depth(png_, info_) / 8U);
     type.scale = type.range().high;
     type.lanes = png_get_channels(png_, info_);
     Array pixels(type, extents);

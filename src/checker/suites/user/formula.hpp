@@ -2,10 +2,9 @@
 #pragma once
 
 #include <map>
-#include <memory>
 
-#include "suites/user/test_file.hpp"
-#include "testing/array.hpp"
+#include "numeric/array.hpp"
+#include "suites/user/expression.hpp"
 
 namespace clvet::user_suite {
 
@@ -26,13 +25,18 @@ std::string expand(const Text& text, const Scope& scope);
 class ElementFormula {
  public:
   ElementFormula(const Text& text, const Scope& scope, const Arrays& arrays);
-  ~ElementFormula();
+  ElementFormula(const ElementFormula&) = delete;
+  ElementFormula& operator=(const ElementFormula&) = delete;
 
   double at(const Array& array, std::size_t index);
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  Text text_;
+  // The expression reads these.
+  double index_ = 0;
+  double lane_ = 0;
+  std::array<double, 3> coordinates_ = {};
+  Expression expression_;
 };
 
 }  // namespace clvet::user_suite

@@ -1,7 +1,7 @@
 #include "suites/user/guesses.hpp"
 
+#include "numeric/array.hpp"
 #include "suites/user/source.hpp"
-#include "testing/array.hpp"
 #include "text/format.hpp"
 
 namespace clvet::user_suite {

@@ -249,16 +249,12 @@ Extents required_group(const Device& device, cl_kernel kernel, std::size_t rank)
   return {size.begin(), size.begin() + (size.front() == 0 ? 0 : rank)};
 }
 
-void enqueue(const Device& device, cl_kernel kernel, const Extents& global, const Extents& local) {
-  const cl_int status = clEnqueueNDRangeKernel(
-      device.queue(), kernel, static_cast<cl_uint>(global.size()), nullptr, global.data(),
-      local.empty() ? nullptr : local.data(), 0, nullptr, nullptr);
-  // Asked only now, since some drivers run larger groups than they own to.
-  if (status != CL_SUCCESS && product(local) > largest_group(device, kernel)) {
-    throw Skip(fmt::format("the device runs this kernel in groups of at most {}",
-                           largest_group(device, kernel)));
+void require_kernel_group(const Device& device, cl_kernel kernel, const Extents& local,
+                          std::size_t rank) {
+  const std::size_t most = largest_group(device, kernel);
+  if (product(local.empty() ? required_group(device, kernel, rank) : local) > most) {
+    throw Skip(fmt::format("the device runs this kernel in groups of at most {}", most));
   }
-  cl::check(status, "clEnqueueNDRangeKernel");
 }
 
 std::vector<Extents> some_groups(const Device& device, cl_kernel kernel, const Extents& global) {

@@ -21,8 +21,9 @@ cl::Kernel build_kernel(Device& device, const FileProblem& problem, const Kernel
 
 // The size of its reqd_work_group_size attribute, if it has one.
 Extents required_group(const Device& device, cl_kernel kernel, std::size_t rank);
-// Throws Skip if the device cannot run it in such groups.
-void enqueue(const Device& device, cl_kernel kernel, const Extents& global, const Extents& local);
+// Throws Skip if `local`, or without it the required size, is beyond the kernel's own limit.
+void require_kernel_group(const Device& device, cl_kernel kernel, const Extents& local,
+                          std::size_t rank);
 // A few work-group sizes, far apart, with which the device can run it.
 std::vector<Extents> some_groups(const Device& device, cl_kernel kernel, const Extents& global);
 

@@ -31,28 +31,36 @@ struct Outcome {
   std::map<std::size_t, Output> outputs;  // by slot
 };
 
-// A kernel with its arguments on the device. Any step may throw what `build_kernel` does.
+// One Run, as steps of a script. The same steps launch the kernel and become its reproducer.
+// Running them may throw what `build_kernel` does.
 class Launch {
  public:
-  Launch(Device& device, const Run& run, const Contents& contents);
+  // Adds the steps that build the kernel and give it its arguments.
+  Launch(Script& script, const Run& run, const Contents& contents);
 
+  // Each of these adds steps too. `enqueue` waits for the kernel to finish.
   void upload();
-  // Builds the kernel on its first call, and returns when the work is complete.
-  void launch();
+  void enqueue();
   void download();
-  // Moves inputs up and results down, as a user would.
+  // All three.
+  void run();
+  // Moves only inputs up and results down, as a user would.
   void round_trip();
 
+  const DeviceArray& array(std::size_t slot) const { return arrays_.at(slot); }
+  // Once the steps have run.
   Outcome outcome() const;
 
  private:
-  void bind();
+  void set_argument(cl_uint position, const Slot& slot, std::size_t index);
+  Term choose_group();
 
-  Device& device_;
+  Script& script_;
   Run run_;
-  std::map<std::size_t, GuardedArray> arrays_;  // by slot
-  std::vector<cl::Sampler> samplers_;
-  cl::Kernel kernel_;
+  std::map<std::size_t, DeviceArray> arrays_;  // by slot
+  Term kernel_;
+  Term global_;
+  Term local_;
 };
 
 }  // namespace clvet::user_suite

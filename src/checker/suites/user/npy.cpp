@@ -52,7 +52,7 @@ Description parse_type(std::string_view value) {
   const bool is_complex = text[1] == 'c';
   const char kind = is_complex ? 'f' : (text[1] == 'b' ? 'u' : text[1]);
   const std::uint64_t size = parse_unsigned(text.substr(2)).value_or(0);
-  const auto type = ElementType::of({kind, size <= 16 ? size / (is_complex ? 2 : 1) : 0});
+  const ScalarType* type = scalar::find(kind, size <= 16 ? size / (is_complex ? 2 : 1) : 0);
   if (!type) {
     throw UsageError(fmt::format("its type, '{}', is not one of OpenCL's", text.substr(0, 20)));
   }

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "testing/array.hpp"
+#include "numeric/array.hpp"
 
 namespace clvet::user_suite {
 

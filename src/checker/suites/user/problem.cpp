@@ -71,7 +71,7 @@ ElementType element_type(const Text& text, const std::string& name, bool may_be_
     return *type;
   }
   Strings valid = may_be_image ? names_of(image_kinds) : Strings();
-  for (const std::string& scalar : ElementType::scalar_names()) {
+  for (const std::string& scalar : names_of(scalar::all)) {
     valid.insert(valid.end(), {scalar, scalar + "4"});
   }
   text.refuse(unknown_name("type", name, valid));
@@ -92,7 +92,7 @@ void resolve_image(Slot& slot, const Choice& kind, const Scope& scope) {
   using enum oracle::Encoding;
   const bool is_signed = type.encoding == snorm || type.encoding == sint;
   const bool is_real = type.encoding == half || type.encoding == single;
-  slot.type = ElementType::of({is_real ? 'f' : (is_signed ? 'i' : 'u'), type.word_size}).value();
+  slot.type = *scalar::find(is_real ? 'f' : (is_signed ? 'i' : 'u'), type.word_size);
   slot.type.lanes = order.layout.size();
   slot.type.scale = type.is_normalized() ? slot.type.range().high : 1;
   slot.image = {kind.code, {order.code, type.code}};

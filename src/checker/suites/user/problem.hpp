@@ -1,9 +1,9 @@
 // A test file worked out for one choice of its axes' values.
 #pragma once
 
+#include "harness/device_array.hpp"
 #include "record/case_id.hpp"
 #include "suites/user/formula.hpp"
-#include "testing/guarded_array.hpp"
 
 namespace clvet::user_suite {
 

@@ -38,9 +38,9 @@ Found damage_of(Form form, const std::optional<Damage>& damage, const Run& run) 
 }
 
 template <Form form, std::optional<Damage> Outcome::*damage>
-Found find_damage(Session& session, const Bytes* /*reference*/) {
+Found find_damage(LaunchSet& launches) {
   for (const Prefill prefill : prefills) {
-    if (Found found = damage_of(form, session.outcome(prefill).*damage, session.run(prefill))) {
+    if (Found found = damage_of(form, launches.outcome(prefill).*damage, launches.run(prefill))) {
       return found;
     }
   }
@@ -55,12 +55,12 @@ std::vector<bool> untouched_in_both(const Output& first, const Output& second) {
   return both;
 }
 
-Found find_unwritten(Session& session, const Bytes* /*reference*/) {
-  for (const auto& [slot, output] : session.outcome().outputs) {
-    const std::string& name = session.problem.slots[slot].name();
+Found find_unwritten(LaunchSet& launches) {
+  for (const auto& [slot, output] : launches.outcome().outputs) {
+    const std::string& name = launches.problem.slots[slot].name();
     const Array& values = output.values;
     const std::vector<bool> unwritten =
-        untouched_in_both(output, session.outcome(Prefill::negative).outputs.at(slot));
+        untouched_in_both(output, launches.outcome(Prefill::negative).outputs.at(slot));
     Tally tally;
     for (std::size_t i = 0; i < unwritten.size(); ++i) {
       tally.note(!unwritten[i], [&]() -> Tally::Evidence {
@@ -73,7 +73,8 @@ Found find_unwritten(Session& session, const Bytes* /*reference*/) {
     }
     if (tally.has_wrong()) {
       tally.illustrate(map_of(name, values, unwritten));
-      return {{Form::unwritten, *tally.verdict("value"), session.run(), slot, tally.first_wrong()}};
+      return {
+          {Form::unwritten, *tally.verdict("value"), launches.run(), slot, tally.first_wrong()}};
     }
   }
   return std::nullopt;
@@ -112,13 +113,13 @@ struct Contrast {
 };
 
 // Compares the case's first launch with `other`.
-Found find_difference(Session& session, const Run& other, const Outcome& outcome,
+Found find_difference(LaunchSet& launches, const Run& other, const Outcome& outcome,
                       const Contrast& contrast) {
-  for (const auto& [index, first] : session.outcome().outputs) {
-    if (contrast.spares_referenced && session.problem.slots[index].written->has_own_reference) {
+  for (const auto& [index, first] : launches.outcome().outputs) {
+    if (contrast.spares_referenced && launches.problem.slots[index].written->has_own_reference) {
       continue;
     }
-    const Slot& slot = session.problem.slots[index];
+    const Slot& slot = launches.problem.slots[index];
     const Output& second = outcome.outputs.at(index);
     const Tolerance tolerance = agreement(slot, first.values, contrast.is_same_code);
     const std::vector<bool> unwritten = untouched_in_both(first, second);
@@ -133,7 +134,7 @@ Found find_difference(Session& session, const Run& other, const Outcome& outcome
           varies ? largest_finite(first.values) : first.values.number(mismatch->index);
       return {{.form = varies ? Form::variation : Form::difference,
                .failure = mismatch->failure,
-               .run = session.run(),
+               .run = launches.run(),
                .slot = index,
                .index = mismatch->index,
                .slack = slack(slot.type, size, tolerance),
@@ -143,13 +144,13 @@ Found find_difference(Session& session, const Run& other, const Outcome& outcome
   return std::nullopt;
 }
 
-Found find_variation(Session& session, const Bytes* /*reference*/) {
-  const int runs = session.context.full ? 40 : 5;
+Found find_variation(LaunchSet& launches) {
+  const int runs = launches.context.full ? 40 : 5;
   for (int number = 2; number <= runs; ++number) {
     const Contrast contrast = {patterns::varies_by_run, agreement_bound,
                                fmt::format("run {} against the first", number), true};
     if (Found found =
-            find_difference(session, session.run(), session.launch(session.run()), contrast)) {
+            find_difference(launches, launches.run(), launches.launch(launches.run()), contrast)) {
       return found;
     }
   }
@@ -157,55 +158,55 @@ Found find_variation(Session& session, const Bytes* /*reference*/) {
 }
 
 // A kernel that differs from itself would differ from anything, and the cause should be named.
-Found or_variation(Session& session, const Found& difference) {
-  Found variation = find_variation(session, nullptr);
+Found or_variation(LaunchSet& launches, const Found& difference) {
+  Found variation = find_variation(launches);
   return variation ? variation : difference;
 }
 
-Found find_stray_read(Session& session, const Bytes* /*reference*/) {
+Found find_stray_read(LaunchSet& launches) {
   const Contrast contrast = {
       patterns::stray_read, reads_bound,
       "with other values around the buffers and in the outputs before the launch", true};
   for (const Prefill prefill : std::span(prefills).subspan(1)) {
     if (Found found =
-            find_difference(session, session.run(prefill), session.outcome(prefill), contrast)) {
-      return or_variation(session, found);
+            find_difference(launches, launches.run(prefill), launches.outcome(prefill), contrast)) {
+      return or_variation(launches, found);
     }
   }
   return std::nullopt;
 }
 
-Found find_other_groups(Session& session) {
-  const KernelLaunch& call = session.problem.subject;
-  Device& device = session.context.device;
-  const cl::Kernel kernel = build_kernel(device, session.problem, call);
+Found find_other_groups(LaunchSet& launches) {
+  const KernelLaunch& call = launches.problem.subject;
+  Device& device = launches.context.device;
+  const cl::Kernel kernel = build_kernel(device, launches.problem, call);
   if (!required_group(device, kernel.get(), call.global.size()).empty()) {
     return std::nullopt;
   }
   for (const Extents& group : some_groups(device, kernel.get(), call.global)) {
-    Run run = session.run();
+    Run run = launches.run();
     run.local = group;
     const Contrast contrast = {
         patterns::varies_by_group, agreement_bound,
         fmt::format("in groups of {} against the driver's choice", describe(group)), false};
-    if (Found found = find_difference(session, run, session.launch(run), contrast)) {
+    if (Found found = find_difference(launches, run, launches.launch(run), contrast)) {
       return found;
     }
   }
   return std::nullopt;
 }
 
-Found find_other_variant(Session& session) {
-  const FileProblem& first = *session.first_variant;
+Found find_other_variant(LaunchSet& launches) {
+  const FileProblem& first = *launches.first_variant;
   Strings differences;
   for (const auto& [name, word] : first.scope.words) {
-    if (word != session.problem.scope.words.at(name)) {
+    if (word != launches.problem.scope.words.at(name)) {
       differences.push_back(fmt::format("{} = {}", name, word));
     }
   }
   for (std::size_t i = 0; i < first.slots.size(); ++i) {
-    const auto& [theirs, ours] = std::tie(first.slots[i], session.problem.slots[i]);
-    if ((session.contents[i] || is_result(ours.kind())) &&
+    const auto& [theirs, ours] = std::tie(first.slots[i], launches.problem.slots[i]);
+    if ((launches.contents[i] || is_result(ours.kind())) &&
         (theirs.extents != ours.extents || theirs.type.full_name() != ours.type.full_name())) {
       throw Skip(
           fmt::format("{} has another size or type in the first variant, so only a "
@@ -213,84 +214,40 @@ Found find_other_variant(Session& session) {
                       ours.name()));
     }
   }
-  require_room(session.context.device, first);
+  require_room(launches.context.device, first);
   const Run run = {&first, &first.subject};
   const Contrast contrast = {patterns::varies_by_group, agreement_bound,
                              "with " + join(differences, ", ") + " against this variant", false,
                              true};
-  return find_difference(session, run, session.launch(run), contrast);
+  return find_difference(launches, run, launches.launch(run), contrast);
 }
 
-Found find_group_dependence(Session& session, const Bytes* /*reference*/) {
+Found find_group_dependence(LaunchSet& launches) {
   Found found;
-  if (session.first_variant && lacks_a_reference(*session.problem.file)) {
-    found = find_other_variant(session);
+  if (launches.first_variant && lacks_a_reference(*launches.problem.file)) {
+    found = find_other_variant(launches);
   }
   // A benchmark times the driver's choice alone, and its size would make a poor one slow.
-  if (!found && session.problem.subject.local.empty() && !session.is_benchmark()) {
-    found = find_other_groups(session);
+  if (!found && launches.problem.subject.local.empty() && !launches.context.is_benchmark()) {
+    found = find_other_groups(launches);
   }
-  return found ? or_variation(session, found) : found;
+  return found ? or_variation(launches, found) : found;
 }
 
-// With the other prefill, so that what neither kernel writes does not pass.
-Run reference_run(const Session& session) {
-  return {&session.problem, &*session.problem.reference, Prefill::negative};
-}
-
-Found blame_reference(Found found) {
-  found->failure.what = "in the reference kernel, " + found->failure.what;
-  return found;
-}
-
-Found judge_output(const Session& session, std::size_t index, const Output& output,
+Found judge_output(const LaunchSet& launches, std::size_t index, const Output& output,
                    const Array& expected) {
-  const Slot& slot = session.problem.slots[index];
+  const Slot& slot = launches.problem.slots[index];
   const Tolerance tolerance = slot.tolerance.value_or(Tolerance());
   const std::string rule = slot.tolerance ? slot.written->tolerance->rule
-                                          : session.problem.file->path + " gives no tolerance";
+                                          : launches.problem.file->path + " gives no tolerance";
   const auto mismatch = Comparison{slot.name(), output.values,       expected,
                                    tolerance,   {Basis::spec, rule}, output.untouched}
                             .run();
   if (!mismatch) {
     return std::nullopt;
   }
-  Violation violation = {Form::wrong_value, mismatch->failure, session.run(), index,
-                         mismatch->index,   mismatch->allowed};
-  if (slot.type.is_wide_integer() && slot.type.has_same_lane(expected.type)) {
-    violation.exact = slot.type.load_bits(expected.at(violation.index));
-    violation.slack = slack(slot.type, expected.number(violation.index), tolerance);
-  }
-  return violation;
-}
-
-Found judge_values(Session& session, const Outcome& outcome, const Bytes* other_device) {
-  const FileProblem& problem = session.problem;
-  Outcome reference;
-  if (problem.reference) {
-    reference = session.launch(reference_run(session));
-    if (Found found = damage_of(Form::overrun, reference.overrun, reference_run(session))) {
-      return blame_reference(found);
-    }
-  }
-  std::size_t offset = 0;
-  for (const auto& [index, output] : outcome.outputs) {
-    const Slot& slot = problem.slots[index];
-    const std::size_t size = output.values.bytes.size();
-    std::optional<Array> expected;
-    if (has_expectation(*slot.written)) {
-      expected = make_expected(problem, session.contents, slot);
-    } else if (reference.outputs.contains(index)) {
-      expected = std::move(reference.outputs.at(index).values);
-    } else if (other_device != nullptr && offset + size <= other_device->size()) {
-      std::copy_n(&(*other_device)[offset], size, expected.emplace(slot.type, slot.extents).at(0));
-    }
-    offset += size;
-    if (Found found = expected ? judge_output(session, index, output, *expected) : std::nullopt) {
-      return found;
-    }
-  }
-  return std::nullopt;
+  return {{Form::wrong_value, mismatch->failure, launches.run(), index, mismatch->index,
+           mismatch->allowed}};
 }
 
 constexpr auto always = [](const TestFile&, bool) { return true; };
@@ -308,10 +265,7 @@ constexpr std::array<Promise, 7> every_promise = {{
        return file.subject.local.empty() || (!is_first && lacks_a_reference(file));
      },
      find_group_dependence},
-    {values_promise, always,
-     [](Session& session, const Bytes* reference) {
-       return judge_values(session, session.outcome(), reference);
-     }},
+    {values_promise, always, nullptr},
 }};
 
 }  // namespace
@@ -341,17 +295,45 @@ bool is_judged(const TestFile& file, const CaseId& id) {
          (judges_values(file) && id.pairs().back().first != unjudged_key);
 }
 
-Found judge_launch(Session& session, const Outcome& outcome, const Bytes* reference) {
-  if (outcome.overrun || outcome.changed_input) {
-    return outcome.overrun ? damage_of(Form::overrun, outcome.overrun, session.run())
-                           : damage_of(Form::changed_input, outcome.changed_input, session.run());
+Found judge_values(const LaunchSet& launches, const Outcome& outcome, const Bytes* other_device) {
+  const FileProblem& problem = launches.problem;
+  const std::optional<Outcome>& reference = launches.reference;
+  if (reference && reference->overrun) {
+    Found found = damage_of(Form::overrun, reference->overrun, launches.reference_run());
+    found->failure.what = "in the reference kernel, " + found->failure.what;
+    return found;
   }
-  return judge_values(session, outcome, reference);
+  std::size_t offset = 0;
+  for (const auto& [index, output] : outcome.outputs) {
+    const Slot& slot = problem.slots[index];
+    const std::size_t size = output.values.bytes.size();
+    std::optional<Array> expected;
+    if (has_expectation(*slot.written)) {
+      expected = make_expected(problem, launches.contents, slot);
+    } else if (reference && reference->outputs.contains(index)) {
+      expected = reference->outputs.at(index).values;
+    } else if (other_device != nullptr && offset + size <= other_device->size()) {
+      std::copy_n(&(*other_device)[offset], size, expected.emplace(slot.type, slot.extents).at(0));
+    }
+    offset += size;
+    if (Found found = expected ? judge_output(launches, index, output, *expected) : std::nullopt) {
+      return found;
+    }
+  }
+  return std::nullopt;
 }
 
-Bytes pack_outputs(Session& session) {
+Found judge_launch(const LaunchSet& launches, const Outcome& outcome, const Bytes* other_device) {
+  if (outcome.overrun || outcome.changed_input) {
+    return outcome.overrun ? damage_of(Form::overrun, outcome.overrun, launches.run())
+                           : damage_of(Form::changed_input, outcome.changed_input, launches.run());
+  }
+  return judge_values(launches, outcome, other_device);
+}
+
+Bytes pack_outputs(const Outcome& outcome) {
   Bytes all;
-  for (const auto& [index, output] : session.outcome(Prefill::negative).outputs) {
+  for (const auto& [index, output] : outcome.outputs) {
     all.insert(all.end(), output.values.bytes.begin(), output.values.bytes.end());
   }
   return all;

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "suites/user/session.hpp"
+#include "suites/user/launch_set.hpp"
 
 namespace clvet::user_suite {
 
@@ -24,7 +24,6 @@ struct Violation {
   std::size_t slot;
   std::size_t index = 0;
   Allowed allowed = {};
-  std::optional<std::uint64_t> exact = {};  // a 64-bit integer, within `slack` of which it must be
   double slack = 0;
   std::optional<Run> other = {};
 };
@@ -33,8 +32,8 @@ struct Promise {
   std::string_view name;
   // `is_first` says that no variant comes before the case's.
   bool (*applies)(const TestFile& file, bool is_first);
-  // `reference` holds the outputs of the other device, if there is one.
-  std::optional<Violation> (*find_violation)(Session& session, const Bytes* reference);
+  // Makes the launches that it needs, and compares them with each other. Null for `values`.
+  std::optional<Violation> (*find_violation)(LaunchSet& launches);
 };
 
 std::span<const Promise> promises();
@@ -48,11 +47,14 @@ Strings unjudged_results(const TestFile& file);
 // False for a case of `check` that stands for those.
 bool is_judged(const TestFile& file, const CaseId& id);
 
+// These launch nothing. `other_device` holds the outputs of the other device, if there is one.
+std::optional<Violation> judge_values(const LaunchSet& launches, const Outcome& outcome,
+                                      const Bytes* other_device);
 // All that one launch can show: for the one that is timed.
-std::optional<Violation> judge_launch(Session& session, const Outcome& outcome,
-                                      const Bytes* reference);
+std::optional<Violation> judge_launch(const LaunchSet& launches, const Outcome& outcome,
+                                      const Bytes* other_device);
 
 // What the other device hands over.
-Bytes pack_outputs(Session& session);
+Bytes pack_outputs(const Outcome& outcome);
 
 }  // namespace clvet::user_suite

@@ -122,7 +122,11 @@ class SourceTree {
   std::map<fs::path, std::string> texts_;
 };
 
-}  // namespace
+struct EmbeddedProgram {
+  std::string source;   // for clCreateProgramWithSource
+  std::string options;  // for clBuildProgram
+  std::string entries;  // the rows of a C array of Entry; empty if the program includes nothing
+};
 
 EmbeddedProgram embed_program(const TestFile& file, const KernelLaunch& call) {
   const Sources& sources = call.written->sources;
@@ -148,6 +152,27 @@ EmbeddedProgram embed_program(const TestFile& file, const KernelLaunch& call) {
   }
   program.entries += "    {NULL, NULL, NULL},\n";
   return program;
+}
+
+}  // namespace
+
+std::string c_kernel(const TestFile& file, const KernelLaunch& call, const std::string& name) {
+  const EmbeddedProgram program = embed_program(file, call);
+  std::string text =
+      fmt::format("\nconst char* {}_source =\n    {};\n", name, c_string(program.source));
+  if (program.entries.empty()) {
+    text += c_build(name + "_program", name + "_source", program.options);
+  } else {
+    text += fmt::format(
+        "static const Entry {0}_files[] = {{\n{1}}};\n"
+        "cl_program {0}_program = clCreateProgramWithSource(context, 1, &{0}_source, NULL, "
+        "&status);\n"
+        "CHECK(status);\nCHECK(build_in_tree({0}_files, {0}_program, device, {2}));\n",
+        name, program.entries, c_string(program.options));
+  }
+  return text +
+         fmt::format("cl_kernel {0} = clCreateKernel({0}_program, {1}, &status);\nCHECK(status);\n",
+                     name, c_string(call.kernel));
 }
 
 std::string_view tree_definitions() {

@@ -5,15 +5,10 @@
 
 namespace clvet::user_suite {
 
-struct EmbeddedProgram {
-  std::string source;   // for clCreateProgramWithSource
-  std::string options;  // for clBuildProgram
-  std::string entries;  // the rows of a C array of Entry; empty if the program includes nothing
-};
+// Statements that build the program, and define the cl_kernel `name`.
+std::string c_kernel(const TestFile& file, const KernelLaunch& call, const std::string& name);
 
-EmbeddedProgram embed_program(const TestFile& file, const KernelLaunch& call);
-
-// The C that defines Entry and build_in_tree.
+// The C that those need if the program includes any file.
 std::string_view tree_definitions();
 
 }  // namespace clvet::user_suite

@@ -2,10 +2,10 @@
 
 #include <filesystem>
 
+#include "numeric/array.hpp"
 #include "suites/user/guesses.hpp"
 #include "suites/user/includes.hpp"
 #include "suites/user/source.hpp"
-#include "testing/array.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
 #include "text/utf8.hpp"

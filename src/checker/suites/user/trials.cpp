@@ -6,87 +6,125 @@
 namespace clvet::user_suite {
 namespace {
 
-class SessionTrial : public Trial {
+// The kernel is built at its first launch, where a failure to build is a finding.
+class FileTrial : public Trial {
  public:
-  explicit SessionTrial(std::shared_ptr<Session> its_session) : session(std::move(its_session)) {}
+  explicit FileTrial(std::shared_ptr<LaunchSet> its_launches) : launches(std::move(its_launches)) {}
 
-  std::string describe() const override { return session->describe(); }
+  std::string describe() const override { return launches->describe(); }
 
   Verdict judge(const Bytes* reference) const final {
-    try {
-      violation_ =
-          unbuilt_ || session->context.is_reference ? std::nullopt : find_violation(reference);
-    } catch (const BuildError& error) {
-      return error.failure;
-    }
-    return violation_ ? violation_->failure : unbuilt_;
+    judged_ = unbuilt_ || launches->context.is_reference ? std::nullopt : violation(reference);
+    return judged_ ? judged_->failure : unbuilt_;
   }
 
-  void launch() final {
+  Bytes outputs() const final {
+    if (unbuilt_) {
+      throw Skip("the kernel does not build there");
+    }
+    return outputs_;
+  }
+
+  std::string reproducer(bool /*has_result*/) const final {
+    return write_reproducer(*launches, judged_);
+  }
+
+ protected:
+  virtual std::optional<Violation> violation(const Bytes* reference) const = 0;
+
+  void unless_unbuilt(const std::function<void()>& step) {
     try {
-      run();
+      if (!unbuilt_) {
+        step();
+      }
     } catch (const BuildError& error) {
       unbuilt_ = error.failure;
     }
   }
 
-  std::string reproducer(bool /*has_result*/) const override {
-    return write_reproducer(*session, violation_);
-  }
-
- protected:
-  virtual void run() = 0;
-  virtual std::optional<Violation> find_violation(const Bytes* reference) const = 0;
-
-  std::shared_ptr<Session> session;
-
- private:
-  Verdict unbuilt_;
-  mutable std::optional<Violation> violation_;  // that `judge` found
-};
-
-// Its launches have buffers of their own, and all but the first are made as judging needs them.
-class PromiseTrial : public SessionTrial {
- public:
-  PromiseTrial(std::shared_ptr<Session> its_session, const Promise* promise)
-      : SessionTrial(std::move(its_session)), promise_(*promise) {}
-
-  void upload() override {}
-  void download() override {}
-  Bytes outputs() const override {
-    return promise_.name == values_promise ? reference_outputs(*session) : Bytes();
-  }
-
-  static Bytes reference_outputs(Session& session) {
-    try {
-      return pack_outputs(session);
-    } catch (const BuildError&) {
-      throw Skip("the kernel does not build there");
+  // Runs the reference kernel. On a reference device, keeps the outputs for the other instead.
+  void prepare_to_judge_values() {
+    if (launches->context.is_reference) {
+      outputs_ = pack_outputs(launches->outcome(Prefill::negative));
+    } else {
+      launches->launch_reference();
     }
   }
 
+  std::shared_ptr<LaunchSet> launches;
+
  private:
-  void run() override { session->outcome(); }
-  std::optional<Violation> find_violation(const Bytes* reference) const override {
-    return promise_.find_violation(*session, reference);
+  Verdict unbuilt_;
+  Bytes outputs_;
+  mutable std::optional<Violation> judged_;  // kept for the reproducer
+};
+
+// Each of its launches is a script with buffers of its own.
+class PromiseTrial : public FileTrial {
+ public:
+  PromiseTrial(std::shared_ptr<LaunchSet> its_launches, const Promise* promise)
+      : FileTrial(std::move(its_launches)), promise_(*promise) {}
+
+  void upload() override {}
+  void download() override {}
+
+  void launch() override {
+    unless_unbuilt([&] {
+      first_ = &launches->outcome();
+      if (promise_.name == values_promise) {
+        prepare_to_judge_values();
+      } else if (!launches->context.is_reference) {
+        found_ = promise_.find_violation(*launches);
+      }
+    });
+  }
+
+ private:
+  std::optional<Violation> violation(const Bytes* reference) const override {
+    return promise_.name == values_promise ? judge_values(*launches, *first_, reference) : found_;
   }
 
   const Promise& promise_;
+  const Outcome* first_ = nullptr;
+  std::optional<Violation> found_;
 };
 
-class TimedTrial : public SessionTrial {
+// One script, whose launch can be repeated alone.
+class TimedTrial : public FileTrial {
  public:
-  explicit TimedTrial(std::shared_ptr<Session> its_session)
-      : SessionTrial(std::move(its_session)),
-        launch_(session->context.device, session->run(), session->contents) {}
+  explicit TimedTrial(std::shared_ptr<LaunchSet> its_launches)
+      : FileTrial(std::move(its_launches)),
+        script_(launches->context.device),
+        launch_(script_, launches->run(), launches->contents) {}
 
-  void upload() override { launch_.upload(); }
-  void download() override { launch_.download(); }
-  void round_trip() override { launch_.round_trip(); }
-  Bytes outputs() const override { return PromiseTrial::reference_outputs(*session); }
+  void upload() override {
+    if (is_set_up_) {
+      unless_unbuilt(upload_);
+    }
+  }
+
+  // The first call builds the kernel, so that its time includes the compiler's.
+  void launch() override {
+    unless_unbuilt([&] {
+      if (!std::exchange(is_set_up_, true)) {
+        script_.run();
+        upload_();
+      }
+      enqueue_();
+    });
+  }
+
+  void download() override {
+    unless_unbuilt([&] {
+      download_();
+      prepare_to_judge_values();
+    });
+  }
+
+  void round_trip() override { round_trip_(); }
 
   Work work() const override {
-    const FileProblem& problem = session->problem;
+    const FileProblem& problem = launches->problem;
     const BenchTexts& bench = problem.file->bench;
     double bytes = 0;
     for (const Slot& slot : problem.slots) {
@@ -104,12 +142,17 @@ class TimedTrial : public SessionTrial {
   }
 
  private:
-  void run() override { launch_.launch(); }
-  std::optional<Violation> find_violation(const Bytes* reference) const override {
-    return judge_launch(*session, launch_.outcome(), reference);
+  std::optional<Violation> violation(const Bytes* reference) const override {
+    return judge_launch(*launches, launch_.outcome(), reference);
   }
 
+  Script script_;
   Launch launch_;
+  bool is_set_up_ = false;
+  std::function<void()> upload_ = script_.routine([&] { launch_.upload(); });
+  std::function<void()> enqueue_ = script_.routine([&] { launch_.enqueue(); });
+  std::function<void()> download_ = script_.routine([&] { launch_.download(); });
+  std::function<void()> round_trip_ = script_.routine([&] { launch_.round_trip(); });
 };
 
 }  // namespace
@@ -123,20 +166,20 @@ Trials prepare_check(Case& context, const TestFile& file) {
   }
   const auto promise = std::ranges::find(promises(), context.id.at(promise_key), &Promise::name);
   Trials trials;
-  add_trial<PromiseTrial>(trials, std::make_shared<Session>(context, file), &*promise);
+  add_trial<PromiseTrial>(trials, std::make_shared<LaunchSet>(context, file), &*promise);
   return trials;
 }
 
 Trials prepare_benchmark(Case& context, const TestFile& file) {
-  const auto session = std::make_shared<Session>(context, file);
+  const auto launches = std::make_shared<LaunchSet>(context, file);
   Trials trials;
-  add_trial<TimedTrial>(trials, session);
+  add_trial<TimedTrial>(trials, launches);
   for (const Promise& promise : promises()) {
-    if (promise.name != values_promise && promise.applies(file, !session->first_variant)) {
-      add_trial<PromiseTrial>(trials, session, &promise);
+    if (promise.name != values_promise && promise.applies(file, !launches->first_variant)) {
+      add_trial<PromiseTrial>(trials, launches, &promise);
     }
   }
-  add_trial<TimedTrial>(trials, session);
+  add_trial<TimedTrial>(trials, launches);
   return trials;
 }
 

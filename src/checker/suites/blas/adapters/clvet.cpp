@@ -116,7 +116,7 @@ class Clvet : public Library, public OwnLibrary {
   }
 
   void prepare(const Routine& /*routine*/, const Type& type, const Case& /*context*/) override {
-    if (type.part_size == 8 && !kernels_for(device().queue())->has_doubles) {
+    if (type.part.size == 8 && !kernels_for(device().queue())->has_doubles) {
       throw Skip("the device has no double precision");
     }
   }

@@ -15,10 +15,10 @@ ffi_type* describe_type(const blas_oracle::Type& type) {
   static std::array<ffi_type*, 3> doubles = {&ffi_type_double, &ffi_type_double};
   static ffi_type float_pair = {8, 8, FFI_TYPE_STRUCT, floats.data()};
   static ffi_type double_pair = {16, 16, FFI_TYPE_STRUCT, doubles.data()};
-  if (type.part_size == 2) {
+  if (type.part.size == 2) {
     return &ffi_type_uint16;
   }
-  if (type.part_size == 4) {
+  if (type.part.size == 4) {
     return type.is_complex ? &float_pair : &ffi_type_float;
   }
   return type.is_complex ? &double_pair : &ffi_type_double;
@@ -28,11 +28,11 @@ ffi_type* describe_type(const blas_oracle::Type& type) {
 
 std::string c_type_name(const blas_oracle::Type& type) {
   constexpr std::array<const char*, 3> names = {"cl_half", "cl_float", "cl_double"};
-  return std::string(names.at(type.part_size / 4)) + (type.is_complex ? "2" : "");
+  return std::string(names.at(type.part.size / 4)) + (type.is_complex ? "2" : "");
 }
 
 std::string c_initializer(const blas_oracle::Type& type, blas_oracle::Number value) {
-  if (type.part_size == 2) {
+  if (type.part.size == 2) {
     return fmt::format("{:#06x}", to_half(value.real()));
   }
   return type.is_complex ? fmt::format("{{{{{}, {}}}}}", value.real(), value.imag())

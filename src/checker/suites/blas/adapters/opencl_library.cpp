@@ -25,7 +25,7 @@ void OpenclLibrary::set_up(Device& device) {
 }
 
 void OpenclLibrary::require_double(const Type& type) const {
-  if (type.part_size == 8 && !device_->has_extension("cl_khr_fp64")) {
+  if (type.part.size == 8 && !device_->has_extension("cl_khr_fp64")) {
     throw Skip(no_double);
   }
 }

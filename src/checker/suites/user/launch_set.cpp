@@ -1,4 +1,4 @@
-#include "suites/user/session.hpp"
+#include "suites/user/launch_set.hpp"
 
 #include "text/format.hpp"
 
@@ -25,27 +25,38 @@ std::optional<FileProblem> first_variant_of(const Case& context, const TestFile&
 
 }  // namespace
 
-Session::Session(Case& its_context, const TestFile& file)
+LaunchSet::LaunchSet(Case& its_context, const TestFile& file)
     : context(its_context),
       problem(problem_of(context, file)),
       first_variant(first_variant_of(context, file)),
       contents(make_contents(problem, context.random.bits())) {}
 
-Outcome Session::launch(const Run& run) const {
-  Launch launch(context.device, run, contents);
-  launch.upload();
-  launch.launch();
-  launch.download();
+Outcome LaunchSet::launch(const Run& run) const {
+  Script script(context.device);
+  Launch launch(script, run, contents);
+  launch.run();
+  script.run();
   return launch.outcome();
 }
 
-const Outcome& Session::outcome(Prefill prefill) {
+const Outcome& LaunchSet::outcome(Prefill prefill) {
   const auto found = outcomes_.find(prefill);
   return found != outcomes_.end() ? found->second
                                   : outcomes_.emplace(prefill, launch(run(prefill))).first->second;
 }
 
-std::string Session::describe() const {
+// With another prefill than the subject's, so that what neither kernel writes does not pass.
+Run LaunchSet::reference_run() const {
+  return {&problem, &*problem.reference, Prefill::negative};
+}
+
+void LaunchSet::launch_reference() {
+  if (problem.reference && !reference) {
+    reference = launch(reference_run());
+  }
+}
+
+std::string LaunchSet::describe() const {
   const KernelLaunch& call = problem.subject;
   return fmt::format("{} on {} work-item{}{}", call.kernel, clvet::describe(call.global),
                      product(call.global) == 1 ? "" : "s",

@@ -6,12 +6,12 @@
 namespace clvet::user_suite {
 
 // The launches of one case. They have the same inputs, and its trials share their outcomes.
-class Session {
+class LaunchSet {
  public:
   // Throws Skip and UsageError, before anything is allocated.
-  Session(Case& its_context, const TestFile& file);
-  Session(const Session&) = delete;
-  Session& operator=(const Session&) = delete;
+  LaunchSet(Case& its_context, const TestFile& file);
+  LaunchSet(const LaunchSet&) = delete;
+  LaunchSet& operator=(const LaunchSet&) = delete;
 
   Case& context;
   const FileProblem problem;
@@ -25,7 +25,11 @@ class Session {
   // Of the first launch of the kernel with this prefill.
   const Outcome& outcome(Prefill prefill = Prefill::positive);
 
-  bool is_benchmark() const { return !context.size.empty(); }
+  Run reference_run() const;
+  // Sets `reference`, if the file has a reference kernel.
+  void launch_reference();
+  std::optional<Outcome> reference;
+
   std::string describe() const;
 
  private:

@@ -1,8 +1,9 @@
 // Judges an array against expected values, within a tolerance that the user gave.
 #pragma once
 
+#include "clvet/testing.hpp"
+#include "numeric/array.hpp"
 #include "record/record.hpp"
-#include "testing/array.hpp"
 
 namespace clvet {
 

@@ -1,4 +1,4 @@
-#include "testing/comparison.hpp"
+#include "harness/comparison.hpp"
 
 #include "harness/diagnosis.hpp"
 #include "harness/trial.hpp"
@@ -37,6 +37,9 @@ Allowed permitted(const Comparison& comparison, std::size_t index) {
   const ElementType& type = comparison.got.type;
   const double expected = expected_number(comparison, index);
   const double room = slack(type, expected, comparison.tolerance);
+  if (type.is_wide_integer() && std::isfinite(expected)) {
+    return Allowed::near_integer(comparison.expected.exact(index), room);
+  }
   if (!type.is_real()) {
     return permitted_integer(type, expected, room);
   }
@@ -52,38 +55,17 @@ Allowed permitted(const Comparison& comparison, std::size_t index) {
   return allowed;
 }
 
-bool are_wide_integers(const Comparison& comparison) {
-  return comparison.got.type.is_wide_integer() &&
-         comparison.got.type.has_same_lane(comparison.expected.type);
-}
-
-double distance(const Comparison& comparison, std::size_t index) {
-  const auto& [got, expected] = std::tie(comparison.got, comparison.expected);
-  if (!are_wide_integers(comparison)) {
-    return std::abs(got.number(index) - expected.number(index));
-  }
-  // With the sign bit flipped, signed numbers are in the order of unsigned ones.
-  const std::uint64_t flip = got.type.kind == 'i' ? std::uint64_t{1} << 63 : 0;
-  const std::uint64_t a = got.type.load_bits(got.at(index)) ^ flip;
-  const std::uint64_t b = got.type.load_bits(expected.at(index)) ^ flip;
-  return static_cast<double>(std::max(a, b) - std::min(a, b));
-}
-
 bool is_untouched(const Comparison& comparison, std::size_t index) {
   return !comparison.untouched.empty() && comparison.untouched[index];
 }
 
 bool is_right(const Comparison& comparison, std::size_t index) {
   const auto& [got, expected] = std::tie(comparison.got, comparison.expected);
-  if ((got.type.has_same_lane(expected.type) && got.has_same_bits(expected, index)) ||
+  if ((got.type.lane() == expected.type.lane() && got.has_same_bits(expected, index)) ||
       (comparison.passes_untouched && is_untouched(comparison, index))) {
     return true;
   }
-  if (are_wide_integers(comparison)) {
-    return distance(comparison, index) <=
-           slack(got.type, expected.number(index), comparison.tolerance);
-  }
-  return permitted(comparison, index).contains(got.number(index));
+  return permitted(comparison, index).contains(got.exact(index));
 }
 
 Tally::Evidence evidence_of(const Comparison& comparison, std::size_t index) {
@@ -94,17 +76,16 @@ Tally::Evidence evidence_of(const Comparison& comparison, std::size_t index) {
   Tally::Evidence evidence = {comparison.bound,
                               comparison.got.describe_place(comparison.name, index),
                               comparison.got.describe_value(index), allowed.describe()};
-  if (are_wide_integers(comparison)) {
-    evidence.allowed = fmt::format("{} ({})", expected, describe(comparison.tolerance));
-    return evidence;
-  }
   if (evidence.allowed != expected) {
     evidence.allowed += fmt::format(", for {} ({})", expected, describe(comparison.tolerance));
   }
   if (is_untouched(comparison, index)) {
     evidence.patterns.emplace_back(patterns::not_written);
   }
-  explain_number(evidence.patterns, std::array{comparison.got.number(index)}, {{allowed}});
+  // Patterns are found in doubles, which would hide the low bits of a wide integer.
+  if (!comparison.got.type.is_wide_integer()) {
+    explain_number(evidence.patterns, std::array{comparison.got.number(index)}, {{allowed}});
+  }
   return evidence;
 }
 
@@ -116,7 +97,8 @@ std::string describe_worst(const Comparison& comparison, const std::vector<bool>
     if (!is_wrong[i]) {
       continue;
     }
-    const double error = distance(comparison, i);
+    const double error =
+        static_cast<double>(std::abs(comparison.got.exact(i) - comparison.expected.exact(i)));
     const double expected = comparison.expected.number(i);
     const double ulps = error / slack(type, expected, {.ulps = 1});
     if (!std::isfinite(error) || is_untouched(comparison, i)) {
