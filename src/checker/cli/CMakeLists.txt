@@ -1,7 +1,16 @@
 add_executable(clvet
-  arguments.cpp build_hooks.cpp commands.cpp main.cpp outputs.cpp reports.cpp test_files.cpp)
+  arguments.cpp build_hooks.cpp commands.cpp main.cpp man_page.cpp outputs.cpp reports.cpp
+  test_files.cpp)
+clvet_embed(clvet clvet.1.in)
 target_link_libraries(clvet PRIVATE clvet_report clvet_runner clvet_suites CLI11::CLI11)
 target_compile_definitions(clvet PRIVATE CLVET_VERSION="${PROJECT_VERSION}")
 clvet_private_runtime(clvet)
 # A library's builds must reach build_hooks.cpp too.
 target_link_options(clvet PRIVATE LINKER:--export-dynamic-symbol=cl*Program)
+
+# The program writes its own man page, so a cross build has one only if it has an emulator.
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  add_custom_command(TARGET clvet POST_BUILD
+    COMMAND clvet --man-page > ${PROJECT_BINARY_DIR}/clvet.1
+    BYPRODUCTS ${PROJECT_BINARY_DIR}/clvet.1 VERBATIM)
+endif()

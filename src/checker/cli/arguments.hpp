@@ -25,7 +25,7 @@ struct Arguments {
   std::string baseline;
   Strings results_to_report;
   std::string baseline_to_write;
-  std::string source;  // of a kernel, for init
+  std::string source;  // the kernel file that `init` reads
   std::string kernel;
   Strings inputs;  // the test files
   std::string output;
@@ -36,7 +36,7 @@ struct Arguments {
   double seconds = usual_seconds_for_a_lane;
   double budget = 120;  // seconds
   std::uint64_t seed = 1;
-  std::size_t jobs = 0;  // 0 for as many as suit the machine
+  std::size_t jobs = 0;  // 0 chooses a number for the machine
   double timeout = 0;    // 0 for the default
   bool full = false;
   bool resume = false;
@@ -45,8 +45,8 @@ struct Arguments {
   bool list_benchmarks = false;
 };
 
-// Empty if the command line asked for help or the version, which has then been printed. Throws
-// UsageError.
+// Returns nothing if the command line asked for the help, the version or the man page, which has
+// then been printed. Throws UsageError.
 std::optional<Arguments> parse_arguments(const Suites& suites, int count, char** words);
 
 }  // namespace clvet

@@ -12,7 +12,7 @@
 namespace clvet {
 namespace {
 
-Exit complain(const std::exception& error, Exit status) {
+Exit report_error(const std::exception& error, Exit status) {
   std::cerr << "clvet: " << printable(trim(error.what())) << '\n';
   return status;
 }
@@ -34,11 +34,11 @@ Exit run(int count, char** words) {
     add_test_files(suites, *arguments);
     return run_command(suites, *arguments);
   } catch (const UsageError& error) {
-    return complain(error, Exit::bad_usage);
+    return report_error(error, Exit::bad_usage);
   } catch (const Interrupted& error) {
-    return complain(error, Exit::interrupted);
+    return report_error(error, Exit::interrupted);
   } catch (const std::exception& error) {
-    return complain(error, Exit::could_not_run);
+    return report_error(error, Exit::could_not_run);
   }
 }
 
@@ -48,6 +48,7 @@ Exit run(int count, char** words) {
 int main(int count, char** words) {
   const clvet::Exit status = clvet::run(count, words);
   std::fflush(nullptr);
-  // No static destructors: some libraries release OpenCL objects in theirs, after the driver's.
+  // Skip static destructors: some libraries release OpenCL objects in theirs, which may run after
+  // the driver has shut down.
   std::_Exit(static_cast<int>(status));
 }
