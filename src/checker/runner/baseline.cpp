@@ -31,7 +31,8 @@ int parse_version(const std::string& line) {
   return words.back() == "1" ? 1 : 2;
 }
 
-// "covers SUITE[,SUITE...]". A slip here would stop a suite's findings from counting.
+// Parses "covers SUITE[,SUITE...]". An unknown name is refused, since a typo would otherwise stop
+// that suite's findings from counting.
 Strings parse_covered_suites(const Suites& suites, const std::string& line) {
   Strings valid = names_of(suites);
   add_unique(valid, user_suite_name);
@@ -98,7 +99,7 @@ CaseId first_case(const std::string& selector) {
   return CaseId(join(parts, "/"));
 }
 
-std::vector<CaseId> spelled_out(const Selector& selector) {
+std::vector<CaseId> expand_selector(const Selector& selector) {
   constexpr double most = 1e6;
   auto count = static_cast<double>(selector.suites.size() * selector.tests.size());
   for (const Axis& constraint : selector.constraints) {
@@ -150,7 +151,7 @@ Baseline::Baseline(const Suites& suites, const std::string& path) {
       if (hash != std::string::npos) {
         comments.push_back(whole.substr(hash));
       }
-      std::ranges::move(std::exchange(comments, {}), std::back_inserter(loose_comments_));
+      std::ranges::move(std::exchange(comments, {}), std::back_inserter(unattached_comments_));
     } else {
       Entry entry = parse_entry(catalogue, line, version);
       entry.line = whole;
@@ -158,7 +159,7 @@ Baseline::Baseline(const Suites& suites, const std::string& path) {
       add(std::move(entry));
     }
   });
-  std::ranges::move(comments, std::back_inserter(loose_comments_));
+  std::ranges::move(comments, std::back_inserter(unattached_comments_));
   if (version == 0) {
     throw UsageError(fmt::format("{}: {}", path, no_version));
   }
@@ -190,7 +191,7 @@ void Baseline::mark(const RunHeader& header, Record& record) const {
     all.statuses.insert(listings_[number].statuses.begin(), listings_[number].statuses.end());
     all.ran = all.ran || listings_[number].ran;
   }
-  // Whoever names a suite wants its verdict, whatever the baseline covers.
+  // A suite that a selector names always counts, whether or not the baseline covers it.
   const bool counts = !header.all_suites || covered_suites_.empty() ||
                       covered_suites_.contains(std::string(record.id.suite()));
   record.known.assign(all.statuses.begin(), all.statuses.end());
@@ -205,7 +206,7 @@ void Baseline::mark(const RunHeader& header, Record& record) const {
 std::vector<Record> Baseline::vanished(const RunHeader& header,
                                        const std::vector<CaseId>& present) const {
   const std::set<std::string> whole = whole_test_files(header);
-  // As selectors, since a line that was typed by hand may leave keys out.
+  // The ids are matched as selectors, since a line that was typed by hand may leave keys out.
   SelectorIndex index;
   std::vector<Record> records;
   for (const Entry& entry : entries_) {
@@ -215,7 +216,7 @@ std::vector<Record> Baseline::vanished(const RunHeader& header,
         !std::ranges::all_of(entry.selector.tests, is_whole)) {
       continue;
     }
-    for (CaseId& id : spelled_out(entry.selector)) {
+    for (CaseId& id : expand_selector(entry.selector)) {
       if (index.add(Selector::parse(id.str())) == records.size()) {
         records.push_back(
             {std::move(id), entry.impl, Status::skip, "its test file no longer has the case"});

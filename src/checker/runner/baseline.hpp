@@ -28,9 +28,10 @@ constexpr std::string_view ran_comment =
 // The first of the cases that a merged selector stands for.
 CaseId first_case(const std::string& selector);
 
-// An id for each combination of the selector's alternatives, which are cases if it gives every key.
-// Empty if it names no test, or if there would be more than a million.
-std::vector<CaseId> spelled_out(const Selector& selector);
+// Expands a selector into an id for each combination of its alternatives. These are case ids only
+// if the selector gives every key. The list is empty if the selector names no test, or if there
+// would be more than a million ids.
+std::vector<CaseId> expand_selector(const Selector& selector);
 
 class Baseline {
  public:
@@ -47,7 +48,7 @@ class Baseline {
     bool is_of_test_files() const;
   };
 
-  // All that the entries with one number say.
+  // The union of what the entries with the same number say.
   struct Listing {
     std::set<Status> statuses;
     bool ran = false;
@@ -60,8 +61,9 @@ class Baseline {
   // Sets `record.known` and `record.uncovered`.
   void mark(const RunHeader& header, Record& record) const;
 
-  // A skip for each case that ran and is not among `present`, though the run took its whole test
-  // file. A built-in case cannot vanish: what a device lacks has a record too.
+  // Returns a skip record for each case that the baseline lists as `ran` and that is not in
+  // `present`, although the run checked its whole test file. A built-in case cannot vanish, since
+  // it gets a record even on a device that cannot run it.
   std::vector<Record> vanished(const RunHeader& header, const std::vector<CaseId>& present) const;
 
   // The numbers of the entries that match.
@@ -71,8 +73,8 @@ class Baseline {
   const std::vector<Entry>& entries() const { return entries_; }
   const std::set<std::string>& covered_suites() const { return covered_suites_; }
   const Strings& devices() const { return devices_; }
-  // Those that stand above the version line or below the last entry.
-  const Strings& loose_comments() const { return loose_comments_; }
+  // The comments that belong to no entry: above the version or `covers` line, or at the end.
+  const Strings& unattached_comments() const { return unattached_comments_; }
 
  private:
   void add(Entry entry);
@@ -82,10 +84,10 @@ class Baseline {
   std::vector<Listing> listings_;         // by number
   std::set<std::string> covered_suites_;  // none if there is no baseline
   Strings devices_;
-  Strings loose_comments_;
+  Strings unattached_comments_;
 };
 
-// The tests of those test files of which the run checks every case.
+// The names of the test files of which the run checks every case.
 std::set<std::string> whole_test_files(const RunHeader& header);
 
 }  // namespace clvet

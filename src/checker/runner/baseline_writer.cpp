@@ -9,11 +9,11 @@
 namespace clvet {
 namespace {
 
-// So that no line grows past the length that can be read back.
+// This limit keeps a line short enough for the reader to accept it.
 constexpr std::ptrdiff_t most_alternatives = 1000;
 
-// Joins ids that differ in one key alone, for each key in turn. The selectors that come of it match
-// just the cases that went in: none is wider than what was seen.
+// Merges ids that differ in only one key, for each key in turn. The resulting selectors match
+// exactly the given cases.
 Strings merge_ids(const Strings& ids) {
   std::vector<Strings> rows;
   std::size_t longest = 0;
@@ -50,7 +50,8 @@ Strings merge_ids(const Strings& ids) {
   return selectors;
 }
 
-// Empty for a case with no finding. One that passed in another run is flaky.
+// The statuses for a case's line, or an empty string if it has no finding. A case that failed in
+// one run and passed in another is listed as flaky.
 std::string statuses_to_list(const std::set<Status>& seen) {
   Strings names;
   for (const Status status : seen) {
@@ -63,8 +64,8 @@ std::string statuses_to_list(const std::set<Status>& seen) {
   return is_flaky ? std::string(name_of(Status::flaky)) : join(names, ",");
 }
 
-// After a hang the runner skips the cases like it, and which of them hangs first depends on the
-// order. So a case that hangs is not promised to run.
+// After a hang the runner skips similar cases, and which of them hangs first depends on the order.
+// So a case that hangs is not listed as `ran`.
 bool always_runs(const std::set<Status>& seen) {
   return !seen.contains(Status::skip) && !seen.contains(Status::timeout);
 }
@@ -98,16 +99,16 @@ class BaselineUpdate {
   }
 
  private:
-  // How the observed cases meet the old entries with one number.
+  // What was observed of the cases that the old entries with one number match.
   struct Overlap {
     const Selector* selector = nullptr;
-    bool is_touched = false;
+    bool is_observed = false;
     bool gives_every_key = true;
     std::set<Status> seen = {};
     bool uses_catalogue = false;
   };
-  // Failures come first, since they are what people read.
-  using Place = std::tuple<bool, std::string, std::string>;  // `ran`, selector, implementation
+  // Lines are sorted with the failures first, since those are what people read.
+  using SortKey = std::tuple<bool, std::string, std::string>;  // `ran`, selector, implementation
   struct Line {
     std::string text;
     Strings comments = {};
@@ -120,7 +121,7 @@ class BaselineUpdate {
       bool ran = false;
       for (const std::size_t number : old_.matching(id, key.first)) {
         Overlap& overlap = overlaps_[number];
-        overlap.is_touched = true;
+        overlap.is_observed = true;
         overlap.gives_every_key = overlap.gives_every_key && has_same_keys(*overlap.selector, id);
         overlap.seen.insert(seen.begin(), seen.end());
         ran = ran || old_.listings()[number].ran;
@@ -156,7 +157,7 @@ class BaselineUpdate {
     Overlap& overlap = overlaps_[entry.number];
     if (is_replaced_whole(entry)) {
       replaced_.push_back(&entry);
-    } else if (!overlap.is_touched) {
+    } else if (!overlap.is_observed) {
       keep(entry);
     } else if (!entry.is_of_test_files() && catalogue_.mode_of(entry.selector) == Mode::check) {
       overlap.uses_catalogue = true;
@@ -169,14 +170,15 @@ class BaselineUpdate {
     }
   }
 
-  // There is no list of a test file's cases here, nor of a benchmark's sizes.
+  // The catalogue does not list a test file's cases or a benchmark's sizes, so these entries are
+  // split by expanding their selectors.
   void carry_over_by_selector(const Baseline::Entry& entry, const Overlap& overlap) {
     const std::vector<CaseId> ids =
-        overlap.gives_every_key ? spelled_out(entry.selector) : std::vector<CaseId>{};
-    const bool is_refuted = entry.lists_runs() ? overlap.seen.contains(Status::skip)
-                                               : overlap.seen.contains(Status::pass) &&
-                                                     !entry.statuses.contains(Status::flaky);
-    if (ids.empty() && !is_refuted) {
+        overlap.gives_every_key ? expand_selector(entry.selector) : std::vector<CaseId>{};
+    const bool is_contradicted = entry.lists_runs() ? overlap.seen.contains(Status::skip)
+                                                    : overlap.seen.contains(Status::pass) &&
+                                                          !entry.statuses.contains(Status::flaky);
+    if (ids.empty() && !is_contradicted) {
       keep(entry);
       return;
     }
@@ -205,7 +207,7 @@ class BaselineUpdate {
   }
 
   void keep(const Baseline::Entry& entry) {
-    lines_.emplace(Place{entry.lists_runs(), entry.selector.text, entry.impl},
+    lines_.emplace(SortKey{entry.lists_runs(), entry.selector.text, entry.impl},
                    Line{entry.line, entry.comments});
     has_kept_ = true;
   }
@@ -231,7 +233,7 @@ class BaselineUpdate {
     for (const auto& [key, ids] : ids_) {
       const auto& [statuses, impl] = key;
       for (const std::string& selector : merge_ids(ids)) {
-        lines_.emplace(Place{statuses == baseline_syntax::ran, selector, impl},
+        lines_.emplace(SortKey{statuses == baseline_syntax::ran, selector, impl},
                        Line{fmt::format("{:<7} {} {}", statuses, seen_.labels.at(impl), selector)});
       }
     }
@@ -239,28 +241,28 @@ class BaselineUpdate {
 
   // Puts the comments of each replaced entry above the first line with its cases, and returns those
   // that have no such line.
-  Strings rehome_comments() {
-    std::map<std::pair<bool, std::size_t>, Line*> heirs;  // by `ran` and the entry's number
-    for (auto& [place, line] : lines_) {
-      const auto& [lists_runs, selector, impl] = place;
+  Strings move_comments() {
+    std::map<std::pair<bool, std::size_t>, Line*> new_lines;  // by `ran` and the entry's number
+    for (auto& [sort_key, line] : lines_) {
+      const auto& [lists_runs, selector, impl] = sort_key;
       for (const std::size_t number : old_.matching(first_case(selector), impl)) {
-        heirs.try_emplace({lists_runs, number}, &line);
+        new_lines.try_emplace({lists_runs, number}, &line);
       }
     }
-    Strings loose = old_.loose_comments();
+    Strings unattached = old_.unattached_comments();
     for (const Baseline::Entry* entry : replaced_) {
-      const auto heir = heirs.find({entry->lists_runs(), entry->number});
-      Strings& home = heir != heirs.end() ? heir->second->comments : loose;
-      home.insert(home.end(), entry->comments.begin(), entry->comments.end());
+      const auto new_line = new_lines.find({entry->lists_runs(), entry->number});
+      Strings& destination = new_line != new_lines.end() ? new_line->second->comments : unattached;
+      destination.insert(destination.end(), entry->comments.begin(), entry->comments.end());
       if (const std::size_t hash = entry->line.find('#'); hash != std::string::npos) {
-        home.push_back(entry->line.substr(hash));
+        destination.push_back(entry->line.substr(hash));
       }
     }
-    return loose;
+    return unattached;
   }
 
   std::string text() {
-    Strings text = rehome_comments();
+    Strings text = move_comments();
     text.push_back(fmt::format("{} 2", baseline_syntax::name));
     Strings devices = has_kept_ ? old_.devices() : Strings{};
     for (const std::string& device : seen_.devices) {
@@ -276,8 +278,8 @@ class BaselineUpdate {
     text.push_back(fmt::format("{}  {}", baseline_syntax::covers,
                                join(Strings(suites.begin(), suites.end()), ",")));
     bool is_among_runs = false;
-    for (const auto& [place, line] : lines_) {
-      if (std::get<0>(place) && !std::exchange(is_among_runs, true)) {
+    for (const auto& [sort_key, line] : lines_) {
+      if (std::get<0>(sort_key) && !std::exchange(is_among_runs, true)) {
         text.insert(text.end(), {"", std::string(baseline_syntax::ran_comment)});
       }
       text.insert(text.end(), line.comments.begin(), line.comments.end());
@@ -294,7 +296,7 @@ class BaselineUpdate {
   std::set<std::pair<std::string, const Test*>> built_in_tests_;  // with the implementation
   std::map<Observations::Case, Baseline::Listing> unobserved_;
   std::map<std::pair<std::string, std::string>, Strings> ids_;  // by statuses and implementation
-  std::multimap<Place, Line> lines_;
+  std::multimap<SortKey, Line> lines_;
   bool has_kept_ = false;
   WrittenBaseline result_;
 };
@@ -309,7 +311,7 @@ void Observations::add(const RunHeader& header, bool is_complete) {
 }
 
 void Observations::add(const Record& record) {
-  // A fault of clvet's says nothing of the case.
+  // An `error` is a fault in clvet itself, and says nothing about the case.
   if (record.status != Status::error) {
     const std::string impl = lowercase(record.impl);
     labels.try_emplace(impl, record.impl);

@@ -17,7 +17,7 @@ struct Observations {
   std::set<std::string> whole_test_files;
   Strings devices;
 
-  // `is_complete` if every case of the run has a verdict.
+  // `is_complete` says whether every case of the run has a verdict.
   void add(const RunHeader& header, bool is_complete);
   void add(const Record& record);
 };
@@ -29,8 +29,8 @@ struct WrittenBaseline {
   Strings notes;  // on what became of the old baseline's lines
 };
 
-// The observed cases as they now are, and every other case as `old` lists it. The old comments are
-// kept, above the same cases if those are still listed.
+// Returns a baseline that lists the observed cases with their new statuses, and every other case as
+// `old` does. The old comments are kept, above the same cases if those are still listed.
 WrittenBaseline renew_baseline(const Suites& suites, const Baseline& old, const Observations& seen);
 
 }  // namespace clvet

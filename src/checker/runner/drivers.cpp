@@ -142,7 +142,7 @@ Inventory take_inventory(const Suites& suites, const Stop& stop) {
   }
 
   Inventory inventory = {.problems = registry.notes};
-  // If there are drivers that the loader passes over, the notes already give the cure.
+  // If the loader ignores some drivers, the notes already say how to use them.
   if (probes.empty() && registry.notes.empty()) {
     inventory.problems.push_back(
         fmt::format("there is no .icd file in {}. Install your GPU's OpenCL driver, or "

@@ -16,8 +16,8 @@ class CannotRun : public std::runtime_error {
 
 struct Inventory {
   std::vector<DeviceInfo> devices;
-  Strings
-      problems;  // why an installed driver gave no device, each with its cure where there is one
+  // Why an installed driver gave no device, with the remedy if there is one.
+  Strings problems;
 
   // The text of `clvet devices`.
   std::string describe() const;

@@ -27,21 +27,21 @@ bool has_all(const Strings& parts, const Strings& wanted) {
 
 }  // namespace
 
-bool Hangs::widen(OfTest& test, const Strings& hung) {
+bool Hangs::widen(TestState& test, const Strings& hung) {
   for (Strings& skipped : test.skipped) {
     Strings wider = shared_parts(skipped, hung);
-    if (std::ranges::none_of(test.answered,
+    if (std::ranges::none_of(test.finished,
                              [&](const Strings& id) { return has_all(id, wider); })) {
       skipped = std::move(wider);
       return true;
     }
   }
-  test.row.push_back(hung);
-  if (test.row.size() < hangs_in_a_row) {
+  test.timeouts.push_back(hung);
+  if (test.timeouts.size() < hangs_in_a_row) {
     return false;
   }
   Strings& skipped = test.skipped.emplace_back(hung);
-  for (const Strings& earlier : std::exchange(test.row, {})) {
+  for (const Strings& earlier : std::exchange(test.timeouts, {})) {
     skipped = shared_parts(skipped, earlier);
   }
   return true;
@@ -50,25 +50,25 @@ bool Hangs::widen(OfTest& test, const Strings& hung) {
 void Hangs::add(const std::string& runner, const Record& record) {
   const std::scoped_lock lock(mutex_);
   if (record.status == Status::timeout) {
-    OfRunner& state = runners_[runner];
-    OfTest& test = state.tests[std::string(record.id.test())];
-    test.were_builds = (record.cause == Cause::slow_build);
-    if (state.row.insert(record.id.str()).second && widen(test, parts_of(record.id))) {
-      state.tests_in_row.emplace(record.id.test());
+    RunnerState& state = runners_[runner];
+    TestState& test = state.tests[std::string(record.id.test())];
+    test.were_builds = record.cause == Cause::slow_build;
+    if (state.timeouts.insert(record.id.str()).second && widen(test, parts_of(record.id))) {
+      state.skipping_tests.emplace(record.id.test());
     }
-    // Once the device has failed one runner, the others get less benefit of the doubt.
-    if (state.tests_in_row.size() >= (has_given_up_ ? 1 : tests_in_a_row)) {
+    // Once one runner is given up, the device is suspect, so one test is enough for the others.
+    if (state.skipping_tests.size() >= (has_given_up_ ? 1 : tests_in_a_row)) {
       has_given_up_ = state.is_given_up = true;
     }
   } else if (const auto found = runners_.find(runner);
              found != runners_.end() && record.status != Status::skip) {
-    OfRunner& state = found->second;
-    state.row.clear();
-    state.tests_in_row.clear();
+    RunnerState& state = found->second;
+    state.timeouts.clear();
+    state.skipping_tests.clear();
     for (auto& [name, test] : state.tests) {
-      test.row.clear();
+      test.timeouts.clear();
       if (name == record.id.test() && !test.skipped.empty()) {
-        test.answered.push_back(parts_of(record.id));
+        test.finished.push_back(parts_of(record.id));
       }
     }
   }
@@ -81,7 +81,7 @@ std::optional<std::string> Hangs::reason_to_skip(const std::string& runner,
   if (found == runners_.end()) {
     return std::nullopt;
   }
-  const OfRunner& state = found->second;
+  const RunnerState& state = found->second;
   if (const auto test = state.tests.find(id.test()); test != state.tests.end()) {
     const Strings parts = parts_of(id);
     for (const Strings& skipped : test->second.skipped) {
@@ -101,7 +101,7 @@ std::optional<std::string> Hangs::reason_to_skip(const std::string& runner,
 std::size_t Hangs::in_a_row(const std::string& runner) const {
   const std::scoped_lock lock(mutex_);
   const auto found = runners_.find(runner);
-  return found != runners_.end() ? found->second.row.size() : 0;
+  return found != runners_.end() ? found->second.timeouts.size() : 0;
 }
 
 }  // namespace clvet

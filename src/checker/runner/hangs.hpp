@@ -12,38 +12,39 @@ namespace clvet {
 
 // The time-outs of a run. A `runner` is any string that names one implementation on one device.
 //
-// After three in a row in one test, the cases that have all that those three share are skipped. A
-// later one in that test widens this to what it shares with them, unless that would take in a case
-// that has been answered since. When three tests come to this in one row, the runner is given up.
+// After three time-outs in a row in one test, every case that has the keys and values common to
+// those three is skipped. A later time-out in that test widens the skip to what it has in common
+// with them, unless the wider skip would match a case that has finished since. If this happens in
+// three tests with no finished case in between, all the runner's remaining cases are skipped.
 class Hangs {
  public:
-  // For every try at a case.
+  // Call this after every try at a case.
   void add(const std::string& runner, const Record& record);
 
   std::optional<std::string> reason_to_skip(const std::string& runner, const CaseId& id) const;
-  // How many cases have run out of time since the runner last answered.
+  // How many cases have run out of time since the runner last finished one.
   std::size_t in_a_row(const std::string& runner) const;
 
  private:
-  struct OfTest {
+  struct TestState {
     std::vector<Strings> skipped;   // each is the "key=value" parts that a case must have
-    std::vector<Strings> answered;  // since the first was skipped
-    std::vector<Strings> row;       // the time-outs that have not yet led to a skip
+    std::vector<Strings> finished;  // the cases that have finished since the first skip
+    std::vector<Strings> timeouts;  // consecutive time-outs that have not yet led to a skip
     bool were_builds = false;
   };
 
-  struct OfRunner {
-    std::map<std::string, OfTest, std::less<>> tests;
-    std::set<std::string> row;           // ids
-    std::set<std::string> tests_in_row;  // those that the row has led to skips in
+  struct RunnerState {
+    std::map<std::string, TestState, std::less<>> tests;
+    std::set<std::string> timeouts;        // the ids of the consecutive time-outs
+    std::set<std::string> skipping_tests;  // the tests in which those have led to skips
     bool is_given_up = false;
   };
 
   // Returns whether more is skipped than before.
-  static bool widen(OfTest& test, const Strings& hung);
+  static bool widen(TestState& test, const Strings& hung);
 
   mutable std::mutex mutex_;
-  std::map<std::string, OfRunner> runners_;
+  std::map<std::string, RunnerState> runners_;
   bool has_given_up_ = false;
 };
 

@@ -57,11 +57,11 @@ Claims rotation(std::span<const Matrix> before, std::span<const Matrix> after,
                 const Arithmetic& arithmetic) {
   const Wide a = scalar(before[0]);
   const Wide b = scalar(before[1]);
-  const bool a_leads = std::abs(a) > std::abs(b);
-  const Wide r = std::copysign(std::sqrt(a * a + b * b), a_leads ? a : b);
+  const bool a_is_larger = std::abs(a) > std::abs(b);
+  const Wide r = std::copysign(std::sqrt(a * a + b * b), a_is_larger ? a : b);
   const Wide c = r == 0 ? 1 : a / r;
   const Wide s = r == 0 ? 0 : b / r;
-  const Wide z = a_leads || r == 0 ? s : (c == 0 ? 1 : 1 / c);
+  const Wide z = a_is_larger || r == 0 ? s : (c == 0 ? 1 : 1 / c);
   const double error = gamma(24, arithmetic.unit_roundoff);
   Claims claims;
   for (const auto& [name, value] : {std::pair{"r", r}, {"z", z}, {"c", c}, {"s", s}}) {
@@ -79,7 +79,8 @@ Claims modified_rotation(std::span<const Matrix> before, std::span<const Matrix>
   const Wide d2 = scalar(after[1]);
   const double error = gamma(32, arithmetic.unit_roundoff);
   const auto identity = [&](const char* name, Wide first, Wide second, Wide value) {
-    // The terms are the library's, and one that has overflowed must not widen its own bound.
+    // The terms come from the library's results. One that has overflowed would make the bound
+    // infinite, so the bound is then zero.
     const Wide size = std::abs(first) + std::abs(second);
     return claim(name, first + second, value, std::isfinite(size) ? error * size : 0);
   };

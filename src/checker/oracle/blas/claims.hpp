@@ -7,7 +7,7 @@
 
 namespace clvet::blas_oracle {
 
-// A number that a routine returned, or one that follows from those, and what it may be.
+// A number that a routine returned, or one computed from its results, and its permitted values.
 struct Claim {
   std::string name;
   double got;
@@ -27,7 +27,8 @@ struct Search {
 Claims search(const Search& kind, const Matrix& x, double got, bool any_tie,
               const Arithmetic& arithmetic);
 
-// Both take the routine's operands in its own order, before the call and after it.
+// These judge rotg and rotmg. Both take the operands in the routine's own order, as they were
+// before the call and after it.
 Claims rotation(std::span<const Matrix> before, std::span<const Matrix> after,
                 const Arithmetic& arithmetic);
 Claims modified_rotation(std::span<const Matrix> before, std::span<const Matrix> after,

@@ -7,15 +7,15 @@ namespace {
 
 using Index = std::optional<std::size_t>;
 
-Index pixel_under(const Slide& slide, std::size_t place, std::size_t tap) {
-  // In the padding before the image this wraps round, to beyond the image.
+Index input_index(const Slide& slide, std::size_t place, std::size_t tap) {
+  // In the padding before the image, the unsigned subtraction wraps to an index past its end.
   const std::size_t pixel = place * slide.stride + tap * slide.dilation - slide.padding;
   return pixel < slide.pixels ? Index(pixel) : std::nullopt;
 }
 
-Index place_over(const Slide& slide, std::size_t pixel, std::size_t tap) {
+Index output_index(const Slide& slide, std::size_t pixel, std::size_t tap) {
   const std::size_t place = (pixel + slide.padding - tap * slide.dilation) / slide.stride;
-  return place < slide.places() && pixel_under(slide, place, tap) == pixel ? Index(place)
+  return place < slide.places() && input_index(slide, place, tap) == pixel ? Index(place)
                                                                            : std::nullopt;
 }
 
@@ -23,8 +23,8 @@ Index place_over(const Slide& slide, std::size_t pixel, std::size_t tap) {
 
 std::size_t Slide::places() const {
   const std::size_t padded = pixels + 2 * padding;
-  const std::size_t reach = dilation * (taps - 1) + 1;
-  return padded < reach ? 0 : (padded - reach) / stride + 1;
+  const std::size_t dilated_size = dilation * (taps - 1) + 1;
+  return padded < dilated_size ? 0 : (padded - dilated_size) / stride + 1;
 }
 
 Matrix Window::patches(const Matrix& image) const {
@@ -32,8 +32,8 @@ Matrix Window::patches(const Matrix& image) const {
   const std::size_t width = across.places();
   return {{patch_size(), places()}, [=, *this](std::size_t i, std::size_t place) {
             const std::size_t tap = flipped ? taps - 1 - i % taps : i % taps;
-            const Index y = pixel_under(down, place / width, tap / across.taps);
-            const Index x = pixel_under(across, place % width, tap % across.taps);
+            const Index y = input_index(down, place / width, tap / across.taps);
+            const Index x = input_index(across, place % width, tap % across.taps);
             return y && x ? image.at((i / taps * down.pixels + *y) * across.pixels + *x) : 0;
           }};
 }
@@ -42,8 +42,8 @@ Matrix Window::overlaps(const Matrix& patches) const {
   const std::size_t taps = down.taps * across.taps;
   return {{pixels(), taps}, [=, *this](std::size_t pixel, std::size_t tap) {
             const std::size_t line = pixel / across.pixels;
-            const Index y = place_over(down, line % down.pixels, tap / across.taps);
-            const Index x = place_over(across, pixel % across.pixels, tap % across.taps);
+            const Index y = output_index(down, line % down.pixels, tap / across.taps);
+            const Index x = output_index(across, pixel % across.pixels, tap % across.taps);
             const std::size_t i = line / down.pixels * taps + (flipped ? taps - 1 - tap : tap);
             return y && x ? patches.at(i, *y * across.places() + *x) : 0;
           }};

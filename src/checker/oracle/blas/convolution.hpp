@@ -13,7 +13,7 @@ struct Slide {
   std::size_t stride = 1;
   std::size_t dilation = 1;
 
-  // How many places the window can take.
+  // The number of positions that the window can take, which is the output's size on this axis.
   std::size_t places() const;
 };
 
@@ -27,10 +27,11 @@ struct Window {
   std::size_t patch_size() const { return channels * down.taps * across.taps; }
   std::size_t places() const { return down.places() * across.places(); }
 
-  // A column for each place, with what the window covers there; padding is zero. `image` is a
-  // vector, by channel, row and column.
+  // The im2col matrix: a column for each position of the window, with the pixels that it covers.
+  // Padding is zero. `image` is a vector, ordered by channel, row and column.
   Matrix patches(const Matrix& image) const;
-  // A row for each pixel, with the elements of `patches` that cover it and zeros for the rest.
+  // The terms that col2im adds: a row for each pixel, with the elements of `patches` that cover it,
+  // and zeros elsewhere.
   Matrix overlaps(const Matrix& patches) const;
 };
 

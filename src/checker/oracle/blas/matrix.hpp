@@ -1,4 +1,4 @@
-// Operands as the mathematics sees them, and the ways in which BLAS stores them.
+// BLAS operands as mathematical matrices, and the layouts in which BLAS stores them.
 #pragma once
 
 #include <algorithm>
@@ -16,8 +16,8 @@ struct Range {
   bool contains(std::size_t i) const { return i >= first && i < end; }
 };
 
-// Which elements exist. A triangle is a band with no diagonals on one side. The others are not
-// zeros: they take no part in any sum, whatever they would be multiplied by.
+// A matrix's size and band. A triangle is a band with no diagonals on one side. Elements outside
+// the band are left out of every sum, and not taken as zeros, since 0 * Inf would give NaN.
 struct Outline {
   std::size_t rows = 0;
   std::size_t columns = 0;
@@ -82,7 +82,7 @@ enum class Structure { general, symmetric, hermitian, triangular };
 
 // The whole matrix that a stored triangle stands for. A Hermitian diagonal is left as it is.
 Matrix mirrored(const Matrix& triangle, Structure structure);
-// These two ignore what BLAS does not read of a diagonal.
+// These replace what BLAS does not read of a diagonal: its imaginary part, or all of it.
 Matrix with_real_diagonal(const Matrix& matrix);
 Matrix with_unit_diagonal(const Matrix& matrix);
 

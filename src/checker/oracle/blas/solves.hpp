@@ -1,4 +1,4 @@
-// Triangular solves are judged by multiplying back: docs/blas-bounds.md, "Triangular solves".
+// A triangular solve is judged by its residual: see docs/blas-bounds.md, "Triangular solves".
 #pragma once
 
 #include "oracle/blas/sums.hpp"
@@ -16,7 +16,7 @@ struct System {
   // in each row and column add up to no more than 1/4.
   std::vector<double> residual_bounds(const Arithmetic& arithmetic) const;
 
-  // Which elements of X depend on a NaN, one column after another.
+  // Which elements of X depend on a NaN, in column-major order.
   std::vector<bool> spoiled() const;
 };
 

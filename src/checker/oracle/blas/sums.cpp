@@ -5,13 +5,14 @@
 namespace clvet::blas_oracle {
 namespace {
 
-// std::complex multiplies through a library call that tries to recover infinities.
+// This replaces std::complex, whose multiplication is a library call that tries to recover
+// infinities from NaN.
 struct WideNumber {
   Wide real = 0;
   Wide imag = 0;
 
   void add_product(Number factor, const WideNumber& other) {
-    // A zero imaginary part must not turn an infinite real one into NaN.
+    // Multiply real numbers as reals: Inf times a zero imaginary part would give NaN.
     if (factor.imag() == 0 && other.imag == 0) {
       real += factor.real() * other.real;
       return;
@@ -49,14 +50,14 @@ struct Line {
   }
 };
 
-// A term's share of one element, before it is scaled.
-struct Share {
+// What one term adds to one element, before the term's scale is applied.
+struct TermValue {
   WideNumber value;
   double magnitude = 0;
   std::size_t products = 1;
 };
 
-Share dot(const Line& a, const Line& b) {
+TermValue dot(const Line& a, const Line& b) {
   const Range range = {std::max(a.range.first, b.range.first), std::min(a.range.end, b.range.end)};
   Wide real = 0;
   Wide imag = 0;
@@ -77,7 +78,7 @@ Share dot(const Line& a, const Line& b) {
       size += magnitude(x) * magnitude(y);
     }
   }
-  // Adding a zero rounds nothing.
+  // Only nonzero products count, since adding a zero causes no rounding error.
   return {{real, imag}, size, std::min({range.size(), a.nonzeros, b.nonzeros})};
 }
 
@@ -95,7 +96,7 @@ class TermEvaluator {
 
   const Term& term() const { return term_; }
 
-  Share at(std::size_t i, std::size_t j) {
+  TermValue at(std::size_t i, std::size_t j) {
     if (term_.is_product()) {
       if (std::exchange(row_index_, i) != i) {
         row_.read_row(term_.left, i);
@@ -107,9 +108,9 @@ class TermEvaluator {
       return {{left.real(), left.imag()}, magnitude(left)};
     }
     const Number right = term_.right->at(i, j);
-    Share share = {{}, magnitude(left) * magnitude(right)};
-    share.value.add_product(right, {left.real(), left.imag()});
-    return share;
+    TermValue term_value = {{}, magnitude(left) * magnitude(right)};
+    term_value.value.add_product(right, {left.real(), left.imag()});
+    return term_value;
   }
 
  private:
@@ -133,10 +134,10 @@ Sum evaluate(std::vector<TermEvaluator>& evaluators, std::size_t i, std::size_t 
   std::size_t multiplications = 0;
   for (TermEvaluator& evaluator : evaluators) {
     const Term& term = evaluator.term();
-    const Share share = evaluator.at(i, j);
-    value.add_product(term.scale, share.value);
-    size += magnitude(term.scale) * share.magnitude;
-    products += share.products;
+    const TermValue term_value = evaluator.at(i, j);
+    value.add_product(term.scale, term_value.value);
+    size += magnitude(term.scale) * term_value.magnitude;
+    products += term_value.products;
     multiplications =
         std::max<std::size_t>(multiplications, (term.scale != 1.0 ? 1 : 0) + (term.right ? 1 : 0));
   }
@@ -263,7 +264,8 @@ Expected Arithmetic::expect(const Sum& sum) const {
   const double flushed = 8 * static_cast<double>(roundings) * type->part.format().min_normal();
   const double relative = gamma(roundings, unit_roundoff);
   expected.radius = (relative + gamma(roundings, own_unit)) * size + (1 + relative) * flushed;
-  // Only long sums of halves come near: some order of summation may then overflow.
+  // If a sum of halves can pass the largest half, some order of summation overflows, so any result
+  // is accepted. No other type's inputs come near its limit.
   if (type->part.size == 2 && size + expected.radius > 65504) {
     expected.radius = std::numeric_limits<double>::infinity();
   }
@@ -271,7 +273,7 @@ Expected Arithmetic::expect(const Sum& sum) const {
 }
 
 std::size_t long_sum_roundings(const Type& type) {
-  // The reference BLAS adds term by term, so no more can be asked of the types that it has.
+  // The reference BLAS adds term by term, so only half, which it lacks, can be held to a limit.
   return type.part.size == 2 ? 64 : std::numeric_limits<std::size_t>::max();
 }
 

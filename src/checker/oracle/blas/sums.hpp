@@ -1,5 +1,5 @@
-// Nearly every output of a BLAS routine is a sum of products, and this is what may become of one.
-// docs/blas-bounds.md has the derivations.
+// Nearly every output of a BLAS routine is a sum of products. This file evaluates such sums and
+// bounds their error. docs/blas-bounds.md has the derivations.
 #pragma once
 
 #include <optional>
@@ -29,8 +29,8 @@ std::size_t longest_sum(const Formula& formula);
 struct Sum {
   Wide real = 0;
   Wide imag = 0;
-  double magnitude = 0;        // the same sum, of magnitudes
-  std::size_t operations = 0;  // the most that any one product can pass through
+  double magnitude = 0;        // the sum of the products' magnitudes
+  std::size_t operations = 0;  // the most roundings that one product can pass through
 };
 
 using Wanted = std::function<bool(std::size_t i, std::size_t j)>;
@@ -45,7 +45,7 @@ void for_each_sum(const Formula& formula, const Outline& outline, const Wanted& 
 std::vector<std::size_t> nonzero_rows(const Formula& formula, std::size_t rows,
                                       const std::vector<double>& probe);
 
-// What an element may be.
+// The permitted values of one element: a centre, and a radius around it.
 struct Expected {
   Wide real = 0;
   Wide imag = 0;
@@ -53,12 +53,12 @@ struct Expected {
   bool is_complex = false;
 
   bool contains(Number got) const;
-  // The same, as choices that each say what every part may be.
+  // The same set as a list of alternatives. Each gives the permitted values of every part.
   std::vector<std::vector<Allowed>> alternatives() const;
   std::string describe() const;
 };
 
-// How a library computes, and on what data.
+// The properties of a library's arithmetic, and of the inputs, that decide the error bound.
 struct Arithmetic {
   const Type* type;
   double unit_roundoff;
@@ -67,7 +67,7 @@ struct Arithmetic {
   // However long a sum is, its error may be only that of this many roundings.
   std::size_t most_roundings = std::numeric_limits<std::size_t>::max();
 
-  // For any order of summation, fused or not.
+  // The permitted values of a sum that is added in any order, with or without fused multiply-add.
   Expected expect(const Sum& sum) const;
 };
 

@@ -9,10 +9,10 @@ constexpr double white_sum = white[0] + 15 * white[1] + 3 * white[2];
 constexpr double white_u = 4 * white[0] / white_sum;
 constexpr double white_v = 9 * white[1] / white_sum;
 
-// What OpenCL grants its own pow, and eight more for the rounded exponent and argument.
+// OpenCL allows pow 16 ulp. The other 8 cover the rounding of its exponent and its argument.
 constexpr double power_ulps = 16 + 8;
 
-// The ranges that 8 bits span.
+// The range of each component that an 8-bit image maps to the codes 0 to 255.
 constexpr Intervals lab_ranges = {{{0, 100}, {-128, 127}, {-128, 127}}};
 constexpr Intervals luv_ranges = {{{0, 100}, {-134, 220}, {-140, 122}}};
 
@@ -34,8 +34,8 @@ double cie_f_inverse(double f) {
   return f > delta ? f * f * f : 3 * delta * delta * (f - 4.0 / 29);
 }
 
-// Of a function that never falls.
-Interval through(double (*function)(double), Interval a) {
+// Applies a non-decreasing function to an interval.
+Interval apply_monotonic(double (*function)(double), Interval a) {
   return {function(a.low), function(a.high)};
 }
 
@@ -48,7 +48,7 @@ Intervals transform(const std::array<Weights, 3>& matrix, const Arithmetic& arit
 Intervals lab_from_xyz(const Arithmetic& arithmetic, const Intervals& xyz) {
   Intervals f;
   for (std::size_t i = 0; i < f.size(); ++i) {
-    f[i] = arithmetic.blurred(through(cie_f, 1 / white[i] * xyz[i]), 6);
+    f[i] = arithmetic.with_ulp_error(apply_monotonic(cie_f, 1 / white[i] * xyz[i]), 6);
   }
   return {116 * f[1] - point(16), 500 * (f[0] - f[1]), 200 * (f[1] - f[2])};
 }
@@ -61,39 +61,41 @@ Intervals luv_from_xyz(const Arithmetic& arithmetic, const Intervals& xyz) {
   }
   const auto coordinate = [&](Interval share, double of_white) {
     return 13 * lightness *
-           widened(arithmetic.blurred(share / sum, 4) - point(of_white),
+           widened(arithmetic.with_ulp_error(share / sum, 4) - point(of_white),
                    arithmetic.ulps(2) * of_white);
   };
   return {lightness, coordinate(4 * xyz[0], white_u), coordinate(9 * xyz[1], white_v)};
 }
 
-Interval expanded(const Arithmetic& arithmetic, const Weights& weights, const Intervals& lab) {
-  return arithmetic.blurred(through(cie_f_inverse, arithmetic.float_sum(weights, lab, 16.0 / 116)),
-                            3);
+Interval f_inverse_of_sum(const Arithmetic& arithmetic, const Weights& weights,
+                          const Intervals& lab) {
+  return arithmetic.with_ulp_error(
+      apply_monotonic(cie_f_inverse, arithmetic.float_sum(weights, lab, 16.0 / 116)), 3);
 }
 
 Intervals xyz_from_lab(const Arithmetic& arithmetic, const Intervals& lab) {
-  return {white[0] * expanded(arithmetic, {1.0 / 116, 1.0 / 500, 0}, lab),
-          expanded(arithmetic, {1.0 / 116, 0, 0}, lab),
-          white[2] * expanded(arithmetic, {1.0 / 116, 0, -1.0 / 200}, lab)};
+  return {white[0] * f_inverse_of_sum(arithmetic, {1.0 / 116, 1.0 / 500, 0}, lab),
+          f_inverse_of_sum(arithmetic, {1.0 / 116, 0, 0}, lab),
+          white[2] * f_inverse_of_sum(arithmetic, {1.0 / 116, 0, -1.0 / 200}, lab)};
 }
 
 Intervals xyz_from_luv(const Arithmetic& arithmetic, const Intervals& luv) {
-  const Interval y = expanded(arithmetic, {1.0 / 116, 0, 0}, luv);
+  const Interval y = f_inverse_of_sum(arithmetic, {1.0 / 116, 0, 0}, luv);
   // 13 L* times the chromaticity.
   const Interval u = arithmetic.float_sum({13 * white_u, 1, 0}, luv);
   Interval v = arithmetic.float_sum({13 * white_v, 0, 1}, luv);
-  // Only at black, or far from any colour, is this small. Implementations differ in their guards.
+  // This divisor is near zero only at black or for a triple that is no real colour. Implementations
+  // guard against that in different ways, so any result is accepted.
   if (arithmetic.closeness == Closeness::formula && v.low < 1 && v.high > -1) {
     v = {-1, 1};
   }
-  const Interval share = arithmetic.blurred(y / (4 * v), 4);
+  const Interval share = arithmetic.with_ulp_error(y / (4 * v), 4);
   const Interval x = 9 * u * share;
   const Interval z = arithmetic.float_sum(
       {1, -5, 0}, {arithmetic.float_sum({156, -3, 0}, {luv[0], u, {}}) * share, y, {}});
-  // Most 8-bit triples are no colour, and OpenCV limits what they give.
+  // Most 8-bit triples are no real colour, and OpenCV clamps their X and Z to [0, 2].
   return arithmetic.is_float() ? Intervals{x, y, z}
-                               : Intervals{limited(x, 0, 2), y, limited(z, 0, 2)};
+                               : Intervals{clamped(x, 0, 2), y, clamped(z, 0, 2)};
 }
 
 }  // namespace
@@ -104,8 +106,8 @@ Intervals cie_from_rgb(const Conversion& conversion, const Arithmetic& arithmeti
   Intervals light;
   for (std::size_t i = 0; i < light.size(); ++i) {
     const double value = std::clamp(rgb[i] / arithmetic.top(), 0.0, 1.0);
-    light[i] = is_linear ? arithmetic.blurred(point(value), 1)
-                         : arithmetic.blurred(point(srgb_to_light(value)), power_ulps);
+    light[i] = is_linear ? arithmetic.with_ulp_error(point(value), 1)
+                         : arithmetic.with_ulp_error(point(srgb_to_light(value)), power_ulps);
   }
   const bool is_lab = conversion.target.model == Model::lab;
   Intervals result =
@@ -128,9 +130,9 @@ Intervals cie_to_rgb(const Conversion& conversion, const Arithmetic& arithmetic,
   Intervals rgb =
       transform(xyz_to_rgb, arithmetic, (is_lab ? xyz_from_lab : xyz_from_luv)(arithmetic, given));
   for (Interval& channel : rgb) {
-    channel = limited(channel, 0, 1);
+    channel = clamped(channel, 0, 1);
     if (conversion.target.variant != Variant::linear_light) {
-      channel = arithmetic.blurred(through(light_to_srgb, channel), power_ulps);
+      channel = arithmetic.with_ulp_error(apply_monotonic(light_to_srgb, channel), power_ulps);
     }
     channel = arithmetic.top() * channel;
   }

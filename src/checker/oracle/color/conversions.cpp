@@ -5,7 +5,7 @@
 namespace clvet::color_oracle {
 namespace {
 
-// OpenCV names a mosaic after the second row's second and third pixels.
+// OpenCV names a Bayer pattern after the second and third pixels of its second row.
 constexpr auto formats = std::to_array<Format>({
     {"rgb", Model::rgb, 3, "rgb"},
     {"bgr", Model::rgb, 3, "bgr"},

@@ -28,7 +28,7 @@ enum class Model {
   bayer,
 };
 
-// Where they lie.
+// How the samples are arranged in memory.
 enum class Layout { interleaved, pairs, semi_planar, planar };
 
 enum class Variant { none, linear_light, five_green_bits, full_hue, edge_aware };
@@ -37,7 +37,8 @@ struct Format {
   std::string_view name;
   Model model;
   std::size_t channels;
-  // The samples' order in memory where it varies: of a pixel, a pair, the chroma or a 2x2 block.
+  // The order in memory of a pixel's channels, a 4:2:2 pair's samples, the 4:2:0 chroma, or a Bayer
+  // 2x2 block. It is empty if the model has only one order.
   std::string_view order = {};
   Variant variant = Variant::none;
   Layout layout = Layout::interleaved;
@@ -59,7 +60,8 @@ struct Conversion {
 
   bool involves(Model model) const { return source.model == model || target.model == model; }
   std::vector<Depth> depths() const;
-  // RGB may have an alpha channel or not, whatever the name says. What it says comes first.
+  // The legal channel counts. An RGB side takes 3 or 4 channels whatever the code's name says, and
+  // the counts that the name implies come first.
   std::vector<Channels> channel_counts() const;
 };
 

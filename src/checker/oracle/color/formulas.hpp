@@ -1,5 +1,5 @@
-// The families' formulas, on intervals that hold every value a sound evaluation may have before
-// its last rounding.
+// The formulas of the colour conversions, in interval arithmetic. Each interval holds every value
+// that a correct implementation may have before its last rounding.
 #pragma once
 
 #include <algorithm>
@@ -40,10 +40,11 @@ constexpr Interval operator*(Interval a, Interval b) {
   return hull(a.low * b, a.high * b);
 }
 
-// A divisor that may be zero gives a range beyond any result's, but finite, so that no NaN follows.
+// If the divisor may be zero, the quotient is a huge range. It is finite, since Inf * 0 would give
+// NaN later.
 constexpr Interval operator/(Interval a, Interval b) {
-  constexpr double vast = 1e60;
-  return a * (b.low <= 0 && b.high >= 0 ? Interval{-vast, vast} : Interval{1 / b.high, 1 / b.low});
+  constexpr double huge = 1e60;
+  return a * (b.low <= 0 && b.high >= 0 ? Interval{-huge, huge} : Interval{1 / b.high, 1 / b.low});
 }
 
 constexpr double magnitude(Interval a) {
@@ -54,11 +55,11 @@ constexpr Interval widened(Interval a, double error) {
   return {a.low - error, a.high + error};
 }
 
-constexpr Interval limited(Interval a, double low, double high) {
+constexpr Interval clamped(Interval a, double low, double high) {
   return {std::clamp(a.low, low, high), std::clamp(a.high, low, high)};
 }
 
-// What a formula needs to know of how it is judged.
+// The depth and the bound for which a formula is evaluated.
 struct Arithmetic {
   Depth depth;
   Closeness closeness;
@@ -66,13 +67,13 @@ struct Arithmetic {
   bool is_float() const { return depth == Depth::f32; }
   bool is_exact() const { return closeness == Closeness::exact; }
   double top() const { return top_of(depth); }
-  // The most that `count` units in the last place of a float can be, as a share of that float.
+  // The largest relative error that `count` units in the last place of a float can amount to.
   double ulps(double count) const { return closeness == Closeness::ideal ? 0 : count * 0x1p-23; }
-  Interval blurred(Interval a, double count) const {
+  Interval with_ulp_error(Interval a, double count) const {
     return widened(a, ulps(count) * magnitude(a));
   }
 
-  // In single precision and any order, with the weights rounded to floats.
+  // A weighted sum in single precision, added in any order, with its weights rounded to floats.
   Interval float_sum(const Weights& weights, const Intervals& terms, double offset = 0) const;
 };
 
@@ -87,8 +88,8 @@ constexpr std::array<Weights, 3> xyz_to_rgb = {{{3.240479, -1.53715, -0.498535},
 // Gray, XYZ, YCrCb, YUV and video.
 Intervals linear_from_rgb(Model model, const Arithmetic& arithmetic, const Color& rgb);
 Intervals linear_to_rgb(Model model, const Arithmetic& arithmetic, const Color& color);
-// Of colours that are whole quarters.
-Interval mosaic_gray(const Arithmetic& arithmetic, const Color& rgb);
+// The gray of a demosaiced pixel, whose components are multiples of 1/4.
+Interval bayer_gray(const Arithmetic& arithmetic, const Color& rgb);
 
 // HSV and HLS.
 double hue_period(const Format& format, Depth depth);

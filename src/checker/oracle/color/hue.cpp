@@ -22,10 +22,10 @@ Interval divided_by_table(const Arithmetic& arithmetic, double dividend, double 
   return widened(point(dividend * reciprocal), ideal ? 0 : std::abs(dividend) * 0x1p-13);
 }
 
-// One channel's share of the chroma: all of it within a sixth of a turn of its own hue, none beyond
-// two sixths.
-double share_at(double sixths, double own) {
-  return std::clamp(2 - std::abs(std::remainder(sixths - own, 6)), 0.0, 1.0);
+// The fraction of the chroma that an RGB channel gets. It is 1 within a sixth of a turn of the
+// channel's own hue, and falls to 0 at two sixths.
+double chroma_fraction(double sixths, double channel_hue) {
+  return std::clamp(2 - std::abs(std::remainder(sixths - channel_hue, 6)), 0.0, 1.0);
 }
 
 }  // namespace
@@ -49,25 +49,26 @@ Intervals hue_from_rgb(const Format& format, const Arithmetic& arithmetic, const
             divided_by_table(arithmetic, chroma, top / high), point(high)};
   }
 
-  // It is usual to add FLT_EPSILON to a divisor, or to call a smaller chroma none.
-  const double guard = arithmetic.closeness == Closeness::formula ? 0x1p-23 * top : 0;
-  const double kept = chroma <= guard ? 0 : chroma / (chroma + guard);
-  const Interval hue =
-      widened(point(scaled / chroma * period / 6),
-              (kept == 0 ? period : (1 - kept) * period / 6) + arithmetic.ulps(8) * period);
+  // Implementations commonly add FLT_EPSILON to a divisor, or treat a chroma below it as zero.
+  const double epsilon = arithmetic.closeness == Closeness::formula ? 0x1p-23 * top : 0;
+  const double hue_scale = chroma <= epsilon ? 0 : chroma / (chroma + epsilon);
+  const Interval hue = widened(
+      point(scaled / chroma * period / 6),
+      (hue_scale == 0 ? period : (1 - hue_scale) * period / 6) + arithmetic.ulps(8) * period);
   if (is_hsv) {
-    return {hue, arithmetic.blurred({chroma / (high + guard), chroma / high}, 4), point(high)};
+    return {hue, arithmetic.with_ulp_error({chroma / (high + epsilon), chroma / high}, 4),
+            point(high)};
   }
   const double sum = high + low;
   // Near white, 2 - (high + low) may be taken from a rounded sum.
-  const Interval room = sum < top ? point(sum) : widened(point(2 * top - sum), guard);
-  const Interval saturation = arithmetic.blurred(point(top * chroma) / room, 5);
-  return {hue, arithmetic.blurred(point(sum / 2), 1),
-          kept == 0 ? hull(saturation, point(0)) : saturation};
+  const Interval divisor = sum < top ? point(sum) : widened(point(2 * top - sum), epsilon);
+  const Interval saturation = arithmetic.with_ulp_error(point(top * chroma) / divisor, 5);
+  return {hue, arithmetic.with_ulp_error(point(sum / 2), 1),
+          hue_scale == 0 ? hull(saturation, point(0)) : saturation};
 }
 
 Intervals hue_to_rgb(const Format& format, const Arithmetic& arithmetic, const Color& color) {
-  // OpenCV's full range has 256 steps on the way in, but 255 on the way back.
+  // In OpenCV's _FULL codes, a turn of hue is 256 from RGB, but 255 on the way back to RGB.
   const double period = hue_period(format, arithmetic.depth);
   const double sixths = 6 * color[0] / (period == 256 ? 255 : period);
   const double top = arithmetic.top();
@@ -75,11 +76,12 @@ Intervals hue_to_rgb(const Format& format, const Arithmetic& arithmetic, const C
   const double chroma =
       is_hsv ? color[2] * color[1] / top : (top - std::abs(2 * color[1] - top)) * color[2] / top;
   const double low = is_hsv ? color[2] - chroma : color[1] - chroma / 2;
-  // A share moves no faster than the hue, which has a few roundings at the size of a turn or more.
+  // chroma_fraction has a slope of at most 1, so its error is at most that of the hue: a few
+  // roundings, at a magnitude of at least one turn.
   const double error = arithmetic.ulps(2) * std::max(std::abs(sixths), 6.0) * chroma +
                        arithmetic.ulps(6) * (low + chroma);
-  const auto channel = [&](double own) {
-    return widened(point(low + chroma * share_at(sixths, own)), error);
+  const auto channel = [&](double channel_hue) {
+    return widened(point(low + chroma * chroma_fraction(sixths, channel_hue)), error);
   };
   return {channel(0), channel(2), channel(4)};
 }

@@ -4,11 +4,11 @@
 namespace clvet::color_oracle {
 namespace {
 
-// One weighted sum, in both its forms.
+// One weighted sum, with its real weights and its fixed-point weights.
 struct Sum {
   Weights real;
   std::array<std::int64_t, 3> fixed;
-  int bits;  // fractional, of `fixed`
+  int bits;  // the number of fractional bits in `fixed`
 };
 
 using Matrix = std::array<Sum, 3>;
@@ -18,7 +18,7 @@ constexpr Weights luma_weights = {0.299, 0.587, 0.114};
 constexpr Sum gray = {luma_weights, {9798, 19235, 3735}, 15};
 constexpr Sum luma = {luma_weights, {4899, 9617, 1868}, 14};
 
-// Over (R - Y, B - Y).
+// The terms of these sums are R - Y and B - Y.
 constexpr std::array<Sum, 2> to_crcb = {{{{0.713}, {11682}, 14}, {{0, 0.564}, {0, 9241}, 14}}};
 constexpr std::array<Sum, 2> to_uv = {{{{0, 0.492}, {0, 8061}, 14}, {{0.877}, {14369}, 14}}};
 
@@ -89,8 +89,8 @@ Intervals luma_and_chroma(const std::array<Sum, 2>& chroma, const Arithmetic& ar
 
 }  // namespace
 
-// Each term meets at most six roundings of half an ulp: its own making, its weight, the product and
-// three additions.
+// Each term passes through at most six roundings of half an ulp: one to compute it, one of its
+// weight, one of the product, and three additions.
 Interval Arithmetic::float_sum(const Weights& weights, const Intervals& terms,
                                double offset) const {
   Interval total = point(offset);
@@ -127,7 +127,7 @@ Intervals linear_to_rgb(Model model, const Arithmetic& arithmetic, const Color& 
       arithmetic, points(y, color[1] - middle, color[2] - middle));
 }
 
-Interval mosaic_gray(const Arithmetic& arithmetic, const Color& rgb) {
+Interval bayer_gray(const Arithmetic& arithmetic, const Color& rgb) {
   return evaluate(luma, arithmetic, points(rgb[0], rgb[1], rgb[2]));
 }
 

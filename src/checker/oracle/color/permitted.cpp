@@ -32,21 +32,21 @@ bool has_exact_form(const Conversion& conversion, Depth depth) {
           conversion.target.model != Model::hls);
 }
 
-// What we grant by policy, beyond rounding analysis and the last rounding of an integer.
-double granted(const Conversion& conversion, Depth depth, Closeness closeness) {
+// The error that our policy allows on top of the derived error and an integer's final rounding.
+double policy_error(const Conversion& conversion, Depth depth, Closeness closeness) {
   const bool is_float = depth == Depth::f32;
   if (closeness == Closeness::tight) {
-    // With the rounding that makes 0.6, which OpenCL allows a conversion to 8 bits.
+    // With the final rounding's 0.5 this makes 0.6, which OpenCL allows a conversion to 8 bits.
     return is_cie(conversion) && !is_float ? 0.1 : 0;
   }
   if (closeness != Closeness::formula) {
     return 0;
   }
-  // Tables and interpolation: about the smallest difference that can be seen.
+  // This admits lookup tables and interpolation, and is about the least visible difference.
   if (is_cie(conversion)) {
     return !is_float ? 2.5 : (conversion.target.model == Model::rgb ? 1.0 / 255 : 1);
   }
-  // Truncation in place of rounding.
+  // Half a code more admits an implementation that truncates instead of rounding.
   const bool by_floats = is_hue(conversion.source.model) || conversion.target.model == Model::hls;
   return by_floats && !is_float ? 0.5 : 0;
 }
@@ -98,7 +98,8 @@ Color demosaiced(const Picture& source, const std::byte* first, std::size_t x, s
   return rgb;
 }
 
-// As R, G, B and A wherever that takes no weighted sum.
+// Reads a source pixel. Bayer, packed and gray pixels are expanded to R, G, B and A; the others
+// keep their own components.
 Color read_color(const Picture& source, const std::byte* first, std::size_t x, std::size_t y) {
   if (source.format.model == Model::bayer) {
     return demosaiced(source, first, x, y);
@@ -143,10 +144,12 @@ Intervals evaluate(const Conversion& conversion, const Arithmetic& arithmetic, c
     return points(color[0], color[1], color[2]);
   }
   if (from.model == Model::bayer) {
-    // In the exact form a tie goes up.
-    const double nudge = arithmetic.is_exact() ? 0.125 : 0;
-    return to.model == Model::gray ? Intervals{mosaic_gray(arithmetic, color)}
-                                   : points(color[0] + nudge, color[1] + nudge, color[2] + nudge);
+    // The exact form rounds ties up. These means are multiples of 1/4, so adding 1/8 moves only
+    // ties.
+    const double tie_bias = arithmetic.is_exact() ? 0.125 : 0;
+    return to.model == Model::gray
+               ? Intervals{bayer_gray(arithmetic, color)}
+               : points(color[0] + tie_bias, color[1] + tie_bias, color[2] + tie_bias);
   }
   if (conversion.involves(Model::premultiplied)) {
     return scaled_by_alpha(conversion, arithmetic, color);
@@ -176,7 +179,7 @@ std::vector<Closeness> closenesses(const Conversion& conversion, Depth depth) {
 
 Bound bound_of(const Conversion& conversion, Depth depth, Closeness closeness) {
   const bool derived = only_moves(conversion) || (closeness == Closeness::formula &&
-                                                  granted(conversion, depth, closeness) == 0);
+                                                  policy_error(conversion, depth, closeness) == 0);
   return {derived ? Basis::derived : Basis::policy, "docs/color.md, \"Bounds\""};
 }
 
@@ -189,7 +192,7 @@ double Permitted::distance(std::size_t component, double value) const {
   if (component != 0 || hue_period == 0) {
     return from(value);
   }
-  // A whole turn is as good as none, but no angle lies outside them.
+  // Hue is circular, so 0 and a whole turn are equal, but a value outside that range is wrong.
   const double outside = std::max({-value, value - hue_period, 0.0});
   return std::max(outside,
                   std::min({from(value), from(value - hue_period), from(value + hue_period)}));
@@ -200,7 +203,7 @@ Permitted permitted(const Conversion& conversion, Closeness closeness, const Pic
   const Arithmetic arithmetic = {source.depth, closeness};
   const Color color = read_color(source, first, x, y);
   const Intervals values = evaluate(conversion, arithmetic, color, source.channels == 4);
-  const double slack = granted(conversion, source.depth, closeness);
+  const double slack = policy_error(conversion, source.depth, closeness);
   Permitted result;
   result.components[3] = point(color[3]);
   result.hue_period =
@@ -211,7 +214,7 @@ Permitted permitted(const Conversion& conversion, Closeness closeness, const Pic
       range = {std::ceil(range.low - 0.5) + 0.0, std::floor(range.high + 0.5)};
     }
     const bool saturates = !arithmetic.is_float() && (i != 0 || result.hue_period == 0);
-    result.components[i] = saturates ? limited(range, 0, arithmetic.top()) : range;
+    result.components[i] = saturates ? clamped(range, 0, arithmetic.top()) : range;
   }
   return result;
 }

@@ -14,20 +14,20 @@ enum class Closeness {
   ideal,    // the formula's own value, unrounded: for measuring distances, never for judging
 };
 
-// Beside `formula`, which every conversion has: `exact` or `tight`, or neither.
+// The bounds that apply to a conversion: always `formula`, and perhaps `exact` or `tight`.
 std::vector<Closeness> closenesses(const Conversion& conversion, Depth depth);
 Bound bound_of(const Conversion& conversion, Depth depth, Closeness closeness);
 
-// For each component of a pixel.
+// The permitted range of each component of a pixel.
 struct Permitted {
   std::array<Interval, 4> components;
   double hue_period = 0;  // if not zero, the first component is an angle
 
-  // From the nearest permitted value; infinite for NaN.
+  // The distance from `value` to the nearest permitted value. It is infinite for NaN.
   double distance(std::size_t component, double value) const;
 };
 
-// For the target's pixel (x, y). `first` is the source's first sample.
+// What is permitted at the target's pixel (x, y). `first` points to the source's first sample.
 Permitted permitted(const Conversion& conversion, Closeness closeness, const Picture& source,
                     const std::byte* first, std::size_t x, std::size_t y);
 

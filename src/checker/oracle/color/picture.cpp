@@ -36,7 +36,7 @@ std::size_t Picture::locate(std::size_t x, std::size_t y, std::size_t component)
   if (format.layout == Layout::semi_planar) {
     return (height + y / 2) * step() + x / 2 * 2 + place;
   }
-  // The planes' samples fill the rows below the luma one after another, skipping only the gaps.
+  // The chroma planes follow the luma, and are packed into rows of the picture's full width.
   const std::size_t index = (place * (height / 2) + y / 2) * (width / 2) + x / 2;
   return (height + index / width) * step() + index % width;
 }

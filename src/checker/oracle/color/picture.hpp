@@ -30,15 +30,15 @@ struct Picture {
   std::size_t step() const { return row_bytes() + gap; }
   std::size_t components() const { return format.model == Model::video ? 3 : channels; }
 
-  // False for the chroma of all but the first of the pixels that share it.
+  // Whether this pixel stores the component. Shared chroma belongs to the first pixel that uses it.
   bool owns(std::size_t x, std::size_t y, std::size_t component) const;
-  // In bytes from the first sample.
+  // The component's offset in bytes from the first sample.
   std::size_t locate(std::size_t x, std::size_t y, std::size_t component) const;
 
   double get(const std::byte* first, std::size_t x, std::size_t y, std::size_t component) const;
   // Components that the picture lacks are zero.
   Color get(const std::byte* first, std::size_t x, std::size_t y) const;
-  // Of the components that the pixel owns. Integers are rounded and limited to their range.
+  // Stores the components that the pixel owns. Integers are rounded and clamped to their range.
   void set(std::byte* first, std::size_t x, std::size_t y, const Color& color) const;
 };
 

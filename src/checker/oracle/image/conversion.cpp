@@ -31,8 +31,8 @@ Allowed read_normalized(const Format& format, const Field& field, double code,
                         const Precision& precision) {
   const FloatFormat& result = precision.half_builtin ? binary16 : binary32;
   const double value = std::max(-1.0, color_of(format, field, code));
-  // For sRGB the bound is that the result encodes to the same code again. Where the specification
-  // gives none, we ask the same.
+  // An sRGB result must encode to the same code again. We ask the same of the packed types for
+  // which the specification gives no bound.
   if (field.is_srgb || (!format.type->is_specified && value != 0 && value != 1)) {
     const double slack = precision.half_builtin ? result.ulp(value) : 0;
     return Allowed::between(std::max(0.0, color_of(format, field, code - 0.5) - slack),
@@ -52,8 +52,8 @@ Allowed write_normalized(const Format& format, const Field& field, double value)
   const double largest = largest_code(format, field);
   const double scaled =
       (field.is_srgb ? encode_srgb(std::clamp(value, 0.0, 1.0)) : value) * largest;
-  // Below -1 the specification saturates at the lowest code and the Khronos tests at the next.
-  // Both read back as -1, so either will do.
+  // Below -1 the specification saturates at -largest - 1, and the Khronos tests at -largest. Both
+  // codes read back as -1, so either is accepted.
   const double lowest = is_signed(format) ? -largest - 1 : 0;
   const double low = std::clamp(scaled, lowest, largest) - write_tolerance;
   const double high =
@@ -90,8 +90,8 @@ double color_of(const Format& format, const Field& field, double number) {
   if (!format.type->is_normalized()) {
     return number;
   }
-  const double share = number / largest_code(format, field);
-  return field.is_srgb ? decode_srgb(share) : share;
+  const double normalized = number / largest_code(format, field);
+  return field.is_srgb ? decode_srgb(normalized) : normalized;
 }
 
 Allowed read_channel(const Format& format, const Field& field, std::uint32_t bits,
@@ -103,7 +103,7 @@ Allowed read_channel(const Format& format, const Field& field, std::uint32_t bit
   if (format.type->is_integer()) {
     return Allowed::exactly(number);
   }
-  // A denormal half is a normal float, so read_imagef has no leave to flush it.
+  // A denormal half is a normal float, so read_imagef may not flush it to zero.
   return or_flushed(Allowed::identically(number), number,
                     precision.half_builtin ? binary16 : binary32);
 }

@@ -1,4 +1,4 @@
-// Between stored bits and a kernel's colours (OpenCL C, "Conversion Rules").
+// Converts between stored bits and a kernel's colours (OpenCL C, "Conversion Rules").
 #pragma once
 
 #include <array>
@@ -9,7 +9,7 @@
 
 namespace clvet::oracle {
 
-// What loosens a conversion.
+// The conditions under which the specification permits a larger error.
 struct Precision {
   bool half_builtin = false;
   bool embedded = false;
@@ -24,7 +24,7 @@ double largest_code(const Format& format, const Field& field);
 // A field's bits as a number: the code of an integer or normalized type, or the float.
 double stored_number(const Format& format, const Field& field, std::uint32_t bits);
 
-// The colour for which `number`, which need not be whole, is the ideal stored number.
+// The colour that a stored number stands for. `number` may lie between two codes.
 double color_of(const Format& format, const Field& field, double number);
 
 // What a read may return for a field's bits, and for a whole pixel.

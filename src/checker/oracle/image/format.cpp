@@ -16,7 +16,7 @@ std::vector<Row> with_names(std::vector<Row> rows) {
   return rows;
 }
 
-bool go_together(const ChannelOrder& order, const ChannelType& type) {
+bool is_valid_format(const ChannelOrder& order, const ChannelType& type) {
   const bool is_plain = !type.is_packed() && type.unused_low_bits == 0;
   if (order.is_srgb) {
     return type.name == "unorm_int8";
@@ -105,7 +105,7 @@ const std::vector<Format>& known_formats() {
     std::vector<Format> all;
     for (const ChannelOrder& order : channel_orders()) {
       for (const ChannelType& type : channel_types()) {
-        if (go_together(order, type)) {
+        if (is_valid_format(order, type)) {
           all.emplace_back(order, type);
         }
       }

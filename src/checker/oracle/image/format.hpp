@@ -18,7 +18,8 @@ struct ChannelType {
   std::uint32_t code;
   Encoding encoding;
   std::size_t word_size;  // of a channel or, if it is packed, of a pixel
-  // From the most significant down. A packed type has a width for each channel.
+  // The width of a channel in bits. A packed type has one for each channel, starting with the most
+  // significant.
   std::vector<unsigned> widths;
   unsigned unused_low_bits = 0;
   // Whether OpenCL C gives a formula and a bound for its conversions.
@@ -54,14 +55,14 @@ struct Field {
 struct Format {
   const ChannelOrder* order;
   const ChannelType* type;
-  // The specification and the Khronos tests disagree for the padded orders, so a device's own
-  // answer may replace this.
+  // In bytes. The specification and the Khronos tests disagree on it for the padded orders, so the
+  // size that a device reports may replace it.
   std::size_t pixel_size;
   std::vector<Field> fields;
 
   Format(const ChannelOrder& channel_order, const ChannelType& channel_type);
 
-  // A field's bits, moved down and not extended.
+  // A field's bits, shifted down to bit 0, without sign extension.
   std::uint32_t get(const std::byte* pixel, const Field& field) const;
   void set(std::byte* pixel, const Field& field, std::uint32_t bits) const;
   // For each byte of a pixel, the bits that belong to a channel.

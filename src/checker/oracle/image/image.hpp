@@ -30,7 +30,7 @@ constexpr std::array<Dim, 6> dims = {{
     {"3d", "CL_MEM_OBJECT_IMAGE3D", 0x10F2, 3},
 }};
 
-// A position or a size, as the API's origin and region count: the layer follows the axes.
+// A position or a size, in the form of the API's origin and region: the layer follows the axes.
 using Triple = std::array<std::size_t, 3>;
 
 struct Region {
@@ -54,7 +54,7 @@ struct Image {
   Triple size;
   Bytes bytes;
 
-  // Of zeros. The part of `wanted` beyond the type's rank is dropped.
+  // Creates an image of zeros. Extents of `wanted` beyond the type's rank become 1.
   Image(const Dim& image_type, Format pixel_format, const Triple& wanted);
 
   std::size_t offset(const Triple& at) const {

@@ -8,14 +8,15 @@
 namespace clvet::oracle {
 namespace {
 
-// The policies of docs/image-bounds.md, in texels.
+// These tolerances are in texels. They are policy: see docs/image-bounds.md.
 constexpr double nearest_tolerance = 0.1;
 constexpr double weight_tolerance = 0x1p-8;
 
 constexpr std::size_t border = std::numeric_limits<std::size_t>::max();
 
-// Positions lie on an endless line of texels, and the address mode says what each texel there
-// holds. That is the specification's rule for every mode and filter, without its roundings.
+// Maps a texel index, which may lie outside the image, to the texel that the address mode selects,
+// or to `border`. This equals the specification's formula for every mode and filter, in exact
+// arithmetic.
 std::size_t texel_at(double position, std::size_t size, Address address) {
   const auto count = static_cast<std::int64_t>(size);
   const auto index = static_cast<std::int64_t>(position);
@@ -36,7 +37,7 @@ double in_texels(const Image& image, const Sampler& sampler, const Coordinate& a
          (sampler.coord == Coord::normalized ? static_cast<double>(image.size[axis]) : 1);
 }
 
-// What a few float operations on a position, and on the image's size, can lose.
+// Bounds the rounding error of a few float operations on a position and on the image's size.
 double float_slack(double position, std::size_t size) {
   return (std::abs(position) + static_cast<double>(size)) * 0x1p-22;
 }
@@ -148,11 +149,11 @@ bool is_defined(const Image& image, const Sampler& sampler, const Coordinate& at
   for (std::size_t axis = 0; axis < image.dim->axes; ++axis) {
     const double position = in_texels(image, sampler, at, axis);
     const auto size = static_cast<double>(image.size[axis]);
-    // Further out, a float no longer tells texels apart well enough for the tolerances.
+    // Beyond this limit, a float's rounding error is too large beside the tolerances.
     if (std::abs(position) > (sampler.is_exact() ? 0x1p30 : 0x1p17)) {
       return false;
     }
-    // With no addressing, no texel that the device may touch can lie outside.
+    // With CLK_ADDRESS_NONE, every texel that the device may touch must lie inside the image.
     const bool linear = sampler.filter == Filter::linear;
     const double margin = linear ? 0.5 + 2 * weight_tolerance : 0;
     const double far_margin = linear || sampler.is_exact() ? margin : nearest_tolerance;

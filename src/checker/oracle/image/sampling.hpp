@@ -12,7 +12,7 @@ enum class Filter { nearest, linear };
 enum class Address { none, clamp_to_edge, clamp, repeat, mirrored_repeat };
 enum class Coord { integer, unnormalized, normalized };
 
-// The default is what a sampler-less read does.
+// The default values describe a read without a sampler.
 struct Sampler {
   Filter filter = Filter::nearest;
   Address address = Address::none;
@@ -23,13 +23,13 @@ struct Sampler {
   bool is_exact() const { return filter == Filter::nearest && coord != Coord::normalized; }
 };
 
-// Each is a float or an int.
+// Each component holds the value of a float or an int.
 using Coordinate = std::array<double, 3>;
 
 // Whether the specification defines the read, and our policy can judge it.
 bool is_defined(const Image& image, const Sampler& sampler, const Coordinate& at);
 
-// Replaces `colors` with the alternatives: a result must match one of them in every channel.
+// Sets `colors` to the permitted colours. A result must match one of them in every channel.
 void sample(const Image& image, const Sampler& sampler, const Coordinate& at,
             const Precision& precision, std::vector<AllowedColor>& colors);
 
