@@ -12,6 +12,7 @@
 #include "numeric/random.hpp"
 #include "platform/child.hpp"
 #include "record/case_id.hpp"
+#include "record/page_layout.hpp"
 #include "record/run.hpp"
 #include "text/skip.hpp"
 
@@ -155,6 +156,7 @@ struct Suite {
   std::vector<SuiteOption> options;
   std::string own_label = "driver";  // of its records, if it has no adapters
   Strings worker_arguments = {};     // what a worker needs in order to make the same suite
+  PageLayout page_layout = {};
 };
 
 using Suites = std::vector<Suite>;

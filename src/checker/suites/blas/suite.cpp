@@ -176,6 +176,7 @@ Suite make() {
                               .help = "Check BLAS only at sizes up to this, as on a simulator",
                               .validate = parse_largest,
                               .form = "N"}}};
+  suite.page_layout = {.row_title = "routine", .column_keys = {"inputs"}};
   for (const Routine& routine : routines()) {
     suite.tests.push_back(routine_test(routine));
   }

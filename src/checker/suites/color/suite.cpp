@@ -271,6 +271,7 @@ Suite make() {
                    .help = "Time colour conversions on this PNG, repeated to fill each size",
                    .bench_only = true,
                    .validate = [](const std::string& path) { read_png(path); }}}};
+  suite.page_layout = {.row_title = "conversion", .column_keys = {"depth", "bound"}};
   for (const Conversion& conversion : conversions()) {
     suite.tests.push_back(conversion_test(conversion));
   }

@@ -177,6 +177,7 @@ Test test_of(const File& file) {
 
 Suite make(const Strings& paths) {
   Suite suite = {.name = std::string(user_suite_name), .own_label = "kernel"};
+  suite.page_layout = {.row_title = "test file", .column_keys = {"check"}};
   std::map<std::string, std::string> path_by_name;
   for (const std::string& path : paths) {
     Test test = test_of(std::make_shared<const TestFile>(read_test_file(path)));
