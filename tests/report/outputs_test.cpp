@@ -3,8 +3,8 @@
 
 #include <filesystem>
 
-#include "report/markup.hpp"
 #include "report/results.hpp"
+#include "report/xml_text.hpp"
 #include "suites/blas/fakes.hpp"
 
 namespace clvet::testing {
@@ -110,7 +110,7 @@ TEST(Markup, TextStaysText) {
   EXPECT_THAT(read_file(scratch() / "page.html"),
               AllOf(HasSubstr("&lt;img src=x"), Not(ContainsRegex("<img src=x|<i>|<u>"))));
   // A driver's words need not be UTF-8.
-  EXPECT_EQ(escaped("é\xff\xed\xa0\x80\xc3"), "é\uFFFD\uFFFD\uFFFD\uFFFD\uFFFD");
+  EXPECT_EQ(valid_xml_text("é\xff\xed\xa0\x80\xc3"), "é\uFFFD\uFFFD\uFFFD\uFFFD\uFFFD");
 }
 
 TEST(Page, HasEveryPartAndFetchesNothing) {
@@ -125,6 +125,16 @@ TEST(Page, HasEveryPartAndFetchesNothing) {
       ContainsRegex("<h1.*1 finding in 2 runs.*Second.*id=\"findings\".*channels 0 and 2 swapped.*"
                     "Expected.*Actual.*Difference.*id=\"matrix\".*id=\"speed\".*bandwidth limit"));
   EXPECT_THAT(page, Not(ContainsRegex("(src|href)=\"[^d#]|url\\(|@import")));
+}
+
+TEST(Page, LaysOutEachSuiteAsItAsks) {
+  write_run("run.jsonl", {passing("image/fill/order=r/type=float"),
+                          passing("user/mine/check=bounds"), passing("later/first/n=1")});
+  clvet("report run.jsonl --html page.html");
+  // The user's suite has its layout though no test file is loaded, and an unknown one the default.
+  EXPECT_THAT(read_file(scratch() / "page.html"),
+              ContainsRegex(">test file<.*>bounds<.*>mine<.*>test<.*>\\(any\\)<.*>first<.*"
+                            ">format<.*>fill<.*>r float<"));
 }
 
 // Against the schema, made to refuse any key that it does not describe.

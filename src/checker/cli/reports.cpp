@@ -8,6 +8,8 @@
 #include "report/page.hpp"
 #include "report/summary.hpp"
 #include "runner/baseline_writer.hpp"
+#include "suites/suites.hpp"
+#include "suites/user/suite.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
 
@@ -85,6 +87,17 @@ std::deque<Report> read_against_baseline(const Suites& suites, const Arguments& 
   }
 }
 
+// Results may come from test files that this command has not loaded, so their suite is made anew.
+PageLayouts page_layouts() {
+  Suites suites = built_in_suites();
+  suites.push_back(user_suite::make({}));
+  PageLayouts layouts;
+  for (const Suite& suite : suites) {
+    layouts[suite.name] = suite.page_layout;
+  }
+  return layouts;
+}
+
 }  // namespace
 
 Baseline baseline_of(const Suites& suites, const Arguments& arguments) {
@@ -119,7 +132,7 @@ void write_failed_junit(const Arguments& arguments, const std::exception& error)
 
 void write_reports(const std::deque<Report>& reports, const Arguments& arguments) {
   if (!arguments.html.empty()) {
-    write_file(arguments.html, render_page(reports));
+    write_file(arguments.html, render_page(reports, page_layouts()));
     announce(arguments.html);
   }
   if (!arguments.junit.empty()) {

@@ -1,19 +1,47 @@
 #include "report/junit.hpp"
 
-#include <ostream>
+#include <pugixml.hpp>
+
+#include <sstream>
 
 #include "numeric/statistics.hpp"
-#include "report/markup.hpp"
-#include "report/summary.hpp"
+#include "report/xml_text.hpp"
+#include "text/format.hpp"
 
 namespace clvet {
 namespace {
 
 using Entries = std::deque<Entry>::const_iterator;
 
-// The elements that say how a test case ended.
+pugi::xml_node add_element(pugi::xml_node parent, const char* name, const Fields& attributes,
+                           std::string_view text = {}) {
+  pugi::xml_node element = parent.append_child(name);
+  for (const auto& [key, value] : attributes) {
+    element.append_attribute(key.c_str()) = valid_xml_text(value).c_str();
+  }
+  if (!text.empty()) {
+    element.text() = valid_xml_text(text).c_str();
+  }
+  return element;
+}
+
+void write_element(std::ostream& out, pugi::xml_node element) {
+  element.print(out, "", pugi::format_raw);
+  out << '\n';
+}
+
+// Writes all of an element but its end tag, and returns that. More children can then be written
+// one at a time, so that a million test cases are never in memory together.
+std::string open_element(std::ostream& out, pugi::xml_node element) {
+  std::ostringstream stream;
+  element.print(stream, "", pugi::format_raw | pugi::format_no_empty_element_tags);
+  const std::string text = stream.str() + '\n';
+  const std::size_t end_tag = text.rfind('<');
+  out << text.substr(0, end_tag) << '\n';
+  return text.substr(end_tag);
+}
+
 enum class Outcome { passed, failure, error, skipped };
-constexpr std::array<std::string_view, 4> element_names = {"", "failure", "error", "skipped"};
 
 Outcome outcome_of(const Entry& entry, const std::vector<Basis>& fail_on) {
   if (entry.standing == Standing::passed || entry.standing == Standing::error) {
@@ -33,10 +61,13 @@ struct Counts {
 
   void add_error() { ++by_outcome.at(static_cast<std::size_t>(Outcome::error)); }
 
-  Markup attributes() const {
+  Fields attributes(const std::string& name) const {
     const auto [passed, failures, errors, skipped] = by_outcome;
-    return markup(R"(tests="{}" failures="{}" errors="{}" skipped="{}")",
-                  passed + failures + errors + skipped, failures, errors, skipped);
+    return {{"name", name},
+            {"tests", std::to_string(passed + failures + errors + skipped)},
+            {"failures", std::to_string(failures)},
+            {"errors", std::to_string(errors)},
+            {"skipped", std::to_string(skipped)}};
   }
 };
 
@@ -47,31 +78,32 @@ const char* why_not_counted(const Entry& entry) {
   return entry.standing == Standing::known ? "Known from the baseline" : "Left out by --fail-on";
 }
 
-Markup describe_outcome(const RunHeader& header, const Entry& entry, const Record& record,
-                        Outcome outcome) {
+void add_outcome(pugi::xml_node test_case, const RunHeader& header, const Entry& entry,
+                 const Record& record, Outcome outcome) {
   if (entry.standing == Standing::skipped) {
-    return markup(R"(<skipped message="{}"/>)", record.reason);
+    add_element(test_case, "skipped", {{"message", record.reason}});
+  } else if (outcome == Outcome::skipped) {
+    add_element(
+        test_case, "skipped",
+        {{"message", fmt::format("{}: it {}", why_not_counted(entry), entry.symptom->effect)}});
+  } else if (outcome != Outcome::passed) {
+    const bool is_lost = entry.standing == Standing::lost;
+    const std::string type(entry.standing == Standing::mended ? "mended" : name_of(entry.status));
+    const std::string effect =
+        is_lost ? lost_against_baseline(entry).effect() : entry.symptom->effect;
+    add_element(test_case, outcome == Outcome::error ? "error" : "failure",
+                {{"type", is_lost ? "lost" : type}, {"message", "It " + effect}},
+                describe_fields(evidence_of(record)) +
+                    describe_fields({{"rerun", rerun_command(header, record)}}));
   }
-  if (outcome == Outcome::skipped) {
-    return markup(R"(<skipped message="{}: it {}"/>)", why_not_counted(entry),
-                  entry.symptom->effect);
-  }
-  const bool is_lost = entry.standing == Standing::lost;
-  const std::string_view type =
-      entry.standing == Standing::mended ? "mended" : name_of(entry.status);
-  return markup(R"(<{0} type="{1}" message="It {2}">{3}{4}</{0}>)",
-                element_names.at(static_cast<std::size_t>(outcome)), is_lost ? "lost" : type,
-                is_lost ? lost_against_baseline(entry).effect() : entry.symptom->effect,
-                describe_fields(evidence_of(record)),
-                describe_fields({{"rerun", rerun_command(header, record)}}));
 }
 
-// Dots part a class name into packages.
+// JUnit's readers split a class name into packages at its dots.
 std::string dotless(std::string_view name) {
   return join(split(name, '.'), "_");
 }
 
-// `run` tells one run's cases from the same ones of another, and is empty if there is no other.
+// `run` is a prefix that tells the runs apart, and is empty if there is only one.
 void write_suite(std::ostream& out, const Report& report, const std::string& run, Entries first,
                  const Entries& last, const std::vector<Basis>& fail_on) {
   const RunHeader& header = report.results.header();
@@ -79,28 +111,32 @@ void write_suite(std::ostream& out, const Report& report, const std::string& run
       fmt::format("{}{}.{}", run, dotless(first->id.suite()), dotless(*first->impl));
   Counts counts;
   counts.add(first, last, fail_on);
-  out << markup(R"(<testsuite name="{}" {}>
-<properties><property name="device" value="{}"/><property name="seed" value="{}"/></properties>
-)",
-                name, counts.attributes(), describe_device(header.device), header.seed)
-             .text;
+  pugi::xml_document document;
+  const pugi::xml_node suite = add_element(document, "testsuite", counts.attributes(name));
+  const pugi::xml_node properties = add_element(suite, "properties", {});
+  add_element(properties, "property",
+              {{"name", "device"}, {"value", describe_device(header.device)}});
+  add_element(properties, "property", {{"name", "seed"}, {"value", std::to_string(header.seed)}});
+  const std::string end_tag = open_element(out, suite);
   for (; first != last; ++first) {
     const Record record = report.results.record(*first);
-    const Outcome outcome = outcome_of(*first, fail_on);
-    out << markup("<testcase classname=\"{}.{}\" name=\"{}\" time=\"{:.6f}\">{}</testcase>\n", name,
-                  first->id.test(), first->id.str(),
-                  record.timing ? median(record.timing->kernel) : 0,
-                  outcome == Outcome::passed ? Markup()
-                                             : describe_outcome(header, *first, record, outcome))
-               .text;
+    const double seconds = record.timing ? median(record.timing->kernel) : 0;
+    document.reset();
+    const pugi::xml_node test_case =
+        add_element(document, "testcase",
+                    {{"classname", fmt::format("{}.{}", name, first->id.test())},
+                     {"name", first->id.str()},
+                     {"time", fmt::format("{:.6f}", seconds)}});
+    add_outcome(test_case, header, *first, record, outcome_of(*first, fail_on));
+    write_element(out, test_case);
   }
   if (!report.gaps.notes.empty()) {
-    out << markup("<system-err>{}</system-err>\n", join(report.gaps.notes, "\n")).text;
+    write_element(out, add_element(document, "system-err", {}, join(report.gaps.notes, "\n")));
   }
-  out << "</testsuite>\n";
+  out << end_tag;
 }
 
-// Empty for a run that is complete.
+// Why the run is incomplete, or nothing if it is complete.
 std::string incompleteness(const Report& report) {
   if (!report.is_whole()) {
     return join(report.gaps.notes, " ");
@@ -108,23 +144,24 @@ std::string incompleteness(const Report& report) {
   return report.has_checked() ? "" : "Nothing was checked: no case ran.";
 }
 
-// CI services show test cases and nothing else.
+// CI services show only test cases, so an incomplete run needs one to be noticed.
 void write_incomplete(std::ostream& out, const std::string& run, const std::string& cause) {
   Counts counts;
   counts.add_error();
-  out << markup(R"(<testsuite name="{0}clvet" {1}>
-<testcase classname="{0}clvet" name="the run is complete" time="0"><error type="incomplete" message="{2}">{2}</error></testcase>
-</testsuite>
-)",
-                run, counts.attributes(), cause)
-             .text;
+  pugi::xml_document document;
+  const pugi::xml_node suite = add_element(document, "testsuite", counts.attributes(run + "clvet"));
+  const pugi::xml_node test_case =
+      add_element(suite, "testcase",
+                  {{"classname", run + "clvet"}, {"name", "the run is complete"}, {"time", "0"}});
+  add_element(test_case, "error", {{"type", "incomplete"}, {"message", cause}}, cause);
+  write_element(out, suite);
 }
 
-constexpr std::string_view junit_start =
-    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"clvet\" ";
-
-void write_start(std::ostream& out, const Counts& counts) {
-  out << junit_start << counts.attributes().text << ">\n";
+// Returns the end tag, with which the file ends.
+std::string write_start(std::ostream& out, const Counts& counts) {
+  pugi::xml_document document;
+  out << R"(<?xml version="1.0" encoding="UTF-8"?>)" << '\n';
+  return open_element(out, add_element(document, "testsuites", counts.attributes("clvet")));
 }
 
 }  // namespace
@@ -138,7 +175,7 @@ void write_junit(std::ostream& out, const std::deque<Report>& reports,
       counts.add_error();
     }
   }
-  write_start(out, counts);
+  const std::string end_tag = write_start(out, counts);
   for (std::size_t i = 0; i < reports.size(); ++i) {
     const std::deque<Entry>& entries = reports[i].results.entries();
     const std::string run = reports.size() > 1 ? fmt::format("run{}.", i + 1) : "";
@@ -151,21 +188,21 @@ void write_junit(std::ostream& out, const std::deque<Report>& reports,
       write_incomplete(out, run, cause);
     }
   }
-  out << "</testsuites>\n";
+  out << end_tag;
 }
 
 void write_junit(std::ostream& out, const std::string& error) {
   Counts counts;
   counts.add_error();
-  write_start(out, counts);
+  const std::string end_tag = write_start(out, counts);
   write_incomplete(out, "", error);
-  out << "</testsuites>\n";
+  out << end_tag;
 }
 
 bool begins_as_junit(std::string_view text) {
-  // The line's end may have been changed on the way.
-  return text.substr(0, 2 * junit_start.size()).find(junit_start.substr(junit_start.find('\n'))) !=
-         std::string_view::npos;
+  // The first line is left out, since a copy of the file may have other line ends.
+  constexpr std::size_t head_size = 130;
+  return text.substr(0, head_size).find("\n<testsuites name=\"clvet\" ") != std::string_view::npos;
 }
 
 }  // namespace clvet

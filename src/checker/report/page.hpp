@@ -1,11 +1,15 @@
 #pragma once
 
+#include "record/page_layout.hpp"
 #include "report/report.hpp"
 
 namespace clvet {
 
-// One HTML file that needs nothing else. Several runs stand side by side.
-std::string render_page(const std::deque<Report>& reports);
+// By the suite's name. A suite that is absent gets the default layout.
+using PageLayouts = std::map<std::string, PageLayout, std::less<>>;
+
+// One self-contained HTML file. Several runs stand side by side.
+std::string render_page(const std::deque<Report>& reports, const PageLayouts& layouts);
 
 // Whether a file begins as such a page does.
 bool begins_as_page(std::string_view text);

@@ -1,5 +1,5 @@
 "use strict";
-// The page is whole without this. It adds the matrix's filter and the copy buttons, and opens a
+// The page works without this script. It adds the matrix's filter and the copy buttons, and opens a
 // finding that a link leads to.
 
 function filterMatrices() {

@@ -3,93 +3,87 @@
 namespace clvet::page {
 namespace {
 
-// Of each run's new findings, and of its known ones.
+// The limit is for each run's new findings, and again for its known ones.
 constexpr std::size_t most_findings = 300;
 constexpr std::size_t most_ids = 20;
 
-// What a sentence has between backquotes is code.
-Markup with_code(const std::string& sentence) {
-  Markup text;
-  bool is_code = false;
+// Splits a sentence into text and the code that stands between backquotes.
+List sentence_pieces(const std::string& sentence) {
+  List pieces;
   for (const std::string& piece : split(sentence, '`')) {
-    text += is_code ? code(piece) : markup("{}", piece);
-    is_code = !is_code;
+    pieces.push_back(pieces.size() % 2 == 0 ? Data{{"text", piece}}
+                                            : Data{{"code_html", code_html(piece)}});
   }
-  return text;
+  return pieces;
 }
 
-Markup evidence(const RunHeader& header, const Finding& finding, const Record& record) {
-  Markup list = markup("<dt>{}</dt><dd>{}</dd>\n", finding.cases.size() > 1 ? "smallest" : "case",
-                       code(record.id.str()));
-  for (const auto& [name, value] : evidence_of(record)) {
-    list += markup("<dt>{0}</dt><dd class=\"{0}\">{1}</dd>\n", name, value);
-  }
-  for (const auto& [name, command] : commands_of(header, record)) {
-    list += markup(
-        "<dt>{0}</dt><dd class=\"command\">{1}"
-        "<button type=\"button\" aria-label=\"Copy the {0} command\" hidden>Copy</button></dd>\n",
-        name, code(command));
-  }
-  return markup("<dl>{}</dl>\n", list);
-}
-
-Markup case_list(const Finding& finding) {
-  if (finding.cases.size() == 1) {
-    return {};
-  }
-  // Spread over them all, so as to show their variety.
-  const std::size_t shown = std::min(finding.cases.size(), most_ids);
-  Markup items;
+Data case_list(const Finding& finding) {
+  const std::size_t total = finding.cases.size();
+  const std::size_t shown = std::min(total, most_ids);
+  List ids;
+  // An even sample shows how the cases vary.
   for (std::size_t i = 0; i < shown; ++i) {
-    items += markup("<li><code>{}</code></li>\n",
-                    finding.cases[i * finding.cases.size() / shown]->id.str());
+    ids.emplace_back(finding.cases[i * total / shown]->id.str());
   }
-  return markup(
-      "<details class=\"more\"><summary>{} {} cases</summary>\n"
-      "<p>To select them all: <code>{}</code></p><ul>{}</ul></details>\n",
-      shown < finding.cases.size() ? fmt::format("{} of the", shown) : "All",
-      grouped(finding.cases.size()), join(finding.selectors(), " "), items);
+  return {{"shown", shown < total ? Data(shown) : false},
+          {"total", with_commas(total)},
+          {"selectors", join(finding.selectors(), " ")},
+          {"ids", ids}};
 }
 
-Markup card(const ResultStore& results, const Finding& finding, std::size_t number,
-            const std::string& anchor, bool is_open) {
-  Markup figure;
-  if (finding.pictured != nullptr) {
-    figure = pictures(*results.record(*finding.pictured).failure->error_map, finding.pictured->id);
+std::string finding_html(const ResultStore& results, const Finding& finding, std::size_t number,
+                         const std::string& anchor, bool is_open) {
+  const Record record = results.record(*finding.smallest);
+  List commands;
+  for (const auto& [name, command] : commands_of(results.header(), record)) {
+    commands.push_back({{"name", name}, {"code_html", code_html(command)}});
   }
   const std::string sentence = finding.sentence();
   const std::size_t colon = sentence.find(':') + 1;
-  const std::string& impl = *finding.smallest->impl;
-  return markup(
-      "<details class=\"finding {}\" id=\"{}\"{}><summary><span class=\"number\">{}</span>"
-      "<span class=\"harm\">{}</span>\n<span class=\"sentence\"><b>{}</b>{}{}</span></summary>\n"
-      "<div class=\"body\"><div>{}{}</div>{}</div></details>\n",
-      finding.severity <= Severity::refusal ? "grave" : "mild", anchor, is_open ? " open" : "",
-      number, name_of(finding.severity), sentence.substr(0, colon),
-      with_code(sentence.substr(colon)),
-      impl == "driver" ? Markup() : markup(R"( <span class="impl">{}</span>)", impl),
-      evidence(results.header(), finding, results.record(*finding.smallest)), case_list(finding),
-      figure);
+  Data data = {{"anchor", anchor},
+               {"open", is_open},
+               {"number", number},
+               {"severity", name_of(finding.severity)},
+               {"is_severe", finding.severity <= Severity::refusal},
+               {"count", sentence.substr(0, colon)},
+               {"sentence", sentence_pieces(sentence.substr(colon))},
+               {"impl", record.impl == "driver" ? "" : record.impl},
+               {"id_html", code_html(record.id.str())},
+               {"evidence", list_of(evidence_of(record))},
+               {"commands", commands},
+               {"cases", finding.cases.size() > 1 ? case_list(finding) : false}};
+  if (const Entry* entry = finding.pictured) {
+    data.set("pictures", pictures(*results.record(*entry).failure->error_map, entry->id));
+  }
+  return render("finding", data);
 }
 
-Markup cards(const Report& report, std::size_t run, bool is_known) {
+Data finding_list(const std::deque<Report>& reports, std::size_t run, bool is_known) {
+  const Report& report = reports[run];
   const std::vector<Finding>& all = is_known ? report.known : report.findings;
-  // One is open, to show what they hold: the first with a picture, if that is near the top.
+  // One finding starts open, as an example: the first with a picture, if that is near the top.
   constexpr std::size_t near_the_top = 5;
   const auto pictured = std::find_if(all.begin(), all.end(),
                                      [](const Finding& one) { return one.pictured != nullptr; });
   const auto place = static_cast<std::size_t>(pictured - all.begin());
   const std::size_t open = place < std::min(all.size(), near_the_top) ? place : 0;
-  Markup list;
+  std::string html;
   for (std::size_t i = 0; i < std::min(all.size(), most_findings); ++i) {
-    list +=
-        card(report.results, all[i], i + 1, anchor_of(run, is_known, i), !is_known && i == open);
+    html += finding_html(report.results, all[i], i + 1, anchor_of(run, is_known, i),
+                         !is_known && i == open);
   }
-  return markup(
-      "<div class=\"findings{}\">{}</div>{}\n", is_known ? " known" : "", list,
-      all.size() > most_findings
-          ? markup("<p>And {} more, which the results file has.</p>", all.size() - most_findings)
-          : Markup());
+  Strings title;
+  if (!report.known.empty()) {
+    title.emplace_back(is_known ? "Known from the baseline" : "New");
+  }
+  if (reports.size() > 1) {
+    title.push_back(
+        fmt::format("Run {}: {}", run_name(run), describe_device(report.results.header().device)));
+  }
+  return {{"title", join(title, " · ")},
+          {"is_known", is_known},
+          {"findings_html", html},
+          {"more", all.size() > most_findings ? Data(all.size() - most_findings) : false}};
 }
 
 }  // namespace
@@ -100,32 +94,16 @@ std::string anchor_of(std::size_t run, bool is_known, std::size_t index) {
              : "";
 }
 
-Markup findings(const std::deque<Report>& reports) {
-  Markup lists;
+Data findings_section(const std::deque<Report>& reports) {
+  List lists;
   for (const bool is_known : {false, true}) {
     for (std::size_t run = 0; run < reports.size(); ++run) {
-      const Report& report = reports[run];
-      if ((is_known ? report.known : report.findings).empty()) {
-        continue;
+      if (!(is_known ? reports[run].known : reports[run].findings).empty()) {
+        lists.push_back(finding_list(reports, run, is_known));
       }
-      Strings title;
-      if (!report.known.empty()) {
-        title.emplace_back(is_known ? "Known from the baseline" : "New");
-      }
-      if (reports.size() > 1) {
-        title.push_back(fmt::format("Run {}: {}", run_name(run),
-                                    describe_device(report.results.header().device)));
-      }
-      lists += title.empty() ? Markup() : markup("<h3>{}</h3>\n", join(title, " · "));
-      lists += cards(report, run, is_known);
     }
   }
-  return lists.text.empty() ? lists
-                            : markup(
-                                  "<p class=\"quiet\">Failures that seem to share a cause are one "
-                                  "finding, and the "
-                                  "worst come first. Open one for its evidence.</p>\n{}",
-                                  lists);
+  return lists.empty() ? false : Data{{"lists", lists}};
 }
 
 }  // namespace clvet::page

@@ -1,8 +1,8 @@
-// The parts of the page, each made in a file of its own.
+// The data for the parts of the page, each made in a file of its own.
 #pragma once
 
-#include "report/markup.hpp"
-#include "report/report.hpp"
+#include "report/page.hpp"
+#include "report/page_template.hpp"
 
 namespace clvet::page {
 
@@ -12,16 +12,19 @@ std::string run_name(std::size_t run);
 // The id of the element of a run's finding, be it new or known; empty if the page leaves it out.
 std::string anchor_of(std::size_t run, bool is_known, std::size_t index);
 
-// As code that may wrap after a slash or a comma, and not at an option's hyphens.
-Markup code(std::string_view text);
+// Code that may wrap after a slash or a comma, but not at an option's hyphens.
+std::string code_html(std::string_view text);
 
 // "75,279".
-std::string grouped(std::size_t number);
+std::string with_commas(std::size_t number);
 
-Markup findings(const std::deque<Report>& reports);
-Markup pictures(const ErrorMap& error_map, const CaseId& id);
-// These two are empty if no run has anything for them.
-Markup matrices(const std::deque<Report>& reports);
-Markup plots(const std::deque<Report>& reports);
+// Each field as a `name` and a `value`.
+List list_of(const Fields& fields);
+
+Data pictures(const ErrorMap& error_map, const CaseId& id);
+// Each of these sections is false if no run has anything for it.
+Data findings_section(const std::deque<Report>& reports);
+Data matrix_section(const std::deque<Report>& reports, const PageLayouts& layouts);
+Data speed_section(const std::deque<Report>& reports);
 
 }  // namespace clvet::page

@@ -8,15 +8,15 @@
 namespace clvet::page {
 namespace {
 
-using Octets = std::vector<std::uint8_t>;
+using Bytes = std::vector<std::uint8_t>;
 using Rgba = std::array<std::uint8_t, 4>;
 
-// Light against dark, so that they differ in any kind of colour vision, and in gray.
+// Wrong cells are light and right ones dark, so that telling them apart needs no colour vision.
 constexpr Rgba right_cell = {30, 41, 66, 255};
 constexpr Rgba barely_wrong_cell = {240, 140, 20, 255};
 constexpr Rgba very_wrong_cell = {255, 240, 170, 255};
 
-std::string base64(const Octets& bytes) {
+std::string base64(const Bytes& bytes) {
   constexpr std::string_view digits =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::string text;
@@ -33,13 +33,13 @@ std::string base64(const Octets& bytes) {
   return text;
 }
 
-Octets as_png(const Octets& pixels, std::size_t width) {
+Bytes as_png(const Bytes& pixels, std::size_t width) {
   png_image image = {.version = PNG_IMAGE_VERSION,
                      .width = static_cast<png_uint_32>(width),
                      .height = static_cast<png_uint_32>(pixels.size() / 4 / width),
                      .format = PNG_FORMAT_RGBA};
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-  Octets file(size);
+  Bytes file(size);
   if (png_image_write_to_memory(&image, file.data(), &size, 0, pixels.data(), 0, nullptr) == 0) {
     throw std::runtime_error(std::string("cannot draw a picture: ") + image.message);
   }
@@ -47,8 +47,8 @@ Octets as_png(const Octets& pixels, std::size_t width) {
   return file;
 }
 
-Octets from_hexadecimal(const std::string& digits) {
-  Octets bytes(digits.size() / 2);
+Bytes from_hexadecimal(const std::string& digits) {
+  Bytes bytes(digits.size() / 2);
   for (std::size_t i = 0; i < bytes.size(); ++i) {
     std::from_chars(&digits[2 * i], &digits[2 * i] + 2, bytes[i], 16);
   }
@@ -56,8 +56,8 @@ Octets from_hexadecimal(const std::string& digits) {
 }
 
 // A wrong cell shows however small its error, and is lighter for a larger one.
-Octets difference(const ErrorMap& error_map, const Octets& expected, const Octets& got) {
-  Octets pixels;
+Bytes difference(const ErrorMap& error_map, const Bytes& expected, const Bytes& got) {
+  Bytes pixels;
   for (std::size_t cell = 0; cell < error_map.cells.size(); ++cell) {
     int error = 0;
     for (std::size_t i = 4 * cell; i < std::min(4 * cell + 4, got.size()); ++i) {
@@ -73,10 +73,10 @@ Octets difference(const ErrorMap& error_map, const Octets& expected, const Octet
   return pixels;
 }
 
-// Each cell as a square with a line below and to its right, so that cells can be counted.
-Octets ruled(const Octets& pixels, std::size_t width, std::size_t scale) {
+// Enlarges each cell, with a line below it and to its right, so that cells can be counted.
+Bytes with_grid(const Bytes& pixels, std::size_t width, std::size_t scale) {
   constexpr Rgba line = {128, 136, 152, 255};
-  Octets large;
+  Bytes large;
   for (std::size_t y = 0; y < pixels.size() / 4 / width * scale; ++y) {
     for (std::size_t x = 0; x < width * scale; ++x) {
       const bool on_line = x % scale == scale - 1 || y % scale == scale - 1;
@@ -88,42 +88,41 @@ Octets ruled(const Octets& pixels, std::size_t width, std::size_t scale) {
   return large;
 }
 
-Markup picture(const ErrorMap& error_map, const Octets& pixels, std::string_view title,
-               const std::string& description) {
+Data picture(const ErrorMap& error_map, const Bytes& pixels, std::string_view title,
+             const std::string& description) {
   const bool is_map = error_map.got.empty();
   const std::size_t height = error_map.cells.size() / error_map.width;
   const std::size_t scale = std::clamp<std::size_t>(
       (is_map ? 288 : 128) / std::max(error_map.width, height), 1, is_map ? 24 : 40);
-  const Octets file = is_map && scale > 2
-                          ? as_png(ruled(pixels, error_map.width, scale), error_map.width * scale)
-                          : as_png(pixels, error_map.width);
-  return markup(
-      "<div><span>{}</span><img alt=\"{}\" width=\"{}\" height=\"{}\" "
-      "src=\"data:image/png;base64,{}\"></div>\n",
-      title, description, error_map.width * scale, height * scale, base64(file));
+  const Bytes file = is_map && scale > 2 ? as_png(with_grid(pixels, error_map.width, scale),
+                                                  error_map.width * scale)
+                                         : as_png(pixels, error_map.width);
+  return {{"title", title},
+          {"description", description},
+          {"width", error_map.width * scale},
+          {"height", height * scale},
+          {"png", base64(file)}};
 }
 
 }  // namespace
 
-Markup pictures(const ErrorMap& error_map, const CaseId& id) {
-  const Octets expected = from_hexadecimal(error_map.expected);
-  const Octets got = from_hexadecimal(error_map.got);
+Data pictures(const ErrorMap& error_map, const CaseId& id) {
+  const Bytes expected = from_hexadecimal(error_map.expected);
+  const Bytes got = from_hexadecimal(error_map.got);
   const std::string wrong = fmt::format(
       "{} of {} wrong", std::count(error_map.cells.begin(), error_map.cells.end(), ErrorMap::wrong),
       counted(error_map.cells.size(), "cell"));
-  Markup row;
+  List images;
   if (!got.empty()) {
-    row += picture(error_map, expected, "Expected", "The expected pixels");
-    row += picture(error_map, got, "Actual", "The pixels that came back");
+    images.push_back(picture(error_map, expected, "Expected", "The expected pixels"));
+    images.push_back(picture(error_map, got, "Actual", "The pixels that came back"));
   }
-  row += picture(error_map, difference(error_map, expected, got),
-                 got.empty() ? "Wrong cells" : "Difference", wrong);
-  return markup(
-      "<figure class=\"pictures\"><div class=\"row\">{}</div>\n<figcaption>{}. <span class=\"key "
-      "wrong\"></span>wrong, "
-      "<span class=\"key right\"></span>right; a checkerboard is {}. From "
-      "{}</figcaption></figure>\n",
-      row, error_map.caption, got.empty() ? "not judged" : "transparent", code(id.str()));
+  images.push_back(picture(error_map, difference(error_map, expected, got),
+                           got.empty() ? "Wrong cells" : "Difference", wrong));
+  return {{"images", images},
+          {"caption", error_map.caption},
+          {"checkerboard", got.empty() ? "not judged" : "transparent"},
+          {"id_html", code_html(id.str())}};
 }
 
 }  // namespace clvet::page

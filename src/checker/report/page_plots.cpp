@@ -10,20 +10,18 @@ namespace {
 constexpr std::size_t most_benchmarks = 200;
 constexpr std::size_t most_sizes = 100;
 
-// The drawing, and within it the axes.
-constexpr double width = 420;
-constexpr double height = 250;
+// The area between the axes, in the coordinates of the drawing in benchmark.mustache.
 constexpr double left = 46;
 constexpr double right = 408;
 constexpr double top = 22;
 constexpr double bottom = 196;
 
-// A series is told by its mark and its dashes as well as by its colour.
-struct Pen {
-  const char* mark;
+// A series differs from the others in its marker and its dashes as well as in its colour.
+struct SeriesStyle {
+  const char* marker;
   const char* dashes;
 };
-constexpr std::array<Pen, 6> pens = {
+constexpr std::array<SeriesStyle, 6> series_styles = {
     {{"m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "none"},
      {"m-3.5-3.5h7v7h-7z", "7 3"},
      {"m0-5l4.5 8h-9z", "3 3"},
@@ -31,64 +29,63 @@ constexpr std::array<Pen, 6> pens = {
      {"m0 5l4.5-8h-9z", "12 4"},
      {"m-1.5-5h3v3.5h3.5v3h-3.5v3.5h-3v-3.5h-3.5v-3h3.5z", "1 3"}}};
 
+Data style_of(std::size_t series) {
+  const std::size_t number = series % series_styles.size();
+  const auto [marker, dashes] = series_styles.at(number);
+  return {{"number", number}, {"marker", marker}, {"dashes", dashes}};
+}
+
 using Samples = std::vector<double>;
-using Rates = std::vector<std::optional<double>>;  // one for each size
+using Rates = std::map<std::size_t, double>;  // by the index of the size
 
 // One benchmark of one run.
 struct Chart {
-  std::size_t run;
-  Strings impls = {};
-  Strings sizes = {};
-  std::map<std::pair<std::string, std::string>, Record> records = {};  // by size and implementation
+  Strings impls;
+  Strings sizes;
+  std::map<std::pair<std::string, std::string>, Record> records;  // by size and implementation
   bool counts_flops = false;
+
+  // Sorts the sizes by their work, and chooses the unit. What is timed beside a copy kernel is
+  // bound by memory, so its unit is GB/s.
+  void arrange() {
+    std::map<std::string, double> bytes;
+    bool has_copy = false;
+    for (const auto& [place, record] : records) {
+      if (record.timing) {
+        bytes[place.first] = record.timing->work.bytes;
+        has_copy = has_copy || !record.timing->copy.empty();
+        counts_flops = counts_flops || record.timing->work.flops > 0;
+      }
+    }
+    counts_flops = counts_flops && !has_copy;
+    std::erase_if(sizes, [&](const std::string& size) { return !bytes.contains(size); });
+    std::stable_sort(sizes.begin(), sizes.end(),
+                     [&](const auto& a, const auto& b) { return bytes[a] < bytes[b]; });
+  }
 
   const Record* find(const std::string& size, const std::string& impl) const {
     const auto found = records.find({size, impl});
     return found != records.end() ? &found->second : nullptr;
   }
-  const char* unit() const { return counts_flops ? "GFLOP/s" : "GB/s"; }
+
   double rate(const Timing& timing, const Samples& samples) const {
     return (counts_flops ? timing.work.flops : timing.work.bytes) / median(samples) / 1e9;
   }
-  Rates rates(const std::string& impl, Samples Timing::*kind) const {
-    Rates all;
-    for (const std::string& size : sizes) {
-      const Record* record = find(size, impl);
-      const bool has = record != nullptr && record->timing && !((*record->timing).*kind).empty();
-      all.push_back(has ? std::optional(rate(*record->timing, (*record->timing).*kind))
-                        : std::nullopt);
+
+  // The best rate at each size among the given implementations.
+  Rates rates(const Strings& among, Samples Timing::*kind) const {
+    Rates best;
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+      for (const std::string& impl : among) {
+        const Record* record = find(sizes[i], impl);
+        if (record != nullptr && record->timing && !((*record->timing).*kind).empty()) {
+          best[i] = std::max(best[i], rate(*record->timing, (*record->timing).*kind));
+        }
+      }
     }
-    return all;
+    return best;
   }
 };
-
-// Sizes in the order of their work, and the unit: what is timed beside a copy is bound by memory.
-void arrange(Chart& chart) {
-  std::map<std::string, double> bytes;
-  bool has_copy = false;
-  for (const auto& [place, record] : chart.records) {
-    if (record.timing) {
-      bytes[place.first] = record.timing->work.bytes;
-      has_copy = has_copy || !record.timing->copy.empty();
-      chart.counts_flops = chart.counts_flops || record.timing->work.flops > 0;
-    }
-  }
-  chart.counts_flops = chart.counts_flops && !has_copy;
-  std::erase_if(chart.sizes, [&](const std::string& size) { return !bytes.contains(size); });
-  std::stable_sort(chart.sizes.begin(), chart.sizes.end(),
-                   [&](const std::string& a, const std::string& b) { return bytes[a] < bytes[b]; });
-}
-
-// The best copy kernel at each size.
-Rates limit_of(const Chart& chart) {
-  Rates limit(chart.sizes.size());
-  for (const std::string& impl : chart.impls) {
-    const Rates rates = chart.rates(impl, &Timing::copy);
-    std::transform(limit.begin(), limit.end(), rates.begin(), limit.begin(),
-                   [](const auto& a, const auto& b) { return std::max(a, b); });
-  }
-  return limit;
-}
 
 // 1, 2 or 5 times a power of ten, such that at most five steps reach `most`.
 double tick_for(double most) {
@@ -101,190 +98,118 @@ double tick_for(double most) {
   return 10 * power;
 }
 
-Markup mark(std::size_t pen, double x, double y, const std::string& title) {
-  return markup(R"(<path class="mark" d="M{:.1f} {:.1f}{}">{}</path>)", x, y,
-                pens.at(pen % pens.size()).mark,
-                title.empty() ? Markup() : markup("<title>{}</title>", title));
+Data plot(const char* title, const Chart& chart, Samples Timing::*kind, const Rates& limit) {
+  double most = 1e-9;
+  for (const Rates& rates : {chart.rates(chart.impls, kind), limit}) {
+    for (const auto& [size, rate] : rates) {
+      most = std::clamp(rate, most, 1e30);
+    }
+  }
+  const double tick = tick_for(most);
+  const double tick_count = std::ceil(most / tick);
+  const std::size_t size_count = chart.sizes.size();
+  const double step = (right - left) / static_cast<double>(size_count);
+  const auto x = [&](std::size_t size) { return left + step * (static_cast<double>(size) + 0.5); };
+  const auto y = [&](double rate) { return bottom - (bottom - top) * rate / (tick * tick_count); };
+  const auto points = [&](const Rates& rates) {
+    List list;
+    for (const auto& [size, rate] : rates) {
+      list.push_back({{"x", x(size)},
+                      {"y", y(rate)},
+                      {"joins", rates.contains(size - 1)},
+                      {"size", chart.sizes[size]},
+                      {"rate", fmt::format("{:.4g}", rate)}});
+    }
+    return list;
+  };
+
+  List ticks;
+  for (int i = 0; i <= tick_count; ++i) {
+    ticks.push_back({{"y", y(i * tick)}, {"rate", fmt::format("{:g}", i * tick)}});
+  }
+  constexpr std::size_t most_level_labels = 5;
+  constexpr std::size_t most_labels = 12;
+  List labels;
+  for (std::size_t i = 0; i < size_count; i += (size_count + most_labels - 1) / most_labels) {
+    labels.push_back(
+        {{"x", x(i)}, {"size", chart.sizes[i]}, {"is_slanted", size_count > most_level_labels}});
+  }
+  // The first implementation is drawn last, on top of the others.
+  List series;
+  for (std::size_t i = chart.impls.size(); i-- > 0;) {
+    series.push_back({{"impl", chart.impls[i]},
+                      {"style", style_of(i)},
+                      {"points", points(chart.rates({chart.impls[i]}, kind))}});
+  }
+  Data data = {{"title", title}, {"ticks", ticks}, {"labels", labels}, {"series", series}};
+  if (!limit.empty()) {
+    // The line overhangs by half a step on each side, so that it shows with a single size too.
+    data.set("limit", Data{{"x", x(limit.begin()->first) - step / 2},
+                           {"y", y(limit.begin()->second)},
+                           {"points", points(limit)},
+                           {"overhang", step / 2}});
+  }
+  return data;
 }
 
-Markup stroke(std::size_t pen, const std::string& path, const Markup& marks) {
-  return markup(
-      "<g class=\"pen{}\"><path class=\"line\" stroke-dasharray=\"{}\" d=\"{}\"/>{}</g>\n",
-      pen % pens.size(), pens.at(pen % pens.size()).dashes, path, marks);
+Data table_row(const Chart& chart, const std::string& size, const std::string& impl) {
+  Data row = {{"size", size}, {"impl", impl}};
+  const Record* record = chart.find(size, impl);
+  if (record == nullptr) {
+    row.set("note", "not run");
+  } else if (const auto& timing = record->timing) {
+    row.set("times", Data(List{format_seconds(median(timing->kernel)),
+                               fmt::format("±{:.0f}%", 100 * spread(timing->kernel)),
+                               fmt::format("{:.4g}", chart.rate(*timing, timing->kernel)),
+                               format_seconds(median(timing->full))}));
+  } else {
+    row.set("note", fmt::format("{}: {}", name_of(record->status), record->reason));
+  }
+  return row;
 }
 
-class Plot {
- public:
-  Plot(const Chart& chart, Samples Timing::*kind) : chart_(chart) {
-    for (const std::string& impl : chart.impls) {
-      series_.push_back(chart.rates(impl, kind));
-    }
-    // A transfer has another limit.
-    series_.push_back(kind == &Timing::kernel ? limit_of(chart) : Rates());
-    double most = 1e-9;
-    for (const Rates& rates : series_) {
-      for (const auto& rate : rates) {
-        most = std::clamp(rate.value_or(0), most, 1e30);
-      }
-    }
-    tick_ = tick_for(most);
-    ticks_ = static_cast<int>(std::ceil(most / tick_));
+std::string panel_html(const Chart& chart, const std::deque<Report>& reports, std::size_t run) {
+  List legend;
+  for (const std::string& impl : chart.impls) {
+    legend.push_back({{"impl", impl}, {"style", style_of(legend.size())}});
   }
-
-  Markup render(std::string_view title) const {
-    Markup drawing = axes();
-    // Half a step to each side, so that a single size has a line too.
-    std::string limit;
-    for (std::size_t i = 0; i < series_.back().size(); ++i) {
-      if (const auto& rate = series_.back()[i]) {
-        limit += limit.empty() ? fmt::format("M{:.1f} {:.1f}", x(i) - step() / 2, y(*rate)) : "";
-        limit += fmt::format("L{:.1f} {:.1f}", x(i), y(*rate));
-      }
-    }
-    drawing += limit.empty() ? Markup()
-                             : markup(R"(<path class="limit" d="{}h{:.1f}"/>)", limit, step() / 2);
-    for (std::size_t pen = chart_.impls.size(); pen-- > 0;) {
-      drawing += line(pen);
-    }
-    return markup(
-        "<figure><figcaption>{0}</figcaption><svg viewBox=\"0 0 {1} {2}\" role=\"img\" "
-        "aria-label=\"{0}: {3} against size. The table below has the "
-        "numbers.\">\n{4}</svg></figure>\n",
-        title, width, height, chart_.unit(), drawing);
-  }
-
- private:
-  double step() const { return (right - left) / static_cast<double>(chart_.sizes.size()); }
-  double x(std::size_t size) const { return left + step() * (static_cast<double>(size) + 0.5); }
-  double y(double rate) const { return bottom - (bottom - top) * rate / (tick_ * ticks_); }
-
-  Markup axes() const {
-    Markup all = markup(R"(<text x="2" y="11">{}</text>)", chart_.unit());
-    for (int i = 0; i <= ticks_; ++i) {
-      all += markup(
-          R"(<path class="grid" d="M{0} {1:.1f}H{2}"/><text class="end" x="{3}" y="{1:.1f}" dy="4">{4:g}</text>)",
-          left, y(i * tick_), right, left - 6, i * tick_);
-    }
-    constexpr std::size_t most_level = 5;
-    constexpr std::size_t most_labels = 12;
-    const std::size_t count = chart_.sizes.size();
-    for (std::size_t i = 0; i < count; i += (count + most_labels - 1) / most_labels) {
-      all += markup(
-          count <= most_level
-              ? R"svg(<text class="middle" transform="translate({:.1f} {})" dy="4">{}</text>)svg"
-              : R"svg(<text class="end" transform="translate({:.1f} {}) rotate(-35)">{}</text>)svg",
-          x(i), bottom + 14, chart_.sizes[i]);
-    }
-    return all;
-  }
-
-  Markup line(std::size_t pen) const {
-    std::string path;
-    Markup marks;
-    for (std::size_t i = 0; i < series_[pen].size(); ++i) {
-      if (const auto& rate = series_[pen][i]) {
-        path += fmt::format("{}{:.1f} {:.1f}", i > 0 && series_[pen][i - 1] ? 'L' : 'M', x(i),
-                            y(*rate));
-        marks += mark(pen, x(i), y(*rate),
-                      fmt::format("{} at {}: {:.4g} {}", chart_.impls[pen], chart_.sizes[i], *rate,
-                                  chart_.unit()));
-      }
-    }
-    return stroke(pen, path, marks);
-  }
-
-  const Chart& chart_;
-  std::vector<Rates> series_;  // for each implementation, and then the limit
-  double tick_;
-  int ticks_;
-};
-
-Markup legend(const Chart& chart) {
-  constexpr const char* item = R"(<li><svg viewBox="0 0 34 12" aria-hidden="true">{}</svg>{}</li>)";
-  Markup items;
-  for (std::size_t pen = 0; pen < chart.impls.size(); ++pen) {
-    items += markup(item, stroke(pen, "M0 6h34", mark(pen, 17, 6, "")), chart.impls[pen]);
-  }
-  const Rates limit = limit_of(chart);
-  if (std::any_of(limit.begin(), limit.end(), [](const auto& rate) { return rate.has_value(); })) {
-    items += markup(item, markup(R"(<path class="limit" d="M0 6h34"/>)"),
-                    "bandwidth limit: a plain copy");
-  }
-  return markup(R"(<ul class="legend">{}</ul>)", items);
-}
-
-Markup numbers(const Chart& chart) {
-  Markup rows;
+  List rows;
   for (const std::string& size : chart.sizes) {
     for (const std::string& impl : chart.impls) {
-      const Record* record = chart.find(size, impl);
-      Markup cells = markup(R"(<td colspan="4">{}</td>)",
-                            record == nullptr
-                                ? "not run"
-                                : fmt::format("{}: {}", name_of(record->status), record->reason));
-      if (record != nullptr && record->timing) {
-        const Timing& timing = *record->timing;
-        cells = markup("<td>{}</td><td>±{:.0f}%</td><td>{:.4g}</td><td>{}</td>",
-                       format_seconds(median(timing.kernel)), 100 * spread(timing.kernel),
-                       chart.rate(timing, timing.kernel), format_seconds(median(timing.full)));
-      }
-      rows += markup("<tr><th scope=\"row\">{}</th><th scope=\"row\">{}</th>{}</tr>\n", size, impl,
-                     cells);
+      rows.push_back(table_row(chart, size, impl));
     }
   }
-  return markup(
-      "<details class=\"more\"><summary>The numbers</summary><div class=\"scroll\" "
-      "tabindex=\"0\"><table class=\"times\">"
-      "<thead><tr><th>size</th><th>impl</th><th>kernel</th><th>spread</th><th>{}</th><th>full</"
-      "th></tr></thead>\n"
-      "<tbody>{}</tbody></table></div></details>\n",
-      chart.unit(), rows);
-}
-
-Markup render(const Chart& chart, const std::deque<Report>& reports, bool names_run) {
-  return markup("<div>{}{}<div class=\"plots\">{}{}</div>{}</div>\n",
-                names_run
-                    ? markup(R"(<p class="device"><span class="run">{}</span>{}</p>)",
-                             run_name(chart.run), reports[chart.run].results.header().device.name)
-                    : Markup(),
-                legend(chart), Plot(chart, &Timing::kernel).render("Data on the device"),
-                Plot(chart, &Timing::full).render("From host memory and back"), numbers(chart));
-}
-
-Markup card(const std::string& title, std::vector<Chart>& charts,
-            const std::deque<Report>& reports) {
-  Markup panels;
-  for (Chart& chart : charts) {
-    arrange(chart);
-    panels += chart.sizes.empty() ? Markup() : render(chart, reports, reports.size() > 1);
-  }
-  return panels.text.empty() ? panels
-                             : markup(
-                                   "<div class=\"card benchmark\"><h3><code>{}</code></h3><div "
-                                   "class=\"panels\">{}</div></div>\n",
-                                   title, panels);
+  // The copy kernel bounds work on the device, but says nothing of transfers from the host.
+  const Rates limit = chart.rates(chart.impls, &Timing::copy);
+  const List plots = {plot("Data on the device", chart, &Timing::kernel, limit),
+                      plot("From host memory and back", chart, &Timing::full, {})};
+  return render("benchmark", {{"run", reports.size() > 1 ? run_name(run) : ""},
+                              {"device", reports[run].results.header().device.name},
+                              {"unit", chart.counts_flops ? "GFLOP/s" : "GB/s"},
+                              {"legend", legend},
+                              {"has_limit", !limit.empty()},
+                              {"plots", plots},
+                              {"rows", rows}});
 }
 
 }  // namespace
 
-Markup plots(const std::deque<Report>& reports) {
+Data speed_section(const std::deque<Report>& reports) {
   Strings titles;
-  std::map<std::string, std::vector<Chart>> charts;
-  bool is_cut = false;
+  std::map<std::string, std::map<std::size_t, Chart>> charts;  // by title and run
+  bool is_truncated = false;
   for (std::size_t run = 0; run < reports.size(); ++run) {
     for (Record& record : reports[run].results.benchmarks()) {
       const std::string title = benchmark_title(record.id);
       if (!charts.contains(title) && titles.size() == most_benchmarks) {
-        is_cut = true;
+        is_truncated = true;
         continue;
       }
       add_unique(titles, title);
-      std::vector<Chart>& list = charts[title];
-      Chart& chart =
-          list.empty() || list.back().run != run ? list.emplace_back(Chart{run}) : list.back();
+      Chart& chart = charts[title][run];
       const std::pair<std::string, std::string> place(record.id.at("size"), record.impl);
       if (chart.sizes.size() == most_sizes && !contains(chart.sizes, place.first)) {
-        is_cut = true;
+        is_truncated = true;
         continue;
       }
       add_unique(chart.sizes, place.first);
@@ -292,15 +217,19 @@ Markup plots(const std::deque<Report>& reports) {
       chart.records.emplace(place, std::move(record));
     }
   }
-  Markup all;
+  List benchmarks;
   for (const std::string& title : titles) {
-    all += card(title, charts[title], reports);
+    std::string panels;
+    for (auto& [run, chart] : charts[title]) {
+      chart.arrange();
+      panels += chart.sizes.empty() ? "" : panel_html(chart, reports, run);
+    }
+    if (!panels.empty()) {
+      benchmarks.push_back({{"title", title}, {"panels_html", panels}});
+    }
   }
-  return all.text.empty() ? all
-                          : markup(
-                                "<p class=\"quiet\">Medians of results that were verified first. "
-                                "Higher is faster.{}</p>\n{}",
-                                is_cut ? " There are too many to draw them all." : "", all);
+  return benchmarks.empty() ? false
+                            : Data{{"benchmarks", benchmarks}, {"is_truncated", is_truncated}};
 }
 
 }  // namespace clvet::page
