@@ -20,7 +20,7 @@ void announce(const std::string& path, const std::string& more = {}) {
   print(stderr, fmt::format("Wrote {}{}.\n", printable(path), more));
 }
 
-// A file that stands for a whole run must not be made of a part of one.
+// A baseline or a merged file describes a whole run, so it must not be written from a part.
 void require_whole(const std::deque<Report>& reports, bool may_be_unfinished,
                    std::string_view option) {
   for (const Report& report : reports) {
@@ -74,7 +74,7 @@ std::deque<Report> read_against_baseline(const Suites& suites, const Arguments& 
   try {
     const Baseline baseline = baseline_of(suites, arguments);
     const auto mark = [&](const RunHeader& header, Record& record) {
-      // With no baseline here, a record keeps what its own run's said.
+      // Without --baseline, a record keeps the marks from the baseline of its own run.
       if (!arguments.baseline.empty()) {
         baseline.mark(header, record);
       }
@@ -165,7 +165,7 @@ Exit report_results(const Suites& suites, const Arguments& arguments) {
   require_safe_outputs(suites, arguments);
   const std::deque<Report> reports = read_against_baseline(suites, arguments);
   Exit worst = Exit::as_expected;
-  // Whoever writes a baseline accepts what it lists.
+  // Writing a baseline accepts the findings, so they do not affect the exit status.
   if (!arguments.baseline_to_write.empty()) {
     write_baseline(suites, reports, arguments.baseline_to_write);
   } else {
@@ -184,8 +184,8 @@ Exit report_results(const Suites& suites, const Arguments& arguments) {
 
 Exit compare_results(const Arguments& arguments) {
   const Strings& paths = arguments.results_to_report;
-  // A baseline has no say in what changed.
-  const Amendments forget_baseline = {[](const RunHeader& /*header*/, Record& record) {
+  // A comparison ignores what the baselines of the two runs said.
+  const ReadHooks forget_baseline = {[](const RunHeader& /*header*/, Record& record) {
     record.known.clear();
     record.uncovered = false;
   }};

@@ -9,13 +9,13 @@ namespace clvet {
 
 Baseline baseline_of(const Suites& suites, const Arguments& arguments);
 
-// Adds the cases that the baseline says ran, and that a run with all its records no longer has.
+// Adds the cases that the baseline says ran, but that are absent from these complete results.
 void add_vanished(const Baseline& baseline, ResultStore& results);
 
-// For a command that ends with no report. An old JUnit file would stand for this run in CI.
+// For a command that ends with no report. CI would otherwise take an old JUnit file for this run's.
 void write_failed_junit(const Arguments& arguments, const std::exception& error);
 
-// Those that --html and --junit ask for.
+// Writes the files that --html and --junit ask for.
 void write_reports(const std::deque<Report>& reports, const Arguments& arguments);
 
 Exit exit_status(const Report& report, const std::vector<Basis>& fail_on);

@@ -7,7 +7,7 @@
 namespace clvet {
 namespace {
 
-// A breach is a bit. No test has half as many.
+// Each key takes one bit in a mask of violations. No test has even half as many keys.
 constexpr std::size_t most_keys = 32;
 
 }  // namespace
@@ -42,7 +42,7 @@ std::vector<bool> CaseTable::values_among(const Column& column, const Rows& rows
   return present;
 }
 
-Conditions CaseTable::hull(const Rows& rows) const {
+Conditions CaseTable::tightest_conditions(const Rows& rows) const {
   Conditions conditions;
   for (const Column& column : columns_) {
     Strings& values = conditions.emplace_back(Axis{std::string(column.key)}).values;
@@ -57,7 +57,8 @@ Conditions CaseTable::hull(const Rows& rows) const {
   return conditions;
 }
 
-CaseTable::Cut CaseTable::best_cut(const Column& column, const Rows& wanted, const Rows& unwanted) {
+CaseTable::Split CaseTable::best_split(const Column& column, const Rows& wanted,
+                                       const Rows& unwanted) {
   std::vector<double> good(column.values.size());
   std::vector<double> bad(column.values.size());
   Rows values;
@@ -75,7 +76,7 @@ CaseTable::Cut CaseTable::best_cut(const Column& column, const Rows& wanted, con
 
   const double purity =
       static_cast<double>(wanted.size()) / static_cast<double>(wanted.size() + unwanted.size());
-  Cut cut = {.column = &column, .keeps = std::vector<bool>(column.values.size())};
+  Split candidate = {.column = &column, .keeps = std::vector<bool>(column.values.size())};
   std::size_t kept = 0;
   double all_good = 0;
   double all_bad = 0;
@@ -83,15 +84,15 @@ CaseTable::Cut CaseTable::best_cut(const Column& column, const Rows& wanted, con
     all_good += good[values[count - 1]];
     all_bad += bad[values[count - 1]];
     const double gain = all_good * std::log(all_good / (all_good + all_bad) / purity);
-    if (gain >= cut.gain) {
-      cut.gain = gain;
+    if (gain >= candidate.gain) {
+      candidate.gain = gain;
       kept = count;
     }
   }
   for (std::size_t i = 0; i < kept; ++i) {
-    cut.keeps[values[i]] = true;
+    candidate.keeps[values[i]] = true;
   }
-  return cut;
+  return candidate;
 }
 
 Conditions CaseTable::separate(Rows wanted, const Rows& unwanted) const {
@@ -102,29 +103,29 @@ Conditions CaseTable::separate(Rows wanted, const Rows& unwanted) const {
     for (const Column& column : columns_) {
       keep(inside, column, values_among(column, wanted));
     }
-    Cut best;
+    Split best;
     for (std::size_t i = 0; i < columns_.size() && !inside.empty(); ++i) {
-      if (Cut cut = best_cut(columns_[i], wanted, inside); cut.gain > best.gain) {
-        best = std::move(cut);
+      if (Split candidate = best_split(columns_[i], wanted, inside); candidate.gain > best.gain) {
+        best = std::move(candidate);
       }
     }
     if (best.column == nullptr) {
-      return enclose(wanted, unwanted);
+      return common_conditions(wanted, unwanted);
     }
     keep(wanted, *best.column, best.keeps);
   }
 }
 
-Conditions CaseTable::enclose(const Rows& wanted, const Rows& unwanted) const {
-  const Conditions all = hull(wanted);
-  std::set<std::uint32_t> kinds;
-  for (const std::uint32_t breach : breaches(all, unwanted)) {
-    kinds.insert(breach);
+Conditions CaseTable::common_conditions(const Rows& wanted, const Rows& unwanted) const {
+  const Conditions all = tightest_conditions(wanted);
+  std::set<std::uint32_t> masks;
+  for (const std::uint32_t mask : violations(all, unwanted)) {
+    masks.insert(mask);
   }
-  kinds.erase(0);
+  masks.erase(0);
 
-  // The least readable go first: keys that wanted cases lack, then those that any lacks, then long
-  // lists, then later keys.
+  // Try to drop the least readable conditions first: those on keys that some wanted case lacks,
+  // then on keys that any case lacks, then long lists, then later keys.
   std::vector<std::tuple<bool, bool, std::size_t, std::size_t>> order;
   order.reserve(all.size());
   for (std::size_t i = 0; i < all.size(); ++i) {
@@ -135,8 +136,7 @@ Conditions CaseTable::enclose(const Rows& wanted, const Rows& unwanted) const {
   std::uint32_t needed = ~0U;
   for (const auto& [is_lacking, is_partial, length, i] : order) {
     const std::uint32_t others = needed & ~(1U << i);
-    if (std::all_of(kinds.begin(), kinds.end(),
-                    [&](auto breach) { return (breach & others) != 0; })) {
+    if (std::all_of(masks.begin(), masks.end(), [&](auto mask) { return (mask & others) != 0; })) {
       needed = others;
     }
   }
@@ -149,8 +149,8 @@ Conditions CaseTable::enclose(const Rows& wanted, const Rows& unwanted) const {
   return conditions;
 }
 
-std::vector<std::uint32_t> CaseTable::breaches(const Conditions& conditions,
-                                               const Rows& rows) const {
+std::vector<std::uint32_t> CaseTable::violations(const Conditions& conditions,
+                                                 const Rows& rows) const {
   std::vector<std::uint32_t> found(rows.size());
   for (std::size_t i = 0; i < conditions.size(); ++i) {
     const Axis& condition = conditions[i];
@@ -174,7 +174,7 @@ std::vector<std::uint32_t> CaseTable::breaches(const Conditions& conditions,
 }
 
 Rows CaseTable::matching(const Conditions& conditions, const Rows& rows) const {
-  const std::vector<std::uint32_t> found = breaches(conditions, rows);
+  const std::vector<std::uint32_t> found = violations(conditions, rows);
   Rows matches;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (found[i] == 0) {

@@ -10,10 +10,11 @@
 
 namespace clvet {
 
-// All must hold. The empty value stands for a case that lacks the key.
+// A case meets these if its value for each key is among those listed. The empty value stands for a
+// case that lacks the key.
 using Conditions = std::vector<Axis>;
 
-// Places in a CaseTable.
+// Indices of cases in a CaseTable.
 using Rows = std::vector<std::uint32_t>;
 
 // The ids of one test, as a column of small numbers for each key.
@@ -22,15 +23,15 @@ class CaseTable {
   // The id must outlive the table.
   void add(const CaseId& id);
 
-  // Few conditions, which as many of `wanted` as possible meet, and none of `unwanted`. It narrows
-  // one key at a time by the gain in information, as Quinlan's FOIL does, and then drops every
-  // condition that is not needed. `wanted` is not empty.
+  // Finds a few conditions that as many of `wanted` as possible meet, and none of `unwanted`. It
+  // narrows one key at a time by information gain, as Quinlan's FOIL does, and then drops every
+  // condition that is not needed. `wanted` must not be empty.
   Conditions separate(Rows wanted, const Rows& unwanted) const;
-  // The conditions that all of `wanted` meet, as far as they keep out any of `unwanted`.
-  Conditions enclose(const Rows& wanted, const Rows& unwanted) const;
+  // The conditions that all of `wanted` meet, without those that exclude none of `unwanted`.
+  Conditions common_conditions(const Rows& wanted, const Rows& unwanted) const;
 
-  // For each of `rows`, a bit for each condition that it breaks.
-  std::vector<std::uint32_t> breaches(const Conditions& conditions, const Rows& rows) const;
+  // For each of `rows`, a mask with a bit for each condition that the row violates.
+  std::vector<std::uint32_t> violations(const Conditions& conditions, const Rows& rows) const;
   Rows matching(const Conditions& conditions, const Rows& rows) const;
 
  private:
@@ -40,16 +41,16 @@ class CaseTable {
     std::unordered_map<std::string_view, std::uint32_t> numbers = {{"", 0}};
     std::vector<std::uint32_t> cells = {};
   };
-  // The rows to keep, by their values in one column.
-  struct Cut {
+  // A split of the rows by their values in one column.
+  struct Split {
     double gain = -1;
     const Column* column = nullptr;
     std::vector<bool> keeps = {};
   };
 
   static std::vector<bool> values_among(const Column& column, const Rows& rows);
-  static Cut best_cut(const Column& column, const Rows& wanted, const Rows& unwanted);
-  Conditions hull(const Rows& rows) const;
+  static Split best_split(const Column& column, const Rows& wanted, const Rows& unwanted);
+  Conditions tightest_conditions(const Rows& rows) const;
 
   std::vector<Column> columns_;
   std::size_t size_ = 0;

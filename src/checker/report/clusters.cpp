@@ -8,13 +8,16 @@
 namespace clvet {
 namespace {
 
-// Beyond these, failures are taken to be scattered by the luck of their inputs.
+// Only a test's most common symptoms are split by conditions. Rarer ones are taken to depend on the
+// random inputs, and get one cluster each.
 constexpr std::size_t most_symptoms = 12;
-// Only beyond these, which are more than any report shows, do symptoms of one harm share a cluster.
+// Beyond this many symptoms, which is more than any report shows, those of one severity share a
+// cluster.
 constexpr std::size_t most_symptoms_apart = 300;
 constexpr std::size_t most_clusters_of_a_symptom = 6;
-constexpr std::size_t share_beyond_luck = 4;  // one in so many
-// Two clusters may join at the price of one passing case among them for so many failures.
+// Among random failures, a cluster is kept only if it has at least one in this many of them.
+constexpr std::size_t least_cluster_share = 4;
+// Two clusters may merge if that takes in at most one passing case for this many failures.
 constexpr std::size_t failures_for_an_exception = 3;
 
 Rows without(const Rows& rows, const Rows& taken) {
@@ -24,7 +27,7 @@ Rows without(const Rows& rows, const Rows& taken) {
   return rest;
 }
 
-Rows united(const Rows& a, const Rows& b) {
+Rows union_of(const Rows& a, const Rows& b) {
   Rows all;
   std::merge(a.begin(), a.end(), b.begin(), b.end(), std::back_inserter(all));
   return all;
@@ -43,8 +46,9 @@ class Clustering {
  public:
   explicit Clustering(const TestCases& test) : test_(test) {}
 
-  // Named patterns go first, since they tell two defects apart. A case with two defects shows
-  // neither's pattern, so each cluster also takes the vague failures that meet its conditions.
+  // Failures with a named pattern are clustered first, since patterns tell defects apart. A case
+  // with two defects shows neither pattern, so each cluster also takes the failures without a
+  // pattern that meet its conditions.
   std::vector<Cluster> run() {
     std::map<std::string_view, Rows> by_effect;
     for (const std::uint32_t row : test_.wanted) {
@@ -63,7 +67,7 @@ class Clustering {
       if (i < most_symptoms) {
         split_up(groups[i]);
       } else if (i < most_symptoms_apart) {
-        add_scattered(groups[i]);
+        add_as_one_cluster(groups[i]);
       } else {
         Rows& rows = rare[symptom_at(groups[i].front()).severity];
         rows.insert(rows.end(), groups[i].begin(), groups[i].end());
@@ -71,12 +75,12 @@ class Clustering {
     }
     for (auto& [severity, rows] : rare) {
       std::sort(rows.begin(), rows.end());
-      add_scattered(rows);
+      add_as_one_cluster(rows);
     }
     split_up(std::exchange(vague_, {}));
     while (join_a_pair()) {
     }
-    dissolve_the_covered();
+    drop_redundant();
     for (Cluster& cluster : clusters_) {
       narrow(cluster);
     }
@@ -96,14 +100,14 @@ class Clustering {
     return commonest;
   }
 
-  void add_scattered(const Rows& rows) {
+  void add_as_one_cluster(const Rows& rows) {
     if (!rows.empty()) {
-      clusters_.push_back(
-          {&test_, commonest_symptom(rows), test_.table.enclose(rows, test_.unwanted), rows});
+      clusters_.push_back({&test_, commonest_symptom(rows),
+                           test_.table.common_conditions(rows, test_.unwanted), rows});
     }
   }
 
-  // Takes conditions for as much of `rest` as a few can cover, and leaves the remainder there.
+  // Makes a few clusters from `rest`, and leaves in it the rows that they do not cover.
   std::vector<Cluster> cover(Rows& rest) const {
     const Symptom& symptom = symptom_at(rest.front());
     const std::size_t total = rest.size();
@@ -117,10 +121,10 @@ class Clustering {
       rest = without(rest, own);
       found.push_back({&test_, commonest_symptom(own), std::move(conditions), std::move(own)});
     }
-    // Where luck decides, small groups meet any conditions by chance.
+    // If some failures remain, they are probably random, and small clusters are then coincidence.
     while (!rest.empty() && !found.empty() &&
-           found.back().rows.size() * share_beyond_luck < total) {
-      rest = united(rest, found.back().rows);
+           found.back().rows.size() * least_cluster_share < total) {
+      rest = union_of(rest, found.back().rows);
       found.pop_back();
     }
     return found;
@@ -135,20 +139,20 @@ class Clustering {
           !vague_.empty() && test_.may_mix(*cluster.symptom, symptom_at(vague_.front()))
               ? test_.table.matching(cluster.conditions, vague_)
               : Rows{};
-      // A pattern that few of such cases show is chance.
+      // If few of the failures under these conditions show the pattern, it is a coincidence.
       if (vague.size() > 3 * cluster.rows.size()) {
-        vague_ = united(vague_, cluster.rows);
+        vague_ = union_of(vague_, cluster.rows);
         continue;
       }
       vague_ = without(vague_, vague);
-      cluster.rows = united(cluster.rows, vague);
+      cluster.rows = union_of(cluster.rows, vague);
       clusters_.push_back(std::move(cluster));
     }
-    add_scattered(rest);
+    add_as_one_cluster(rest);
   }
 
-  // Where the exceptions to a condition take two keys to name, as do pixels of one byte, it comes
-  // out as two clusters that differ in their last condition alone.
+  // A defect whose exceptions take two keys to describe, such as all formats but those of one byte,
+  // comes out as two clusters that differ in one condition. This merges one such pair.
   bool join_a_pair() {
     for (Cluster& a : clusters_) {
       for (auto b = clusters_.begin(); &*b != &a; ++b) {
@@ -160,7 +164,7 @@ class Clustering {
             b->conditions.size() != core.size() + 1) {
           continue;
         }
-        const Rows rows = united(a.rows, b->rows);
+        const Rows rows = union_of(a.rows, b->rows);
         if (test_.table.matching(core, test_.unwanted).size() * failures_for_an_exception <=
             rows.size()) {
           a = {&test_, commonest_symptom(rows), core, rows};
@@ -172,8 +176,9 @@ class Clustering {
     return false;
   }
 
-  // A cluster says nothing new if simpler ones of its kind cover all its cases between them.
-  void dissolve_the_covered() {
+  // A cluster is redundant if clusters with fewer conditions and a like symptom cover all its
+  // cases.
+  void drop_redundant() {
     for (Cluster& cluster : clusters_) {
       std::vector<std::pair<Cluster*, Rows>> shares;
       Rows rest = cluster.rows;
@@ -190,7 +195,7 @@ class Clustering {
       }
       if (rest.empty()) {
         for (const auto& [other, share] : shares) {
-          other->rows = united(other->rows, share);
+          other->rows = union_of(other->rows, share);
         }
         cluster.rows.clear();
       }
@@ -205,26 +210,26 @@ class Clustering {
     return cluster.symptom != other.symptom && !cluster.symptom->is_vague() &&
            !other.symptom->is_vague() && test_.may_mix(*cluster.symptom, *other.symptom) &&
            table.matching(cluster.conditions, other.rows).size() == other.rows.size() &&
-           table.matching(table.enclose(cluster.rows, other.rows), other.rows).empty();
+           table.matching(table.common_conditions(cluster.rows, other.rows), other.rows).empty();
   }
 
-  // So far the conditions only leave out passes. This adds those that leave out other failures.
+  // So far the conditions exclude only passes. This adds those that exclude other kinds of failure.
   void narrow(Cluster& cluster) const {
     const CaseTable& table = test_.table;
-    Rows rivals = without(test_.rivals_of(*cluster.symptom), cluster.rows);
+    Rows unrelated = without(test_.unrelated_failures(*cluster.symptom), cluster.rows);
     for (const Cluster& other : clusters_) {
       if (can_be_told_apart(cluster, other)) {
-        rivals = united(rivals, other.rows);
+        unrelated = union_of(unrelated, other.rows);
       }
     }
-    const std::size_t met = table.matching(cluster.conditions, rivals).size();
+    const std::size_t met = table.matching(cluster.conditions, unrelated).size();
     if (met == 0) {
       return;
     }
     const Rows passes = without(test_.unwanted, table.matching(cluster.conditions, test_.unwanted));
-    Conditions narrower = table.enclose(cluster.rows, united(passes, rivals));
-    // Where luck decides the symptom, conditions leave out a few by chance.
-    if (2 * table.matching(narrower, rivals).size() < met) {
+    Conditions narrower = table.common_conditions(cluster.rows, union_of(passes, unrelated));
+    // If the symptom is random, any conditions exclude a few failures, so require more than half.
+    if (2 * table.matching(narrower, unrelated).size() < met) {
       cluster.conditions = std::move(narrower);
     }
   }
@@ -243,26 +248,26 @@ Rows TestCases::all_rows() const {
 }
 
 bool TestCases::may_mix(const Symptom& a, const Symptom& b) const {
-  // A test file has cases of their own for outputs that are not written.
-  const auto is_open = [&](const Symptom& symptom) {
+  // A test file checks for unwritten outputs in separate cases, so that pattern stays apart.
+  const auto can_vary = [&](const Symptom& symptom) {
     return symptom.describes_values() &&
            !(is_test_file && symptom.pattern == patterns::not_written);
   };
-  return &a == &b || (is_open(a) && is_open(b));
+  return &a == &b || (can_vary(a) && can_vary(b));
 }
 
-Rows TestCases::rivals_of(const Symptom& symptom) const {
-  const auto is_steady = [](const Symptom* one) {
+Rows TestCases::unrelated_failures(const Symptom& symptom) const {
+  const auto is_repeatable = [](const Symptom* one) {
     return one != nullptr && one->severity != Severity::flaky && one->severity < Severity::mended;
   };
-  Rows rivals;
-  for (std::uint32_t row = 0; is_steady(&symptom) && row < entries.size(); ++row) {
+  Rows unrelated;
+  for (std::uint32_t row = 0; is_repeatable(&symptom) && row < entries.size(); ++row) {
     const Symptom* other = entries[row]->symptom;
-    if (is_steady(other) && !may_mix(symptom, *other)) {
-      rivals.push_back(row);
+    if (is_repeatable(other) && !may_mix(symptom, *other)) {
+      unrelated.push_back(row);
     }
   }
-  return rivals;
+  return unrelated;
 }
 
 std::vector<Cluster> find_clusters(const TestCases& test) {

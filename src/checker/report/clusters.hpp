@@ -11,24 +11,25 @@ struct TestCases {
   std::vector<const Entry*> entries;
   CaseTable table;
   Rows wanted;    // the failures to be explained
-  Rows unwanted;  // what no explanation may cover: the passes, as a rule
+  Rows unwanted;  // the cases that conditions must exclude: usually the passes
   bool is_test_file = false;
 
   Rows all_rows() const;
-  // Whether one defect may show as both.
+  // Whether a single defect could produce both symptoms.
   bool may_mix(const Symptom& a, const Symptom& b) const;
   // The failures that conditions for this symptom should leave out, since they fail in another way.
-  Rows rivals_of(const Symptom& symptom) const;
+  Rows unrelated_failures(const Symptom& symptom) const;
 };
 
 struct Cluster {
   const TestCases* test;
   const Symptom* symptom;  // the most common
-  Conditions conditions;   // all of its cases meet them, and as a rule no case that passes
+  Conditions conditions;   // all of its cases meet them, and usually no passing case does
   Rows rows;               // in order
 };
 
-// Each of `test.wanted` is in just one. Their number has a bound, and so the time is linear.
+// Each row of `test.wanted` is in exactly one cluster. The number of clusters is bounded, so the
+// time is linear in the number of cases.
 std::vector<Cluster> find_clusters(const TestCases& test);
 
 }  // namespace clvet

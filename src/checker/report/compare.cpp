@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t most_rows = 200;
 
-// What became of a case's status. Each has a section.
+// How a case's status changed between the runs. Each kind has a section in the output.
 enum class Change { broke, changed, mended, appeared, vanished, unclear };
 
 class Comparer {
@@ -74,8 +74,8 @@ class Comparer {
   using Cases = std::vector<const Entry*>;
 
   const Cases& of(Change change) const { return changes_.at(static_cast<std::size_t>(change)); }
-  std::size_t count(SpeedChange pace) const {
-    return times_.at(static_cast<std::size_t>(pace)).size();
+  std::size_t count(SpeedChange speed) const {
+    return times_.at(static_cast<std::size_t>(speed)).size();
   }
   void note(Change change, const Entry* entry) {
     changes_.at(static_cast<std::size_t>(change)).push_back(entry);
@@ -117,7 +117,7 @@ class Comparer {
       if (is.status == Status::pass && is.stored_size > 0) {
         add_times(before_.record(was), after_.record(is));
       } else if (is.status == Status::fail && is.basis < was.basis) {
-        note(Change::broke, &is);  // it now misses a firmer bound
+        note(Change::broke, &is);  // it now violates a bound with a stronger basis
       }
     } else if (was.status == Status::flaky || was.status == Status::error ||
                is.status == Status::error) {
@@ -143,21 +143,22 @@ class Comparer {
       if (kind == &Timing::full && before.full == before.kernel && after.full == after.kernel) {
         continue;
       }
-      SpeedChange pace = compare_times(before.*kind, after.*kind, tolerance_);
+      SpeedChange speed = compare_times(before.*kind, after.*kind, tolerance_);
       const double ratio = median(after.*kind) / median(before.*kind);
       std::string remark;
-      // The copy kernel is the same code in both runs, so what moves it is the machine.
-      if (pace != SpeedChange::same && !before.copy.empty() && !after.copy.empty()) {
+      // The copy kernel is the same code in both runs, so a change in its time is due to the
+      // machine.
+      if (speed != SpeedChange::same && !before.copy.empty() && !after.copy.empty()) {
         const double drift = median(after.copy) / median(before.copy);
         std::vector<double> rescaled = before.*kind;
         std::for_each(rescaled.begin(), rescaled.end(), [&](double& time) { time *= drift; });
-        if (pace != SpeedChange::unclear &&
-            compare_times(rescaled, after.*kind, tolerance_) != pace) {
-          pace = SpeedChange::unclear;
+        if (speed != SpeedChange::unclear &&
+            compare_times(rescaled, after.*kind, tolerance_) != speed) {
+          speed = SpeedChange::unclear;
           remark = fmt::format("a plain copy took {:.2f}x too", drift);
         }
       }
-      times_.at(static_cast<std::size_t>(pace))
+      times_.at(static_cast<std::size_t>(speed))
           .push_back({"  " + is.id.str(), is.impl, name, format_seconds(median(before.*kind)),
                       format_seconds(median(after.*kind)), fmt::format("{:.2f}x", ratio), remark});
     }
@@ -169,7 +170,7 @@ class Comparer {
         results, [&](const Entry& entry) { return chosen.contains(&entry); }, Against::all_others);
   }
 
-  // A few cases by their ids, and more by their tests.
+  // Lists a few cases by their ids, or many as a count for each test.
   std::string by_test(Change change) const {
     constexpr std::size_t most_ids = 10;
     std::map<std::string, std::size_t> counts;
@@ -186,8 +187,8 @@ class Comparer {
     return shortened(std::move(rows), 1);
   }
 
-  std::string table(SpeedChange pace) const {
-    std::vector<Strings> rows = times_.at(static_cast<std::size_t>(pace));
+  std::string table(SpeedChange speed) const {
+    std::vector<Strings> rows = times_.at(static_cast<std::size_t>(speed));
     if (!rows.empty()) {
       rows.insert(rows.begin(), Strings{"  case", "impl", "time", "old", "new", "new/old"});
     }

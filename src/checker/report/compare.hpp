@@ -7,8 +7,9 @@ namespace clvet {
 
 enum class SpeedChange { same, slower, faster, unclear };
 
-// Of two sets of samples of one time. A change must pass `tolerance`, a share, even at the nearest
-// ends of the two ranges of noise; to be the same, the farthest ends must be within twice that.
+// Compares two sets of samples of one time. `tolerance` is a fraction. The time has changed if even
+// the nearest ends of the two noise intervals differ by more than that. It is the same if the
+// farthest ends are within twice that.
 SpeedChange compare_times(const std::vector<double>& before, const std::vector<double>& after,
                           double tolerance);
 
@@ -19,7 +20,7 @@ struct RunComparison {
 };
 
 struct ComparisonRules {
-  double tolerance;  // a share
+  double tolerance;  // a fraction: 0.05 for 5%
   std::vector<Basis> fail_on;
   bool fail_on_lost;  // a case that ran, and is now skipped or absent, is a regression
 };

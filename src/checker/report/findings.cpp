@@ -9,11 +9,11 @@
 namespace clvet {
 namespace {
 
-// A cluster is tried against only so many of the largest families, which keeps the time linear.
-constexpr std::size_t most_families_tried = 200;
+// A cluster is compared with only this many of the largest groups, which keeps the time linear.
+constexpr std::size_t most_groups_tried = 200;
 
-// Clusters with one cause. The first is the largest.
-struct Family {
+// Clusters that seem to have one cause, and become one finding. The first is the largest.
+struct ClusterGroup {
   std::vector<const Cluster*> members;
   std::set<const TestCases*> tests;
   std::vector<Conditions> alternatives;
@@ -28,8 +28,8 @@ bool covers(const Conditions& conditions, const Cluster& cluster) {
          table.matching(conditions, cluster.rows).size() == cluster.rows.size();
 }
 
-// They cover it, and take in no more of its test's passes, or of its failures of another kind, than
-// its own conditions do.
+// Whether the conditions cover the cluster, and match no more of its test's passes or unrelated
+// failures than its own conditions do.
 bool explains(const Conditions& conditions, const Cluster& cluster) {
   const TestCases& test = *cluster.test;
   const auto takes_no_more = [&](const Rows& rows) {
@@ -37,68 +37,69 @@ bool explains(const Conditions& conditions, const Cluster& cluster) {
            test.table.matching(cluster.conditions, rows).size();
   };
   return covers(conditions, cluster) && takes_no_more(test.unwanted) &&
-         takes_no_more(test.rivals_of(*cluster.symptom));
+         takes_no_more(test.unrelated_failures(*cluster.symptom));
 }
 
-// The less the symptoms say, the more the conditions must: two tests that just give wrong values
-// have nothing in common, and two patterns have less.
-bool may_share_cause(const Family& family, const Cluster& cluster, const Conditions& conditions) {
-  const Symptom& a = *family.symptom;
+// Weaker evidence from the symptoms needs more shared conditions: none for the same pattern, one if
+// a symptom has no pattern, and two for different patterns.
+bool may_share_cause(const ClusterGroup& group, const Cluster& cluster,
+                     const Conditions& conditions) {
+  const Symptom& a = *group.symptom;
   const Symptom& b = *cluster.symptom;
   if (&a == &b) {
-    return !a.is_vague() || !conditions.empty() || family.tests.contains(cluster.test);
+    return !a.is_vague() || !conditions.empty() || group.tests.contains(cluster.test);
   }
   return cluster.test->may_mix(a, b) && conditions.size() >= (a.is_vague() || b.is_vague() ? 1 : 2);
 }
 
-// Whether the cluster belongs to the family, whose conditions are then made to cover it.
-bool admit(Family& family, const Cluster& cluster) {
+// Whether the cluster belongs to the group. If so, the group's conditions are made to cover it.
+bool try_to_join(ClusterGroup& group, const Cluster& cluster) {
   const Symptom& symptom = *cluster.symptom;
-  const bool has_test = family.tests.contains(cluster.test);
-  for (const Conditions& conditions : family.alternatives) {
-    if (may_share_cause(family, cluster, conditions) &&
+  const bool has_test = group.tests.contains(cluster.test);
+  for (const Conditions& conditions : group.alternatives) {
+    if (may_share_cause(group, cluster, conditions) &&
         (has_test ? covers : explains)(conditions, cluster)) {
       return true;
     }
   }
-  if (family.symptom != &symptom || !may_share_cause(family, cluster, cluster.conditions)) {
+  if (group.symptom != &symptom || !may_share_cause(group, cluster, cluster.conditions)) {
     return false;
   }
-  if (std::all_of(family.members.begin(), family.members.end(),
+  if (std::all_of(group.members.begin(), group.members.end(),
                   [&](const Cluster* member) { return explains(cluster.conditions, *member); })) {
-    family.alternatives = {cluster.conditions};
+    group.alternatives = {cluster.conditions};
     return true;
   }
-  // One call that answers with one error is one cause, whatever sets it off.
-  if (symptom.severity == Severity::refusal && family.head().test == cluster.test) {
-    family.alternatives.push_back(cluster.conditions);
+  // If a test is refused with the same error under different conditions, that is one cause.
+  if (symptom.severity == Severity::refusal && group.head().test == cluster.test) {
+    group.alternatives.push_back(cluster.conditions);
     return true;
   }
   return false;
 }
 
-std::vector<Family> find_families(std::vector<Cluster>& clusters) {
+std::vector<ClusterGroup> group_clusters(std::vector<Cluster>& clusters) {
   std::stable_sort(clusters.begin(), clusters.end(), [](const Cluster& a, const Cluster& b) {
     return a.rows.size() > b.rows.size();
   });
-  std::vector<Family> families;
+  std::vector<ClusterGroup> groups;
   for (const Cluster& cluster : clusters) {
     const auto last =
-        families.begin() + std::min<std::ptrdiff_t>(std::ssize(families), most_families_tried);
-    const auto home = std::find_if(families.begin(), last,
-                                   [&](Family& family) { return admit(family, cluster); });
-    if (home != last) {
-      home->members.push_back(&cluster);
-      home->tests.insert(cluster.test);
+        groups.begin() + std::min<std::ptrdiff_t>(std::ssize(groups), most_groups_tried);
+    const auto joined = std::find_if(
+        groups.begin(), last, [&](ClusterGroup& group) { return try_to_join(group, cluster); });
+    if (joined != last) {
+      joined->members.push_back(&cluster);
+      joined->tests.insert(cluster.test);
     } else {
-      families.push_back({{&cluster}, {cluster.test}, {cluster.conditions}, cluster.symptom});
+      groups.push_back({{&cluster}, {cluster.test}, {cluster.conditions}, cluster.symptom});
     }
   }
-  return families;
+  return groups;
 }
 
-// The cases of a family's tests that break just one condition, by that key and their value of it.
-struct Neighbours {
+// Counts the cases that violate exactly one of a finding's conditions, with one value of its key.
+struct NearMisses {
   std::size_t passed = 0;
   std::size_t failed = 0;
   bool is_near = false;  // one of them has no more keys than the finding's cases
@@ -110,27 +111,27 @@ void add_contrast(Finding& finding, const std::vector<const TestCases*>& tests) 
     return std::count(entry.id.str().begin(), entry.id.str().end(), '/');
   };
   const auto usual_depth = depth(*finding.cases.front());
-  std::map<std::pair<std::size_t, std::string_view>, Neighbours> neighbours;
+  std::map<std::pair<std::size_t, std::string_view>, NearMisses> near_misses;
   for (const TestCases* test : tests) {
     const Rows all = test->all_rows();
-    const std::vector<std::uint32_t> breaches = test->table.breaches(conditions, all);
+    const std::vector<std::uint32_t> violations = test->table.violations(conditions, all);
     for (const std::uint32_t row : all) {
       const Entry& entry = *test->entries[row];
       const bool passed = entry.standing == Standing::passed;
-      if (!std::has_single_bit(breaches[row])) {
+      if (!std::has_single_bit(violations[row])) {
         continue;
       }
-      const std::size_t broken = std::countr_zero(breaches[row]);
+      const std::size_t broken = std::countr_zero(violations[row]);
       if (const auto value = entry.id.find(conditions[broken].key)) {
-        Neighbours& counts = neighbours[{broken, *value}];
+        NearMisses& counts = near_misses[{broken, *value}];
         ++(passed ? counts.passed : counts.failed);
         counts.is_near = counts.is_near || depth(entry) <= usual_depth;
       }
     }
   }
-  // For the first key that has one, the value that passes most often.
+  // Name the value that passes most often, for the earliest key that has a mostly passing value.
   std::tuple<std::size_t, bool, bool, std::size_t> best = {};
-  for (const auto& [place, counts] : neighbours) {
+  for (const auto& [place, counts] : near_misses) {
     const std::tuple rank = {conditions.size() - place.first, counts.failed == 0, counts.is_near,
                              counts.passed};
     if (counts.passed > counts.failed && rank >= best) {
@@ -174,12 +175,12 @@ void choose_examples(Finding& finding) {
   finding.pictured = clearest->map_cells > 0 ? clearest : nullptr;
 }
 
-Finding finding_of(const Family& family) {
-  Finding finding = {.severity = family.symptom->severity,
-                     .symptom = family.symptom,
-                     .alternatives = family.alternatives};
+Finding finding_of(const ClusterGroup& group) {
+  Finding finding = {.severity = group.symptom->severity,
+                     .symptom = group.symptom,
+                     .alternatives = group.alternatives};
   std::map<std::string_view, const TestCases*> tests_by_name;
-  for (const Cluster* cluster : family.members) {
+  for (const Cluster* cluster : group.members) {
     tests_by_name[cluster->test->entries.front()->id.test()] = cluster->test;
     for (const std::uint32_t row : cluster->rows) {
       finding.cases.push_back(cluster->test->entries[row]);
@@ -211,9 +212,9 @@ using Tests = std::map<std::string_view, TestCases>;
 
 void add_findings(Tests& tests, std::vector<Finding>& findings) {
   std::vector<Cluster> clusters;
-  const auto conclude = [&] {
-    for (const Family& family : find_families(clusters)) {
-      findings.push_back(finding_of(family));
+  const auto flush_clusters = [&] {
+    for (const ClusterGroup& group : group_clusters(clusters)) {
+      findings.push_back(finding_of(group));
     }
     clusters.clear();
   };
@@ -227,12 +228,12 @@ void add_findings(Tests& tests, std::vector<Finding>& findings) {
     for (Cluster& cluster : find_clusters(test)) {
       clusters.push_back(std::move(cluster));
     }
-    // Each test file has a kernel of its own, and its keys mean what it says they mean.
+    // Each test file has its own kernel and its own keys, so findings never span two files.
     if (test.is_test_file) {
-      conclude();
+      flush_clusters();
     }
   }
-  conclude();
+  flush_clusters();
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// From a thousand failures to a few findings. docs/reports.md describes the method.
+// Groups many failures into a few findings. docs/reports.md describes the method.
 #pragma once
 
 #include <functional>
@@ -11,14 +11,14 @@ namespace clvet {
 // Failures of one suite and implementation that seem to have one cause.
 struct Finding {
   Severity severity;
-  const Symptom* symptom;           // the most telling
-  std::vector<const Entry*> cases;  // in the ledger's order
+  const Symptom* symptom;           // that of its largest cluster
+  std::vector<const Entry*> cases;  // in the result store's order
   Strings tests;
   std::vector<Conditions> alternatives;  // each of the cases meets one of these
   std::size_t matching = 0;              // all the cases that meet them, its own included
   std::string contrast;                  // "`order=rgba` passes"
   const Entry* smallest = nullptr;
-  const Entry* pictured = nullptr;  // the case with the largest sketch, if any has one
+  const Entry* pictured = nullptr;  // the case with the largest error map, if any has one
 
   // "48 cases: `image/read` with `order=r` gives alpha 0 for 1; `order=rgba` passes".
   std::string sentence() const;
@@ -26,11 +26,11 @@ struct Finding {
   Strings selectors() const;
 };
 
-// What the chosen cases are told apart from.
+// The cases that a finding's conditions must exclude.
 enum class Against { passes, all_others };
 
-// Of the entries that `chosen` accepts, which must each have a symptom. The worst come first. They
-// point into the ledger, which must be closed.
+// Groups the entries that `chosen` accepts, each of which must have a symptom. The worst findings
+// come first. They point into `results`, which must be closed.
 std::vector<Finding> find_findings(const ResultStore& results,
                                    const std::function<bool(const Entry&)>& chosen,
                                    Against against = Against::passes);

@@ -7,7 +7,7 @@
 namespace clvet {
 namespace {
 
-// Their tests, and the values that all of them have.
+// A selector with the cases' tests, and the values that all of the cases share.
 std::string shared_selector(const std::vector<const Entry*>& cases) {
   constexpr std::size_t most_tests = 6;
   const CaseId& first = cases.front()->id;

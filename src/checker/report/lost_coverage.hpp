@@ -5,10 +5,10 @@
 
 namespace clvet {
 
-// Those of one suite and implementation that fared alike before, and are skipped for one reason.
+// Lost cases with the same suite, implementation, earlier outcome and reason for the skip.
 struct Loss {
   std::string effect;               // follows the cases in a sentence
-  std::vector<const Entry*> cases;  // in the ledger's order
+  std::vector<const Entry*> cases;  // in the result store's order
 
   // "12 cases of image/fill,read/order=r passed before; now skipped: no such format (driver)".
   std::string sentence() const;

@@ -13,7 +13,7 @@ struct RunFiles {
   ResultStore results;
   std::map<std::size_t, std::string> paths = {};  // by shard
   Gaps gaps = {};
-  std::size_t promised = 0;  // records, by the headers of those files
+  std::size_t expected = 0;  // the number of records that the files' headers announce
 
   Strings differences_of(const RunHeader& header) const {
     Strings found = differences(header, first);
@@ -31,7 +31,7 @@ RunHeader as_whole(RunHeader header) {
   return header;
 }
 
-RunFiles& home_for(std::deque<RunFiles>& runs, const RunHeader& header, Shards shards) {
+RunFiles& run_for(std::deque<RunFiles>& runs, const RunHeader& header, Shards shards) {
   for (RunFiles& run : runs) {
     if (header.shard.count > 1 && run.differences_of(header).empty()) {
       return run;
@@ -41,19 +41,19 @@ RunFiles& home_for(std::deque<RunFiles>& runs, const RunHeader& header, Shards s
       RunFiles{header, ResultStore(shards == Shards::all_needed ? as_whole(header) : header)});
 }
 
-void read_file(const std::string& path, const Amendments& amend, Shards shards,
+void read_file(const std::string& path, const ReadHooks& hooks, Shards shards,
                std::deque<RunFiles>& runs) {
   RunFiles* run = nullptr;
-  std::size_t promised = 0;
+  std::size_t expected = 0;
   std::size_t found = 0;
   read_results(
       path,
       [&](const RunHeader& header) {
-        run = &home_for(runs, header, shards);
+        run = &run_for(runs, header, shards);
         const auto [earlier, is_new] = run->paths.emplace(header.shard.index, path);
         if (is_new) {
-          promised = header.records;
-          run->promised += promised;
+          expected = header.records;
+          run->expected += expected;
           return;
         }
         run->gaps.notes.push_back(fmt::format("Shard {} is repeated: '{}' was left out for '{}'.",
@@ -63,15 +63,15 @@ void read_file(const std::string& path, const Amendments& amend, Shards shards,
       },
       [&](Record record) {
         if (run != nullptr) {
-          amend.each_record(run->results.header(), record);
+          hooks.each_record(run->results.header(), record);
           run->results.add(record);
           ++found;
         }
       });
-  if (found < promised) {
+  if (found < expected) {
     run->gaps.notes.push_back(
         fmt::format("'{}' is unfinished, with {} of {}; --resume goes on with it.", path, found,
-                    counted(promised, "record")));
+                    counted(expected, "record")));
     run->gaps.unfinished = true;
   }
 }
@@ -95,7 +95,7 @@ void note_missing_shards(RunFiles& run, const std::deque<RunFiles>& runs) {
       missing == 1 ? " is"
                    : (missing > most_named ? fmt::format(" and {} more are", missing - most_named)
                                            : " are")));
-  // A run that lacks shards too is most likely the rest of this one, gone astray.
+  // Another run that also lacks shards is probably part of this one, made with other options.
   for (const RunFiles& other : runs) {
     if (&other != &run && other.paths.size() < other.first.shard.count &&
         run.gaps.notes.size() < most_named) {
@@ -107,7 +107,7 @@ void note_missing_shards(RunFiles& run, const std::deque<RunFiles>& runs) {
   }
 }
 
-// How many cases the entries are of, and one that has several, or null.
+// Returns the number of distinct cases, and an entry whose case is repeated, or null.
 std::pair<std::size_t, const Entry*> count_distinct(std::vector<const Entry*> entries) {
   std::sort(entries.begin(), entries.end(), [](auto* a, auto* b) { return comes_before(*a, *b); });
   const auto same_case = [](auto* a, auto* b) { return a->impl == b->impl && a->id == b->id; };
@@ -124,19 +124,19 @@ void note_repeated_cases(RunFiles& run) {
   }
   run.gaps.notes.push_back(fmt::format(
       "Some cases have more than one record, such as {}; all are counted.", repeated->id.str()));
-  if (distinct < run.promised) {
+  if (distinct < run.expected) {
     run.gaps.notes.push_back(fmt::format("Without the repeats, the run has only {} of its {}.",
-                                         distinct, counted(run.promised, "record")));
+                                         distinct, counted(run.expected, "record")));
     run.gaps.unfinished = true;
   }
 }
 
 }  // namespace
 
-std::deque<Report> read_reports(const Strings& paths, const Amendments& amend, Shards shards) {
+std::deque<Report> read_reports(const Strings& paths, const ReadHooks& hooks, Shards shards) {
   std::deque<RunFiles> runs;
   for (const std::string& path : paths) {
-    read_file(path, amend, shards, runs);
+    read_file(path, hooks, shards, runs);
   }
   std::deque<Report> reports;
   for (RunFiles& run : runs) {
@@ -144,8 +144,8 @@ std::deque<Report> read_reports(const Strings& paths, const Amendments& amend, S
       note_missing_shards(run, runs);
     }
     note_repeated_cases(run);
-    if (amend.whole_run && !run.gaps.bad_shards && !run.gaps.unfinished) {
-      amend.whole_run(run.results);
+    if (hooks.whole_run && !run.gaps.bad_shards && !run.gaps.unfinished) {
+      hooks.whole_run(run.results);
     }
     reports.emplace_back(std::move(run.results), run.gaps);
   }
@@ -155,7 +155,7 @@ std::deque<Report> read_reports(const Strings& paths, const Amendments& amend, S
 void write_results(std::ostream& out, const Report& report) {
   const ResultStore& results = report.results;
   RunHeader header = results.header();
-  // As they came, since the first implementation of a benchmark leads its table.
+  // Keep the order of arrival, since a benchmark's first implementation leads its table.
   std::vector<const Entry*> entries = results.in_order_of_arrival();
   entries.resize(results.record_count());
   header.records = count_distinct(entries).first;

@@ -1,4 +1,4 @@
-// What a run comes to: the one input of the terminal's summary, the page and the JUnit file.
+// The conclusions from a run: the input of the terminal's summary, the page and the JUnit file.
 #pragma once
 
 #include "record/evidence.hpp"
@@ -8,7 +8,7 @@
 
 namespace clvet {
 
-// What keeps a run's results from being whole.
+// The ways in which a run's results are incomplete.
 struct Gaps {
   Strings notes;
   bool bad_shards = false;  // missing, repeated, or of another run
@@ -20,18 +20,18 @@ struct Report {
 
   ResultStore results;
   Gaps gaps;
-  // New failures by their harm, then known ones that are mended, then faults of clvet's. Last come
-  // those in suites that the baseline does not cover, which do not count.
+  // New failures by severity, then known failures that now pass, then clvet's own errors. Last come
+  // findings in suites that the baseline does not cover, which do not affect the exit status.
   std::vector<Finding> findings;
   std::vector<Finding> known;  // those that the baseline lists
-  std::size_t uncovered = 0;   // how many of `findings` those last are
+  std::size_t uncovered = 0;   // how many of `findings` are in suites not covered
   std::vector<Loss> losses;
 
   bool is_whole() const { return !gaps.bad_shards && !gaps.unfinished; }
   bool is_good() const;
-  // The other shards may have all the cases that the device can run.
+  // Whether any case ran. True for any shard, since the cases that can run may be in the others.
   bool has_checked() const;
-  // Less clvet's own faults, and the uncovered ones.
+  // Leaves out clvet's own errors, and findings in suites that the baseline does not cover.
   std::size_t finding_count() const;
   // "5 findings from 1040 failures", "No new findings", "Incomplete".
   std::string verdict() const;
@@ -44,7 +44,8 @@ struct Report {
 // "passed", "timed out".
 std::string_view past_tense(Status status);
 
-// The command that runs this record's case again, as it ran; or gives it to `command`.
+// The command line that runs this record's case again with the same options. A `command`, such as
+// "repro", replaces the run's own check or bench.
 std::string rerun_command(const RunHeader& header, const Record& record,
                           const std::string& command = {});
 

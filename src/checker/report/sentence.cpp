@@ -65,11 +65,11 @@ std::string describe_effect(const Finding& finding) {
         "{} in {} of them, and {} in the rest", symptom.effect, alike,
         symptom.describes_values() ? "gives other wrong values" : "fails in other ways");
   }
-  // "Wrong values" is true of them all. A pattern is worth naming if a good share have it.
+  // "Wrong values" is true of all the cases. A pattern is named too if at least 1 in 20 show it.
   const auto second =
       std::max_element(others.begin(), others.end(),
                        [](const auto& a, const auto& b) { return a.second < b.second; });
-  constexpr std::size_t least_share = 20;  // one in so many
+  constexpr std::size_t least_share = 20;
   if (second == others.end() || second->second * least_share < finding.cases.size()) {
     return symptom.effect;
   }

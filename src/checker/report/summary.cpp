@@ -6,7 +6,7 @@
 namespace clvet {
 namespace {
 
-// A terminal's reader has no use for more; the results file has them all.
+// These limits keep the output readable. The results file has everything.
 constexpr std::size_t most_in_full = 50;
 constexpr std::size_t most_lines = 200;
 

@@ -19,7 +19,8 @@ std::string list_losses(const std::vector<Loss>& losses);
 // All that follows `describe_run`: findings, timings, skips, counts and the verdict.
 std::string summarize(const Report& report, const Style& style);
 
-// What to send to the makers of the driver or library, beside the reproducer `file`.
+// The text to send to the makers of the driver or library. `build` is the command that builds the
+// reproducer.
 std::string bug_report(const RunHeader& header, const Record& record, const std::string& build);
 // Whether a file begins with such a report, as a comment.
 bool begins_as_reproducer(std::string_view text);

@@ -69,7 +69,7 @@ std::string format_benchmark(std::span<const Record> records) {
   return fmt::format("\n{}\n{}", benchmark_title(records.front().id), format_table(rows, 2));
 }
 
-// Of one kind of time, over several benchmarks.
+// The speed-ups in kernel time, or in full time, over several benchmarks.
 class SpeedUps {
  public:
   void add(const Record& record, const Record& lead, Samples Timing::*kind) {
