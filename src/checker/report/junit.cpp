@@ -52,6 +52,7 @@ Outcome outcome_of(const Entry& entry, const std::vector<Basis>& fail_on) {
 
 struct Counts {
   std::array<std::size_t, 4> by_outcome = {};
+  std::size_t incomplete_runs = 0;  // each is a test case with an error
 
   void add(Entries first, const Entries& last, const std::vector<Basis>& fail_on) {
     for (; first != last; ++first) {
@@ -59,14 +60,12 @@ struct Counts {
     }
   }
 
-  void add_error() { ++by_outcome.at(static_cast<std::size_t>(Outcome::error)); }
-
   Fields attributes(const std::string& name) const {
     const auto [passed, failures, errors, skipped] = by_outcome;
     return {{"name", name},
-            {"tests", std::to_string(passed + failures + errors + skipped)},
+            {"tests", std::to_string(passed + failures + errors + skipped + incomplete_runs)},
             {"failures", std::to_string(failures)},
-            {"errors", std::to_string(errors)},
+            {"errors", std::to_string(errors + incomplete_runs)},
             {"skipped", std::to_string(skipped)}};
   }
 };
@@ -146,8 +145,7 @@ std::string incompleteness(const Report& report) {
 
 // CI services show only test cases, so an incomplete run needs one to be noticed.
 void write_incomplete(std::ostream& out, const std::string& run, const std::string& cause) {
-  Counts counts;
-  counts.add_error();
+  const Counts counts = {.incomplete_runs = 1};
   pugi::xml_document document;
   const pugi::xml_node suite = add_element(document, "testsuite", counts.attributes(run + "clvet"));
   const pugi::xml_node test_case =
@@ -171,9 +169,7 @@ void write_junit(std::ostream& out, const std::deque<Report>& reports,
   Counts counts;
   for (const Report& report : reports) {
     counts.add(report.results.entries().begin(), report.results.entries().end(), fail_on);
-    if (!incompleteness(report).empty()) {
-      counts.add_error();
-    }
+    counts.incomplete_runs += incompleteness(report).empty() ? 0 : 1;
   }
   const std::string end_tag = write_start(out, counts);
   for (std::size_t i = 0; i < reports.size(); ++i) {
@@ -192,9 +188,7 @@ void write_junit(std::ostream& out, const std::deque<Report>& reports,
 }
 
 void write_junit(std::ostream& out, const std::string& error) {
-  Counts counts;
-  counts.add_error();
-  const std::string end_tag = write_start(out, counts);
+  const std::string end_tag = write_start(out, {.incomplete_runs = 1});
   write_incomplete(out, "", error);
   out << end_tag;
 }

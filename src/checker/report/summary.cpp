@@ -10,8 +10,16 @@ namespace {
 constexpr std::size_t most_in_full = 50;
 constexpr std::size_t most_lines = 200;
 
-std::string and_more(std::size_t count) {
-  return count > most_lines ? fmt::format("... and {} more\n", count - most_lines) : "";
+// Describes each of the first items, and says how many more there are.
+template <class Item, class Describe>
+std::string describe_each(const std::vector<Item>& items, const Describe& describe) {
+  std::string text;
+  for (std::size_t i = 0; i < std::min(items.size(), most_lines); ++i) {
+    text += describe(items[i]);
+  }
+  return text + (items.size() > most_lines
+                     ? fmt::format("... and {} more\n", items.size() - most_lines)
+                     : "");
 }
 
 std::string headline(const Finding& finding) {
@@ -23,20 +31,15 @@ std::string headline(const Finding& finding) {
 }
 
 std::string describe_skips(const ResultStore& results) {
-  const auto skips = results.skips();
-  std::string text = skips.empty() ? "" : "\nSkipped:\n";
-  for (std::size_t i = 0; i < std::min(skips.size(), most_lines); ++i) {
-    text += fmt::format("{:>7}  {}\n", skips[i].second, printable(skips[i].first));
-  }
-  return text + and_more(skips.size());
+  const std::string text = describe_each(results.skips(), [](const auto& skip) {
+    return fmt::format("{:>7}  {}\n", skip.second, printable(skip.first));
+  });
+  return text.empty() ? "" : "\nSkipped:\n" + text;
 }
 
 std::string titled(std::string_view title, const Strings& lines) {
-  std::string text = lines.empty() ? "" : fmt::format("\n{}:\n", title);
-  for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i) {
-    text += fmt::format("  {}\n", printable(lines[i]));
-  }
-  return text + and_more(lines.size());
+  const auto indented = [](const std::string& line) { return "  " + printable(line) + "\n"; };
+  return lines.empty() ? "" : fmt::format("\n{}:\n{}", title, describe_each(lines, indented));
 }
 
 std::string describe_counts(const ResultStore& results) {
@@ -71,15 +74,13 @@ std::string describe_run(const RunHeader& header) {
 
 std::string describe_findings(const ResultStore& results, const std::vector<Finding>& findings,
                               const Style& style) {
-  std::string text;
-  for (std::size_t i = 0; i < std::min(findings.size(), most_lines); ++i) {
-    const Finding& finding = findings[i];
+  std::size_t number = 0;
+  return describe_each(findings, [&](const Finding& finding) {
     const Record record = results.record(*finding.smallest);
-    text += fmt::format("\n{} {}\n",
-                        style.bad(fmt::format("{}. [{}]", i + 1, name_of(finding.severity))),
-                        style.strong(headline(finding)));
+    const std::string label = fmt::format("{}. [{}]", ++number, name_of(finding.severity));
+    std::string text = fmt::format("\n{} {}\n", style.bad(label), style.strong(headline(finding)));
     Fields commands = commands_of(results.header(), record);
-    if (i >= most_in_full) {
+    if (number > most_in_full) {
       commands.resize(1);
     } else if (finding.cases.size() == 1) {
       text += describe_fields(evidence_of(record));
@@ -88,29 +89,21 @@ std::string describe_findings(const ResultStore& results, const std::vector<Find
                   {{"cases", join(finding.selectors(), " ")}, {"smallest", record.id.str()}}) +
               describe_fields(evidence_of(record));
     }
-    text += describe_fields(commands);
-  }
-  return text + and_more(findings.size());
+    return text + describe_fields(commands);
+  });
 }
 
 std::string list_findings(const std::vector<Finding>& findings) {
-  std::string text;
-  for (std::size_t i = 0; i < std::min(findings.size(), most_lines); ++i) {
-    text += fmt::format("  [{}] {}\n", name_of(findings[i].severity), headline(findings[i]));
-  }
-  return text + and_more(findings.size());
+  return describe_each(findings, [](const Finding& finding) {
+    return fmt::format("  [{}] {}\n", name_of(finding.severity), headline(finding));
+  });
 }
 
 std::string list_losses(const std::vector<Loss>& losses) {
-  std::string text;
-  for (std::size_t i = 0; i < std::min(losses.size(), most_lines); ++i) {
-    const Loss& loss = losses[i];
-    text += printable(fmt::format("  {}\n", loss.sentence()));
-    if (loss.cases.size() > 1) {
-      text += printable(fmt::format("    such as {}\n", loss.cases.front()->id.str()));
-    }
-  }
-  return text + and_more(losses.size());
+  return describe_each(losses, [](const Loss& loss) {
+    const std::string example = "    such as " + loss.cases.front()->id.str() + "\n";
+    return printable("  " + loss.sentence() + "\n" + (loss.cases.size() > 1 ? example : ""));
+  });
 }
 
 std::string summarize(const Report& report, const Style& style) {
