@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(rapidcheck REQUIRED)
 pkg_check_modules(mpfr REQUIRED IMPORTED_TARGET mpfr)
-pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng)
+pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng zlib)
 include(GoogleTest)
 
 set(CMAKE_CXX_FLAGS_RELEASE -O0)

@@ -67,7 +67,7 @@ TEST(Scalar, IntegersSaturateAndKeepAllTheirBits) {
 TEST(Allowed, HoldsWideIntegersAndAnyNumberOfIntervals) {
   const Allowed wide = Allowed::near_integer(UINT64_MAX - 2, 1.5);
   for (std::uint64_t below = 0; below < 5; ++below) {
-    EXPECT_EQ(wide.contains(UINT64_MAX - below), below >= 1 && below <= 3) << below;
+    EXPECT_EQ(wide.contains(Exact(UINT64_MAX - below)), below >= 1 && below <= 3) << below;
   }
   EXPECT_EQ(wide.describe(), "[18446744073709551612, 18446744073709551614]");
   Allowed many;

@@ -30,7 +30,7 @@ Strings sentences_of(const std::vector<Record>& records, bool tagged = true) {
                   finding.sentence());
     cases += finding.cases.size();
   }
-  EXPECT_EQ(cases, report.results.count(Standing::fresh));
+  EXPECT_EQ(cases, report.results.count(BaselineStatus::new_finding));
   return all;
 }
 

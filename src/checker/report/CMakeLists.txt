@@ -1,4 +1,3 @@
-pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng)
 find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 # It is linked statically, because a shared C++ library would load libstdc++ before the driver.
 find_library(PUGIXML_LIBRARY libpugixml.a REQUIRED)

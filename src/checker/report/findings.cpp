@@ -117,7 +117,7 @@ void add_contrast(Finding& finding, const std::vector<const TestCases*>& tests) 
     const std::vector<std::uint32_t> violations = test->table.violations(conditions, all);
     for (const std::uint32_t row : all) {
       const Entry& entry = *test->entries[row];
-      const bool passed = entry.standing == Standing::passed;
+      const bool passed = entry.baseline_status == BaselineStatus::passed;
       if (!std::has_single_bit(violations[row])) {
         continue;
       }

@@ -44,8 +44,9 @@ std::string open_element(std::ostream& out, pugi::xml_node element) {
 enum class Outcome { passed, failure, error, skipped };
 
 Outcome outcome_of(const Entry& entry, const std::vector<Basis>& fail_on) {
-  if (entry.standing == Standing::passed || entry.standing == Standing::error) {
-    return entry.standing == Standing::passed ? Outcome::passed : Outcome::error;
+  if (entry.baseline_status == BaselineStatus::passed ||
+      entry.baseline_status == BaselineStatus::error) {
+    return entry.baseline_status == BaselineStatus::passed ? Outcome::passed : Outcome::error;
   }
   return entry.counts(fail_on) ? Outcome::failure : Outcome::skipped;
 }
@@ -71,23 +72,25 @@ struct Counts {
 };
 
 const char* why_not_counted(const Entry& entry) {
-  if (entry.standing == Standing::uncovered) {
+  if (entry.baseline_status == BaselineStatus::uncovered) {
     return "In a suite that the baseline does not cover";
   }
-  return entry.standing == Standing::known ? "Known from the baseline" : "Left out by --fail-on";
+  return entry.baseline_status == BaselineStatus::known ? "Known from the baseline"
+                                                        : "Left out by --fail-on";
 }
 
 void add_outcome(pugi::xml_node test_case, const RunHeader& header, const Entry& entry,
                  const Record& record, Outcome outcome) {
-  if (entry.standing == Standing::skipped) {
+  if (entry.baseline_status == BaselineStatus::skipped) {
     add_element(test_case, "skipped", {{"message", record.reason}});
   } else if (outcome == Outcome::skipped) {
     add_element(
         test_case, "skipped",
         {{"message", fmt::format("{}: it {}", why_not_counted(entry), entry.symptom->effect)}});
   } else if (outcome != Outcome::passed) {
-    const bool is_lost = entry.standing == Standing::lost;
-    const std::string type(entry.standing == Standing::mended ? "mended" : name_of(entry.status));
+    const bool is_lost = entry.baseline_status == BaselineStatus::lost;
+    const std::string type(entry.baseline_status == BaselineStatus::mended ? "mended"
+                                                                           : name_of(entry.status));
     const std::string effect =
         is_lost ? lost_against_baseline(entry).effect() : entry.symptom->effect;
     add_element(test_case, outcome == Outcome::error ? "error" : "failure",

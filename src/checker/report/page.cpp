@@ -25,7 +25,7 @@ std::string overall_verdict(const std::deque<Report>& reports) {
   bool is_incomplete = false;
   for (const Report& report : reports) {
     count += report.finding_count();
-    lost += report.results.count(Standing::lost);
+    lost += report.results.count(BaselineStatus::lost);
     has_known = has_known || !report.known.empty() || report.uncovered > 0;
     is_incomplete = is_incomplete || !report.is_whole() ||
                     (!report.is_good() && report.finding_count() == 0 && report.losses.empty());
@@ -44,10 +44,10 @@ const char* sign_of(bool is_good) {
 
 // Skips are left out of the bar, since most devices lack most formats.
 List bar_segments(const ResultStore& results) {
-  const std::size_t passed = results.count(Standing::passed);
-  const std::size_t known = results.count(Standing::known);
+  const std::size_t passed = results.count(BaselineStatus::passed);
+  const std::size_t known = results.count(BaselineStatus::known);
   const std::size_t unexpected =
-      results.entries().size() - passed - known - results.count(Standing::skipped);
+      results.entries().size() - passed - known - results.count(BaselineStatus::skipped);
   List segments;
   for (const auto& [state, count] :
        {std::pair("pass", passed), {"known", known}, {"fail", unexpected}}) {
@@ -67,7 +67,7 @@ List status_counts(const ResultStore& results) {
           {{"count", with_commas(results.count(status))}, {"name", past_tense(status)}});
     }
   }
-  if (const std::size_t known = results.count(Standing::known); known > 0) {
+  if (const std::size_t known = results.count(BaselineStatus::known); known > 0) {
     counts.push_back({{"count", with_commas(known)}, {"name", "known"}});
   }
   return counts;
@@ -131,7 +131,7 @@ Data loss_list(const Report& report, const std::string& name) {
         {{"sentence", all[i].sentence()}, {"id_html", code_html(all[i].cases.front()->id.str())}});
   }
   return {{"run", name},
-          {"cases", counted(report.results.count(Standing::lost), "case")},
+          {"cases", counted(report.results.count(BaselineStatus::lost), "case")},
           {"losses", losses},
           {"more", all.size() > most_reasons ? Data(all.size() - most_reasons) : false}};
 }

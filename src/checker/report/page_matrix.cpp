@@ -49,15 +49,16 @@ struct Cell {
   std::size_t judged() const { return passed + known + unexpected; }
 
   void add(const Entry& entry, const FindingIndices& indices) {
-    if (entry.standing == Standing::passed || entry.standing == Standing::skipped) {
-      ++(entry.standing == Standing::passed ? passed : skipped);
+    if (entry.baseline_status == BaselineStatus::passed ||
+        entry.baseline_status == BaselineStatus::skipped) {
+      ++(entry.baseline_status == BaselineStatus::passed ? passed : skipped);
       return;
     }
-    ++(entry.standing == Standing::known ? known : unexpected);
-    if (entry.standing == Standing::lost) {
+    ++(entry.baseline_status == BaselineStatus::known ? known : unexpected);
+    if (entry.baseline_status == BaselineStatus::lost) {
       ++lost;
     } else {
-      worst = std::min(worst, {entry.standing == Standing::known, indices.at(&entry)});
+      worst = std::min(worst, {entry.baseline_status == BaselineStatus::known, indices.at(&entry)});
     }
   }
 

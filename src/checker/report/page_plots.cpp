@@ -207,7 +207,7 @@ Data speed_section(const std::deque<Report>& reports) {
       }
       add_unique(titles, title);
       Chart& chart = charts[title][run];
-      const std::pair<std::string, std::string> place(record.id.at("size"), record.impl);
+      const std::pair<std::string, std::string> place(record.id.at(size_key), record.impl);
       if (chart.sizes.size() == most_sizes && !contains(chart.sizes, place.first)) {
         is_truncated = true;
         continue;

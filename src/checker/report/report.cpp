@@ -8,19 +8,22 @@ namespace clvet {
 Report::Report(ResultStore records, Gaps its_gaps)
     : results(std::move(records)), gaps(std::move(its_gaps)) {
   results.close();
-  for (const Standing standing :
-       {Standing::fresh, Standing::mended, Standing::error, Standing::known, Standing::uncovered}) {
-    const auto chosen = [&](const Entry& entry) { return entry.standing == standing; };
-    for (Finding& finding :
-         find_findings(results, chosen,
-                       standing == Standing::mended ? Against::all_others : Against::passes)) {
-      (standing == Standing::known ? known : findings).push_back(std::move(finding));
-      uncovered += standing == Standing::uncovered ? 1 : 0;
+  for (const BaselineStatus baseline_status :
+       {BaselineStatus::new_finding, BaselineStatus::mended, BaselineStatus::error,
+        BaselineStatus::known, BaselineStatus::uncovered}) {
+    const auto chosen = [&](const Entry& entry) {
+      return entry.baseline_status == baseline_status;
+    };
+    for (Finding& finding : find_findings(
+             results, chosen,
+             baseline_status == BaselineStatus::mended ? Against::all_others : Against::passes)) {
+      (baseline_status == BaselineStatus::known ? known : findings).push_back(std::move(finding));
+      uncovered += baseline_status == BaselineStatus::uncovered ? 1 : 0;
     }
   }
   std::vector<LostCase> lost;
   for (const Entry& entry : results.entries()) {
-    if (entry.standing == Standing::lost) {
+    if (entry.baseline_status == BaselineStatus::lost) {
       lost.push_back(lost_against_baseline(entry));
     }
   }
@@ -42,16 +45,17 @@ std::size_t Report::finding_count() const {
 }
 
 std::string Report::verdict() const {
-  const bool has_known = results.count(Standing::known) > 0;
-  const std::size_t cases = results.count(Standing::fresh) + results.count(Standing::mended);
+  const bool has_known = results.count(BaselineStatus::known) > 0;
+  const std::size_t cases =
+      results.count(BaselineStatus::new_finding) + results.count(BaselineStatus::mended);
   Strings news;
   if (cases > 0) {
-    news.push_back(
-        fmt::format("{} from {}", counted(finding_count(), has_known ? "new finding" : "finding"),
-                    counted(cases, results.count(Standing::mended) > 0 ? "case" : "failure")));
+    news.push_back(fmt::format(
+        "{} from {}", counted(finding_count(), has_known ? "new finding" : "finding"),
+        counted(cases, results.count(BaselineStatus::mended) > 0 ? "case" : "failure")));
   }
   if (!losses.empty()) {
-    news.push_back(counted(results.count(Standing::lost), "case") + " no longer checked");
+    news.push_back(counted(results.count(BaselineStatus::lost), "case") + " no longer checked");
   }
   if (!news.empty()) {
     return (is_whole() ? "" : "Incomplete, with ") + join(news, ", and ");
@@ -89,7 +93,7 @@ std::string Report::totals() const {
       parts.push_back(fmt::format("{} {}", results.count(status), past_tense(status)));
     }
   }
-  const std::size_t listed = results.count(Standing::known);
+  const std::size_t listed = results.count(BaselineStatus::known);
   return join(parts, ", ") + (listed > 0 ? fmt::format("; {} as the baseline says", listed) : "");
 }
 

@@ -8,20 +8,20 @@
 namespace clvet {
 namespace {
 
-Standing standing_of(const Record& record) {
+BaselineStatus baseline_status_of(const Record& record) {
   if (record.status == Status::skip) {
-    return record.is_as_expected() ? Standing::skipped : Standing::lost;
+    return record.is_as_expected() ? BaselineStatus::skipped : BaselineStatus::lost;
   }
   if (record.status == Status::error) {
-    return Standing::error;
+    return BaselineStatus::error;
   }
   if (record.uncovered && !record.is_as_expected()) {
-    return Standing::uncovered;
+    return BaselineStatus::uncovered;
   }
   if (record.status == Status::pass) {
-    return record.is_as_expected() ? Standing::passed : Standing::mended;
+    return record.is_as_expected() ? BaselineStatus::passed : BaselineStatus::mended;
   }
-  return record.is_as_expected() ? Standing::known : Standing::fresh;
+  return record.is_as_expected() ? BaselineStatus::known : BaselineStatus::new_finding;
 }
 
 void require_stored(bool succeeded) {
@@ -34,7 +34,7 @@ void require_stored(bool succeeded) {
 }  // namespace
 
 bool Entry::counts(const std::vector<Basis>& fail_on) const {
-  return is_trouble(standing) && (!basis || contains(fail_on, *basis));
+  return needs_action(baseline_status) && (!basis || contains(fail_on, *basis));
 }
 
 void ResultStore::add(const Record& record) {
@@ -43,7 +43,7 @@ void ResultStore::add(const Record& record) {
                  .impl = &lane->first.second,
                  .arrival = entries_.size(),
                  .status = record.status,
-                 .standing = standing_of(record)};
+                 .baseline_status = baseline_status_of(record)};
   for (const Status status : record.known) {
     entry.known |= static_cast<std::uint8_t>(1U << static_cast<unsigned>(status));
   }
@@ -51,7 +51,7 @@ void ResultStore::add(const Record& record) {
     const auto reason = skips_.try_emplace(record.reason).first;
     ++reason->second;
     entry.skip_reason = &reason->first;
-  } else if (entry.standing != Standing::passed) {
+  } else if (entry.baseline_status != BaselineStatus::passed) {
     const Symptom symptom = symptom_of(record);
     entry.symptom = &symptoms_.try_emplace(symptom.effect, symptom).first->second;
   }
@@ -68,7 +68,7 @@ void ResultStore::add(const Record& record) {
   ++configuration->second;
   entry.configuration = &configuration->first;
   ++lane->second.by_status.at(static_cast<std::size_t>(record.status));
-  ++standings_.at(static_cast<std::size_t>(entry.standing));
+  ++baseline_statuses_.at(static_cast<std::size_t>(entry.baseline_status));
   entries_.push_back(std::move(entry));
 }
 
@@ -103,7 +103,7 @@ Record ResultStore::record(const Entry& entry) const {
     record.known.clear();
   }
   record.configuration = *entry.configuration;
-  record.uncovered = entry.standing == Standing::uncovered;
+  record.uncovered = entry.baseline_status == BaselineStatus::uncovered;
   for (unsigned status = 0; status < status_names.size(); ++status) {
     if (entry.is_listed_as(static_cast<Status>(status))) {
       record.known.push_back(static_cast<Status>(status));
@@ -151,8 +151,8 @@ std::size_t ResultStore::count(Status status) const {
   return sum;
 }
 
-std::size_t ResultStore::count(Standing standing) const {
-  return standings_.at(static_cast<std::size_t>(standing));
+std::size_t ResultStore::count(BaselineStatus baseline_status) const {
+  return baseline_statuses_.at(static_cast<std::size_t>(baseline_status));
 }
 
 std::vector<std::pair<std::string, std::size_t>> ResultStore::skips() const {

@@ -16,10 +16,10 @@
 namespace clvet {
 
 // How a record stands against the baseline, if there is one.
-enum class Standing : std::uint8_t {
+enum class BaselineStatus : std::uint8_t {
   passed,
   skipped,
-  fresh,
+  new_finding,
   mended,
   error,
   known,
@@ -28,9 +28,10 @@ enum class Standing : std::uint8_t {
 };
 
 // Whether there is something to act on.
-constexpr bool is_trouble(Standing standing) {
-  return standing == Standing::fresh || standing == Standing::mended ||
-         standing == Standing::error || standing == Standing::lost;
+constexpr bool needs_action(BaselineStatus baseline_status) {
+  return baseline_status == BaselineStatus::new_finding ||
+         baseline_status == BaselineStatus::mended || baseline_status == BaselineStatus::error ||
+         baseline_status == BaselineStatus::lost;
 }
 
 // What the reports need of every record. The rest of it waits in a temporary file.
@@ -46,7 +47,7 @@ struct Entry {
   std::size_t stored_at = 0;
   std::size_t stored_size = 0;  // 0 if the entry has all that the record had
   Status status = Status::pass;
-  Standing standing = Standing::passed;
+  BaselineStatus baseline_status = BaselineStatus::passed;
   std::optional<Basis> basis;
   std::uint8_t known = 0;  // a bit for each Status
 
@@ -83,7 +84,7 @@ class ResultStore {
   // Less those of `add_vanished`.
   std::size_t record_count() const { return entries_.size() - vanished_; }
   std::size_t count(Status status) const;
-  std::size_t count(Standing standing) const;
+  std::size_t count(BaselineStatus baseline_status) const;
   // By suite and implementation.
   const std::map<std::pair<std::string, std::string>, Tallies>& lanes() const { return lanes_; }
   // The most common first.
@@ -99,7 +100,7 @@ class ResultStore {
   RunHeader header_;
   std::deque<Entry> entries_;
   std::map<std::pair<std::string, std::string>, Tallies> lanes_;
-  std::array<std::size_t, 8> standings_ = {};
+  std::array<std::size_t, 8> baseline_statuses_ = {};
   std::size_t vanished_ = 0;
   std::map<std::string, std::size_t> skips_;
   std::unordered_map<std::string, Symptom> symptoms_;  // by effect
@@ -107,7 +108,7 @@ class ResultStore {
   std::size_t stored_ = 0;
 };
 
-// The order of a closed ledger.
+// The order of the entries after `close`.
 bool comes_before(const Entry& a, const Entry& b);
 
 // The end of the entries with the suite and implementation of `first`.

@@ -30,7 +30,7 @@ Strings time_cells(const Record& record, const Record& lead, Samples Timing::*ki
 }
 
 Strings row_of(const Record& record, const Record& lead) {
-  Strings row = {&record == &lead ? std::string(record.id.at("size")) : "", record.impl};
+  Strings row = {&record == &lead ? std::string(record.id.at(size_key)) : "", record.impl};
   if (!record.timing) {
     row.emplace_back(name_of(record.status));
     return row;
@@ -103,7 +103,7 @@ std::string format_means(const std::vector<Record>& records) {
       lead = &record;
     } else if (lead->timing && record.timing) {
       auto& [kernel, full] = groups[{std::string(record.id.suite()),
-                                     std::string(record.id.at("size")), lead->impl, record.impl}];
+                                     std::string(record.id.at(size_key)), lead->impl, record.impl}];
       kernel.add(record, *lead, &Timing::kernel);
       full.add(record, *lead, &Timing::full);
     }

@@ -110,7 +110,7 @@ TEST(ReleaseUserIncludes, AreTheCompilersOnEveryDriver) {
 
 TEST(UserIncludes, AllCountForTheHashThatResumeNeeds) {
   const auto hash = [](const std::string& folder) {
-    return user_suite::make({scratch() / folder / "src/t.toml"}).tests.front().origin->file.hash;
+    return user_suite::make({scratch() / folder / "src/t.toml"}).tests.front().file->hash;
   };
   write_every_form("here", 511);
   for (const std::string name : {"src/once.h", "src/impl_int.h", "src/sub/inner.h", "up.h",
@@ -129,7 +129,7 @@ TEST(UserIncludes, AreAmongTheFilesThatARunReads) {
                  "source = 'k.cl'\nkernel = 'k'\nglobal = 1\noptions = '-DNAME=\"a.h\"'\n[axes]\n"
                  "n = [3]\n[arguments]\ny = { in_out = 'int', size = 1, file = 'x-{n}.bin' }")};
   write_file("x-old.bin", "");
-  EXPECT_THAT(user_suite::make({expected.back()}).tests.front().origin->files,
+  EXPECT_THAT(user_suite::make({expected.back()}).tests.front().files_read,
               ::testing::UnorderedElementsAreArray(expected));
 }
 

@@ -153,7 +153,7 @@ TEST(TestFile, InAnyFolderGetsCommandsThatCanBePasted) {
   EXPECT_EQ(pasted(report.out, "rerun"), 1) << report.text();
   EXPECT_EQ(pasted(report.out, "repro"), 0);
   EXPECT_THAT(read_file(scratch() / "page.html"),
-              HasSubstr(R"($&#39;a\012b\011\033 \047caf\351\047\040 \134n\302\240!/)"));
+              HasSubstr(R"($&apos;a\012b\011\033 \047caf\351\047\040 \134n\302\240!/)"));
 }
 
 TEST(TestFile, WithTheLongestAxesHasEveryCase) {
