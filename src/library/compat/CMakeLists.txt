@@ -1,5 +1,4 @@
 # Other libraries' interfaces over libclvet.
-include(wrappers.cmake)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/compat)
 
 clvet_library(compat SOURCES arguments.cpp USES clvet_kernels)
@@ -7,14 +6,14 @@ clvet_library(compat SOURCES arguments.cpp USES clvet_kernels)
 # A shared library that exports what INTERFACE.map names, and nothing else.
 function(compat_library target interface)
   set(map ${CMAKE_CURRENT_SOURCE_DIR}/${interface}.map)
-  add_library(${target} SHARED ${CMAKE_CURRENT_BINARY_DIR}/${interface}.cpp ${ARGN})
+  add_library(${target} SHARED ${interface}.cpp ${ARGN})
   target_link_libraries(${target} PRIVATE clvet_compat)
   target_link_options(${target} PRIVATE LINKER:--version-script=${map} LINKER:--no-undefined)
   set_target_properties(${target} PROPERTIES LINK_DEPENDS ${map})
   clvet_private_runtime(${target})
 endfunction()
 
-compat_library(clvet_clblast clblast clblast_cache.cpp clblast_call.cpp)
+compat_library(clvet_clblast clblast clblast_cache.cpp clblast_call.cpp clblast_parameters.cpp)
 set_target_properties(clvet_clblast PROPERTIES OUTPUT_NAME clblast SOVERSION 1)
 
 compat_library(clvet_cblas cblas

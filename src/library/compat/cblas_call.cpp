@@ -32,13 +32,13 @@ Region one_triangle(const Call& call, std::size_t size, std::size_t diagonals, b
   return in_layout(call, {size, size, is_upper ? diagonals : 0, is_upper ? 0 : diagonals, is_band});
 }
 
-Region region_of(OperandForm shape, const Call& call) {
+Region region_of(OperandForm form, const Call& call) {
   const bool is_transposed = call.transposes[0] != Transpose::none;
-  switch (shape) {
-    case OperandForm::one:
+  switch (form) {
+    case OperandForm::scalar:
       break;
-    case OperandForm::five:
-      return {1, 5};
+    case OperandForm::rotm_param:
+      return {.lines = 1, .length = 5};
     case OperandForm::packed:
       return {call.n * (call.n + 1) / 2};
     case OperandForm::m:
@@ -60,12 +60,12 @@ Region region_of(OperandForm shape, const Call& call) {
       return dense(call, call.n, call.k, call.transposes[0]);
     case OperandForm::triangle:
       return one_triangle(call, call.n, Region::all, false);
-    case OperandForm::beside:
+    case OperandForm::side_triangle:
       return one_triangle(call, call.side == blas::Side::left ? call.m : call.n, Region::all,
                           false);
     case OperandForm::band:
       return in_layout(call, {call.n, call.m, call.ku, call.kl, true});
-    case OperandForm::half_band:
+    case OperandForm::triangular_band:
       return one_triangle(call, call.n, call.k, true);
   }
   return {};
@@ -148,18 +148,18 @@ void CblasCall::beta(Scalar value) noexcept {
   overwrites_ = value == 0.0;
 }
 
-void CblasCall::operand(void* address, Role role, OperandForm shape) noexcept {
-  add(address, role, region_of(shape, call), 1);
+void CblasCall::operand(void* address, Role role, OperandForm form) noexcept {
+  add(address, role, region_of(form, call), 1);
 }
 
-void CblasCall::operand(void* address, Role role, OperandForm shape, int stride) noexcept {
-  const Region region = add(address, role, region_of(shape, call), stride).region;
-  if (shape >= OperandForm::m_by_n) {
+void CblasCall::operand(void* address, Role role, OperandForm form, int stride) noexcept {
+  const Region region = add(address, role, region_of(form, call), stride).region;
+  if (form >= OperandForm::m_by_n) {
     require(stride >= static_cast<std::ptrdiff_t>(region.pitch()),
             "a leading dimension is at least 1, and no less than a stored row or column");
   } else {
     require(stride != 0 || !refuses_, "an increment is not 0");
-    is_empty_ = is_empty_ || (shape == OperandForm::n_forward && stride <= 0);
+    is_empty_ = is_empty_ || (form == OperandForm::n_forward && stride <= 0);
   }
 }
 

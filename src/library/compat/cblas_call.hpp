@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "compat/arguments.hpp"
-#include "compat/host_operand.hpp"
+#include "compat/routines.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): Netlib's names
 extern "C" {
@@ -16,28 +16,6 @@ extern int RowMajorStrg;
 // NOLINTEND(readability-identifier-naming)
 
 namespace clvet::compat {
-
-enum class OperandForm {
-  // Without a stride
-  one,
-  five,
-  packed,
-  // Vectors
-  m,
-  n,
-  n_forward,   // the routine does nothing unless the increment is positive
-  op_rows,     // of the m by n matrix, once it is transposed
-  op_columns,  // likewise
-  // Matrices
-  m_by_n,
-  m_by_k,     // once it is transposed
-  k_by_n,     // likewise, by the second flag
-  n_by_k,     // likewise
-  triangle,   // of n by n
-  beside,     // a triangle of m by m on the left, or of n by n on the right
-  band,       // kl and ku diagonals of m by n
-  half_band,  // k diagonals of a triangle
-};
 
 class CblasCall : public Arguments {
  public:
@@ -55,8 +33,8 @@ class CblasCall : public Arguments {
   void cosine(double value) noexcept { call.alpha = value; }
   void sine(double value) noexcept { call.beta = value; }
 
-  void operand(void* address, Role role, OperandForm shape) noexcept;
-  void operand(void* address, Role role, OperandForm shape, int stride) noexcept;
+  void operand(void* address, Role role, OperandForm form) noexcept;
+  void operand(void* address, Role role, OperandForm form, int stride) noexcept;
 
   // These report to cblas_xerbla, and return only if it does.
   void run();
