@@ -1,5 +1,5 @@
-// BLAS as Fortran spelt it, with flags, sizes and leading dimensions, over the untyped interface.
-// The checker's adapter and the drop-in libraries all come through here.
+// The classic BLAS parameters (flags, sizes and leading dimensions), over the untyped interface.
+// The checker's adapter and the drop-in libraries all use this.
 #pragma once
 
 #include <array>
@@ -18,7 +18,7 @@ struct Operand {
   std::size_t offset = 0;
   std::ptrdiff_t stride = 0;  // the leading dimension, or the increment
   std::size_t batch_stride = 0;
-  std::span<const std::size_t> offsets = {};  // in axpy_batched and gemm_batched, for `offset`
+  std::span<const std::size_t> offsets = {};  // replaces `offset` in axpy_batched and gemm_batched
 };
 
 // A routine reads the fields that it has, and ignores the rest.
@@ -47,7 +47,8 @@ struct Call {
 // Throws as the routines of blas.hpp do.
 using Routine = void (*)(const untyped::Request& request, const Call& call);
 
-// By its name without a type, such as "amax" or "gemm_strided_batched". Null if there is none.
+// Finds a routine by its name without a type, such as "amax" or "gemm_strided_batched". Returns
+// null if there is none.
 Routine find_routine(std::string_view name);
 
 // The status by which CLBlast and clBLAS report this mistake.

@@ -24,8 +24,8 @@ enum class Path {
   hopper,  // `ampere` with larger instructions and wgmma: compute capability 9.x
 };
 
-// The path that the next call on this queue's device and context will try. A path whose kernel
-// fails to build gives way to the one before it.
+// The path that the next call on this queue's device and context will try. If one of NVIDIA's paths
+// fails to build, the call falls back to the path before it.
 Path current_path(cl_command_queue queue);
 // Chooses the path until release_kernels. The variable CLVET_BLAS_PATH does so for a whole process.
 void set_path(cl_command_queue queue, Path path);
@@ -37,7 +37,7 @@ using Vector = blas::Vector<void>;
 using Matrix = blas::Matrix<void>;
 using Element = blas::Element<void>;
 
-// What every routine is told.
+// The arguments that every routine takes.
 struct Request {
   cl_command_queue queue;
   Type type;

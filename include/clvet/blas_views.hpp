@@ -29,7 +29,7 @@ template <class T>
 struct Vector {
   cl_mem buffer = nullptr;
   std::size_t size = 0;
-  // Of the element at the lowest address: the last one, if the increment is negative.
+  // The index of the element at the lowest address, which is the last if the increment is negative.
   std::size_t offset = 0;
   std::ptrdiff_t increment = 1;
   bool conjugate = false;  // for inputs only
@@ -61,7 +61,7 @@ struct Matrix {
   }
 };
 
-// One number in a buffer, or the first of a run whose length the routine knows.
+// One element of a buffer, or the start of an array whose length the routine knows.
 template <class T>
 struct Element {
   cl_mem buffer = nullptr;
@@ -79,7 +79,7 @@ Matrix<T> transposed(Matrix<T> a) {
   return a;
 }
 
-// Of a vector or a matrix. It changes nothing for real types.
+// Conjugates a vector or a matrix. It changes nothing for real types.
 template <class View>
 View conjugated(View view) {
   view.conjugate = !view.conjugate;
@@ -146,7 +146,7 @@ struct Window {
   bool flipped = false;  // a convolution, as against a cross-correlation
 };
 
-// Problems at equal distances. The views describe the first.
+// A batch of problems with constant strides between them. The views describe the first.
 struct Batches {
   std::size_t count = 1;
   std::size_t stride_a = 0;

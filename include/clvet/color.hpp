@@ -48,7 +48,7 @@ struct BasicHostImage {
 using HostImage = BasicHostImage<void>;
 using ConstHostImage = BasicHostImage<const void>;
 
-// Zero leaves a number to the library.
+// A value of 0 lets the library choose.
 struct HostOptions {
   // The most threads that copy, the caller's included.
   std::size_t threads = 0;

@@ -42,8 +42,8 @@ struct Events {
   cl_event* done = nullptr;
 };
 
-// Kernels and staging buffers are made on first use and kept for each context, which keeps that
-// context alive. This lets go of them; a later call makes them again.
+// Kernels, scratch and staging buffers are created on first use and kept for each context, which
+// keeps that context alive. This releases them; a later call creates them again.
 void release_kernels(cl_context context);
 // The same for every context.
 void release_kernels();

@@ -66,10 +66,10 @@ struct Numbers {
 // OpenclError. `name` is for the messages.
 class Buffer {
  public:
-  // One that the kernel must leave as it is, and one that it may change.
+  // The kernel must leave an `input` as it is, and may change an `in_out`.
   static Buffer input(cl_command_queue queue, const std::string& name, Numbers values);
   static Buffer in_out(cl_command_queue queue, const std::string& name, Numbers values);
-  // One that holds wrong values at first, so that an element which is not written fails.
+  // An `output` holds wrong values at first, so that an element which is not written fails.
   template <class Value>
   static Buffer output(cl_command_queue queue, const std::string& name, std::size_t count) {
     return {queue, name, Scalar::of<Value>(), count, nullptr, false};
@@ -81,12 +81,13 @@ class Buffer {
 
   // For clSetKernelArg.
   const cl_mem& memory() const;
-  // Puts back what it held at first.
+  // Restores the initial contents.
   void reset();
 
-  // Nothing was written outside it, and an input is unchanged.
+  // Checks that nothing was written outside the buffer, and that an input is unchanged.
   Result intact() const;
-  // That, and each element is within the tolerance of `expected`, which may be of a wider type.
+  // As `intact`, and also checks that each element is within the tolerance of `expected`, which may
+  // be of a wider type.
   Result matches(Numbers expected, const Tolerance& tolerance = {}) const;
 
   template <class Value>

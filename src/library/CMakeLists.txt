@@ -6,10 +6,10 @@ clvet_library(kernels
   SOURCES
     runtime/device_kernels.cpp runtime/fitting.cpp runtime/program_cache.cpp runtime/scratch.cpp
     runtime/staging.cpp runtime/tuning.cpp runtime/tuning_file.cpp
-    blas/classic.cpp blas/convolution.cpp blas/copies.cpp blas/gemm.cpp blas/level3.cpp
-    blas/operands.cpp blas/paths.cpp blas/products.cpp blas/programs.cpp blas/reductions.cpp
-    blas/sequence.cpp blas/shapes.cpp blas/updates.cpp
-    color/arguments.cpp color/convert.cpp color/host.cpp color/launch.cpp color/recipes.cpp
+    blas/classic.cpp blas/convolution.cpp blas/copies.cpp blas/gemm.cpp blas/launch_sequence.cpp
+    blas/level3.cpp blas/operands.cpp blas/paths.cpp blas/products.cpp blas/programs.cpp
+    blas/reductions.cpp blas/tunables.cpp blas/updates.cpp
+    color/arguments.cpp color/conversions.cpp color/convert.cpp color/host.cpp color/launch.cpp
     color/tiling.cpp
   USES clvet_cl Threads::Threads)
 clvet_embed(clvet_kernels
@@ -17,8 +17,8 @@ clvet_embed(clvet_kernels
   blas/solves.cl blas/copies.cl blas/triangles.cl blas/convolution.cl blas/gemm.cl blas/gemm_cpu.cl
   blas/gemm_gpu.cl blas/gemm_split_k.cl blas/gemm_plain.cl
   blas/nvidia/mbarrier.cl blas/nvidia/gemm_half.cl
-  color/prelude.cl color/runs_cpu.cl color/runs_gpu.cl color/layouts.cl color/linear.cl
-  color/hue.cl color/cie.cl color/tiles.cl)
+  color/prelude.cl color/load_store_cpu.cl color/load_store_gpu.cl color/layouts.cl
+  color/linear.cl color/hue.cl color/cie.cl color/tiles.cl)
 set_target_properties(clvet_kernels PROPERTIES OUTPUT_NAME clvet)
 
 if(CLVET_COMPAT)

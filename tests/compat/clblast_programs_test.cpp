@@ -109,7 +109,7 @@ TEST(ClblastPrograms, OneTesterPasses) {
 }
 
 TEST(ReleaseClblastPrograms, ATesterNoticesABrokenKernel) {
-  EXPECT_GT(run_tester("axpy", plant_edit("result + scaled_run", "result - scaled_run")).failed, 0);
+  EXPECT_GT(run_tester("axpy", plant_edit("result + scaled_vec", "result - scaled_vec")).failed, 0);
 }
 
 TEST(ReleaseClblastPrograms, EveryTesterPasses) {

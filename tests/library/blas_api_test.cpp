@@ -53,7 +53,7 @@ class BlasApi : public ::testing::Test {
         cl_command_queue_properties{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE});
   }
 
-  // Every buffer, program and queue holds one.
+  // Every buffer, program and queue holds a reference to its context.
   cl_uint context_references() const {
     return cl::query<cl_uint>(clGetContextInfo, device.context(), CL_CONTEXT_REFERENCE_COUNT);
   }
@@ -276,6 +276,29 @@ TEST_F(BlasApi, EveryKernelNamesTheRoutinesThatLaunchIt) {
   }
   device.finish();
   EXPECT_GT(uses, 60);
+}
+
+TEST_F(BlasApi, EveryKernelReadsItsKnobsUnderTheirFormerNames) {
+  const std::map<std::string, std::string> former_names = {
+      {"VECS", "RUNS"}, {"ITEM_VECS", "ITEM_RUNS"}, {"TILE_K", "DEPTH"}, {"LOAD_MODE", "FEED"}};
+  constexpr std::size_t n = 8;
+  classic::Call call = {.m = n, .n = n, .k = n, .alpha = 1};
+  for (classic::Operand& operand : call.operands) {
+    operand = {.buffer = random_floats(n * n), .stride = n};
+  }
+  for (const char* routine : {"axpy", "dot", "symv", "gemm"}) {
+    classic::find_routine(routine)({queue, Type::f32}, call);
+  }
+  device.finish();
+  const auto uses = kernels_for(queue)->tuning.take_used();
+  EXPECT_GE(uses.size(), 5);
+  for (const auto& use : uses) {
+    tuning::Choice old;
+    for (const auto& [knob, value] : use.choice) {
+      old[former_names.contains(knob) ? former_names.at(knob) : knob] = value;
+    }
+    EXPECT_EQ(use.space->completed(old), use.choice) << use.name;
+  }
 }
 
 class ReleaseBlasApi : public BlasApi, public ::testing::WithParamInterface<Path> {};

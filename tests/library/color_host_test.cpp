@@ -14,7 +14,7 @@ using color::HostOptions;
 
 constexpr HostOptions small_tiles = {.threads = 3, .tile_bytes = 1024, .always_copy = true};
 
-// One for each layout.
+// One conversion for each memory layout.
 struct Sample {
   Code code;
   std::size_t source_channels;
@@ -117,7 +117,7 @@ TEST(ColorTiling, NoTileExceedsItsBudgetWhateverTheSize) {
     for (const auto& [width, height] :
          {std::pair<std::size_t, std::size_t>{4, 100'000'000}, {100'000'000, 4}, {30002, 30002}}) {
       const color::Job job = {
-          color::recipe_for(sample.code),
+          color::find_conversion(sample.code),
           {nullptr, width, height / 2 * sample.source_halves, sample.source_channels},
           {nullptr, width, height / 2 * sample.target_halves, sample.target_channels},
           width,

@@ -21,12 +21,12 @@ TEST(Paths, PtxThatHasLostAnyWgmmaInstructionIsABuildFailure) {
   const Strings lines = {".target sm_90", "// sm_90a: wgmma.fence;", "// sm_90a: wgmma.mma_async;",
                          "// sm_90a: wgmma.commit_group;", "// sm_90a: wgmma.wait_group;"};
   EXPECT_EQ(
-      blas::uncover_wgmma(join(lines, "\n")),
+      blas::uncomment_wgmma(join(lines, "\n")),
       ".target sm_90a\nwgmma.fence;\nwgmma.mma_async;\nwgmma.commit_group;\nwgmma.wait_group;");
   for (std::ptrdiff_t lost = 0; lost < std::ssize(lines); ++lost) {
     Strings rest = lines;
     rest.erase(rest.begin() + lost);
-    EXPECT_THAT([&] { blas::uncover_wgmma(join(rest, "\n")); },
+    EXPECT_THAT([&] { blas::uncomment_wgmma(join(rest, "\n")); },
                 ::testing::Throws<OpenclError>(
                     ::testing::Property(&OpenclError::code, CL_BUILD_PROGRAM_FAILURE)));
   }

@@ -32,15 +32,15 @@ struct TunableSource {
 
 TEST(KernelVersions, WereConsideredAtTheLastEditOfEachTunableKernel) {
   const std::vector<TunableSource> sources = {
-      {"blas", {"prelude", "updates"}, "3a55ff6f"},
-      {"blas", {"prelude", "reductions"}, "af135396"},
-      {"blas", {"prelude", "products"}, "e561bbb6"},
-      {"blas", {"prelude", "gemm", "gemm_cpu"}, "bf20dd08"},
-      {"blas", {"prelude", "gemm", "nvidia/mbarrier", "gemm_gpu", "gemm_split_k"}, "16ceafd4"},
-      {"blas", {"prelude", "gemm", "nvidia/mbarrier", "nvidia/gemm_half"}, "b8a30270"},
+      {"blas", {"prelude", "updates"}, "33357cd3"},
+      {"blas", {"prelude", "reductions"}, "f3cf9139"},
+      {"blas", {"prelude", "products"}, "b9f40d8a"},
+      {"blas", {"prelude", "gemm", "gemm_cpu"}, "0e8b7e25"},
+      {"blas", {"prelude", "gemm", "nvidia/mbarrier", "gemm_gpu", "gemm_split_k"}, "e5a70e32"},
+      {"blas", {"prelude", "gemm", "nvidia/mbarrier", "nvidia/gemm_half"}, "2fedf9ec"},
       {"color",
-       {"prelude", "runs_cpu", "runs_gpu", "layouts", "linear", "hue", "cie", "tiles"},
-       "6eb5f251"},
+       {"prelude", "load_store_cpu", "load_store_gpu", "layouts", "linear", "hue", "cie", "tiles"},
+       "4f01b2d5"},
   };
   for (const auto& [folder, files, digest] : sources) {
     EXPECT_EQ(digest_of(folder, files), digest)

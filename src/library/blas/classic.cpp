@@ -10,7 +10,7 @@ namespace u = untyped;
 constexpr Storage dense = Storage::dense;
 constexpr Storage band = Storage::band;
 
-// A call's operands, by their places, as views.
+// Makes views of a call's operands, which it takes by their positions.
 struct Views {
   const Call& call;
 
@@ -38,7 +38,7 @@ struct Views {
                : (transpose == Transpose::plain ? transposed(a) : adjoint(a));
   }
 
-  // One that has these extents once it is transposed.
+  // A matrix that has these rows and columns after the call's transposition number `which`.
   u::Matrix factor(std::size_t i, std::size_t rows, std::size_t columns, std::size_t which) const {
     const bool is_plain = call.transposes.at(which) == Transpose::none;
     return under_transpose(matrix(i, is_plain ? rows : columns, is_plain ? columns : rows), which);
@@ -53,7 +53,7 @@ struct Views {
     return a;
   }
 
-  u::Matrix beside(Structure structure) const {
+  u::Matrix side_matrix(Structure structure) const {
     return square(0, call.side == Side::left ? call.m : call.n, structure);
   }
 };
@@ -128,7 +128,7 @@ void gemm(const u::Request& r, const Call& c) {
 template <Structure structure>
 void symm(const u::Request& r, const Call& c) {
   const Views v = {c};
-  u::symm(r, c.side, c.alpha, v.beside(structure), v.matrix(1, c.m, c.n), c.beta,
+  u::symm(r, c.side, c.alpha, v.side_matrix(structure), v.matrix(1, c.m, c.n), c.beta,
           v.matrix(2, c.m, c.n));
 }
 
@@ -148,7 +148,7 @@ void rank_2k(const u::Request& r, const Call& c) {
 template <auto routine>
 void sided(const u::Request& r, const Call& c) {
   const Views v = {c};
-  routine(r, c.side, c.alpha, v.under_transpose(v.beside(Structure::triangular)),
+  routine(r, c.side, c.alpha, v.under_transpose(v.side_matrix(Structure::triangular)),
           v.matrix(1, c.m, c.n));
 }
 
@@ -300,16 +300,18 @@ struct Statuses {
 };
 
 // A convolution's operands have no statuses of their own, and borrow those of a and b.
-constexpr std::array<Statuses, 10> statuses = {{{"a", -1022, -1016, -1011},
-                                                {"b", -1021, -1015, -1010},
-                                                {"c", -1020, -1014, -1009},
-                                                {"x", -1019, -1013, -1008},
-                                                {"y", -1018, -1012, -1007},
-                                                {"z", -2038, -2037, -2036},
-                                                {"result", -2043, 0, -2042},
-                                                {"im", -1022, 0, -1011},
-                                                {"col", -1021, 0, -1010},
-                                                {"kernel", -1021, 0, -1010}}};
+constexpr std::array<Statuses, 10> statuses = {{
+    {.operand = "a", .bad_buffer = -1022, .bad_stride = -1016, .short_buffer = -1011},
+    {.operand = "b", .bad_buffer = -1021, .bad_stride = -1015, .short_buffer = -1010},
+    {.operand = "c", .bad_buffer = -1020, .bad_stride = -1014, .short_buffer = -1009},
+    {.operand = "x", .bad_buffer = -1019, .bad_stride = -1013, .short_buffer = -1008},
+    {.operand = "y", .bad_buffer = -1018, .bad_stride = -1012, .short_buffer = -1007},
+    {.operand = "z", .bad_buffer = -2038, .bad_stride = -2037, .short_buffer = -2036},
+    {.operand = "result", .bad_buffer = -2043, .bad_stride = 0, .short_buffer = -2042},
+    {.operand = "im", .bad_buffer = -1022, .bad_stride = 0, .short_buffer = -1011},
+    {.operand = "col", .bad_buffer = -1021, .bad_stride = 0, .short_buffer = -1010},
+    {.operand = "kernel", .bad_buffer = -1021, .bad_stride = 0, .short_buffer = -1010},
+}};
 
 }  // namespace
 

@@ -1,4 +1,4 @@
-// Images to patches and back, and convolutions with a few filters.
+// im2col, col2im, and a direct convolution for a few filters. convolution.cpp defines the terms.
 
 typedef struct {
   Index pixels;
@@ -8,8 +8,9 @@ typedef struct {
   Index dilation;
   Index places;
 } Slide;
+ASSERT_INDEX_COUNT(Slide, 6);
 
-// A work-item that makes patches or sums them takes up to `span` numbers of one line of its output.
+// In image_to_patches and patches_to_image, a work-item writes up to `span` elements of one row.
 typedef struct {
   Index planes;  // channels, of all the images
   Slide down;
@@ -17,18 +18,19 @@ typedef struct {
   Index flipped;
   Index span;
 } Window;
+ASSERT_INDEX_COUNT(Window, 15);
 
 INLINE Index tap_number(Window w, Index tap) {
   return w.flipped ? w.down.taps * w.across.taps - 1 - tap : tap;
 }
 
-// `row` is where the image's row y starts, or would.
+// The pixel at (x, y), or zero in the padding. `row` is the index of the pixel at (0, y).
 INLINE Number padded_pixel(Window w, global const Part* image, Index row, Index y, Index x) {
   const bool inside = y >= 0 && y < w.down.pixels && x >= 0 && x < w.across.pixels;
   return inside ? load(image, row + x) : (Number)0;
 }
 
-// The span of image_to_patches on a GPU: enough to repay the divisions that find its line.
+// The span of image_to_patches on a GPU. It amortizes the divisions that find a work-item's row.
 #define GPU_SPAN 8
 
 KERNEL image_to_patches(Window w, global const Part* image, Index image_first, global Part* patches,
@@ -54,7 +56,8 @@ KERNEL image_to_patches(Window w, global const Part* image, Index image_first, g
           target + place);
   }
 #else
-  // Neighbours take neighbouring places. All loads come first, so that they overlap.
+  // Adjacent work-items take adjacent places, so that accesses coalesce. All loads come before the
+  // stores, so that their latencies overlap.
   Number pixels[GPU_SPAN];
   UNROLL for (int e = 0; e < GPU_SPAN; ++e) {
     pixels[e] = padded_pixel(w, image, first, y, (item + e * items) * w.across.stride + shift);
@@ -98,7 +101,7 @@ KERNEL convolve(Window w, Index batches, Index filters, global const Part* image
       for (int tap_x = 0; tap_x < (int)w.across.taps; ++tap_x) {
         const Number pixel = padded_pixel(w, image, row, y, left + tap_x * w.across.dilation);
         const Index at = weights_first + first_filter * patch_size + plane * taps +
-                        tap_number(w, tap_y * w.across.taps + tap_x);
+                         tap_number(w, tap_y * w.across.taps + tap_x);
         UNROLL for (int f = 0; f < FILTERS; ++f) {
           sums[f] += times(pixel, load(weights, at + min(f, count - 1) * patch_size));
         }
@@ -119,7 +122,7 @@ INLINE Index place_over(Slide slide, Index pixel, Index tap) {
   return distance >= 0 && place * slide.stride == distance && place < slide.places ? place : -1;
 }
 
-// Each pixel gathers its own sum, so no two work-items meet.
+// Each pixel gathers its own sum, so no two work-items write the same element.
 KERNEL patches_to_image(Window w, global Part* image, Index image_first, global const Part* patches,
                         Index patches_first) {
   const Index items = (w.across.pixels + w.span - 1) / w.span;

@@ -1,4 +1,5 @@
-// Images to patches and back, and a convolution as a product with the patches.
+// im2col, col2im, and convgemm as a GEMM with the im2col matrix. A tap is one position within a
+// filter, a place is one position of the filter on the image, and a patch is the pixels under it.
 #include <algorithm>
 
 #include "blas/gemm.hpp"
@@ -6,7 +7,7 @@
 namespace clvet::blas {
 namespace {
 
-// These four are as in convolution.cl.
+// These two constants and two structs mirror convolution.cl.
 constexpr std::size_t gpu_span = 8;
 constexpr std::size_t filters_of_an_item = 8;
 
@@ -18,7 +19,7 @@ struct KernelSlide {
   cl_ulong dilation;
   cl_ulong places;
 
-  // For at most `count` places from `first`.
+  // The same slide, restricted to at most `count` places from `first`.
   KernelSlide part(std::size_t first, std::size_t count) const {
     KernelSlide some = *this;
     some.padding -= static_cast<cl_long>(first * stride);
@@ -26,6 +27,7 @@ struct KernelSlide {
     return some;
   }
 };
+static_assert(has_index_count<KernelSlide>(6));
 
 struct KernelWindow {
   cl_ulong planes;
@@ -34,12 +36,17 @@ struct KernelWindow {
   cl_long flipped;
   cl_ulong span;
 
-  std::size_t pixels() const { return times(planes, times(down.pixels, across.pixels)); }
-  std::size_t patch_size() const { return times(planes, times(down.taps, across.taps)); }
-  std::size_t places() const { return times(down.places, across.places); }
+  std::size_t pixels() const {
+    return saturating_mul(planes, saturating_mul(down.pixels, across.pixels));
+  }
+  std::size_t patch_size() const {
+    return saturating_mul(planes, saturating_mul(down.taps, across.taps));
+  }
+  std::size_t places() const { return saturating_mul(down.places, across.places); }
 };
+static_assert(has_index_count<KernelWindow>(15));
 
-KernelSlide check_slide(Sequence& s, const Slide& slide, const std::string& name) {
+KernelSlide check_slide(LaunchSequence& s, const Slide& slide, const std::string& name) {
   constexpr std::size_t largest = INT32_MAX;
   const std::array<std::tuple<const char*, std::size_t, std::size_t>, 4> fields = {
       {{"taps", slide.taps, 1},
@@ -52,8 +59,8 @@ KernelSlide check_slide(Sequence& s, const Slide& slide, const std::string& name
                           "it must be from " + std::to_string(least) + " to 2^31 - 1");
     }
   }
-  const std::size_t padded = plus(slide.pixels, 2 * slide.padding);
-  const std::size_t covered = plus(times(slide.taps - 1, slide.dilation), 1);
+  const std::size_t padded = saturating_add(slide.pixels, 2 * slide.padding);
+  const std::size_t covered = saturating_add(saturating_mul(slide.taps - 1, slide.dilation), 1);
   s.check().require_index(std::max({padded, covered, slide.stride, slide.dilation}),
                           name + "pixels");
   // A window that is larger than the image has one place, as in CLBlast.
@@ -62,15 +69,15 @@ KernelSlide check_slide(Sequence& s, const Slide& slide, const std::string& name
           slide.stride, slide.dilation, slide.pixels > 0 ? places : 0};
 }
 
-KernelWindow check_window(Sequence& s, const Window& window) {
+KernelWindow check_window(LaunchSequence& s, const Window& window) {
   return {window.channels, check_slide(s, window.down, "window.down."),
           check_slide(s, window.across, "window.across."), window.flipped ? 1 : 0,
-          s.has_cpu_shape() ? 4096U : 1U};
+          s.is_cpu_path() ? 4096U : 1U};
 }
 
-void image_to_patches(Sequence& s, KernelWindow w, Buffer image, std::size_t image_first,
+void image_to_patches(LaunchSequence& s, KernelWindow w, Buffer image, std::size_t image_first,
                       Buffer patches, std::size_t patches_first) {
-  w.span = s.has_cpu_shape() ? w.span : gpu_span;
+  w.span = s.is_cpu_path() ? w.span : gpu_span;
   s.launch_fitted(Program::convolution, "image_to_patches", {},
                   w.patch_size() * w.down.places * cl::divide_up(w.across.places, w.span), w, image,
                   cl_ulong{image_first}, patches, cl_ulong{patches_first});
@@ -79,10 +86,10 @@ void image_to_patches(Sequence& s, KernelWindow w, Buffer image, std::size_t ima
 }  // namespace
 
 void untyped::im2col(const Request& request, const Window& window, Element im, Element col) {
-  Sequence s(request);
+  LaunchSequence s(request);
   const KernelWindow w = check_window(s, window);
   const Buffer image = s.check().elements(im, "im", w.pixels());
-  const Buffer patches = s.check().elements(col, "col", times(w.patch_size(), w.places()));
+  const Buffer patches = s.check().elements(col, "col", saturating_mul(w.patch_size(), w.places()));
   if (w.pixels() > 0) {
     image_to_patches(s, w, image, im.offset, patches, col.offset);
   }
@@ -90,9 +97,9 @@ void untyped::im2col(const Request& request, const Window& window, Element im, E
 }
 
 void untyped::col2im(const Request& request, const Window& window, Element col, Element im) {
-  Sequence s(request);
+  LaunchSequence s(request);
   const KernelWindow w = check_window(s, window);
-  const Buffer patches = s.check().elements(col, "col", times(w.patch_size(), w.places()));
+  const Buffer patches = s.check().elements(col, "col", saturating_mul(w.patch_size(), w.places()));
   const Buffer image = s.check().elements(im, "im", w.pixels());
   if (w.pixels() > 0) {
     s.launch_fitted(Program::convolution, "patches_to_image", {},
@@ -104,23 +111,24 @@ void untyped::col2im(const Request& request, const Window& window, Element col, 
 
 void untyped::convgemm(const Request& request, const Window& window, std::size_t filters,
                        std::size_t batches, Element im, Element kernel, Element result) {
-  // The patches of as many images as fit in this are made at a time.
+  // Images are processed in groups whose patches fit in this many bytes.
   constexpr std::size_t patch_bytes = 128 << 20;
-  // With so few, a GPU's tiles would be mostly empty, and each patch used too little to repay it.
+  // With so few filters, GEMM's tiles would be mostly empty on a GPU, and writing out the patches
+  // would cost more than it saves. A direct convolution runs instead.
   constexpr std::size_t few_filters = 16;
   constexpr std::size_t small_patch = 512;
 
-  Sequence s(request);
+  LaunchSequence s(request);
   const KernelWindow w = check_window(s, window);
-  const std::size_t responses = times(filters, w.places());
-  const Buffer image = s.check().elements(im, "im", times(w.pixels(), batches));
-  const Buffer weights = s.check().elements(kernel, "kernel", times(filters, w.patch_size()));
-  const Buffer output = s.check().elements(result, "result", times(responses, batches));
+  const std::size_t responses = saturating_mul(filters, w.places());
+  const Buffer image = s.check().elements(im, "im", saturating_mul(w.pixels(), batches));
+  const Buffer weights =
+      s.check().elements(kernel, "kernel", saturating_mul(filters, w.patch_size()));
+  const Buffer output = s.check().elements(result, "result", saturating_mul(responses, batches));
   if (responses == 0 || batches == 0) {
     return s.finish();
   }
-  if (!s.has_cpu_shape() && filters <= few_filters && w.planes > 0 &&
-      w.patch_size() <= small_patch) {
+  if (!s.is_cpu_path() && filters <= few_filters && w.planes > 0 && w.patch_size() <= small_patch) {
     s.launch_fitted(Program::convolution, "convolve", {},
                     cl::divide_up(filters, filters_of_an_item) * batches * w.places(), w,
                     cl_ulong{batches}, cl_ulong{filters}, image, cl_ulong{im.offset}, weights,
@@ -130,11 +138,11 @@ void untyped::convgemm(const Request& request, const Window& window, std::size_t
   // Patches are made for whole images if they fit a buffer, or else for some rows of places, or
   // else for a part of one row. One patch fits, since a filter does.
   const std::size_t bytes = std::max<std::size_t>(w.patch_size(), 1) * s.type().bytes();
-  const std::size_t most_places = std::max<std::size_t>(s.most_scratch() / bytes, 1);
+  const std::size_t most_places = std::max<std::size_t>(s.max_scratch_bytes() / bytes, 1);
   const std::size_t across = std::min<std::size_t>(most_places, w.across.places);
   const std::size_t down = std::min<std::size_t>(most_places / across, w.down.places);
   const std::size_t together = std::clamp<std::size_t>(
-      std::min(patch_bytes, s.most_scratch()) / times(bytes, w.places()), 1, batches);
+      std::min(patch_bytes, s.max_scratch_bytes()) / saturating_mul(bytes, w.places()), 1, batches);
   cl_mem patches = s.scratch(together * down * across * bytes);
   // All three matrices are stored by rows, so this is the product of their transposes.
   const Dense taps = {
@@ -145,7 +153,7 @@ void untyped::convgemm(const Request& request, const Window& window, std::size_t
   Dense responses_of = {output, w.places(), filters, {0, 1, static_cast<cl_long>(w.places())}};
   for (std::size_t first = 0; first < batches; first += together) {
     const std::size_t images = std::min(together, batches - first);
-    responses_of.form.first = static_cast<cl_long>(result.offset + first * responses);
+    responses_of.desc.first = static_cast<cl_long>(result.offset + first * responses);
     for (std::size_t y = 0; y < w.down.places; y += down) {
       for (std::size_t x = 0; x < w.across.places; x += across) {
         const KernelWindow part = {w.planes * images, w.down.part(y, down),

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "blas/sequence.hpp"
+#include "blas/launch_sequence.hpp"
 
 namespace clvet::blas {
 
-// b = alpha a, with all that a's structure implies written out.
-void copy_matrix(Sequence& s, Coefficient alpha, Dense a, Dense b);
+// b = alpha a. If a stores one triangle, b gets the whole matrix that it stands for.
+void copy_matrix(LaunchSequence& s, Coefficient alpha, Dense a, Dense b);
 
-// A general copy in scratch memory.
-Dense copied(Sequence& s, const Dense& a, bool by_rows);
+// Returns a whole (general) copy of `a` in scratch memory.
+Dense copied(LaunchSequence& s, const Dense& a, bool by_rows);
 
 }  // namespace clvet::blas

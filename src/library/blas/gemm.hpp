@@ -1,23 +1,23 @@
-// The product on which all of level 3 rests.
+// The matrix product that every level 3 routine uses.
 #pragma once
 
-#include "blas/sequence.hpp"
+#include "blas/launch_sequence.hpp"
 
 namespace clvet::blas {
 
 // c = alpha a b + beta c. A factor that is marked triangular must have zeros stored in its other
-// triangle. Of a c that is not general, only the stored triangle is written.
+// triangle. If c is not general, only its stored triangle is written.
 struct Product {
   Coefficient alpha;
   Dense a;
   Dense b;
   Coefficient beta;
   Dense c;
-  // A batch has equal distances between its matrices, or members with scalars of their own.
+  // A batch has either constant strides between its matrices, or a list of entries.
   Batches batches = {};
-  std::span<const Member> members = {};
+  std::span<const BatchEntry> entries = {};
 };
 
-void enqueue(Sequence& s, const Product& product);
+void enqueue(LaunchSequence& s, const Product& product);
 
 }  // namespace clvet::blas

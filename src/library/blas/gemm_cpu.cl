@@ -1,39 +1,42 @@
-// GEMM for a CPU. One work-item computes a tile of up to TILE_M by TILE_N, in local memory, which
-// is to say in its core's cache. It packs TILE_K depths of the factors at a time, and multiplies
-// them in registers, ITEM_RUNS runs by ITEM_N columns. All these sizes count reals.
+// GEMM for a CPU. One work-item computes a tile of up to TILE_M by TILE_N in local memory, which on
+// a CPU stays in the core's cache. It packs TILE_K steps of K from each factor at a time, and
+// multiplies them in a register block of ITEM_VECS vectors by ITEM_N columns. The sizes along M and
+// N count reals.
 
-#define ITEM_M (ITEM_RUNS * WIDTH)
+#define ITEM_M (ITEM_VECS * WIDTH)
 #define TILE_M (PANELS_M * ITEM_M)
 #define TILE_N (PANELS_N * ITEM_N)
 #define STRIP (8 * ITEM_N)  // columns of b that are packed together
 // Not a power of two, so that the columns of b fall in different sets of the cache.
 #define B_PITCH (TILE_K + LANES)
 
-// The run at place `r` of line `line` goes to packed[r / ITEM_RUNS][line][r % ITEM_RUNS] for a,
-// whose lines are depths, and to packed[line][r] for b, whose lines are its columns.
+// The index of vector `r` of line `line` in a packed factor. For a, a line is one k, and the layout
+// is [r / ITEM_VECS][line][r % ITEM_VECS]. For b, a line is one column, and the layout is
+// [line][r].
 INLINE int packed_at(bool of_a, int line, int r) {
-  return of_a ? ((uint)r / ITEM_RUNS * TILE_K + line) * ITEM_RUNS + (uint)r % ITEM_RUNS
+  return of_a ? ((uint)r / ITEM_VECS * TILE_K + line) * ITEM_VECS + (uint)r % ITEM_VECS
               : line * (B_PITCH / LANES) + r;
 }
 
-// Packs `lines` lines of `length` numbers, and pads them with zeros to `all_lines` of `runs` runs.
-INLINE void pack(local Run* packed, bool of_a, global const Part* source, Index first,
-                 Index line_step, Index step, int lines, int length, int all_lines, int runs) {
-  const int whole_runs = length / LANES;
+// Packs `lines` lines of `length` elements, padded with zeros to `all_lines` lines of `vecs`
+// vectors.
+INLINE void pack(local Vec* packed, bool of_a, global const Part* source, Index first,
+                 Index line_step, Index step, int lines, int length, int all_lines, int vecs) {
+  const int whole_vecs = length / LANES;
   int whole_lines = lines;
   if (step == 1) {
     for (int line = 0; line < lines; ++line) {
-      for (int r = 0; r < whole_runs; ++r) {
-        packed[packed_at(of_a, line, r)] = load_run(source, first + line * line_step + r * LANES);
+      for (int r = 0; r < whole_vecs; ++r) {
+        packed[packed_at(of_a, line, r)] = load_vec(source, first + line * line_step + r * LANES);
       }
     }
   } else {
     whole_lines = lines / LANES * LANES;
-    for (int r = 0; r < whole_runs; ++r) {
+    for (int r = 0; r < whole_vecs; ++r) {
       for (int line = 0; line < whole_lines; line += LANES) {
-        Run square[LANES];
+        Vec square[LANES];
         UNROLL for (int i = 0; i < LANES; ++i) {
-          square[i] = load_run(source, first + line + (r * LANES + i) * step);
+          square[i] = load_vec(source, first + line + (r * LANES + i) * step);
         }
         transpose(square);
         UNROLL for (int i = 0; i < LANES; ++i) {
@@ -43,39 +46,39 @@ INLINE void pack(local Run* packed, bool of_a, global const Part* source, Index 
     }
   }
   for (int line = 0; line < all_lines; ++line) {
-    for (int r = line < whole_lines ? whole_runs : 0; r < runs; ++r) {
+    for (int r = line < whole_lines ? whole_vecs : 0; r < vecs; ++r) {
       packed[packed_at(of_a, line, r)] = gather(source, first + line * line_step + r * LANES * step,
                                                 step, 0, line < lines ? length - r * LANES : 0);
     }
   }
 }
 
-INLINE void multiply(local Run* totals, bool is_first, local const Run* a, local const Real* b,
+INLINE void multiply(local Vec* totals, bool is_first, local const Vec* a, local const Real* b,
                      int k_length) {
-  Run sums[ITEM_N][ITEM_RUNS];
-  UNROLL for (int e = 0; e < ITEM_N * ITEM_RUNS; ++e) {
-    sums[e / ITEM_RUNS][e % ITEM_RUNS] = 0;
+  Vec sums[ITEM_N][ITEM_VECS];
+  UNROLL for (int e = 0; e < ITEM_N * ITEM_VECS; ++e) {
+    sums[e / ITEM_VECS][e % ITEM_VECS] = 0;
   }
   _Pragma("unroll 4") for (Index l = 0; l < k_length; ++l) {
     UNROLL for (int j = 0; j < ITEM_N; ++j) {
       const Real factor = b[(j / PARTS * B_PITCH + l) * PARTS + j % PARTS];
-      UNROLL for (int r = 0; r < ITEM_RUNS; ++r) {
-        sums[j][r] = a[l * ITEM_RUNS + r] * factor + sums[j][r];
+      UNROLL for (int r = 0; r < ITEM_VECS; ++r) {
+        sums[j][r] = a[l * ITEM_VECS + r] * factor + sums[j][r];
       }
     }
   }
-  UNROLL for (int e = 0; e < ITEM_N * ITEM_RUNS; ++e) {
-    const Run sum = sums[e / ITEM_RUNS][e % ITEM_RUNS];
+  UNROLL for (int e = 0; e < ITEM_N * ITEM_VECS; ++e) {
+    const Vec sum = sums[e / ITEM_VECS][e % ITEM_VECS];
     totals[e] = is_first ? sum : totals[e] + sum;
   }
 }
 
 KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global const Part* b,
-            global Part* c, global const Member* members) {
-  local Run packed_a[TILE_M / ITEM_M][TILE_K * ITEM_RUNS];
-  local Run packed_b[STRIP / PARTS * B_PITCH / LANES];
-  local Run totals[TILE_N / ITEM_N][TILE_M / ITEM_M][ITEM_N * ITEM_RUNS];
-  const Tile tile = locate(g, get_group_id(0), 1, alpha, beta, members);
+            global Part* c, global const BatchEntry* entries) {
+  local Vec packed_a[TILE_M / ITEM_M][TILE_K * ITEM_VECS];
+  local Vec packed_b[STRIP / PARTS * B_PITCH / LANES];
+  local Vec totals[TILE_N / ITEM_N][TILE_M / ITEM_M][ITEM_N * ITEM_VECS];
+  const Tile tile = locate_tile(g, get_group_id(0), 1, alpha, beta, entries);
   if (!is_written(tile, 0, tile.rows, 0, tile.columns)) {
     return;
   }
@@ -84,13 +87,14 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global cons
   const int panels = (tile.rows + item_rows - 1) / item_rows;
   for (Index l = tile.begin; l < tile.end; l += TILE_K) {
     const int k_length = min(tile.end - l, (Index)TILE_K);
-    pack(packed_a[0], true, a, tile.a_first + l * g.a.k_step, g.a.k_step, g.a.row_step,
-         k_length, tile.rows, k_length, panels * ITEM_RUNS);
+    pack(packed_a[0], true, a, tile.a_first + l * g.a.k_step, g.a.k_step, g.a.row_step, k_length,
+         tile.rows, k_length, panels * ITEM_VECS);
     for (int left = 0; left < tile.columns; left += STRIP / PARTS) {
       const int columns = min(tile.columns - left, STRIP / PARTS);
-      pack(packed_b, false, b, tile.b_first + left * g.b.row_step + l * g.b.k_step,
-           g.b.row_step, g.b.k_step, columns, k_length,
-           (columns + item_columns - 1) / item_columns * item_columns, (k_length + LANES - 1) / LANES);
+      pack(packed_b, false, b, tile.b_first + left * g.b.row_step + l * g.b.k_step, g.b.row_step,
+           g.b.k_step, columns, k_length,
+           (columns + item_columns - 1) / item_columns * item_columns,
+           (k_length + LANES - 1) / LANES);
       for (int j = 0; j < columns; j += item_columns) {
         for (int panel = 0; panel < panels; ++panel) {
           if (is_written(tile, panel * item_rows, item_rows, left + j, item_columns)) {
@@ -106,10 +110,10 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global cons
       if (!is_written(tile, i, LANES, j, 1)) {
         continue;
       }
-      local const Run* total = totals[j / item_columns][i / item_rows] +
-                               j % item_columns * PARTS * ITEM_RUNS + i % item_rows / LANES;
-      const Run sum =
-          tile.begin < tile.end ? complex_sum(g, total[0], total[(PARTS - 1) * ITEM_RUNS]) : (Run)0;
+      local const Vec* total = totals[j / item_columns][i / item_rows] +
+                               j % item_columns * PARTS * ITEM_VECS + i % item_rows / LANES;
+      const Vec sum =
+          tile.begin < tile.end ? complex_sum(g, total[0], total[(PARTS - 1) * ITEM_VECS]) : (Vec)0;
       const bool inside = is_inside(tile, i, LANES, j, 1);
       write_result(g, tile, result_at(g, tile, sum, c, i, j, inside), c, i, j, inside);
     }

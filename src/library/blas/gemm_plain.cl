@@ -1,14 +1,15 @@
-// GEMM with the least code: a work-item sums one element, and a tile is GROUP rows of one column.
+// GEMM without local memory, for devices on which no tiled kernel fits or compiles quickly. A
+// work-item computes one element, and a tile is GROUP rows of one column.
 
 #define TILE_K 8
 
 KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global const Part* b,
-            global Part* c, global const Member* members) {
-  const Tile tile = locate(g, get_group_id(0), 1, alpha, beta, members);
-  if (ITEM >= tile.rows || !is_written(tile, ITEM, 1, 0, 1)) {
+            global Part* c, global const BatchEntry* entries) {
+  const Tile tile = locate_tile(g, get_group_id(0), 1, alpha, beta, entries);
+  if (LOCAL_ID >= tile.rows || !is_written(tile, LOCAL_ID, 1, 0, 1)) {
     return;
   }
-  const Vector row = {tile.a_first + ITEM * g.a.row_step, g.a.k_step, g.a.conjugate};
+  const Vector row = {tile.a_first + LOCAL_ID * g.a.row_step, g.a.k_step, g.a.conjugate};
   const Vector column = {tile.b_first, g.b.k_step, g.b.conjugate};
   Number sum = 0;
   Index l = tile.begin;
@@ -20,6 +21,7 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global cons
   for (; l < tile.end; ++l) {
     sum += times(element(a, row, l), element(b, column, l));
   }
-  const Number result = blend(sum, tile.alpha, tile.beta, c, tile.c_first + ITEM);
-  store(ITEM == tile.diagonal ? from_real(REAL_PART(result)) : result, c, tile.c_first + ITEM);
+  const Number result = axpby(sum, tile.alpha, tile.beta, c, tile.c_first + LOCAL_ID);
+  store(LOCAL_ID == tile.diagonal ? from_real(REAL_PART(result)) : result, c,
+        tile.c_first + LOCAL_ID);
 }

@@ -1,4 +1,4 @@
-// Level 3, as products and the copies that lead up to them.
+// The level 3 routines, each reduced to matrix products and copies.
 #include <algorithm>
 #include <utility>
 
@@ -12,17 +12,17 @@ namespace {
 using cl::divide_up;
 
 // c = beta c
-void scale(Sequence& s, Coefficient beta, const Dense& c) {
+void scale(LaunchSequence& s, Coefficient beta, const Dense& c) {
   enqueue(s, Product{0, {.rows = c.rows}, {.columns = c.columns}, beta, c});
 }
 
-Dense check_general(Sequence& s, const untyped::Matrix& a, const char* name,
+Dense check_general(LaunchSequence& s, const untyped::Matrix& a, const char* name,
                     std::size_t beyond = 0) {
   require_structure(a, name, {Structure::general});
   return s.check().dense(a, name, beyond);
 }
 
-Product check_gemm(Sequence& s, const untyped::Matrix& a, const untyped::Matrix& b,
+Product check_gemm(LaunchSequence& s, const untyped::Matrix& a, const untyped::Matrix& b,
                    const untyped::Matrix& c, const std::array<std::size_t, 3>& beyond) {
   require_equal(b.rows, a.columns, "b.rows", "a.columns");
   require_equal(c.rows, a.rows, "c.rows", "a.rows");
@@ -32,8 +32,8 @@ Product check_gemm(Sequence& s, const untyped::Matrix& a, const untyped::Matrix&
           check_general(s, c, "c", beyond[2])};
 }
 
-// With a on the right, the transposes of both, which puts it on the left.
-std::pair<Dense, Dense> check_sided(Sequence& s, Side side, const untyped::Matrix& a,
+// Checks a and b. If a is on the right, returns their transposes, which puts it on the left.
+std::pair<Dense, Dense> check_sided(LaunchSequence& s, Side side, const untyped::Matrix& a,
                                     const untyped::Matrix& b,
                                     std::initializer_list<Structure> permitted) {
   require_structure(a, "a", permitted);
@@ -44,24 +44,25 @@ std::pair<Dense, Dense> check_sided(Sequence& s, Side side, const untyped::Matri
   return {on_left ? as : as.transposed(), on_left ? bs : bs.transposed()};
 }
 
-Dense check_symmetric_output(Sequence& s, const untyped::Matrix& c, const untyped::Matrix& a) {
+Dense check_symmetric_output(LaunchSequence& s, const untyped::Matrix& c,
+                             const untyped::Matrix& a) {
   require_structure(c, "c", {Structure::symmetric, Structure::hermitian});
   require_equal(c.rows, a.rows, "c.rows", "a.rows");
   require_output(c.conjugate, "c");
   return s.check().dense(c, "c");
 }
 
-// The transpose or the adjoint, whichever keeps c's structure.
+// Returns a's adjoint if c is Hermitian, and else its transpose.
 Dense flipped_for(const Dense& c, const Dense& a) {
   return a.transposed().conjugated_if(c.structure == Structure::hermitian);
 }
 
-Coefficient real_for(const Sequence& s, const Dense& c, Coefficient value) {
+Coefficient real_for(const LaunchSequence& s, const Dense& c, Coefficient value) {
   return s.rounded(c.structure == Structure::hermitian ? value.real() : value);
 }
 
-// The columns of all the parts, side by side in scratch memory.
-Dense side_by_side(Sequence& s, std::initializer_list<Dense> parts) {
+// Concatenates the parts horizontally, in scratch memory.
+Dense side_by_side(LaunchSequence& s, std::initializer_list<Dense> parts) {
   const std::size_t rows = parts.begin()->rows;
   const std::size_t k = parts.begin()->columns;
   const std::size_t columns = parts.size() * k;
@@ -73,13 +74,13 @@ Dense side_by_side(Sequence& s, std::initializer_list<Dense> parts) {
   return all;
 }
 
-// Two products would round to halves in between, so this is one: [a b] [b a]^T.
-void syr2k_of_halves(Sequence& s, Coefficient alpha, const Dense& a, const Dense& b,
+// Two products would round c to half precision in between, so this makes one: [a b] [b a]^T.
+void syr2k_of_halves(LaunchSequence& s, Coefficient alpha, const Dense& a, const Dense& b,
                      Coefficient beta, const Dense& c) {
   const std::size_t n = a.rows;
   const std::size_t k = a.columns;
   const std::size_t row_bytes = k * sizeof(Half);
-  if (3 * n * row_bytes <= s.most_scratch()) {
+  if (3 * n * row_bytes <= s.max_scratch_bytes()) {
     const Dense all = side_by_side(s, {a, b, a});
     return enqueue(s, Product{alpha, all.block(0, n, 0, 2 * k),
                               all.block(0, n, k, 2 * k).transposed(), beta, c});
@@ -87,14 +88,15 @@ void syr2k_of_halves(Sequence& s, Coefficient alpha, const Dense& a, const Dense
   if (n == 1) {
     return enqueue(s, Product{2.0 * alpha, a, b.transposed(), beta, c});
   }
-  // Blocks of c, whose sums stay whole. Since a fits a buffer, two of its rows do.
-  const std::size_t side = std::max<std::size_t>(s.most_scratch() / (2 * row_bytes), 1);
+  // The copies do not fit one buffer, so compute c in blocks, each over all of K. Here n >= 2 and a
+  // fits a buffer, so two of its rows do.
+  const std::size_t side = std::max<std::size_t>(s.max_scratch_bytes() / (2 * row_bytes), 1);
   for (std::size_t i = 0; i < n; i += side) {
-    const Sequence::Step for_rows(s);
+    const LaunchSequence::ScratchScope for_rows(s);
     const std::size_t height = std::min(side, n - i);
     const Dense left = side_by_side(s, {a.block(i, height, 0, k), b.block(i, height, 0, k)});
     for (std::size_t j = c.lower ? 0 : i; j < (c.lower ? i + 1 : n); j += side) {
-      const Sequence::Step for_columns(s);
+      const LaunchSequence::ScratchScope for_columns(s);
       const std::size_t width = std::min(side, n - j);
       const Dense right = side_by_side(s, {b.block(j, width, 0, k), a.block(j, width, 0, k)});
       Dense part = c.block(i, height, j, width);
@@ -105,8 +107,8 @@ void syr2k_of_halves(Sequence& s, Coefficient alpha, const Dense& a, const Dense
   }
 }
 
-// How many unknowns a launch of solve_matrix takes, which is known for sure only once it is built.
-std::size_t fitted_leaf(Sequence& s) {
+// How many unknowns one launch of solve_matrix takes. The kernel must be built to know that.
+std::size_t fitted_leaf(LaunchSequence& s) {
   std::size_t leaf = 0;
   s.fit([&] {
     solver(s, "solve_matrix");
@@ -117,17 +119,17 @@ std::size_t fitted_leaf(Sequence& s) {
 
 // b = alpha inverse(a) b, for the `count` rows from `first`.
 // NOLINTNEXTLINE(misc-no-recursion): each level halves the count
-void solve(Sequence& s, std::size_t leaf, Coefficient alpha, const Dense& a, const Dense& b,
+void solve(LaunchSequence& s, std::size_t leaf, Coefficient alpha, const Dense& a, const Dense& b,
            std::size_t first, std::size_t count) {
   const auto rows = [&](std::size_t top, std::size_t height) {
     return b.block(top, height, 0, b.columns);
   };
   if (count <= leaf) {
-    // An upper triangle is a lower one, read from its far corner.
+    // An upper triangle is a lower one if it is read backwards from its last element.
     const std::size_t start = a.lower ? first : first + count - 1;
     Dense block = a.block(start, count, start, count);
     Dense unknowns = rows(start, count);
-    for (cl_long* step : {&block.form.row_step, &block.form.column_step, &unknowns.form.row_step}) {
+    for (cl_long* step : {&block.desc.row_step, &block.desc.column_step, &unknowns.desc.row_step}) {
       *step *= a.lower ? 1 : -1;
     }
     return s.fit([&] {
@@ -135,7 +137,7 @@ void solve(Sequence& s, std::size_t leaf, Coefficient alpha, const Dense& a, con
       if (solver_leaf(s) < count) {
         throw OpenclError(CL_OUT_OF_RESOURCES, "fitting a kernel to local memory");
       }
-      s.launch(kernel, divide_up(b.columns, solver_runs * s.lanes()) * kernel.group,
+      s.launch(kernel, divide_up(b.columns, solver_vecs * s.lanes()) * kernel.group,
                static_cast<cl_int>(count), cl_ulong{b.columns}, a.unit, block, alpha, unknowns);
     });
   }
@@ -153,12 +155,13 @@ void solve(Sequence& s, std::size_t leaf, Coefficient alpha, const Dense& a, con
 
 void untyped::gemm(const Request& request, Scalar alpha, const Matrix& a, const Matrix& b,
                    Scalar beta, const Matrix& c, const Batches& batches) {
-  Sequence s(request);
+  LaunchSequence s(request);
   if (batches.count > 0) {
     const std::size_t last = batches.count - 1;
-    Product product = check_gemm(s, a, b, c,
-                                 {times(last, batches.stride_a), times(last, batches.stride_b),
-                                  times(last, batches.stride_c)});
+    Product product =
+        check_gemm(s, a, b, c,
+                   {saturating_mul(last, batches.stride_a), saturating_mul(last, batches.stride_b),
+                    saturating_mul(last, batches.stride_c)});
     if (last > 0 && batches.stride_c == 0 && !product.c.is_empty()) {
       throw ArgumentError("batches.stride_c", "it is 0, so the outputs would overlap");
     }
@@ -172,8 +175,8 @@ void untyped::gemm(const Request& request, Scalar alpha, const Matrix& a, const 
 
 void untyped::gemm_batched(const Request& request, const Matrix& a, const Matrix& b,
                            const Matrix& c, std::span<const GemmMember<Scalar>> members) {
-  Sequence s(request);
-  std::vector<Member> all;
+  LaunchSequence s(request);
+  std::vector<BatchEntry> all;
   std::array<std::size_t, 3> last = {};
   for (const auto& member : members) {
     const std::array offsets = {member.offset_a, member.offset_b, member.offset_c};
@@ -185,9 +188,9 @@ void untyped::gemm_batched(const Request& request, const Matrix& a, const Matrix
   }
   if (!all.empty()) {
     Product product = check_gemm(s, a, b, c, last);
-    for (const std::span<const Member> some : s.in_uploads(all)) {
+    for (const std::span<const BatchEntry> some : s.split_for_upload(all)) {
       product.batches.count = some.size();
-      product.members = some;
+      product.entries = some;
       enqueue(s, product);
     }
   }
@@ -196,7 +199,7 @@ void untyped::gemm_batched(const Request& request, const Matrix& a, const Matrix
 
 void untyped::symm(const Request& request, Side side, Scalar alpha, const Matrix& a,
                    const Matrix& b, Scalar beta, const Matrix& c) {
-  Sequence s(request);
+  LaunchSequence s(request);
   require_equal(c.rows, b.rows, "c.rows", "b.rows");
   require_equal(c.columns, b.columns, "c.columns", "b.columns");
   require_output(c.conjugate, "c");
@@ -213,7 +216,7 @@ void untyped::symm(const Request& request, Side side, Scalar alpha, const Matrix
 
 void untyped::syrk(const Request& request, Scalar alpha, const Matrix& a, Scalar beta,
                    const Matrix& c) {
-  Sequence s(request);
+  LaunchSequence s(request);
   const Dense as = check_general(s, a, "a");
   const Dense cs = check_symmetric_output(s, c, a);
   enqueue(s, Product{real_for(s, cs, alpha), as, flipped_for(cs, as), real_for(s, cs, beta), cs});
@@ -222,7 +225,7 @@ void untyped::syrk(const Request& request, Scalar alpha, const Matrix& a, Scalar
 
 void untyped::syr2k(const Request& request, Scalar alpha, const Matrix& a, const Matrix& b,
                     Scalar beta, const Matrix& c) {
-  Sequence s(request);
+  LaunchSequence s(request);
   require_equal(b.rows, a.rows, "b.rows", "a.rows");
   require_equal(b.columns, a.columns, "b.columns", "a.columns");
   const Dense as = check_general(s, a, "a");
@@ -242,7 +245,7 @@ void untyped::syr2k(const Request& request, Scalar alpha, const Matrix& a, const
 
 void untyped::trmm(const Request& request, Side side, Scalar alpha, const Matrix& a,
                    const Matrix& b) {
-  Sequence s(request);
+  LaunchSequence s(request);
   require_output(b.conjugate, "b");
   const auto checked = check_sided(s, side, a, b, {Structure::triangular});
   const Dense& as = checked.first;
@@ -255,23 +258,24 @@ void untyped::trmm(const Request& request, Side side, Scalar alpha, const Matrix
   Dense whole = copied(s, as, false);
   whole.structure = Structure::triangular;
   whole.lower = as.lower;
-  // A GPU loads a factor fastest if consecutive addresses hold the same depth.
-  const bool by_rows = bs.form.row_step != 1;
-  const Dense old = copied(s, bs, by_rows || !s.has_cpu_shape());
+  // A GPU loads a factor fastest if consecutive addresses have the same k.
+  const bool by_rows = bs.desc.row_step != 1;
+  const Dense old = copied(s, bs, by_rows || !s.is_cpu_path());
   enqueue(s, Product{alpha, whole, old, 0, bs});
   s.fit([&] {
-    const Kernel mend = s.kernel(Program::triangles, "mend_triangular_product", {});
-    const std::size_t span = s.has_cpu_shape() ? 1 << 16 : 16 * mend.group;
+    const Kernel recompute = s.kernel(Program::triangles, "recompute_nonfinite", {});
+    const std::size_t span = s.is_cpu_path() ? 1 << 16 : 16 * recompute.group;
     const std::size_t spans = divide_up(by_rows ? bs.columns : bs.rows, span);
-    s.launch(mend, spans * (by_rows ? bs.rows : bs.columns) * mend.group, cl_ulong{bs.rows},
-             cl_ulong{bs.columns}, static_cast<cl_int>(span), as.lower, alpha, whole, old, bs);
+    s.launch(recompute, spans * (by_rows ? bs.rows : bs.columns) * recompute.group,
+             cl_ulong{bs.rows}, cl_ulong{bs.columns}, static_cast<cl_int>(span), as.lower, alpha,
+             whole, old, bs);
   });
   s.finish();
 }
 
 void untyped::trsm(const Request& request, Side side, Scalar alpha, const Matrix& a,
                    const Matrix& b) {
-  Sequence s(request);
+  LaunchSequence s(request);
   require_output(b.conjugate, "b");
   const auto [as, bs] = check_sided(s, side, a, b, {Structure::triangular});
   if (s.rounded(alpha) == 0.0 || bs.is_empty()) {
@@ -283,7 +287,7 @@ void untyped::trsm(const Request& request, Side side, Scalar alpha, const Matrix
 }
 
 void untyped::omatcopy(const Request& request, Scalar alpha, const Matrix& a, const Matrix& b) {
-  Sequence s(request);
+  LaunchSequence s(request);
   require_equal(b.rows, a.rows, "b.rows", "a.rows");
   require_equal(b.columns, a.columns, "b.columns", "a.columns");
   require_output(b.conjugate, "b");

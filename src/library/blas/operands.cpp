@@ -11,8 +11,14 @@ namespace {
 
 using std::to_string;
 
-constexpr std::array<TypeInfo, 5> types = {
-    {{"f16", 2, 1}, {"f32", 4, 1}, {"f64", 8, 1}, {"c32", 4, 2}, {"c64", 8, 2}}};
+// In the order of Type.
+constexpr std::array<TypeInfo, 5> types = {{
+    {.name = "f16", .part_bytes = 2, .parts = 1},
+    {.name = "f32", .part_bytes = 4, .parts = 1},
+    {.name = "f64", .part_bytes = 8, .parts = 1},
+    {.name = "c32", .part_bytes = 4, .parts = 2},
+    {.name = "c64", .part_bytes = 8, .parts = 2},
+}};
 
 constexpr std::array<const char*, 4> structure_names = {"general", "symmetric", "Hermitian",
                                                         "triangular"};
@@ -21,12 +27,12 @@ std::string member(const char* name, const char* field) {
   return std::string(name) + "." + field;
 }
 
-// From the first of `lines` lines to the end of the last.
+// The elements from the start of the first of `lines` lines to the end of the last.
 std::size_t extent(std::size_t lines, std::size_t step, std::size_t length) {
-  return lines == 0 || length == 0 ? 0 : plus(times(lines - 1, step), length);
+  return lines == 0 || length == 0 ? 0 : saturating_add(saturating_mul(lines - 1, step), length);
 }
 
-// The same storage, seen by columns and with only the diagonals that it holds.
+// Describes the same storage as column-major, with `below` and `above` set to its stored diagonals.
 untyped::Matrix stored_by_columns(const untyped::Matrix& given) {
   untyped::Matrix a = given.layout == Layout::row_major ? transposed(given) : given;
   if (a.storage != Storage::band) {
@@ -54,18 +60,18 @@ const TypeInfo& info_of(Type type) {
 CheckedVector CheckedVector::part(std::size_t first, std::size_t count) const {
   return {buffer,
           count,
-          {form.first + static_cast<cl_long>(first) * form.step, form.step, form.conjugate}};
+          {desc.first + static_cast<cl_long>(first) * desc.step, desc.step, desc.conjugate}};
 }
 
 CheckedVector CheckedVector::reversed() const {
   CheckedVector x = part(size - 1, size);
-  x.form.step = -form.step;
+  x.desc.step = -desc.step;
   return x;
 }
 
 CheckedVector CheckedVector::conjugated_if(bool wanted) const {
   CheckedVector x = *this;
-  x.form.conjugate ^= wanted ? 1 : 0;
+  x.desc.conjugate ^= wanted ? 1 : 0;
   return x;
 }
 
@@ -74,13 +80,13 @@ Columns Columns::block(std::size_t top, std::size_t rows, std::size_t left,
   const auto i = static_cast<cl_long>(transposed ? left : top);
   const auto j = static_cast<cl_long>(transposed ? top : left);
   Columns a = *this;
-  a.form = {form.first + j * form.step + form.growth * (j * (j - 1) / 2) + i,
-            form.step + form.growth * j,
-            form.growth,
+  a.desc = {desc.first + j * desc.step + desc.growth * (j * (j - 1) / 2) + i,
+            desc.step + desc.growth * j,
+            desc.growth,
             static_cast<cl_long>(transposed ? columns : rows),
             static_cast<cl_long>(transposed ? rows : columns),
-            form.below + j - i,
-            form.above + i - j};
+            desc.below + j - i,
+            desc.above + i - j};
   a.structure = Structure::general;
   a.unit = false;
   return a;
@@ -88,12 +94,12 @@ Columns Columns::block(std::size_t top, std::size_t rows, std::size_t left,
 
 Columns Columns::without_diagonal() const {
   Columns a = *this;
-  (lower ? a.form.above : a.form.below) = -1;
+  (lower ? a.desc.above : a.desc.below) = -1;
   return a;
 }
 
-std::size_t Columns::held_of(cl_long length) const {
-  return std::clamp<cl_long>(form.below + form.above + 1, 1, length);
+std::size_t Columns::stored_length(cl_long length) const {
+  return std::clamp<cl_long>(desc.below + desc.above + 1, 1, length);
 }
 
 Dense Dense::by_columns(cl_mem buffer, std::size_t rows, std::size_t columns) {
@@ -103,29 +109,29 @@ Dense Dense::by_columns(cl_mem buffer, std::size_t rows, std::size_t columns) {
 Dense Dense::transposed() const {
   Dense a = *this;
   std::swap(a.rows, a.columns);
-  std::swap(a.form.row_step, a.form.column_step);
+  std::swap(a.desc.row_step, a.desc.column_step);
   a.lower = !lower;
   return a;
 }
 
 Dense Dense::conjugated_if(bool wanted) const {
   Dense a = *this;
-  a.form.conjugate ^= wanted ? 1 : 0;
+  a.desc.conjugate ^= wanted ? 1 : 0;
   return a;
 }
 
 Dense Dense::block(std::size_t top, std::size_t height, std::size_t left, std::size_t width) const {
-  Dense a = {buffer, height, width, form};
-  a.form.first +=
-      static_cast<cl_long>(top) * form.row_step + static_cast<cl_long>(left) * form.column_step;
+  Dense a = {buffer, height, width, desc};
+  a.desc.first +=
+      static_cast<cl_long>(top) * desc.row_step + static_cast<cl_long>(left) * desc.column_step;
   return a;
 }
 
-std::size_t plus(std::size_t a, std::size_t b) {
+std::size_t saturating_add(std::size_t a, std::size_t b) {
   return a > SIZE_MAX - b ? SIZE_MAX : a + b;
 }
 
-std::size_t times(std::size_t a, std::size_t b) {
+std::size_t saturating_mul(std::size_t a, std::size_t b) {
   return b != 0 && a > SIZE_MAX / b ? SIZE_MAX : a * b;
 }
 
@@ -155,16 +161,16 @@ void require_output(bool conjugate, const char* name) {
   }
 }
 
-void Checker::require_index(std::size_t index, const std::string& name) const {
-  if (!has_64_bit_integers_ && index > most_32_bit_reals) {
+void OperandChecker::require_index(std::size_t index, const std::string& name) const {
+  if (!has_64_bit_integers_ && index > max_32_bit_index) {
     throw ArgumentError(name, "it reaches " + to_string(index) +
                                   ", but the device has no 64-bit integers, and so a limit of " +
-                                  to_string(most_32_bit_reals));
+                                  to_string(max_32_bit_index));
   }
 }
 
-Buffer Checker::elements(untyped::Element e, const char* name, std::size_t count,
-                         std::size_t bytes) {
+Buffer OperandChecker::elements(untyped::Element e, const char* name, std::size_t count,
+                                std::size_t bytes) {
   if (count == 0) {
     return {};
   }
@@ -178,7 +184,7 @@ Buffer Checker::elements(untyped::Element e, const char* name, std::size_t count
     throw ArgumentError(member(name, "buffer"), "it is not a buffer of the queue's context");
   }
   bytes = bytes != 0 ? bytes : type_.bytes();
-  const std::size_t end = times(plus(e.offset, count), bytes);
+  const std::size_t end = saturating_mul(saturating_add(e.offset, count), bytes);
   const auto size = cl::query<std::size_t>(clGetMemObjectInfo, e.buffer, CL_MEM_SIZE);
   if (end > size) {
     throw ArgumentError(name, "it ends " +
@@ -190,17 +196,18 @@ Buffer Checker::elements(untyped::Element e, const char* name, std::size_t count
   }
   const auto address = reinterpret_cast<std::uintptr_t>(
       cl::query<void*>(clGetMemObjectInfo, e.buffer, CL_MEM_HOST_PTR));
-  has_whole_numbers_ = has_whole_numbers_ && address % bytes == 0;
+  has_aligned_elements_ = has_aligned_elements_ && address % bytes == 0;
   return {e.buffer, address};
 }
 
-CheckedVector Checker::vector(const untyped::Vector& x, const char* name, std::size_t beyond) {
+CheckedVector OperandChecker::vector(const untyped::Vector& x, const char* name,
+                                     std::size_t beyond) {
   if (x.increment == 0) {
     throw ArgumentError(member(name, "increment"), "it is 0");
   }
   const auto step = static_cast<std::size_t>(x.increment);
   const std::size_t count = extent(x.size, x.increment > 0 ? step : 0 - step, 1);
-  const Buffer buffer = elements({x.buffer, plus(x.offset, beyond)}, name, count);
+  const Buffer buffer = elements({x.buffer, saturating_add(x.offset, beyond)}, name, count);
   if (count == 0) {
     return {};
   }
@@ -211,19 +218,19 @@ CheckedVector Checker::vector(const untyped::Vector& x, const char* name, std::s
 }
 
 // `a` is stored by columns.
-Buffer Checker::matrix(const untyped::Matrix& a, const char* name, std::size_t beyond,
-                       cl_long& leading) {
+Buffer OperandChecker::matrix(const untyped::Matrix& a, const char* name, std::size_t beyond,
+                              cl_long& leading) {
   if (a.structure != Structure::general && a.rows != a.columns) {
     throw ArgumentError(member(name, "columns"), "a matrix that stores a triangle must be square");
   }
-  std::size_t count = times(a.rows, plus(a.rows, 1));
+  std::size_t count = saturating_mul(a.rows, saturating_add(a.rows, 1));
   if (a.storage == Storage::packed) {
     require_structure(a, name, {Structure::symmetric, Structure::hermitian, Structure::triangular});
     count = count < SIZE_MAX ? count / 2 : count;
     leading = 0;
   } else {
     const std::size_t length =
-        a.storage == Storage::band ? plus(plus(a.below, a.above), 1) : a.rows;
+        a.storage == Storage::band ? saturating_add(saturating_add(a.below, a.above), 1) : a.rows;
     const std::size_t step = a.leading.value_or(length);
     if (step < length) {
       throw ArgumentError(member(name, "leading"), "it is " + to_string(step) +
@@ -231,30 +238,30 @@ Buffer Checker::matrix(const untyped::Matrix& a, const char* name, std::size_t b
                                                        to_string(length) + " elements");
     }
     count = a.rows == 0 ? 0 : extent(a.columns, step, length);
-    // One that is never stepped over may be anything.
+    // With a single column the leading dimension is unused, and the caller's may be any number.
     leading = static_cast<cl_long>(a.columns > 1 && count > 0 ? step : length);
   }
-  return elements({a.buffer, plus(a.offset, beyond)}, name, count);
+  return elements({a.buffer, saturating_add(a.offset, beyond)}, name, count);
 }
 
-Columns Checker::columns(const untyped::Matrix& given, const char* name) {
+Columns OperandChecker::columns(const untyped::Matrix& given, const char* name) {
   const untyped::Matrix a = stored_by_columns(given);
   const bool lower = a.triangle == Triangle::lower;
-  Columns::Form form = {.first = static_cast<cl_long>(a.offset),
-                        .rows = static_cast<cl_long>(a.rows),
-                        .columns = static_cast<cl_long>(a.columns),
-                        .below = diagonals(a.below),
-                        .above = diagonals(a.above)};
-  const Buffer buffer = matrix(a, name, 0, form.step);
+  Columns::Descriptor desc = {.first = static_cast<cl_long>(a.offset),
+                              .rows = static_cast<cl_long>(a.rows),
+                              .columns = static_cast<cl_long>(a.columns),
+                              .below = diagonals(a.below),
+                              .above = diagonals(a.above)};
+  const Buffer buffer = matrix(a, name, 0, desc.step);
   if (a.storage == Storage::band && buffer.handle != nullptr) {
-    form.first += form.above;
-    form.step -= 1;
+    desc.first += desc.above;
+    desc.step -= 1;
   } else if (a.storage == Storage::packed && buffer.handle != nullptr) {
-    form.step = lower ? form.rows - 1 : 1;
-    form.growth = lower ? -1 : 1;
+    desc.step = lower ? desc.rows - 1 : 1;
+    desc.growth = lower ? -1 : 1;
   }
   return {buffer,
-          form,
+          desc,
           given.layout == Layout::row_major,
           a.conjugate,
           a.structure,
@@ -262,17 +269,18 @@ Columns Checker::columns(const untyped::Matrix& given, const char* name) {
           a.structure == Structure::triangular && a.diagonal == Diagonal::unit};
 }
 
-Dense Checker::dense(const untyped::Matrix& given, const char* name, std::size_t beyond) {
+Dense OperandChecker::dense(const untyped::Matrix& given, const char* name, std::size_t beyond) {
   if (given.storage != Storage::dense) {
     throw ArgumentError(member(name, "storage"), "it must be dense");
   }
   const untyped::Matrix a = stored_by_columns(given);
-  Dense::Form form = {.first = static_cast<cl_long>(a.offset), .conjugate = a.conjugate ? 1 : 0};
-  const Buffer buffer = matrix(a, name, beyond, form.column_step);
+  Dense::Descriptor desc = {.first = static_cast<cl_long>(a.offset),
+                            .conjugate = a.conjugate ? 1 : 0};
+  const Buffer buffer = matrix(a, name, beyond, desc.column_step);
   const Dense checked = {buffer,
                          a.rows,
                          a.columns,
-                         form,
+                         desc,
                          a.structure,
                          a.triangle == Triangle::lower,
                          a.structure == Structure::triangular && a.diagonal == Diagonal::unit};

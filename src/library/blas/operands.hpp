@@ -1,4 +1,4 @@
-// A caller's views, checked against their buffers and put in the terms of prelude.cl.
+// Checks a caller's views against their buffers, and turns them into the kernels' descriptors.
 #pragma once
 
 #include "clvet/blas_untyped.hpp"
@@ -11,27 +11,35 @@ struct TypeInfo {
   std::size_t parts;
 
   std::size_t bytes() const { return part_bytes * parts; }
-  // Of a real in a register, where a half is a float.
+  // The size of a real in a register. Halves are computed as floats.
   std::size_t real_bytes() const { return part_bytes == 8 ? 8 : 4; }
   std::size_t number_bytes() const { return real_bytes() * parts; }
 };
 
 const TypeInfo& info_of(Type type);
 
-// More diagonals than any matrix has, and far from overflowing.
+// The bandwidth of a full matrix: larger than any real one, but safe to add to an index.
 constexpr cl_long every_diagonal = cl_long{1} << 60;
 
-// How far an operand may reach on a device with no 64-bit integers. Adding 2^30 diagonals to any of
-// its indices must leave that within an int.
-constexpr std::size_t most_32_bit_reals = 1'000'000'000;
+// The largest index of a real on a device with no 64-bit integers. There `every_diagonal` becomes
+// 2^30, and the sum of the two must fit an int.
+constexpr std::size_t max_32_bit_index = 1'000'000'000;
+
+// Whether a struct that mirrors a kernel's has the size of `count` indices. The kernel asserts the
+// same count with ASSERT_INDEX_COUNT. The host's fields always have 64 bits, and a launch narrows
+// each of them for a device whose indices have 32.
+template <class Struct>
+constexpr bool has_index_count(std::size_t count) {
+  return sizeof(Struct) == count * sizeof(cl_long) && alignof(Struct) == alignof(cl_long);
+}
 
 struct Buffer {
   cl_mem handle = nullptr;
-  std::size_t address = 0;  // where the caller's memory backs it; else 0, for aligned in every way
+  std::size_t address = 0;  // of CL_MEM_USE_HOST_PTR memory; otherwise 0, which counts as aligned
 };
 
 struct CheckedVector {
-  struct Form {
+  struct Descriptor {
     cl_long first = 0;
     cl_long step = 1;
     cl_long conjugate = 0;
@@ -39,16 +47,17 @@ struct CheckedVector {
 
   Buffer buffer;
   std::size_t size = 0;
-  Form form;
+  Descriptor desc;
 
   CheckedVector part(std::size_t first, std::size_t count) const;
   CheckedVector reversed() const;
   CheckedVector conjugated_if(bool wanted) const;
 };
+static_assert(has_index_count<CheckedVector::Descriptor>(3));  // Vector in prelude.cl
 
-// For level 2: any storage, by columns.
+// A matrix for level 2: dense, band or packed, described as column-major.
 struct Columns {
-  struct Form {
+  struct Descriptor {
     cl_long first;
     cl_long step;
     cl_long growth;
@@ -59,7 +68,7 @@ struct Columns {
   };
 
   Buffer buffer;
-  Form form;
+  Descriptor desc;
   bool transposed;  // the caller's matrix is the transpose of this one
   bool conjugate;
   Structure structure;
@@ -69,13 +78,14 @@ struct Columns {
   // A general block of the caller's matrix.
   Columns block(std::size_t top, std::size_t rows, std::size_t left, std::size_t columns) const;
   Columns without_diagonal() const;
-  // How many of a stored row's or column's `length` elements the band can hold.
-  std::size_t held_of(cl_long length) const;
+  // How many of the `length` elements of a row or column lie within the band, at most.
+  std::size_t stored_length(cl_long length) const;
 };
+static_assert(has_index_count<Columns::Descriptor>(7));  // Matrix in prelude.cl
 
-// For level 3.
+// A dense matrix for level 3, in either layout.
 struct Dense {
-  struct Form {
+  struct Descriptor {
     cl_long first = 0;
     cl_long row_step = 1;
     cl_long column_step = 1;
@@ -85,7 +95,7 @@ struct Dense {
   Buffer buffer;
   std::size_t rows = 0;
   std::size_t columns = 0;
-  Form form;
+  Descriptor desc;
   Structure structure = Structure::general;
   bool lower = false;
   bool unit = false;
@@ -96,21 +106,22 @@ struct Dense {
   Dense conjugated_if(bool wanted) const;
   Dense block(std::size_t top, std::size_t height, std::size_t left, std::size_t width) const;
 };
+static_assert(has_index_count<Dense::Descriptor>(4));  // Dense in prelude.cl
 
-// Sums and products of a caller's numbers stop at the largest size, which no buffer has.
-std::size_t plus(std::size_t a, std::size_t b);
-std::size_t times(std::size_t a, std::size_t b);
+// Arithmetic on a caller's sizes saturates at SIZE_MAX, which then fails the check of the buffer.
+std::size_t saturating_add(std::size_t a, std::size_t b);
+std::size_t saturating_mul(std::size_t a, std::size_t b);
 
-// The rest throws ArgumentError. An operand with no elements needs no buffer.
+// Everything below throws ArgumentError. An operand with no elements needs no buffer.
 
 void require_equal(std::size_t value, std::size_t wanted, const char* argument, const char* source);
 void require_structure(const untyped::Matrix& a, const char* name,
                        std::initializer_list<Structure> permitted);
 void require_output(bool conjugate, const char* name);
 
-class Checker {
+class OperandChecker {
  public:
-  Checker(cl_context context, const TypeInfo& type, bool has_64_bit_integers)
+  OperandChecker(cl_context context, const TypeInfo& type, bool has_64_bit_integers)
       : context_(context), type_(type), has_64_bit_integers_(has_64_bit_integers) {}
 
   // In a batch, the last problem lies `beyond` elements after the view.
@@ -120,11 +131,12 @@ class Checker {
   // `count` elements, of the call's type unless `bytes` gives their size.
   Buffer elements(untyped::Element e, const char* name, std::size_t count, std::size_t bytes = 0);
 
-  // For a number that a kernel will use as an index.
+  // Throws if the device's indices are too narrow for `index`.
   void require_index(std::size_t index, const std::string& name) const;
 
-  // Whether every element of every operand so far lies at a multiple of its size.
-  bool has_whole_numbers() const { return has_whole_numbers_; }
+  // Whether the elements of every operand so far are aligned to their size. Complex ones in the
+  // caller's own memory may not be.
+  bool has_aligned_elements() const { return has_aligned_elements_; }
 
  private:
   Buffer matrix(const untyped::Matrix& a, const char* name, std::size_t beyond, cl_long& leading);
@@ -132,7 +144,7 @@ class Checker {
   cl_context context_;
   const TypeInfo& type_;
   bool has_64_bit_integers_;
-  bool has_whole_numbers_ = true;
+  bool has_aligned_elements_ = true;
 };
 
 }  // namespace clvet::blas

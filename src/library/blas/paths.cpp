@@ -40,7 +40,7 @@ const char* name_of(Path path) {
   return names.at(static_cast<std::size_t>(path)).data();
 }
 
-Path settle_path(DeviceKernels& device) {
+Path select_path(DeviceKernels& device) {
   const std::scoped_lock lock(device.path_mutex);
   if (!device.blas_path) {
     device.blas_path = first_path(device);
@@ -54,7 +54,7 @@ Path fall_back(DeviceKernels& device, Path failed, const OpenclError& error) {
                           name_of(next) + " path runs",
                       error.what());
   const std::scoped_lock lock(device.path_mutex);
-  // Another thread may have gone further meanwhile.
+  // Another thread may already have fallen back further.
   if (device.blas_path == failed) {
     device.blas_path = next;
   }
@@ -62,7 +62,7 @@ Path fall_back(DeviceKernels& device, Path failed, const OpenclError& error) {
 }
 
 Path current_path(cl_command_queue queue) {
-  return settle_path(*kernels_for(queue));
+  return select_path(*kernels_for(queue));
 }
 
 void set_path(cl_command_queue queue, Path path) {

@@ -7,10 +7,11 @@ namespace clvet::blas {
 
 const char* name_of(Path path);
 
-// Gives the device a path if it has none. Throws ArgumentError for a wrong CLVET_BLAS_PATH.
-Path settle_path(DeviceKernels& device);
+// Returns the device's path, which the first call chooses. Throws ArgumentError for a wrong
+// CLVET_BLAS_PATH.
+Path select_path(DeviceKernels& device);
 
-// After one of NVIDIA's paths has failed to build, takes the one before it and says so.
+// After one of NVIDIA's paths has failed to build, warns and switches to the next simpler path.
 Path fall_back(DeviceKernels& device, Path failed, const OpenclError& error);
 
 }  // namespace clvet::blas

@@ -1,10 +1,11 @@
-// Numbers, and runs of them, for every BLAS program. The host defines:
-//   PART_BYTES  2, 4 or 8: the size of a stored real
+// The types, arithmetic and memory access of every BLAS program. A Number is one real or complex
+// element, and a Vec is a SIMD vector of LANES of them. The host defines:
+//   PART_BYTES  2, 4 or 8: the size of a Part, which is a real as it is stored
 //   PARTS       1, or 2 for a complex type
-//   WIDTH       the reals in a run: what one instruction loads or multiplies
+//   WIDTH       the reals in a Vec
 //   GROUP       the work-items in a group; 1 on a CPU, where the same loops then run in sequence
-//   ALIGNED     1 if every run of every operand is contiguous and lies at a multiple of its size
-//   WHOLE_NUMBERS  1 if every complex number does
+//   ALIGNED     1 if every Vec of every operand is contiguous and aligned to its size
+//   ELEMENTS_ALIGNED  1 if every complex element is aligned to its size
 //   INDEX_BITS  64, or 32 on a device that has no 64-bit integers
 
 #define JOIN_TOKENS(a, b) a##b
@@ -16,12 +17,12 @@
 #if PART_BYTES == 8
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define REAL double
-#define WHOLE long
-#define LARGEST DBL_MAX
+#define MASK_INT long
+#define REAL_MAX DBL_MAX
 #else
 #define REAL float
-#define WHOLE int
-#define LARGEST FLT_MAX
+#define MASK_INT int
+#define REAL_MAX FLT_MAX
 #endif
 
 // Halves are only loaded and stored, which needs no extension.
@@ -33,16 +34,22 @@
 
 #if INDEX_BITS == 64
 typedef long Index;
-#define LARGEST_INDEX LONG_MAX
+#define INDEX_MAX LONG_MAX
 #else
 typedef int Index;
-#define LARGEST_INDEX INT_MAX
+#define INDEX_MAX INT_MAX
 #endif
+
+// OpenCL C 1.2 has no static_assert, but an array of negative size does not compile either.
+#define STATIC_ASSERT(name, condition) typedef char name[(condition) ? 1 : -1]
+// For a struct that the host mirrors, and for which it asserts the same count.
+#define ASSERT_INDEX_COUNT(Type, count) \
+  STATIC_ASSERT(Type##_matches_the_host, sizeof(Type) == (count) * sizeof(Index))
 
 typedef REAL Real;
 typedef JOIN(REAL, 2) Scalar;  // alpha or beta, whatever the type
-typedef JOIN(REAL, WIDTH) Run;
-typedef JOIN(WHOLE, WIDTH) Mask;
+typedef JOIN(REAL, WIDTH) Vec;
+typedef JOIN(MASK_INT, WIDTH) Mask;
 
 #if PARTS == 2
 typedef JOIN(REAL, 2) Number;
@@ -57,31 +64,33 @@ typedef Real Number;
 #define LANES (WIDTH / PARTS)
 
 typedef union {
-  Run run;
+  Vec vec;
   Number lanes[LANES];
   Real reals[WIDTH];
 } Lanes;
 
-// A GPU keeps an array in registers only if its loops are unrolled. A CPU would compile longer.
+// A GPU keeps an array in registers only if its loops are unrolled. On a CPU, unrolling them would
+// only lengthen the build.
 #if GROUP > 1
 #define UNROLL_ON_GPU UNROLL
-#define ITEM ((int)get_local_id(0))
+#define LOCAL_ID ((int)get_local_id(0))
 #define BARRIER(flags) barrier(flags)
 #else
 #define UNROLL_ON_GPU _Pragma("nounroll")
-#define ITEM 0
+#define LOCAL_ID 0
 #define BARRIER(flags)
 #endif
 
-// The host's descriptions of operands. Their numbers count elements.
+// The descriptors of operands, which operands.hpp mirrors. Offsets and steps count elements.
 
 typedef struct {
   Index first;
   Index step;
   Index conjugate;
 } Vector;
+ASSERT_INDEX_COUNT(Vector, 3);
 
-// Stored by columns. Column j holds the rows from j - above to j + below.
+// A column-major matrix: dense, band or packed. Column j stores rows j - above to j + below.
 typedef struct {
   Index first;
   Index step;
@@ -91,28 +100,33 @@ typedef struct {
   Index below;
   Index above;
 } Matrix;
+ASSERT_INDEX_COUNT(Matrix, 7);
 
-// Dense, in either layout.
+// A dense matrix in either layout.
 typedef struct {
   Index first;
   Index row_step;
   Index column_step;
   Index conjugate;
 } Dense;
+ASSERT_INDEX_COUNT(Dense, 4);
 
 // One problem of a batch.
 typedef struct {
   Index offsets[4];
   Scalar alpha;
   Scalar beta;
-} Member;
+} BatchEntry;
+STATIC_ASSERT(BatchEntry_matches_the_host,
+              sizeof(BatchEntry) == 4 * sizeof(Index) + 4 * sizeof(Real));
 
-// Where row 0 of column j is, or would be.
+// The index of row 0 of column j, even if a band or triangle does not store that row.
 INLINE Index column_start(Matrix a, Index j) {
 #if INDEX_BITS == 64
   return a.first + j * a.step + a.growth * (j * (j - 1) / 2);
 #else
-  // The square of j fits only where the matrix is packed.
+  // Multiply by growth first: j * j fits 32 bits only for a packed matrix, and otherwise growth is
+  // 0.
   return a.first + j * a.step + a.growth * j * (j - 1) / 2;
 #endif
 }
@@ -125,8 +139,8 @@ INLINE bool is_zero(Scalar s) {
 
 #if PARTS == 2
 
-INLINE Run times_i(Run a) {
-  Run result;
+INLINE Vec times_i(Vec a) {
+  Vec result;
   result.even = -a.odd;
   result.odd = a.even;
   return result;
@@ -136,13 +150,13 @@ INLINE Number times(Number a, Number b) {
   return a * b.x + (Number)(-a.y, a.x) * b.y;
 }
 
-INLINE Run run_times(Run a, Number b) {
+INLINE Vec vec_times(Vec a, Number b) {
   return a * b.x + times_i(a) * b.y;
 }
 
-INLINE Run run_times_run(Run a, Run b) {
-  Run real = b;
-  Run imaginary = b;
+INLINE Vec vec_times_vec(Vec a, Vec b) {
+  Vec real = b;
+  Vec imaginary = b;
   real.odd = b.even;
   imaginary.even = b.odd;
   return a * real + times_i(a) * imaginary;
@@ -152,19 +166,19 @@ INLINE Number conjugate_if(Number a, bool wanted) {
   return (Number)(a.x, wanted ? -a.y : a.y);
 }
 
-INLINE Run conjugate_run_if(Run a, bool wanted) {
-  Run signs = 1;
+INLINE Vec conjugate_vec_if(Vec a, bool wanted) {
+  Vec signs = 1;
   signs.odd = wanted ? -1 : 1;
   return a * signs;
 }
 
-// A real factor must not carry a NaN from one part to the other.
+// A real scalar scales each part alone. A complex product would spread an Inf or NaN to both.
 INLINE Number scaled(Number a, Scalar s) {
   return s.y == 0 ? a * s.x : times(a, s);
 }
 
-INLINE Run scaled_run(Run a, Scalar s) {
-  return s.y == 0 ? a * s.x : run_times(a, s);
+INLINE Vec scaled_vec(Vec a, Scalar s) {
+  return s.y == 0 ? a * s.x : vec_times(a, s);
 }
 
 INLINE Number from_real(Real a) {
@@ -174,12 +188,12 @@ INLINE Number from_real(Real a) {
 #else
 
 #define times(a, b) ((a) * (b))
-#define run_times(a, b) ((a) * (b))
-#define run_times_run(a, b) ((a) * (b))
+#define vec_times(a, b) ((a) * (b))
+#define vec_times_vec(a, b) ((a) * (b))
 #define conjugate_if(a, wanted) (a)
-#define conjugate_run_if(a, wanted) (a)
+#define conjugate_vec_if(a, wanted) (a)
 #define scaled(a, s) ((a) * (s).x)
-#define scaled_run(a, s) ((a) * (s).x)
+#define scaled_vec(a, s) ((a) * (s).x)
 #define from_real(a) (a)
 
 #endif
@@ -188,19 +202,20 @@ INLINE Number from_real(Real a) {
 #define COUNT_TO_4 COUNT_TO_2, 2, 3
 #define COUNT_TO_8 COUNT_TO_4, 4, 5, 6, 7
 #define COUNT_TO_16 COUNT_TO_8, 8, 9, 10, 11, 12, 13, 14, 15
-#define PLACES ((Mask)(JOIN(COUNT_TO_, WIDTH)))
+#define COMPONENT_IDS ((Mask)(JOIN(COUNT_TO_, WIDTH)))
 
-// Zero outside the lanes from `first` to before `end`.
-INLINE Run keep(Run a, int first, int end) {
-  return select((Run)0, a, (PLACES >= (Mask)(first * PARTS)) & (PLACES < (Mask)(end * PARTS)));
+// Sets the lanes outside [first, end) to zero.
+INLINE Vec mask_lanes(Vec a, int first, int end) {
+  return select((Vec)0, a,
+                (COMPONENT_IDS >= (Mask)(first * PARTS)) & (COMPONENT_IDS < (Mask)(end * PARTS)));
 }
 
-// For the diagonal of a Hermitian matrix. `lane` may lie outside the run.
-INLINE Run with_real_lane(Run a, int lane) {
-  return PARTS == 2 ? select(a, (Run)0, PLACES == (Mask)(2 * lane + 1)) : a;
+// Clears the imaginary part of one lane, for a Hermitian diagonal. `lane` may be out of range.
+INLINE Vec with_real_lane(Vec a, int lane) {
+  return PARTS == 2 ? select(a, (Vec)0, COMPONENT_IDS == (Mask)(2 * lane + 1)) : a;
 }
 
-INLINE Number sum_of_lanes(Run a) {
+INLINE Number sum_of_lanes(Vec a) {
   const Lanes all = {a};
   Number sum = all.lanes[0];
   UNROLL for (int lane = 1; lane < LANES; ++lane) {
@@ -209,37 +224,37 @@ INLINE Number sum_of_lanes(Run a) {
   return sum;
 }
 
-// Transposes a square of numbers: each round moves one bit from the row's index to the column's.
-// For a CPU's vector registers only.
-INLINE void transpose(Run* runs) {
+// Transposes LANES vectors in a CPU's registers. Each round moves one bit from the row's index to
+// the column's.
+INLINE void transpose(Vec* vecs) {
 #if LANES > 1 && GROUP == 1
 #if PARTS == 1
-#define EVEN(run) (run).even
-#define ODD(run) (run).odd
+#define EVEN(vec) (vec).even
+#define ODD(vec) (vec).odd
 #elif WIDTH == 4
-#define EVEN(run) (run).s01
-#define ODD(run) (run).s23
+#define EVEN(vec) (vec).s01
+#define ODD(vec) (vec).s23
 #elif WIDTH == 8
-#define EVEN(run) (run).s0145
-#define ODD(run) (run).s2367
+#define EVEN(vec) (vec).s0145
+#define ODD(vec) (vec).s2367
 #else
-#define EVEN(run) (run).s014589cd
-#define ODD(run) (run).s2367abef
+#define EVEN(vec) (vec).s014589cd
+#define ODD(vec) (vec).s2367abef
 #endif
   UNROLL for (int round = 1; round < LANES; round *= 2) {
-    Run next[LANES];
+    Vec next[LANES];
     UNROLL for (int i = 0; i < LANES / 2; ++i) {
-      next[i] = (Run)(EVEN(runs[2 * i]), EVEN(runs[2 * i + 1]));
-      next[i + LANES / 2] = (Run)(ODD(runs[2 * i]), ODD(runs[2 * i + 1]));
+      next[i] = (Vec)(EVEN(vecs[2 * i]), EVEN(vecs[2 * i + 1]));
+      next[i + LANES / 2] = (Vec)(ODD(vecs[2 * i]), ODD(vecs[2 * i + 1]));
     }
     UNROLL for (int i = 0; i < LANES; ++i) {
-      runs[i] = next[i];
+      vecs[i] = next[i];
     }
   }
 #endif
 }
 
-// The lane that index `i` has in a run that begins at `first`, or just past that end of the run.
+// The lane of index `i` in a vector that begins at `first`, clamped to the range from -1 to LANES.
 INLINE int lane_of(Index i, Index first) {
   return (int)clamp(i - first, (Index)-1, (Index)LANES);
 }
@@ -255,8 +270,8 @@ INLINE int lane_of(Index i, Index first) {
 #endif
 
 #if PART_BYTES == 2 && (ALIGNED || GROUP == 1)
-// A run moves as words: NVIDIA's vloada_half and vstorea_half move one half at a time, and PoCL's
-// vstore_half can fault at an address that is not a multiple of 16.
+// Halves are loaded and stored as integer words: NVIDIA's vloada_half and vstorea_half move one
+// half at a time, and PoCL's vstore_half can fault at an address that is not a multiple of 16.
 #if !ALIGNED
 typedef JOIN(ushort, WIDTH) Words;
 #elif WIDTH == 8
@@ -265,36 +280,36 @@ typedef uint4 Words;
 typedef uint2 Words;
 #endif
 
-INLINE Run widened(Words words) {
+INLINE Vec widened(Words words) {
   return JOIN(vload_half, WIDTH)(0, (const half*)&words);
 }
 
-INLINE Words narrowed(Run run) {
+INLINE Words narrowed(Vec vec) {
   Words words;
-  JOIN(JOIN(vstore_half, WIDTH), _rte)(run, 0, (half*)&words);
+  JOIN(JOIN(vstore_half, WIDTH), _rte)(vec, 0, (half*)&words);
   return words;
 }
 #endif
 
 #if PART_BYTES == 2 && ALIGNED
-#define LOAD_RUN(address) widened(*(global const Words*)(address))
-#define STORE_RUN(run, address) *(global Words*)(address) = narrowed(run)
+#define LOAD_VEC(address) widened(*(global const Words*)(address))
+#define STORE_VEC(vec, address) *(global Words*)(address) = narrowed(vec)
 #elif PART_BYTES == 2 && GROUP == 1
-#define LOAD_RUN(address) widened(JOIN(vload, WIDTH)(0, (global const ushort*)(address)))
-#define STORE_RUN(run, address) JOIN(vstore, WIDTH)(narrowed(run), 0, (global ushort*)(address))
+#define LOAD_VEC(address) widened(JOIN(vload, WIDTH)(0, (global const ushort*)(address)))
+#define STORE_VEC(vec, address) JOIN(vstore, WIDTH)(narrowed(vec), 0, (global ushort*)(address))
 #elif PART_BYTES == 2
-#define LOAD_RUN(address) JOIN(vload_half, WIDTH)(0, address)
-#define STORE_RUN(run, address) JOIN(JOIN(vstore_half, WIDTH), _rte)(run, 0, address)
+#define LOAD_VEC(address) JOIN(vload_half, WIDTH)(0, address)
+#define STORE_VEC(vec, address) JOIN(JOIN(vstore_half, WIDTH), _rte)(vec, 0, address)
 #elif ALIGNED
-#define LOAD_RUN(address) *(global const Run*)(address)
-#define STORE_RUN(run, address) *(global Run*)(address) = (run)
+#define LOAD_VEC(address) *(global const Vec*)(address)
+#define STORE_VEC(vec, address) *(global Vec*)(address) = (vec)
 #else
-#define LOAD_RUN(address) JOIN(vload, WIDTH)(0, address)
-#define STORE_RUN(run, address) JOIN(vstore, WIDTH)(run, 0, address)
+#define LOAD_VEC(address) JOIN(vload, WIDTH)(0, address)
+#define STORE_VEC(vec, address) JOIN(vstore, WIDTH)(vec, 0, address)
 #endif
 
 INLINE Number load(global const Part* memory, Index i) {
-#if PARTS == 2 && WHOLE_NUMBERS
+#if PARTS == 2 && ELEMENTS_ALIGNED
   return ((global const Number*)memory)[i];
 #elif PARTS == 2
   return vload2(0, memory + 2 * i);
@@ -304,7 +319,7 @@ INLINE Number load(global const Part* memory, Index i) {
 }
 
 INLINE void store(Number value, global Part* memory, Index i) {
-#if PARTS == 2 && WHOLE_NUMBERS
+#if PARTS == 2 && ELEMENTS_ALIGNED
   ((global Number*)memory)[i] = value;
 #elif PARTS == 2
   vstore2(value, 0, memory + 2 * i);
@@ -313,27 +328,27 @@ INLINE void store(Number value, global Part* memory, Index i) {
 #endif
 }
 
-INLINE Run load_run(global const Part* memory, Index i) {
-  return LOAD_RUN(memory + i * PARTS);
+INLINE Vec load_vec(global const Part* memory, Index i) {
+  return LOAD_VEC(memory + i * PARTS);
 }
 
-INLINE void store_run(Run run, global Part* memory, Index i) {
-  STORE_RUN(run, memory + i * PARTS);
+INLINE void store_vec(Vec vec, global Part* memory, Index i) {
+  STORE_VEC(vec, memory + i * PARTS);
 }
 
-// These two touch only the lanes from `first` to before `end`. The others load as zero.
-INLINE Run gather(global const Part* memory, Index i, Index step, int first, int end) {
-  Lanes all = {(Run)0};
+// gather and scatter access only the lanes in [first, end). gather sets the others to zero.
+INLINE Vec gather(global const Part* memory, Index i, Index step, int first, int end) {
+  Lanes all = {(Vec)0};
   UNROLL_ON_GPU for (int lane = 0; lane < LANES; ++lane) {
     if (lane >= first && lane < end) {
       all.lanes[lane] = load(memory, i + lane * step);
     }
   }
-  return all.run;
+  return all.vec;
 }
 
-INLINE void scatter(Run run, global Part* memory, Index i, Index step, int first, int end) {
-  const Lanes all = {run};
+INLINE void scatter(Vec vec, global Part* memory, Index i, Index step, int first, int end) {
+  const Lanes all = {vec};
   UNROLL_ON_GPU for (int lane = 0; lane < LANES; ++lane) {
     if (lane >= first && lane < end) {
       store(all.lanes[lane], memory, i + lane * step);
@@ -349,19 +364,19 @@ INLINE Number element(global const Part* memory, Vector v, Index i) {
   return conjugate_if(load(memory, v.first + i * v.step), v.conjugate);
 }
 
-// The run of a vector that begins at its element i, and has `count` lanes.
-INLINE Run read_run(global const Part* memory, Vector v, Index i, int count) {
-  const Run run = count == LANES && is_contiguous(v)
-                      ? load_run(memory, v.first + i)
+// Loads `count` lanes of a BLAS vector, from its element i on.
+INLINE Vec read_vec(global const Part* memory, Vector v, Index i, int count) {
+  const Vec vec = count == LANES && is_contiguous(v)
+                      ? load_vec(memory, v.first + i)
                       : gather(memory, v.first + i * v.step, v.step, 0, count);
-  return conjugate_run_if(run, v.conjugate);
+  return conjugate_vec_if(vec, v.conjugate);
 }
 
-INLINE void write_run(Run run, global Part* memory, Vector v, Index i, int count) {
+INLINE void write_vec(Vec vec, global Part* memory, Vector v, Index i, int count) {
   if (count == LANES && is_contiguous(v)) {
-    store_run(run, memory, v.first + i);
+    store_vec(vec, memory, v.first + i);
   } else {
-    scatter(run, memory, v.first + i * v.step, v.step, 0, count);
+    scatter(vec, memory, v.first + i * v.step, v.step, 0, count);
   }
 }
 
@@ -369,37 +384,37 @@ INLINE Number dense_element(global const Part* memory, Dense a, Index i, Index j
   return conjugate_if(load(memory, a.first + i * a.row_step + j * a.column_step), a.conjugate);
 }
 
-// alpha * sum + beta * the old value, which a zero beta leaves unread.
-INLINE Number blend(Number sum, Scalar alpha, Scalar beta, global const Part* memory, Index i) {
+// alpha * sum + beta * memory[i]. If beta is zero, memory is not read.
+INLINE Number axpby(Number sum, Scalar alpha, Scalar beta, global const Part* memory, Index i) {
   const Number result = scaled(sum, alpha);
   return is_zero(beta) ? result : result + scaled(load(memory, i), beta);
 }
 
-// Sums `value` over each `team` of work-items that lie `spacing` apart, always in the same order.
-// Both are powers of two. The first member gets the sum.
-INLINE Number team_sum(Number value, int team, int spacing, local Number* shared) {
+// Sums `value` over each set of `items_per_sum` work-items that lie `spacing` apart, in a fixed
+// order. Both numbers are powers of two. The first work-item of each set gets the sum.
+INLINE Number tree_sum(Number value, int items_per_sum, int spacing, local Number* shared) {
 #if GROUP > 1
-  const int member = (ITEM / spacing) & (team - 1);
-  shared[ITEM] = value;
-  for (int half_team = team / 2; half_team > 0; half_team /= 2) {
+  const int rank = (LOCAL_ID / spacing) & (items_per_sum - 1);
+  shared[LOCAL_ID] = value;
+  for (int stride = items_per_sum / 2; stride > 0; stride /= 2) {
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (member < half_team) {
-      value += shared[ITEM + half_team * spacing];
-      shared[ITEM] = value;
+    if (rank < stride) {
+      value += shared[LOCAL_ID + stride * spacing];
+      shared[LOCAL_ID] = value;
     }
   }
 #endif
   return value;
 }
 
-// A long sum is cut into slices, each of which leaves its partial sums `pitch` apart in scratch
-// memory. A team then adds up the slices of one output.
-INLINE Number sum_of_splits(global const Number* partials, Index pitch, int splits, int team,
-                            local Number* shared) {
-  const int spacing = GROUP / team;
+// Adds up the partial sums of one output, which the splits of a long sum have left `pitch` apart in
+// scratch memory. `items_per_sum` work-items share the work.
+INLINE Number sum_of_splits(global const Number* partials, Index pitch, int splits,
+                            int items_per_sum, local Number* shared) {
+  const int spacing = GROUP / items_per_sum;
   Number sum = 0;
-  _Pragma("unroll 4") for (int split = ITEM / spacing; split < splits; split += team) {
+  _Pragma("unroll 4") for (int split = LOCAL_ID / spacing; split < splits; split += items_per_sum) {
     sum += partials[split * pitch];
   }
-  return team_sum(sum, team, spacing, shared);
+  return tree_sum(sum, items_per_sum, spacing, shared);
 }

@@ -1,15 +1,15 @@
-// A matrix, or its inverse, times a vector.
+// Level 2's matrix-vector products and triangular solves.
 #include <algorithm>
 #include <bit>
 
-#include "blas/shapes.hpp"
 #include "blas/solves.hpp"
+#include "blas/tunables.hpp"
 #include "blas/updates.hpp"
 
 namespace clvet::blas {
 namespace {
 
-// These three are as in products.cl.
+// This constant, enum and struct mirror products.cl.
 constexpr std::size_t finish_span = 4096;
 
 enum class LeftOut : cl_int { nothing, unit_diagonal, real_diagonal };
@@ -20,6 +20,7 @@ struct Sums {
   cl_ulong first_partial;
   cl_long conjugate;
 };
+static_assert(has_index_count<Sums>(4));
 
 // One launch over a matrix.
 struct Pass {
@@ -27,48 +28,48 @@ struct Pass {
   Variant variant = {};
   Kernel kernel = {};
   std::size_t splits = 1;
-  std::size_t team = 1;
-  std::size_t items = 0;  // for each slice
+  std::size_t items_per_sum = 1;
+  std::size_t items = 0;  // work-items for each split
 };
 
-Pass plan(Sequence& s, const Columns& a, const CheckedVector& x) {
-  // Some drivers end a loop after 65535 turns.
-  constexpr std::size_t most_turns = 1 << 11;
-  // Below this many numbers, a CPU takes longer to share the work out than to do it.
-  constexpr std::size_t cpu_share = 1 << 17;
+Pass plan(LaunchSequence& s, const Columns& a, const CheckedVector& x) {
+  // Some drivers end a loop after 65535 iterations.
+  constexpr std::size_t max_iterations = 1 << 11;
+  // With fewer elements than this in a split, scheduling it costs a CPU more than computing it.
+  constexpr std::size_t min_cpu_work = 1 << 17;
 
   Pass pass = {a};
-  const TileConfig shape =
-      use_shape(s, a.transposed ? Tunable::down : Tunable::across,
-                {static_cast<std::size_t>(a.form.rows), static_cast<std::size_t>(a.form.columns)});
-  const std::size_t wanted = s.device().compute_units * shape["LOAD"];
-  const std::size_t columns = shape["COLUMNS"];
-  const std::size_t length = a.held_of(a.transposed ? a.form.rows : a.form.columns);
-  std::size_t turns = cl::divide_up(length, columns);
+  const KernelConfig config =
+      use_config(s, a.transposed ? Tunable::gemv_t : Tunable::gemv_n,
+                 {static_cast<std::size_t>(a.desc.rows), static_cast<std::size_t>(a.desc.columns)});
+  const std::size_t wanted = s.device().compute_units * config["LOAD"];
+  const std::size_t columns = config["COLUMNS"];
+  const std::size_t length = a.stored_length(a.transposed ? a.desc.rows : a.desc.columns);
+  std::size_t iterations = cl::divide_up(length, columns);
   if (a.transposed) {
-    const std::size_t runs = cl::divide_up(length, s.lanes());
-    pass.team = std::min(std::bit_ceil(cl::divide_up(runs, 2)), shape["GROUP"]);
-    pass.items = cl::divide_up(a.form.columns, columns) * pass.team;
-    turns = cl::divide_up(runs, pass.team);
+    const std::size_t vecs = cl::divide_up(length, s.lanes());
+    pass.items_per_sum = std::min(std::bit_ceil(cl::divide_up(vecs, 2)), config["GROUP"]);
+    pass.items = cl::divide_up(a.desc.columns, columns) * pass.items_per_sum;
+    iterations = cl::divide_up(vecs, pass.items_per_sum);
   } else {
-    pass.items = cl::divide_up(a.form.rows, s.lanes() * shape["RUNS"]);
+    pass.items = cl::divide_up(a.desc.rows, s.lanes() * config["VECS"]);
   }
-  const std::size_t outputs = a.transposed ? a.form.columns : a.form.rows;
-  // A second launch costs about as much as 16 turns.
+  const std::size_t outputs = a.transposed ? a.desc.columns : a.desc.rows;
+  // Splitting needs a second launch, which costs about as much as 16 iterations.
   const std::size_t useful =
-      s.has_cpu_shape() ? outputs * length / cpu_share : (turns > 16 ? turns / 2 : 1);
-  pass.splits = std::max({std::min({wanted / pass.items, useful, turns}), std::size_t{1},
-                          s.has_cpu_shape() ? 1 : cl::divide_up(turns, most_turns)});
-  const bool is_aligned = a.form.growth == 0 && (!a.transposed || s.is_aligned(x)) &&
-                          s.is_aligned(a.buffer, s.lanes(), {a.form.first, a.form.step});
-  pass.variant = shape.variant(is_aligned);
+      s.is_cpu_path() ? outputs * length / min_cpu_work : (iterations > 16 ? iterations / 2 : 1);
+  pass.splits = std::max({std::min({wanted / pass.items, useful, iterations}), std::size_t{1},
+                          s.is_cpu_path() ? 1 : cl::divide_up(iterations, max_iterations)});
+  const bool is_aligned = a.desc.growth == 0 && (!a.transposed || s.is_aligned(x)) &&
+                          s.is_aligned(a.buffer, s.lanes(), {a.desc.first, a.desc.step});
+  pass.variant = config.variant(is_aligned);
   return pass;
 }
 
-// The passes for `count` outputs from `first`. A stored triangle is gone through once as it is, and
-// once mirrored.
-std::vector<Pass> plan_all(Sequence& s, const Columns& a, const CheckedVector& x, std::size_t first,
-                           std::size_t count) {
+// Plans the launches for `count` outputs from `first`. A symmetric or Hermitian matrix takes two:
+// one over its stored triangle, and one over that triangle's transpose.
+std::vector<Pass> plan_all(LaunchSequence& s, const Columns& a, const CheckedVector& x,
+                           std::size_t first, std::size_t count) {
   const auto plan_rows = [&](const Columns& all) {
     return plan(s, all.block(first, count, 0, x.size), x);
   };
@@ -92,9 +93,9 @@ struct MatrixVector {
   bool in_place = false;
 };
 
-// For `count` outputs from `first`. Launches nothing, and returns false, if their partial sums
+// Computes `count` outputs from `first`. Launches nothing, and returns false, if their partial sums
 // would not fit one buffer.
-bool multiply_rows(Sequence& s, const MatrixVector& p, std::size_t first, std::size_t count) {
+bool multiply_rows(LaunchSequence& s, const MatrixVector& p, std::size_t first, std::size_t count) {
   const Columns& a = p.a;
   const CheckedVector y = p.y.part(first, count);
   std::vector<Pass> passes = plan_all(s, a, p.x, first, count);
@@ -107,12 +108,12 @@ bool multiply_rows(Sequence& s, const MatrixVector& p, std::size_t first, std::s
                                : (a.unit ? LeftOut::unit_diagonal : LeftOut::nothing);
   const bool is_direct = splits == 1 && left_out == LeftOut::nothing && !p.in_place;
   const std::size_t bytes = is_direct ? 0 : splits * count * s.type().number_bytes();
-  if (bytes > s.most_scratch() && count > 1) {
+  if (bytes > s.max_scratch_bytes() && count > 1) {
     return false;
   }
   for (Pass& pass : passes) {
-    pass.kernel = s.kernel(Program::products,
-                           pass.a.transposed ? "multiply_down" : "multiply_across", pass.variant);
+    pass.kernel =
+        s.kernel(Program::products, pass.a.transposed ? "gemv_t" : "gemv_n", pass.variant);
   }
   const Kernel finish =
       is_direct ? Kernel{} : s.kernel(Program::products, "finish_product", passes.front().variant);
@@ -122,22 +123,22 @@ bool multiply_rows(Sequence& s, const MatrixVector& p, std::size_t first, std::s
     // conj(a) x is conj(a conj(x)).
     s.launch(pass.kernel, pass.items * pass.splits, pass.a, p.x.conjugated_if(pass.a.conjugate),
              Sums{count, pass.splits, first_partial, pass.a.conjugate ? 1 : 0}, partials, p.alpha,
-             p.beta, y, static_cast<cl_int>(pass.team));
+             p.beta, y, static_cast<cl_int>(pass.items_per_sum));
     first_partial += pass.splits * count;
   }
   if (!is_direct) {
-    // It reads a and x only for the diagonal.
+    // The finishing kernel reads a and x only to add the diagonal's terms.
     const std::size_t start = left_out != LeftOut::nothing ? first : 0;
-    const std::size_t team = team_for_splits(finish, splits, count);
-    s.launch(finish, cl::divide_up(count, finish.group > 1 ? 1 : finish_span) * team,
+    const std::size_t items_per_sum = items_per_sum_for(finish, splits, count);
+    s.launch(finish, cl::divide_up(count, finish.group > 1 ? 1 : finish_span) * items_per_sum,
              a.block(start, count, start, count), p.x.part(start, count), Sums{count, splits, 0, 0},
-             partials, p.alpha, p.beta, y, static_cast<cl_int>(team), left_out);
+             partials, p.alpha, p.beta, y, static_cast<cl_int>(items_per_sum), left_out);
   }
   return true;
 }
 
-void multiply(Sequence& s, const MatrixVector& p) {
-  // In place, the outputs that the others do not depend on go first.
+void multiply(LaunchSequence& s, const MatrixVector& p) {
+  // In place, first overwrite the elements of x that the remaining outputs do not need.
   const bool from_the_end = p.in_place && p.a.lower != p.a.transposed;
   for (std::size_t done = 0, count = p.y.size; done < p.y.size;) {
     count = std::min(count, p.y.size - done);
@@ -153,29 +154,32 @@ void multiply(Sequence& s, const MatrixVector& p) {
   }
 }
 
-// As in solves.cl.
+// Mirrors the struct in solves.cl.
 struct System {
-  cl_long reach;
+  cl_long bandwidth;
   cl_long transposed;
   cl_long backwards;
   cl_long conjugate;
   cl_long unit;
 };
+static_assert(has_index_count<System>(5));
 
-// Finds the `count` unknowns from `first`, from which the earlier ones have been subtracted.
+// Solves for `count` unknowns from `first`. The terms of the unknowns that were solved earlier have
+// already been subtracted from x.
 // NOLINTNEXTLINE(misc-no-recursion): each level halves the count
-void solve(Sequence& s, const Columns& a, const CheckedVector& x, std::size_t first,
+void solve(LaunchSequence& s, const Columns& a, const CheckedVector& x, std::size_t first,
            std::size_t count) {
   const bool backwards = a.lower == a.transposed;
-  const std::size_t reach = a.held_of(a.form.rows) - 1;
-  // A narrow band leaves too little for the other groups to do.
-  const std::size_t leaf = reach <= 64 ? 2048 : (s.has_cpu_shape() ? 128 : 256);
+  const std::size_t bandwidth = a.stored_length(a.desc.rows) - 1;
+  // With a narrow band, the products between blocks are too small to be worth a launch, so one
+  // group solves a much larger block.
+  const std::size_t leaf = bandwidth <= 64 ? 2048 : (s.is_cpu_path() ? 128 : 256);
   if (count <= leaf) {
     const Columns block = a.block(first, count, first, count);
     const CheckedVector part = x.part(first, count);
     s.fit([&] {
       s.launch(solver(s, "solve_vector"), 1, block,
-               System{static_cast<cl_long>(reach), a.transposed ? 1 : 0, backwards ? 1 : 0,
+               System{static_cast<cl_long>(bandwidth), a.transposed ? 1 : 0, backwards ? 1 : 0,
                       a.conjugate ? 1 : 0, a.unit ? 1 : 0},
                backwards ? part.reversed() : part);
     });
@@ -183,20 +187,20 @@ void solve(Sequence& s, const Columns& a, const CheckedVector& x, std::size_t fi
   }
   const std::size_t upper = upper_half(count, leaf);
   const std::size_t middle = first + upper;
-  const std::size_t before = std::min(upper, reach);
-  const std::size_t after = std::min(count - upper, reach);
+  const std::size_t before = std::min(upper, bandwidth);
+  const std::size_t after = std::min(count - upper, bandwidth);
   solve(s, a, x, backwards ? middle : first, backwards ? count - upper : upper);
   const CheckedVector above = x.part(middle - before, before);
   const CheckedVector below = x.part(middle, after);
-  if (reach > 0 && backwards) {
+  if (bandwidth > 0 && backwards) {
     multiply(s, {-1, a.block(middle - before, before, middle, after), below, 1, above});
-  } else if (reach > 0) {
+  } else if (bandwidth > 0) {
     multiply(s, {-1, a.block(middle, after, middle - before, before), above, 1, below});
   }
   solve(s, a, x, backwards ? first : middle, backwards ? upper : count - upper);
 }
 
-std::pair<Columns, CheckedVector> check_in_place(Sequence& s, const untyped::Matrix& a,
+std::pair<Columns, CheckedVector> check_in_place(LaunchSequence& s, const untyped::Matrix& a,
                                                  const untyped::Vector& x) {
   require_structure(a, "a", {Structure::triangular});
   require_equal(x.size, a.columns, "x.size", "a.columns");
@@ -208,7 +212,7 @@ std::pair<Columns, CheckedVector> check_in_place(Sequence& s, const untyped::Mat
 
 void untyped::gemv(const Request& request, Scalar alpha, const Matrix& a, const Vector& x,
                    Scalar beta, const Vector& y) {
-  Sequence s(request);
+  LaunchSequence s(request);
   require_equal(x.size, a.columns, "x.size", "a.columns");
   require_equal(y.size, a.rows, "y.size", "a.rows");
   require_output(y.conjugate, "y");
@@ -225,7 +229,7 @@ void untyped::gemv(const Request& request, Scalar alpha, const Matrix& a, const 
 }
 
 void untyped::trmv(const Request& request, const Matrix& a, const Vector& x) {
-  Sequence s(request);
+  LaunchSequence s(request);
   const auto [as, xs] = check_in_place(s, a, x);
   if (xs.size > 0) {
     multiply(s, {1, as, xs, 0, xs, true});
@@ -234,7 +238,7 @@ void untyped::trmv(const Request& request, const Matrix& a, const Vector& x) {
 }
 
 void untyped::trsv(const Request& request, const Matrix& a, const Vector& x) {
-  Sequence s(request);
+  LaunchSequence s(request);
   const auto [as, xs] = check_in_place(s, a, x);
   if (xs.size > 0) {
     solve(s, as, xs, 0, xs.size);

@@ -66,14 +66,14 @@ const Source& source_of(Program program) {
 
 }  // namespace
 
-// See HIDDEN in gemm_half.cl.
-std::string uncover_wgmma(std::string ptx) {
+// See SM90A_ONLY in gemm_half.cl.
+std::string uncomment_wgmma(std::string ptx) {
   constexpr std::string_view target = ".target sm_90";
   constexpr std::string_view marker = "// sm_90a: ";
   if (ptx.find(target) == std::string::npos) {
     throw OpenclError(CL_BUILD_PROGRAM_FAILURE, "clBuildProgram", "its binary is not sm_90 PTX");
   }
-  // Without them the kernel would still build, and give zeros.
+  // If an instruction were missing, the kernel would still build, but would compute zeros.
   for (const std::string name :
        {"wgmma.fence", "wgmma.mma_async", "wgmma.commit_group", "wgmma.wait_group"}) {
     if (ptx.find(std::string(marker) + name) == std::string::npos) {
@@ -102,7 +102,7 @@ BuiltKernel& build_kernel(DeviceKernels& device, Path path, Program program, con
       return built;
     }
     return cl::build_binary(device.context, device.device,
-                            uncover_wgmma(cl::binary_of(built.get(), device.device)));
+                            uncomment_wgmma(cl::binary_of(built.get(), device.device)));
   };
   return device.programs.kernel(source, options, name, std::cref(build));
 }

@@ -1,4 +1,4 @@
-// The sources of the BLAS programs, and their building.
+// Assembles and builds the BLAS programs.
 #pragma once
 
 #include "blas/operands.hpp"
@@ -21,12 +21,13 @@ enum class Program {
   gemm_plain,
 };
 
-// `options` defines all that the program's files ask the host for.
+// `options` must define every macro that the program's files expect from the host, except
+// INDEX_BITS.
 BuiltKernel& build_kernel(DeviceKernels& device, Path path, Program program, const char* name,
                           std::string options);
 
-// The PTX of gemm_half.cl for sm_90a, with the instructions that passed through the compiler as
-// comments. Throws the OpenclError of a failed build if any of them did not.
-std::string uncover_wgmma(std::string ptx);
+// Retargets the PTX of gemm_half.cl to sm_90a, and turns its wgmma comments into instructions. If
+// the compiler has dropped any of them, throws the OpenclError of a failed build.
+std::string uncomment_wgmma(std::string ptx);
 
 }  // namespace clvet::blas

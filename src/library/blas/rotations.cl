@@ -1,4 +1,4 @@
-// The setting up of rotations, for real types. One work-item does it all.
+// rotg and rotmg, for real types. Each runs as a single work-item.
 
 KERNEL set_up_rotation(global Part* a, Index a_at, global Part* b, Index b_at, global Part* c,
                        Index c_at, global Part* s, Index s_at) {
@@ -15,15 +15,16 @@ KERNEL set_up_rotation(global Part* a, Index a_at, global Part* b, Index b_at, g
     sine = 1;
   } else if (y != 0) {
     // A power of two scales without rounding.
-    const bool x_leads = fabs(x) > fabs(y);
-    const int exponent = clamp(ilogb(x_leads ? x : y), -2000, 2000);
-    const Real near_x = ldexp(x, -exponent);
-    const Real near_y = ldexp(y, -exponent);
-    const Real root = copysign(sqrt(near_x * near_x + near_y * near_y), x_leads ? x : y);
+    const bool x_is_larger = fabs(x) > fabs(y);
+    const int exponent = clamp(ilogb(x_is_larger ? x : y), -2000, 2000);
+    const Real scaled_x = ldexp(x, -exponent);
+    const Real scaled_y = ldexp(y, -exponent);
+    const Real root =
+        copysign(sqrt(scaled_x * scaled_x + scaled_y * scaled_y), x_is_larger ? x : y);
     r = ldexp(root, exponent);
-    cosine = near_x / root;
-    sine = near_y / root;
-    z = x_leads ? sine : (cosine != 0 ? 1 / cosine : 1);
+    cosine = scaled_x / root;
+    sine = scaled_y / root;
+    z = x_is_larger ? sine : (cosine != 0 ? 1 / cosine : 1);
   }
   store_real(r, a, a_at);
   store_real(z, b, b_at);
@@ -31,7 +32,7 @@ KERNEL set_up_rotation(global Part* a, Index a_at, global Part* b, Index b_at, g
   store_real(sine, s, s_at);
 }
 
-// Brings a weight within 2^-24 to 2^24, and returns the factor that its row of H gets in return.
+// Scales a weight into the range 2^-24 to 2^24. Returns the factor that compensates its row of H.
 INLINE Real rescale(Real* weight) {
   const Real step = 4096;
   Real factor = 1;
@@ -62,25 +63,25 @@ KERNEL set_up_modified_rotation(global Part* d1_memory, Index d1_at, global Part
     store_real((Real)-2, param, param_at);
     return;
   }
-  const bool x_leads = fabs(p1 * x) > fabs(p2 * y);
-  Real flag = x_leads ? 0 : 1;
-  Real h11 = x_leads ? 1 : p1 / p2;
-  Real h21 = x_leads ? -y / x : -1;
-  Real h12 = x_leads ? p2 / p1 : 1;
-  Real h22 = x_leads ? 1 : x / y;
+  const bool x_is_larger = fabs(p1 * x) > fabs(p2 * y);
+  Real flag = x_is_larger ? 0 : 1;
+  Real h11 = x_is_larger ? 1 : p1 / p2;
+  Real h21 = x_is_larger ? -y / x : -1;
+  Real h12 = x_is_larger ? p2 / p1 : 1;
+  Real h22 = x_is_larger ? 1 : x / y;
   const Real determinant = h11 * h22 - h12 * h21;
-  if (d1 < 0 || (x_leads ? determinant <= 0 : p2 * y < 0)) {
+  if (d1 < 0 || (x_is_larger ? determinant <= 0 : p2 * y < 0)) {
     // No real rotation exists.
     flag = -1;
     h11 = h21 = h12 = h22 = 0;
     d1 = d2 = x = 0;
   } else {
     const Real old_d1 = d1;
-    d1 = (x_leads ? d1 : d2) / determinant;
-    d2 = (x_leads ? d2 : old_d1) / determinant;
+    d1 = (x_is_larger ? d1 : d2) / determinant;
+    d2 = (x_is_larger ? d2 : old_d1) / determinant;
     const Real first_row = rescale(&d1);
     const Real second_row = rescale(&d2);
-    x = (x_leads ? x : y) * determinant * first_row;
+    x = (x_is_larger ? x : y) * determinant * first_row;
     flag = first_row == 1 && second_row == 1 ? flag : -1;
     h11 *= first_row;
     h12 *= first_row;

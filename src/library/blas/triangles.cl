@@ -1,17 +1,17 @@
 INLINE bool is_finite(Number a) {
 #if PARTS == 2
-  return fabs(a.x) <= LARGEST && fabs(a.y) <= LARGEST;
+  return fabs(a.x) <= REAL_MAX && fabs(a.y) <= REAL_MAX;
 #else
-  return fabs(a) <= LARGEST;
+  return fabs(a) <= REAL_MAX;
 #endif
 }
 
-// c = alpha a b was computed with zeros for the other triangle of a, which is right unless one of
-// them met an Inf or a NaN in b. This sums any element that is not finite again, without them. A
-// group looks at `span` elements that lie in a row in memory.
-KERNEL mend_triangular_product(Index rows, Index columns, int span, int lower, Scalar alpha,
-                               global const Part* a, Dense as, global const Part* b, Dense bs,
-                               global Part* c, Dense cs) {
+// trmm computes c = alpha a b with zeros stored in the other triangle of a. That is right unless
+// such a zero multiplies an Inf or a NaN in b. This kernel recomputes each element of c that is not
+// finite, without those zeros. A group checks `span` consecutive elements.
+KERNEL recompute_nonfinite(Index rows, Index columns, int span, int lower, Scalar alpha,
+                           global const Part* a, Dense as, global const Part* b, Dense bs,
+                           global Part* c, Dense cs) {
   const bool by_rows = cs.row_step != 1;
   const Index length = by_rows ? columns : rows;
   const uint spans = (length + span - 1) / span;
@@ -20,10 +20,10 @@ KERNEL mend_triangular_product(Index rows, Index columns, int span, int lower, S
   const Index end = min(length, begin + span);
   const Index first = cs.first + line * (by_rows ? cs.row_step : cs.column_step);
   int all_finite = 1;
-  _Pragma("unroll 8") for (Index e = begin + ITEM; e < end; e += GROUP) {
+  _Pragma("unroll 8") for (Index e = begin + LOCAL_ID; e < end; e += GROUP) {
     all_finite &= is_finite(load(c, first + e));
   }
-  for (Index e = begin + ITEM; e < end && !all_finite; e += GROUP) {
+  for (Index e = begin + LOCAL_ID; e < end && !all_finite; e += GROUP) {
     if (is_finite(load(c, first + e))) {
       continue;
     }

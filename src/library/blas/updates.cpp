@@ -1,30 +1,38 @@
-// The routines whose every output needs only a few inputs.
+// The element-wise routines, the rotations and the rank-one and rank-two updates.
 #include "blas/updates.hpp"
 
 #include <algorithm>
 
-#include "blas/shapes.hpp"
+#include "blas/tunables.hpp"
 
 namespace clvet::blas {
 namespace {
 
-// A kernel of updates.cl, and how many numbers of a vector each of its work-items takes.
+// These bits mirror the macros of the same names in updates.cl.
+constexpr cl_int has_x = 1;
+constexpr cl_int has_y = 2;
+constexpr cl_int has_z = 4;
+constexpr cl_int rank_two = 1;
+constexpr cl_int hermitian_update = 2;
+
+// A kernel of updates.cl. Each work-item takes `span` elements of a vector, or of `columns`
+// columns.
 struct UpdateKernel {
   Kernel kernel;
   std::size_t span;
   std::size_t columns;
 };
 
-UpdateKernel update_kernel(Sequence& s, const char* name, const tuning::Extent& extent,
+UpdateKernel update_kernel(LaunchSequence& s, const char* name, const tuning::Extent& extent,
                            bool is_aligned) {
-  const TileConfig shape = use_shape(s, Tunable::update, extent);
-  return {s.kernel(Program::updates, name, shape.variant(is_aligned)), shape["RUNS"] * s.lanes(),
-          shape["COLUMNS"]};
+  const KernelConfig config = use_config(s, Tunable::update, extent);
+  return {s.kernel(Program::updates, name, config.variant(is_aligned)), config["VECS"] * s.lanes(),
+          config["COLUMNS"]};
 }
 
 }  // namespace
 
-void enqueue(Sequence& s, const Update& u) {
+void enqueue(LaunchSequence& s, const Update& u) {
   const bool changes_nothing = !u.x && u.beta == 1.0;
   if (u.z.size == 0 || u.batches == 0 || changes_nothing) {
     return;
@@ -36,16 +44,16 @@ void enqueue(Sequence& s, const Update& u) {
   };
   const bool is_aligned = s.is_aligned(x) && s.is_aligned(y) && s.is_aligned(u.z) &&
                           are_aligned(u.x_distance, u.z_distance) &&
-                          std::ranges::all_of(u.members, [&](const Member& member) {
-                            return are_aligned(member.offsets[0], member.offsets[1]);
+                          std::ranges::all_of(u.entries, [&](const BatchEntry& entry) {
+                            return are_aligned(entry.offsets[0], entry.offsets[1]);
                           });
-  const cl_int terms = (u.x ? 1 : 0) | (u.y ? 2 : 0) | (u.beta != 0.0 ? 4 : 0);
-  cl_mem members = u.members.empty() ? nullptr : s.upload(u.members);
+  const cl_int terms = (u.x ? has_x : 0) | (u.y ? has_y : 0) | (u.beta != 0.0 ? has_z : 0);
+  cl_mem entries = u.entries.empty() ? nullptr : s.upload(u.entries);
   s.fit([&] {
     const UpdateKernel update = update_kernel(s, "update", {u.z.size, u.batches}, is_aligned);
     s.launch(update.kernel, cl::divide_up(u.z.size, update.span) * u.batches, cl_ulong{u.z.size},
              terms, u.alpha, x, y, u.beta, u.z, cl_ulong{u.batches}, u.x_distance, u.z_distance,
-             members);
+             entries);
   });
 }
 
@@ -54,15 +62,15 @@ namespace {
 
 using Pair = std::pair<CheckedVector, CheckedVector>;
 
-// y is an output.
-Pair check_pair(Sequence& s, const Vector& x, const Vector& y, std::size_t beyond_x = 0,
+// Checks two vectors of one size, of which y is an output.
+Pair check_pair(LaunchSequence& s, const Vector& x, const Vector& y, std::size_t beyond_x = 0,
                 std::size_t beyond_y = 0) {
   require_equal(y.size, x.size, "y.size", "x.size");
   require_output(y.conjugate, "y");
   return {s.check().vector(x, "x", beyond_x), s.check().vector(y, "y", beyond_y)};
 }
 
-void require_real(const Sequence& s) {
+void require_real(const LaunchSequence& s) {
   if (s.type().parts == 2) {
     throw ArgumentError("type", "the routine has no complex form");
   }
@@ -70,7 +78,7 @@ void require_real(const Sequence& s) {
 
 void rotate(const Request& request, const Vector& x, const Vector& y, bool swaps,
             Scalar rotation = 0, std::optional<Element> param = {}) {
-  Sequence s(request);
+  LaunchSequence s(request);
   require_output(x.conjugate, "x");
   const Pair checked = check_pair(s, x, y);
   const CheckedVector& xs = checked.first;
@@ -91,17 +99,18 @@ void rotate(const Request& request, const Vector& x, const Vector& y, bool swaps
   s.finish();
 }
 
+// A buffer and an offset, which a launch passes as two arguments.
 struct Place {
   Buffer buffer;
-  cl_ulong form;
+  cl_ulong desc;
 };
 
-Place place_of(Sequence& s, Element e, const char* name, std::size_t count = 1) {
+Place place_of(LaunchSequence& s, Element e, const char* name, std::size_t count = 1) {
   return {s.check().elements(e, name, count), e.offset};
 }
 
 template <std::size_t count>
-void set_up(Sequence& s, const char* kernel, const std::array<Place, count>& places) {
+void set_up(LaunchSequence& s, const char* kernel, const std::array<Place, count>& places) {
   require_real(s);
   std::apply(
       [&](const auto&... place) {
@@ -111,9 +120,9 @@ void set_up(Sequence& s, const char* kernel, const std::array<Place, count>& pla
   s.finish();
 }
 
-// a = alpha x y^T + a, with what a's structure adds to that.
-void update_rank(Sequence& s, Scalar alpha, CheckedVector x, CheckedVector y, const Columns& a,
-                 bool is_rank_two) {
+// a = alpha x y^T + a, or its rank-two or Hermitian form.
+void update_rank(LaunchSequence& s, Scalar alpha, CheckedVector x, CheckedVector y,
+                 const Columns& a, bool is_rank_two) {
   const bool is_hermitian = a.structure == Structure::hermitian;
   if (a.transposed && a.structure == Structure::general) {
     std::swap(x, y);
@@ -126,9 +135,9 @@ void update_rank(Sequence& s, Scalar alpha, CheckedVector x, CheckedVector y, co
     s.fit([&] {
       const UpdateKernel rank = update_kernel(
           s, "update_rank", {x.size, y.size},
-          s.is_aligned(x) && (!is_rank_two || s.is_aligned(y)) && a.form.growth == 0 &&
-              s.is_aligned(a.buffer, s.lanes(), {a.form.first, a.form.step}));
-      const cl_int kind = (is_rank_two ? 1 : 0) | (is_hermitian ? 2 : 0);
+          s.is_aligned(x) && (!is_rank_two || s.is_aligned(y)) && a.desc.growth == 0 &&
+              s.is_aligned(a.buffer, s.lanes(), {a.desc.first, a.desc.step}));
+      const cl_int kind = (is_rank_two ? rank_two : 0) | (is_hermitian ? hermitian_update : 0);
       s.launch(rank.kernel, cl::divide_up(x.size, rank.span) * cl::divide_up(y.size, rank.columns),
                kind, alpha, x, y, a);
     });
@@ -136,7 +145,7 @@ void update_rank(Sequence& s, Scalar alpha, CheckedVector x, CheckedVector y, co
   s.finish();
 }
 
-Columns check_updated(Sequence& s, const Matrix& a, const Vector& x, const Vector& y,
+Columns check_updated(LaunchSequence& s, const Matrix& a, const Vector& x, const Vector& y,
                       std::initializer_list<Structure> permitted) {
   require_structure(a, "a", permitted);
   require_output(a.conjugate, "a");
@@ -152,14 +161,14 @@ Columns check_updated(Sequence& s, const Matrix& a, const Vector& x, const Vecto
 }  // namespace
 
 void rotg(const Request& request, Element a, Element b, Element c, Element sine) {
-  Sequence s(request);
+  LaunchSequence s(request);
   set_up(s, "set_up_rotation",
          std::array{place_of(s, a, "a"), place_of(s, b, "b"), place_of(s, c, "c"),
                     place_of(s, sine, "s")});
 }
 
 void rotmg(const Request& request, Element d1, Element d2, Element x1, Element y1, Element param) {
-  Sequence s(request);
+  LaunchSequence s(request);
   set_up(s, "set_up_modified_rotation",
          std::array{place_of(s, d1, "d1"), place_of(s, d2, "d2"), place_of(s, x1, "x1"),
                     place_of(s, y1, "y1"), place_of(s, param, "param", 5)});
@@ -178,7 +187,7 @@ void swap(const Request& request, const Vector& x, const Vector& y) {
 }
 
 void scal(const Request& request, Scalar alpha, const Vector& x) {
-  Sequence s(request);
+  LaunchSequence s(request);
   require_output(x.conjugate, "x");
   const CheckedVector xs = s.check().vector(x, "x");
   enqueue(s, {.alpha = s.rounded(alpha), .x = xs, .z = xs});
@@ -186,14 +195,14 @@ void scal(const Request& request, Scalar alpha, const Vector& x) {
 }
 
 void copy(const Request& request, const Vector& x, const Vector& y) {
-  Sequence s(request);
+  LaunchSequence s(request);
   const auto [xs, ys] = check_pair(s, x, y);
   enqueue(s, {.alpha = 1, .x = xs, .z = ys});
   s.finish();
 }
 
 void axpy(const Request& request, Scalar alpha, const Vector& x, const Vector& y) {
-  Sequence s(request);
+  LaunchSequence s(request);
   const auto [xs, ys] = check_pair(s, x, y);
   if (s.rounded(alpha) != 0.0) {
     enqueue(s, {.alpha = s.rounded(alpha), .x = xs, .beta = 1, .z = ys});
@@ -203,8 +212,8 @@ void axpy(const Request& request, Scalar alpha, const Vector& x, const Vector& y
 
 void axpy_batched(const Request& request, const Vector& x, const Vector& y,
                   std::span<const AxpyMember<Scalar>> members) {
-  Sequence s(request);
-  std::vector<Member> all;
+  LaunchSequence s(request);
+  std::vector<BatchEntry> all;
   AxpyMember<Scalar> last;
   for (const auto& member : members) {
     all.push_back({{static_cast<cl_long>(member.offset_x), static_cast<cl_long>(member.offset_y)},
@@ -214,8 +223,8 @@ void axpy_batched(const Request& request, const Vector& x, const Vector& y,
   }
   if (!all.empty()) {
     const auto [xs, ys] = check_pair(s, x, y, last.offset_x, last.offset_y);
-    for (const std::span<const Member> some : s.in_uploads(all)) {
-      enqueue(s, {.x = xs, .beta = 1, .z = ys, .batches = some.size(), .members = some});
+    for (const std::span<const BatchEntry> some : s.split_for_upload(all)) {
+      enqueue(s, {.x = xs, .beta = 1, .z = ys, .batches = some.size(), .entries = some});
     }
   }
   s.finish();
@@ -223,7 +232,7 @@ void axpy_batched(const Request& request, const Vector& x, const Vector& y,
 
 void had(const Request& request, Scalar alpha, const Vector& x, const Vector& y, Scalar beta,
          const Vector& z) {
-  Sequence s(request);
+  LaunchSequence s(request);
   require_equal(y.size, x.size, "y.size", "x.size");
   require_equal(z.size, x.size, "z.size", "x.size");
   require_output(z.conjugate, "z");
@@ -237,14 +246,14 @@ void had(const Request& request, Scalar alpha, const Vector& x, const Vector& y,
 }
 
 void ger(const Request& request, Scalar alpha, const Vector& x, const Vector& y, const Matrix& a) {
-  Sequence s(request);
+  LaunchSequence s(request);
   const Columns as = check_updated(s, a, x, y, {Structure::general});
   const CheckedVector xs = s.check().vector(x, "x");
   update_rank(s, s.rounded(alpha), xs, s.check().vector(y, "y"), as, false);
 }
 
 void syr(const Request& request, Scalar alpha, const Vector& x, const Matrix& a) {
-  Sequence s(request);
+  LaunchSequence s(request);
   const Columns as = check_updated(s, a, x, x, {Structure::symmetric, Structure::hermitian});
   const CheckedVector xs = s.check().vector(x, "x");
   update_rank(s, s.rounded(a.structure == Structure::hermitian ? alpha.real() : alpha), xs, xs, as,
@@ -252,7 +261,7 @@ void syr(const Request& request, Scalar alpha, const Vector& x, const Matrix& a)
 }
 
 void syr2(const Request& request, Scalar alpha, const Vector& x, const Vector& y, const Matrix& a) {
-  Sequence s(request);
+  LaunchSequence s(request);
   const Columns as = check_updated(s, a, x, y, {Structure::symmetric, Structure::hermitian});
   const CheckedVector xs = s.check().vector(x, "x");
   update_rank(s, s.rounded(alpha), xs, s.check().vector(y, "y"), as, true);

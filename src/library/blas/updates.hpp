@@ -1,6 +1,6 @@
 #pragma once
 
-#include "blas/sequence.hpp"
+#include "blas/launch_sequence.hpp"
 
 namespace clvet::blas {
 
@@ -12,13 +12,13 @@ struct Update {
   std::optional<CheckedVector> y = {};
   Coefficient beta = 0;
   CheckedVector z;
-  // A batch has equal distances between its vectors, or members.
+  // A batch has either constant distances between its vectors, or a list of entries.
   std::size_t batches = 1;
   cl_long x_distance = 0;
   cl_long z_distance = 0;
-  std::span<const Member> members = {};
+  std::span<const BatchEntry> entries = {};
 };
 
-void enqueue(Sequence& s, const Update& update);
+void enqueue(LaunchSequence& s, const Update& update);
 
 }  // namespace clvet::blas

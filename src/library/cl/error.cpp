@@ -5,7 +5,8 @@
 namespace clvet {
 namespace {
 
-// OpenCL's codes count down in two unbroken runs, from CL_SUCCESS and from CL_INVALID_VALUE.
+// OpenCL's codes form two consecutive ranges, which count down from CL_SUCCESS and from
+// CL_INVALID_VALUE.
 constexpr std::array runtime_errors = {
     "CL_SUCCESS",
     "CL_DEVICE_NOT_FOUND",

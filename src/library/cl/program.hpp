@@ -16,7 +16,7 @@ Program build_program(cl_context context, cl_device_id device, std::string_view 
                       const std::string& options);
 
 Program build_binary(cl_context context, cl_device_id device, const std::string& binary);
-// Of a program that is built for this device.
+// The binary of a program that has been built for this device.
 std::string binary_of(cl_program program, cl_device_id device);
 
 // The kernels of one device in one context, each built once. Not thread-safe.
@@ -24,7 +24,8 @@ class KernelCache {
  public:
   KernelCache(cl_context context, cl_device_id device) : context_(context), device_(device) {}
 
-  // `build` makes the program in its own way. `source` and `options` then only name it.
+  // If `build` is given, it builds the program, and `source` and `options` are only the cache's
+  // key.
   cl_program program(std::string_view source, const std::string& options,
                      const std::function<Program()>& build = {});
   cl_kernel kernel(std::string_view source, const std::string& options, const std::string& name);
@@ -54,7 +55,7 @@ struct Grid {
 
 void enqueue(cl_command_queue queue, cl_kernel kernel, const Grid& grid, const Events& events = {});
 
-// The largest of `wanted`, `wanted` / 2, ... that the kernel can run as a row of work-items.
+// The largest of `wanted`, `wanted` / 2, ... that the kernel allows as its work-group size.
 std::size_t fit_group(cl_kernel kernel, cl_device_id device, std::size_t wanted);
 
 }  // namespace clvet::cl

@@ -38,13 +38,14 @@ inline bool has_extension(cl_device_id device, const std::string& name) {
   return all.find(" " + name + " ") != std::string::npos;
 }
 
-// The embedded profile makes them optional.
+// The embedded profile makes 64-bit integers optional.
 inline bool has_64_bit_integers(cl_device_id device) {
   return !query_text(clGetDeviceInfo, device, CL_DEVICE_PROFILE).starts_with("EMBEDDED_PROFILE") ||
          has_extension(device, "cles_khr_int64");
 }
 
-// Whether the device wants a kernel's CPU shape. A simulator claims every type, and gets the GPU's.
+// Whether the device is a CPU and not also a GPU. A simulator such as Oclgrind claims every type,
+// and should get the kernels for GPUs.
 inline bool is_cpu(cl_device_id device) {
   const auto type = query<cl_device_type>(clGetDeviceInfo, device, CL_DEVICE_TYPE);
   return (type & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU)) == CL_DEVICE_TYPE_CPU;

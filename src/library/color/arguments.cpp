@@ -19,8 +19,11 @@ struct DepthInfo {
   std::size_t size;
 };
 
-constexpr std::array<DepthInfo, 3> depths = {
-    {{Depth::u8, "u8", 1}, {Depth::u16, "u16", 2}, {Depth::f32, "f32", 4}}};
+constexpr std::array<DepthInfo, 3> depths = {{
+    {.depth = Depth::u8, .name = "u8", .size = 1},
+    {.depth = Depth::u16, .name = "u16", .size = 2},
+    {.depth = Depth::f32, .name = "f32", .size = 4},
+}};
 
 const DepthInfo& info_of(Depth depth) {
   return depths.at(static_cast<std::size_t>(depth));
@@ -48,11 +51,11 @@ void require_depth(Depth depth, const Set<Depth>& valid, const std::string& argu
 }
 
 // `prefix` begins the names of the image's members: "source.".
-void require_form(const Image& image, const Side& side, const std::string& prefix) {
-  if (!side.channels.contains(image.channels)) {
+void require_format(const Image& image, const Format& format, const std::string& prefix) {
+  if (!format.channels.contains(image.channels)) {
     std::string choices;
     for (std::size_t count = 1; count <= 4; ++count) {
-      if (side.channels.contains(count)) {
+      if (format.channels.contains(count)) {
         add_choice(choices, to_string(count));
       }
     }
@@ -86,14 +89,14 @@ void require_picture(const Family& family, const Image& source) {
   }
 }
 
-// All that does not depend on where the images lie.
-Job outline(Code code, const Image& source, const Image& target) {
-  const Recipe& recipe = recipe_for(code);
-  const Family& family = recipe.family;
+// Checks everything but the images' buffers, offsets and steps.
+Job check_formats(Code code, const Image& source, const Image& target) {
+  const Conversion& conversion = find_conversion(code);
+  const Family& family = conversion.family;
   require_depth(source.depth, family.depths, "source.depth", "this conversion takes ");
   require_depth(target.depth, {source.depth}, "target.depth", "it must be the source's, ");
-  require_form(source, family.source, "source.");
-  require_form(target, family.target, "target.");
+  require_format(source, family.source, "source.");
+  require_format(target, family.target, "target.");
   require_picture(family, source);
   const std::size_t height = family.source.is_420() ? source.height / 3 * 2 : source.height;
   const Image wanted = {.width = source.width, .height = family.target.rows(height)};
@@ -102,10 +105,10 @@ Job outline(Code code, const Image& source, const Image& target) {
                         "the target is " + size_of(target) + ", and a source of " +
                             size_of(source) + " needs " + size_of(wanted));
   }
-  return {recipe, source, target, source.width, height};
+  return {conversion, source, target, source.width, height};
 }
 
-void settle_step(Image& image, const std::string& prefix) {
+void resolve_step(Image& image, const std::string& prefix) {
   image.step = image.step == 0 ? row_bytes(image) : image.step;
   if (image.step < row_bytes(image)) {
     throw ArgumentError(prefix + "step", to_string(image.step) + " is less than a row's " +
@@ -113,15 +116,15 @@ void settle_step(Image& image, const std::string& prefix) {
   }
 }
 
-// By division, since the products could overflow.
+// Whether the image ends within `room` bytes. It divides, since the products could overflow.
 bool fits(const Image& image, std::size_t room) {
   return image.offset <= room && row_bytes(image) <= room - image.offset &&
          image.height - 1 <= (room - image.offset - row_bytes(image)) / image.step;
 }
 
-// `denied` is the flag of a buffer that a kernel may not use in this image's role.
-void settle_in_buffer(Image& image, const std::string& prefix, cl_mem_flags denied) {
-  settle_step(image, prefix);
+// `denied` is the access flag that would stop the kernel from using the buffer as it must.
+void check_in_buffer(Image& image, const std::string& prefix, cl_mem_flags denied) {
+  resolve_step(image, prefix);
   if (image.buffer == nullptr) {
     throw ArgumentError(prefix + "buffer", "it is null");
   }
@@ -138,8 +141,8 @@ void settle_in_buffer(Image& image, const std::string& prefix, cl_mem_flags deni
   }
 }
 
-void settle_on_host(Image& image, const std::string& prefix) {
-  settle_step(image, prefix);
+void check_on_host(Image& image, const std::string& prefix) {
+  resolve_step(image, prefix);
   if (image.offset == 0) {
     throw ArgumentError(prefix + "data", "it is null");
   }
@@ -148,13 +151,13 @@ void settle_on_host(Image& image, const std::string& prefix) {
   }
 }
 
-Image addressed(const ConstHostImage& image) {
+Image as_image(const ConstHostImage& image) {
   return {nullptr,        image.width, image.height,
           image.channels, image.depth, reinterpret_cast<std::uintptr_t>(image.data),
           image.step};
 }
 
-// The same bytes, as a part of the buffer that owns them.
+// If the image is in a sub-buffer, describes the same bytes in the parent buffer.
 Image in_parent(Image image) {
   if (auto* parent =
           cl::query<cl_mem>(clGetMemObjectInfo, image.buffer, CL_MEM_ASSOCIATED_MEMOBJECT)) {
@@ -164,7 +167,8 @@ Image in_parent(Image image) {
   return image;
 }
 
-// Row by row, since two regions side by side in one picture interleave without touching.
+// Compares row by row, since two regions side by side in one picture interleave without
+// overlapping.
 bool share_a_byte(const Image& a, const Image& b) {
   if (a.buffer != b.buffer) {
     return false;
@@ -209,34 +213,34 @@ std::size_t span_bytes(const Image& image) {
 }
 
 Job checked_job(Code code, const Image& source, const Image& target) {
-  Job job = outline(code, source, target);
+  Job job = check_formats(code, source, target);
   if (!job.is_empty()) {
-    settle_in_buffer(job.source, "source.", CL_MEM_WRITE_ONLY);
-    settle_in_buffer(job.target, "target.", CL_MEM_READ_ONLY);
-    require_apart_or_in_place(job.recipe.family, in_parent(job.source), in_parent(job.target),
+    check_in_buffer(job.source, "source.", CL_MEM_WRITE_ONLY);
+    check_in_buffer(job.target, "target.", CL_MEM_READ_ONLY);
+    require_apart_or_in_place(job.conversion.family, in_parent(job.source), in_parent(job.target),
                               "target.buffer");
   }
   return job;
 }
 
 Job checked_job(Code code, const ConstHostImage& source, const HostImage& target) {
-  Job job = outline(code, addressed(source), addressed(target));
+  Job job = check_formats(code, as_image(source), as_image(target));
   if (!job.is_empty()) {
-    settle_on_host(job.source, "source.");
-    settle_on_host(job.target, "target.");
-    require_apart_or_in_place(job.recipe.family, job.source, job.target, "target.data");
+    check_on_host(job.source, "source.");
+    check_on_host(job.target, "target.");
+    require_apart_or_in_place(job.conversion.family, job.source, job.target, "target.data");
   }
   return job;
 }
 
 std::size_t checked_size(const HostImage& image) {
-  Image rows = addressed(image);
+  Image rows = as_image(image);
   require_depth(rows.depth, {Depth::u8, Depth::u16, Depth::f32}, "depth", "it must be ");
-  require_form(rows, {{1, 2, 3, 4}}, "");
+  require_format(rows, {{1, 2, 3, 4}}, "");
   if (rows.width == 0 || rows.height == 0) {
     return 0;
   }
-  settle_step(rows, "");
+  resolve_step(rows, "");
   if (!fits(rows, SIZE_MAX)) {
     throw ArgumentError("height", size_of(rows) + " pixels exceed the address space");
   }

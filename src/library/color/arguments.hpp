@@ -1,14 +1,14 @@
 // The checks that come before anything is enqueued. Each throws ArgumentError.
 #pragma once
 
-#include "color/recipes.hpp"
+#include "color/conversions.hpp"
 
 namespace clvet::color {
 
-// A conversion whose arguments have passed, with their steps filled in. An image in host memory has
-// no buffer, and its address for an offset.
+// A conversion whose arguments have been checked, with their steps filled in. An image in host
+// memory has a null buffer, and its address is stored in `offset`.
 struct Job {
-  const Recipe& recipe;
+  const Conversion& conversion;
   Image source;
   Image target;
   std::size_t width;  // of the picture

@@ -18,7 +18,7 @@ INLINE Floats guess_inverse_root(Floats x, int n) {
 }
 
 // x^(1/3) is y (1 - h)^(-2/3) for any guess r, with y = x r^2 and h = 1 - x r^3. The binomial
-// series stops where the depth no longer sees it.
+// series has as many terms as the samples' precision needs.
 INLINE Floats cube_root(Floats x) {
   const Floats r = guess_inverse_root(x, 3);
   const Floats y = x * r * r;
@@ -46,30 +46,29 @@ INLINE Floats power_12_5(Floats x) {
 INLINE Floats decoded(Values sample, uint options) {
   const Floats v = IS_FLOAT ? clamp(to_floats(sample), 0.0f, 1.0f) : to_floats(sample);
   if (options & LINEAR_LIGHT) {
-    return v * (1.0f / TOP);
+    return v * (1.0f / SAMPLE_MAX);
   }
-  const Floats curved = power_12_5(v * (1 / (1.055f * TOP)) + 0.055f / 1.055f);
-  return v > 0.04045f * TOP ? curved : v * (1 / (12.92f * TOP));
+  const Floats curved = power_12_5(v * (1 / (1.055f * SAMPLE_MAX)) + 0.055f / 1.055f);
+  return v > 0.04045f * SAMPLE_MAX ? curved : v * (1 / (12.92f * SAMPLE_MAX));
 }
 
 INLINE Values encoded(Floats light, uint options) {
   light = clamp(light, 0.0f, 1.0f);
   if (options & LINEAR_LIGHT) {
-    return TO_SAMPLES(light * (float)TOP);
+    return TO_SAMPLES(light * (float)SAMPLE_MAX);
   }
   const Floats root = cube_root(light);
-  const Floats curved = root * sqrt(sqrt(root)) * (1.055f * TOP) - 0.055f * TOP;
-  return TO_SAMPLES(light > 0.0031308f ? curved : light * (12.92f * TOP));
+  const Floats curved = root * sqrt(sqrt(root)) * (1.055f * SAMPLE_MAX) - 0.055f * SAMPLE_MAX;
+  return TO_SAMPLES(light > 0.0031308f ? curved : light * (12.92f * SAMPLE_MAX));
 }
 
 // X and Z are divided by the given white.
 INLINE Triple xyz_of(Pixels p, float white_x, float white_z, uint options) {
   p = ordered(p, options);
   const Floats r = decoded(p.x, options), g = decoded(p.y, options), b = decoded(p.z, options);
-  const Triple xyz = {
-      0.412453f / white_x * r + 0.357580f / white_x * g + 0.180423f / white_x * b,
-      0.212671f * r + 0.715160f * g + 0.072169f * b,
-      0.019334f / white_z * r + 0.119193f / white_z * g + 0.950227f / white_z * b};
+  const Triple xyz = {0.412453f / white_x * r + 0.357580f / white_x * g + 0.180423f / white_x * b,
+                      0.212671f * r + 0.715160f * g + 0.072169f * b,
+                      0.019334f / white_z * r + 0.119193f / white_z * g + 0.950227f / white_z * b};
   return xyz;
 }
 
@@ -91,8 +90,8 @@ INLINE Floats expanded(Floats f) {
   return f > 2.0f / 29 ? root * root * root : f * (108.0f / 841);
 }
 
-// At 8 bits a coordinate's range, `span` wide from `low`, is spread over the codes. Every RGB
-// colour lies within those ranges.
+// At 8 bits, the range from `low` to `low + span` is mapped to 0 to 255. Every RGB colour lies
+// within those ranges.
 INLINE Values stored(Floats coordinate, float scale, float low, float span) {
   return TO_SAMPLES(IS_FLOAT ? coordinate * scale
                              : coordinate * (scale * 255 / span) - low * 255 / span);
@@ -135,7 +134,7 @@ INLINE Pixels luv_to_rgb(Pixels p, uint options) {
   const Floats share = fabs(v) > FLT_MIN ? DIVIDE(y, v) : (Floats)(0.0f);
   Triple t = {2.25f * u * share, y, (39.0f * lightness - 0.75f * u) * share - 5.0f * y};
 #if !IS_FLOAT
-  // Most 8-bit triples are no colour. OpenCV limits those in this way.
+  // Most 8-bit L*u*v* triples are no real colour. OpenCV clamps them in this way.
   t.x = clamp(t.x, 0.0f, 2.0f);
   t.z = clamp(t.z, 0.0f, 2.0f);
 #endif

@@ -21,7 +21,7 @@ std::byte* first_pixel(const Image& image) {
 
 // On a device that shares the host's memory, the kernel works on the caller's own bytes. Returns
 // false if they are too many for one buffer.
-bool convert_where_it_lies(DeviceKernels& kernels, Job job) {
+bool convert_without_copy(DeviceKernels& kernels, Job job) {
   const std::size_t source_end = job.source.offset + span_bytes(job.source);
   const std::size_t target_end = job.target.offset + span_bytes(job.target);
   // OpenCL forbids two buffers over the same bytes.
@@ -60,7 +60,7 @@ bool convert_where_it_lies(DeviceKernels& kernels, Job job) {
 
 void copy_rows(std::byte* to, std::size_t to_step, const std::byte* from, std::size_t from_step,
                const Block& block) {
-  if (block.is_unbroken()) {
+  if (block.is_contiguous()) {
     std::memcpy(to, from, block.rows * block.row_bytes);
     return;
   }
@@ -69,8 +69,8 @@ void copy_rows(std::byte* to, std::size_t to_step, const std::byte* from, std::s
   }
 }
 
-// Between pinned memory and a tile's buffer, without blocking. `linear` and `rectangular` are the
-// two OpenCL calls for one direction.
+// Enqueues a copy between pinned memory and a tile's buffer. `linear` and `rectangular` are the two
+// OpenCL calls for one direction.
 template <class Linear, class Rectangular>
 void transfer(Linear linear, Rectangular rectangular, cl_command_queue queue, cl_mem tile,
               std::byte* whole, const Block& block, cl_event* done = nullptr) {
@@ -79,7 +79,7 @@ void transfer(Linear linear, Rectangular rectangular, cl_command_queue queue, cl
                                              block.tile_offset / block.tile_step, 0};
   const std::array<std::size_t, 3> zero = {};
   const std::array<std::size_t, 3> region = {block.row_bytes, block.rows, 1};
-  cl::check(block.is_unbroken()
+  cl::check(block.is_contiguous()
                 ? linear(queue, tile, CL_FALSE, block.tile_offset, block.rows * block.row_bytes,
                          host, 0, nullptr, done)
                 : rectangular(queue, tile, CL_FALSE, origin.data(), zero.data(), region.data(),
@@ -87,7 +87,7 @@ void transfer(Linear linear, Rectangular rectangular, cl_command_queue queue, cl
             "a transfer between pinned memory and the device");
 }
 
-// One call's tiles, which its threads take in turn.
+// Moves one call's tiles through the device. Each thread takes the next tile that is left.
 class Pipeline {
  public:
   Pipeline(DeviceKernels& kernels, const Job& job, std::size_t tile_bytes)
@@ -104,7 +104,7 @@ class Pipeline {
     if (source_is_pinned_ && target_is_pinned_) {
       threads = std::min<std::size_t>(threads, 2);
     }
-    // Their destructors wait, so an exception leaves no thread behind.
+    // A future's destructor waits, so an exception leaves no thread running.
     std::vector<std::future<void>> helpers;
     while (helpers.size() + 1 < std::min(threads, tiling_.count())) {
       helpers.push_back(std::async(std::launch::async, [this] { work(); }));
@@ -125,9 +125,10 @@ class Pipeline {
   void work() {
     const auto staging = kernels_.staging_queues.borrow();
     InFlight previous;
-    for (std::size_t turn = 0, index = next_++; index < tiling_.count(); ++turn, index = next_++) {
+    for (std::size_t iteration = 0, index = next_++; index < tiling_.count();
+         ++iteration, index = next_++) {
       InFlight current =
-          send(staging->queue(), staging->slots(tile_bytes_)[turn % 2], tiling_.tile(index));
+          send(staging->queue(), staging->slots(tile_bytes_)[iteration % 2], tiling_.tile(index));
       receive(previous);
       previous = std::move(current);
     }
@@ -201,10 +202,10 @@ void convert_host(cl_command_queue queue, Code code, const ConstHostImage& sourc
                                                   std::to_string(Tiling::fewest_bytes));
   }
   if (job.is_empty() || (kernels->shares_host_memory && !options.always_copy &&
-                         convert_where_it_lies(*kernels, job))) {
+                         convert_without_copy(*kernels, job))) {
     return;
   }
-  // A conveyor pins its four tiles as one buffer.
+  // A staging queue pins four tiles as one buffer, which must not exceed the device's limit.
   const std::size_t tile_bytes = std::min<std::size_t>(
       options.tile_bytes != 0 ? options.tile_bytes : usual_tile_bytes, kernels->largest_buffer / 4);
   const std::size_t cores = std::thread::hardware_concurrency();

@@ -11,8 +11,8 @@ namespace {
 // clang-format off
 constexpr char source_text[] =
 #include "color/prelude.cl.inc"
-#include "color/runs_cpu.cl.inc"
-#include "color/runs_gpu.cl.inc"
+#include "color/load_store_cpu.cl.inc"
+#include "color/load_store_gpu.cl.inc"
 #include "color/layouts.cl.inc"
 #include "color/linear.cl.inc"
 #include "color/hue.cl.inc"
@@ -21,7 +21,7 @@ constexpr char source_text[] =
     ;
 // clang-format on
 
-// See tuning::Space.
+// See tuning::Space::version.
 constexpr int kernel_version = 1;
 
 const Source& source() {
@@ -34,7 +34,7 @@ std::size_t sample_bytes(const Job& job) {
   return pixel_bytes(job.source) / job.source.channels;
 }
 
-// How the picture is shared out; see tiles.cl.
+// How the picture is divided among work-groups and work-items; see tiles.cl.
 struct Partition {
   std::size_t lanes;
   std::size_t group;
@@ -48,7 +48,7 @@ tuning::Space space_for(const DeviceKernels& kernels, const GroupLimits& limits,
         .shipped = {{"TILE_WIDTH", 8192}, {"TILE_HEIGHT", 16}},
         .version = kernel_version};
   }
-  // A CPU that plays a GPU pays for every idle work-item.
+  // A CPU that runs the GPU's kernel spends time on every idle work-item, so its groups are small.
   const int group = kernels.runs_on_cpu ? 16 : 128;
   tuning::Space space = {
       .knobs = {{"TILE_WIDTH", {128, 256, 512, 1024, 2048}}, {"TILE_HEIGHT", {1, 2, 4, 8}}},
@@ -68,9 +68,9 @@ tuning::Space space_for(const DeviceKernels& kernels, const GroupLimits& limits,
   return space;
 }
 
-Partition shape_for(DeviceKernels& kernels, const GroupLimits& limits, const Job& job) {
+Partition partition_for(DeviceKernels& kernels, const GroupLimits& limits, const Job& job) {
   const auto bytes = static_cast<int>(sample_bytes(job));
-  const std::string name = "color/" + std::to_string(static_cast<int>(job.recipe.code)) + "/" +
+  const std::string name = "color/" + std::to_string(static_cast<int>(job.conversion.code)) + "/" +
                            std::to_string(8 * bytes) + (bytes == 4 ? "f" : "u");
   const tuning::Choice& choice =
       kernels.tuning
@@ -79,12 +79,14 @@ Partition shape_for(DeviceKernels& kernels, const GroupLimits& limits, const Job
           .choice;
   const std::size_t width = choice.at("TILE_WIDTH");
   const std::size_t height = choice.at("TILE_HEIGHT");
-  return kernels.has_vector_units ? Partition{16, 1, {width, height}}
-                                  : Partition{4, width / 4, {width, height}};
+  return kernels.has_vector_units
+             ? Partition{.lanes = 16, .group = 1, .tile = {width, height}}
+             : Partition{.lanes = 4, .group = width / 4, .tile = {width, height}};
 }
 
-std::string build_options(const DeviceKernels& kernels, const Job& job, const Partition& shape) {
-  const Family& family = job.recipe.family;
+std::string build_options(const DeviceKernels& kernels, const Job& job,
+                          const Partition& partition) {
+  const Family& family = job.conversion.family;
   // No warnings: x86 compilers print one for each wide vector that a function takes.
   std::string options = std::string("-w -DFORMULA=") + family.formula;
   const auto define = [&](const char* name, auto value) {
@@ -97,15 +99,16 @@ std::string build_options(const DeviceKernels& kernels, const Job& job, const Pa
   define("SOURCE_LAYOUT", family.source.layout);
   define("TARGET_LAYOUT", family.target.layout);
   define("OFFSET_BITS", kernels.has_64_bit_integers ? 64 : 32);
-  define("LANES", shape.lanes);
-  define("TILE_WIDTH", shape.tile[0]);
-  define("TILE_HEIGHT", shape.tile[1]);
+  define("LANES", partition.lanes);
+  define("TILE_WIDTH", partition.tile[0]);
+  define("TILE_HEIGHT", partition.tile[1]);
   define("EXCEEDS_CACHE",
          kernels.has_vector_units && job.source.buffer != job.target.buffer &&
              job.height * (row_bytes(job.source) + row_bytes(job.target)) > kernels.cache_bytes);
-  // A GPU has no instruction to spare, and compiles fast. On a CPU it is the other way round.
+  // A GPU builds fast and is slowed by run-time tests of the options, so it gets a program for each
+  // set. On a CPU the tests cost little and builds are slow, so the options stay an argument.
   if (!kernels.runs_on_cpu) {
-    define("KNOWN_OPTIONS", job.recipe.options);
+    define("KNOWN_OPTIONS", job.conversion.options);
   }
   return options;
 }
@@ -118,13 +121,13 @@ struct Rows {
   std::size_t target_step;
 };
 
-// Images with no gaps are cut anew into rows of whole tiles, which are as well aligned as the first
-// and have only one ragged end.
-Rows rows_of(const Job& job, const Partition& shape) {
+// An image with no gaps between its rows is treated as rows of one tile's width. Those are all as
+// well aligned as the first, and only the last is partial.
+Rows rows_of(const Job& job, const Partition& partition) {
   const std::size_t pixels = job.width * job.height;
-  const std::size_t width = shape.tile[0];
+  const std::size_t width = partition.tile[0];
   const std::size_t height = cl::divide_up(pixels, width);
-  if (!job.recipe.family.ignores_rows() || job.source.step != row_bytes(job.source) ||
+  if (!job.conversion.family.ignores_rows() || job.source.step != row_bytes(job.source) ||
       job.target.step != row_bytes(job.target) || height > INT32_MAX) {
     return {job.width, job.height, job.width, job.source.step, job.target.step};
   }
@@ -142,19 +145,19 @@ void require_32_bit_offsets(const Image& image, const char* name) {
 
 void launch_within(const GroupLimits& limits, cl_command_queue queue, DeviceKernels& kernels,
                    const Job& job, const Events& events) {
-  const Partition shape = shape_for(kernels, limits, job);
-  const Rows rows = rows_of(job, shape);
-  const std::string options = build_options(kernels, job, shape);
+  const Partition partition = partition_for(kernels, limits, job);
+  const Rows rows = rows_of(job, partition);
+  const std::string options = build_options(kernels, job, partition);
   const auto build = [&] {
     return cl::build_program(kernels.context, kernels.device, source().text, options);
   };
   BuiltKernel& kernel =
       kernels.programs.kernel(source(), options, "convert_color", std::cref(build));
-  require_fit(kernels, kernel, shape.group, limits);
+  require_fit(kernels, kernel, partition.group, limits);
   KernelCall call;
-  call.begin(kernel, {{cl::divide_up(rows.width, shape.tile[0]) * shape.group,
-                       cl::divide_up(rows.height, shape.tile[1])},
-                      {shape.group, 1}});
+  call.begin(kernel, {{cl::divide_up(rows.width, partition.tile[0]) * partition.group,
+                       cl::divide_up(rows.height, partition.tile[1])},
+                      {partition.group, 1}});
   for (const auto& [image, step] :
        {std::pair(&job.source, rows.source_step), std::pair(&job.target, rows.target_step)}) {
     call.add(image->buffer);
@@ -166,7 +169,7 @@ void launch_within(const GroupLimits& limits, cl_command_queue queue, DeviceKern
   for (const std::size_t count : {rows.width, rows.height, rows.last_width}) {
     call.add(static_cast<cl_uint>(count));
   }
-  call.add(job.recipe.options);
+  call.add(job.conversion.options);
   call.enqueue(queue, events);
 }
 

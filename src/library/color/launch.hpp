@@ -5,7 +5,7 @@
 
 namespace clvet::color {
 
-// Enqueues the kernel, which it builds if need be, for a job on buffers that is not empty.
+// Enqueues the kernel, and builds it first if necessary. The job must be on buffers, and not empty.
 void launch(cl_command_queue queue, DeviceKernels& kernels, const Job& job,
             const Events& events = {});
 

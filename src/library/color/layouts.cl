@@ -1,5 +1,5 @@
-// Where a run's samples lie. Each source layout has its read_run, which gives a formula whole
-// pixels: the subsampled ones as Y, U and V, and a mosaic as four times red, green and blue.
+// The memory layouts. Each source layout has its own read_run, which gives a formula whole pixels:
+// Y, U and V for a subsampled layout, and red, green and blue, each times four, for a Bayer mosaic.
 
 #define SOURCE_PIXEL_BYTES (SOURCE_CHANNELS * SAMPLE_BYTES)
 #define TARGET_PIXEL_BYTES (TARGET_CHANNELS * SAMPLE_BYTES)
@@ -19,7 +19,7 @@ INLINE Offset planar_offset(Job job, Offset step, Run run, bool is_v) {
   return (job.height + row / 2) * step + row % 2 * (job.width / 2) + run.x / 2;
 }
 
-// What a run has in the target beside its interleaved samples.
+// Writes a run's chroma, if the target keeps that in planes of its own.
 INLINE void write_chroma(Job job, Run run, Pixels yuv) {
 #if TARGET_LAYOUT == PLANAR
   // A 2x2 block takes the chroma of its top left pixel.
@@ -82,7 +82,8 @@ INLINE int sample_at(Job job, uint x, uint y) {
   return SAMPLE_BYTES == 1 ? bytes[0] : bytes[0] | bytes[1] << 8;
 }
 
-// A neighbour beyond the picture is arbitrary: only the border's pixels would use it.
+// A neighbour outside the picture may have any value: only border pixels use it, and those are
+// replaced.
 INLINE MosaicRow read_mosaic_row(Job job, Run run, uint y) {
   MosaicRow row;
   row.centre = load_pixels(source_at(job, run.x, y), run).x;

@@ -16,7 +16,7 @@ INLINE Pixels rgb_to_gray(Pixels p, uint options) {
 #if IS_FLOAT
   return opaque(0.299f * p.x + 0.587f * p.y + 0.114f * p.z, 0, 0);
 #else
-  // Blue's weight is rounded down, so that the three make one.
+  // Blue's weight is rounded down, so that the three weights add up to 2^15.
   return opaque(DESCALE(9798 * p.x + 19235 * p.y + 3735 * p.z, 15), 0, 0);
 #endif
 }
@@ -66,7 +66,7 @@ INLINE Pixels mosaic_to_bgr(Pixels p, uint options) {
 }
 
 INLINE Pixels mosaic_to_gray(Pixels p, uint options) {
-  // At 16 bits the sum needs all 32.
+  // With 16-bit samples the sum needs all 32 bits, so it is unsigned.
   const Uints sum = 4899 * VECTOR(as_uint)(p.x) + 9617 * VECTOR(as_uint)(p.y) +
                     1868 * VECTOR(as_uint)(p.z);
   return opaque(VECTOR(as_int)(DESCALE(sum, 16)), 0, 0);
@@ -108,7 +108,7 @@ INLINE Pixels video_to_rgb(Pixels p, uint options) {
   const Ints luma = 1220542 * max(p.x, (Ints)(16));
   const Ints u = p.y - 128;
   const Ints v = p.z - 128;
-  // The constants join the chroma, which four pixels share.
+  // The constants are added to the chroma terms, which several pixels share.
   const int bias = (1 << 19) - 1220542 * 16;
   const Ints red = (luma + (1673527 * v + bias)) >> 20;
   const Ints green = (luma + (-852492 * v - 409993 * u + bias)) >> 20;
@@ -132,8 +132,9 @@ INLINE Pixels premultiply(Pixels p, uint options) {
   return product;
 }
 
-// (255 * color + alpha / 2) / alpha in integers. That is 255 * color / alpha with ties rounded up,
-// which a nudge of a quarter in the dividend brings about: far more than the division's error.
+// Computes the integer quotient (255 * color + alpha / 2) / alpha, which is 255 * color / alpha
+// with ties rounded up. Adding 0.25 to the dividend breaks the ties, and is far more than the float
+// division's error.
 INLINE Ints divided(Ints color, Floats inverse) {
   return TO_SAMPLES(min((255.0f * to_floats(color) + 0.25f) * inverse, (Floats)(255.0f)));
 }

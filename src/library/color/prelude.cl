@@ -1,11 +1,12 @@
-// The vocabulary of the colour kernels. The .cl files of this folder are one program, in the order
-// that launch.cpp gives, and it is built with:
+// The types and macros of the colour kernel. The .cl files of this folder are one program, in the
+// order that launch.cpp gives, and it is built with:
 //
 //   FORMULA                            the function that converts a run of pixels
 //   SAMPLE_BYTES                       1, 2 or 4, which is float
 //   SOURCE_CHANNELS, TARGET_CHANNELS
 //   SOURCE_LAYOUT, TARGET_LAYOUT       see below
-//   LANES                              pixels in a run: 16 in the CPU's shape, 4 in the GPU's
+//   OFFSET_BITS                        64, or 32 on a device that has no 64-bit integers
+//   LANES                              pixels in a run: 16 on a CPU, 4 on a GPU
 //   TILE_WIDTH, TILE_HEIGHT            see tiles.cl
 //   EXCEEDS_CACHE                      1 if the target will not stay in a CPU's cache anyway
 //   KNOWN_OPTIONS                      if given, it stands for the kernel's last argument
@@ -16,14 +17,14 @@
 #error "the colour kernels need a little-endian device"
 #endif
 
-// As `Layout` in recipes.hpp.
+// These mirror `Layout` in conversions.hpp.
 #define INTERLEAVED 0
 #define PAIRS 1
 #define SEMI_PLANAR 2
 #define PLANAR 3
 #define MOSAIC 4
 
-// As `Option` in recipes.hpp.
+// These mirror `Option` in conversions.hpp.
 #define BLUE_FIRST 1
 #define V_FIRST 2
 #define LUMA_SECOND 4
@@ -44,17 +45,17 @@
 #if SAMPLE_BYTES == 1
 #define SAMPLE uchar
 #define VALUE int
-#define TOP 255
+#define SAMPLE_MAX 255
 #define MIDDLE 128
 #elif SAMPLE_BYTES == 2
 #define SAMPLE ushort
 #define VALUE int
-#define TOP 65535
+#define SAMPLE_MAX 65535
 #define MIDDLE 32768
 #else
 #define SAMPLE float
 #define VALUE float
-#define TOP 1.0f
+#define SAMPLE_MAX 1.0f
 #define MIDDLE 0.5f
 #endif
 
@@ -85,8 +86,8 @@ typedef struct {
 
 typedef struct {
   uint x, y;
-  int count;     // of the pixels that exist, from 1 to LANES
-  bool regular;  // known when compiling to be whole, aligned, and off a mosaic's top and bottom
+  int count;     // how many of the pixels lie within the image, from 1 to LANES
+  bool regular;  // a constant: the run is whole, aligned, and not in a mosaic's first or last row
 } Run;
 
 #if LANES == 16
@@ -121,17 +122,18 @@ INLINE Floats to_floats(Values v) {
   return CONVERT(VECTOR(float), v);
 }
 
-// For magnitudes below 2^22. The addition does the rounding, at a fraction of a conversion's cost.
+// Rounds to the nearest integer, for magnitudes below 2^22. An addition does the rounding, which is
+// much cheaper than a conversion.
 INLINE Ints nearest(Floats v) {
   return VECTOR(as_int)(v + 0x1.8p23f) - as_int(0x1.8p23f);
 }
 
 INLINE Pixels opaque(Values x, Values y, Values z) {
-  const Pixels p = {x, y, z, (Values)(TOP)};
+  const Pixels p = {x, y, z, (Values)(SAMPLE_MAX)};
   return p;
 }
 
-// From the order in memory to red, green and blue, or back.
+// Converts between the channel order in memory and red, green, blue.
 INLINE Pixels ordered(Pixels p, uint options) {
   const Pixels swapped = {p.z, p.y, p.x, p.w};
   if (options & BLUE_FIRST) {
@@ -140,7 +142,7 @@ INLINE Pixels ordered(Pixels p, uint options) {
   return p;
 }
 
-// With these one formula serves every depth: weights have `bits` fractional bits, or are floats.
+// These let one formula serve every depth. Integer weights have `bits` fractional bits.
 #if IS_FLOAT
 #define WEIGHT(value, bits) (value)
 #define DESCALE(v, bits) (v)
@@ -149,7 +151,7 @@ INLINE Pixels ordered(Pixels p, uint options) {
 #else
 #define WEIGHT(value, bits) (int)((value) * (1 << (bits)) + ((value) < 0 ? -0.5f : 0.5f))
 #define DESCALE(v, bits) (((v) + (1 << ((bits)-1))) >> (bits))
-#define SATURATE(v) min(max(v, (Ints)(0)), (Ints)(TOP))
-// Of floats that round to a value within the range.
-#define TO_SAMPLES(v) (VECTOR(as_int)((v) + 0x1.8p23f) & TOP)
+#define SATURATE(v) min(max(v, (Ints)(0)), (Ints)(SAMPLE_MAX))
+// The floats must round to values within the samples' range.
+#define TO_SAMPLES(v) (VECTOR(as_int)((v) + 0x1.8p23f) & SAMPLE_MAX)
 #endif

@@ -8,7 +8,7 @@ INLINE uint width_of_row(Job job, uint y, uint last_width) {
 
 #if LANES == 16
 
-// The CPU's shape: the group is one work-item, which streams through the tile.
+// On a CPU, the group is one work-item, which streams through the tile.
 
 #define GROUP_WIDTH 1
 
@@ -36,9 +36,9 @@ INLINE void convert_tile(Job job, uint left, uint top, uint last_width) {
 
 #else
 
-// The GPU's shape: a work-item converts a run in each of the rows. Where its own stores would
-// leave holes for its neighbours' to fill, the rows pass through local memory, from which each
-// instruction of the group writes unbroken bytes.
+// On a GPU, a work-item converts one run in each row. If a run takes more than one store, direct
+// stores would not coalesce. The rows then pass through local memory, so that the group writes
+// consecutive bytes with each instruction.
 
 #define GROUP_WIDTH (TILE_WIDTH / LANES)
 #define ROW_PIECES (GROUP_WIDTH * TARGET_PIECES)
@@ -51,12 +51,12 @@ INLINE void stage_run(local TargetPiece* row, Pixels p) {
   }
 }
 
-// The global fence is for work in place, where an item overwrites what another has read.
+// The global fence is for conversion in place, where a work-item overwrites what another has read.
 INLINE void await_stage(void) {
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
-// Straight-line code, in which all of a work-item's loads are under way before the first is used.
+// Converts a whole, aligned tile. All of a work-item's loads are issued before the first is used.
 INLINE void convert_regular(Job job, uint left, uint top, local TargetPiece* stage) {
   const uint item = get_local_id(0);
   const uint x = left + item * LANES;
@@ -96,8 +96,8 @@ INLINE void convert_regular(Job job, uint left, uint top, local TargetPiece* sta
   }
 }
 
-// The target's aligned words are written whole, and only the bytes at either end singly.
-INLINE void drain_row(local const uint* words, global uchar* to, uint size) {
+// Copies a row from local memory as aligned words, and as single bytes only at its ends.
+INLINE void store_row(local const uint* words, global uchar* to, uint size) {
   const uint head = min((uint)(-(size_t)to % 4), size);
   const uint whole = (size - head) / 4;
   for (uint i = get_local_id(0); i < whole; i += GROUP_WIDTH) {
@@ -128,7 +128,7 @@ INLINE void convert_ragged(Job job, uint left, uint top, uint last_width,
   for (uint row = 0; row < TILE_HEIGHT; ++row) {
     const uint width = width_of_row(job, top + row, last_width);
     if (left < width) {
-      drain_row((local const uint*)(stage + row * ROW_PIECES), target_at(job, left, top + row),
+      store_row((local const uint*)(stage + row * ROW_PIECES), target_at(job, left, top + row),
                 min(width - left, (uint)TILE_WIDTH) * TARGET_PIXEL_BYTES);
     }
   }

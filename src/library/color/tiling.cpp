@@ -28,10 +28,10 @@ std::size_t even_floor(std::size_t value) {
   return value / 2 * 2;
 }
 
-Image image_for(const Area& area, Image image, const Side& side) {
+Image image_for(const Area& area, Image image, const Format& format) {
   image.offset = 0;
   image.width = area.x.size;
-  image.height = side.rows(area.y.size);
+  image.height = format.rows(area.y.size);
   image.step = row_bytes(image);
   return image;
 }
@@ -54,8 +54,9 @@ void add_planar_blocks(std::vector<Block>& blocks, const Image& whole, const Are
   }
 }
 
-// Those that hold `area`, in a tile that covers `covered`. Only a mosaic's two differ.
-std::vector<Block> blocks_of(const Image& whole, const Side& side, const Area& area,
+// The blocks that hold `area`, within a tile that covers `covered`. The two areas differ only for a
+// mosaic, whose tiles have margins.
+std::vector<Block> blocks_of(const Image& whole, const Format& format, const Area& area,
                              const Area& covered) {
   const std::size_t pixel = pixel_bytes(whole);
   const std::size_t step = covered.x.size * pixel;
@@ -63,10 +64,10 @@ std::vector<Block> blocks_of(const Image& whole, const Side& side, const Area& a
       {area.y.first * whole.step + area.x.first * pixel, whole.step,
        (area.y.first - covered.y.first) * step + (area.x.first - covered.x.first) * pixel, step,
        area.x.size * pixel, area.y.size}};
-  if (side.layout == Layout::semi_planar) {
+  if (format.layout == Layout::semi_planar) {
     blocks.push_back({(whole.height / 3 * 2 + area.y.first / 2) * whole.step + area.x.first,
                       whole.step, area.y.size * step, step, step, area.y.size / 2});
-  } else if (side.layout == Layout::planar) {
+  } else if (format.layout == Layout::planar) {
     add_planar_blocks(blocks, whole, area);
   }
   return blocks;
@@ -75,12 +76,12 @@ std::vector<Block> blocks_of(const Image& whole, const Side& side, const Area& a
 }  // namespace
 
 Tiling::Tiling(const Job& job, std::size_t bytes)
-    : job_(job), margin_(job.recipe.family.source.layout == Layout::mosaic ? 2 : 0) {
-  const Family& family = job.recipe.family;
+    : job_(job), margin_(job.conversion.family.source.layout == Layout::mosaic ? 2 : 0) {
+  const Family& family = job.conversion.family;
   const std::size_t column_of_two = std::max(family.source.rows(2) * pixel_bytes(job.source),
                                              family.target.rows(2) * pixel_bytes(job.target));
   const std::size_t pixels = 2 * (bytes / column_of_two);
-  // Whole rows if enough of them fit to outweigh the margins.
+  // A tile has whole rows if enough of them fit that the margins are at most half of it.
   const std::size_t fewest_rows = 2 + 4 * margin_;
   width_ = std::min(job.width, even_floor(pixels / fewest_rows) - 2 * margin_);
   height_ = even_floor(pixels / (width_ + 2 * margin_)) - 2 * margin_;
@@ -91,12 +92,12 @@ std::size_t Tiling::count() const {
 }
 
 Tile Tiling::tile(std::size_t index) const {
-  const Family& family = job_.recipe.family;
+  const Family& family = job_.conversion.family;
   const std::size_t across = cl::divide_up(job_.width, width_);
   const Area area = {Span{index % across * width_, width_}.widened(0, job_.width),
                      Span{index / across * height_, height_}.widened(0, job_.height)};
   const Area covered = {area.x.widened(margin_, job_.width), area.y.widened(margin_, job_.height)};
-  return {{job_.recipe, image_for(covered, job_.source, family.source),
+  return {{job_.conversion, image_for(covered, job_.source, family.source),
            image_for(covered, job_.target, family.target), covered.x.size, covered.y.size},
           blocks_of(job_.source, family.source, covered, covered),
           blocks_of(job_.target, family.target, area, covered)};

@@ -8,7 +8,7 @@
 
 namespace clvet::color {
 
-// Rows that lie both in the whole image and in a tile's own.
+// A rectangle of bytes, with its position both in the whole image and in a tile's own image.
 struct Block {
   std::size_t whole_offset;  // from the whole image's first pixel
   std::size_t whole_step;
@@ -17,13 +17,13 @@ struct Block {
   std::size_t row_bytes;
   std::size_t rows;
 
-  bool is_unbroken() const {
+  bool is_contiguous() const {
     return rows == 1 || (whole_step == row_bytes && tile_step == row_bytes);
   }
 };
 
 struct Tile {
-  Job job;  // on images with no gaps, and as yet no buffers
+  Job job;  // its images have no gaps, and their buffers are not set yet
   std::vector<Block> source_blocks;
   std::vector<Block> target_blocks;
 };
@@ -40,7 +40,7 @@ class Tiling {
 
  private:
   Job job_;
-  std::size_t margin_;  // of neighbours that a tile needs on every side
+  std::size_t margin_;  // the neighbouring pixels that a tile needs on every side
   std::size_t width_;
   std::size_t height_;
 };

@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include "blas/operands.hpp"
+
 namespace clvet::compat {
 namespace {
 
@@ -17,8 +19,7 @@ Value load(const void* address) {
 }  // namespace
 
 std::size_t size_of(Type type) {
-  constexpr std::array<std::size_t, 5> sizes = {2, 4, 8, 8, 16};
-  return sizes[static_cast<std::size_t>(type)];
+  return blas::info_of(type).bytes();
 }
 
 bool is_complex(Type type) {

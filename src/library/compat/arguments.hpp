@@ -1,4 +1,4 @@
-// What CLBlast's and CBLAS's parameter lists have in common: the same flags, by the same numbers.
+// What CLBlast and CBLAS have in common: the same flags, with the same numeric values.
 #pragma once
 
 #include "clvet/blas_classic.hpp"
@@ -33,7 +33,7 @@ class Arguments {
   Arguments(const char* routine_name, Type element_type) noexcept;
   ~Arguments();
 
-  // Counts one parameter.
+  // Moves on to the next parameter, and records it if it is the first illegal one.
   void require(bool is_legal, const char* rule) noexcept;
   void accept() noexcept { require(true, ""); }
 
@@ -43,14 +43,15 @@ class Arguments {
   std::optional<Refusal> refusal;
 
  private:
-  // Whether `code` is the second of the two that begin at `first`.
+  // For a flag whose legal values are `first` and `first + 1`: checks `code`, and returns whether
+  // it is the second.
   bool is_second(int code, int first, const char* rule) noexcept;
 
   int position_ = 0;
   std::size_t transposes_ = 0;
 };
 
-// The numbers of the flags that the two interfaces read for themselves.
+// The transposition flags, which each interface also interprets in its own way.
 namespace code {
 constexpr int no_transpose = 111;
 constexpr int plain_transpose = 112;

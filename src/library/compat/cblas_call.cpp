@@ -12,7 +12,7 @@ namespace {
 
 using blas::classic::Transpose;
 
-// `region` is by columns.
+// Converts a column-major region to the call's layout.
 Region in_layout(const Call& call, Region region) {
   if (call.layout == blas::Layout::row_major) {
     std::swap(region.lines, region.length);
@@ -71,7 +71,7 @@ Region region_of(OperandForm form, const Call& call) {
   return {};
 }
 
-// The driver is asked first, since some give buffers beyond the limit that they report.
+// Tries the allocation before checking its size, since some drivers allow more than they report.
 cl::Memory upload_to(const CblasDevice& device, const HostOperand& operand) {
   try {
     return operand.upload(device.context.get());
@@ -113,13 +113,13 @@ CblasCall::CblasCall(const char* function, const char* routine_name, Type elemen
 
 void CblasCall::layout(int code) noexcept {
   Arguments::layout(code);
-  refuses_ = true;
+  checks_arguments_ = true;
 }
 
 void CblasCall::transpose_as(Transpose meaning, int code) noexcept {
   const bool is_other =
       code == (meaning == Transpose::plain ? code::conjugate_transpose : code::plain_transpose);
-  // Netlib lets the other kind pass in a row-major call.
+  // Netlib refuses the wrong kind of transposition only in a complex, column-major call.
   if (is_other && is_complex(type) && call.layout == blas::Layout::column_major) {
     return require(false, "the routine does not have this kind of transposition");
   }
@@ -132,7 +132,7 @@ void CblasCall::size(std::size_t Call::*field, int value) noexcept {
 }
 
 void CblasCall::width(std::size_t Call::*field, int value) noexcept {
-  require(value >= 0 || !refuses_, "a size is not negative");
+  require(value >= 0 || !checks_arguments_, "a size is not negative");
   call.*field = std::max(value, 0);
 }
 
@@ -158,7 +158,7 @@ void CblasCall::operand(void* address, Role role, OperandForm form, int stride) 
     require(stride >= static_cast<std::ptrdiff_t>(region.pitch()),
             "a leading dimension is at least 1, and no less than a stored row or column");
   } else {
-    require(stride != 0 || !refuses_, "an increment is not 0");
+    require(stride != 0 || !checks_arguments_, "an increment is not 0");
     is_empty_ = is_empty_ || (form == OperandForm::n_forward && stride <= 0);
   }
 }
@@ -182,8 +182,8 @@ void CblasCall::compute() {
   if (std::none_of(operands.begin(), operands.end(), is_chained)) {
     return run_on_device(routine, type, call, operands);
   }
-  // With an increment of 0, each step works on what the one before it left. The vectors of a
-  // level 1 routine are its first two operands.
+  // With an increment of 0, each step updates the result of the previous one, so the steps must run
+  // one at a time. Only level 1 allows this, and its vectors are its first two operands.
   const std::size_t steps = std::exchange(call.n, 1);
   for (std::size_t i = 0; i < steps; ++i) {
     auto step = operands_;
@@ -208,7 +208,7 @@ void CblasCall::run() {
     cause = error.what();
   }
   cblas_xerbla(0, function_, "%s\n", cause.c_str());
-  // The caller would take what its outputs hold for the answer.
+  // If the handler returns, abort: the caller would mistake its unchanged outputs for the answer.
   std::abort();
 }
 

@@ -8,9 +8,9 @@
 
 // NOLINTBEGIN(readability-identifier-naming): Netlib's names
 extern "C" {
-// A program may define its own. Position 0 stands for a failure that is no argument's.
+// A program may define its own handler. Position 0 means that no argument caused the failure.
 void cblas_xerbla(int position, const char* function, const char* format, ...);
-// While it is set, handlers written for Netlib take a position to be that of the transposed call.
+// If this is nonzero, handlers written for Netlib renumber the position for a row-major call.
 extern int RowMajorStrg;
 }
 // NOLINTEND(readability-identifier-naming)
@@ -21,10 +21,10 @@ class CblasCall : public Arguments {
  public:
   CblasCall(const char* function, const char* routine_name, Type element_type) noexcept;
 
-  // Having one makes it a routine of level 2 or 3. Level 1 refuses nothing.
+  // Only routines of levels 2 and 3 have a layout, and only they refuse illegal arguments.
   void layout(int code) noexcept;
   void transpose_as(blas::classic::Transpose meaning, int code) noexcept;
-  // A size of zero leaves nothing to do.
+  // A `size` of zero makes the call do nothing. A `width` of zero does not.
   void size(std::size_t Call::*field, int value) noexcept;
   void width(std::size_t Call::*field, int value) noexcept;
 
@@ -36,7 +36,7 @@ class CblasCall : public Arguments {
   void operand(void* address, Role role, OperandForm form) noexcept;
   void operand(void* address, Role role, OperandForm form, int stride) noexcept;
 
-  // These report to cblas_xerbla, and return only if it does.
+  // These report an error to cblas_xerbla. After an illegal argument, they return if it does.
   void run();
   template <class Result>
   Result run_for() {
@@ -52,7 +52,7 @@ class CblasCall : public Arguments {
   void compute();
 
   const char* function_;
-  bool refuses_ = false;
+  bool checks_arguments_ = false;
   bool is_empty_ = false;
   bool ignores_inputs_ = false;
   bool overwrites_ = false;

@@ -22,7 +22,7 @@ struct Candidate {
 
 using Candidates = std::vector<Candidate>;
 
-// Having nothing to list is an error to these functions, and an empty list here.
+// clGetPlatformIDs and clGetDeviceIDs report an empty list as an error. This returns it as empty.
 template <class Id, class Function, class... Keys>
 std::vector<Id> list(Function function, Keys... keys) {
   cl_uint count = 0;
@@ -51,8 +51,8 @@ Candidates all_devices() {
   return found;
 }
 
-// In lower case, and without space at its ends.
-std::string plain(std::string text) {
+// Returns the text trimmed and in lower case.
+std::string normalized(std::string text) {
   text.erase(0, text.find_first_not_of(" \t\r\n"));
   text.erase(text.find_last_not_of(" \t\r\n") + 1);
   for (char& letter : text) {
@@ -62,7 +62,7 @@ std::string plain(std::string text) {
 }
 
 template <class Predicate>
-Candidates those(const Candidates& devices, Predicate predicate) {
+Candidates filtered(const Candidates& devices, Predicate predicate) {
   Candidates found;
   std::copy_if(devices.begin(), devices.end(), std::back_inserter(found), predicate);
   return found;
@@ -71,16 +71,17 @@ Candidates those(const Candidates& devices, Predicate predicate) {
 Candidates matches(const Candidates& devices, const std::string& wanted) {
   if (wanted.empty() || wanted == "gpu" || wanted == "cpu") {
     const cl_device_type type = wanted == "cpu" ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU;
-    Candidates found = those(devices, [&](const Candidate& c) { return (c.type & type) != 0; });
+    Candidates found = filtered(devices, [&](const Candidate& c) { return (c.type & type) != 0; });
     if (found.empty() && wanted.empty()) {
       found = devices;
     }
     return found.empty() ? found : Candidates{found.front()};
   }
-  const Candidates whole = those(
-      devices, [&](const Candidate& c) { return c.index == wanted || plain(c.name) == wanted; });
-  return !whole.empty() ? whole : those(devices, [&](const Candidate& c) {
-    return plain(c.name + "\n" + c.platform).find(wanted) != std::string::npos;
+  const Candidates whole = filtered(devices, [&](const Candidate& c) {
+    return c.index == wanted || normalized(c.name) == wanted;
+  });
+  return !whole.empty() ? whole : filtered(devices, [&](const Candidate& c) {
+    return normalized(c.name + "\n" + c.platform).find(wanted) != std::string::npos;
   });
 }
 
@@ -90,7 +91,7 @@ Candidate choose() {
     throw std::runtime_error("there is no OpenCL device; `clvet devices` may tell why");
   }
   const char* variable = std::getenv("CLVET_CBLAS_DEVICE");
-  const std::string wanted = plain(variable != nullptr ? variable : "");
+  const std::string wanted = normalized(variable != nullptr ? variable : "");
   const Candidates found = matches(devices, wanted);
   if (found.size() == 1) {
     return found.front();

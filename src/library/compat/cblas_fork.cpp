@@ -86,13 +86,14 @@ bool is_this_library(const Dl_info& library) {
   return library.dli_fbase == library_of(&inheritance).dli_fbase;
 }
 
-// Or a driver that the program links in place of one. A Python package may bring a second loader.
+// Also true for a driver that the program links in place of a loader. The name is tested as well,
+// since a Python package may bring a second loader.
 bool is_loader(const Dl_info& library) {
   return std::strstr(library.dli_fname, "/libOpenCL") != nullptr ||
          library.dli_fbase == library_of(reinterpret_cast<void*>(clGetPlatformIDs)).dli_fbase;
 }
 
-// The loader opens the drivers at its first call, and enters each by this function.
+// The loader opens the drivers at its first call. Every driver exports this function.
 bool parent_loaded_a_driver() {
   std::vector<std::string> libraries = loaded_libraries();
   libraries.resize(libraries_of_parent);
@@ -113,11 +114,11 @@ bool has_inherited_driver() {
 }
 
 void* HostFunction::address() {
-  static std::atomic_flag has_said_so;
+  static std::atomic_flag has_warned;
   if (address_ == nullptr) {
     address_ = definition_of(name_, loaded_libraries(), is_this_library);
   }
-  if (address_ != nullptr && !has_said_so.test_and_set()) {
+  if (address_ != nullptr && !has_warned.test_and_set()) {
     std::fprintf(stderr,
                  "libclvet_cblas: this process was forked from one that had started OpenCL, so its "
                  "calls go to %s\n",

@@ -1,5 +1,5 @@
-// The CBLAS functions that need no device: the error handler, those of one or two numbers that
-// libclvet lacks, and the sums of floats in doubles, which a device may not have.
+// The CBLAS functions that run on the host: the error handler, the scalar functions that libclvet
+// lacks, and the dot products that sum floats in double precision, which a device may not have.
 #include <cmath>
 #include <cstdarg>
 #include <cstdio>

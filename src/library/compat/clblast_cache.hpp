@@ -12,8 +12,8 @@ struct TypedRoutine {
 
 int clear_cache() noexcept;
 
-// libclvet keeps kernels for each context, and this is given none. So it runs each routine once in
-// a context of its own, which leaves the programs in the driver's cache.
+// libclvet caches kernels for each context, but FillCache is given only a device. So this runs each
+// routine once in a temporary context, which leaves the programs in the driver's cache.
 int fill_cache(cl_device_id device, std::span<const TypedRoutine> routines) noexcept;
 
 }  // namespace clvet::compat

@@ -9,8 +9,8 @@
 namespace clvet::compat {
 namespace {
 
-// No buffer is this long, and twice it still fits a size_t.
-constexpr std::size_t too_far = std::numeric_limits<std::ptrdiff_t>::max();
+// Strides and offsets are clamped to this. No buffer is so long, and twice it still fits a size_t.
+constexpr std::size_t max_distance = std::numeric_limits<std::ptrdiff_t>::max();
 
 // CLBlast looks at the queue and its device before any other argument.
 int status_of_queue(const cl_command_queue* queue, Type type) {
@@ -116,7 +116,7 @@ void ClblastCall::betas(const void* values) noexcept {
 void ClblastCall::operand(cl_mem buffer, std::size_t offset, std::size_t stride,
                           std::size_t batch_stride) noexcept {
   // A huge stride must not turn into a negative one, which libclvet would accept.
-  const auto forward = static_cast<std::ptrdiff_t>(std::min(stride, too_far));
+  const auto forward = static_cast<std::ptrdiff_t>(std::min(stride, max_distance));
   call.operands[operands_++] = {buffer, offset, forward, batch_stride};
 }
 
@@ -132,7 +132,7 @@ void ClblastCall::result(cl_mem buffer, std::size_t offset) noexcept {
 }
 
 void ClblastCall::real_result(cl_mem buffer, std::size_t offset) noexcept {
-  result(buffer, is_complex(type) ? 2 * std::min(offset, too_far) : offset);
+  result(buffer, is_complex(type) ? 2 * std::min(offset, max_distance) : offset);
 }
 
 int ClblastCall::own_status() const {
@@ -145,7 +145,7 @@ int ClblastCall::own_status() const {
   return refusal ? CL_INVALID_VALUE : CL_SUCCESS;
 }
 
-// Their length is the last parameter.
+// Reads the lists of a batch. This must wait until the batch count, which comes last, is known.
 void ClblastCall::read_lists() {
   call.alphas = numbers(alphas_, call.batches, type);
   call.betas = numbers(betas_, call.batches, type);

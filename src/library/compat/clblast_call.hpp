@@ -13,7 +13,8 @@ constexpr int no_double_precision = -2044;
 constexpr int invalid_batch_count = -2049;
 }  // namespace status
 
-// For a `catch (...)`. What is no mistake of the caller's also goes to the standard error.
+// The status for the exception in flight; call it in a `catch (...)`. An error that is not the
+// caller's mistake is also printed on the standard error.
 int status_of_exception() noexcept;
 
 // The bytes of the temporary buffer that a GEMM asks for.
@@ -23,7 +24,7 @@ class ClblastCall : public Arguments {
  public:
   ClblastCall(const char* routine_name, Type element_type) noexcept;
 
-  // In a rank-k update, either transposition stands for the one that the routine has.
+  // In a rank-k update, CLBlast takes either kind of transposition as the routine's own, `meaning`.
   void transpose_as(blas::classic::Transpose meaning, int code) noexcept;
   void size(std::size_t Call::*field, std::size_t value) noexcept;
   // Unlike a size, it may be zero.
@@ -34,7 +35,7 @@ class ClblastCall : public Arguments {
 
   void alpha(Scalar value) noexcept { call.alpha = value; }
   void beta(Scalar value) noexcept { call.beta = value; }
-  // One for each batch.
+  // These take one scalar for each problem of the batch.
   void alphas(const void* values) noexcept;
   void betas(const void* values) noexcept;
 
@@ -42,7 +43,8 @@ class ClblastCall : public Arguments {
                std::size_t batch_stride = 0) noexcept;
   void listed_operand(cl_mem buffer, const std::size_t* offsets, std::size_t stride) noexcept;
   void result(cl_mem buffer, std::size_t offset) noexcept;
-  // Its offset counts elements of the routine's type, and it fills the real part of one.
+  // A real result of a complex routine. CLBlast counts its offset in complex elements, and writes
+  // the real part of one.
   void real_result(cl_mem buffer, std::size_t offset) noexcept;
 
   int run(const cl_command_queue* queue, cl_event* event) noexcept;

@@ -12,8 +12,8 @@ bool is_empty(const Region& region) {
   return region.lines == 0 || region.length == 0;
 }
 
-// Whether the host has it just as the device does.
-bool is_solid(const HostOperand& operand) {
+// Whether the operand has the same layout on the host as on the device, so that one copy moves it.
+bool is_contiguous(const HostOperand& operand) {
   const Region& region = operand.region;
   return region.before == Region::all && region.after == Region::all &&
          (region.lines == 1 || operand.stride == static_cast<std::ptrdiff_t>(region.pitch()));
@@ -60,7 +60,7 @@ cl::Memory HostOperand::upload(cl_context context) const {
   if (role == Role::written || role == Role::ignored || is_empty(region)) {
     return create(nullptr);
   }
-  if (is_solid(*this)) {
+  if (is_contiguous(*this)) {
     return create(address);
   }
   std::vector<std::byte> gathered(device_bytes());
@@ -79,7 +79,7 @@ void HostOperand::download(cl_command_queue queue, cl_mem buffer) const {
         clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, device_bytes(), target, 0, nullptr, nullptr),
         "clEnqueueReadBuffer");
   };
-  if (is_solid(*this)) {
+  if (is_contiguous(*this)) {
     return read_into(address);
   }
   std::vector<std::byte> gathered(device_bytes());

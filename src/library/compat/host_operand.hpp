@@ -1,4 +1,4 @@
-// An operand in host memory, and its way to the device and back.
+// An operand in host memory, and its transfer to the device and back.
 #pragma once
 
 #include <cstddef>
@@ -15,18 +15,18 @@ struct Region {
 
   std::size_t lines = 1;
   std::size_t length = 1;
-  // Of line j, only elements j - before to j + after count.
+  // In line j, only elements j - before to j + after belong to the region.
   std::size_t before = all;
   std::size_t after = all;
-  bool is_band = false;  // the line is then stored from element j - before on
+  bool is_band = false;  // if so, line j is stored from its element j - before
 
-  // The least distance between lines, which is the one that they have on the device.
+  // The smallest legal distance between lines, in elements. The copy on the device has this one.
   std::size_t pitch() const;
 };
 
 enum class Role { read, updated, written, ignored };
 
-// Only the region is read or written, since another thread may be at work on what lies between.
+// Only the region is read or written, since another thread may be using the elements in between.
 struct HostOperand {
   std::byte* address = nullptr;  // the lowest, whatever the stride's sign
   std::size_t element_size = 0;

@@ -31,7 +31,7 @@ Raw retained(cl_int (*retain)(Raw), Raw object) {
   return object;
 }
 
-// All our groups are rows of work-items.
+// All of libclvet's work-groups are one-dimensional, so only the first dimension's limit matters.
 GroupLimits group_limits(cl_device_id device) {
   return {
       std::min(info<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),

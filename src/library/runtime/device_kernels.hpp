@@ -12,25 +12,26 @@
 
 namespace clvet {
 
-// What the library keeps for one device in one context. Each member that changes has a lock of
-// its own, and none is held during a build but that program's.
+// What the library keeps for one device in one context. Each mutable member has its own lock. While
+// a program is built, only that program's lock is held.
 struct DeviceKernels {
   DeviceKernels(cl_context owner, cl_device_id id);
 
-  // So that no other context or sub-device can come to have the addresses by which this is found.
+  // The registry finds this object by these two handles. They are retained so that the driver
+  // cannot reuse their addresses for another context or sub-device.
   const cl::Context retained_context;
   const cl::Handle<cl_device_id, clReleaseDevice> retained_device;
   const cl_context context;
   const cl_device_id device;
   const bool is_cpu;
-  const bool runs_on_cpu;  // as a simulator does, too
+  const bool runs_on_cpu;  // also true for a simulator, unlike is_cpu
   // A CPU whose driver maps vector types to SIMD registers, rather than work-items as a GPU does.
   const bool has_vector_units;
   const bool is_nvidia;
   const bool shares_host_memory;
   const bool has_doubles;
   const bool has_64_bit_integers;
-  const bool can_round_quotients;  // of floats, correctly
+  const bool can_round_quotients;  // float division and sqrt can be correctly rounded
   const std::size_t compute_units;
   const std::size_t vector_bytes;  // 16, 32 or 64
   const GroupLimits limits;

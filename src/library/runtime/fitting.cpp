@@ -31,9 +31,9 @@ void require_fit(const DeviceKernels& device, BuiltKernel& kernel, std::size_t g
   if (device.is_nvidia) {
     return;
   }
-  if (group > kernel.most_items) {
+  if (group > kernel.max_group_size) {
     throw KernelTooLarge{{CL_INVALID_WORK_GROUP_SIZE, "fitting a kernel to its largest group"},
-                         std::bit_floor(kernel.most_items)};
+                         std::bit_floor(kernel.max_group_size)};
   }
   if (kernel.local_bytes > device.limits.local_bytes) {
     throw KernelTooLarge{
@@ -54,7 +54,8 @@ void fit(const DeviceKernels& device, const std::function<void(const GroupLimits
           large.items > 0 ? std::min(large.items, limits.items) : limits.items,
           large.local_bytes > 0 ? large.local_bytes : limits.local_bytes};
       if (lower == limits) {
-        // Then size was not the cause, and a later call should try the largest groups again.
+        // Even the smallest group was refused, so size was not the cause. Let a later call try the
+        // largest groups again.
         for (BuiltKernel* kernel : refused) {
           kernel->was_refused = false;
         }

@@ -13,7 +13,7 @@ namespace clvet {
 // Thrown for `fit` to catch: the kernel cannot run as it was built.
 struct KernelTooLarge {
   OpenclError error;
-  // What to try next, or 0 where only the other needs lowering.
+  // The limits to try next. A limit of 0 stays as it is.
   std::size_t items = 0;
   std::size_t local_bytes = 0;
   BuiltKernel* refused = nullptr;
@@ -24,16 +24,18 @@ void require_fit(const DeviceKernels& device, BuiltKernel& kernel, std::size_t g
                  const GroupLimits& limits);
 
 // Calls `step` with the device's limits, and again with lower ones for as long as it throws
-// KernelTooLarge. Only the last launch of a step may write what its caller sees.
+// KernelTooLarge. Since a step may be repeated, only its last launch may write the caller's
+// outputs.
 //
 // No limit is carried from one call to the next. The size of a group decides the order of a sum,
 // and a call's result must not depend on what was called before it.
 void fit(const DeviceKernels& device, const std::function<void(const GroupLimits&)>& step);
 
-// For tuning::Store::Key.
+// The `limits` of a tuning::Store::Key: empty for the device's own limits.
 std::string name_of_limits(const DeviceKernels& device, const GroupLimits& limits);
 
-// A launch with its arguments, which reach the kernel only when it is enqueued.
+// One launch. It keeps a copy of its arguments, and sets them on the shared kernel only when it is
+// enqueued.
 class KernelCall {
  public:
   void begin(BuiltKernel& kernel, const cl::Grid& grid);
@@ -55,7 +57,7 @@ class KernelCall {
   cl::Grid grid_;
   std::size_t count_ = 0;
   std::array<std::size_t, 16> ends_;
-  // The least that CL_DEVICE_MAX_PARAMETER_SIZE is in the full profile.
+  // Every device of the full profile takes at least this many bytes of arguments.
   alignas(alignment) std::array<std::byte, 1024> bytes_;
 };
 

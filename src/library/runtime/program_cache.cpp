@@ -20,13 +20,13 @@ BuiltKernel& ProgramCache::kernel(const Source& source, const std::string& optio
     found.program = build();
   }
   auto handle = cl::create<cl::Kernel>("clCreateKernel", clCreateKernel, found.program.get(), name);
-  const auto most_items = cl::query<std::size_t>(clGetKernelWorkGroupInfo, handle.get(), device_,
-                                                 CL_KERNEL_WORK_GROUP_SIZE);
+  const auto max_group_size = cl::query<std::size_t>(clGetKernelWorkGroupInfo, handle.get(),
+                                                     device_, CL_KERNEL_WORK_GROUP_SIZE);
   const auto local_bytes = cl::query<cl_ulong>(clGetKernelWorkGroupInfo, handle.get(), device_,
                                                CL_KERNEL_LOCAL_MEM_SIZE);
   BuiltKernel& kernel = found.kernels[name];
   kernel.handle = std::move(handle);
-  kernel.most_items = most_items;
+  kernel.max_group_size = max_group_size;
   kernel.local_bytes = local_bytes;
   return kernel;
 }

@@ -1,4 +1,4 @@
-// The library's built kernels, for any number of threads.
+// A thread-safe cache of built programs and their kernels.
 #pragma once
 
 #include <atomic>
@@ -11,7 +11,7 @@
 
 namespace clvet {
 
-// A program's text. It is hashed once, since that takes longer than a launch.
+// A program's source. Its hash is computed once, since hashing takes longer than a launch.
 struct Source {
   explicit Source(std::string its_text)
       : text(std::move(its_text)), hash(std::hash<std::string>()(text)) {}
@@ -20,7 +20,7 @@ struct Source {
   std::size_t hash;
 };
 
-// What one work-group may take.
+// The most work-items and local memory that one work-group may use.
 struct GroupLimits {
   std::size_t items;
   std::size_t local_bytes;
@@ -30,11 +30,11 @@ struct GroupLimits {
 
 struct BuiltKernel {
   cl::Kernel handle;
-  std::size_t most_items = 0;   // CL_KERNEL_WORK_GROUP_SIZE
-  std::size_t local_bytes = 0;  // CL_KERNEL_LOCAL_MEM_SIZE
-  // Held from setting the arguments until the launch is enqueued, since the kernel holds them.
+  std::size_t max_group_size = 0;  // CL_KERNEL_WORK_GROUP_SIZE
+  std::size_t local_bytes = 0;     // CL_KERNEL_LOCAL_MEM_SIZE
+  // A cl_kernel stores its arguments, so this is locked from setting them until the enqueue.
   std::mutex mutex;
-  // What came of its first launch.
+  // Whether the driver accepted or refused the kernel's first launch.
   std::atomic<bool> has_run = false;
   std::atomic<bool> was_refused = false;
 };

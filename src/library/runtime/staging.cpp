@@ -95,12 +95,12 @@ void StagingPool::Return::operator()(StagingQueue* staging) const {
   }
 }
 
-StagingPool::StagingLease StagingPool::borrow() {
+StagingPool::Lease StagingPool::borrow() {
   const std::scoped_lock lock(mutex_);
   if (idle_.empty()) {
     idle_.push_back(std::make_unique<StagingQueue>(context_, device_));
   }
-  StagingLease lease(idle_.back().release(), {this});
+  Lease lease(idle_.back().release(), {this});
   idle_.pop_back();
   return lease;
 }

@@ -1,4 +1,4 @@
-// What a call on host memory needs: pinned memory, and queues and buffers to move it through.
+// Pinned memory, and the queues and buffers through which host images travel to the device.
 #pragma once
 
 #include <array>
@@ -9,7 +9,8 @@
 
 namespace clvet {
 
-// Host memory that the driver has allocated, and so can reach by DMA. It stays mapped for life.
+// Host memory that the driver has allocated, and so can reach by DMA. It stays mapped until it is
+// destroyed.
 class PinnedMemory {
  public:
   PinnedMemory(cl_context context, cl_device_id device, std::size_t size);
@@ -42,7 +43,7 @@ class StagingQueue {
   StagingQueue(cl_context context, cl_device_id device);
 
   cl_command_queue queue() const { return queue_.get(); }
-  // Each of their buffers holds at least `size` bytes.
+  // Returns the slots, enlarged if necessary so that each buffer holds at least `size` bytes.
   const std::array<Slot, 2>& slots(std::size_t size);
 
  private:
@@ -54,20 +55,20 @@ class StagingQueue {
   std::array<Slot, 2> slots_;
 };
 
-// Pinning costs more than most conversions, so conveyors are kept between calls. Thread-safe.
+// Pinning memory costs more than most conversions, so staging queues are reused. Thread-safe.
 class StagingPool {
  public:
-  // Waits for the conveyor's queue, so that no command outlives the caller's memory even after an
-  // error, and puts it back.
+  // Returns a staging queue to the pool. It first waits for the queue, so that no command can touch
+  // the caller's memory after the call, even one that threw.
   struct Return {
     StagingPool* pool;
     void operator()(StagingQueue* staging) const;
   };
-  using StagingLease = std::unique_ptr<StagingQueue, Return>;
+  using Lease = std::unique_ptr<StagingQueue, Return>;
 
   StagingPool(cl_context context, cl_device_id device) : context_(context), device_(device) {}
 
-  StagingLease borrow();
+  Lease borrow();
 
  private:
   cl_context context_;

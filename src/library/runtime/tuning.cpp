@@ -111,7 +111,8 @@ std::vector<Store::Use> Store::take_used() {
   std::vector<Use> uses;
   for (const Key& key : std::exchange(used_, {})) {
     Kernel& found = kernels_.at(key);
-    // A kernel that had to be fitted to lower limits was used again with those, and last.
+    // A kernel that was fitted to lower limits appears more than once. Keep its last use, which
+    // ran.
     std::erase_if(uses, [&](const Use& use) { return use.name == key.name; });
     uses.push_back({key.name, &found.space, std::exchange(found.last_used, nullptr)->choice,
                     found.sizes_used, found.unvetted});
@@ -137,8 +138,8 @@ File::Choices after_tuning(File::Choices choices, const Stored& winner) {
   const bool has_won = !winner.choice.empty();
   const Sizes& sizes = winner.sizes.value();
   std::erase_if(choices, [&](const Stored& old) {
-    // It was among the candidates. So was an entry of a later clvet's, but that clvet may come
-    // back.
+    // An entry for an older version was among the candidates, so it can go. One for a newer version
+    // stays, since the user may run the newer clvet again.
     const bool was_tried_again =
         old.version < winner.version && (!old.sizes || old.sizes->overlaps(sizes));
     const bool is_replaced =

@@ -1,4 +1,4 @@
-// The numbers that shape a kernel: shipped defaults, and over them what `clvet tune` has stored.
+// Kernels' tunable parameters (knobs): the shipped values, and those that `clvet tune` has stored.
 #pragma once
 
 #include <functional>
@@ -12,43 +12,45 @@ namespace clvet::tuning {
 struct Knob {
   std::string name;
   std::vector<int> values;
-  // What earlier releases called it, and so their files.
+  // The knob's names in earlier releases, which their tuning files still use.
   std::vector<std::string> former_names = {};
 };
 
-// All the forms that one kernel can take on one device.
+// The search space of one kernel on one device.
 struct Space {
   std::vector<Knob> knobs;
   Choice shipped;
   std::function<bool(const Choice&)> fits = [](const Choice&) { return true; };
-  // The routines that launch the kernel, with commas between them.
+  // The routines that launch the kernel, separated by commas. The tuner checks all of them.
   std::string users = {};
   // Raised by any change to the kernel that could make a vetted choice wrong or slow. Choices that
   // were stored for another version are not used.
   int version = 1;
 
-  // Whether the knobs offer each value that is not the shipped one, and the whole fits.
+  // Whether each value is the shipped one or one that its knob offers, and the choice fits the
+  // device.
   bool permits(const Choice& choice) const;
-  // With today's names for the knobs, and the shipped value for any that is newer than the choice.
+  // Returns the choice with its knobs under their current names, and with the shipped value for
+  // each knob that it lacks.
   Choice completed(Choice choice) const;
 };
 
-// One device's choices. Thread-safe, but for `try_out`.
+// One device's choices. Thread-safe, except for `try_out`.
 class Store {
  public:
   struct Entry {
     Choice choice;
-    std::string options = {};         // the choice, for a compiler
-    std::optional<Sizes> sizes = {};  // none for all
-    bool fits = true;                 // only a shipped choice may not
-    bool serves_every_size = false;   // while it is vetted, so that small cases meet it
+    std::string options = {};         // the choice as -D options
+    std::optional<Sizes> sizes = {};  // empty if it applies to every size
+    bool fits = true;                 // can be false only for a shipped choice
+    bool serves_every_size = false;   // set during vetting, so small cases use it too
     bool is_from_file = false;
   };
 
   // Which kernel is asked for.
   struct Key {
     std::string name;
-    // Tells the limits apart that `describe` works with, where they are not the device's own.
+    // Names the group limits that `describe` uses, if they are lower than the device's own.
     std::string limits = {};
 
     auto operator<=>(const Key&) const = default;
@@ -66,16 +68,18 @@ class Store {
   // Reads the device's file, and warns if it has to ignore any of it.
   Store(const std::string& device, const std::string& driver, Warnings& warnings);
 
-  // `describe` is called the first time.
+  // The entry that applies to a problem of this extent. `describe` is called only for a new key.
   const Entry& entry(const Key& key, const Extent& extent, const std::function<Space()>& describe);
-  // The same, for a kernel that is about to be launched.
+  // As `entry`, but also records the use for `take_used`. Call it for a kernel that will be
+  // launched.
   const Entry& use(const Key& key, const Extent& extent, const std::function<Space()>& describe);
 
   // The kernels that were used since the last call.
   std::vector<Use> take_used();
   // Whether a choice from the file was used since the last call.
   bool take_use_of_file();
-  // Until the next call, a kernel takes this choice at any size. An empty one ends the trial.
+  // Makes the named kernel use `choice` until the next call. An empty choice ends the trial. With
+  // `everywhere`, the kernel also runs at sizes where another kernel would be preferred.
   void try_out(const std::string& name, const Choice& choice, bool everywhere);
 
   const File& file() const { return file_; }
@@ -106,8 +110,8 @@ class Store {
   bool trial_is_everywhere_ = false;
 };
 
-// What `choices` become once a kernel's present version has been tuned at `winner`'s sizes. It has
-// no choice if none was better than what ran before.
+// Returns the file's entries after a kernel has been tuned at `winner`'s sizes. `winner.choice` is
+// empty if no candidate beat the current choice.
 File::Choices after_tuning(File::Choices choices, const Stored& winner);
 
 }  // namespace clvet::tuning

@@ -21,8 +21,8 @@ constexpr std::string_view any_size = "any";
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::uintmax_t largest_file = 1 << 20;
 
-// Its words, with one space between them.
-std::string tidy(const std::string& line) {
+// The line's words, separated by single spaces.
+std::string normalized(const std::string& line) {
   std::istringstream words(line);
   std::string text;
   for (std::string word; words >> word;) {
@@ -58,7 +58,7 @@ fs::path folder() {
 
 std::string file_name(const std::string& device, const std::vector<std::string>& header) {
   constexpr std::size_t longest = 60;
-  std::string name = tidy(device).substr(0, longest);
+  std::string name = normalized(device).substr(0, longest);
   std::ranges::replace_if(
       name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
   return name + "-" + checksum({header.begin() + 1, header.end()}) + ".tuning";
@@ -67,7 +67,8 @@ std::string file_name(const std::string& device, const std::vector<std::string>&
 std::vector<std::string> lines_of(std::istream& file) {
   std::vector<std::string> lines;
   for (std::string line; std::getline(file, line);) {
-    line = tidy(line.starts_with(byte_order_mark) ? line.substr(byte_order_mark.size()) : line);
+    line =
+        normalized(line.starts_with(byte_order_mark) ? line.substr(byte_order_mark.size()) : line);
     if (!line.empty()) {
       lines.push_back(line);
     }
@@ -181,7 +182,8 @@ std::optional<Choice> parse_choice(const std::string& text) {
 }
 
 File::File(const std::string& device, const std::string& driver)
-    : header_{std::string(format_line), tidy("device " + device), tidy("driver " + driver)} {
+    : header_{std::string(format_line), normalized("device " + device),
+              normalized("driver " + driver)} {
   if (const fs::path place = folder(); !place.empty()) {
     path_ = (place / file_name(device, header_)).string();
   }
@@ -224,7 +226,7 @@ File::Choices File::read() const {
   return choices;
 }
 
-std::string File::draft(const Choices& choices) const {
+std::string File::write_temporary(const Choices& choices) const {
   if (path_.empty()) {
     throw std::runtime_error("there is no folder for tuning files: set CLVET_TUNING_DIR");
   }
@@ -237,7 +239,7 @@ std::string File::draft(const Choices& choices) const {
   lines.push_back("checksum " + checksum(lines));
   std::error_code ignored;
   fs::create_directories(fs::path(path_).parent_path(), ignored);
-  // A name of its own, in case two tuners finish at once.
+  // The name is unique, in case two tuners finish at once.
   std::string path = path_ + "." + std::to_string(std::random_device()());
   std::ofstream file(path);
   for (const std::string& line : lines) {
@@ -253,11 +255,11 @@ std::string File::draft(const Choices& choices) const {
 }
 
 void File::write(const Choices& choices) const {
-  fs::rename(draft(choices), path_);
+  fs::rename(write_temporary(choices), path_);
 }
 
 void File::require_writable() const {
-  fs::remove(draft({}));
+  fs::remove(write_temporary({}));
 }
 
 }  // namespace clvet::tuning

@@ -8,11 +8,11 @@
 
 namespace clvet {
 
-// What the library has had to tell its user about one device.
+// The warnings that the library has printed about one device.
 class Warnings {
  public:
-  // Prints both on the standard error, and keeps the first. A line that was said before is left
-  // out.
+  // Prints `line` and `details` on the standard error, and records `line`. Each line is printed
+  // once.
   void add(const std::string& line, const std::string& details = {}) {
     const std::scoped_lock lock(mutex_);
     if (std::ranges::count(lines_, line) > 0) {

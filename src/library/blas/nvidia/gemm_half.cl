@@ -1,12 +1,12 @@
 // GEMM of halves on NVIDIA's tensor cores, with float sums. The host defines TILE_K, STAGES and
 // WGMMA.
 //
-// `pack` first copies both factors to scratch memory, tile by tile, as [depth / 8][row][8] and
+// `pack` first copies both factors to scratch memory, tile by tile, as [k / 8][row][k % 8] and
 // padded with zeros. That is the layout that ldmatrix and wgmma read, and it makes a stage one
-// block of bytes, whatever the transposes, offsets and sizes were.
+// contiguous block, whatever the transposes, offsets and sizes were.
 //
-// The instructions' rows are c's columns, and their columns are c's rows. Those are shuffled as
-// they are packed, so that a work-item's results are 8 consecutive rows of c.
+// The instructions compute the transpose of c. The rows of a are permuted as they are packed, so
+// that a work-item's results are 8 consecutive rows of c, which it stores as one vector.
 
 #if !HAS_PTX
 #error "this compiler does not make NVIDIA's PTX"
@@ -18,30 +18,29 @@
 #define B_BYTES (TILE_N * TILE_K * 2)
 #define PACK_GROUP 256
 
-// Where a row goes among 32, or comes from: the two are the same.
-INLINE int shuffled(int row) {
+// The permutation within each 32 rows. It is its own inverse.
+INLINE int permuted(int row) {
   return (row & ~30) | (row & 6) << 2 | (row & 24) >> 2;
 }
 
-// A group packs 128 rows by 64 depths.
+// A group packs 128 rows by 64 steps of K.
 INLINE void pack_block(global const ushort* source, Factor factor, long rows, long k, bool wide,
                        bool of_a, uint block, global uint4* packed) {
-  const uint blocks_deep = (k + 63) / 64;
-  const long top = (long)(block / blocks_deep) * 128;
-  const long begin = (long)(block % blocks_deep) * 64;
+  const uint k_blocks = (k + 63) / 64;
+  const long top = (long)(block / k_blocks) * 128;
+  const long begin = (long)(block % k_blocks) * 64;
   const int tile_rows = of_a ? TILE_M : TILE_N;
   const bool along_k = factor.row_step != 1;
-  packed += (top / tile_rows * blocks_deep * 64 + begin) / 8 * tile_rows + top % tile_rows;
+  packed += (top / tile_rows * k_blocks * 64 + begin) / 8 * tile_rows + top % tile_rows;
   uint4 chunks[4];
   int places[4];
   UNROLL for (int e = 0; e < 4; ++e) {
-    const int number = e * PACK_GROUP + ITEM;
+    const int number = e * PACK_GROUP + LOCAL_ID;
     const int place = along_k ? number / 64 * 8 + number % 8 : number % 128;
     const int chunk = along_k ? number / 8 % 8 : number / 128;
-    const long i = top + (of_a ? shuffled(place) : place);
+    const long i = top + (of_a ? permuted(place) : place);
     const long l = begin + chunk * 8;
-    global const ushort* first =
-        source + factor.first + i * factor.row_step + l * factor.k_step;
+    global const ushort* first = source + factor.first + i * factor.row_step + l * factor.k_step;
     places[e] = chunk * tile_rows + place;
     if (wide && along_k && i < rows && l + 8 <= k) {
       chunks[e] = *(global const uint4*)first;
@@ -59,7 +58,7 @@ INLINE void pack_block(global const ushort* source, Factor factor, long rows, lo
   }
 }
 
-// In units of 16 bytes. Both factors are padded to a multiple of 64 depths.
+// The size of a packed tile, in units of 16 bytes. K is padded to a multiple of 64.
 INLINE long packed_tile_size(Gemm g, int rows) {
   return (g.k + 63) / 64 * 8 * rows;
 }
@@ -70,17 +69,17 @@ INLINE long packed_batch_size(Gemm g) {
 
 kernel __attribute__((reqd_work_group_size(PACK_GROUP, 1, 1))) void pack(
     Gemm g, global const ushort* a, int a_wide, global const ushort* b, int b_wide,
-    global const Member* members, global uint4* packed) {
+    global const BatchEntry* entries, global uint4* packed) {
   const uint a_blocks = g.tiles_m * (TILE_M / 128) * ((g.k + 63) / 64);
   const uint blocks = a_blocks + g.tiles_n * (TILE_N / 128) * ((g.k + 63) / 64);
   const uint batch = (uint)get_group_id(0) / blocks;
   const uint block = (uint)get_group_id(0) % blocks;
   packed += batch * packed_batch_size(g);
   if (block < a_blocks) {
-    a += batch * g.a.batch_step + (members != 0 ? members[batch].offsets[0] : 0);
+    a += batch * g.a.batch_step + (entries != 0 ? entries[batch].offsets[0] : 0);
     pack_block(a, g.a, g.m, g.k, a_wide, true, block, packed);
   } else {
-    b += batch * g.b.batch_step + (members != 0 ? members[batch].offsets[1] : 0);
+    b += batch * g.b.batch_step + (entries != 0 ? entries[batch].offsets[1] : 0);
     pack_block(b, g.b, g.n, g.k, b_wide, false, block - a_blocks,
                packed + g.tiles_m * packed_tile_size(g, TILE_M));
   }
@@ -89,54 +88,56 @@ kernel __attribute__((reqd_work_group_size(PACK_GROUP, 1, 1))) void pack(
 // A warp's results are BLOCKS_DOWN blocks of 8 rows by BLOCKS_ACROSS blocks of 16 columns.
 #define BLOCKS_DOWN (WGMMA ? 32 : 8)
 #define BLOCKS_ACROSS (WGMMA ? 1 : 4)
-#define WARP_TOP (WGMMA ? 0 : ITEM / 32 % 4 * 64)
-#define WARP_LEFT (WGMMA ? ITEM / 32 * 16 : ITEM / 128 * 64)
+#define WARP_TOP (WGMMA ? 0 : LOCAL_ID / 32 % 4 * 64)
+#define WARP_LEFT (WGMMA ? LOCAL_ID / 32 * 16 : LOCAL_ID / 128 * 64)
 
-#define RUNS_DOWN (BLOCKS_DOWN / 4)
-#define ROW_OF(r) (WARP_TOP + (r) * 32 + ITEM % 4 * 8)
-#define COLUMN_OF(line) (WARP_LEFT + (line) * 8 + ITEM % 32 / 4)
+#define VECS_DOWN (BLOCKS_DOWN / 4)
+#define ROW_OF(r) (WARP_TOP + (r)*32 + LOCAL_ID % 4 * 8)
+#define COLUMN_OF(line) (WARP_LEFT + (line)*8 + LOCAL_ID % 32 / 4)
 
-INLINE Run run_of(const float* sums, int line, int r) {
+INLINE Vec vec_of(const float* sums, int line, int r) {
   Lanes sum;
   UNROLL for (int e = 0; e < 8; ++e) {
     sum.reals[e] = sums[(line / 2 * BLOCKS_DOWN + 4 * r + e / 2) * 4 + line % 2 * 2 + e % 2];
   }
-  return sum.run;
+  return sum.vec;
 }
 
-INLINE void finish_inside(Gemm g, Tile tile, const float* sums, global Part* c) {
+INLINE void epilogue_inside(Gemm g, Tile tile, const float* sums, global Part* c) {
   UNROLL for (int line = 0; line < 2 * BLOCKS_ACROSS; ++line) {
-    Run results[RUNS_DOWN];
-    UNROLL for (int r = 0; r < RUNS_DOWN; ++r) {
-      results[r] = result_at(g, tile, run_of(sums, line, r), c, ROW_OF(r), COLUMN_OF(line), true);
+    Vec results[VECS_DOWN];
+    UNROLL for (int r = 0; r < VECS_DOWN; ++r) {
+      results[r] = result_at(g, tile, vec_of(sums, line, r), c, ROW_OF(r), COLUMN_OF(line), true);
     }
-    UNROLL for (int r = 0; r < RUNS_DOWN; ++r) {
+    UNROLL for (int r = 0; r < VECS_DOWN; ++r) {
       write_result(g, tile, results[r], c, ROW_OF(r), COLUMN_OF(line), true);
     }
   }
 }
 
-// Unrolled, this would double the time to compile. So the sums leave their registers.
-INLINE void finish_edge(Gemm g, Tile tile, const float* sums, global Part* c) {
-  Run runs[16];
+// Unrolling the second loop would double the time to compile, so the sums go through an array that
+// spills from the registers.
+INLINE void epilogue_edge(Gemm g, Tile tile, const float* sums, global Part* c) {
+  Vec vecs[16];
   UNROLL for (int e = 0; e < 16; ++e) {
-    runs[e] = run_of(sums, e / RUNS_DOWN, e % RUNS_DOWN);
+    vecs[e] = vec_of(sums, e / VECS_DOWN, e % VECS_DOWN);
   }
   _Pragma("nounroll") for (int e = 0; e < 16; ++e) {
-    const int i = ROW_OF(e % RUNS_DOWN);
-    const int j = COLUMN_OF(e / RUNS_DOWN);
-    write_result(g, tile, result_at(g, tile, runs[e], c, i, j, false), c, i, j, false);
+    const int i = ROW_OF(e % VECS_DOWN);
+    const int j = COLUMN_OF(e / VECS_DOWN);
+    write_result(g, tile, result_at(g, tile, vecs[e], c, i, j, false), c, i, j, false);
   }
 }
 
-// The test of beta is made once for all, so that the loads of c overlap.
-INLINE void finish_tile(Gemm g, Tile tile, const float* sums, global Part* c) {
+// The test of beta is hoisted out of the loops, so that the loads of c overlap. The last two
+// branches are the same on purpose.
+INLINE void epilogue(Gemm g, Tile tile, const float* sums, global Part* c) {
   if (!is_inside(tile, 0, TILE_M, 0, TILE_N)) {
-    finish_edge(g, tile, sums, c);
+    epilogue_edge(g, tile, sums, c);
   } else if (is_zero(tile.beta)) {
-    finish_inside(g, tile, sums, c);
+    epilogue_inside(g, tile, sums, c);
   } else {
-    finish_inside(g, tile, sums, c);
+    epilogue_inside(g, tile, sums, c);
   }
 }
 
@@ -144,35 +145,37 @@ typedef struct {
   global const uint4* a;
   global const uint4* b;
   int steps;
-} Stream;
+} PackedFactors;
 
-INLINE Stream stream_of(Gemm g, Tile tile, global const uint4* packed) {
+INLINE PackedFactors factors_of(Gemm g, Tile tile, global const uint4* packed) {
   const long a_size = packed_tile_size(g, TILE_M);
-  packed += tile.layer * packed_batch_size(g);
-  const Stream stream = {
-      packed + tile.top / TILE_M * a_size + tile.begin / 8 * TILE_M,
-      packed + g.tiles_m * a_size + tile.left / TILE_N * packed_tile_size(g, TILE_N) +
-          tile.begin / 8 * TILE_N,
-      is_written(tile, 0, tile.rows, 0, tile.columns) ? (tile.end - tile.begin + TILE_K - 1) / TILE_K
-                                                      : 0};
-  return stream;
+  packed += tile.batch_split * packed_batch_size(g);
+  const PackedFactors factors = {packed + tile.top / TILE_M * a_size + tile.begin / 8 * TILE_M,
+                                 packed + g.tiles_m * a_size +
+                                     tile.left / TILE_N * packed_tile_size(g, TILE_N) +
+                                     tile.begin / 8 * TILE_N,
+                                 is_written(tile, 0, tile.rows, 0, tile.columns)
+                                     ? (tile.end - tile.begin + TILE_K - 1) / TILE_K
+                                     : 0};
+  return factors;
 }
 
 #if WGMMA
 
 // NVIDIA's OpenCL compiles for sm_90, which lacks wgmma. So these instructions pass through it as
-// comments, and the host uncovers them in the program's binary, which is PTX, for sm_90a.
-#define HIDDEN "// sm_90a: "
+// PTX comments. The host then removes this prefix from the program's binary, which is PTX, and
+// builds that for sm_90a: see uncomment_wgmma in programs.cpp.
+#define SM90A_ONLY "// sm_90a: "
 
-#define SUMS_TEXT \
-  "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, " \
-  "%13, %14, %15, %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, " \
-  "%26, %27, %28, %29, %30, %31, %32, %33, %34, %35, %36, %37, %38, " \
-  "%39, %40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, " \
-  "%52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, %64, " \
-  "%65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, " \
-  "%78, %79, %80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, " \
-  "%91, %92, %93, %94, %95, %96, %97, %98, %99, %100, %101, %102, %103, " \
+#define SUMS_TEXT                                                                  \
+  "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, "                        \
+  "%13, %14, %15, %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, "              \
+  "%26, %27, %28, %29, %30, %31, %32, %33, %34, %35, %36, %37, %38, "              \
+  "%39, %40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, "              \
+  "%52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, %64, "              \
+  "%65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, "              \
+  "%78, %79, %80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, "              \
+  "%91, %92, %93, %94, %95, %96, %97, %98, %99, %100, %101, %102, %103, "          \
   "%104, %105, %106, %107, %108, %109, %110, %111, %112, %113, %114, %115, %116, " \
   "%117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
 #define SUMS_4(i) "+f"(sums[i]), "+f"(sums[i + 1]), "+f"(sums[i + 2]), "+f"(sums[i + 3])
@@ -180,43 +183,47 @@ INLINE Stream stream_of(Gemm g, Tile tile, global const uint4* packed) {
 #define SUMS_64(i) SUMS_16(i), SUMS_16(i + 16), SUMS_16(i + 32), SUMS_16(i + 48)
 #define SUMS SUMS_64(0), SUMS_64(64)
 
-// The address, the bytes from one 8 by 8 block to the next in depth, and those to the next in rows.
-INLINE ulong describe(uint address, int tile_rows) {
+// wgmma's matrix descriptor: the address, the stride between 8 by 8 blocks along K, and their
+// stride along the rows, each in units of 16 bytes.
+INLINE ulong matrix_descriptor(uint address, int tile_rows) {
   return (address & 0x3ffff) >> 4 | (ulong)tile_rows << 16 | (128UL >> 4) << 32;
 }
 
 INLINE void release(uint mbarrier) {
-  if (ITEM % 128 == 0) {
+  if (LOCAL_ID % 128 == 0) {
     arrive(mbarrier);
   }
 }
 
-// A group stays for many tiles. Work-item 256 keeps the stages full, also while the two warpgroups
-// before it write their results; each of those multiplies 64 of the tile's columns.
+// A persistent, warp-specialized kernel: each group computes many tiles. Work-item 256 is the
+// producer, and keeps loading stages even while the consumers write their results. The two
+// warpgroups before it are the consumers, and each multiplies 64 of the tile's columns.
 KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, global Part* c,
-            global const Member* members) {
+            global const BatchEntry* entries) {
   local uint4 stages[STAGES][(A_BYTES + B_BYTES) / 16] __attribute__((aligned(128)));
   local ulong mbarriers[2][STAGES];
-#define STAGE(turn) ((uint)(size_t)stages[(turn) % STAGES])
+#define STAGE(iteration) ((uint)(size_t)stages[(iteration) % STAGES])
   init_mbarriers(mbarriers, 2);
   const uint tiles = g.tiles_m * g.tiles_n * g.batches;
-  uint turn = 0;
-  if (ITEM >= 256) {
-    for (uint number = get_group_id(0); number < tiles && ITEM == 256;
+  uint iteration = 0;
+  if (LOCAL_ID >= 256) {
+    for (uint number = get_group_id(0); number < tiles && LOCAL_ID == 256;
          number += get_num_groups(0)) {
-      const Stream stream = stream_of(g, locate(g, number, TILE_K, alpha, beta, members), packed);
-      for (long step = 0; step < stream.steps; ++step, ++turn) {
-        wait_until_empty(mbarriers, turn);
-        expect_bytes(FULL(turn), A_BYTES + B_BYTES);
-        copy_block(STAGE(turn), stream.a + step * (A_BYTES / 16), A_BYTES, FULL(turn));
-        copy_block(STAGE(turn) + A_BYTES, stream.b + step * (B_BYTES / 16), B_BYTES, FULL(turn));
+      const PackedFactors factors =
+          factors_of(g, locate_tile(g, number, TILE_K, alpha, beta, entries), packed);
+      for (long step = 0; step < factors.steps; ++step, ++iteration) {
+        wait_until_empty(mbarriers, iteration);
+        expect_bytes(FULL(iteration), A_BYTES + B_BYTES);
+        copy_block(STAGE(iteration), factors.a + step * (A_BYTES / 16), A_BYTES, FULL(iteration));
+        copy_block(STAGE(iteration) + A_BYTES, factors.b + step * (B_BYTES / 16), B_BYTES,
+                   FULL(iteration));
       }
     }
     return;
   }
   for (uint number = get_group_id(0); number < tiles; number += get_num_groups(0)) {
-    const Tile tile = locate(g, number, TILE_K, alpha, beta, members);
-    const int steps = stream_of(g, tile, packed).steps;
+    const Tile tile = locate_tile(g, number, TILE_K, alpha, beta, entries);
+    const int steps = factors_of(g, tile, packed).steps;
     if (!is_written(tile, 0, tile.rows, 0, tile.columns)) {
       continue;
     }
@@ -224,28 +231,29 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, globa
     UNROLL for (int e = 0; e < 128; ++e) {
       sums[e] = 0;
     }
-    _Pragma("nounroll") for (int step = 0; step < steps; ++step, ++turn) {
-      wait_until_full(mbarriers, turn);
-      __asm__ volatile(HIDDEN "wgmma.fence.sync.aligned;\n" : SUMS : : "memory");
+    _Pragma("nounroll") for (int step = 0; step < steps; ++step, ++iteration) {
+      wait_until_full(mbarriers, iteration);
+      __asm__ volatile(SM90A_ONLY "wgmma.fence.sync.aligned;\n" : SUMS : : "memory");
       UNROLL for (int l = 0; l < TILE_K; l += 16) {
-        __asm__ volatile(HIDDEN "wgmma.mma_async.sync.aligned.m64n256k16.f32.f16.f16 {" SUMS_TEXT
-                            "}, %128, %129, 1, 1, 1, 0, 0;\n"
-                     : SUMS
-                     : "l"(describe(STAGE(turn) + A_BYTES + l * TILE_N * 2 + ITEM / 128 * 1024,
-                                    TILE_N)),
-                       "l"(describe(STAGE(turn) + l * TILE_M * 2, TILE_M)));
+        __asm__ volatile(
+            SM90A_ONLY "wgmma.mma_async.sync.aligned.m64n256k16.f32.f16.f16 {" SUMS_TEXT
+                       "}, %128, %129, 1, 1, 1, 0, 0;\n"
+            : SUMS
+            : "l"(matrix_descriptor(
+                  STAGE(iteration) + A_BYTES + l * TILE_N * 2 + LOCAL_ID / 128 * 1024, TILE_N)),
+              "l"(matrix_descriptor(STAGE(iteration) + l * TILE_M * 2, TILE_M)));
       }
-      __asm__ volatile(HIDDEN "wgmma.commit_group.sync.aligned;\n" : : : "memory");
-      __asm__ volatile(HIDDEN "wgmma.wait_group.sync.aligned 1;\n" : : : "memory");
+      __asm__ volatile(SM90A_ONLY "wgmma.commit_group.sync.aligned;\n" : : : "memory");
+      __asm__ volatile(SM90A_ONLY "wgmma.wait_group.sync.aligned 1;\n" : : : "memory");
       if (step > 0) {
-        release(EMPTY(turn - 1));
+        release(EMPTY(iteration - 1));
       }
     }
-    __asm__ volatile(HIDDEN "wgmma.wait_group.sync.aligned 0;\n" : SUMS : : "memory");
+    __asm__ volatile(SM90A_ONLY "wgmma.wait_group.sync.aligned 0;\n" : SUMS : : "memory");
     if (steps > 0) {
-      release(EMPTY(turn - 1));
+      release(EMPTY(iteration - 1));
     }
-    finish_tile(g, tile, sums, c);
+    epilogue(g, tile, sums, c);
   }
 }
 
@@ -254,27 +262,28 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, globa
 INLINE void copy_stage(uint target, global const uint4* source, int bytes) {
   UNROLL for (int e = 0; e < bytes / 16; e += GROUP) {
     __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;"
-                 :
-                 : "r"(target + (e + ITEM) * 16), "l"(source + e + ITEM));
+                     :
+                     : "r"(target + (e + LOCAL_ID) * 16), "l"(source + e + LOCAL_ID));
   }
 }
 
-// Four blocks of 8 by 8. Each 8 work-items give the addresses of one block's rows.
+// Loads four blocks of 8 by 8. Each set of 8 work-items gives the addresses of one block's rows.
 INLINE uint4 load_blocks(uint address) {
   uint x;
   uint y;
   uint z;
   uint w;
   __asm__ volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-               : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
-               : "r"(address));
+                   : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
+                   : "r"(address));
   return (uint4)(x, y, z, w);
 }
 
 INLINE void multiply(float* sums, uint stage) {
-  // Of 16 rows by 16 depths: the upper rows and then the lower ones, at each half of the depths.
-  const int row = ITEM % 16;
-  const int chunk = ITEM % 32 / 16;
+  // Each load covers 16 rows by 16 steps of K. Its four blocks are the upper and the lower rows of
+  // the first 8 steps, then those of the second 8.
+  const int row = LOCAL_ID % 16;
+  const int chunk = LOCAL_ID % 32 / 16;
   UNROLL for (int l = 0; l < TILE_K / 8; l += 2) {
     uint4 from_a[BLOCKS_DOWN / 2];
     UNROLL for (int r = 0; r < BLOCKS_DOWN / 2; ++r) {
@@ -286,7 +295,8 @@ INLINE void multiply(float* sums, uint stage) {
       UNROLL for (int r = 0; r < BLOCKS_DOWN; ++r) {
         float* d = sums + (s * BLOCKS_DOWN + r) * 4;
         const uint2 pair = r % 2 ? from_a[r / 2].yw : from_a[r / 2].xz;
-        __asm__("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"
+        __asm__(
+            "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"
             " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
             : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])
             : "r"(from_b.x), "r"(from_b.y), "r"(from_b.z), "r"(from_b.w), "r"(pair.x), "r"(pair.y));
@@ -296,31 +306,30 @@ INLINE void multiply(float* sums, uint stage) {
 }
 
 KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, global Part* c,
-            global const Member* members) {
+            global const BatchEntry* entries) {
   local uint4 stages[STAGES][(A_BYTES + B_BYTES) / 16];
-  const Tile tile = locate(g, get_group_id(0), TILE_K, alpha, beta, members);
-  const Stream stream = stream_of(g, tile, packed);
+  const Tile tile = locate_tile(g, get_group_id(0), TILE_K, alpha, beta, entries);
+  const PackedFactors factors = factors_of(g, tile, packed);
   float sums[128];
   UNROLL for (int e = 0; e < 128; ++e) {
     sums[e] = 0;
   }
-  int filling = 0;
-  for (int step = 1 - STAGES; step < stream.steps; ++step) {
+  int slot = 0;
+  for (int step = 1 - STAGES; step < factors.steps; ++step) {
     __asm__ volatile("cp.async.wait_group %0;" : : "n"(STAGES - 2) : "memory");
     barrier(CLK_LOCAL_MEM_FENCE);
     const long next = step + STAGES - 1;
-    if (next < stream.steps) {
-      copy_stage((uint)(size_t)stages[filling], stream.a + next * (A_BYTES / 16), A_BYTES);
-      copy_stage((uint)(size_t)stages[filling] + A_BYTES, stream.b + next * (B_BYTES / 16),
-                 B_BYTES);
+    if (next < factors.steps) {
+      copy_stage((uint)(size_t)stages[slot], factors.a + next * (A_BYTES / 16), A_BYTES);
+      copy_stage((uint)(size_t)stages[slot] + A_BYTES, factors.b + next * (B_BYTES / 16), B_BYTES);
     }
     __asm__ volatile("cp.async.commit_group;" : : : "memory");
-    filling = filling == STAGES - 1 ? 0 : filling + 1;
+    slot = slot == STAGES - 1 ? 0 : slot + 1;
     if (step >= 0) {
-      multiply(sums, (uint)(size_t)stages[filling]);
+      multiply(sums, (uint)(size_t)stages[slot]);
     }
   }
-  finish_tile(g, tile, sums, c);
+  epilogue(g, tile, sums, c);
 }
 
 #endif

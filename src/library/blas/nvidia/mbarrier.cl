@@ -1,18 +1,18 @@
-// Hopper's copies of whole blocks to local memory. Each of the STAGES stages has two gates: one
-// opens when its bytes have come, and the other when its readers are done. The stages are used in
-// turns, which count up from 0.
+// Hopper's bulk copies to local memory. Each of the STAGES stages has two mbarriers: FULL completes
+// a phase when the stage's bytes have arrived, and EMPTY when its readers are done. The iterations
+// count up from 0, and use the stages round-robin.
 #if HAS_PTX && INDEX_BITS == 64  // an mbarrier is a 64-bit integer
 
-#define FULL(turn) ((uint)(size_t)&mbarriers[0][(turn) % STAGES])
-#define EMPTY(turn) ((uint)(size_t)&mbarriers[1][(turn) % STAGES])
+#define FULL(iteration) ((uint)(size_t)&mbarriers[0][(iteration) % STAGES])
+#define EMPTY(iteration) ((uint)(size_t)&mbarriers[1][(iteration) % STAGES])
 
-// `readers` is how many will `arrive` at an empty gate.
+// `readers` is how many calls of `arrive` complete a phase of an EMPTY mbarrier.
 INLINE void init_mbarriers(local ulong mbarriers[2][STAGES], uint readers) {
-  if (ITEM < STAGES) {
-    __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], 1;" : : "r"(FULL(ITEM)) : "memory");
+  if (LOCAL_ID < STAGES) {
+    __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], 1;" : : "r"(FULL(LOCAL_ID)) : "memory");
     __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], %1;"
                      :
-                     : "r"(EMPTY(ITEM)), "r"(readers)
+                     : "r"(EMPTY(LOCAL_ID)), "r"(readers)
                      : "memory");
     __asm__ volatile("fence.proxy.async.shared::cta;" : : : "memory");
   }
@@ -31,12 +31,12 @@ INLINE void wait_for_phase(uint mbarrier, uint parity) {
   } while (!done);
 }
 
-INLINE void wait_until_full(local ulong mbarriers[2][STAGES], uint turn) {
-  wait_for_phase(FULL(turn), turn / STAGES & 1);
+INLINE void wait_until_full(local ulong mbarriers[2][STAGES], uint iteration) {
+  wait_for_phase(FULL(iteration), iteration / STAGES & 1);
 }
 
-INLINE void wait_until_empty(local ulong mbarriers[2][STAGES], uint turn) {
-  wait_for_phase(EMPTY(turn), (turn / STAGES & 1) ^ 1);
+INLINE void wait_until_empty(local ulong mbarriers[2][STAGES], uint iteration) {
+  wait_for_phase(EMPTY(iteration), (iteration / STAGES & 1) ^ 1);
 }
 
 INLINE void arrive(uint mbarrier) {

@@ -1,4 +1,4 @@
-// What each code asks of the kernel.
+// The table of conversions: for each code, the kernel's formula, formats and options.
 #pragma once
 
 #include <initializer_list>
@@ -16,7 +16,7 @@ enum class Layout {
   mosaic,       // Bayer
 };
 
-// Differences too small to deserve a program each. prelude.cl has the same numbers.
+// Variations of a formula, which on a CPU share one program. prelude.cl has the same numbers.
 enum Option : cl_uint {
   blue_first = 1,
   v_first = 2,
@@ -30,7 +30,7 @@ enum Option : cl_uint {
   edge_aware = 512,
 };
 
-// Of small numbers or enumerators.
+// A set of numbers or enumerators below 32.
 template <class Member>
 class Set {
  public:
@@ -49,34 +49,34 @@ class Set {
   unsigned bits_ = 0;
 };
 
-struct Side {
+struct Format {
   Set<std::size_t> channels;
   Layout layout = Layout::interleaved;
 
   bool is_420() const { return layout == Layout::semi_planar || layout == Layout::planar; }
-  // Of an image that holds a picture of this height.
+  // The rows of an image that holds a picture of this height.
   std::size_t rows(std::size_t height) const { return is_420() ? height / 2 * 3 : height; }
 };
 
 struct Family {
   const char* formula;  // a function in the .cl files
-  Side source;
-  Side target;
+  Format source;
+  Format target;
   Set<Depth> depths;
 
-  // Whether it does not matter where one row ends and the next begins.
+  // Whether no pixel depends on another row, so that rows with no gap may be treated as one.
   bool ignores_rows() const {
     return source.layout != Layout::mosaic && !source.is_420() && !target.is_420();
   }
 };
 
-struct Recipe {
+struct Conversion {
   Code code;
   const Family& family;
   cl_uint options = 0;
 };
 
 // Throws ArgumentError for a number that is no code.
-const Recipe& recipe_for(Code code);
+const Conversion& find_conversion(Code code);
 
 }  // namespace clvet::color

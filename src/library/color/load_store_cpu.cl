@@ -1,42 +1,43 @@
-// Runs to and from memory in the CPU's shape. A run with N channels is N vectors of 16 samples.
+// Loads and stores runs on a CPU. A run with N channels is N vectors of 16 samples.
 
 #if LANES == 16
 
 typedef VECTOR(SAMPLE) Part;
 
-// A packed structure is how C says "perhaps unaligned" for a whole vector.
+// A packed struct tells the compiler that a whole vector may be unaligned.
 typedef struct __attribute__((packed)) {
   Part value;
-} LoosePart;
+} UnalignedPart;
 
 typedef struct __attribute__((packed)) {
   uchar8 value;
-} LooseHalf;
+} UnalignedHalf;
 
 typedef struct {
   Part a, b, c, d;
 } Parts;
 
-// The ragged end of a row goes through this, so that no byte beyond it is touched.
+// The last, partial run of a row is copied through this, so that no byte beyond it is touched.
 typedef union {
   Parts parts;
   uchar8 half_run;
   uchar bytes[sizeof(Parts)];
-} Spare;
+} Tail;
 
-// Volatile, or the compiler spends most of its time vectorizing these seldom used loops.
-INLINE void fill_spare(Spare* spare, volatile global const uchar* from, int size) {
-  spare->parts.a = spare->parts.b = spare->parts.c = spare->parts.d = 0;
+// The pointer is volatile, or else the compiler spends most of its time vectorizing these rare
+// loops.
+INLINE void load_tail(Tail* tail, volatile global const uchar* from, int size) {
+  tail->parts.a = tail->parts.b = tail->parts.c = tail->parts.d = 0;
 #pragma nounroll
   for (int i = 0; i < size; ++i) {
-    spare->bytes[i] = from[i];
+    tail->bytes[i] = from[i];
   }
 }
 
-INLINE void drain_spare(const Spare* spare, volatile global uchar* to, int size) {
+INLINE void store_tail(const Tail* tail, volatile global uchar* to, int size) {
 #pragma nounroll
   for (int i = 0; i < size; ++i) {
-    to[i] = spare->bytes[i];
+    to[i] = tail->bytes[i];
   }
 }
 
@@ -60,11 +61,11 @@ INLINE Pixels separate(Parts in) {
   const uint16 lanes = (uint16)(as_uint4(in.a), as_uint4(in.b), as_uint4(in.c), as_uint4(in.d));
 #endif
   const Pixels p = {as_int16(lanes & 255), as_int16(lanes >> 8 & 255), as_int16(lanes >> 16 & 255),
-                    SOURCE_CHANNELS == 4 ? as_int16(lanes >> 24) : (Ints)(TOP)};
+                    SOURCE_CHANNELS == 4 ? as_int16(lanes >> 24) : (Ints)(SAMPLE_MAX)};
   return p;
 }
 
-// The pixels' twelve bytes come first.
+// Drops each pixel's fourth byte, so that the twelve other bytes come first.
 INLINE uint4 squeeze(int4 four_pixels) {
   return as_uint4(as_uchar16(four_pixels).s01245689acde37bf);
 }
@@ -129,15 +130,16 @@ INLINE Parts interleave(Pixels p) {
 
 #endif
 
-// Hints that OpenCL C has no words for. A driver that compiles straight to x86 takes Clang's.
+// OpenCL C has no non-temporal store, and PoCL ignores its prefetch. A driver that compiles
+// straight to x86 accepts Clang's built-ins for both.
 #if defined(__clang__) && defined(__x86_64__)
 #define HAS_HINTS 1
 #else
 #define HAS_HINTS 0
 #endif
 
-// The processor's own prefetcher stops at each page. A hint is no access, wherever it points.
-INLINE void fetch_ahead(global const uchar* run, int size) {
+// The hardware prefetcher stops at the end of each page. A prefetch cannot fault, at any address.
+INLINE void prefetch_ahead(global const uchar* run, int size) {
 #if HAS_HINTS
 #pragma unroll
   for (int line = 0; line < size; line += 64) {
@@ -149,7 +151,7 @@ INLINE void fetch_ahead(global const uchar* run, int size) {
 INLINE void store_parts(global uchar* to, Parts out) {
   const Part each[] = {out.a, out.b, out.c, out.d};
 #if HAS_HINTS && EXCEEDS_CACHE
-  // Going round the cache spares reading each line before it is overwritten.
+  // A non-temporal store avoids reading each cache line before it is overwritten.
   if ((size_t)to % sizeof(Part) == 0) {
 #pragma unroll
     for (int i = 0; i < TARGET_CHANNELS; ++i) {
@@ -158,10 +160,10 @@ INLINE void store_parts(global uchar* to, Parts out) {
     return;
   }
 #endif
-  fetch_ahead(to, TARGET_CHANNELS * sizeof(Part));
+  prefetch_ahead(to, TARGET_CHANNELS * sizeof(Part));
 #pragma unroll
   for (int i = 0; i < TARGET_CHANNELS; ++i) {
-    ((global LoosePart*)to)[i].value = each[i];
+    ((global UnalignedPart*)to)[i].value = each[i];
   }
 }
 
@@ -174,16 +176,16 @@ INLINE void finish_stores(void) {
 INLINE Pixels load_pixels(global const uchar* from, Run run) {
   Parts in;
   if (run.count == LANES) {
-    fetch_ahead(from, SOURCE_CHANNELS * sizeof(Part));
-    global const LoosePart* parts = (global const LoosePart*)from;
+    prefetch_ahead(from, SOURCE_CHANNELS * sizeof(Part));
+    global const UnalignedPart* parts = (global const UnalignedPart*)from;
     in.a = parts[0].value;
     in.b = parts[SOURCE_CHANNELS > 1 ? 1 : 0].value;
     in.c = parts[SOURCE_CHANNELS > 2 ? 2 : 0].value;
     in.d = parts[SOURCE_CHANNELS > 3 ? 3 : 0].value;
   } else {
-    Spare spare;
-    fill_spare(&spare, from, run.count * SOURCE_CHANNELS * SAMPLE_BYTES);
-    in = spare.parts;
+    Tail tail;
+    load_tail(&tail, from, run.count * SOURCE_CHANNELS * SAMPLE_BYTES);
+    in = tail.parts;
   }
   return separate(in);
 }
@@ -193,28 +195,28 @@ INLINE void store_pixels(global uchar* to, Run run, Pixels p) {
   if (run.count == LANES) {
     store_parts(to, out);
   } else {
-    const Spare spare = {out};
-    drain_spare(&spare, to, run.count * TARGET_CHANNELS * SAMPLE_BYTES);
+    const Tail tail = {out};
+    store_tail(&tail, to, run.count * TARGET_CHANNELS * SAMPLE_BYTES);
   }
 }
 
-// A byte for every other pixel of the run.
+// Loads subsampled chroma: one byte for every two pixels of the run.
 INLINE HalfInts load_half(global const uchar* from, Run run) {
   if (run.count == LANES) {
-    return CONVERT(int8, ((global const LooseHalf*)from)->value);
+    return CONVERT(int8, ((global const UnalignedHalf*)from)->value);
   }
-  Spare spare;
-  fill_spare(&spare, from, run.count / 2);
-  return CONVERT(int8, spare.half_run);
+  Tail tail;
+  load_tail(&tail, from, run.count / 2);
+  return CONVERT(int8, tail.half_run);
 }
 
 INLINE void store_half(global uchar* to, Run run, HalfInts values) {
   if (run.count == LANES) {
-    ((global LooseHalf*)to)->value = CONVERT(uchar8, values);
+    ((global UnalignedHalf*)to)->value = CONVERT(uchar8, values);
   } else {
-    Spare spare;
-    spare.half_run = CONVERT(uchar8, values);
-    drain_spare(&spare, to, run.count / 2);
+    Tail tail;
+    tail.half_run = CONVERT(uchar8, values);
+    store_tail(&tail, to, run.count / 2);
   }
 }
 

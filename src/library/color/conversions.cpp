@@ -1,4 +1,4 @@
-#include "color/recipes.hpp"
+#include "color/conversions.hpp"
 
 #include <algorithm>
 #include <array>
@@ -12,15 +12,15 @@ constexpr Set<Depth> bytes_or_floats = {Depth::u8, Depth::f32};
 constexpr Set<Depth> only_bytes = {Depth::u8};
 
 // As in OpenCV, the image says whether there is an alpha channel, whatever the code's name.
-constexpr Side rgb = {{3, 4}};
-constexpr Side rgba = {{4}};
-constexpr Side gray = {{1}};
-constexpr Side packed = {{2}};
-constexpr Side triples = {{3}};
-constexpr Side pairs = {{2}, Layout::pairs};
-constexpr Side semi_planar = {{1}, Layout::semi_planar};
-constexpr Side planar = {{1}, Layout::planar};
-constexpr Side mosaic = {{1}, Layout::mosaic};
+constexpr Format rgb = {{3, 4}};
+constexpr Format rgba = {{4}};
+constexpr Format gray = {{1}};
+constexpr Format packed = {{2}};
+constexpr Format triples = {{3}};
+constexpr Format pairs = {{2}, Layout::pairs};
+constexpr Format semi_planar = {{1}, Layout::semi_planar};
+constexpr Format planar = {{1}, Layout::planar};
+constexpr Format mosaic = {{1}, Layout::mosaic};
 
 constexpr Family reorder = {"reorder", {{1, 3, 4}}, rgb, any_depth};
 constexpr Family gray_to_rgb = {"reorder", gray, rgb, any_depth};
@@ -53,7 +53,7 @@ constexpr Family mosaic_to_bgr = {"mosaic_to_bgr", mosaic, rgb, integers};
 constexpr Family mosaic_by_edges = {"mosaic_to_bgr", mosaic, triples, integers};
 constexpr Family mosaic_to_gray = {"mosaic_to_gray", mosaic, gray, integers};
 
-constexpr std::array<Recipe, 133> recipes = {{
+constexpr std::array<Conversion, 133> conversions = {{
     {Code::bgr2bgra, reorder},
     {Code::bgra2bgr, reorder},
     {Code::bgr2rgba, reorder, blue_first},
@@ -191,10 +191,11 @@ constexpr std::array<Recipe, 133> recipes = {{
 
 }  // namespace
 
-const Recipe& recipe_for(Code code) {
-  const auto* found = std::find_if(recipes.begin(), recipes.end(),
-                                   [&](const Recipe& recipe) { return recipe.code == code; });
-  if (found == recipes.end()) {
+const Conversion& find_conversion(Code code) {
+  const auto* found =
+      std::find_if(conversions.begin(), conversions.end(),
+                   [&](const Conversion& conversion) { return conversion.code == code; });
+  if (found == conversions.end()) {
     throw ArgumentError("code", std::to_string(static_cast<int>(code)) + " is no conversion");
   }
   return *found;

@@ -1,4 +1,4 @@
-// Runs to and from memory in the GPU's shape. A run of four pixels is a whole number of words.
+// Loads and stores runs on a GPU. A run of four pixels is a whole number of 32-bit words.
 
 #if LANES == 4
 
@@ -40,7 +40,7 @@ INLINE VALUE sample_of(const SourceRun* in, int pixel, int channel) {
 #if IS_FLOAT
   return as_float(in->words[byte / 4]);
 #else
-  return in->words[byte / 4] >> 8 * (byte % 4) & TOP;
+  return in->words[byte / 4] >> 8 * (byte % 4) & SAMPLE_MAX;
 #endif
 }
 
@@ -75,7 +75,7 @@ INLINE Pixels load_pixels(global const uchar* from, Run run) {
     }
   }
   const Pixels p = {channel_of(&in, 0), channel_of(&in, 1), channel_of(&in, 2),
-                    SOURCE_CHANNELS == 4 ? channel_of(&in, 3) : (Values)(TOP)};
+                    SOURCE_CHANNELS == 4 ? channel_of(&in, 3) : (Values)(SAMPLE_MAX)};
   return p;
 }
 
@@ -103,7 +103,7 @@ INLINE TargetRun interleave(Pixels p) {
   return out;
 }
 
-// A byte for every other pixel of the run.
+// Loads subsampled chroma: one byte for every two pixels of the run.
 INLINE HalfInts load_half(global const uchar* from, Run run) {
   return (HalfInts)(from[0], run.count == LANES ? from[1] : 0);
 }

@@ -15,7 +15,7 @@ struct Kernel {
   std::size_t group;
 };
 
-// How a program is built: see prelude.cl. A group or width of 0 stands for the usual one.
+// The options of one build: see prelude.cl. A group or width of 0 selects the default.
 struct Variant {
   std::string options = {};
   int group = 0;
@@ -23,50 +23,52 @@ struct Variant {
   bool is_aligned = false;
 };
 
-// One problem of a batch.
-struct Member {
+// One problem of a batch. The offsets are those of a, b and c, or of x and y.
+struct BatchEntry {
   std::array<cl_long, 4> offsets;
   Coefficient alpha;
   Coefficient beta;
 };
 
-// The launches of one call. They run one after the other, behind the caller's events, on any kind
-// of queue. Those of another thread's call may come between them.
-class Sequence {
+// The launches of one BLAS call. They run in order, after the caller's events, even on an
+// out-of-order queue. Another thread's launches may come between them.
+class LaunchSequence {
  public:
-  // A part of a call, whose scratch memory the later parts may use again.
-  class Step {
+  // Scratch memory that is taken while this lives becomes free for the call's later launches.
+  class ScratchScope {
    public:
-    explicit Step(Sequence& sequence) : sequence_(sequence), before_(sequence.scratch_in_use_) {}
-    ~Step() { sequence_.scratch_in_use_ = before_; }
+    explicit ScratchScope(LaunchSequence& sequence)
+        : sequence_(sequence), before_(sequence.scratch_in_use_) {}
+    ~ScratchScope() { sequence_.scratch_in_use_ = before_; }
 
    private:
-    Sequence& sequence_;
+    LaunchSequence& sequence_;
     std::size_t before_;
   };
 
-  explicit Sequence(const untyped::Request& request);
+  explicit LaunchSequence(const untyped::Request& request);
 
   const TypeInfo& type() const { return type_; }
   DeviceKernels& device() const { return *device_; }
-  Checker& check() { return checker_; }
+  OperandChecker& check() { return checker_; }
   Path path() const { return path_; }
-  bool has_cpu_shape() const { return path_ == Path::cpu; }
+  bool is_cpu_path() const { return path_ == Path::cpu; }
   void fall_back(const OpenclError& error);
 
-  // Every kernel is got and launched within a `step`, which plans for `limits` and may be run again
-  // with lower ones: see fitting.hpp. It should get all its kernels before it launches any.
+  // Runs `step`, which plans for `limits()`, and runs it again with lower limits if a kernel turns
+  // out too large: see fitting.hpp. Every kernel must be fetched and launched within a step, and a
+  // step should fetch all its kernels before it launches any.
   template <class Function>
   void fit(const Function& step) {
     const auto attempt = [&](const GroupLimits& limits) {
-      const Step scope(*this);
+      const ScratchScope scope(*this);
       limits_ = limits;
       step();
     };
     clvet::fit(*device_, std::cref(attempt));
   }
   const GroupLimits& limits() const { return limits_; }
-  // The largest of `wanted`, `wanted` / 2, ... for which `local_bytes` of it fit the limits.
+  // The largest side among `wanted`, `wanted` / 2, ... whose `local_bytes(side)` fit the limits.
   template <class Bytes>
   std::size_t largest_side(std::size_t wanted, const Bytes& local_bytes) const {
     while (wanted > 1 && local_bytes(wanted) >= limits_.local_bytes) {
@@ -75,47 +77,49 @@ class Sequence {
     return wanted;
   }
   // The most bytes that one buffer of scratch memory may have.
-  std::size_t most_scratch() const;
-  // A batch, cut into parts that one `upload` each can take.
-  std::vector<std::span<const Member>> in_uploads(std::span<const Member> members) const;
+  std::size_t max_scratch_bytes() const;
+  // Cuts a batch into parts that each fit one buffer, for `upload`.
+  std::vector<std::span<const BatchEntry>> split_for_upload(
+      std::span<const BatchEntry> entries) const;
 
   // A caller's scalar, as the kernels will see it.
   Coefficient rounded(Coefficient value) const;
 
-  // The reals in a run, and the numbers, for all kernels but a GPU's GEMM.
+  // The reals in a Vec, and the elements, for every kernel except gemm_gpu.cl's.
   int width() const;
   std::size_t lanes() const { return width() / type_.parts; }
   // The work-items in a group, for a kernel that has no knob for it.
-  int usual_group() const;
-  // Whether a run of `lanes` numbers lies at a multiple of its size if it begins at any sum of
-  // these distances. Never for the CPU shape, where it would cost a program and gain nothing.
+  int default_group() const;
+  // Whether a vector of `lanes` elements is aligned to its size at every sum of multiples of these
+  // distances. Always false on the CPU path, where an aligned build would gain nothing.
   bool is_aligned(Buffer buffer, std::size_t lanes, std::initializer_list<cl_long> distances) const;
   bool is_aligned(const CheckedVector& x) const;
 
   Kernel kernel(Program program, const char* name, const Variant& variant = {});
-  // These last until the call's work is done, or scratch memory until the end of its Step.
+  // Both buffers stay valid until the call's work is done. Scratch memory may be reused once its
+  // ScratchScope ends.
   cl_mem scratch(std::size_t bytes);
-  cl_mem upload(std::span<const Member> members);
+  cl_mem upload(std::span<const BatchEntry> entries);
 
-  // On at least `items` work-items.
+  // Launches at least `items` work-items.
   template <class... Arguments>
   void launch(Kernel kernel, std::size_t items, const Arguments&... arguments) {
     begin_launch(kernel, items);
     (add_argument(arguments), ...);
-    // A refusal must come while the step can still be run again.
+    // Enqueue a kernel's first launch at once: if it is refused, `fit` must still be able to retry.
     if (!kernel.built->has_run) {
       enqueue_pending(true);
     }
   }
 
-  // A whole step, for a kernel whose work does not depend on the size of its groups.
+  // `fit` with one launch, for a kernel whose work does not depend on its group size.
   template <class... Arguments>
   void launch_fitted(Program program, const char* name, const Variant& variant, std::size_t items,
                      const Arguments&... arguments) {
     fit([&] { launch(kernel(program, name, variant), items, arguments...); });
   }
 
-  // Gives the caller the event. Without it, the last launch is dropped.
+  // Enqueues the last launch, and gives the caller its event. Every routine must end with this.
   void finish();
 
  private:
@@ -129,13 +133,13 @@ class Sequence {
 
   template <class Value>
   void add_argument(const Value& value) {
-    if constexpr (requires { value.form; }) {
+    if constexpr (requires { value.desc; }) {
       add_argument(value.buffer);
-      add_argument(value.form);
+      add_argument(value.desc);
     } else if constexpr (std::is_pointer_v<Value> || alignof(Value) < alignof(cl_long)) {
       call_.add(value);
     } else {
-      // A number or a structure that is Index all through.
+      // An Index, or a struct of nothing but Index fields. They are narrowed on a 32-bit device.
       add_indices(std::bit_cast<std::array<cl_long, sizeof(Value) / sizeof(cl_long)>>(value));
     }
   }
@@ -147,18 +151,20 @@ class Sequence {
   Path path_ = Path::gpu;
   GroupLimits limits_;
   bool is_in_order_;
-  Checker checker_;
-  // A launch waits here until we know whether it is the last, since events cost time.
+  OperandChecker checker_;
+  // A launch waits here until it is known whether it is the last. Events cost time, and on an
+  // in-order queue only the last launch needs one.
   KernelCall call_;
   bool is_pending_ = false;
   cl::Event previous_;  // of the latest launch, if it was asked for
   cl_event previous_handle_ = nullptr;
   std::vector<Scratch> scratch_;
-  std::size_t scratch_in_use_ = 0;  // the first so many
+  std::size_t scratch_in_use_ = 0;  // counts from the front of scratch_
   std::vector<cl::Memory> uploads_;
 };
 
-// How many work-items of `finish` add up the slices of one output: see sum_of_splits in prelude.cl.
-std::size_t team_for_splits(Kernel finish, std::size_t splits, std::size_t outputs);
+// How many work-items of `finish` add up each output's partial sums: see sum_of_splits in
+// prelude.cl.
+std::size_t items_per_sum_for(Kernel finish, std::size_t splits, std::size_t outputs);
 
 }  // namespace clvet::blas

@@ -1,4 +1,4 @@
-#include "blas/sequence.hpp"
+#include "blas/launch_sequence.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -10,24 +10,26 @@
 namespace clvet::blas {
 namespace {
 
-// Operands were checked to be smaller than this, so it only cuts `every_diagonal` down.
+// Operands were checked to be smaller than 2^30, so the clamp affects only `every_diagonal`.
 cl_int narrowed(cl_long index) {
   constexpr cl_long largest = cl_long{1} << 30;
   return static_cast<cl_int>(std::clamp(index, -largest, largest));
 }
 
 template <class Real, class Index>
-cl::Memory upload_as(cl_context context, std::span<const Member> members) {
+cl::Memory upload_as(cl_context context, std::span<const BatchEntry> entries) {
   struct OnDevice {
     std::array<Index, 4> offsets;
     std::complex<Real> alpha;
     std::complex<Real> beta;
   };
+  // BatchEntry in prelude.cl asserts the same size.
+  static_assert(sizeof(OnDevice) == 4 * sizeof(Index) + 4 * sizeof(Real));
   std::vector<OnDevice> stored;
-  stored.reserve(members.size());
-  for (const Member& member : members) {
-    stored.push_back({{}, std::complex<Real>(member.alpha), std::complex<Real>(member.beta)});
-    std::ranges::transform(member.offsets, stored.back().offsets.begin(),
+  stored.reserve(entries.size());
+  for (const BatchEntry& entry : entries) {
+    stored.push_back({{}, std::complex<Real>(entry.alpha), std::complex<Real>(entry.beta)});
+    std::ranges::transform(entry.offsets, stored.back().offsets.begin(),
                            [](cl_long offset) { return static_cast<Index>(offset); });
   }
   return cl::create<cl::Memory>("clCreateBuffer", clCreateBuffer, context,
@@ -37,7 +39,7 @@ cl::Memory upload_as(cl_context context, std::span<const Member> members) {
 
 }  // namespace
 
-Sequence::Sequence(const untyped::Request& request)
+LaunchSequence::LaunchSequence(const untyped::Request& request)
     : queue_(request.queue),
       events_(request.events),
       type_(info_of(request.type)),
@@ -50,48 +52,48 @@ Sequence::Sequence(const untyped::Request& request)
   if (type_.part_bytes == 8 && !device_->has_doubles) {
     throw UnsupportedType("the device has no double precision");
   }
-  path_ = settle_path(*device_);
+  path_ = select_path(*device_);
 }
 
-void Sequence::fall_back(const OpenclError& error) {
+void LaunchSequence::fall_back(const OpenclError& error) {
   path_ = blas::fall_back(*device_, path_, error);
 }
 
-std::size_t Sequence::most_scratch() const {
+std::size_t LaunchSequence::max_scratch_bytes() const {
   return std::min<cl_ulong>(device_->largest_buffer, device_->has_64_bit_integers
                                                          ? SIZE_MAX
-                                                         : most_32_bit_reals * sizeof(Half));
+                                                         : max_32_bit_index * sizeof(Half));
 }
 
-Coefficient Sequence::rounded(Coefficient value) const {
+Coefficient LaunchSequence::rounded(Coefficient value) const {
   value = {value.real(), type_.parts == 2 ? value.imag() : 0};
   return type_.part_bytes == 8 ? value : Coefficient(std::complex<float>(value));
 }
 
-int Sequence::width() const {
+int LaunchSequence::width() const {
   constexpr std::size_t gpu_load_bytes = 16;
-  return static_cast<int>(has_cpu_shape() ? device_->vector_bytes / type_.real_bytes()
-                                          : gpu_load_bytes / type_.part_bytes);
+  return static_cast<int>(is_cpu_path() ? device_->vector_bytes / type_.real_bytes()
+                                        : gpu_load_bytes / type_.part_bytes);
 }
 
-int Sequence::usual_group() const {
-  // A CPU that plays a GPU pays for every idle work-item.
-  const std::size_t wanted = has_cpu_shape() ? 1 : (device_->runs_on_cpu ? 32 : 256);
+int LaunchSequence::default_group() const {
+  // A CPU that runs the GPU's kernels spends time on every idle work-item, so its groups are small.
+  const std::size_t wanted = is_cpu_path() ? 1 : (device_->runs_on_cpu ? 32 : 256);
   return static_cast<int>(std::min(wanted, std::bit_floor(limits_.items)));
 }
 
-bool Sequence::is_aligned(Buffer buffer, std::size_t lanes,
-                          std::initializer_list<cl_long> distances) const {
-  return !has_cpu_shape() && buffer.address % (lanes * type_.bytes()) == 0 &&
+bool LaunchSequence::is_aligned(Buffer buffer, std::size_t lanes,
+                                std::initializer_list<cl_long> distances) const {
+  return !is_cpu_path() && buffer.address % (lanes * type_.bytes()) == 0 &&
          std::ranges::all_of(distances, [&](cl_long distance) { return distance % lanes == 0; });
 }
 
-bool Sequence::is_aligned(const CheckedVector& x) const {
-  return x.form.step == 1 && is_aligned(x.buffer, lanes(), {x.form.first});
+bool LaunchSequence::is_aligned(const CheckedVector& x) const {
+  return x.desc.step == 1 && is_aligned(x.buffer, lanes(), {x.desc.first});
 }
 
-Kernel Sequence::kernel(Program program, const char* name, const Variant& variant) {
-  const std::size_t group = variant.group != 0 ? variant.group : usual_group();
+Kernel LaunchSequence::kernel(Program program, const char* name, const Variant& variant) {
+  const std::size_t group = variant.group != 0 ? variant.group : default_group();
   std::string options;
   options.reserve(400);
   options += variant.options;
@@ -103,13 +105,13 @@ Kernel Sequence::kernel(Program program, const char* name, const Variant& varian
   define(" -DWIDTH=", variant.width != 0 ? variant.width : width());
   define(" -DGROUP=", group);
   define(" -DALIGNED=", variant.is_aligned ? 1 : 0);
-  define(" -DWHOLE_NUMBERS=", checker_.has_whole_numbers() ? 1 : 0);
+  define(" -DELEMENTS_ALIGNED=", checker_.has_aligned_elements() ? 1 : 0);
   BuiltKernel& built = build_kernel(*device_, path_, program, name, std::move(options));
   require_fit(*device_, built, group, limits_);
   return {&built, group};
 }
 
-cl_mem Sequence::scratch(std::size_t bytes) {
+cl_mem LaunchSequence::scratch(std::size_t bytes) {
   std::size_t found = scratch_in_use_;
   while (found < scratch_.size() && scratch_[found].bytes < bytes) {
     ++found;
@@ -121,24 +123,25 @@ cl_mem Sequence::scratch(std::size_t bytes) {
   return scratch_[scratch_in_use_++].buffer.get();
 }
 
-std::vector<std::span<const Member>> Sequence::in_uploads(std::span<const Member> members) const {
-  const std::size_t most = most_scratch() / sizeof(Member);
-  std::vector<std::span<const Member>> parts;
-  for (std::size_t first = 0; first < members.size(); first += most) {
-    parts.push_back(members.subspan(first, std::min(most, members.size() - first)));
+std::vector<std::span<const BatchEntry>> LaunchSequence::split_for_upload(
+    std::span<const BatchEntry> entries) const {
+  const std::size_t most = max_scratch_bytes() / sizeof(BatchEntry);
+  std::vector<std::span<const BatchEntry>> parts;
+  for (std::size_t first = 0; first < entries.size(); first += most) {
+    parts.push_back(entries.subspan(first, std::min(most, entries.size() - first)));
   }
   return parts;
 }
 
-cl_mem Sequence::upload(std::span<const Member> members) {
+cl_mem LaunchSequence::upload(std::span<const BatchEntry> entries) {
   // A device that has doubles has 64-bit integers.
   const auto upload = type_.part_bytes == 8          ? upload_as<double, cl_long>
                       : device_->has_64_bit_integers ? upload_as<float, cl_long>
                                                      : upload_as<float, cl_int>;
-  return uploads_.emplace_back(upload(device_->context, members)).get();
+  return uploads_.emplace_back(upload(device_->context, entries)).get();
 }
 
-void Sequence::begin_launch(Kernel kernel, std::size_t items) {
+void LaunchSequence::begin_launch(Kernel kernel, std::size_t items) {
   if (!device_->has_64_bit_integers && items > INT32_MAX - kernel.group) {
     throw OpenclError(CL_INVALID_GLOBAL_WORK_SIZE, "clEnqueueNDRangeKernel",
                       "the device has no 64-bit integers, and the launch has too many work-items");
@@ -148,7 +151,7 @@ void Sequence::begin_launch(Kernel kernel, std::size_t items) {
   is_pending_ = true;
 }
 
-void Sequence::enqueue_pending(bool with_event) {
+void LaunchSequence::enqueue_pending(bool with_event) {
   if (!std::exchange(is_pending_, false)) {
     return;
   }
@@ -159,7 +162,7 @@ void Sequence::enqueue_pending(bool with_event) {
   events_.wait_for = {&previous_handle_, is_in_order_ || done == nullptr ? 0U : 1U};
 }
 
-void Sequence::add_indices(std::span<const cl_long> indices) {
+void LaunchSequence::add_indices(std::span<const cl_long> indices) {
   if (device_->has_64_bit_integers) {
     return call_.add(indices.data(), indices.size_bytes());
   }
@@ -168,11 +171,11 @@ void Sequence::add_indices(std::span<const cl_long> indices) {
   call_.add(narrow.data(), narrow.size() * sizeof(cl_int));
 }
 
-void Sequence::add_argument(const Coefficient& value) {
+void LaunchSequence::add_argument(const Coefficient& value) {
   type_.part_bytes == 8 ? call_.add(value) : call_.add(std::complex<float>(value));
 }
 
-void Sequence::finish() {
+void LaunchSequence::finish() {
   enqueue_pending(events_.done != nullptr || !scratch_.empty());
   cl_event done = previous_.release();
   if (done == nullptr && (events_.done != nullptr || !events_.wait_for.empty())) {
@@ -190,8 +193,8 @@ void Sequence::finish() {
   }
 }
 
-std::size_t team_for_splits(Kernel finish, std::size_t splits, std::size_t outputs) {
-  // Eight neighbours fill a memory transaction, and this many work-items fill any device.
+std::size_t items_per_sum_for(Kernel finish, std::size_t splits, std::size_t outputs) {
+  // Eight adjacent outputs fill a memory transaction, and `enough_items` occupy any device.
   constexpr std::size_t neighbours = 8;
   constexpr std::size_t enough_items = 1 << 17;
   return std::bit_floor(std::max<std::size_t>(
