@@ -138,7 +138,7 @@ TEST_F(Version010, ATuningFileIsFoundAndItsChoiceIsBuilt) {
              fmt::format("{}checksum {:08x}\n", text, fnv1a(text)));
   const Outcome run =
       clvet("check blas/dot/type=f32/inputs=exact",
-            plant_preamble("#if LOAD == 8 && RUNS == 2\n#error as tuned\n#endif\n") +
+            plant_preamble("#if LOAD == 8 && VECS == 2\n#error as tuned\n#endif\n") +
                 Variables{{"CLVET_TUNING_DIR", scratch()}});
   EXPECT_THAT(run.text(), HasSubstr("as tuned"));
 }

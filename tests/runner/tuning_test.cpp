@@ -19,7 +19,7 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 using ::testing::UnorderedElementsAre;
 
-// One round, which tries the four neighbours of the shipped choice: LOAD=8 RUNS=4.
+// One round, which tries the four neighbours of the shipped choice: LOAD=8 VECS=4.
 const std::string tune_dot = "tune blas/dot/type=f32/size=1000 --budget 0.1 --jobs 4";
 const std::string check_dot = "check blas/dot/type=f32/inputs=exact";
 
@@ -29,10 +29,10 @@ Variables in_scratch() {
 
 // Every other choice is then faster than the shipped one, by far more than any noise.
 Variables plant_in_dot(const std::string& code) {
-  const std::string place = "  Run sums[RUNS];\n";
+  const std::string place = "  Vec sums[VECS];\n";
   return in_scratch() +
          plant_edit(place,
-                    "const bool shipped = RUNS == 4 && LOAD == 8;\n"
+                    "const bool shipped = VECS == 4 && LOAD == 8;\n"
                     "for (volatile int i = 0; shipped && n == 1000 && i < 9000000; ++i) {}\n" +
                         code + "\n" + place);
 }
@@ -48,8 +48,8 @@ tuning::File our_file() {
 bool uses_load_4(const std::string& size) {
   const Outcome run =
       clvet("bench blas/dot/type=f32/size=" + size + " --impl clvet --seconds 0.01",
-            in_scratch() + plant_edit("  Run sums[RUNS];\n",
-                                      "  Run sums[RUNS];\nn -= LOAD == 4 ? n / 2 : 0;\n"));
+            in_scratch() + plant_edit("  Vec sums[VECS];\n",
+                                      "  Vec sums[VECS];\nn -= LOAD == 4 ? n / 2 : 0;\n"));
   const Line record = run.record("blas/");
   EXPECT_EQ(record["tuning"] != "built-in", run.status == 1) << run.text();
   return run.status == 1;
@@ -77,36 +77,36 @@ TEST_F(Tuning, AFastCandidateThatIsWrongOnlyAtOtherSizesIsNotStored) {
   const Outcome run = clvet(tune_dot, plant_in_dot("n -= shipped ? 0 : n % 2;"));
   EXPECT_EQ(run.status, 0) << run.text();
   EXPECT_THAT(run.err, AllOf(HasSubstr("best so far"), ContainsRegex("rejected: fail in blas/")));
-  EXPECT_THAT(run.out, ContainsRegex("kept .*LOAD=8 RUNS=4"));
+  EXPECT_THAT(run.out, ContainsRegex("kept .*LOAD=8 VECS=4"));
   EXPECT_THAT(stored_files(), ElementsAre());
 }
 
 TEST_F(Tuning, SurvivesCrashesHangsAndWrongAnswersAndStoresTheRest) {
   const Variables planted = plant_in_dot(
-      "if (RUNS == 8) { *(volatile global int*)(n - 992) = 1; }\n"
-      "for (volatile int i = RUNS; i == 2;) {}\n"
+      "if (VECS == 8) { *(volatile global int*)(n - 992) = 1; }\n"
+      "for (volatile int i = VECS; i == 2;) {}\n"
       "n -= LOAD == 16;");
   const Outcome run = clvet(tune_dot + " --timeout 20", planted);
   EXPECT_EQ(run.status, 0) << run.text();
   EXPECT_THAT(run.err,
-              AllOf(HasSubstr("RUNS=8  rejected: crash"), HasSubstr("RUNS=2  rejected: timeout"),
-                    HasSubstr("LOAD=16 RUNS=4  rejected: fail")));
-  EXPECT_THAT(run.out, ContainsRegex("3 rejected; stored .*LOAD=4 RUNS=4"));
+              AllOf(HasSubstr("VECS=8  rejected: crash"), HasSubstr("VECS=2  rejected: timeout"),
+                    HasSubstr("LOAD=16 VECS=4  rejected: fail")));
+  EXPECT_THAT(run.out, ContainsRegex("3 rejected; stored .*LOAD=4 VECS=4"));
   EXPECT_THAT(stored_files(), ::testing::SizeIs(1));
   EXPECT_TRUE(uses_load_4("1000"));
 }
 
 TEST_F(Tuning, AChoiceServesOnlyTheSizesAtWhichItWasSeenToWin) {
-  // Only LOAD=4 RUNS=4 is fast at 500 and 1000, and it alone is slow at 250 and 2000.
-  const std::string place = "  Run sums[RUNS];\n";
+  // Only LOAD=4 VECS=4 is fast at 500 and 1000, and it alone is slow at 250 and 2000.
+  const std::string place = "  Vec sums[VECS];\n";
   const Variables planted =
       plant_edit(place,
-                 "const bool slow = (RUNS == 4 && LOAD == 4) ? n == 250 || n == 2000\n"
+                 "const bool slow = (VECS == 4 && LOAD == 4) ? n == 250 || n == 2000\n"
                  "                                           : n == 500 || n == 1000;\n"
                  "for (volatile int i = 0; slow && i < 9000000; ++i) {}\n" +
                      place);
   const Outcome run = clvet(tune_dot, in_scratch() + planted);
-  EXPECT_THAT(run.out, ContainsRegex("stored .*LOAD=4 RUNS=4.* for size 500 to 1000")) << run.err;
+  EXPECT_THAT(run.out, ContainsRegex("stored .*LOAD=4 VECS=4.* for size 500 to 1000")) << run.err;
   EXPECT_TRUE(uses_load_4("700"));
   EXPECT_FALSE(uses_load_4("499"));
   EXPECT_FALSE(uses_load_4("1001"));
@@ -116,13 +116,13 @@ TEST_F(Tuning, AnEntryForAnotherVersionOfItsKernelIsKeptAndUnusedUntilItIsVetted
   const tuning::File file = our_file();
   const tuning::Stored elsewhere = {"blas/reduce/f32/cpu", {{"LOAD", 2}}, 0, {{5000, 6000}}};
   // It is no neighbour of the shipped choice, so the search's one round would not come to it.
-  file.write({{"blas/reduce/f32/cpu", {{"LOAD", 4}, {"RUNS", 1}}, 0}, elsewhere});
+  file.write({{"blas/reduce/f32/cpu", {{"LOAD", 4}, {"VECS", 1}}, 0}, elsewhere});
   EXPECT_FALSE(uses_load_4("1000"));
   EXPECT_THAT(clvet(check_dot, in_scratch()).out,
               HasSubstr("vetted with another version of the kernel"));
-  const Outcome run = clvet(tune_dot, plant_in_dot("for (volatile int i = 0; (RUNS != 1 || LOAD != "
+  const Outcome run = clvet(tune_dot, plant_in_dot("for (volatile int i = 0; (VECS != 1 || LOAD != "
                                                    "4) && n == 1000 && i < 9000000; ++i) {}"));
-  EXPECT_THAT(run.out, ContainsRegex("stored .*LOAD=4 RUNS=1")) << run.err;
+  EXPECT_THAT(run.out, ContainsRegex("stored .*LOAD=4 VECS=1")) << run.err;
   EXPECT_TRUE(uses_load_4("1000"));
   ASSERT_THAT(file.read(), ::testing::SizeIs(2));
   EXPECT_EQ(file.read().back().choice, elsewhere.choice);

@@ -58,7 +58,8 @@ TEST(OwnBlas, TheShapeForGpusFitsASmallDevice) {
 }
 
 TEST(OwnBlas, OnlyALongSumShowsAnAccumulatorOfHalves) {
-  const std::string addition = "total += keep(run_times(run, factors[c]), held.x, held.y);";
+  const std::string addition =
+      "total += mask_lanes(vec_times(vec, factors[c]), stored.x, stored.y);";
   const std::string to_11_bits =
       "total = JOIN(as_float, WIDTH)((JOIN(as_uint, WIDTH)(total) + 0xfffu) & ~0x1fffu);";
   const std::string check = "check blas/gemv/type=f16/layout=col/trans=n";
@@ -87,7 +88,7 @@ TEST(OwnBlas, OclgrindSeesAPlantedOverreadAndRace) {
 }
 
 TEST(OwnBlas, AReproducerFailsWhereTheDefectIs) {
-  const Variables planted = plant_edit("result + scaled_run", "result - scaled_run");
+  const Variables planted = plant_edit("result + scaled_vec", "result - scaled_vec");
   const Outcome written = clvet("repro blas/axpy/type=f32/inputs=exact", planted);
   ASSERT_EQ(written.status, 0) << written.text();
   const std::string command = lines_of(written.out.substr(written.out.find("  c++ "))).front();
