@@ -1,8 +1,14 @@
-# clvet_library(NAME [HOT] SOURCES ... [USES ...] [PRIVATE ...])
-# The static library clvet_NAME, made of this folder's files.
+# clvet_library(NAME [HOT] [FOLDERS ... | SOURCES ...] [USES ...] [PRIVATE ...])
+# The static library clvet_NAME, made of these folders or files, or else of the current folder.
 function(clvet_library name)
-  cmake_parse_arguments(arg HOT "" "SOURCES;USES;PRIVATE" ${ARGN})
+  cmake_parse_arguments(arg HOT "" "FOLDERS;SOURCES;USES;PRIVATE" ${ARGN})
+  if(NOT arg_FOLDERS AND NOT arg_SOURCES)
+    set(arg_FOLDERS .)
+  endif()
   add_library(clvet_${name} STATIC ${arg_SOURCES})
+  foreach(folder IN LISTS arg_FOLDERS)
+    clvet_add_folder(clvet_${name} ${folder})
+  endforeach()
   target_include_directories(clvet_${name} PUBLIC ${CLVET_INCLUDE_ROOT})
   target_link_libraries(clvet_${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
   # GCC 12 crashes on a header that was precompiled at another level of optimization.
@@ -15,21 +21,35 @@ function(clvet_library name)
   endif()
 endfunction()
 
-# clvet_embed(TARGET FILE...)
-# Lets TARGET include each FILE as "FILE.inc", a string literal of its text. A kernel's begins with
-# a #line, so that a compiler's log and a simulator's reports name its file.
-function(clvet_embed target)
-  set(folder ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+# clvet_embed(TARGET ROOT FILE...)
+# Lets TARGET include a string literal of each file's text as "NAME.inc", where NAME is its path from
+# ROOT. A kernel's begins with a #line, so that a compiler's log and a simulator name its file.
+function(clvet_embed target root)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/embedded/${target})
   foreach(file IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH file BASE_DIRECTORY ${root})
     file(READ ${file} text)
     if(file MATCHES "\\.cl$")
-      file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+      file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${file})
       string(PREPEND text "#line 1 \"${name}\"\n")
     endif()
-    file(CONFIGURE OUTPUT ${folder}/${file}.inc CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+    file(RELATIVE_PATH name ${root} ${file})
+    file(CONFIGURE OUTPUT ${folder}/${name}.inc CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   endforeach()
   target_include_directories(${target} SYSTEM PRIVATE ${folder})
+endfunction()
+
+# clvet_add_folder(TARGET FOLDER)
+# Compiles the folder's .cpp files, and embeds its kernels and templates by their names within it.
+function(clvet_add_folder target folder)
+  cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*)
+  set(embedded ${files})
+  list(FILTER files INCLUDE REGEX "\\.cpp$")
+  list(FILTER embedded INCLUDE REGEX "\\.(cl|in|css|js|mustache)$")
+  target_sources(${target} PRIVATE ${files})
+  clvet_embed(${target} ${folder} ${embedded})
 endfunction()
 
 # clvet_private_runtime(TARGET)

@@ -24,10 +24,11 @@ add_subdirectory(library/threads)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 # Nothing here calls fuzzer.cpp, but this way every build compiles it and clang-tidy has its flags.
-add_executable(clvet_tests ${test_sources} fuzz/fuzzer.cpp fuzz/parsers.cpp)
+add_executable(clvet_tests ${test_sources} fuzz/fuzzer.cpp fuzz/parsers.cpp
+  ${PROJECT_SOURCE_DIR}/src/checker/built_in_suites.cpp)
 target_link_libraries(clvet_tests PRIVATE
-  clvet_report clvet_runner clvet_suites GTest::gmock_main nlohmann_json::nlohmann_json
-  PkgConfig::mpfr PkgConfig::png rapidcheck)
+  clvet_report clvet_runner clvet_suites clvet_testing GTest::gmock_main
+  nlohmann_json::nlohmann_json PkgConfig::mpfr PkgConfig::png rapidcheck)
 target_compile_definitions(clvet_tests PRIVATE
   CLVET_BINARY_DIR="${PROJECT_BINARY_DIR}" CLVET_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(clvet_tests PRIVATE

@@ -12,7 +12,7 @@ clvet_library(kernels
     color/arguments.cpp color/conversions.cpp color/convert.cpp color/host.cpp color/launch.cpp
     color/tiling.cpp
   USES clvet_cl Threads::Threads)
-clvet_embed(clvet_kernels
+clvet_embed(clvet_kernels ${CMAKE_CURRENT_SOURCE_DIR}
   blas/prelude.cl blas/updates.cl blas/rotations.cl blas/reductions.cl blas/products.cl
   blas/solves.cl blas/copies.cl blas/triangles.cl blas/convolution.cl blas/gemm.cl blas/gemm_cpu.cl
   blas/gemm_gpu.cl blas/gemm_split_k.cl blas/gemm_plain.cl

@@ -184,7 +184,7 @@ TEST(Findings, AreOneForEachPlaceThatASimulatorReports) {
 
 TEST(Findings, DoNotCallASlowBuildAHang) {
   EXPECT_THAT(sentences_of({{CaseId("user/k/n=1"), "driver", Status::timeout,
-                             "time ran out while compiling"}}),
+                             "time ran out while compiling", Cause::slow_build}}),
               ElementsAre(HasSubstr("[slow build] 1 case: `user/k/n=1` takes too long to build")));
 }
 

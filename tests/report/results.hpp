@@ -19,12 +19,16 @@ inline Record passing(const std::string& id) {
 inline Record failing(const std::string& id, const std::string& pattern = {},
                       Basis basis = Basis::spec) {
   const std::string what = "1 of 2 pixels is wrong";
-  return {CaseId(id), "driver", Status::fail, what,
-          Failure({basis, "a rule"}, what, "an input", "0", "1", pattern)};
+  Failure failure({basis, "a rule"}, what, "an input", "0", "1", pattern);
+  failure.kind = FailureKind::wrong_values;
+  Record record = {CaseId(id), "driver"};
+  record.fail(failure);
+  return record;
 }
 
 inline Record crashing(const std::string& id) {
-  return {CaseId(id), "driver", Status::crash, "the worker was killed by signal 6 (Aborted)"};
+  return {CaseId(id),    "driver", Status::crash, "the worker was killed by signal 6 (Aborted)",
+          Cause::signal, "Aborted"};
 }
 
 inline Record skipping(const std::string& id) {

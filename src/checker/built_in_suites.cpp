@@ -1,8 +1,7 @@
-#include "suites/suites.hpp"
-
 #include "suites/blas/suite.hpp"
 #include "suites/color/suite.hpp"
 #include "suites/image/suite.hpp"
+#include "suites/suites.hpp"
 
 namespace clvet {
 

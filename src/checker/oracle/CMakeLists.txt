@@ -1,3 +1,0 @@
-foreach(folder blas color image)
-  add_subdirectory(${folder})
-endforeach()

@@ -1,1 +1,0 @@
-clvet_library(testing SOURCES testing.cpp USES clvet_harness)
