@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds clvet and runs its tests. --release adds the slow ones,
-# and --sanitize runs them under AddressSanitizer and UBSan.
+# Installs what is missing, builds clvet and runs its tests. --release adds the slow ones, --sanitize
+# runs them under AddressSanitizer and UBSan, and --only takes those whose names match.
 set -euo pipefail
 cd "$(dirname "$0")"
 source scripts/setup.sh
@@ -8,15 +8,18 @@ source scripts/setup.sh
 release=false
 sanitize=OFF
 folder=build
-for option in "$@"; do
-  case $option in
+only=.
+while (($# > 0)); do
+  case $1 in
     --release) release=true ;;
     --sanitize) sanitize=ON folder=build/sanitize ;;
+    --only) only=${2:?--only needs a regular expression} && shift ;;
     *)
-      echo "usage: ./test.sh [--release] [--sanitize]" >&2
+      echo "usage: ./test.sh [--release] [--sanitize] [--only REGEX]" >&2
       exit 2
       ;;
   esac
+  shift
 done
 
 install_packages "${build_packages[@]}" "${test_packages[@]}"
@@ -40,4 +43,11 @@ fi
 configure "$folder" -DCLVET_TESTS=ON -DCLVET_WERROR=ON -DCLVET_SANITIZE="$sanitize"
 cmake --build "$folder" --parallel "$(nproc)"
 ctest --test-dir "$folder" --parallel "$(nproc)" --output-on-failure --no-tests=error \
-  "${selection[@]}"
+  --tests-regex "$only" "${selection[@]}"
+
+# The usual build compiles each folder as one unit, which would hide a missing #include.
+if $release && [[ $only == . ]]; then
+  configure build/apart -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=OFF \
+    -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+  cmake --build build/apart --parallel "$(nproc)"
+fi
