@@ -138,9 +138,9 @@ std::string name_of_driver(const ::testing::TestParamInfo<std::string>& named) {
   return join(split(named.param, '-'), "");
 }
 
-INSTANTIATE_TEST_SUITE_P(Debian, WholeImageSuite, ::testing::Values("pocl-3"),
-                         name_of_driver);
-INSTANTIATE_TEST_SUITE_P(Release, WholeImageSuite, ::testing::Values("rusticl", "pocl-7", "intel", "oclgrind"),
+INSTANTIATE_TEST_SUITE_P(Debian, WholeImageSuite, ::testing::Values("pocl-3"), name_of_driver);
+INSTANTIATE_TEST_SUITE_P(Release, WholeImageSuite,
+                         ::testing::Values("rusticl", "pocl-7", "intel", "oclgrind"),
                          name_of_driver);
 
 using KnownFailures = OnDriver;

@@ -23,14 +23,13 @@ Test on_many_workers(Test test) {
 }  // namespace
 
 Suite make() {
-  Suite suite = {
-      .name = "image",
-      .tests = {read_test(), samplerless_test(), write_test(), read_write_test(), query_test(),
-                info_test(), on_regions(create_test()), on_regions(transfer_test()),
-                on_regions(map_test()), on_regions(copy_test()), on_regions(fill_test()),
-                formats_test(), limits_test(), usage_test(),
-                on_many_workers(on_regions(errors_test()))},
-      .page_layout = {"format", {"order", "type"}}};
+  Suite suite = {.name = "image",
+                 .tests = {read_test(), samplerless_test(), write_test(), read_write_test(),
+                           query_test(), info_test(), on_regions(create_test()),
+                           on_regions(transfer_test()), on_regions(map_test()),
+                           on_regions(copy_test()), on_regions(fill_test()), formats_test(),
+                           limits_test(), usage_test(), on_many_workers(on_regions(errors_test()))},
+                 .page_layout = {"format", {"order", "type"}}};
   for (Test& test : suite.tests) {
     // The time goes into many tiny commands, so more workers than this would make it slower.
     test.policy.gpu_workers =
