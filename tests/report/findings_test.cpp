@@ -91,7 +91,7 @@ TEST(Findings, StayFewWhereLuckDecides) {
 
 Record refused(const std::string& id) {
   Record record = failing(id);
-  record.failure->what = "a legal call failed";
+  record.failure->kind = FailureKind::refused_call;
   record.failure->got = "CL_INVALID_VALUE";
   return record;
 }

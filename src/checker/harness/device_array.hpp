@@ -18,8 +18,8 @@ cl_image_desc describe_image(cl_mem_object_type type, const Extents& extents);
 class DeviceArray : public GuardedArray {
  public:
   // Adds the steps that create it.
-  DeviceArray(Script& script, const std::string& name, const ElementType& type,
-              const Extents& extents, const Array* contents, Prefill prefill,
+  DeviceArray(Script& script, const std::string& name, const ElementType& its_type,
+              const Extents& its_extents, const Array* contents, Prefill kind,
               const std::optional<ImageForm>& image = {});
 
   operator KernelArgument() const { return argument_; }

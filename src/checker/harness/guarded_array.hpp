@@ -19,9 +19,9 @@ std::size_t guard_size(const Device& device, std::size_t size);
 // launch.
 class GuardedArray {
  public:
-  // Without `contents` it holds the prefill. `guard` is the bytes of each guard zone.
-  GuardedArray(const std::string& name, const ElementType& type, const Extents& extents,
-               const Array* contents, Prefill prefill, std::size_t guard);
+  // Without `contents` it holds the prefill. Each guard zone has `guard_bytes`.
+  GuardedArray(const std::string& name, const ElementType& its_type, const Extents& its_extents,
+               const Array* contents, Prefill kind, std::size_t guard_bytes);
 
   const ElementType type;
   const Extents extents;

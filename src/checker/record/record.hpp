@@ -90,6 +90,7 @@ struct Configuration {
   std::string tuning;  // the tuning file that was read, or "built-in"
   Strings warnings;    // what the library would have printed for a program of its user's
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated comparison
   auto operator<=>(const Configuration&) const = default;
 };
 

@@ -140,6 +140,7 @@ class LaunchSequence {
       call_.add(value);
     } else {
       // An Index, or a struct of nothing but Index fields. They are narrowed on a 32-bit device.
+      // NOLINTNEXTLINE(bugprone-sizeof-expression): the structure is a row of cl_long
       add_indices(std::bit_cast<std::array<cl_long, sizeof(Value) / sizeof(cl_long)>>(value));
     }
   }

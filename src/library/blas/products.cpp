@@ -176,13 +176,10 @@ void solve(LaunchSequence& s, const Columns& a, const CheckedVector& x, std::siz
   const std::size_t leaf = bandwidth <= 64 ? 2048 : (s.is_cpu_path() ? 128 : 256);
   if (count <= leaf) {
     const Columns block = a.block(first, count, first, count);
-    const CheckedVector part = x.part(first, count);
-    s.fit([&] {
-      s.launch(solver(s, "solve_vector"), 1, block,
-               System{static_cast<cl_long>(bandwidth), a.transposed ? 1 : 0, backwards ? 1 : 0,
-                      a.conjugate ? 1 : 0, a.unit ? 1 : 0},
-               backwards ? part.reversed() : part);
-    });
+    const CheckedVector part = backwards ? x.part(first, count).reversed() : x.part(first, count);
+    const System system = {static_cast<cl_long>(bandwidth), a.transposed ? 1 : 0, backwards ? 1 : 0,
+                           a.conjugate ? 1 : 0, a.unit ? 1 : 0};
+    s.fit([&] { s.launch(solver(s, "solve_vector"), 1, block, system, part); });
     return;
   }
   const std::size_t upper = upper_half(count, leaf);

@@ -53,6 +53,7 @@ class Store {
     // Names the group limits that `describe` uses, if they are lower than the device's own.
     std::string limits = {};
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated comparison
     auto operator<=>(const Key&) const = default;
   };
 

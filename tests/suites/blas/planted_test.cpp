@@ -79,7 +79,7 @@ std::vector<LibraryDefect> defects() {
   };
 }
 
-INSTANTIATE_TEST_SUITE_P(NonfiniteElement, BlasDefect, ::testing::ValuesIn(defects()),
+INSTANTIATE_TEST_SUITE_P(Planted, BlasDefect, ::testing::ValuesIn(defects()),
                          [](const auto& named) { return named.param.name; });
 
 TEST(BlasPromises, OneBrokenPromiseFailsNoOtherCase) {
