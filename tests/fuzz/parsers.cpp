@@ -5,7 +5,7 @@
 #include <fstream>
 
 #include "platform/descriptor.hpp"
-#include "runner/baseline_writer.hpp"
+#include "runner/baseline.hpp"
 #include "runner/selection.hpp"
 #include "suites/user/npy.hpp"
 #include "suites/user/starter.hpp"

@@ -5,7 +5,7 @@
 #include "harness/operand.hpp"
 #include "numeric/random.hpp"
 #include "numeric/statistics.hpp"
-#include "report/timing_table.hpp"
+#include "report/summary.hpp"
 #include "support/program.hpp"
 
 namespace clvet {

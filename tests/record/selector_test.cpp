@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "record/selector_index.hpp"
 #include "suites/suites.hpp"
 #include "support/property.hpp"
 #include "text/usage_error.hpp"

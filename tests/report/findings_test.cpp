@@ -18,7 +18,9 @@ using ::testing::SizeIs;
 
 // With `tagged`, each begins with its harm.
 Strings sentences_of(const std::vector<Record>& records, bool tagged = true) {
-  ResultStore results(made_up_header());
+  RunHeader header = made_up_header();
+  header.test_files = {{"k"}, {"root"}, {"twice"}};
+  ResultStore results(header);
   for (const Record& record : records) {
     results.add(record);
   }

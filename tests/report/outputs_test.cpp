@@ -101,7 +101,9 @@ TEST(Report, NamesThePathAndTheTuningThatRanAndEachWarningOnce) {
 TEST(Markup, TextStaysText) {
   Record record = failing("image/<i>/key=<u>&", hostile_text);
   record.log = record.failure->input = record.impl = hostile_text;
-  write_run("run.jsonl", {record}, made_up_header(hostile_text));
+  RunHeader header = made_up_header(hostile_text);
+  header.libraries = {{"image", {hostile_text, "clvet"}}};
+  write_run("run.jsonl", {record}, header);
   const Outcome run = clvet("report run.jsonl --junit junit.xml --html page.html");
   EXPECT_EQ(run.status, 1) << run.text();
   EXPECT_THAT(run.out, Not(HasSubstr("\x1b")));

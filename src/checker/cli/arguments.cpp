@@ -60,11 +60,9 @@ void add_verdict_options(CLI::App& command, Arguments& arguments, RawOptions& ra
 }
 
 void add_run_options(CLI::App& command, Arguments& arguments, RawOptions& raw) {
-  command
-      .add_option(
-          "--device", arguments.device,
-          "Part of a name, gpu, cpu or P:D; else CLVET_DEVICE, the first GPU or the first device")
-      ->type_name("DEVICE");
+  const char* device_help =
+      "Part of a name, gpu, cpu or P:D; else CLVET_DEVICE, the first GPU or the first device";
+  command.add_option("--device", arguments.device, device_help)->type_name("DEVICE");
   add_list_option(
       command, "--impl", raw.impls, "[LABEL=]NAME[:PATH],...",
       "What is tested or timed: clvet, clblast, clblas, cblas, cublas, opencv, opencv-cpu");
@@ -122,7 +120,7 @@ void interpret(const RawOptions& raw, Arguments& arguments) {
 
   const Strings bases(basis_names.begin(), basis_names.end());
   for (const std::string& text : raw.fail_on.empty() ? bases : list_items(raw.fail_on)) {
-    const auto found = std::find(bases.begin(), bases.end(), lowercase(trim(text)));
+    const auto found = std::ranges::find(bases, lowercase(trim(text)));
     if (found == bases.end()) {
       throw UsageError("--fail-on: " + unknown_name("basis", text, bases));
     }

@@ -1,10 +1,9 @@
 #include "cli/commands.hpp"
 
 #include <filesystem>
+#include <map>
 
-#include "cli/outputs.hpp"
-#include "cli/reports.hpp"
-#include "cli/test_files.hpp"
+#include "record/protocol.hpp"
 #include "record/results_file.hpp"
 #include "report/progress.hpp"
 #include "report/summary.hpp"
@@ -30,7 +29,7 @@ Exit list_devices(const Suites& suites) {
 Exit list_cases(const Suites& suites, const Arguments& arguments) {
   const Mode mode = arguments.list_benchmarks ? Mode::bench : Mode::check;
   const Selection selection = select_cases(suites, arguments.selectors, mode);
-  // The list does not depend on them, but a slip in them is still a slip.
+  // The list does not depend on --impl or --reference, but a mistake in them is still reported.
   choose_lanes(suites, selection, mode, arguments.impls, arguments.reference);
   std::string text;
   for (const Selected& part : select_shard(selection, arguments.shard, mode)) {
@@ -43,7 +42,7 @@ Exit list_cases(const Suites& suites, const Arguments& arguments) {
 }
 
 // A header is one line, and with thousands of ids it would be too long to read back.
-Strings abridged(Strings command) {
+Strings shortened_command(Strings command) {
   constexpr std::size_t most_bytes = 1 << 18;
   std::size_t bytes = 0;
   for (std::size_t i = 1; i < command.size(); ++i) {
@@ -56,7 +55,7 @@ Strings abridged(Strings command) {
   return command;
 }
 
-// Everything that can be refused is refused here, before a results file is touched.
+// All mistakes in the command are found here, before a results file is changed.
 Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, const Stop& stop) {
   const double usual_timeout = arguments.full ? 1200 : 120;
   Plan plan = {{suites, stop, arguments.timeout > 0 ? arguments.timeout : usual_timeout,
@@ -69,7 +68,7 @@ Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, cons
   }
   const Inventory inventory = take_inventory(suites, stop);
   plan.header = {.version = CLVET_VERSION,
-                 .command = abridged(arguments.command_line),
+                 .command = shortened_command(arguments.command_line),
                  .mode = arguments.command,
                  .device = inventory.choose(arguments.device),
                  .seed = arguments.seed,
@@ -94,7 +93,7 @@ Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, cons
   return plan;
 }
 
-// Takes in the records that an earlier try at the same run left, and returns their size in bytes.
+// Reads the records of the interrupted run that is being resumed, and returns their size in bytes.
 std::size_t take_finished(const std::string& path, const Baseline& baseline, Plan& plan,
                           ResultStore& results) {
   const std::size_t intact = intact_size(path);
@@ -125,7 +124,7 @@ std::size_t take_finished(const std::string& path, const Baseline& baseline, Pla
 
 Report run_cases(const Suites& suites, const Arguments& arguments, const Stop& stop) {
   const Mode mode = arguments.command == "check" ? Mode::check : Mode::bench;
-  const Baseline baseline = baseline_of(suites, arguments);
+  const Baseline baseline(suites, arguments.baseline);
   Plan plan = make_plan(suites, arguments, mode, stop);
   ResultStore results(plan.header);
   std::optional<ResultsFile> file;
@@ -137,7 +136,7 @@ Report run_cases(const Suites& suites, const Arguments& arguments, const Stop& s
   }
   print(stdout, describe_run(plan.header));
 
-  Gaps gaps;
+  MissingData missing;
   try {
     Progress progress(stderr,
                       plan.record_count() - std::min(plan.record_count(), plan.finished.size()));
@@ -145,7 +144,7 @@ Report run_cases(const Suites& suites, const Arguments& arguments, const Stop& s
     const RecordSink sink = [&](Record record) {
       baseline.mark(plan.header, record);
       if (file) {
-        file->write(record);
+        file->write_line(json_line(record));
       }
       results.add(record);
       progress.add(record);
@@ -156,14 +155,14 @@ Report run_cases(const Suites& suites, const Arguments& arguments, const Stop& s
       const bool is_serial = arguments.in_process || !plan.reference_devices.empty();
       run_benchmarks(plan, is_serial ? 1 : arguments.jobs, arguments.seconds, sink);
     }
-    add_vanished(baseline, results);
+    add_absent_cases(baseline, results);
   } catch (const Interrupted&) {
-    gaps.unfinished = true;
-    gaps.notes = {fmt::format("Interrupted after {} of {}.{}", results.entries().size(),
-                              counted(plan.record_count(), "case"),
-                              file ? " Add --resume to go on." : "")};
+    missing.unfinished = true;
+    missing.notes = {fmt::format("Interrupted after {} of {}.{}", results.entries().size(),
+                                 counted(plan.record_count(), "case"),
+                                 file ? " Add --resume to go on." : "")};
   }
-  return Report(std::move(results), gaps);
+  return Report(std::move(results), missing);
 }
 
 Exit check_or_bench(const Suites& suites, const Arguments& arguments) {
@@ -182,7 +181,7 @@ Exit check_or_bench(const Suites& suites, const Arguments& arguments) {
   const Report& report = reports.front();
   print(stdout, summarize(report, Style(stdout)));
   write_reports(reports, arguments);
-  return report.gaps.unfinished ? Exit::interrupted : exit_status(report, arguments.fail_on);
+  return report.missing.unfinished ? Exit::interrupted : exit_status(report, arguments.fail_on);
 }
 
 void require_variants(const Selection& selection) {
@@ -221,7 +220,7 @@ Exit tune(const Suites& suites, Arguments arguments) {
       if (auto& benchmark = test.benchmark; benchmark && !benchmark->tuning_ladders[0].empty()) {
         benchmark->ladder = benchmark->tuning_ladders[plan.header.device.type == "cpu" ? 1 : 0];
       } else if (benchmark && benchmark->checks_of) {
-        // So that every variant is selected, and not just the first.
+        // As ordinary axes, all the variants are selected, and not just the first.
         std::ranges::copy(benchmark->variants, std::back_inserter(benchmark->axes));
         benchmark->variants.clear();
       }
@@ -254,7 +253,7 @@ std::string new_file_for(const CaseId& id, const std::string& extension) {
   return path;
 }
 
-// No line of it can end the comment, or carry it on over the next by a backslash or its trigraph.
+// A line that ends in a backslash, or its trigraph, would continue the comment, so it gets a dot.
 std::string as_comment(const std::string& text) {
   std::string comment;
   for (const std::string& line : split(printable(text), '\n')) {
@@ -293,28 +292,17 @@ Exit write_reproducer(const Suites& suites, const Arguments& arguments) {
 }  // namespace
 
 Exit run_command(const Suites& suites, const Arguments& arguments) {
-  if (arguments.command == "devices") {
-    return list_devices(suites);
-  }
-  if (arguments.command == "list") {
-    return list_cases(suites, arguments);
-  }
-  if (arguments.command == "init") {
-    return write_test_file(arguments);
-  }
-  if (arguments.command == "tune") {
-    return tune(suites, arguments);
-  }
-  if (arguments.command == "repro") {
-    return write_reproducer(suites, arguments);
-  }
-  if (arguments.command == "report") {
-    return report_results(suites, arguments);
-  }
-  if (arguments.command == "compare") {
-    return compare_results(arguments);
-  }
-  return check_or_bench(suites, arguments);
+  const std::map<std::string, std::function<Exit()>> commands = {
+      {"devices", [&] { return list_devices(suites); }},
+      {"list", [&] { return list_cases(suites, arguments); }},
+      {"check", [&] { return check_or_bench(suites, arguments); }},
+      {"bench", [&] { return check_or_bench(suites, arguments); }},
+      {"tune", [&] { return tune(suites, arguments); }},
+      {"repro", [&] { return write_reproducer(suites, arguments); }},
+      {"report", [&] { return report_results(suites, arguments); }},
+      {"compare", [&] { return compare_results(arguments); }},
+      {"init", [&] { return write_test_file(arguments); }}};
+  return commands.at(arguments.command)();
 }
 
 }  // namespace clvet

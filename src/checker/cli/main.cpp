@@ -3,7 +3,6 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
-#include "cli/test_files.hpp"
 #include "platform/child.hpp"
 #include "suites/suites.hpp"
 #include "text/usage_error.hpp"

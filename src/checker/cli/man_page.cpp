@@ -1,6 +1,6 @@
 #include "cli/man_page.hpp"
 
-#include <algorithm>
+#include <map>
 
 #include "text/format.hpp"
 
@@ -11,76 +11,46 @@ constexpr std::string_view man_page_template =
 #include "clvet.1.in.inc"
     ;
 
-std::string escape_roff(const std::string& text) {
-  // This empty character keeps a leading dot from being read as a request.
-  std::string escaped = text.starts_with('.') ? "\\&" : "";
-  for (const char character : text) {
-    switch (character) {
-      case '\\':
-        escaped += "\\e";
-        break;
-      case '-':
-        escaped += "\\-";
-        break;
-      case '\'':
-        escaped += "\\(aq";
-        break;
-      case '\n':
-        escaped += ' ';
-        break;
-      default:
-        escaped += character;
-    }
+std::string escape_roff(std::string text) {
+  for (const auto& [special, escape] :
+       {std::pair('\\', "\\e"), {'-', "\\-"}, {'\'', "\\(aq"}, {'\n', " "}}) {
+    text = join(split(text, special), escape);
   }
-  return escaped;
+  // This empty character keeps a leading dot from being read as a request.
+  return text.starts_with('.') ? "\\&" + text : text;
 }
 
 // An option's names in bold, and then the placeholder for its value in italics. A positional
 // argument has only the placeholder, and a flag only the names.
 std::string roff_usage(const CLI::Option& option) {
-  Strings words;
-  if (option.nonpositional()) {
-    const std::string names = join(split(option.get_name(false, true), ','), ", ");
-    words.push_back(fmt::format("\\fB{}\\fP", escape_roff(names)));
-  }
-  if (option.get_items_expected_max() > 0) {
-    const std::string& text = option.get_option_text();
-    words.push_back(
-        fmt::format("\\fI{}\\fP", escape_roff(text.empty() ? option.get_type_name() : text)));
-  }
-  return join(words, " ");
+  const std::string names = escape_roff(join(split(option.get_name(false, true), ','), ", "));
+  const std::string& text = option.get_option_text();
+  const std::string value =
+      "\\fI" + escape_roff(text.empty() ? option.get_type_name() : text) + "\\fP";
+  const bool is_flag = option.get_items_expected_max() == 0;
+  return option.nonpositional() ? "\\fB" + names + "\\fP" + (is_flag ? "" : " " + value) : value;
 }
 
-std::string roff_item(const std::string& tag, const std::string& text) {
-  return fmt::format(".TP\n{}\n{}\n", tag, escape_roff(text));
+std::string roff_item(const CLI::Option& option) {
+  return fmt::format(".TP\n{}\n{}\n", roff_usage(option), escape_roff(option.get_description()));
 }
 
 // An option that several commands share is described once.
 std::string roff_options(const CLI::App& app) {
-  struct Item {
-    std::string text;
-    Strings commands;
-  };
-  std::vector<Item> items;
+  Strings items;
+  std::map<std::string, Strings> commands;  // by item
   for (const CLI::App* command : app.get_subcommands({})) {
     for (const CLI::Option* option : command->get_options(&CLI::Option::nonpositional)) {
-      if (option == command->get_help_ptr()) {
-        continue;
+      if (option != command->get_help_ptr()) {
+        add_unique(items, roff_item(*option));
+        commands[roff_item(*option)].push_back(command->get_name());
       }
-      const std::string text = roff_item(roff_usage(*option), option->get_description());
-      const auto found = std::ranges::find(items, text, &Item::text);
-      Item& item = found != items.end() ? *found : items.emplace_back(Item{text});
-      item.commands.push_back(command->get_name());
     }
   }
-  std::string roff;
-  for (const Item& item : items) {
-    roff += fmt::format("{}({})\n", item.text, join(item.commands, ", "));
+  for (std::string& item : items) {
+    item += fmt::format("({})\n", join(commands[item], ", "));
   }
-  for (const CLI::Option* option : {app.get_help_ptr(), app.get_version_ptr()}) {
-    roff += roff_item(roff_usage(*option), option->get_description());
-  }
-  return roff;
+  return join(items, "") + roff_item(*app.get_help_ptr()) + roff_item(*app.get_version_ptr());
 }
 
 }  // namespace
@@ -94,7 +64,7 @@ std::string man_page(const CLI::App& app, const Strings& suite_names) {
                             escape_roff(command->get_description()));
     for (const CLI::Option* argument : command->get_options(&CLI::Option::get_positional)) {
       synopsis += " " + roff_usage(*argument);
-      commands += ".RS\n" + roff_item(roff_usage(*argument), argument->get_description()) + ".RE\n";
+      commands += ".RS\n" + roff_item(*argument) + ".RE\n";
     }
     // Every command has --help.
     const bool has_options = command->get_options(&CLI::Option::nonpositional).size() > 1;

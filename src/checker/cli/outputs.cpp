@@ -1,13 +1,12 @@
-#include "cli/outputs.hpp"
+// Decides which files a command may write.
 
 #include <filesystem>
 
-#include "record/evidence.hpp"
+#include "cli/commands.hpp"
 #include "record/results_file.hpp"
 #include "report/junit.hpp"
 #include "report/page.hpp"
 #include "report/summary.hpp"
-#include "runner/baseline.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
 
@@ -16,35 +15,27 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Enough to tell a file's kind by, even after a baseline's opening comments.
-std::string head_of(const std::string& path) {
-  return read_part(path, 0, 1 << 20);
-}
-
-bool holds_baseline(const std::string& path) {
-  // Its reader refuses whatever else has this word.
-  return lowercase(head_of(path)).find(baseline_syntax::name) != std::string::npos;
+// If a file has this word but is not a baseline, the baseline's reader refuses it later.
+bool begins_as_baseline(std::string_view text) {
+  return lowercase(text).find(baseline_syntax::name) != std::string::npos;
 }
 
 struct Output {
   std::string_view option;
   std::string Arguments::*path;
   std::string_view kind;
-  bool (*is_of_kind)(const std::string& path);
+  bool (*is_of_kind)(std::string_view first_bytes);
 };
 
 constexpr std::array<Output, 5> outputs = {{
-    {"--results", &Arguments::results, "a results file", holds_results},
-    {"--html", &Arguments::html, "a page",
-     [](const std::string& path) { return begins_as_page(head_of(path)); }},
-    {"--junit", &Arguments::junit, "a JUnit file",
-     [](const std::string& path) { return begins_as_junit(head_of(path)); }},
-    {"--output", &Arguments::output, "a reproducer",
-     [](const std::string& path) { return begins_as_reproducer(head_of(path)); }},
-    {"--write-baseline", &Arguments::baseline_to_write, "a baseline", holds_baseline},
+    {"--results", &Arguments::results, "a results file", begins_as_results},
+    {"--html", &Arguments::html, "a page", begins_as_page},
+    {"--junit", &Arguments::junit, "a JUnit file", begins_as_junit},
+    {"--output", &Arguments::output, "a reproducer", begins_as_reproducer},
+    {"--write-baseline", &Arguments::baseline_to_write, "a baseline", begins_as_baseline},
 }};
 
-// Devices and pipes may be shared: nothing is kept in them.
+// Two outputs may share a device or a pipe, since it has no content to overwrite.
 bool are_one_file(const std::string& a, const std::string& b) {
   std::error_code ignored;
   if (fs::exists(a, ignored)) {
@@ -61,8 +52,8 @@ void add_files_of(const Test& test, Fields& inputs) {
   }
 }
 
-// What each is, and its path. The baseline is not among them, since it may be renewed in place.
-// Drivers, the system's libraries and tuning files are safe by being of no output's kind.
+// A description and the path of each input. The baseline is left out, since it may be renewed in
+// place. So are drivers, system libraries and tuning files, which `require_own_kind` protects.
 Fields inputs_of(const Suites& suites, const Arguments& arguments) {
   Fields inputs;
   const auto add = [&](std::string_view what, const std::string& path) {
@@ -92,9 +83,11 @@ Fields inputs_of(const Suites& suites, const Arguments& arguments) {
 }
 
 void require_own_kind(const Output& output, const std::string& path) {
-  if (has_content(path) && !output.is_of_kind(path)) {
+  // This much is enough to tell a file's kind, even after a baseline's opening comments.
+  const std::string head = has_content(path) ? read_part(path, 0, 1 << 20) : "";
+  if (has_content(path) && !output.is_of_kind(head)) {
     throw UsageError(
-        holds_results(path)
+        begins_as_results(head)
             ? fmt::format("{} would overwrite the results in '{}'", output.option, path)
             : fmt::format("{} would overwrite '{}', which is not {} of clvet's; remove it, or name "
                           "another file",
@@ -116,18 +109,16 @@ void require_safe_outputs(const Suites& suites, const Arguments& arguments) {
     if (path.empty()) {
       continue;
     }
-    const auto require_other = [&](const std::string& name, const std::string& other) {
+    Fields others = taken;
+    if (output.path != &Arguments::baseline_to_write) {
+      others.emplace_back("the baseline", arguments.baseline);
+    }
+    for (const auto& [name, other] : others) {
       if (!other.empty() && are_one_file(path, other)) {
         throw UsageError(fmt::format("{} would overwrite {}", output.option, name));
       }
-    };
-    for (const auto& [name, other] : taken) {
-      require_other(name, other);
     }
-    if (output.path != &Arguments::baseline_to_write) {
-      require_other("the baseline", arguments.baseline);
-    }
-    // A file to resume is read first, and its reader says better what is wrong with it.
+    // A file to resume is read first, and the reader gives a more exact error than this would.
     if (output.path != &Arguments::results || !arguments.resume) {
       require_own_kind(output, path);
     }

@@ -1,13 +1,12 @@
-#include "cli/reports.hpp"
+// The commands that read results, and the files and the status that any command ends with.
 
-#include "cli/outputs.hpp"
+#include "cli/commands.hpp"
 #include "record/results_file.hpp"
 #include "report/compare.hpp"
 #include "report/junit.hpp"
 #include "report/merge.hpp"
 #include "report/page.hpp"
 #include "report/summary.hpp"
-#include "runner/baseline_writer.hpp"
 #include "suites/suites.hpp"
 #include "suites/user/suite.hpp"
 #include "text/format.hpp"
@@ -24,9 +23,9 @@ void announce(const std::string& path, const std::string& more = {}) {
 void require_whole(const std::deque<Report>& reports, bool may_be_unfinished,
                    std::string_view option) {
   for (const Report& report : reports) {
-    if (report.gaps.bad_shards || (report.gaps.unfinished && !may_be_unfinished)) {
+    if (report.missing.bad_shards || (report.missing.unfinished && !may_be_unfinished)) {
       throw UsageError(
-          fmt::format("{} needs a whole run. {}", option, join(report.gaps.notes, " ")));
+          fmt::format("{} needs a whole run. {}", option, join(report.missing.notes, " ")));
     }
   }
 }
@@ -42,14 +41,14 @@ void write_baseline(const Suites& suites, const std::deque<Report>& reports,
     for (const Entry& entry : report.results.entries()) {
       seen.add(Record{entry.id, *entry.impl, entry.status});
     }
-    notes.insert(notes.end(), report.gaps.notes.begin(), report.gaps.notes.end());
+    notes.insert(notes.end(), report.missing.notes.begin(), report.missing.notes.end());
   }
   if (seen.statuses.empty()) {
     throw UsageError("--write-baseline needs results with at least one case");
   }
   const FileLock lock(path);
   const WrittenBaseline written =
-      renew_baseline(suites, has_content(path) ? Baseline(suites, path) : Baseline(), seen);
+      renew_baseline(suites, Baseline(suites, has_content(path) ? path : ""), seen);
   write_file(path, written.text);
   notes.insert(notes.end(), written.notes.begin(), written.notes.end());
   for (const std::string& note : notes) {
@@ -72,7 +71,7 @@ void write_merged(const std::deque<Report>& reports, const std::string& path) {
 
 std::deque<Report> read_against_baseline(const Suites& suites, const Arguments& arguments) {
   try {
-    const Baseline baseline = baseline_of(suites, arguments);
+    const Baseline baseline(suites, arguments.baseline);
     const auto mark = [&](const RunHeader& header, Record& record) {
       // Without --baseline, a record keeps the marks from the baseline of its own run.
       if (!arguments.baseline.empty()) {
@@ -80,7 +79,7 @@ std::deque<Report> read_against_baseline(const Suites& suites, const Arguments& 
       }
     };
     return read_reports(arguments.results_to_report,
-                        {mark, [&](ResultStore& results) { add_vanished(baseline, results); }});
+                        {mark, [&](ResultStore& results) { add_absent_cases(baseline, results); }});
   } catch (const std::exception& error) {
     write_failed_junit(arguments, error);
     throw;
@@ -100,11 +99,7 @@ PageLayouts page_layouts() {
 
 }  // namespace
 
-Baseline baseline_of(const Suites& suites, const Arguments& arguments) {
-  return arguments.baseline.empty() ? Baseline() : Baseline(suites, arguments.baseline);
-}
-
-void add_vanished(const Baseline& baseline, ResultStore& results) {
+void add_absent_cases(const Baseline& baseline, ResultStore& results) {
   if (results.header().shard.count > 1) {
     return;
   }
@@ -114,8 +109,8 @@ void add_vanished(const Baseline& baseline, ResultStore& results) {
       present.push_back(entry.id);
     }
   }
-  for (const Record& record : baseline.vanished(results.header(), present)) {
-    results.add_vanished(record);
+  for (const Record& record : baseline.absent_cases(results.header(), present)) {
+    results.add_absent(record);
   }
 }
 
@@ -143,22 +138,21 @@ void write_reports(const std::deque<Report>& reports, const Arguments& arguments
 }
 
 Exit exit_status(const Report& report, const std::vector<Basis>& fail_on) {
-  const std::deque<Entry>& entries = report.results.entries();
-  if (report.gaps.bad_shards) {
+  if (report.missing.bad_shards) {
     return Exit::bad_usage;
   }
   if (report.results.count(Status::error) > 0) {
     return Exit::could_not_run;
   }
-  if (std::any_of(entries.begin(), entries.end(),
-                  [&](const Entry& entry) { return entry.counts(fail_on); })) {
+  if (std::ranges::any_of(report.results.entries(),
+                          [&](const Entry& entry) { return entry.fails_run(fail_on); })) {
     return Exit::findings;
   }
   if (report.findings.size() == report.uncovered) {
     return report.is_good() ? Exit::as_expected : Exit::could_not_run;
   }
   print(stdout, "None of the findings has a basis that --fail-on counts.\n");
-  return report.gaps.unfinished ? Exit::could_not_run : Exit::as_expected;
+  return report.missing.unfinished ? Exit::could_not_run : Exit::as_expected;
 }
 
 Exit report_results(const Suites& suites, const Arguments& arguments) {
@@ -198,7 +192,7 @@ Exit compare_results(const Arguments& arguments) {
   if (comparison.has_regression) {
     return Exit::findings;
   }
-  if (after.front().gaps.unfinished || after.front().results.count(Status::error) > 0) {
+  if (after.front().missing.unfinished || after.front().results.count(Status::error) > 0) {
     print(stdout, "The new run is incomplete, and may hide one.\n");
     return Exit::could_not_run;
   }

@@ -1,11 +1,11 @@
-#include "cli/test_files.hpp"
+// Handles the user's test files on the command line.
 
 #include <cstring>
 #include <filesystem>
 #include <map>
 #include <set>
 
-#include "cli/outputs.hpp"
+#include "cli/commands.hpp"
 #include "platform/system.hpp"
 #include "record/selector.hpp"
 #include "report/terminal.hpp"
@@ -45,28 +45,24 @@ std::optional<Mention> mention_in(const std::string& word) {
   return std::nullopt;
 }
 
-// Each file once, by whatever paths it is named.
-class DistinctFiles {
- public:
+// A list that has each file once, even if it is named by several paths.
+struct DistinctFiles {
+  Strings paths;
+  std::map<std::string, std::size_t> places;  // by the file's identity
+
   // The file's place in the list, to which it is added if it is new.
   std::size_t place_of(const std::string& path) {
     const std::string identity = file_identity(path);
     const auto [place, is_new] =
-        places_.try_emplace(identity.empty() ? "? " + path : identity, paths_.size());
+        places.try_emplace(identity.empty() ? "? " + path : identity, paths.size());
     if (is_new) {
-      paths_.push_back(path);
+      paths.push_back(path);
     }
     return place->second;
   }
-
-  const Strings& paths() const { return paths_; }
-
- private:
-  Strings paths_;
-  std::map<std::string, std::size_t> places_;
 };
 
-// An id alone is enough where its file is in the current folder.
+// A selector such as user/NAME needs no path if NAME.toml is in the current folder.
 Strings files_of(const std::vector<Selector>& selectors) {
   DistinctFiles files;
   for (const Selector& selector : selectors) {
@@ -78,7 +74,7 @@ Strings files_of(const std::vector<Selector>& selectors) {
       files.place_of(path);
     }
   }
-  return files.paths();
+  return files.paths;
 }
 
 }  // namespace
@@ -96,7 +92,7 @@ void add_test_files(Suites& suites, Arguments& arguments) {
       narrowing.push_back(std::move(selector));
     }
   }
-  const Strings& paths = files.paths();
+  const Strings& paths = files.paths;
   if (paths.empty() && narrowing.empty()) {
     return;
   }
@@ -119,7 +115,7 @@ void add_test_files(Suites& suites, Arguments& arguments) {
   for (const Test& test : tests) {
     test.cases();
     arguments.inputs.push_back(test.file->path);
-    // With the hash, a worker can tell that it reads what the supervisor did.
+    // The hash lets a worker check that it reads the same text as the supervisor.
     suites.back().worker_arguments.push_back(test.file->path);
     suites.back().worker_arguments.push_back(test.file->hash);
   }
@@ -151,7 +147,7 @@ void add_test_files_to_header(Plan& plan) {
     if (plan.header.mode == "check") {
       file.is_whole = part.cases.size() == part.test->cases().size();
     } else if (const Strings& unjudged = part.test->benchmark->unjudged; !unjudged.empty()) {
-      // `check` says so in a case of its own, which a benchmark does not have.
+      // `check` reports unjudged outputs in a case of their own, but `bench` has no such case.
       file.reference =
           fmt::format("none for {}, whose values are not judged", join(unjudged, ", "));
     }
@@ -170,7 +166,7 @@ Exit write_test_file(const Arguments& arguments) {
         fmt::format("the name of a test file ends in {}, and '{}' does not", extension, path));
   }
   const user_suite::Starter starter = user_suite::write_starter(source, arguments.kernel, path);
-  // With x, no file or link that is there can be written over.
+  // The mode "x" refuses to overwrite an existing file or link.
   const bool is_blank = fs::exists(path, ignored) && !has_content(path);
   std::FILE* file = std::fopen(path.c_str(), is_blank ? "a" : "wx");
   if (file == nullptr) {

@@ -1,8 +1,6 @@
 #include "record/case_id.hpp"
 
 #include <stdexcept>
-#include <unordered_map>
-#include <unordered_set>
 
 namespace clvet {
 namespace {
@@ -74,27 +72,6 @@ std::vector<CaseId> combinations(const CaseId& stem, const std::vector<Axis>& ax
     ids = std::move(longer);
   }
   return ids;
-}
-
-void add_vocabulary(std::vector<Axis>& axes, const std::vector<CaseId>& cases) {
-  std::unordered_map<std::string, std::size_t> places;
-  std::vector<std::unordered_set<std::string>> seen;
-  for (const Axis& axis : axes) {
-    places.emplace(axis.key, seen.size());
-    seen.emplace_back(axis.values.begin(), axis.values.end());
-  }
-  for (const CaseId& id : cases) {
-    for (const auto& [key, value] : id.pairs()) {
-      const auto [place, is_new] = places.try_emplace(std::string(key), axes.size());
-      if (is_new) {
-        axes.push_back({place->first});
-        seen.emplace_back();
-      }
-      if (seen[place->second].insert(std::string(value)).second) {
-        axes[place->second].values.emplace_back(value);
-      }
-    }
-  }
 }
 
 }  // namespace clvet

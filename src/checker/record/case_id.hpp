@@ -22,6 +22,8 @@ class CaseId {
   CaseId with(std::string_view key, std::string_view value) const;
 
   const std::string& str() const { return text_; }
+  // For a benchmark, this names all of its sizes together.
+  std::string without_last_key() const { return text_.substr(0, text_.rfind('/')); }
   std::string_view suite() const;
   std::string_view test() const;
   // Each key with its value, in order.
@@ -43,8 +45,5 @@ struct Axis {
 
 // `stem` with every combination of the axes' values; the last axis varies fastest.
 std::vector<CaseId> combinations(const CaseId& stem, const std::vector<Axis>& axes);
-
-// Adds the keys of `cases`, and the values that each takes, to `axes`.
-void add_vocabulary(std::vector<Axis>& axes, const std::vector<CaseId>& cases);
 
 }  // namespace clvet

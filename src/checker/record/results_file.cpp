@@ -34,7 +34,7 @@ std::size_t after_last(const std::string& path, std::size_t end, bool (*wanted)(
   return 0;
 }
 
-// Trimmed, and without a byte-order mark.
+// Removes a byte-order mark and the surrounding space.
 std::string_view content_of(std::string_view line) {
   return trim(line.substr(line.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
 }
@@ -47,7 +47,7 @@ void require_text(std::string_view line) {
   if (contains(line, '\0')) {
     throw std::runtime_error("it is not UTF-8 text");
   }
-  // Else a comment would swallow the lines after it.
+  // Such a file would be read as one line, so its first comment would hide all the rest.
   if (contains(content_of(line), '\r')) {
     throw std::runtime_error("lines end in a bare CR; save the file with LF or CRLF");
   }
@@ -91,8 +91,7 @@ std::string read_part(const std::string& path, std::size_t offset, std::size_t s
   return text;
 }
 
-bool holds_results(const std::string& path) {
-  const std::string head = read_part(path, 0, longest_line);
+bool begins_as_results(std::string_view head) {
   const std::string_view text = content_of(head);
   return text.starts_with(header_start) || is_whole_line(text.substr(0, text.find('\n')), true);
 }
@@ -150,7 +149,7 @@ std::size_t intact_size(const std::string& path) {
     return 0;
   }
   const std::size_t end = after_last(path, size, [](char byte) { return byte != '\0'; });
-  // The line's own line feed is passed over.
+  // The search starts before the last byte, which may be the last line's own line feed.
   const std::size_t last_line =
       after_last(path, std::max<std::size_t>(end, 1) - 1, [](char byte) { return byte == '\n'; });
   const std::string line = read_part(path, last_line, std::min(end - last_line, longest_line));
@@ -168,7 +167,7 @@ void write_file(const std::string& path, const std::function<void(std::ostream&)
   namespace fs = std::filesystem;
   std::error_code ignored;
   const fs::file_status old = fs::symlink_status(path, ignored);
-  // Only a plain file with something in it has anything to lose.
+  // A regular file with content is replaced by renaming a draft, so that a failed write keeps it.
   if (!fs::is_regular_file(old) || fs::is_empty(path)) {
     return write_stream(path, path, write);
   }
@@ -205,10 +204,6 @@ void ResultsFile::resume(std::size_t intact) {
   if (read_part(path_, intact - 1, 1) != "\n") {
     write_line("");
   }
-}
-
-void ResultsFile::write(const Record& record) {
-  write_line(json_line(record));
 }
 
 void ResultsFile::write_line(const std::string& line) {

@@ -14,14 +14,14 @@ namespace clvet {
 // Throws UsageError unless a file can be written at `path`. Changes nothing there.
 void require_writable(const std::string& path);
 
-// Fewer bytes than `size` if the file ends sooner.
+// Returns fewer bytes than `size` if the file ends sooner.
 std::string read_part(const std::string& path, std::size_t offset, std::size_t size);
 
-// Whether the file begins as clvet's results do.
-bool holds_results(const std::string& path);
+// Whether a file that begins with `head` holds clvet's results.
+bool begins_as_results(std::string_view head);
 
 // Calls `take` with each line that is not blank, trimmed and without a byte-order mark. Whatever it
-// throws becomes a UsageError that names the file and the line, but for a std::system_error. The
+// throws becomes a UsageError that names the file and the line, except for a system_error. The
 // file is taken to end at byte `end`.
 void for_each_line(const std::string& path, const std::function<void(const std::string&)>& take,
                    std::size_t end = SIZE_MAX);
@@ -38,7 +38,7 @@ std::size_t intact_size(const std::string& path);
 void write_file(const std::string& path, const std::function<void(std::ostream&)>& write);
 void write_file(const std::string& path, std::string_view text);
 
-// JSON Lines, each line handed to the system as it comes, so that a killed run keeps its results.
+// Writes JSON Lines, and flushes each line, so that a killed run keeps its results.
 class ResultsFile {
  public:
   // Locks the file, and changes nothing in it. Throws UsageError if another run has it.
@@ -48,11 +48,9 @@ class ResultsFile {
   void start(const RunHeader& header);
   // Goes on after the file's first `intact` bytes, which hold the header at least.
   void resume(std::size_t intact);
-  void write(const Record& record);
-
- private:
   void write_line(const std::string& line);
 
+ private:
   std::string path_;
   FileLock lock_;
   std::ofstream stream_;

@@ -24,7 +24,7 @@ std::vector<std::pair<const char*, std::string>> identity_of(const RunHeader& he
   for (const TestFileInfo& file : header.test_files) {
     files.push_back(file.name + " " + file.hash);
   }
-  std::sort(files.begin(), files.end());
+  std::ranges::sort(files);
   return {{"command", header.mode},
           {"device", describe_device(header.device)},
           {"seed", std::to_string(header.seed)},
@@ -51,7 +51,7 @@ ImplSpec ImplSpec::parse(std::string_view text) {
   if (head.size() > 2 || spec.name.empty() || (colon != std::string::npos && spec.path.empty())) {
     throw UsageError(fmt::format("'{}' is not of the form [LABEL=]NAME[:PATH]", text));
   }
-  const bool plain = std::all_of(spec.label.begin(), spec.label.end(), [](unsigned char letter) {
+  const bool plain = std::ranges::all_of(spec.label, [](unsigned char letter) {
     return std::isalnum(letter) != 0 || contains(std::string_view("_-+."), letter);
   });
   if (head.size() > 1 && (spec.label.empty() || !plain)) {
@@ -77,6 +77,14 @@ Shard Shard::parse(std::string_view text) {
 
 std::string Shard::str() const {
   return fmt::format("{}/{}", index, count);
+}
+
+const TestFileInfo* RunHeader::test_file_of(const CaseId& id) const {
+  return id.suite() == user_suite_name ? find_named(test_files, id.test()) : nullptr;
+}
+
+bool RunHeader::has_libraries(std::string_view suite) const {
+  return std::ranges::count(libraries, suite, &Participant::suite) > 0;
 }
 
 std::string describe_device(const DeviceInfo& device) {

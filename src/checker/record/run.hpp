@@ -1,4 +1,4 @@
-// The circumstances of a run: the header of its results.
+// The header of a results file, which says what was run, on which device and with which options.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "text/strings.hpp"
+#include "record/case_id.hpp"
 
 namespace clvet {
 
@@ -20,7 +20,7 @@ struct DeviceInfo {
   std::string version;
   std::string platform;
   std::string driver_version;
-  // Where a worker finds it: the driver's library, and its place within that driver alone.
+  // A worker finds the device by the driver's library, and by these indices within that driver.
   std::string library;
   std::size_t platform_in_driver = 0;
   std::size_t device_in_platform = 0;
@@ -122,13 +122,18 @@ struct RunHeader {
   std::string selection;    // a hash of the cases of all the shards together
   std::size_t records = 0;  // how many this file has once it is finished
   bool all_suites = false;  // no selector was given
+
+  // Null for a case that does not come from a test file.
+  const TestFileInfo* test_file_of(const CaseId& id) const;
+  // False if the suite tests the driver or a kernel, and so has no implementation to name.
+  bool has_libraries(std::string_view suite) const;
 };
 
 // "NAME (PLATFORM VERSION)".
 std::string describe_device(const DeviceInfo& device);
 
-// What keeps the records of two headers from being parts of one run, as "another seed (2, not 1)".
-// Empty if nothing does. Shards are not compared, nor are paths, which differ between machines.
+// Lists why two headers cannot belong to one run, as in "another seed (2, not 1)". The list is
+// empty if they can. Shards are not compared, nor are paths, which differ between machines.
 Strings differences(const RunHeader& header, const RunHeader& wanted);
 
 }  // namespace clvet

@@ -10,7 +10,7 @@ namespace {
 
 using WordSet = std::unordered_set<std::string_view>;
 
-// The first of each.
+// Keeps the first occurrence of each word.
 Strings without_repeats(const Strings& words) {
   WordSet seen;
   Strings distinct;
@@ -32,11 +32,6 @@ Strings alternatives(const Selector& selector, std::string_view list) {
   return without_repeats(values);
 }
 
-bool satisfies(const CaseId& id, const Axis& constraint) {
-  const auto value = id.find(constraint.key);
-  return value && contains(constraint.values, *value);
-}
-
 Strings values_among(const std::vector<CaseId>& cases, std::string_view key) {
   Strings values;
   for (const CaseId& id : cases) {
@@ -45,6 +40,22 @@ Strings values_among(const std::vector<CaseId>& cases, std::string_view key) {
     }
   }
   return without_repeats(values);
+}
+
+// No key of a selector has a slash, so these cannot be mistaken for one.
+constexpr const char* scope_key = "/scope";
+constexpr const char* suite_key = "/suite";
+constexpr const char* test_key = "/test";
+
+std::optional<std::string_view> value_at(std::string_view key, const CaseId& id,
+                                         std::string_view scope) {
+  if (!key.starts_with('/')) {
+    return id.find(key);
+  }
+  if (key == scope_key) {
+    return scope;
+  }
+  return key == suite_key ? id.suite() : id.test();
 }
 
 }  // namespace
@@ -79,49 +90,34 @@ Selector Selector::parse(std::string_view text) {
   return selector;
 }
 
-bool Selector::matches_test(std::string_view suite, std::string_view test) const {
-  return contains(suites, suite) && (tests.empty() || contains(tests, test));
-}
-
 bool Selector::matches(const CaseId& id) const {
-  return matches_test(id.suite(), id.test()) &&
-         std::all_of(constraints.begin(), constraints.end(),
-                     [&](const Axis& constraint) { return satisfies(id, constraint); });
+  return contains(suites, id.suite()) && (tests.empty() || contains(tests, id.test())) &&
+         std::ranges::all_of(constraints, [&](const Axis& constraint) {
+           return contains(constraint.values, id.find(constraint.key));
+         });
 }
 
 const Strings* Selector::values(std::string_view key) const {
-  for (const Axis& constraint : constraints) {
-    if (constraint.key == key) {
-      return &constraint.values;
-    }
-  }
-  return nullptr;
+  const auto found = std::ranges::find(constraints, key, &Axis::key);
+  return found != constraints.end() ? &found->values : nullptr;
 }
 
 void Selector::refuse(std::string_view cause) const {
   throw UsageError(fmt::format("selector '{}': {}", text, cause));
 }
 
-void Selector::require_known(const std::vector<Axis>& vocabulary) const {
-  for (const Axis& constraint : constraints) {
-    Strings keys;
-    Strings valid;
-    for (const Axis& axis : vocabulary) {
-      keys.push_back(axis.key);
-      if (axis.key == constraint.key) {
-        valid.insert(valid.end(), axis.values.begin(), axis.values.end());
-      }
-    }
-    if (valid.empty()) {
-      refuse(unknown_name("key", constraint.key, without_repeats(keys)));
-    }
-    const WordSet known(valid.begin(), valid.end());
-    for (const std::string& value : constraint.values) {
-      if (!known.contains(value)) {
-        refuse(unknown_name(constraint.key, value, without_repeats(valid)));
-      }
+void Selector::refuse_unknown(const std::string& key, const std::string& value,
+                              const std::vector<Axis>& vocabulary) const {
+  Strings keys;
+  Strings valid;
+  for (const Axis& axis : vocabulary) {
+    keys.push_back(axis.key);
+    if (axis.key == key) {
+      valid.insert(valid.end(), axis.values.begin(), axis.values.end());
     }
   }
+  refuse(valid.empty() ? unknown_name("key", key, without_repeats(keys))
+                       : unknown_name(key, value, without_repeats(valid)));
 }
 
 void Selector::refuse_combination(std::vector<CaseId> cases) const {
@@ -141,6 +137,54 @@ void Selector::refuse_combination(std::vector<CaseId> cases) const {
     applied.push_back(named);
   }
   refuse("it matches no case");
+}
+
+std::size_t SelectorIndex::descend(std::size_t node, const std::string& key,
+                                   const Strings& values) {
+  const auto [edge, is_new] =
+      edges_.try_emplace(fmt::format("{} {}={}", node, key, join(values, ",")), nodes_.size());
+  if (is_new) {
+    Children& children = nodes_[node].branches[key];
+    for (const std::string& value : values) {
+      children[value].push_back(edge->second);
+    }
+    nodes_.emplace_back();
+  }
+  return edge->second;
+}
+
+std::size_t SelectorIndex::add(const Selector& selector, const std::string& scope) {
+  std::size_t node = descend(descend(0, scope_key, {scope}), suite_key, selector.suites);
+  if (!selector.tests.empty()) {
+    node = descend(node, test_key, selector.tests);
+  }
+  for (const Axis& constraint : selector.constraints) {
+    node = descend(node, constraint.key, constraint.values);
+  }
+  std::optional<std::size_t>& number = nodes_[node].number;
+  if (!number) {
+    number = size_++;
+  }
+  return *number;
+}
+
+std::vector<std::size_t> SelectorIndex::matching(const CaseId& id, std::string_view scope) const {
+  std::vector<std::size_t> numbers;
+  for (std::vector<std::size_t> pending = {0}; !pending.empty();) {
+    const Node& node = nodes_[pending.back()];
+    pending.pop_back();
+    if (node.number) {
+      numbers.push_back(*node.number);
+    }
+    for (const auto& [key, children] : node.branches) {
+      const auto value = value_at(key, id, scope);
+      if (const auto found = value ? children.find(*value) : children.end();
+          found != children.end()) {
+        pending.insert(pending.end(), found->second.begin(), found->second.end());
+      }
+    }
+  }
+  return numbers;
 }
 
 }  // namespace clvet

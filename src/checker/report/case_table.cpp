@@ -1,7 +1,6 @@
 #include "report/case_table.hpp"
 
 #include <cmath>
-#include <numeric>
 #include <set>
 
 namespace clvet {
@@ -18,8 +17,7 @@ void CaseTable::add(const CaseId& id) {
   }
   ++size_;
   for (const auto& pair : id.pairs()) {
-    auto column = std::find_if(columns_.begin(), columns_.end(),
-                               [&](const Column& other) { return other.key == pair.first; });
+    auto column = std::ranges::find(columns_, pair.first, &Column::key);
     if (column == columns_.end()) {
       if (columns_.size() == most_keys) {
         continue;
@@ -32,29 +30,6 @@ void CaseTable::add(const CaseId& id) {
     }
     column->cells.back() = number->second;
   }
-}
-
-std::vector<bool> CaseTable::values_among(const Column& column, const Rows& rows) {
-  std::vector<bool> present(column.values.size());
-  for (const std::uint32_t row : rows) {
-    present[column.cells[row]] = true;
-  }
-  return present;
-}
-
-Conditions CaseTable::tightest_conditions(const Rows& rows) const {
-  Conditions conditions;
-  for (const Column& column : columns_) {
-    Strings& values = conditions.emplace_back(Axis{std::string(column.key)}).values;
-    const std::vector<bool> present = values_among(column, rows);
-    for (std::size_t value = 0; value < present.size(); ++value) {
-      if (present[value]) {
-        values.emplace_back(column.values[value]);
-      }
-    }
-    std::sort(values.begin(), values.end());
-  }
-  return conditions;
 }
 
 CaseTable::Split CaseTable::best_split(const Column& column, const Rows& wanted,
@@ -70,9 +45,7 @@ CaseTable::Split CaseTable::best_split(const Column& column, const Rows& wanted,
   for (const std::uint32_t row : unwanted) {
     ++bad[column.cells[row]];
   }
-  std::stable_sort(values.begin(), values.end(), [&](std::uint32_t a, std::uint32_t b) {
-    return bad[a] / good[a] < bad[b] / good[b];
-  });
+  std::ranges::stable_sort(values, {}, [&](auto value) { return bad[value] / good[value]; });
 
   const double purity =
       static_cast<double>(wanted.size()) / static_cast<double>(wanted.size() + unwanted.size());
@@ -101,7 +74,11 @@ Conditions CaseTable::separate(Rows wanted, const Rows& unwanted) const {
   };
   for (Rows inside = unwanted;;) {
     for (const Column& column : columns_) {
-      keep(inside, column, values_among(column, wanted));
+      std::vector<bool> present(column.values.size());
+      for (const std::uint32_t row : wanted) {
+        present[column.cells[row]] = true;
+      }
+      keep(inside, column, present);
     }
     Split best;
     for (std::size_t i = 0; i < columns_.size() && !inside.empty(); ++i) {
@@ -117,11 +94,21 @@ Conditions CaseTable::separate(Rows wanted, const Rows& unwanted) const {
 }
 
 Conditions CaseTable::common_conditions(const Rows& wanted, const Rows& unwanted) const {
-  const Conditions all = tightest_conditions(wanted);
-  std::set<std::uint32_t> masks;
-  for (const std::uint32_t mask : violations(all, unwanted)) {
-    masks.insert(mask);
+  // Start with a condition on every key, which allows just the values that `wanted` has.
+  Conditions all;
+  for (const Column& column : columns_) {
+    std::set<std::uint32_t> numbers;
+    for (const std::uint32_t row : wanted) {
+      numbers.insert(column.cells[row]);
+    }
+    Strings& values = all.emplace_back(Axis{std::string(column.key)}).values;
+    for (const std::uint32_t number : numbers) {
+      values.emplace_back(column.values[number]);
+    }
+    std::ranges::sort(values);
   }
+  const std::vector<std::uint32_t> violated = violations(all, unwanted);
+  std::set<std::uint32_t> masks(violated.begin(), violated.end());
   masks.erase(0);
 
   // Try to drop the least readable conditions first: those on keys that some wanted case lacks,
@@ -132,11 +119,11 @@ Conditions CaseTable::common_conditions(const Rows& wanted, const Rows& unwanted
     order.emplace_back(contains(all[i].values, ""), contains(columns_[i].cells, 0U),
                        all[i].values.size(), i);
   }
-  std::sort(order.rbegin(), order.rend());
+  std::ranges::sort(order, std::greater());
   std::uint32_t needed = ~0U;
   for (const auto& [is_lacking, is_partial, length, i] : order) {
     const std::uint32_t others = needed & ~(1U << i);
-    if (std::all_of(masks.begin(), masks.end(), [&](auto mask) { return (mask & others) != 0; })) {
+    if (std::ranges::all_of(masks, [&](auto mask) { return (mask & others) != 0; })) {
       needed = others;
     }
   }
@@ -154,9 +141,7 @@ std::vector<std::uint32_t> CaseTable::violations(const Conditions& conditions,
   std::vector<std::uint32_t> found(rows.size());
   for (std::size_t i = 0; i < conditions.size(); ++i) {
     const Axis& condition = conditions[i];
-    const auto column = std::find_if(columns_.begin(), columns_.end(), [&](const Column& other) {
-      return other.key == condition.key;
-    });
+    const auto column = std::ranges::find(columns_, condition.key, &Column::key);
     const bool has_key = column != columns_.end();
     std::vector<std::uint32_t> bits(has_key ? column->values.size() : 1, 1U << i);
     for (const std::string& value : condition.values) {

@@ -1,8 +1,7 @@
-// Finds what tells some of a test's cases from the others.
+// Finds the keys and values that distinguish some of a test's cases from the others.
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -48,9 +47,7 @@ class CaseTable {
     std::vector<bool> keeps = {};
   };
 
-  static std::vector<bool> values_among(const Column& column, const Rows& rows);
   static Split best_split(const Column& column, const Rows& wanted, const Rows& unwanted);
-  Conditions tightest_conditions(const Rows& rows) const;
 
   std::vector<Column> columns_;
   std::size_t size_ = 0;

@@ -22,22 +22,20 @@ constexpr std::size_t failures_for_an_exception = 3;
 
 Rows without(const Rows& rows, const Rows& taken) {
   Rows rest;
-  std::set_difference(rows.begin(), rows.end(), taken.begin(), taken.end(),
-                      std::back_inserter(rest));
+  std::ranges::set_difference(rows, taken, std::back_inserter(rest));
   return rest;
 }
 
 Rows union_of(const Rows& a, const Rows& b) {
   Rows all;
-  std::merge(a.begin(), a.end(), b.begin(), b.end(), std::back_inserter(all));
+  std::ranges::merge(a, b, std::back_inserter(all));
   return all;
 }
 
 Conditions shared_conditions(Conditions a, const Conditions& b) {
   std::erase_if(a, [&](const Axis& ours) {
-    return std::none_of(b.begin(), b.end(), [&](const Axis& theirs) {
-      return theirs.key == ours.key && theirs.values == ours.values;
-    });
+    const auto theirs = std::ranges::find(b, ours.key, &Axis::key);
+    return theirs == b.end() || theirs->values != ours.values;
   });
   return a;
 }
@@ -53,15 +51,14 @@ class Clustering {
     std::map<std::string_view, Rows> by_effect;
     for (const std::uint32_t row : test_.wanted) {
       const Symptom& symptom = symptom_at(row);
-      (symptom.is_vague() ? vague_ : by_effect[symptom.effect]).push_back(row);
+      (symptom.is_generic ? generic_ : by_effect[symptom.effect]).push_back(row);
     }
     std::vector<Rows> groups;
     groups.reserve(by_effect.size());
     for (auto& [effect, rows] : by_effect) {
       groups.push_back(std::move(rows));
     }
-    std::stable_sort(groups.begin(), groups.end(),
-                     [](const Rows& a, const Rows& b) { return a.size() > b.size(); });
+    std::ranges::stable_sort(groups, std::greater(), std::ranges::size);
     std::map<Severity, Rows> rare;
     for (std::size_t i = 0; i < groups.size(); ++i) {
       if (i < most_symptoms) {
@@ -74,10 +71,10 @@ class Clustering {
       }
     }
     for (auto& [severity, rows] : rare) {
-      std::sort(rows.begin(), rows.end());
+      std::ranges::sort(rows);
       add_as_one_cluster(rows);
     }
-    split_up(std::exchange(vague_, {}));
+    split_up(std::exchange(generic_, {}));
     while (join_a_pair()) {
     }
     drop_redundant();
@@ -89,6 +86,11 @@ class Clustering {
 
  private:
   const Symptom& symptom_at(std::uint32_t row) const { return *test_.entries[row]->symptom; }
+
+  // Whether a cluster with symptom `a` may take over the cases of one with `b`.
+  bool may_absorb(const Symptom& a, const Symptom& b) const {
+    return &a == &b || (a.is_generic && test_.may_mix(a, b));
+  }
 
   const Symptom* commonest_symptom(const Rows& rows) const {
     std::map<const Symptom*, std::size_t> counts;
@@ -135,17 +137,17 @@ class Clustering {
       return;
     }
     for (Cluster& cluster : cover(rest)) {
-      const Rows vague =
-          !vague_.empty() && test_.may_mix(*cluster.symptom, symptom_at(vague_.front()))
-              ? test_.table.matching(cluster.conditions, vague_)
+      const Rows generic =
+          !generic_.empty() && test_.may_mix(*cluster.symptom, symptom_at(generic_.front()))
+              ? test_.table.matching(cluster.conditions, generic_)
               : Rows{};
       // If few of the failures under these conditions show the pattern, it is a coincidence.
-      if (vague.size() > 3 * cluster.rows.size()) {
-        vague_ = union_of(vague_, cluster.rows);
+      if (generic.size() > 3 * cluster.rows.size()) {
+        generic_ = union_of(generic_, cluster.rows);
         continue;
       }
-      vague_ = without(vague_, vague);
-      cluster.rows = union_of(cluster.rows, vague);
+      generic_ = without(generic_, generic);
+      cluster.rows = union_of(cluster.rows, generic);
       clusters_.push_back(std::move(cluster));
     }
     add_as_one_cluster(rest);
@@ -157,10 +159,8 @@ class Clustering {
     for (Cluster& a : clusters_) {
       for (auto b = clusters_.begin(); &*b != &a; ++b) {
         const Conditions core = shared_conditions(a.conditions, b->conditions);
-        const bool are_alike =
-            a.symptom == b->symptom || (test_.may_mix(*a.symptom, *b->symptom) &&
-                                        (a.symptom->is_vague() || b->symptom->is_vague()));
-        if (!are_alike || core.empty() || a.conditions.size() != core.size() + 1 ||
+        if (!(may_absorb(*a.symptom, *b->symptom) || may_absorb(*b->symptom, *a.symptom)) ||
+            core.empty() || a.conditions.size() != core.size() + 1 ||
             b->conditions.size() != core.size() + 1) {
           continue;
         }
@@ -176,21 +176,16 @@ class Clustering {
     return false;
   }
 
-  // A cluster is redundant if clusters with fewer conditions and a like symptom cover all its
-  // cases.
+  // A cluster is redundant if others, with fewer conditions and a similar symptom, cover its cases.
   void drop_redundant() {
     for (Cluster& cluster : clusters_) {
       std::vector<std::pair<Cluster*, Rows>> shares;
       Rows rest = cluster.rows;
       for (Cluster& other : clusters_) {
-        const bool is_alike =
-            other.symptom == cluster.symptom ||
-            (other.symptom->is_vague() && test_.may_mix(*other.symptom, *cluster.symptom));
-        if (is_alike && !other.rows.empty() &&
+        if (may_absorb(*other.symptom, *cluster.symptom) && !other.rows.empty() &&
             other.conditions.size() < cluster.conditions.size()) {
-          rest = without(
-              rest,
-              shares.emplace_back(&other, test_.table.matching(other.conditions, rest)).second);
+          shares.emplace_back(&other, test_.table.matching(other.conditions, rest));
+          rest = without(rest, shares.back().second);
         }
       }
       if (rest.empty()) {
@@ -207,8 +202,8 @@ class Clustering {
   // further condition would leave out all of it.
   bool can_be_told_apart(const Cluster& cluster, const Cluster& other) const {
     const CaseTable& table = test_.table;
-    return cluster.symptom != other.symptom && !cluster.symptom->is_vague() &&
-           !other.symptom->is_vague() && test_.may_mix(*cluster.symptom, *other.symptom) &&
+    return cluster.symptom != other.symptom && !cluster.symptom->is_generic &&
+           !other.symptom->is_generic && test_.may_mix(*cluster.symptom, *other.symptom) &&
            table.matching(cluster.conditions, other.rows).size() == other.rows.size() &&
            table.matching(table.common_conditions(cluster.rows, other.rows), other.rows).empty();
   }
@@ -235,7 +230,7 @@ class Clustering {
   }
 
   const TestCases& test_;
-  Rows vague_;
+  Rows generic_;  // the failures with a generic symptom that no cluster has taken yet
   std::vector<Cluster> clusters_;
 };
 
@@ -258,7 +253,7 @@ bool TestCases::may_mix(const Symptom& a, const Symptom& b) const {
 
 Rows TestCases::unrelated_failures(const Symptom& symptom) const {
   const auto is_repeatable = [](const Symptom* one) {
-    return one != nullptr && one->severity != Severity::flaky && one->severity < Severity::mended;
+    return one != nullptr && one->severity != Severity::flaky && one->severity < Severity::fixed;
   };
   Rows unrelated;
   for (std::uint32_t row = 0; is_repeatable(&symptom) && row < entries.size(); ++row) {

@@ -12,7 +12,25 @@ namespace {
 constexpr std::size_t most_rows = 200;
 
 // How a case's status changed between the runs. Each kind has a section in the output.
-enum class Change { broke, changed, mended, appeared, vanished, unclear };
+enum class Change { broke, changed, fixed, appeared, absent, unclear };
+
+enum class SpeedChange { same, slower, faster, unclear };
+
+// A time has changed if even the nearest ends of the two noise intervals differ by more than
+// `tolerance`. It is the same if the farthest ends are within twice that.
+SpeedChange compare_times(const std::vector<double>& before, const std::vector<double>& after,
+                          double tolerance) {
+  const Interval was = median_noise(before);
+  const Interval is = median_noise(after);
+  if (is.low > was.high * (1 + tolerance)) {
+    return SpeedChange::slower;
+  }
+  if (was.low > is.high * (1 + tolerance)) {
+    return SpeedChange::faster;
+  }
+  const double widest = std::max(is.high / was.low, was.high / is.low);
+  return widest <= 1 + 2 * tolerance ? SpeedChange::same : SpeedChange::unclear;
+}
 
 class Comparer {
  public:
@@ -31,14 +49,14 @@ class Comparer {
     }
   }
 
-  RunComparison result(const ComparisonRules& rules, const Style& style) const {
+  RunComparison result(const ComparisonRules& rules, const Style& style) {
     const auto counts = [&](const Entry* entry) {
       return !entry->basis || contains(rules.fail_on, *entry->basis);
     };
-    const std::size_t lost = skipped_.size() + of(Change::vanished).size();
-    const bool has_regression =
-        count(SpeedChange::slower) > 0 || (rules.fail_on_lost && lost > 0) ||
-        std::any_of(of(Change::broke).begin(), of(Change::broke).end(), counts);
+    const std::size_t lost = skipped_.size() + count(Change::absent);
+    const bool has_regression = count(SpeedChange::slower) > 0 ||
+                                (rules.fail_on_lost && lost > 0) ||
+                                std::ranges::any_of(cases_[Change::broke], counts);
     std::string text;
     const auto section = [&](std::string_view title, const std::string& body) {
       text += body.empty() ? "" : fmt::format("\n{}\n{}", style.strong(title), body);
@@ -46,10 +64,10 @@ class Comparer {
     section("Broke:", describe_findings(after_, findings(after_, Change::broke), style));
     section("Failed before, and now fails in another way:",
             list_findings(findings(after_, Change::changed)));
-    section("Mended, and no longer so:", list_findings(findings(before_, Change::mended)));
+    section("Mended, and no longer so:", list_findings(findings(before_, Change::fixed)));
     section("Appeared:", by_test(Change::appeared));
     section("Vanished, or is now skipped:",
-            list_losses(group_losses(skipped_)) + by_test(Change::vanished));
+            list_losses(group_losses(skipped_)) + by_test(Change::absent));
     section("Unclear, being flaky before or a fault of clvet's:", by_test(Change::unclear));
     section("Slower:", table(SpeedChange::slower));
     section("Faster:", table(SpeedChange::faster));
@@ -57,8 +75,8 @@ class Comparer {
     text +=
         fmt::format("\n{}: {} broke, {} changed, {} mended, {} appeared, {} vanished, {} unclear",
                     has_regression ? style.bad("Regression") : style.good("No regression"),
-                    of(Change::broke).size(), of(Change::changed).size(), of(Change::mended).size(),
-                    of(Change::appeared).size(), lost, of(Change::unclear).size());
+                    count(Change::broke), count(Change::changed), count(Change::fixed),
+                    count(Change::appeared), lost, count(Change::unclear));
     if (lost > 0) {
       text += fmt::format("; {}: {}", style.bad("lost coverage"), describe_lost());
     }
@@ -71,23 +89,16 @@ class Comparer {
   }
 
  private:
-  using Cases = std::vector<const Entry*>;
+  std::size_t count(Change change) { return cases_[change].size(); }
+  std::size_t count(SpeedChange speed) { return times_[speed].size(); }
 
-  const Cases& of(Change change) const { return changes_.at(static_cast<std::size_t>(change)); }
-  std::size_t count(SpeedChange speed) const {
-    return times_.at(static_cast<std::size_t>(speed)).size();
-  }
-  void note(Change change, const Entry* entry) {
-    changes_.at(static_cast<std::size_t>(change)).push_back(entry);
-  }
-
-  std::string describe_lost() const {
+  std::string describe_lost() {
     const auto passed =
         static_cast<std::size_t>(std::ranges::count(skipped_, true, &LostCase::passed));
     Strings parts;
     for (const auto& [cases, past, now] : {std::tuple(passed, "passed", "skipped"),
                                            {skipped_.size() - passed, "failed", "skipped"},
-                                           {of(Change::vanished).size(), "ran", "absent"}}) {
+                                           {count(Change::absent), "ran", "absent"}}) {
       if (cases > 0) {
         parts.push_back(fmt::format("{} that {} {} now {}", counted(cases, "case"), past,
                                     cases == 1 ? "is" : "are", now));
@@ -96,7 +107,7 @@ class Comparer {
     return join(parts, ", ");
   }
 
-  // Either may be null.
+  // A case that only one run has is null in the other.
   void add(const Entry* was, const Entry* is) {
     const bool ran = was != nullptr && was->status != Status::skip;
     const bool runs = is != nullptr && is->status != Status::skip;
@@ -104,11 +115,11 @@ class Comparer {
       ++in_common_;
       add_pair(*was, *is);
     } else if (runs) {
-      note(is_finding(is->status) ? Change::broke : Change::appeared, is);
+      cases_[is_finding(is->status) ? Change::broke : Change::appeared].push_back(is);
     } else if (ran && is != nullptr) {
       skipped_.push_back({is, was->status == Status::pass});
     } else if (ran) {
-      note(Change::vanished, was);
+      cases_[Change::absent].push_back(was);
     }
   }
 
@@ -117,17 +128,17 @@ class Comparer {
       if (is.status == Status::pass && is.stored_size > 0) {
         add_times(before_.record(was), after_.record(is));
       } else if (is.status == Status::fail && is.basis < was.basis) {
-        note(Change::broke, &is);  // it now violates a bound with a stronger basis
+        cases_[Change::broke].push_back(&is);  // it now violates a bound with a stronger basis
       }
     } else if (was.status == Status::flaky || was.status == Status::error ||
                is.status == Status::error) {
-      note(Change::unclear, &is);
+      cases_[Change::unclear].push_back(&is);
     } else if (is.status == Status::pass) {
-      note(Change::mended, &was);
+      cases_[Change::fixed].push_back(&was);
     } else {
       const bool is_worse =
           was.status == Status::pass || (was.status == Status::fail && is.status != Status::flaky);
-      note(is_worse ? Change::broke : Change::changed, &is);
+      cases_[is_worse ? Change::broke : Change::changed].push_back(&is);
     }
   }
 
@@ -146,49 +157,48 @@ class Comparer {
       SpeedChange speed = compare_times(before.*kind, after.*kind, tolerance_);
       const double ratio = median(after.*kind) / median(before.*kind);
       std::string remark;
-      // The copy kernel is the same code in both runs, so a change in its time is due to the
-      // machine.
-      if (speed != SpeedChange::same && !before.copy.empty() && !after.copy.empty()) {
+      // The copy kernel is the same in both runs, so a change in its time is due to the machine.
+      const bool has_changed = speed == SpeedChange::slower || speed == SpeedChange::faster;
+      if (has_changed && !before.copy.empty() && !after.copy.empty()) {
         const double drift = median(after.copy) / median(before.copy);
         std::vector<double> rescaled = before.*kind;
-        std::for_each(rescaled.begin(), rescaled.end(), [&](double& time) { time *= drift; });
-        if (speed != SpeedChange::unclear &&
-            compare_times(rescaled, after.*kind, tolerance_) != speed) {
+        std::ranges::for_each(rescaled, [&](double& time) { time *= drift; });
+        if (compare_times(rescaled, after.*kind, tolerance_) != speed) {
           speed = SpeedChange::unclear;
           remark = fmt::format("a plain copy took {:.2f}x too", drift);
         }
       }
-      times_.at(static_cast<std::size_t>(speed))
-          .push_back({"  " + is.id.str(), is.impl, name, format_seconds(median(before.*kind)),
-                      format_seconds(median(after.*kind)), fmt::format("{:.2f}x", ratio), remark});
+      times_[speed].push_back(
+          {"  " + is.id.str(), is.impl, name, format_seconds(median(before.*kind)),
+           format_seconds(median(after.*kind)), fmt::format("{:.2f}x", ratio), remark});
     }
   }
 
-  std::vector<Finding> findings(const ResultStore& results, Change change) const {
-    const std::unordered_set<const Entry*> chosen(of(change).begin(), of(change).end());
+  std::vector<Finding> findings(const ResultStore& results, Change change) {
+    const std::unordered_set<const Entry*> chosen(cases_[change].begin(), cases_[change].end());
     return find_findings(
-        results, [&](const Entry& entry) { return chosen.contains(&entry); }, Against::all_others);
+        results, [&](const Entry* entry) { return chosen.contains(entry); }, Against::all_others);
   }
 
   // Lists a few cases by their ids, or many as a count for each test.
-  std::string by_test(Change change) const {
+  std::string by_test(Change change) {
     constexpr std::size_t most_ids = 10;
     std::map<std::string, std::size_t> counts;
-    for (const Entry* entry : of(change)) {
+    for (const Entry* entry : cases_[change]) {
       const CaseId test(entry->id.suite(), entry->id.test());
-      ++counts[fmt::format("{} ({})", (of(change).size() > most_ids ? test : entry->id).str(),
+      ++counts[fmt::format("{} ({})", (count(change) > most_ids ? test : entry->id).str(),
                            *entry->impl)];
     }
     std::vector<Strings> rows;
     rows.reserve(counts.size());
-    for (const auto& [name, count] : counts) {
-      rows.push_back({"  " + name, counted(count, "case")});
+    for (const auto& [name, cases] : counts) {
+      rows.push_back({"  " + name, counted(cases, "case")});
     }
     return shortened(std::move(rows), 1);
   }
 
-  std::string table(SpeedChange speed) const {
-    std::vector<Strings> rows = times_.at(static_cast<std::size_t>(speed));
+  std::string table(SpeedChange speed) {
+    std::vector<Strings> rows = times_[speed];
     if (!rows.empty()) {
       rows.insert(rows.begin(), Strings{"  case", "impl", "time", "old", "new", "new/old"});
     }
@@ -206,16 +216,16 @@ class Comparer {
   const ResultStore& after_;
   double tolerance_;
   std::size_t in_common_ = 0;
-  std::array<Cases, 6> changes_;
-  std::vector<LostCase> skipped_;              // they ran before
-  std::array<std::vector<Strings>, 4> times_;  // rows of a table, by SpeedChange
+  std::map<Change, std::vector<const Entry*>> cases_;
+  std::vector<LostCase> skipped_;                      // they ran before
+  std::map<SpeedChange, std::vector<Strings>> times_;  // the rows of each table
 };
 
 std::string describe_side(std::string_view name, const Report& report) {
   std::string text = fmt::format("{}: {}\n", name, describe_device(report.results.header().device));
   for (const Strings& lines :
        {describe_libraries(report.results.header()), describe_configurations(report.results),
-        warnings_of(report.results), report.gaps.notes}) {
+        warnings_of(report.results), report.missing.notes}) {
     for (const std::string& line : lines) {
       text += "     " + line + "\n";
     }
@@ -224,20 +234,6 @@ std::string describe_side(std::string_view name, const Report& report) {
 }
 
 }  // namespace
-
-SpeedChange compare_times(const std::vector<double>& before, const std::vector<double>& after,
-                          double tolerance) {
-  const Interval was = median_noise(before);
-  const Interval is = median_noise(after);
-  if (is.low > was.high * (1 + tolerance)) {
-    return SpeedChange::slower;
-  }
-  if (was.low > is.high * (1 + tolerance)) {
-    return SpeedChange::faster;
-  }
-  const double widest = std::max(is.high / was.low, was.high / is.low);
-  return widest <= 1 + 2 * tolerance ? SpeedChange::same : SpeedChange::unclear;
-}
 
 RunComparison compare(const Report& before, const Report& after, const ComparisonRules& rules,
                       const Style& style) {

@@ -5,14 +5,6 @@
 
 namespace clvet {
 
-enum class SpeedChange { same, slower, faster, unclear };
-
-// Compares two sets of samples of one time. `tolerance` is a fraction. The time has changed if even
-// the nearest ends of the two noise intervals differ by more than that. It is the same if the
-// farthest ends are within twice that.
-SpeedChange compare_times(const std::vector<double>& before, const std::vector<double>& after,
-                          double tolerance);
-
 struct RunComparison {
   std::string text;
   std::size_t in_common = 0;  // cases that both runs ran

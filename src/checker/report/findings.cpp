@@ -18,8 +18,6 @@ struct ClusterGroup {
   std::set<const TestCases*> tests;
   std::vector<Conditions> alternatives;
   const Symptom* symptom;
-
-  const Cluster& head() const { return *members.front(); }
 };
 
 bool covers(const Conditions& conditions, const Cluster& cluster) {
@@ -47,9 +45,9 @@ bool may_share_cause(const ClusterGroup& group, const Cluster& cluster,
   const Symptom& a = *group.symptom;
   const Symptom& b = *cluster.symptom;
   if (&a == &b) {
-    return !a.is_vague() || !conditions.empty() || group.tests.contains(cluster.test);
+    return !a.is_generic || !conditions.empty() || group.tests.contains(cluster.test);
   }
-  return cluster.test->may_mix(a, b) && conditions.size() >= (a.is_vague() || b.is_vague() ? 1 : 2);
+  return cluster.test->may_mix(a, b) && conditions.size() >= (a.is_generic || b.is_generic ? 1 : 2);
 }
 
 // Whether the cluster belongs to the group. If so, the group's conditions are made to cover it.
@@ -65,13 +63,14 @@ bool try_to_join(ClusterGroup& group, const Cluster& cluster) {
   if (group.symptom != &symptom || !may_share_cause(group, cluster, cluster.conditions)) {
     return false;
   }
-  if (std::all_of(group.members.begin(), group.members.end(),
-                  [&](const Cluster* member) { return explains(cluster.conditions, *member); })) {
+  if (std::ranges::all_of(group.members, [&](const Cluster* member) {
+        return explains(cluster.conditions, *member);
+      })) {
     group.alternatives = {cluster.conditions};
     return true;
   }
   // If a test is refused with the same error under different conditions, that is one cause.
-  if (symptom.severity == Severity::refusal && group.head().test == cluster.test) {
+  if (symptom.severity == Severity::refusal && group.members.front()->test == cluster.test) {
     group.alternatives.push_back(cluster.conditions);
     return true;
   }
@@ -79,9 +78,7 @@ bool try_to_join(ClusterGroup& group, const Cluster& cluster) {
 }
 
 std::vector<ClusterGroup> group_clusters(std::vector<Cluster>& clusters) {
-  std::stable_sort(clusters.begin(), clusters.end(), [](const Cluster& a, const Cluster& b) {
-    return a.rows.size() > b.rows.size();
-  });
+  std::ranges::stable_sort(clusters, std::greater(), [](auto& one) { return one.rows.size(); });
   std::vector<ClusterGroup> groups;
   for (const Cluster& cluster : clusters) {
     const auto last =
@@ -105,11 +102,10 @@ struct NearMisses {
   bool is_near = false;  // one of them has no more keys than the finding's cases
 };
 
-void add_contrast(Finding& finding, const std::vector<const TestCases*>& tests) {
+// Names a value that passes where all of the finding's other conditions hold.
+void add_contrast(Finding& finding, const std::set<const TestCases*>& tests) {
   const Conditions& conditions = finding.alternatives.front();
-  const auto depth = [](const Entry& entry) {
-    return std::count(entry.id.str().begin(), entry.id.str().end(), '/');
-  };
+  const auto depth = [](const Entry& entry) { return std::ranges::count(entry.id.str(), '/'); };
   const auto usual_depth = depth(*finding.cases.front());
   std::map<std::pair<std::size_t, std::string_view>, NearMisses> near_misses;
   for (const TestCases* test : tests) {
@@ -117,14 +113,13 @@ void add_contrast(Finding& finding, const std::vector<const TestCases*>& tests) 
     const std::vector<std::uint32_t> violations = test->table.violations(conditions, all);
     for (const std::uint32_t row : all) {
       const Entry& entry = *test->entries[row];
-      const bool passed = entry.baseline_status == BaselineStatus::passed;
       if (!std::has_single_bit(violations[row])) {
         continue;
       }
       const std::size_t broken = std::countr_zero(violations[row]);
       if (const auto value = entry.id.find(conditions[broken].key)) {
         NearMisses& counts = near_misses[{broken, *value}];
-        ++(passed ? counts.passed : counts.failed);
+        ++(entry.baseline_status == BaselineStatus::passed ? counts.passed : counts.failed);
         counts.is_near = counts.is_near || depth(entry) <= usual_depth;
       }
     }
@@ -142,9 +137,9 @@ void add_contrast(Finding& finding, const std::vector<const TestCases*>& tests) 
   }
 }
 
-// The cases of the tests that meet any of the alternatives.
+// Counts the cases of the tests that meet any of the alternatives.
 std::size_t count_matching(const std::vector<Conditions>& alternatives,
-                           const std::vector<const TestCases*>& tests) {
+                           const std::set<const TestCases*>& tests) {
   std::size_t count = 0;
   for (const TestCases* test : tests) {
     const Rows all = test->all_rows();
@@ -160,61 +155,51 @@ std::size_t count_matching(const std::vector<Conditions>& alternatives,
 }
 
 void choose_examples(Finding& finding) {
-  const auto smallness = [&](const Entry* entry) {
+  const auto size_rank = [&](const Entry* entry) {
     return std::tuple(entry->symptom != finding.symptom, entry->basis.value_or(Basis::spec),
                       entry->judged == 0, entry->judged, entry->id.str().size());
   };
-  const auto clarity = [&](const Entry* entry) {
+  const auto picture_rank = [&](const Entry* entry) {
     return std::tuple(entry->map_cells > 0, entry->symptom == finding.symptom, entry->map_cells);
   };
-  const auto& cases = finding.cases;
-  finding.smallest = *std::min_element(
-      cases.begin(), cases.end(), [&](auto* a, auto* b) { return smallness(a) < smallness(b); });
-  const Entry* clearest = *std::max_element(
-      cases.begin(), cases.end(), [&](auto* a, auto* b) { return clarity(a) < clarity(b); });
+  finding.smallest = std::ranges::min(finding.cases, {}, size_rank);
+  const Entry* clearest = std::ranges::max(finding.cases, {}, picture_rank);
   finding.pictured = clearest->map_cells > 0 ? clearest : nullptr;
 }
 
-Finding finding_of(const ClusterGroup& group) {
+Finding finding_of(const ClusterGroup& group, const RunHeader& header) {
   Finding finding = {.severity = group.symptom->severity,
                      .symptom = group.symptom,
                      .alternatives = group.alternatives};
-  std::map<std::string_view, const TestCases*> tests_by_name;
   for (const Cluster* cluster : group.members) {
-    tests_by_name[cluster->test->entries.front()->id.test()] = cluster->test;
     for (const std::uint32_t row : cluster->rows) {
       finding.cases.push_back(cluster->test->entries[row]);
     }
   }
-  std::vector<const TestCases*> tests;
-  for (const auto& [name, test] : tests_by_name) {
-    finding.tests.emplace_back(name);
-    tests.push_back(test);
+  for (const TestCases* test : group.tests) {
+    finding.tests.emplace_back(test->entries.front()->id.test());
   }
-  std::sort(finding.cases.begin(), finding.cases.end(),
-            [](const Entry* a, const Entry* b) { return comes_before(*a, *b); });
-  const bool only_policy =
-      std::all_of(finding.cases.begin(), finding.cases.end(),
-                  [](const Entry* entry) { return entry->basis == Basis::policy; });
-  if (only_policy && finding.severity < Severity::flaky) {
+  std::ranges::sort(finding.tests);
+  std::ranges::sort(finding.cases, [](auto* a, auto* b) { return comes_before(*a, *b); });
+  const auto is_policy = [](const Entry* entry) { return entry->basis == Basis::policy; };
+  if (finding.severity < Severity::flaky && std::ranges::all_of(finding.cases, is_policy)) {
     finding.severity = Severity::policy;
   }
-  if (finding.severity != Severity::mended) {
-    add_contrast(finding, tests);
+  if (finding.severity != Severity::fixed) {
+    add_contrast(finding, group.tests);
   }
-  finding.matching = count_matching(finding.alternatives, tests);
+  finding.matching = count_matching(finding.alternatives, group.tests);
   choose_examples(finding);
+  finding.impl = header.has_libraries(finding.smallest->id.suite()) ? *finding.smallest->impl : "";
   return finding;
 }
 
-// By name.
-using Tests = std::map<std::string_view, TestCases>;
-
-void add_findings(Tests& tests, std::vector<Finding>& findings) {
+void add_findings(const RunHeader& header, std::map<std::string_view, TestCases>& tests,
+                  std::vector<Finding>& findings) {
   std::vector<Cluster> clusters;
   const auto flush_clusters = [&] {
     for (const ClusterGroup& group : group_clusters(clusters)) {
-      findings.push_back(finding_of(group));
+      findings.push_back(finding_of(group, header));
     }
     clusters.clear();
   };
@@ -225,9 +210,8 @@ void add_findings(Tests& tests, std::vector<Finding>& findings) {
     for (const Entry* entry : test.entries) {
       test.table.add(entry->id);
     }
-    for (Cluster& cluster : find_clusters(test)) {
-      clusters.push_back(std::move(cluster));
-    }
+    test.is_test_file = header.test_file_of(test.entries.front()->id) != nullptr;
+    std::ranges::move(find_clusters(test), std::back_inserter(clusters));
     // Each test file has its own kernel and its own keys, so findings never span two files.
     if (test.is_test_file) {
       flush_clusters();
@@ -239,34 +223,48 @@ void add_findings(Tests& tests, std::vector<Finding>& findings) {
 }  // namespace
 
 std::vector<Finding> find_findings(const ResultStore& results,
-                                   const std::function<bool(const Entry&)>& chosen,
+                                   const std::function<bool(const Entry*)>& chosen,
                                    Against against) {
-  const std::deque<Entry>& entries = results.entries();
   std::vector<Finding> findings;
-  // One suite and implementation at a time.
-  for (auto first = entries.begin(); first != entries.end();) {
-    const auto last = end_of_lane(first, entries.end());
-    Tests tests;
-    for (first = std::any_of(first, last, chosen) ? first : last; first != last; ++first) {
-      if (first->status == Status::skip) {
+  for (const auto& [key, lane] : results.lanes()) {
+    if (std::ranges::none_of(lane.entries, chosen)) {
+      continue;
+    }
+    std::map<std::string_view, TestCases> tests;
+    for (const Entry* entry : lane.entries) {
+      if (entry->status == Status::skip) {
         continue;
       }
-      TestCases& test = tests[first->id.test()];
-      test.is_test_file = first->id.suite() == user_suite_name;
+      TestCases& test = tests[entry->id.test()];
       const auto row = static_cast<std::uint32_t>(test.entries.size());
-      test.entries.push_back(&*first);
-      if (chosen(*first)) {
+      test.entries.push_back(entry);
+      if (chosen(entry)) {
         test.wanted.push_back(row);
-      } else if (first->status == Status::pass || against == Against::all_others) {
+      } else if (entry->status == Status::pass || against == Against::all_others) {
         test.unwanted.push_back(row);
       }
     }
-    add_findings(tests, findings);
+    add_findings(results.header(), tests, findings);
   }
-  std::stable_sort(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) {
-    return a.severity != b.severity ? a.severity < b.severity : a.cases.size() > b.cases.size();
+  std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
+    return std::pair(finding.severity, -std::ssize(finding.cases));
   });
   return findings;
+}
+
+std::vector<Loss> group_losses(const std::vector<LostCase>& cases) {
+  std::vector<Loss> losses;
+  std::map<std::tuple<const std::string*, const std::string*, bool>, std::size_t> places;
+  for (const LostCase& lost : cases) {
+    const auto [place, is_new] =
+        places.try_emplace({lost.entry->impl, lost.entry->skip_reason, lost.passed}, losses.size());
+    if (is_new) {
+      losses.push_back({lost.effect()});
+    }
+    losses[place->second].cases.push_back(lost.entry);
+  }
+  std::ranges::stable_sort(losses, std::greater(), [](auto& loss) { return loss.cases.size(); });
+  return losses;
 }
 
 }  // namespace clvet

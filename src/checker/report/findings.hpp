@@ -1,4 +1,5 @@
-// Groups many failures into a few findings. docs/reports.md describes the method.
+// Groups many failures into a few findings, by the method that docs/reports.md describes. Cases
+// that ran before and are now skipped are grouped into losses.
 #pragma once
 
 #include <functional>
@@ -15,14 +16,15 @@ struct Finding {
   std::vector<const Entry*> cases;  // in the result store's order
   Strings tests;
   std::vector<Conditions> alternatives;  // each of the cases meets one of these
-  std::size_t matching = 0;              // all the cases that meet them, its own included
+  std::size_t matching = 0;              // how many cases meet them, whether they failed or not
   std::string contrast;                  // "`order=rgba` passes"
+  std::string impl;                      // empty if the suite has no implementation to name
   const Entry* smallest = nullptr;
   const Entry* pictured = nullptr;  // the case with the largest error map, if any has one
 
   // "48 cases: `image/read` with `order=r` gives alpha 0 for 1; `order=rgba` passes".
   std::string sentence() const;
-  // Together they match all of its cases, and few others.
+  // Selectors that together match all of the cases, and few others.
   Strings selectors() const;
 };
 
@@ -32,7 +34,28 @@ enum class Against { passes, all_others };
 // Groups the entries that `chosen` accepts, each of which must have a symptom. The worst findings
 // come first. They point into `results`, which must be closed.
 std::vector<Finding> find_findings(const ResultStore& results,
-                                   const std::function<bool(const Entry&)>& chosen,
+                                   const std::function<bool(const Entry*)>& chosen,
                                    Against against = Against::passes);
+
+// A skipped case that used to run.
+struct LostCase {
+  const Entry* entry;
+  bool passed = entry->known->contains(Status::pass);  // by default, as the baseline says
+
+  // "passed before; now skipped: no such format".
+  std::string effect() const;
+};
+
+// Lost cases with the same suite, implementation, earlier outcome and reason for the skip.
+struct Loss {
+  std::string effect;
+  std::vector<const Entry*> cases;  // in the result store's order
+
+  // "12 cases of image/fill,read/order=r (driver) passed before; now skipped: no such format".
+  std::string sentence() const;
+};
+
+// The largest losses come first.
+std::vector<Loss> group_losses(const std::vector<LostCase>& cases);
 
 }  // namespace clvet

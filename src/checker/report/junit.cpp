@@ -11,8 +11,6 @@
 namespace clvet {
 namespace {
 
-using Entries = std::deque<Entry>::const_iterator;
-
 pugi::xml_node add_element(pugi::xml_node parent, const char* name, const Fields& attributes,
                            std::string_view text = {}) {
   pugi::xml_node element = parent.append_child(name);
@@ -44,20 +42,19 @@ std::string open_element(std::ostream& out, pugi::xml_node element) {
 enum class Outcome { passed, failure, error, skipped };
 
 Outcome outcome_of(const Entry& entry, const std::vector<Basis>& fail_on) {
-  if (entry.baseline_status == BaselineStatus::passed ||
-      entry.baseline_status == BaselineStatus::error) {
-    return entry.baseline_status == BaselineStatus::passed ? Outcome::passed : Outcome::error;
+  if (entry.baseline_status == BaselineStatus::passed || entry.status == Status::error) {
+    return entry.status == Status::error ? Outcome::error : Outcome::passed;
   }
-  return entry.counts(fail_on) ? Outcome::failure : Outcome::skipped;
+  return entry.fails_run(fail_on) ? Outcome::failure : Outcome::skipped;
 }
 
 struct Counts {
   std::array<std::size_t, 4> by_outcome = {};
   std::size_t incomplete_runs = 0;  // each is a test case with an error
 
-  void add(Entries first, const Entries& last, const std::vector<Basis>& fail_on) {
-    for (; first != last; ++first) {
-      ++by_outcome.at(static_cast<std::size_t>(outcome_of(*first, fail_on)));
+  void add(const LaneResults& lane, const std::vector<Basis>& fail_on) {
+    for (const Entry* entry : lane.entries) {
+      ++by_outcome.at(static_cast<std::size_t>(outcome_of(*entry, fail_on)));
     }
   }
 
@@ -71,28 +68,27 @@ struct Counts {
   }
 };
 
-const char* why_not_counted(const Entry& entry) {
-  if (entry.baseline_status == BaselineStatus::uncovered) {
-    return "In a suite that the baseline does not cover";
+std::string why_skipped(const Entry& entry) {
+  switch (entry.baseline_status) {
+    case BaselineStatus::skipped:
+      return *entry.skip_reason;
+    case BaselineStatus::uncovered:
+      return "In a suite that the baseline does not cover: it " + entry.symptom->effect;
+    case BaselineStatus::known:
+      return "Known from the baseline: it " + entry.symptom->effect;
+    default:
+      return "Left out by --fail-on: it " + entry.symptom->effect;
   }
-  return entry.baseline_status == BaselineStatus::known ? "Known from the baseline"
-                                                        : "Left out by --fail-on";
 }
 
 void add_outcome(pugi::xml_node test_case, const RunHeader& header, const Entry& entry,
                  const Record& record, Outcome outcome) {
-  if (entry.baseline_status == BaselineStatus::skipped) {
-    add_element(test_case, "skipped", {{"message", record.reason}});
-  } else if (outcome == Outcome::skipped) {
-    add_element(
-        test_case, "skipped",
-        {{"message", fmt::format("{}: it {}", why_not_counted(entry), entry.symptom->effect)}});
+  if (outcome == Outcome::skipped) {
+    add_element(test_case, "skipped", {{"message", why_skipped(entry)}});
   } else if (outcome != Outcome::passed) {
     const bool is_lost = entry.baseline_status == BaselineStatus::lost;
-    const std::string type(entry.baseline_status == BaselineStatus::mended ? "mended"
-                                                                           : name_of(entry.status));
-    const std::string effect =
-        is_lost ? lost_against_baseline(entry).effect() : entry.symptom->effect;
+    const std::string type(entry.status == Status::pass ? "mended" : name_of(entry.status));
+    const std::string effect = is_lost ? LostCase{&entry}.effect() : entry.symptom->effect;
     add_element(test_case, outcome == Outcome::error ? "error" : "failure",
                 {{"type", is_lost ? "lost" : type}, {"message", "It " + effect}},
                 describe_fields(evidence_of(record)) +
@@ -105,14 +101,11 @@ std::string dotless(std::string_view name) {
   return join(split(name, '.'), "_");
 }
 
-// `run` is a prefix that tells the runs apart, and is empty if there is only one.
-void write_suite(std::ostream& out, const Report& report, const std::string& run, Entries first,
-                 const Entries& last, const std::vector<Basis>& fail_on) {
+void write_suite(std::ostream& out, const Report& report, const std::string& name,
+                 const LaneResults& lane, const std::vector<Basis>& fail_on) {
   const RunHeader& header = report.results.header();
-  const std::string name =
-      fmt::format("{}{}.{}", run, dotless(first->id.suite()), dotless(*first->impl));
   Counts counts;
-  counts.add(first, last, fail_on);
+  counts.add(lane, fail_on);
   pugi::xml_document document;
   const pugi::xml_node suite = add_element(document, "testsuite", counts.attributes(name));
   const pugi::xml_node properties = add_element(suite, "properties", {});
@@ -120,20 +113,20 @@ void write_suite(std::ostream& out, const Report& report, const std::string& run
               {{"name", "device"}, {"value", describe_device(header.device)}});
   add_element(properties, "property", {{"name", "seed"}, {"value", std::to_string(header.seed)}});
   const std::string end_tag = open_element(out, suite);
-  for (; first != last; ++first) {
-    const Record record = report.results.record(*first);
+  for (const Entry* entry : lane.entries) {
+    const Record record = report.results.record(*entry);
     const double seconds = record.timing ? median(record.timing->kernel) : 0;
     document.reset();
     const pugi::xml_node test_case =
         add_element(document, "testcase",
-                    {{"classname", fmt::format("{}.{}", name, first->id.test())},
-                     {"name", first->id.str()},
+                    {{"classname", fmt::format("{}.{}", name, entry->id.test())},
+                     {"name", entry->id.str()},
                      {"time", fmt::format("{:.6f}", seconds)}});
-    add_outcome(test_case, header, *first, record, outcome_of(*first, fail_on));
+    add_outcome(test_case, header, *entry, record, outcome_of(*entry, fail_on));
     write_element(out, test_case);
   }
-  if (!report.gaps.notes.empty()) {
-    write_element(out, add_element(document, "system-err", {}, join(report.gaps.notes, "\n")));
+  if (!report.missing.notes.empty()) {
+    write_element(out, add_element(document, "system-err", {}, join(report.missing.notes, "\n")));
   }
   out << end_tag;
 }
@@ -141,7 +134,7 @@ void write_suite(std::ostream& out, const Report& report, const std::string& run
 // Why the run is incomplete, or nothing if it is complete.
 std::string incompleteness(const Report& report) {
   if (!report.is_whole()) {
-    return join(report.gaps.notes, " ");
+    return join(report.missing.notes, " ");
   }
   return report.has_checked() ? "" : "Nothing was checked: no case ran.";
 }
@@ -171,17 +164,17 @@ void write_junit(std::ostream& out, const std::deque<Report>& reports,
                  const std::vector<Basis>& fail_on) {
   Counts counts;
   for (const Report& report : reports) {
-    counts.add(report.results.entries().begin(), report.results.entries().end(), fail_on);
+    for (const auto& [key, lane] : report.results.lanes()) {
+      counts.add(lane, fail_on);
+    }
     counts.incomplete_runs += incompleteness(report).empty() ? 0 : 1;
   }
   const std::string end_tag = write_start(out, counts);
   for (std::size_t i = 0; i < reports.size(); ++i) {
-    const std::deque<Entry>& entries = reports[i].results.entries();
     const std::string run = reports.size() > 1 ? fmt::format("run{}.", i + 1) : "";
-    for (auto first = entries.begin(); first != entries.end();) {
-      const auto last = end_of_lane(first, entries.end());
-      write_suite(out, reports[i], run, first, last, fail_on);
-      first = last;
+    for (const auto& [key, lane] : reports[i].results.lanes()) {
+      const std::string name = run + dotless(key.first) + "." + dotless(key.second);
+      write_suite(out, reports[i], name, lane, fail_on);
     }
     if (const std::string cause = incompleteness(reports[i]); !cause.empty()) {
       write_incomplete(out, run, cause);

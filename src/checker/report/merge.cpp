@@ -9,10 +9,10 @@ namespace {
 
 // The files of one run.
 struct RunFiles {
-  RunHeader first;  // as its file has it
+  RunHeader first;  // the header of the first file, unchanged
   ResultStore results;
   std::map<std::size_t, std::string> paths = {};  // by shard
-  Gaps gaps = {};
+  MissingData missing = {};
   std::size_t expected = 0;  // the number of records that the files' headers announce
 
   Strings differences_of(const RunHeader& header) const {
@@ -25,20 +25,16 @@ struct RunFiles {
   }
 };
 
-// The header of all the shards together.
-RunHeader as_whole(RunHeader header) {
-  header.shard = {};
-  return header;
-}
-
+// The run that a file with this header belongs to, which is added if it is new.
 RunFiles& run_for(std::deque<RunFiles>& runs, const RunHeader& header, Shards shards) {
   for (RunFiles& run : runs) {
     if (header.shard.count > 1 && run.differences_of(header).empty()) {
       return run;
     }
   }
-  return runs.emplace_back(
-      RunFiles{header, ResultStore(shards == Shards::all_needed ? as_whole(header) : header)});
+  RunHeader merged = header;
+  merged.shard = shards == Shards::all_needed ? Shard() : header.shard;
+  return runs.emplace_back(RunFiles{header, ResultStore(merged)});
 }
 
 void read_file(const std::string& path, const ReadHooks& hooks, Shards shards,
@@ -56,9 +52,10 @@ void read_file(const std::string& path, const ReadHooks& hooks, Shards shards,
           run->expected += expected;
           return;
         }
-        run->gaps.notes.push_back(fmt::format("Shard {} is repeated: '{}' was left out for '{}'.",
-                                              header.shard.str(), path, earlier->second));
-        run->gaps.bad_shards = true;
+        run->missing.notes.push_back(
+            fmt::format("Shard {} is repeated: '{}' was left out for '{}'.", header.shard.str(),
+                        path, earlier->second));
+        run->missing.bad_shards = true;
         run = nullptr;
       },
       [&](Record record) {
@@ -69,18 +66,18 @@ void read_file(const std::string& path, const ReadHooks& hooks, Shards shards,
         }
       });
   if (found < expected) {
-    run->gaps.notes.push_back(
+    run->missing.notes.push_back(
         fmt::format("'{}' is unfinished, with {} of {}; --resume goes on with it.", path, found,
                     counted(expected, "record")));
-    run->gaps.unfinished = true;
+    run->missing.unfinished = true;
   }
 }
 
 void note_missing_shards(RunFiles& run, const std::deque<RunFiles>& runs) {
   constexpr std::size_t most_named = 20;
   const std::size_t count = run.first.shard.count;
-  const std::size_t missing = count - run.paths.size();
-  if (missing == 0) {
+  const std::size_t lacking = count - run.paths.size();
+  if (lacking == 0) {
     return;
   }
   Strings names;
@@ -89,45 +86,45 @@ void note_missing_shards(RunFiles& run, const std::deque<RunFiles>& runs) {
       names.push_back(Shard{index, count}.str());
     }
   }
-  run.gaps.bad_shards = true;
-  run.gaps.notes.push_back(fmt::format(
-      "{} {}{} missing.", missing == 1 ? "Shard" : "Shards", join(names, ", "),
-      missing == 1 ? " is"
-                   : (missing > most_named ? fmt::format(" and {} more are", missing - most_named)
-                                           : " are")));
+  run.missing.bad_shards = true;
+  const std::string more =
+      lacking > most_named ? fmt::format(" and {} more", lacking - most_named) : "";
+  run.missing.notes.push_back(lacking == 1
+                                  ? "Shard " + names.front() + " is missing."
+                                  : "Shards " + join(names, ", ") + more + " are missing.");
   // Another run that also lacks shards is probably part of this one, made with other options.
   for (const RunFiles& other : runs) {
     if (&other != &run && other.paths.size() < other.first.shard.count &&
-        run.gaps.notes.size() < most_named) {
+        run.missing.notes.size() < most_named) {
       const auto& [index, path] = *other.paths.begin();
-      run.gaps.notes.push_back(fmt::format("'{}' is shard {} of a run with {}.", path,
-                                           Shard{index, other.first.shard.count}.str(),
-                                           join(run.differences_of(other.first), " and ")));
+      run.missing.notes.push_back(fmt::format("'{}' is shard {} of a run with {}.", path,
+                                              Shard{index, other.first.shard.count}.str(),
+                                              join(run.differences_of(other.first), " and ")));
     }
   }
 }
 
 // Returns the number of distinct cases, and an entry whose case is repeated, or null.
 std::pair<std::size_t, const Entry*> count_distinct(std::vector<const Entry*> entries) {
-  std::sort(entries.begin(), entries.end(), [](auto* a, auto* b) { return comes_before(*a, *b); });
+  std::ranges::sort(entries, [](auto* a, auto* b) { return comes_before(*a, *b); });
   const auto same_case = [](auto* a, auto* b) { return a->impl == b->impl && a->id == b->id; };
-  const auto twice = std::adjacent_find(entries.begin(), entries.end(), same_case);
+  const auto twice = std::ranges::adjacent_find(entries, same_case);
   const Entry* repeated = twice != entries.end() ? *twice : nullptr;
   return {std::unique(twice, entries.end(), same_case) - entries.begin(), repeated};
 }
 
-// A record that is there twice must not stand in for one that is missing.
+// Repeated records can make up the expected count although other records are missing.
 void note_repeated_cases(RunFiles& run) {
   const auto [distinct, repeated] = count_distinct(run.results.in_order_of_arrival());
   if (repeated == nullptr) {
     return;
   }
-  run.gaps.notes.push_back(fmt::format(
+  run.missing.notes.push_back(fmt::format(
       "Some cases have more than one record, such as {}; all are counted.", repeated->id.str()));
   if (distinct < run.expected) {
-    run.gaps.notes.push_back(fmt::format("Without the repeats, the run has only {} of its {}.",
-                                         distinct, counted(run.expected, "record")));
-    run.gaps.unfinished = true;
+    run.missing.notes.push_back(fmt::format("Without the repeats, the run has only {} of its {}.",
+                                            distinct, counted(run.expected, "record")));
+    run.missing.unfinished = true;
   }
 }
 
@@ -144,10 +141,10 @@ std::deque<Report> read_reports(const Strings& paths, const ReadHooks& hooks, Sh
       note_missing_shards(run, runs);
     }
     note_repeated_cases(run);
-    if (hooks.whole_run && !run.gaps.bad_shards && !run.gaps.unfinished) {
+    if (hooks.whole_run && !run.missing.bad_shards && !run.missing.unfinished) {
       hooks.whole_run(run.results);
     }
-    reports.emplace_back(std::move(run.results), run.gaps);
+    reports.emplace_back(std::move(run.results), run.missing);
   }
   return reports;
 }

@@ -1,6 +1,7 @@
 #include "report/page.hpp"
 
 #include "report/page_parts.hpp"
+#include "report/xml_text.hpp"
 
 namespace clvet {
 namespace page {
@@ -14,6 +15,18 @@ constexpr const char* script =
     ;
 
 constexpr std::size_t most_reasons = 100;
+
+kainjow::mustache::mustache parse_template(std::string_view text) {
+  kainjow::mustache::mustache parsed{std::string(trim(text))};
+  if (!parsed.is_valid()) {
+    throw std::logic_error("a template of the page is invalid: " + parsed.error_message());
+  }
+  parsed.set_custom_escape([](const std::string& value) {
+    // A browser would read a bare carriage return as a line feed.
+    return join(split(kainjow::mustache::html_escape(valid_xml_text(value)), '\r'), "&#13;");
+  });
+  return parsed;
+}
 
 std::string overall_verdict(const std::deque<Report>& reports) {
   if (reports.size() == 1) {
@@ -36,10 +49,6 @@ std::string overall_verdict(const std::deque<Report>& reports) {
   return fmt::format("{}{} in {} runs{}", is_incomplete ? "Incomplete, with " : "", found,
                      reports.size(),
                      lost > 0 ? ", and " + counted(lost, "case") + " no longer checked" : "");
-}
-
-const char* sign_of(bool is_good) {
-  return is_good ? "✓" : "✕";
 }
 
 // Skips are left out of the bar, since most devices lack most formats.
@@ -76,7 +85,7 @@ List status_counts(const ResultStore& results) {
 Fields run_details(const ResultStore& results) {
   const RunHeader& header = results.header();
   Strings command(header.command.size());
-  std::transform(header.command.begin(), header.command.end(), command.begin(), shell_quote);
+  std::ranges::transform(header.command, command.begin(), shell_quote);
   Fields fields = {{"device", describe_device(header.device)},
                    {"vendor", header.device.vendor + ", " + header.device.version}};
   for (const std::string& library : describe_libraries(header)) {
@@ -94,7 +103,7 @@ Fields run_details(const ResultStore& results) {
 
 Data run_summary(const Report& report, const std::string& name) {
   const RunHeader& header = report.results.header();
-  List notes(report.gaps.notes.begin(), report.gaps.notes.end());
+  List notes(report.missing.notes.begin(), report.missing.notes.end());
   if (report.uncovered > 0) {
     notes.emplace_back(report.adoption_note());
   }
@@ -114,7 +123,7 @@ Data run_summary(const Report& report, const std::string& name) {
           {"driver", header.device.platform + " " + header.device.driver_version},
           {"mode", header.mode + (header.full ? " --full" : "")},
           {"shard", header.shard.count > 1 ? header.shard.str() : ""},
-          {"sign", sign_of(report.is_good())},
+          {"sign", report.is_good() ? "✓" : "✕"},
           {"verdict", report.verdict()},
           {"bar", bar_segments(report.results)},
           {"counts", status_counts(report.results)},
@@ -137,6 +146,26 @@ Data loss_list(const Report& report, const std::string& name) {
 }
 
 }  // namespace
+
+std::string render(std::string_view name, const Data& data) {
+  static std::map<std::string_view, kainjow::mustache::mustache> templates = {
+      {"benchmark", parse_template(
+#include "templates/benchmark.mustache.inc"
+                        )},
+      {"code", parse_template(
+#include "templates/code.mustache.inc"
+                   )},
+      {"finding", parse_template(
+#include "templates/finding.mustache.inc"
+                      )},
+      {"matrix_row", parse_template(
+#include "templates/matrix_row.mustache.inc"
+                         )},
+      {"page", parse_template(
+#include "templates/page.mustache.inc"
+                   )}};
+  return templates.at(name).render(data);
+}
 
 std::string run_name(std::size_t run) {
   constexpr std::size_t letters = 26;
@@ -185,11 +214,11 @@ std::string render_page(const std::deque<Report>& reports, const PageLayouts& la
       losses.push_back(page::loss_list(report, name));
     }
   }
-  const bool is_good = std::all_of(reports.begin(), reports.end(), std::mem_fn(&Report::is_good));
+  const bool is_good = std::ranges::all_of(reports, &Report::is_good);
   return page::render("page", {{"style_html", page::style},
                                {"script_html", page::script},
                                {"state", is_good ? "good" : "bad"},
-                               {"sign", page::sign_of(is_good)},
+                               {"sign", is_good ? "✓" : "✕"},
                                {"verdict", page::overall_verdict(reports)},
                                {"runs", runs},
                                {"findings", page::findings_section(reports)},

@@ -47,7 +47,7 @@ std::string finding_html(const ResultStore& results, const Finding& finding, std
                {"is_severe", finding.severity <= Severity::refusal},
                {"count", sentence.substr(0, colon)},
                {"sentence", sentence_pieces(sentence.substr(colon))},
-               {"impl", record.impl == "driver" ? "" : record.impl},
+               {"impl", finding.impl},
                {"id_html", code_html(record.id.str())},
                {"evidence", list_of(evidence_of(record))},
                {"commands", commands},
@@ -63,9 +63,7 @@ Data finding_list(const std::deque<Report>& reports, std::size_t run, bool is_kn
   const std::vector<Finding>& all = is_known ? report.known : report.findings;
   // One finding starts open, as an example: the first with a picture, if that is near the top.
   constexpr std::size_t near_the_top = 5;
-  const auto pictured = std::find_if(all.begin(), all.end(),
-                                     [](const Finding& one) { return one.pictured != nullptr; });
-  const auto place = static_cast<std::size_t>(pictured - all.begin());
+  const std::size_t place = std::ranges::find_if(all, &Finding::pictured) - all.begin();
   const std::size_t open = place < std::min(all.size(), near_the_top) ? place : 0;
   std::string html;
   for (std::size_t i = 0; i < std::min(all.size(), most_findings); ++i) {

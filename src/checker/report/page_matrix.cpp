@@ -49,16 +49,15 @@ struct Cell {
   std::size_t judged() const { return passed + known + unexpected; }
 
   void add(const Entry& entry, const FindingIndices& indices) {
-    if (entry.baseline_status == BaselineStatus::passed ||
-        entry.baseline_status == BaselineStatus::skipped) {
-      ++(entry.baseline_status == BaselineStatus::passed ? passed : skipped);
-      return;
-    }
-    ++(entry.baseline_status == BaselineStatus::known ? known : unexpected);
-    if (entry.baseline_status == BaselineStatus::lost) {
+    const BaselineStatus status = entry.baseline_status;
+    if (status == BaselineStatus::passed || status == BaselineStatus::skipped) {
+      ++(status == BaselineStatus::passed ? passed : skipped);
+    } else if (status == BaselineStatus::lost) {
+      ++unexpected;
       ++lost;
     } else {
-      worst = std::min(worst, {entry.baseline_status == BaselineStatus::known, indices.at(&entry)});
+      ++(status == BaselineStatus::known ? known : unexpected);
+      worst = std::min(worst, {status == BaselineStatus::known, indices.at(&entry)});
     }
   }
 
@@ -94,16 +93,15 @@ class Matrix {
  public:
   explicit Matrix(PageLayout layout) : layout_(std::move(layout)) {}
 
-  template <class Iterator>
-  void add(const Lane& lane, Iterator first, Iterator last, const FindingIndices& indices) {
+  void add(const Lane& lane, const LaneResults& results, const FindingIndices& indices) {
     if (lanes_.size() == most_lanes) {
       is_truncated_ = true;
       return;
     }
     lanes_.push_back(lane);
-    for (; first != last; ++first) {
-      if (Cell* cell = cell_for(first->id)) {
-        cell->add(*first, indices);
+    for (const Entry* entry : results.entries) {
+      if (Cell* cell = cell_for(entry->id)) {
+        cell->add(*entry, indices);
       }
     }
   }
@@ -155,7 +153,7 @@ class Matrix {
   std::string lane_name(std::size_t lane) const {
     const auto same_run = [&](const Lane& other) { return other.run == lanes_[lane].run; };
     const auto before = std::count_if(lanes_.begin(), lanes_.begin() + lane, same_run);
-    const bool is_alone = std::count_if(lanes_.begin(), lanes_.end(), same_run) == 1;
+    const bool is_alone = std::ranges::count_if(lanes_, same_run) == 1;
     return run_name(lanes_[lane].run) + (is_alone ? "" : std::to_string(before + 1));
   }
 
@@ -184,32 +182,24 @@ class Matrix {
   bool is_truncated_ = false;
 };
 
-std::string lane_title(const Report& report, const std::string& impl, bool names_device) {
-  const std::string device = describe_device(report.results.header().device);
-  return impl == "driver" ? device : impl + (names_device ? " on " + device : "");
-}
-
 }  // namespace
 
-Data matrix_section(const std::deque<Report>& reports, const PageLayouts& layouts) {
+Data matrix_section(const std::deque<Report>& reports, PageLayouts layouts) {
   std::map<std::string_view, Matrix, std::greater<>> matrices;
   for (std::size_t run = 0; run < reports.size(); ++run) {
-    const Report& report = reports[run];
-    if (report.results.header().mode == "bench") {
+    const RunHeader& header = reports[run].results.header();
+    if (header.mode == "bench") {
       continue;
     }
-    const FindingIndices indices = finding_indices(report);
-    const std::deque<Entry>& entries = report.results.entries();
-    for (auto first = entries.begin(); first != entries.end();) {
-      const auto last = end_of_lane(first, entries.end());
-      const std::string_view suite = first->id.suite();
+    const FindingIndices indices = finding_indices(reports[run]);
+    const std::string device = describe_device(header.device);
+    const std::string on_device = reports.size() > 1 ? " on " + device : "";
+    for (const auto& [key, results] : reports[run].results.lanes()) {
+      const auto& [suite, impl] = key;
       if (matrices.size() < most_suites || matrices.contains(suite)) {
-        const auto layout = layouts.find(suite);
-        const Lane lane = {run, lane_title(report, *first->impl, reports.size() > 1)};
-        matrices.try_emplace(suite, layout != layouts.end() ? layout->second : PageLayout())
-            .first->second.add(lane, first, last, indices);
+        const Lane lane = {run, header.has_libraries(suite) ? impl + on_device : device};
+        matrices.try_emplace(suite, layouts[suite]).first->second.add(lane, results, indices);
       }
-      first = last;
     }
   }
   List tables;

@@ -55,7 +55,7 @@ Bytes from_hexadecimal(const std::string& digits) {
   return bytes;
 }
 
-// A wrong cell shows however small its error, and is lighter for a larger one.
+// A wrong cell is visible however small its error is, and a larger error makes it lighter.
 Bytes difference(const ErrorMap& error_map, const Bytes& expected, const Bytes& got) {
   Bytes pixels;
   for (std::size_t cell = 0; cell < error_map.cells.size(); ++cell) {
@@ -109,9 +109,9 @@ Data picture(const ErrorMap& error_map, const Bytes& pixels, std::string_view ti
 Data pictures(const ErrorMap& error_map, const CaseId& id) {
   const Bytes expected = from_hexadecimal(error_map.expected);
   const Bytes got = from_hexadecimal(error_map.got);
-  const std::string wrong = fmt::format(
-      "{} of {} wrong", std::count(error_map.cells.begin(), error_map.cells.end(), ErrorMap::wrong),
-      counted(error_map.cells.size(), "cell"));
+  const std::string wrong =
+      fmt::format("{} of {} wrong", std::ranges::count(error_map.cells, ErrorMap::wrong),
+                  counted(error_map.cells.size(), "cell"));
   List images;
   if (!got.empty()) {
     images.push_back(picture(error_map, expected, "Expected", "The expected pixels"));

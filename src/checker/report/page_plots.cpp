@@ -17,11 +17,7 @@ constexpr double top = 22;
 constexpr double bottom = 196;
 
 // A series differs from the others in its marker and its dashes as well as in its colour.
-struct SeriesStyle {
-  const char* marker;
-  const char* dashes;
-};
-constexpr std::array<SeriesStyle, 6> series_styles = {
+constexpr std::array<std::pair<const char*, const char*>, 6> markers_and_dashes = {
     {{"m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "none"},
      {"m-3.5-3.5h7v7h-7z", "7 3"},
      {"m0-5l4.5 8h-9z", "3 3"},
@@ -30,8 +26,8 @@ constexpr std::array<SeriesStyle, 6> series_styles = {
      {"m-1.5-5h3v3.5h3.5v3h-3.5v3.5h-3v-3.5h-3.5v-3h3.5z", "1 3"}}};
 
 Data style_of(std::size_t series) {
-  const std::size_t number = series % series_styles.size();
-  const auto [marker, dashes] = series_styles.at(number);
+  const std::size_t number = series % markers_and_dashes.size();
+  const auto [marker, dashes] = markers_and_dashes.at(number);
   return {{"number", number}, {"marker", marker}, {"dashes", dashes}};
 }
 
@@ -45,8 +41,8 @@ struct Chart {
   std::map<std::pair<std::string, std::string>, Record> records;  // by size and implementation
   bool counts_flops = false;
 
-  // Sorts the sizes by their work, and chooses the unit. What is timed beside a copy kernel is
-  // bound by memory, so its unit is GB/s.
+  // Sorts the sizes by their work, and chooses the unit. A benchmark that is compared with a copy
+  // kernel is limited by memory bandwidth, so its unit is GB/s.
   void arrange() {
     std::map<std::string, double> bytes;
     bool has_copy = false;
@@ -59,8 +55,7 @@ struct Chart {
     }
     counts_flops = counts_flops && !has_copy;
     std::erase_if(sizes, [&](const std::string& size) { return !bytes.contains(size); });
-    std::stable_sort(sizes.begin(), sizes.end(),
-                     [&](const auto& a, const auto& b) { return bytes[a] < bytes[b]; });
+    std::ranges::stable_sort(sizes, {}, [&](const std::string& size) { return bytes[size]; });
   }
 
   const Record* find(const std::string& size, const std::string& impl) const {
@@ -200,7 +195,7 @@ Data speed_section(const std::deque<Report>& reports) {
   bool is_truncated = false;
   for (std::size_t run = 0; run < reports.size(); ++run) {
     for (Record& record : reports[run].results.benchmarks()) {
-      const std::string title = benchmark_title(record.id);
+      const std::string title = record.id.without_last_key();
       if (!charts.contains(title) && titles.size() == most_benchmarks) {
         is_truncated = true;
         continue;

@@ -11,8 +11,8 @@
 
 namespace clvet {
 
-// On a terminal, a bar with the time left, which goes when the run ends. Elsewhere, a plain line
-// now and then.
+// On a terminal, this draws a bar with the time left, and erases it when the run ends. Elsewhere it
+// prints a plain line every ten seconds.
 class Progress {
  public:
   Progress(std::FILE* stream, std::size_t total);
@@ -21,7 +21,7 @@ class Progress {
   ~Progress();
 
   void add(const Record& record);
-  // For a long case that has done this share of its work.
+  // Notes that a long case has done this fraction of its work.
   void advance(const CaseId& id, double share);
 
  private:

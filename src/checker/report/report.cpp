@@ -5,26 +5,26 @@
 #include "text/format.hpp"
 
 namespace clvet {
-Report::Report(ResultStore records, Gaps its_gaps)
-    : results(std::move(records)), gaps(std::move(its_gaps)) {
+
+Report::Report(ResultStore records, MissingData what_is_missing)
+    : results(std::move(records)), missing(std::move(what_is_missing)) {
   results.close();
-  for (const BaselineStatus baseline_status :
-       {BaselineStatus::new_finding, BaselineStatus::mended, BaselineStatus::error,
-        BaselineStatus::known, BaselineStatus::uncovered}) {
-    const auto chosen = [&](const Entry& entry) {
-      return entry.baseline_status == baseline_status;
-    };
-    for (Finding& finding : find_findings(
-             results, chosen,
-             baseline_status == BaselineStatus::mended ? Against::all_others : Against::passes)) {
-      (baseline_status == BaselineStatus::known ? known : findings).push_back(std::move(finding));
-      uncovered += baseline_status == BaselineStatus::uncovered ? 1 : 0;
-    }
-  }
+  const auto findings_of = [&](BaselineStatus status, Against against = Against::passes) {
+    const auto chosen = [&](const Entry* entry) { return entry->baseline_status == status; };
+    return find_findings(results, chosen, against);
+  };
+  known = findings_of(BaselineStatus::known);
+  findings = findings_of(BaselineStatus::new_finding);
+  const auto end = std::back_inserter(findings);
+  std::ranges::move(findings_of(BaselineStatus::fixed, Against::all_others), end);
+  std::ranges::move(findings_of(BaselineStatus::error), end);
+  const std::size_t covered = findings.size();
+  std::ranges::move(findings_of(BaselineStatus::uncovered), end);
+  uncovered = findings.size() - covered;
   std::vector<LostCase> lost;
   for (const Entry& entry : results.entries()) {
     if (entry.baseline_status == BaselineStatus::lost) {
-      lost.push_back(lost_against_baseline(entry));
+      lost.push_back({&entry});
     }
   }
   losses = group_losses(lost);
@@ -32,10 +32,6 @@ Report::Report(ResultStore records, Gaps its_gaps)
 
 bool Report::has_checked() const {
   return results.count(Status::skip) < results.entries().size() || results.header().shard.count > 1;
-}
-
-bool Report::is_good() const {
-  return findings.size() == uncovered && losses.empty() && is_whole() && has_checked();
 }
 
 std::size_t Report::finding_count() const {
@@ -47,18 +43,18 @@ std::size_t Report::finding_count() const {
 std::string Report::verdict() const {
   const bool has_known = results.count(BaselineStatus::known) > 0;
   const std::size_t cases =
-      results.count(BaselineStatus::new_finding) + results.count(BaselineStatus::mended);
-  Strings news;
+      results.count(BaselineStatus::new_finding) + results.count(BaselineStatus::fixed);
+  Strings changes;
   if (cases > 0) {
-    news.push_back(fmt::format(
-        "{} from {}", counted(finding_count(), has_known ? "new finding" : "finding"),
-        counted(cases, results.count(BaselineStatus::mended) > 0 ? "case" : "failure")));
+    changes.push_back(
+        fmt::format("{} from {}", counted(finding_count(), has_known ? "new finding" : "finding"),
+                    counted(cases, results.count(BaselineStatus::fixed) > 0 ? "case" : "failure")));
   }
   if (!losses.empty()) {
-    news.push_back(counted(results.count(BaselineStatus::lost), "case") + " no longer checked");
+    changes.push_back(counted(results.count(BaselineStatus::lost), "case") + " no longer checked");
   }
-  if (!news.empty()) {
-    return (is_whole() ? "" : "Incomplete, with ") + join(news, ", and ");
+  if (!changes.empty()) {
+    return (is_whole() ? "" : "Incomplete, with ") + join(changes, ", and ");
   }
   if (!is_good()) {
     return is_whole() && !has_checked() ? "Nothing was checked" : "Incomplete";
@@ -68,9 +64,6 @@ std::string Report::verdict() const {
 }
 
 std::string Report::adoption_note() const {
-  if (uncovered == 0) {
-    return {};
-  }
   const std::size_t first = findings.size() - uncovered;
   Strings suites;
   for (std::size_t i = first; i < findings.size(); ++i) {
@@ -103,15 +96,13 @@ std::string_view past_tense(Status status) {
   return words.at(static_cast<std::size_t>(status));
 }
 
-std::string rerun_command(const RunHeader& header, const Record& record,
-                          const std::string& command) {
+std::string rerun_command(const RunHeader& header, const Record& record, std::string_view command) {
   std::string what = record.id.str();
-  if (const TestFileInfo* file = find_named(header.test_files, record.id.test());
-      file != nullptr && record.id.suite() == user_suite_name) {
-    what.replace(0, CaseId(user_suite_name, file->name).str().size(), file->path);
+  if (const TestFileInfo* file = header.test_file_of(record.id)) {
+    what.replace(0, CaseId(record.id.suite(), file->name).str().size(), file->path);
   }
-  Strings words = {header.command.front(), command.empty() ? header.mode : command, what,
-                   "--device", header.device.index};
+  Strings words = {header.command.front(), command.empty() ? header.mode : std::string(command),
+                   what, "--device", header.device.index};
   std::string impl_name;
   for (const Participant& part : header.libraries) {
     if (part.suite == record.id.suite() && (part.is_reference || part.spec.label == record.impl)) {
@@ -131,7 +122,7 @@ std::string rerun_command(const RunHeader& header, const Record& record,
   if (header.timeout > 0) {
     words.insert(words.end(), {"--timeout", fmt::format("{}", header.timeout)});
   }
-  std::transform(words.begin(), words.end(), words.begin(), shell_quote);
+  std::ranges::transform(words, words.begin(), shell_quote);
   return join(words, " ");
 }
 
@@ -148,13 +139,10 @@ Strings describe_configurations(const ResultStore& results) {
   for (const auto& [lane, tallies] : results.lanes()) {
     std::map<std::string, std::size_t> counts;
     for (const auto& [configuration, count] : tallies.by_configuration) {
-      Strings parts;
-      if (!configuration.path.empty()) {
-        parts.push_back("path " + configuration.path);
-      }
-      if (!configuration.tuning.empty()) {
-        parts.push_back("tuning " + configuration.tuning);
-      }
+      const auto& [path, tuning, warnings] = configuration;
+      Strings parts = {path.empty() ? "" : "path " + path,
+                       tuning.empty() ? "" : "tuning " + tuning};
+      std::erase(parts, "");
       counts[join(parts, ", ")] += count;
     }
     counts.erase("");

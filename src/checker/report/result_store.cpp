@@ -1,6 +1,7 @@
 #include "report/result_store.hpp"
 
 #include <system_error>
+#include <utility>
 
 #include "platform/system.hpp"
 #include "record/protocol.hpp"
@@ -19,7 +20,7 @@ BaselineStatus baseline_status_of(const Record& record) {
     return BaselineStatus::uncovered;
   }
   if (record.status == Status::pass) {
-    return record.is_as_expected() ? BaselineStatus::passed : BaselineStatus::mended;
+    return record.is_as_expected() ? BaselineStatus::passed : BaselineStatus::fixed;
   }
   return record.is_as_expected() ? BaselineStatus::known : BaselineStatus::new_finding;
 }
@@ -33,8 +34,10 @@ void require_stored(bool succeeded) {
 
 }  // namespace
 
-bool Entry::counts(const std::vector<Basis>& fail_on) const {
-  return needs_action(baseline_status) && (!basis || contains(fail_on, *basis));
+bool Entry::fails_run(const std::vector<Basis>& fail_on) const {
+  constexpr std::array unexpected = {BaselineStatus::new_finding, BaselineStatus::fixed,
+                                     BaselineStatus::error, BaselineStatus::lost};
+  return contains(unexpected, baseline_status) && (!basis || contains(fail_on, *basis));
 }
 
 void ResultStore::add(const Record& record) {
@@ -44,9 +47,7 @@ void ResultStore::add(const Record& record) {
                  .arrival = entries_.size(),
                  .status = record.status,
                  .baseline_status = baseline_status_of(record)};
-  for (const Status status : record.known) {
-    entry.known |= static_cast<std::uint8_t>(1U << static_cast<unsigned>(status));
-  }
+  entry.known = &*known_.emplace(record.known.begin(), record.known.end()).first;
   if (entry.status == Status::skip) {
     const auto reason = skips_.try_emplace(record.reason).first;
     ++reason->second;
@@ -62,35 +63,35 @@ void ResultStore::add(const Record& record) {
   }
   if ((record.status != Status::pass && record.status != Status::skip) || record.timing ||
       !record.log.empty() || !record.measurements.empty()) {
-    store(entry, serialize(record));
+    const std::string bytes = serialize(record);
+    if (!file_) {
+      file_.reset(std::tmpfile());
+    }
+    require_stored(file_ &&
+                   std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size());
+    entry.stored_at = std::exchange(file_size_, file_size_ + bytes.size());
+    entry.stored_size = bytes.size();
   }
   const auto configuration = lane->second.by_configuration.try_emplace(record.configuration).first;
   ++configuration->second;
   entry.configuration = &configuration->first;
   ++lane->second.by_status.at(static_cast<std::size_t>(record.status));
-  ++baseline_statuses_.at(static_cast<std::size_t>(entry.baseline_status));
+  ++statuses_.at(static_cast<std::size_t>(record.status));
+  ++outcomes_.at(static_cast<std::size_t>(entry.baseline_status));
   entries_.push_back(std::move(entry));
 }
 
-void ResultStore::add_vanished(const Record& record) {
+void ResultStore::add_absent(const Record& record) {
   add(record);
-  ++vanished_;
-}
-
-void ResultStore::store(Entry& entry, std::string_view bytes) {
-  if (!store_) {
-    store_.reset(std::tmpfile());
-  }
-  require_stored(store_ &&
-                 std::fwrite(bytes.data(), 1, bytes.size(), store_.get()) == bytes.size());
-  entry.stored_at = stored_;
-  entry.stored_size = bytes.size();
-  stored_ += bytes.size();
+  ++absent_;
 }
 
 void ResultStore::close() {
-  require_stored(!store_ || std::fflush(store_.get()) == 0);
-  std::sort(entries_.begin(), entries_.end(), comes_before);
+  require_stored(!file_ || std::fflush(file_.get()) == 0);
+  std::ranges::sort(entries_, comes_before);
+  for (const Entry& entry : entries_) {
+    lanes_.at({std::string(entry.id.suite()), *entry.impl}).entries.push_back(&entry);
+  }
 }
 
 Record ResultStore::record(const Entry& entry) const {
@@ -98,17 +99,12 @@ Record ResultStore::record(const Entry& entry) const {
                    entry.skip_reason != nullptr ? *entry.skip_reason : ""};
   if (entry.stored_size > 0) {
     std::string bytes(entry.stored_size, ' ');
-    require_stored(read_at(store_.get(), entry.stored_at, bytes));
+    require_stored(read_at(file_.get(), entry.stored_at, bytes));
     record = deserialize(std::move(bytes));
-    record.known.clear();
   }
   record.configuration = *entry.configuration;
   record.uncovered = entry.baseline_status == BaselineStatus::uncovered;
-  for (unsigned status = 0; status < status_names.size(); ++status) {
-    if (entry.is_listed_as(static_cast<Status>(status))) {
-      record.known.push_back(static_cast<Status>(status));
-    }
-  }
+  record.known.assign(entry.known->begin(), entry.known->end());
   return record;
 }
 
@@ -124,16 +120,16 @@ std::vector<Record> ResultStore::benchmarks() const {
   if (header_.mode != "bench") {
     return {};
   }
-  std::vector<const Entry*> arrived = in_order_of_arrival();
-  std::erase_if(arrived, [](const Entry* entry) { return !entry->id.find(size_key); });
-  // Each benchmark and each case stands where the first of its records came.
+  // Benchmarks, and the sizes of each, are ordered by the arrival of their first records.
   std::unordered_map<std::string, std::size_t> firsts;
   std::map<std::array<std::size_t, 3>, const Entry*> sorted;
-  for (const Entry* entry : arrived) {
+  for (const Entry* entry : in_order_of_arrival()) {
     const auto first = [&](const std::string& name) {
       return firsts.try_emplace(name, entry->arrival).first->second;
     };
-    sorted[{first(benchmark_title(entry->id)), first(entry->id.str()), entry->arrival}] = entry;
+    if (entry->id.find(size_key)) {
+      sorted[{first(entry->id.without_last_key()), first(entry->id.str()), entry->arrival}] = entry;
+    }
   }
   std::vector<Record> records;
   records.reserve(sorted.size());
@@ -143,23 +139,9 @@ std::vector<Record> ResultStore::benchmarks() const {
   return records;
 }
 
-std::size_t ResultStore::count(Status status) const {
-  std::size_t sum = 0;
-  for (const auto& [lane, tallies] : lanes_) {
-    sum += tallies.by_status.at(static_cast<std::size_t>(status));
-  }
-  return sum;
-}
-
-std::size_t ResultStore::count(BaselineStatus baseline_status) const {
-  return baseline_statuses_.at(static_cast<std::size_t>(baseline_status));
-}
-
 std::vector<std::pair<std::string, std::size_t>> ResultStore::skips() const {
   std::vector<std::pair<std::string, std::size_t>> sorted(skips_.begin(), skips_.end());
-  std::sort(sorted.begin(), sorted.end(), [](const auto& a, const auto& b) {
-    return a.second != b.second ? a.second > b.second : a.first < b.first;
-  });
+  std::ranges::stable_sort(sorted, std::greater(), [](const auto& skip) { return skip.second; });
   return sorted;
 }
 
@@ -169,11 +151,6 @@ bool comes_before(const Entry& a, const Entry& b) {
   }
   return std::tuple(a.id.suite(), std::string_view(*a.impl), std::string_view(a.id.str())) <
          std::tuple(b.id.suite(), std::string_view(*b.impl), std::string_view(b.id.str()));
-}
-
-std::string benchmark_title(const CaseId& id) {
-  // The size is a benchmark's last key.
-  return id.str().substr(0, id.str().rfind('/'));
 }
 
 }  // namespace clvet

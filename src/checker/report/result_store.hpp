@@ -1,4 +1,4 @@
-// All the records of a run, in little memory.
+// Holds all the records of a run, with only a short entry for each in memory.
 #pragma once
 
 #include <array>
@@ -7,6 +7,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <set>
 #include <unordered_map>
 
 #include "record/record.hpp"
@@ -15,33 +16,27 @@
 
 namespace clvet {
 
-// How a record stands against the baseline, if there is one.
+// How a record compares with the baseline. Without one, every failure is a new finding.
 enum class BaselineStatus : std::uint8_t {
   passed,
   skipped,
   new_finding,
-  mended,
+  fixed,  // passed, though the baseline lists it as a failure
   error,
   known,
   lost,       // skipped, though the baseline says that it ran
   uncovered,  // a finding in a suite that the baseline leaves out
 };
 
-// Whether there is something to act on.
-constexpr bool needs_action(BaselineStatus baseline_status) {
-  return baseline_status == BaselineStatus::new_finding ||
-         baseline_status == BaselineStatus::mended || baseline_status == BaselineStatus::error ||
-         baseline_status == BaselineStatus::lost;
-}
-
-// What the reports need of every record. The rest of it waits in a temporary file.
+// The part of a record that the reports sort and count by. The rest is in a temporary file.
 struct Entry {
   CaseId id;
   const std::string* impl;  // one address for each suite and implementation
   const std::string* skip_reason = nullptr;
-  const Symptom* symptom = nullptr;  // null for a skip, or a pass that is no news
+  const Symptom* symptom = nullptr;  // null for a skip or an expected pass
   const Configuration* configuration = nullptr;
-  std::size_t arrival = 0;
+  const std::set<Status>* known = nullptr;  // what the baseline lists for the case
+  std::size_t arrival = 0;                  // how many records were added before it
   std::size_t judged = 0;
   std::size_t map_cells = 0;
   std::size_t stored_at = 0;
@@ -49,28 +44,27 @@ struct Entry {
   Status status = Status::pass;
   BaselineStatus baseline_status = BaselineStatus::passed;
   std::optional<Basis> basis;
-  std::uint8_t known = 0;  // a bit for each Status
 
-  bool is_listed_as(Status listed) const {
-    return (known >> static_cast<unsigned>(listed) & 1U) != 0;
-  }
   // Whether it makes the exit status 1, given --fail-on.
-  bool counts(const std::vector<Basis>& fail_on) const;
+  bool fails_run(const std::vector<Basis>& fail_on) const;
 };
 
 // The records of one suite and implementation.
-struct Tallies {
+struct LaneResults {
+  std::vector<const Entry*> entries;  // sorted by id; empty until the store is closed
   std::array<std::size_t, status_names.size()> by_status = {};
   std::map<Configuration, std::size_t> by_configuration;
 };
 
 class ResultStore {
  public:
+  using Lanes = std::map<std::pair<std::string, std::string>, LaneResults>;  // by suite and impl
+
   explicit ResultStore(RunHeader header) : header_(std::move(header)) {}
 
   void add(const Record& record);
-  // For a case that only the baseline has. These come after all of the run's own records.
-  void add_vanished(const Record& record);
+  // Adds a case that only the baseline has. Call it after adding all of the run's own records.
+  void add_absent(const Record& record);
   // Sorts the entries by suite, implementation and id. Nothing is added after it.
   void close();
 
@@ -81,43 +75,29 @@ class ResultStore {
   // The records of a `bench`: those of one benchmark together, and within it those of one size.
   std::vector<Record> benchmarks() const;
 
-  // Less those of `add_vanished`.
-  std::size_t record_count() const { return entries_.size() - vanished_; }
-  std::size_t count(Status status) const;
-  std::size_t count(BaselineStatus baseline_status) const;
-  // By suite and implementation.
-  const std::map<std::pair<std::string, std::string>, Tallies>& lanes() const { return lanes_; }
-  // The most common first.
+  // Does not count the records from `add_absent`.
+  std::size_t record_count() const { return entries_.size() - absent_; }
+  std::size_t count(Status status) const { return statuses_.at(static_cast<int>(status)); }
+  std::size_t count(BaselineStatus status) const { return outcomes_.at(static_cast<int>(status)); }
+  const Lanes& lanes() const { return lanes_; }
+  // Each reason for a skip with its count, the most common first.
   std::vector<std::pair<std::string, std::size_t>> skips() const;
 
  private:
-  struct CloseFile {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-  };
-
-  void store(Entry& entry, std::string_view bytes);
-
   RunHeader header_;
   std::deque<Entry> entries_;
-  std::map<std::pair<std::string, std::string>, Tallies> lanes_;
-  std::array<std::size_t, 8> baseline_statuses_ = {};
-  std::size_t vanished_ = 0;
+  Lanes lanes_;
+  std::array<std::size_t, status_names.size()> statuses_ = {};
+  std::array<std::size_t, 8> outcomes_ = {};  // by BaselineStatus
+  std::size_t absent_ = 0;
   std::map<std::string, std::size_t> skips_;
+  std::set<std::set<Status>> known_;
   std::unordered_map<std::string, Symptom> symptoms_;  // by effect
-  std::unique_ptr<std::FILE, CloseFile> store_;
-  std::size_t stored_ = 0;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_ = {nullptr, std::fclose};
+  std::size_t file_size_ = 0;
 };
 
 // The order of the entries after `close`.
 bool comes_before(const Entry& a, const Entry& b);
-
-// The end of the entries with the suite and implementation of `first`.
-template <class Iterator>
-Iterator end_of_lane(Iterator first, Iterator last) {
-  return std::find_if(first, last, [&](const Entry& entry) { return entry.impl != first->impl; });
-}
-
-// A benchmark's id without its size.
-std::string benchmark_title(const CaseId& id);
 
 }  // namespace clvet

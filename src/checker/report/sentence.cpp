@@ -1,4 +1,6 @@
-// A finding in words.
+// Puts findings and losses into words.
+
+#include <set>
 
 #include "report/findings.hpp"
 #include "text/format.hpp"
@@ -38,7 +40,7 @@ std::string describe_cases(const Finding& finding) {
   Strings choices;
   for (const Conditions& conditions : finding.alternatives) {
     Strings parts(conditions.size());
-    std::transform(conditions.begin(), conditions.end(), parts.begin(), describe);
+    std::ranges::transform(conditions, parts.begin(), describe);
     choices.push_back(join(parts, " and "));
   }
   const std::string conditions = join(choices, ", or with ");
@@ -52,28 +54,49 @@ std::string describe_effect(const Finding& finding) {
   std::map<std::string_view, std::size_t> others;
   std::size_t alike = 0;
   for (const Entry* entry : finding.cases) {
-    alike += entry->symptom == &symptom ? 1 : 0;
-    if (entry->symptom != &symptom && !entry->symptom->is_vague()) {
+    if (entry->symptom == &symptom) {
+      ++alike;
+    } else if (!entry->symptom->is_generic) {
       ++others[entry->symptom->effect];
     }
   }
   if (alike == finding.cases.size()) {
     return symptom.effect;
   }
-  if (!symptom.is_vague()) {
+  if (!symptom.is_generic) {
     return fmt::format(
         "{} in {} of them, and {} in the rest", symptom.effect, alike,
         symptom.describes_values() ? "gives other wrong values" : "fails in other ways");
   }
   // "Wrong values" is true of all the cases. A pattern is named too if at least 1 in 20 show it.
   const auto second =
-      std::max_element(others.begin(), others.end(),
-                       [](const auto& a, const auto& b) { return a.second < b.second; });
+      std::ranges::max_element(others, {}, [](auto& other) { return other.second; });
   constexpr std::size_t least_share = 20;
   if (second == others.end() || second->second * least_share < finding.cases.size()) {
     return symptom.effect;
   }
   return fmt::format("{}, and in {} of them {}", symptom.effect, second->second, second->first);
+}
+
+// A selector with the cases' tests, and the values that all of the cases share.
+std::string shared_selector(const std::vector<const Entry*>& cases) {
+  constexpr std::size_t most_tests = 6;
+  const CaseId& first = cases.front()->id;
+  std::set<std::string_view> tests;
+  auto pairs = first.pairs();
+  for (const Entry* entry : cases) {
+    tests.insert(entry->id.test());
+    std::erase_if(pairs,
+                  [&](const auto& pair) { return entry->id.find(pair.first) != pair.second; });
+  }
+  std::string text(first.suite());
+  if (tests.size() <= most_tests) {
+    text += "/" + join(Strings(tests.begin(), tests.end()), ",");
+  }
+  for (const auto& [key, value] : pairs) {
+    text += fmt::format("/{}={}", key, value);
+  }
+  return text;
 }
 
 }  // namespace
@@ -101,6 +124,16 @@ Strings Finding::selectors() const {
     add_unique(all, text);
   }
   return all;
+}
+
+std::string Loss::sentence() const {
+  return fmt::format("{} of {} ({}) {}", counted(cases.size(), "case"), shared_selector(cases),
+                     *cases.front()->impl, effect);
+}
+
+std::string LostCase::effect() const {
+  return fmt::format("{} before; now skipped: {}", passed ? "passed" : "failed",
+                     *entry->skip_reason);
 }
 
 }  // namespace clvet

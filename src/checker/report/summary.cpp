@@ -1,6 +1,5 @@
 #include "report/summary.hpp"
 
-#include "report/timing_table.hpp"
 #include "text/format.hpp"
 
 namespace clvet {
@@ -23,23 +22,13 @@ std::string describe_each(const std::vector<Item>& items, const Describe& descri
 }
 
 std::string headline(const Finding& finding) {
-  const std::string& impl = *finding.smallest->impl;
-  return join(split(printable(finding.sentence() +
-                              (impl == "driver" || impl == "kernel" ? "" : " (" + impl + ")")),
-                    '\n'),
-              " ");
+  const std::string impl = finding.impl.empty() ? "" : " (" + finding.impl + ")";
+  return join(split(printable(finding.sentence() + impl), '\n'), " ");
 }
 
-std::string describe_skips(const ResultStore& results) {
-  const std::string text = describe_each(results.skips(), [](const auto& skip) {
-    return fmt::format("{:>7}  {}\n", skip.second, printable(skip.first));
-  });
-  return text.empty() ? "" : "\nSkipped:\n" + text;
-}
-
-std::string titled(std::string_view title, const Strings& lines) {
-  const auto indented = [](const std::string& line) { return "  " + printable(line) + "\n"; };
-  return lines.empty() ? "" : fmt::format("\n{}:\n{}", title, describe_each(lines, indented));
+// A section with nothing in it is left out.
+std::string section(std::string_view title, const std::string& body) {
+  return body.empty() ? "" : fmt::format("\n{}:\n{}", title, body);
 }
 
 std::string describe_counts(const ResultStore& results) {
@@ -79,17 +68,15 @@ std::string describe_findings(const ResultStore& results, const std::vector<Find
     const Record record = results.record(*finding.smallest);
     const std::string label = fmt::format("{}. [{}]", ++number, name_of(finding.severity));
     std::string text = fmt::format("\n{} {}\n", style.bad(label), style.strong(headline(finding)));
-    Fields commands = commands_of(results.header(), record);
+    const Fields commands = commands_of(results.header(), record);
     if (number > most_in_full) {
-      commands.resize(1);
-    } else if (finding.cases.size() == 1) {
-      text += describe_fields(evidence_of(record));
-    } else {
-      text += describe_fields(
-                  {{"cases", join(finding.selectors(), " ")}, {"smallest", record.id.str()}}) +
-              describe_fields(evidence_of(record));
+      return text + describe_fields({commands.front()});
     }
-    return text + describe_fields(commands);
+    if (finding.cases.size() > 1) {
+      text += describe_fields(
+          {{"cases", join(finding.selectors(), " ")}, {"smallest", record.id.str()}});
+    }
+    return text + describe_fields(evidence_of(record)) + describe_fields(commands);
   });
 }
 
@@ -108,18 +95,22 @@ std::string list_losses(const std::vector<Loss>& losses) {
 
 std::string summarize(const Report& report, const Style& style) {
   const ResultStore& results = report.results;
-  std::string text =
-      report.known.empty() ? "" : "\nKnown from the baseline:\n" + list_findings(report.known);
-  text += report.known.empty() || report.findings.empty() ? "" : "\nNew:\n";
+  const auto indented = [](const std::string& line) { return "  " + printable(line) + "\n"; };
+  const auto skip_line = [](const auto& skip) {
+    return fmt::format("{:>7}  {}\n", skip.second, printable(skip.first));
+  };
   const std::vector<Record> timed = results.benchmarks();
+  std::string text = section("Known from the baseline", list_findings(report.known));
+  text += report.known.empty() || report.findings.empty() ? "" : "\nNew:\n";
   text += describe_findings(results, report.findings, style);
-  text += report.losses.empty() ? "" : "\nLost coverage:\n" + list_losses(report.losses);
-  text += printable(format_timings(timed)) + describe_skips(results) +
-          titled("What ran", describe_configurations(results)) +
-          titled("Warnings", warnings_of(results)) +
-          (timed.empty() ? describe_counts(results) : "") + "\n";
+  text += section("Lost coverage", list_losses(report.losses));
+  text += printable(format_timings(timed));
+  text += section("Skipped", describe_each(results.skips(), skip_line));
+  text += section("What ran", describe_each(describe_configurations(results), indented));
+  text += section("Warnings", describe_each(warnings_of(results), indented));
+  text += (timed.empty() ? describe_counts(results) : "") + "\n";
   text += report.uncovered == 0 ? "" : printable(report.adoption_note()) + "\n";
-  for (const std::string& note : report.gaps.notes) {
+  for (const std::string& note : report.missing.notes) {
     text += printable(note) + "\n";
   }
   const std::string verdict = report.verdict();

@@ -9,12 +9,16 @@ namespace clvet {
 // The device and the libraries, as a run's first lines.
 std::string describe_run(const RunHeader& header);
 
-// Numbered, each with the evidence of its smallest case.
+// Numbers the findings, and gives the evidence of each one's smallest case.
 std::string describe_findings(const ResultStore& results, const std::vector<Finding>& findings,
                               const Style& style);
-// A line for each.
+// These give a line to each item.
 std::string list_findings(const std::vector<Finding>& findings);
 std::string list_losses(const std::vector<Loss>& losses);
+
+// A table for each benchmark, with a row for each size and implementation. The records of one case
+// must be adjacent; speed-ups are those of its first implementation over each of the others.
+std::string format_timings(const std::vector<Record>& records);
 
 // All that follows `describe_run`: findings, timings, skips, counts and the verdict.
 std::string summarize(const Report& report, const Style& style);

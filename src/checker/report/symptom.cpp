@@ -5,7 +5,9 @@
 namespace clvet {
 namespace {
 
-constexpr const char* vague_effect = "gives wrong values";
+Symptom generic_wrong_values() {
+  return {.severity = Severity::wrong_data, .effect = "gives wrong values", .is_generic = true};
+}
 
 struct Wording {
   std::string_view name;
@@ -13,7 +15,7 @@ struct Wording {
   const char* effect;
 };
 
-// Any other pattern follows "gives".
+// The effect of a pattern that is not listed here is "gives" and then its name.
 constexpr std::array<Wording, 13> wordings = {{
     {patterns::not_written, Severity::wrong_data, "leaves output not written"},
     {patterns::stray_write, Severity::wrong_data, "makes a write outside the region"},
@@ -29,12 +31,6 @@ constexpr std::array<Wording, 13> wordings = {{
     {patterns::uninitialized, Severity::undefined, "uses an uninitialized value"},
     {patterns::simulator_error, Severity::undefined, "causes an error in the simulator"},
 }};
-
-std::string effect_of_crash(const Record& record) {
-  return record.cause == Cause::lost_device
-             ? "loses the device"
-             : "crashes (" + (record.cause == Cause::signal ? record.signal : record.reason) + ")";
-}
 
 Symptom symptom_of(const Failure& failure) {
   if (const Wording* wording = find_named(wordings, failure.pattern)) {
@@ -52,7 +48,7 @@ Symptom symptom_of(const Failure& failure) {
     case FailureKind::wrong_status:
       return {Severity::error_code, row_named(wordings, patterns::wrong_code).effect};
     case FailureKind::wrong_values:
-      return {Severity::wrong_data, vague_effect};
+      return generic_wrong_values();
     default:
       return {Severity::wrong_data, "fails (" + failure.what + ")"};
   }
@@ -67,25 +63,24 @@ std::string_view name_of(Severity severity) {
   return names.at(static_cast<std::size_t>(severity));
 }
 
-bool Symptom::is_vague() const {
-  return effect == vague_effect;
-}
-
 bool Symptom::describes_values() const {
-  constexpr std::array<std::string_view, 5> facts = {patterns::stray_write, patterns::changed_input,
-                                                     patterns::stray_read, patterns::varies_by_run,
-                                                     patterns::varies_by_group};
-  return is_vague() ||
-         (severity == Severity::wrong_data && !pattern.empty() && !contains(facts, pattern));
+  constexpr std::array<std::string_view, 5> distinct = {
+      patterns::stray_write, patterns::changed_input, patterns::stray_read, patterns::varies_by_run,
+      patterns::varies_by_group};
+  return is_generic ||
+         (severity == Severity::wrong_data && !pattern.empty() && !contains(distinct, pattern));
 }
 
 Symptom symptom_of(const Record& record) {
   switch (record.status) {
     case Status::fail:
-      return record.failure ? symptom_of(*record.failure)
-                            : Symptom{Severity::wrong_data, vague_effect};
+      return record.failure ? symptom_of(*record.failure) : generic_wrong_values();
     case Status::crash:
-      return {Severity::crash, effect_of_crash(record)};
+      if (record.cause == Cause::lost_device) {
+        return {Severity::crash, "loses the device"};
+      }
+      return {Severity::crash,
+              "crashes (" + (record.cause == Cause::signal ? record.signal : record.reason) + ")"};
     case Status::timeout:
       if (record.cause == Cause::slow_build) {
         return {Severity::slow_build, "takes too long to build (" + record.reason + ")"};
@@ -96,7 +91,7 @@ Symptom symptom_of(const Record& record) {
     case Status::error:
       return {Severity::our_error, "met a fault of clvet's (" + record.reason + ")"};
     default:
-      return {Severity::mended, "passes, though the baseline lists it"};
+      return {Severity::fixed, "passes, though the baseline lists it"};
   }
 }
 

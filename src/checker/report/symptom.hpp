@@ -6,7 +6,7 @@
 
 namespace clvet {
 
-// The worst first.
+// These are in order, from the worst to the least serious.
 enum class Severity {
   crash,
   hang,
@@ -17,27 +17,26 @@ enum class Severity {
   flaky,
   policy,
   error_code,
-  mended,
+  fixed,
   our_error
 };
 
-// "wrong data".
+// The name that users see, such as "wrong data".
 std::string_view name_of(Severity severity);
 
-// What went wrong with a case, less all that is peculiar to that case.
+// What went wrong with a case, without the details that differ from case to case.
 struct Symptom {
   Severity severity;   // never `policy`, which only a whole finding can be
   std::string effect;  // follows the cases in a sentence: "gives alpha 0 for 1"
   std::string pattern = {};
+  bool is_generic = false;  // wrong values in which no pattern was seen
 
-  // Wrong values in which no pattern was seen.
-  bool is_vague() const;
-  // Wrong values in the result, whose pattern may vary with the inputs of one defect. Any other
-  // symptom is a fact of its own, as is damage to memory.
+  // Whether these are wrong values in the result, whose pattern may vary with the inputs although
+  // the defect is the same. Other symptoms, such as damage to memory, point to separate defects.
   bool describes_values() const;
 };
 
-// Of a record that is not a skip. A pass is taken for a known failure that is mended.
+// The record must not be a skip. A pass is taken to be a known failure that has been fixed.
 Symptom symptom_of(const Record& record);
 
 }  // namespace clvet

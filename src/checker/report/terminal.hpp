@@ -12,11 +12,10 @@ namespace clvet {
 // Writes and flushes. Throws if the text did not get there.
 void print(std::FILE* stream, std::string_view text);
 
-// Colour, where there is a terminal and NO_COLOR does not forbid it. It never carries meaning that
-// the words lack.
+// Colours text if the stream is a terminal and NO_COLOR is not set. The words must be enough
+// without the colour.
 class Style {
  public:
-  Style() = default;
   explicit Style(std::FILE* stream);
 
   std::string good(std::string_view text) const { return paint("32", text); }
@@ -29,7 +28,7 @@ class Style {
   bool color_ = false;
 };
 
-// Columns two spaces apart. The first `left_aligned` are text and the rest numbers.
+// Puts two spaces between columns. All but the first `left_aligned` are aligned to the right.
 std::string format_table(const std::vector<Strings>& rows, std::size_t left_aligned);
 
 // "85.3 us", "1.20 s", "3 min 05 s".

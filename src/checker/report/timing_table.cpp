@@ -1,12 +1,11 @@
-#include "report/timing_table.hpp"
+// Formats the times of a benchmark run for the terminal.
 
 #include <cmath>
 #include <map>
-#include <span>
+#include <utility>
 
 #include "numeric/statistics.hpp"
-#include "report/result_store.hpp"
-#include "report/terminal.hpp"
+#include "report/summary.hpp"
 #include "text/format.hpp"
 
 namespace clvet {
@@ -19,14 +18,16 @@ std::string rate(double amount, double seconds) {
   return amount == 0 ? "" : fmt::format("{:.{}f}", giga, giga < 10 ? 2 : (giga < 100 ? 1 : 0));
 }
 
+// `lead` is the first implementation's record of the same case. Both must have a timing.
+double speed_up(const Record& record, const Record& lead, Samples Timing::*kind) {
+  return median((*record.timing).*kind) / median((*lead.timing).*kind);
+}
+
 Strings time_cells(const Record& record, const Record& lead, Samples Timing::*kind) {
   const Samples& samples = (*record.timing).*kind;
-  Strings cells = {format_seconds(median(samples)), fmt::format("{:.0f}%", 100 * spread(samples)),
-                   ""};
-  if (&record != &lead && lead.timing) {
-    cells.back() = fmt::format("{:.2f}x", median(samples) / median((*lead.timing).*kind));
-  }
-  return cells;
+  return {
+      format_seconds(median(samples)), fmt::format("{:.0f}%", 100 * spread(samples)),
+      &record != &lead && lead.timing ? fmt::format("{:.2f}x", speed_up(record, lead, kind)) : ""};
 }
 
 Strings row_of(const Record& record, const Record& lead) {
@@ -49,74 +50,44 @@ Strings row_of(const Record& record, const Record& lead) {
   return row;
 }
 
-std::string format_benchmark(std::span<const Record> records) {
-  std::vector<Strings> rows = {{"size", "impl", "kernel", "+-", "speed-up", "GFLOP/s", "GB/s",
-                                "of copy", "full", "+-", "speed-up", "first call"}};
-  const Record* lead = nullptr;
-  for (const Record& record : records) {
-    if (lead == nullptr || lead->id != record.id) {
-      lead = &record;
-    }
-    rows.push_back(row_of(record, *lead));
-  }
-  for (std::size_t column = 0; column < rows.front().size(); ++column) {
-    if (std::all_of(rows.begin() + 1, rows.end(), [&](const Strings& row) {
-          return column >= row.size() || row[column].empty();
-        })) {
-      rows.front()[column].clear();
+// Adds the headings, except those of columns that are empty.
+std::string format_benchmark(std::vector<Strings> rows) {
+  Strings headings = {"size", "impl",    "kernel", "+-", "speed-up", "GFLOP/s",
+                      "GB/s", "of copy", "full",   "+-", "speed-up", "first call"};
+  for (std::size_t i = 0; i < headings.size(); ++i) {
+    if (std::ranges::all_of(rows, [&](auto& row) { return i >= row.size() || row[i].empty(); })) {
+      headings[i].clear();
     }
   }
-  return fmt::format("\n{}\n{}", benchmark_title(records.front().id), format_table(rows, 2));
+  rows.insert(rows.begin(), headings);
+  return format_table(rows, 2);
 }
 
-// The speed-ups in kernel time, or in full time, over several benchmarks.
-class SpeedUps {
- public:
-  void add(const Record& record, const Record& lead, Samples Timing::*kind) {
-    ratios_.emplace_back(median((*record.timing).*kind) / median((*lead.timing).*kind),
-                         record.id.test());
-  }
-
-  std::size_t count() const { return ratios_.size(); }
-
-  Strings cells() const {
-    double logarithms = 0;
-    for (const auto& [ratio, test] : ratios_) {
-      logarithms += std::log(ratio);
-    }
-    const auto& [least, test] = *std::min_element(ratios_.begin(), ratios_.end());
-    return {fmt::format("{:.2f}x", std::exp(logarithms / static_cast<double>(count()))),
-            fmt::format("{} {:.2f}x", test, least)};
-  }
-
- private:
-  std::vector<std::pair<double, std::string_view>> ratios_;
-};
+// Records, each with its lead.
+using Pairs = std::vector<std::pair<const Record*, const Record*>>;
 
 // A row for each size at which the same two implementations have several benchmarks of a suite.
-std::string format_means(const std::vector<Record>& records) {
+std::string format_means(const std::map<Strings, Pairs>& groups) {
   constexpr std::size_t fewest_benchmarks = 3;
-  std::map<Strings, std::pair<SpeedUps, SpeedUps>> groups;
-  const Record* lead = nullptr;
-  for (const Record& record : records) {
-    if (lead == nullptr || lead->id != record.id) {
-      lead = &record;
-    } else if (lead->timing && record.timing) {
-      auto& [kernel, full] = groups[{std::string(record.id.suite()),
-                                     std::string(record.id.at(size_key)), lead->impl, record.impl}];
-      kernel.add(record, *lead, &Timing::kernel);
-      full.add(record, *lead, &Timing::full);
-    }
-  }
   std::vector<Strings> rows = {
       {"suite", "size", "impl", "against", "cases", "kernel", "worst", "full", "worst"}};
-  for (const auto& [key, group] : groups) {
-    if (group.first.count() >= fewest_benchmarks) {
-      Strings& row = rows.emplace_back(key);
-      for (const Strings& cells : {Strings{std::to_string(group.first.count())},
-                                   group.first.cells(), group.second.cells()}) {
-        row.insert(row.end(), cells.begin(), cells.end());
+  for (const auto& [key, pairs] : groups) {
+    if (pairs.size() < fewest_benchmarks) {
+      continue;
+    }
+    Strings& row = rows.emplace_back(key);
+    row.push_back(std::to_string(pairs.size()));
+    for (const auto kind : {&Timing::kernel, &Timing::full}) {
+      double logarithms = 0;
+      std::pair<double, std::string_view> worst = {INFINITY, pairs.front().first->id.test()};
+      for (const auto& [record, lead] : pairs) {
+        const double ratio = speed_up(*record, *lead, kind);
+        logarithms += std::log(ratio);
+        worst = std::min(worst, {ratio, record->id.test()});
       }
+      row.push_back(
+          fmt::format("{:.2f}x", std::exp(logarithms / static_cast<double>(pairs.size()))));
+      row.push_back(fmt::format("{} {:.2f}x", worst.second, worst.first));
     }
   }
   return rows.size() == 1 ? "" : "\nGeometric means of the speed-ups\n" + format_table(rows, 4);
@@ -126,16 +97,25 @@ std::string format_means(const std::vector<Record>& records) {
 
 std::string format_timings(const std::vector<Record>& records) {
   std::string text;
-  for (auto first = records.begin(); first != records.end();) {
-    const auto last = std::find_if(first, records.end(), [&](const Record& record) {
-      return benchmark_title(record.id) != benchmark_title(first->id);
-    });
-    text += format_benchmark({first, last});
-    first = last;
+  std::vector<Strings> rows;
+  std::map<Strings, Pairs> groups;  // by the first four cells of their row of means
+  const Record* lead = nullptr;
+  for (const Record& record : records) {
+    if (lead == nullptr || lead->id != record.id) {
+      lead = &record;
+    } else if (lead->timing && record.timing) {
+      const std::string suite(record.id.suite());
+      const std::string size(record.id.at(size_key));
+      groups[{suite, size, lead->impl, record.impl}].emplace_back(&record, lead);
+    }
+    rows.push_back(row_of(record, *lead));
+    const std::string title = record.id.without_last_key();
+    if (&record == &records.back() || std::next(&record)->id.without_last_key() != title) {
+      text += fmt::format("\n{}\n{}", title, format_benchmark(std::exchange(rows, {})));
+    }
   }
-  text += format_means(records);
-  if (std::any_of(records.begin(), records.end(),
-                  [](const Record& record) { return record.timing.has_value(); })) {
+  text += format_means(groups);
+  if (std::ranges::any_of(records, [](const Record& one) { return one.timing.has_value(); })) {
     text +=
         "\nkernel: data already on the device; full: with upload and download; both are medians\n"
         "+-: half the interquartile range; ~: the median did not settle within 2%\n"

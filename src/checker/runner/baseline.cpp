@@ -63,13 +63,12 @@ std::set<Status> parse_statuses(const std::string& list, int version) {
     if (!contains(valid, name)) {
       throw UsageError(unknown_name("status", name, valid));
     }
-    statuses.insert(static_cast<Status>(std::find(status_names.begin(), status_names.end(), name) -
-                                        status_names.begin()));
+    statuses.insert(Status(std::ranges::find(status_names, name) - status_names.begin()));
   }
   return statuses;
 }
 
-Baseline::Entry parse_entry(Catalogue& catalogue, const std::string& line, int version) {
+Baseline::Entry parse_entry(Catalog& catalog, const std::string& line, int version) {
   std::istringstream words(line);
   std::string statuses;
   std::string impl;
@@ -80,13 +79,9 @@ Baseline::Entry parse_entry(Catalogue& catalogue, const std::string& line, int v
   Baseline::Entry entry = {parse_statuses(statuses, version), impl, Selector::parse(selector)};
   // A baseline may list test files that are no part of this run.
   if (!entry.is_of_test_files()) {
-    catalogue.require_known(entry.selector, catalogue.mode_of(entry.selector));
+    catalog.require_known(entry.selector, catalog.mode_of(entry.selector));
   }
   return entry;
-}
-
-bool begins_with_word(const std::string& line, std::string_view word) {
-  return std::string_view(line).substr(0, line.find_first_of(" \t")) == word;
 }
 
 }  // namespace
@@ -128,44 +123,58 @@ bool Baseline::Entry::is_of_test_files() const {
   return selector.suites.size() == 1 && selector.suites.front() == user_suite_name;
 }
 
+bool Baseline::Entry::is_within(const std::set<std::string>& test_files) const {
+  return is_of_test_files() && selector.values(size_key) == nullptr && !selector.tests.empty() &&
+         std::ranges::all_of(selector.tests, [&](auto& test) { return test_files.contains(test); });
+}
+
+void Baseline::Listing::add(const Listing& other) {
+  statuses.insert(other.statuses.begin(), other.statuses.end());
+  ran = ran || other.ran;
+}
+
 Baseline::Baseline(const Suites& suites, const std::string& path) {
-  Catalogue catalogue(suites);
+  if (path.empty()) {
+    return;
+  }
+  Catalog catalog(suites);
   int version = 0;
   Strings comments;
   for_each_line(path, [&](const std::string& whole) {
     const std::size_t hash = whole.find('#');
     const std::string line = lowercase(trim(std::string_view(whole).substr(0, hash)));
+    const std::string first_word = line.substr(0, line.find_first_of(" \t"));
     if (whole.starts_with(baseline_syntax::device_comment)) {
-      devices_.push_back(whole.substr(baseline_syntax::device_comment.size()));
+      devices.push_back(whole.substr(baseline_syntax::device_comment.size()));
     } else if (line.empty()) {
       if (whole != baseline_syntax::ran_comment) {
         comments.push_back(whole);
       }
-    } else if (version == 0 || (version > 1 && begins_with_word(line, baseline_syntax::covers))) {
+    } else if (version == 0 || (version > 1 && first_word == baseline_syntax::covers)) {
       if (version == 0) {
         version = parse_version(line);
       } else {
         const Strings names = parse_covered_suites(suites, line);
-        covered_suites_.insert(names.begin(), names.end());
+        covered_suites.insert(names.begin(), names.end());
       }
       if (hash != std::string::npos) {
         comments.push_back(whole.substr(hash));
       }
-      std::ranges::move(std::exchange(comments, {}), std::back_inserter(unattached_comments_));
+      std::ranges::move(std::exchange(comments, {}), std::back_inserter(unattached_comments));
     } else {
-      Entry entry = parse_entry(catalogue, line, version);
+      Entry entry = parse_entry(catalog, line, version);
       entry.line = whole;
       entry.comments = std::exchange(comments, {});
       add(std::move(entry));
     }
   });
-  std::ranges::move(comments, std::back_inserter(unattached_comments_));
+  std::ranges::move(comments, std::back_inserter(unattached_comments));
   if (version == 0) {
     throw UsageError(fmt::format("{}: {}", path, no_version));
   }
   if (version == 1) {
-    covered_suites_.insert(suites_of_format_1.begin(), suites_of_format_1.end());
-  } else if (covered_suites_.empty()) {
+    covered_suites.insert(suites_of_format_1.begin(), suites_of_format_1.end());
+  } else if (covered_suites.empty()) {
     throw UsageError(fmt::format(
         "{}: a baseline of format 2 names its suites, in a line such as 'covers image,blas'",
         path));
@@ -174,11 +183,9 @@ Baseline::Baseline(const Suites& suites, const std::string& path) {
 
 void Baseline::add(Entry entry) {
   entry.number = index_.add(entry.selector, entry.impl);
-  listings_.resize(index_.size());
-  Listing& listing = listings_[entry.number];
-  listing.statuses.insert(entry.statuses.begin(), entry.statuses.end());
-  listing.ran = listing.ran || entry.lists_runs();
-  entries_.push_back(std::move(entry));
+  listings.resize(index_.size());
+  listings[entry.number].add({entry.statuses, entry.lists_runs()});
+  entries.push_back(std::move(entry));
 }
 
 std::vector<std::size_t> Baseline::matching(const CaseId& id, const std::string& impl) const {
@@ -188,12 +195,11 @@ std::vector<std::size_t> Baseline::matching(const CaseId& id, const std::string&
 void Baseline::mark(const RunHeader& header, Record& record) const {
   Listing all;
   for (const std::size_t number : matching(record.id, record.impl)) {
-    all.statuses.insert(listings_[number].statuses.begin(), listings_[number].statuses.end());
-    all.ran = all.ran || listings_[number].ran;
+    all.add(listings[number]);
   }
   // A suite that a selector names always counts, whether or not the baseline covers it.
-  const bool counts = !header.all_suites || covered_suites_.empty() ||
-                      covered_suites_.contains(std::string(record.id.suite()));
+  const bool counts = !header.all_suites || covered_suites.empty() ||
+                      covered_suites.contains(std::string(record.id.suite()));
   record.known.assign(all.statuses.begin(), all.statuses.end());
   if (record.status == Status::skip && !(all.ran && counts)) {
     record.known.clear();
@@ -203,17 +209,14 @@ void Baseline::mark(const RunHeader& header, Record& record) const {
   record.uncovered = !counts && record.status != Status::error && !record.is_as_expected();
 }
 
-std::vector<Record> Baseline::vanished(const RunHeader& header,
-                                       const std::vector<CaseId>& present) const {
+std::vector<Record> Baseline::absent_cases(const RunHeader& header,
+                                           const std::vector<CaseId>& present) const {
   const std::set<std::string> whole = whole_test_files(header);
   // The ids are matched as selectors, since a line that was typed by hand may leave keys out.
   SelectorIndex index;
   std::vector<Record> records;
-  for (const Entry& entry : entries_) {
-    const auto is_whole = [&](const std::string& test) { return whole.contains(test); };
-    if (!entry.lists_runs() || !entry.is_of_test_files() ||
-        entry.selector.values(size_key) != nullptr ||
-        !std::ranges::all_of(entry.selector.tests, is_whole)) {
+  for (const Entry& entry : entries) {
+    if (!entry.lists_runs() || !entry.is_within(whole)) {
       continue;
     }
     for (CaseId& id : expand_selector(entry.selector)) {

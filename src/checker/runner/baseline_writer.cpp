@@ -1,8 +1,9 @@
-#include "runner/baseline_writer.hpp"
+// Renews a baseline from results.
 
 #include <tuple>
 #include <utility>
 
+#include "runner/baseline.hpp"
 #include "runner/selection.hpp"
 #include "text/format.hpp"
 
@@ -33,7 +34,7 @@ Strings merge_ids(const Strings& ids) {
     }
     rows.clear();
     for (auto& [rest, values] : values_by_rest) {
-      std::sort(values.begin(), values.end());
+      std::ranges::sort(values);
       for (auto first = values.begin(); first != values.end();) {
         const auto last = first + std::min(most_alternatives, values.end() - first);
         if (Strings& row = rows.emplace_back(rest); column < row.size()) {
@@ -79,18 +80,18 @@ bool has_same_keys(const Selector& selector, const CaseId& id) {
 class BaselineUpdate {
  public:
   BaselineUpdate(const Suites& suites, const Baseline& old, const Observations& seen)
-      : catalogue_(suites), old_(old), seen_(seen), overlaps_(old.listings().size()) {}
+      : catalog_(suites), old_(old), seen_(seen), overlaps_(old.listings.size()) {}
 
   WrittenBaseline run() {
-    for (const Baseline::Entry& entry : old_.entries()) {
+    for (const Baseline::Entry& entry : old_.entries) {
       overlaps_[entry.number].selector = &entry.selector;
     }
     take_observed();
-    for (const Baseline::Entry& entry : old_.entries()) {
+    for (const Baseline::Entry& entry : old_.entries) {
       carry_over(entry);
     }
     take_rest_of_built_in();
-    merge();
+    merge_into_lines();
     result_.text = text();
     if (has_kept_) {
       result_.notes.emplace_back("Kept what the baseline said of cases that these results lack.");
@@ -102,10 +103,9 @@ class BaselineUpdate {
   // What was observed of the cases that the old entries with one number match.
   struct Overlap {
     const Selector* selector = nullptr;
-    bool is_observed = false;
     bool gives_every_key = true;
-    std::set<Status> seen = {};
-    bool uses_catalogue = false;
+    std::set<Status> seen = {};  // empty if none of them was observed
+    bool uses_catalog = false;
   };
   // Lines are sorted with the failures first, since those are what people read.
   using SortKey = std::tuple<bool, std::string, std::string>;  // `ran`, selector, implementation
@@ -121,19 +121,15 @@ class BaselineUpdate {
       bool ran = false;
       for (const std::size_t number : old_.matching(id, key.first)) {
         Overlap& overlap = overlaps_[number];
-        overlap.is_observed = true;
         overlap.gives_every_key = overlap.gives_every_key && has_same_keys(*overlap.selector, id);
         overlap.seen.insert(seen.begin(), seen.end());
-        ran = ran || old_.listings()[number].ran;
+        ran = ran || old_.listings[number].ran;
       }
-      if (const std::string statuses = statuses_to_list(seen); !statuses.empty()) {
-        ids_[{statuses, key.first}].push_back(key.second);
+      listings_[key] = {seen, always_runs(seen)};
+      if (std::ranges::any_of(seen, is_finding)) {
         ++result_.failures;
       } else if (seen.contains(Status::pass)) {
         ++result_.passes;
-      }
-      if (always_runs(seen)) {
-        ids_[{std::string(baseline_syntax::ran), key.first}].push_back(key.second);
       }
       lost += ran && seen.contains(Status::skip) ? 1 : 0;
     }
@@ -144,24 +140,16 @@ class BaselineUpdate {
     }
   }
 
-  bool is_replaced_whole(const Baseline::Entry& entry) const {
-    const Strings& tests = entry.selector.tests;
-    return entry.is_of_test_files() && entry.selector.values(size_key) == nullptr &&
-           !tests.empty() && std::ranges::all_of(tests, [&](const std::string& test) {
-             return seen_.whole_test_files.contains(test);
-           });
-  }
-
   // Keeps what the entry says of the cases that were not observed.
   void carry_over(const Baseline::Entry& entry) {
     Overlap& overlap = overlaps_[entry.number];
-    if (is_replaced_whole(entry)) {
+    if (entry.is_within(seen_.whole_test_files)) {
       replaced_.push_back(&entry);
-    } else if (!overlap.is_observed) {
+    } else if (overlap.seen.empty()) {
       keep(entry);
-    } else if (!entry.is_of_test_files() && catalogue_.mode_of(entry.selector) == Mode::check) {
-      overlap.uses_catalogue = true;
-      for (const Selected& part : catalogue_.tests_of(entry.selector)) {
+    } else if (!entry.is_of_test_files() && catalog_.mode_of(entry.selector) == Mode::check) {
+      overlap.uses_catalog = true;
+      for (const Selected& part : catalog_.tests_of(entry.selector)) {
         built_in_tests_.emplace(entry.impl, part.test);
       }
       replaced_.push_back(&entry);
@@ -170,7 +158,7 @@ class BaselineUpdate {
     }
   }
 
-  // The catalogue does not list a test file's cases or a benchmark's sizes, so these entries are
+  // The catalog does not list a test file's cases or a benchmark's sizes, so these entries are
   // split by expanding their selectors.
   void carry_over_by_selector(const Baseline::Entry& entry, const Overlap& overlap) {
     const std::vector<CaseId> ids =
@@ -189,17 +177,17 @@ class BaselineUpdate {
                       entry.line));
     }
     for (const CaseId& id : ids) {
-      keep_unless_observed({entry.impl, id.str()}, old_.listings()[entry.number]);
+      keep_unless_observed({entry.impl, id.str()}, old_.listings[entry.number]);
     }
     replaced_.push_back(&entry);
   }
 
   void take_rest_of_built_in() {
     for (const auto& [impl, test] : built_in_tests_) {
-      for (const CaseId& id : catalogue_.cases(*test)) {
+      for (const CaseId& id : catalog_.cases(*test)) {
         for (const std::size_t number : old_.matching(id, impl)) {
-          if (overlaps_[number].uses_catalogue) {
-            keep_unless_observed({impl, id.str()}, old_.listings()[number]);
+          if (overlaps_[number].uses_catalog) {
+            keep_unless_observed({impl, id.str()}, old_.listings[number]);
           }
         }
       }
@@ -214,23 +202,22 @@ class BaselineUpdate {
 
   void keep_unless_observed(const Observations::Case& key, const Baseline::Listing& listing) {
     if (!seen_.statuses.contains(key)) {
-      Baseline::Listing& kept = unobserved_[key];
-      kept.statuses.insert(listing.statuses.begin(), listing.statuses.end());
-      kept.ran = kept.ran || listing.ran;
+      listings_[key].add(listing);
       has_kept_ = true;
     }
   }
 
-  void merge() {
-    for (const auto& [key, listing] : unobserved_) {
-      if (!listing.statuses.empty()) {
-        ids_[{statuses_to_list(listing.statuses), key.first}].push_back(key.second);
+  void merge_into_lines() {
+    std::map<std::pair<std::string, std::string>, Strings> groups;  // by statuses and impl
+    for (const auto& [key, listing] : listings_) {
+      if (const std::string statuses = statuses_to_list(listing.statuses); !statuses.empty()) {
+        groups[{statuses, key.first}].push_back(key.second);
       }
       if (listing.ran) {
-        ids_[{std::string(baseline_syntax::ran), key.first}].push_back(key.second);
+        groups[{std::string(baseline_syntax::ran), key.first}].push_back(key.second);
       }
     }
-    for (const auto& [key, ids] : ids_) {
+    for (const auto& [key, ids] : groups) {
       const auto& [statuses, impl] = key;
       for (const std::string& selector : merge_ids(ids)) {
         lines_.emplace(SortKey{statuses == baseline_syntax::ran, selector, impl},
@@ -249,7 +236,7 @@ class BaselineUpdate {
         new_lines.try_emplace({lists_runs, number}, &line);
       }
     }
-    Strings unattached = old_.unattached_comments();
+    Strings unattached = old_.unattached_comments;
     for (const Baseline::Entry* entry : replaced_) {
       const auto new_line = new_lines.find({entry->lists_runs(), entry->number});
       Strings& destination = new_line != new_lines.end() ? new_line->second->comments : unattached;
@@ -264,14 +251,14 @@ class BaselineUpdate {
   std::string text() {
     Strings text = move_comments();
     text.push_back(fmt::format("{} 2", baseline_syntax::name));
-    Strings devices = has_kept_ ? old_.devices() : Strings{};
+    Strings devices = has_kept_ ? old_.devices : Strings{};
     for (const std::string& device : seen_.devices) {
       add_unique(devices, device);
     }
     for (const std::string& device : devices) {
       text.push_back(std::string(baseline_syntax::device_comment) + device);
     }
-    std::set<std::string> suites = old_.covered_suites();
+    std::set<std::string> suites = old_.covered_suites;
     for (const auto& [key, seen] : seen_.statuses) {
       suites.emplace(CaseId(key.second).suite());
     }
@@ -288,14 +275,13 @@ class BaselineUpdate {
     return join(text, "\n") + "\n";
   }
 
-  Catalogue catalogue_;
+  Catalog catalog_;
   const Baseline& old_;
   const Observations& seen_;
   std::vector<Overlap> overlaps_;  // by number
   std::vector<const Baseline::Entry*> replaced_;
   std::set<std::pair<std::string, const Test*>> built_in_tests_;  // with the implementation
-  std::map<Observations::Case, Baseline::Listing> unobserved_;
-  std::map<std::pair<std::string, std::string>, Strings> ids_;  // by statuses and implementation
+  std::map<Observations::Case, Baseline::Listing> listings_;  // for the cases that get new lines
   std::multimap<SortKey, Line> lines_;
   bool has_kept_ = false;
   WrittenBaseline result_;

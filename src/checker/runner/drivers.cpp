@@ -59,26 +59,26 @@ std::string explain_no_device(const PlatformInfo& platform) {
 std::string describe_all(const std::vector<DeviceInfo>& devices) {
   std::string text;
   for (const DeviceInfo& device : devices) {
+    const Strings words = split(device.version, ' ');
     text += fmt::format("{:<5}{:<5}{}\n          {} {}, {}\n", device.index, device.type + " ",
                         device.name, device.platform, device.driver_version,
-                        split(device.version, ' ').size() > 1
-                            ? "OpenCL " + split(device.version, ' ')[1]
-                            : device.version);
+                        words.size() > 1 ? "OpenCL " + words[1] : device.version);
   }
   return text;
 }
 
-std::vector<const DeviceInfo*> devices_named(const std::vector<DeviceInfo>& devices,
-                                             const std::string& wanted) {
-  std::vector<const DeviceInfo*> whole;
-  std::vector<const DeviceInfo*> partial;
+// The devices with exactly this name or index, or else those whose description contains it.
+std::vector<DeviceInfo> devices_named(const std::vector<DeviceInfo>& devices,
+                                      const std::string& wanted) {
+  std::vector<DeviceInfo> whole;
+  std::vector<DeviceInfo> partial;
   for (const DeviceInfo& device : devices) {
     if (lowercase(device.name) == wanted || device.index == wanted) {
-      whole.push_back(&device);
+      whole.push_back(device);
     }
     if (lowercase(device.name + "\n" + device.platform + "\n" + device.version).find(wanted) !=
         std::string::npos) {
-      partial.push_back(&device);
+      partial.push_back(device);
     }
   }
   return whole.empty() ? partial : whole;
@@ -94,25 +94,22 @@ std::string Inventory::describe() const {
   return printable(text);
 }
 
-const DeviceInfo& Inventory::choose(const std::string& choice) const {
+DeviceInfo Inventory::choose(const std::string& choice) const {
   const std::string wanted = lowercase(trim(choice));
   if (devices.empty()) {
     throw CannotRun(describe());
   }
   if (wanted.empty() || wanted == "gpu" || wanted == "cpu") {
-    for (const DeviceInfo& device : devices) {
-      if (device.type == (wanted.empty() ? "gpu" : wanted)) {
-        return device;
-      }
-    }
-    if (!wanted.empty()) {
+    const auto found =
+        std::ranges::find(devices, wanted.empty() ? "gpu" : wanted, &DeviceInfo::type);
+    if (found == devices.end() && !wanted.empty()) {
       throw CannotRun(fmt::format("there is no {} among the devices:\n{}", wanted, describe()));
     }
-    return devices.front();
+    return found != devices.end() ? *found : devices.front();
   }
   const auto matches = devices_named(devices, wanted);
   if (matches.size() == 1) {
-    return *matches.front();
+    return matches.front();
   }
   if (matches.empty()) {
     Strings valid = {"gpu", "cpu"};
@@ -122,13 +119,8 @@ const DeviceInfo& Inventory::choose(const std::string& choice) const {
     }
     throw UsageError(unknown_name("device", choice, valid) + "\n" + describe());
   }
-  std::vector<DeviceInfo> listed;
-  listed.reserve(matches.size());
-  for (const DeviceInfo* device : matches) {
-    listed.push_back(*device);
-  }
   throw UsageError(fmt::format("device '{}' is ambiguous; choose one of these by its P:D:\n{}",
-                               choice, describe_all(listed)));
+                               choice, describe_all(matches)));
 }
 
 Inventory take_inventory(const Suites& suites, const Stop& stop) {

@@ -8,7 +8,7 @@
 
 namespace clvet {
 
-// The run cannot be made on this machine as it is: exit status 3.
+// This machine lacks a device or a library that the run needs. The exit status is 3.
 class CannotRun : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -24,7 +24,7 @@ struct Inventory {
 
   // `choice` is part of a name, "gpu", "cpu", "P:D", or empty for the first GPU or else the first
   // device. Throws UsageError or CannotRun.
-  const DeviceInfo& choose(const std::string& choice) const;
+  DeviceInfo choose(const std::string& choice) const;
 };
 
 // Probes each installed driver in a process of its own.

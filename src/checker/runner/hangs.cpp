@@ -49,8 +49,8 @@ bool Hangs::widen(TestState& test, const Strings& hung) {
 
 void Hangs::add(const std::string& runner, const Record& record) {
   const std::scoped_lock lock(mutex_);
+  RunnerState& state = runners_[runner];
   if (record.status == Status::timeout) {
-    RunnerState& state = runners_[runner];
     TestState& test = state.tests[std::string(record.id.test())];
     test.were_builds = record.cause == Cause::slow_build;
     if (state.timeouts.insert(record.id.str()).second && widen(test, parts_of(record.id))) {
@@ -60,9 +60,7 @@ void Hangs::add(const std::string& runner, const Record& record) {
     if (state.skipping_tests.size() >= (has_given_up_ ? 1 : tests_in_a_row)) {
       has_given_up_ = state.is_given_up = true;
     }
-  } else if (const auto found = runners_.find(runner);
-             found != runners_.end() && record.status != Status::skip) {
-    RunnerState& state = found->second;
+  } else if (record.status != Status::skip) {
     state.timeouts.clear();
     state.skipping_tests.clear();
     for (auto& [name, test] : state.tests) {

@@ -31,26 +31,21 @@ IcdEntry read_icd_file(const fs::path& file) {
               : "remove the spaces or the carriage return around the library's name"};
 }
 
-// `seen` ends a loop of links.
-void read_icd_folder(const fs::path& folder, bool recursive, IcdEntries& entries,
-                     std::set<fs::path>& seen) {
-  std::error_code ignored;
-  if (!seen.insert(fs::canonical(folder, ignored)).second) {
-    return;
-  }
-  for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(folder, ignored), {})) {
-    if (file.extension() == ".icd") {
-      entries.push_back(read_icd_file(file));
-    } else if (recursive && fs::is_directory(file, ignored)) {
-      read_icd_folder(file, recursive, entries, seen);
-    }
-  }
-}
-
 IcdEntries entries_in(const fs::path& folder, bool recursive) {
   IcdEntries entries;
-  std::set<fs::path> seen;
-  read_icd_folder(folder, recursive, entries, seen);
+  std::set<fs::path> seen;  // so that a cycle of symbolic links ends
+  std::error_code ignored;
+  for (std::vector<fs::path> pending = {folder}; !pending.empty();) {
+    const fs::path path = pending.back();
+    pending.pop_back();
+    const bool is_top = seen.empty();
+    if (!is_top && path.extension() == ".icd") {
+      entries.push_back(read_icd_file(path));
+    } else if ((is_top || recursive) && seen.insert(fs::canonical(path, ignored)).second) {
+      const std::set<fs::path> files(fs::directory_iterator(path, ignored), {});
+      pending.insert(pending.end(), files.rbegin(), files.rend());
+    }
+  }
   return entries;
 }
 
@@ -149,7 +144,7 @@ void note_ignored(const IcdLoader& loader, IcdRegistry& registry) {
     note(entries_in(variable_or("OPENCL_VENDOR_PATH"), false), "ignores OPENCL_VENDOR_PATH",
          "Name the folder in OCL_ICD_VENDORS");
   }
-  // Whoever names a folder means to leave out the others.
+  // A user who names a folder wants only its drivers, so the system's are then not worth a note.
   if (variable_or("OCL_ICD_VENDORS").empty() && variable_or("OPENCL_VENDOR_PATH").empty()) {
     const std::string system_folder = IcdLoader{}.default_folder;
     note(entries_in(system_folder, false),
@@ -200,7 +195,7 @@ IcdLoader inspect_icd_loader(const fs::path& file) {
     }
   }
   loader.needs_final_slash = !loader.has_ocl_icd_rules && !loader.default_folder.has_filename();
-  // conda-forge patches ocl-icd so. Its folder is PREFIX/etc/OpenCL/vendors.
+  // conda-forge patches ocl-icd to read subfolders of its folder, PREFIX/etc/OpenCL/vendors.
   std::error_code ignored;
   loader.reads_subfolders =
       loader.has_ocl_icd_rules &&

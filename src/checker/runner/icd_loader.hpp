@@ -23,7 +23,7 @@ struct IcdLoader {
 // No loader has a query for its rules, and running one runs its drivers. So this looks in its file
 // for the names of the variables and of the folder.
 IcdLoader inspect_icd_loader(const std::filesystem::path& file);
-// The one in this process.
+// Inspects the loader that this process uses.
 IcdLoader loaded_icd_loader();
 
 struct IcdEntry {
@@ -39,7 +39,7 @@ struct IcdRegistry {
   Strings notes;  // drivers that other programs will not see, or that only they will, and why
 };
 
-// By this process's environment.
+// Applies the loader's rules to this process's environment variables.
 IcdRegistry read_icd_registry(const IcdLoader& loader);
 
 }  // namespace clvet

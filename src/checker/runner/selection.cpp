@@ -3,7 +3,6 @@
 #include <set>
 #include <unordered_set>
 
-#include "record/selector_index.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
 
@@ -19,29 +18,41 @@ Axis sizes_of(const Test& test, const Selector& selector) {
   return {size_key, sizes != nullptr ? *sizes : test.benchmark->ladder};
 }
 
-// The selectors of one command, and which of them have matched a case so far.
-class Selecting {
+// The selectors of one command, and which of them have not matched a case yet.
+class SelectorSet {
  public:
-  Selecting(Catalogue& catalogue, std::vector<Selector> selectors)
-      : catalogue_(catalogue), selectors_(std::move(selectors)) {
-    for (const Selector& selector : selectors_) {
-      if (index_.add(selector) == distinct_.size()) {
-        for (const Selected& part : catalogue.tests_of(selector)) {
-          by_test_[part.test].push_back(distinct_.size());
-        }
-        distinct_.push_back(&selector);
+  explicit SelectorSet(Catalog& catalog) : catalog_(catalog) {}
+
+  void add(Selector selector) {
+    if (const std::size_t number = index_.add(selector); number == selectors_.size()) {
+      for (const Selected& part : catalog_.tests_of(selector)) {
+        by_test_[part.test].push_back(number);
       }
+      unmatched_.insert(number);
+      selectors_.push_back(std::move(selector));
     }
-    has_matched_.resize(distinct_.size());
   }
 
-  bool names(const Test& test) const { return by_test_.contains(&test); }
+  // Gives each of the tests its matching cases, and drops the tests that have none.
+  Selection select(Selection tests, Mode mode) {
+    for (Selected& part : tests) {
+      if (by_test_.contains(part.test)) {
+        mode == Mode::check ? add_checks(part) : add_benchmarks(part);
+      }
+    }
+    if (!unmatched_.empty()) {
+      catalog_.refuse_unmatched(selectors_[*unmatched_.begin()], mode);
+    }
+    std::erase_if(tests, [](const Selected& part) { return part.cases.empty(); });
+    return tests;
+  }
 
+ private:
   void add_checks(Selected& part) {
-    for (const CaseId& id : catalogue_.cases(*part.test)) {
+    for (const CaseId& id : catalog_.cases(*part.test)) {
       const std::vector<std::size_t> numbers = index_.matching(id);
       for (const std::size_t number : numbers) {
-        has_matched_[number] = true;
+        unmatched_.erase(number);
       }
       if (!numbers.empty()) {
         part.cases.push_back(id);
@@ -52,12 +63,12 @@ class Selecting {
   void add_benchmarks(Selected& part) {
     std::unordered_set<std::string> seen;
     for (const std::size_t number : by_test_.at(part.test)) {
-      for (CaseId& id : catalogue_.benchmarks(part, *distinct_[number])) {
-        has_matched_[number] = true;
+      for (CaseId& id : catalog_.benchmarks(part, selectors_[number])) {
+        unmatched_.erase(number);
         try {
           part.test->benchmark->parse_size(id.at(size_key));
         } catch (const UsageError& error) {
-          distinct_[number]->refuse(fmt::format("for {}, {}", part.test->name, error.what()));
+          selectors_[number].refuse(fmt::format("for {}, {}", part.test->name, error.what()));
         }
         if (seen.insert(id.str()).second) {
           part.cases.push_back(std::move(id));
@@ -66,26 +77,16 @@ class Selecting {
     }
   }
 
-  void require_all_matched(Mode mode) {
-    for (std::size_t number = 0; number < distinct_.size(); ++number) {
-      if (!has_matched_[number]) {
-        catalogue_.refuse_unmatched(*distinct_[number], mode);
-      }
-    }
-  }
-
- private:
-  Catalogue& catalogue_;
-  std::vector<Selector> selectors_;
+  Catalog& catalog_;
   SelectorIndex index_;
-  std::vector<const Selector*> distinct_;  // by their numbers in the index
-  std::vector<bool> has_matched_;
+  std::vector<Selector> selectors_;  // by their numbers in the index
+  std::set<std::size_t> unmatched_;
   std::map<const Test*, std::vector<std::size_t>> by_test_;
 };
 
 }  // namespace
 
-Catalogue::Catalogue(const Suites& suites) : suites_(suites) {
+Catalog::Catalog(const Suites& suites) : suites_(suites) {
   for (const Suite& suite : suites) {
     for (const Test& test : suite.tests) {
       tests_.emplace(CaseId(suite.name, test.name).str(), Selected{&suite, &test});
@@ -96,7 +97,7 @@ Catalogue::Catalogue(const Suites& suites) : suites_(suites) {
   }
 }
 
-const std::vector<CaseId>& Catalogue::cases(const Test& test) {
+const std::vector<CaseId>& Catalog::cases(const Test& test) {
   const auto [entry, is_new] = cases_.try_emplace(&test);
   if (is_new) {
     entry->second = test.cases();
@@ -104,7 +105,7 @@ const std::vector<CaseId>& Catalogue::cases(const Test& test) {
   return entry->second;
 }
 
-Selection Catalogue::tests_of(const Selector& selector) const {
+Selection Catalog::tests_of(const Selector& selector) const {
   Selection found;
   for (const Suite& suite : suites_) {
     if (!contains(selector.suites, suite.name)) {
@@ -120,27 +121,38 @@ Selection Catalogue::tests_of(const Selector& selector) const {
   return found;
 }
 
-const Catalogue::Vocabulary& Catalogue::vocabulary(const Test& test, Mode mode) {
+const Catalog::Vocabulary& Catalog::vocabulary(const Test& test, Mode mode) {
   const auto [entry, is_new] = vocabularies_.try_emplace({&test, mode});
   auto& [axes, places] = entry->second;
   if (!is_new) {
     return entry->second;
   }
-  if (mode == Mode::check) {
-    add_vocabulary(axes, cases(test));
-  } else {
+  if (mode == Mode::bench) {
     axes = test.benchmark->axes;
     axes.insert(axes.end(), test.benchmark->variants.begin(), test.benchmark->variants.end());
+    for (const Axis& axis : axes) {
+      for (std::size_t place = 0; place < axis.values.size(); ++place) {
+        places.emplace(axis.key + "=" + axis.values[place], place);
+      }
+    }
+    return entry->second;
   }
-  for (const Axis& axis : axes) {
-    for (std::size_t place = 0; place < axis.values.size(); ++place) {
-      places.emplace(axis.key + "=" + axis.values[place], place);
+  std::unordered_map<std::string_view, std::size_t> axis_of_key;
+  for (const CaseId& id : cases(test)) {
+    for (const auto& [key, value] : id.pairs()) {
+      if (axis_of_key.try_emplace(key, axes.size()).second) {
+        axes.push_back({std::string(key)});
+      }
+      Axis& axis = axes[axis_of_key[key]];
+      if (places.try_emplace(axis.key + "=" + std::string(value), axis.values.size()).second) {
+        axis.values.emplace_back(value);
+      }
     }
   }
   return entry->second;
 }
 
-std::vector<CaseId> Catalogue::benchmarks(const Selected& part, const Selector& selector) {
+std::vector<CaseId> Catalog::benchmarks(const Selected& part, const Selector& selector) {
   const Test& test = *part.test;
   if (!is_timed(test, selector)) {
     return {};
@@ -173,7 +185,7 @@ std::vector<CaseId> Catalogue::benchmarks(const Selected& part, const Selector& 
                                                  : std::vector<CaseId>{};
 }
 
-Selector Catalogue::without_aliases(Selector selector) const {
+Selector Catalog::without_aliases(Selector selector) const {
   for (const Suite& suite : suites_) {
     if (!contains(selector.suites, suite.name)) {
       continue;
@@ -188,7 +200,7 @@ Selector Catalogue::without_aliases(Selector selector) const {
   return selector;
 }
 
-Mode Catalogue::mode_of(const Selector& selector) const {
+Mode Catalog::mode_of(const Selector& selector) const {
   const auto has_benchmark = [](const Selected& part) { return part.test->benchmark.has_value(); };
   return selector.values(size_key) != nullptr &&
                  std::ranges::any_of(tests_of(selector), has_benchmark)
@@ -196,7 +208,7 @@ Mode Catalogue::mode_of(const Selector& selector) const {
              : Mode::check;
 }
 
-void Catalogue::require_known_names(const Selector& selector) const {
+void Catalog::require_known_names(const Selector& selector) const {
   for (const std::string& name : selector.suites) {
     if (find_named(suites_, name) != nullptr) {
       continue;
@@ -219,7 +231,7 @@ void Catalogue::require_known_names(const Selector& selector) const {
   }
 }
 
-void Catalogue::require_known(const Selector& selector, Mode mode) {
+void Catalog::require_known(const Selector& selector, Mode mode) {
   require_known_names(selector);
   if (mode == Mode::check && mode_of(selector) == Mode::bench) {
     selector.refuse("size= is a key of `bench` and `list --bench`; a check tries many sizes");
@@ -236,30 +248,26 @@ void Catalogue::require_known(const Selector& selector, Mode mode) {
   if (vocabularies.empty()) {
     selector.refuse("it has no benchmarks; `clvet list --bench` shows those that there are");
   }
-  const auto is_known = [&](const Axis& constraint) {
-    return (mode == Mode::bench && constraint.key == size_key) ||
-           std::ranges::all_of(constraint.values, [&](const std::string& value) {
-             const std::string pair = constraint.key + "=" + value;
-             return std::ranges::any_of(
-                 vocabularies, [&](const Vocabulary* one) { return one->places.contains(pair); });
-           });
-  };
-  if (std::ranges::all_of(selector.constraints, is_known)) {
-    return;
+  for (const Axis& constraint : selector.constraints) {
+    const auto unknown = std::ranges::find_if(constraint.values, [&](const std::string& value) {
+      const std::string pair = constraint.key + "=" + value;
+      return std::ranges::none_of(vocabularies,
+                                  [&](auto* one) { return one->places.contains(pair); });
+    });
+    if (unknown != constraint.values.end() && (mode == Mode::check || constraint.key != size_key)) {
+      std::vector<Axis> axes;
+      for (const Vocabulary* one : vocabularies) {
+        axes.insert(axes.end(), one->axes.begin(), one->axes.end());
+      }
+      if (mode == Mode::bench) {
+        axes.push_back({size_key});
+      }
+      selector.refuse_unknown(constraint.key, *unknown, axes);
+    }
   }
-  // Only a refusal is worth gathering every word, to name the nearest.
-  std::vector<Axis> axes;
-  for (const Vocabulary* one : vocabularies) {
-    axes.insert(axes.end(), one->axes.begin(), one->axes.end());
-  }
-  if (mode == Mode::bench) {
-    const Strings* sizes = selector.values(size_key);
-    axes.push_back({size_key, sizes != nullptr ? *sizes : Strings{}});
-  }
-  selector.require_known(axes);
 }
 
-void Catalogue::refuse_unmatched(const Selector& selector, Mode mode) {
+void Catalog::refuse_unmatched(const Selector& selector, Mode mode) {
   std::vector<CaseId> candidates;
   for (const Selected& part : tests_of(selector)) {
     const Test& test = *part.test;
@@ -276,34 +284,24 @@ void Catalogue::refuse_unmatched(const Selector& selector, Mode mode) {
 }
 
 Selection select_cases(const Suites& suites, const Strings& selectors, Mode mode) {
-  Catalogue catalogue(suites);
-  std::vector<Selector> parsed;
+  Catalog catalog(suites);
+  SelectorSet set(catalog);
   for (const std::string& text : selectors) {
-    catalogue.require_known(parsed.emplace_back(catalogue.without_aliases(Selector::parse(text))),
-                            mode);
+    Selector selector = catalog.without_aliases(Selector::parse(text));
+    catalog.require_known(selector, mode);
+    set.add(std::move(selector));
   }
-  if (parsed.empty()) {
-    parsed.push_back({.suites = names_of(suites)});
+  const Selector everything = {.suites = names_of(suites)};
+  if (selectors.empty()) {
+    set.add(everything);
   }
-  Selecting selecting(catalogue, std::move(parsed));
-  Selection selection;
-  for (const Suite& suite : suites) {
-    for (const Test& test : suite.tests) {
-      if (selecting.names(test)) {
-        Selected& part = selection.emplace_back(Selected{&suite, &test});
-        mode == Mode::check ? selecting.add_checks(part) : selecting.add_benchmarks(part);
-      }
-    }
-  }
-  selecting.require_all_matched(mode);
-  std::erase_if(selection, [](const Selected& part) { return part.cases.empty(); });
-  return selection;
+  return set.select(catalog.tests_of(everything), mode);
 }
 
 Selection select_shard(const Selection& whole, Shard shard, Mode mode) {
   const auto group_of = [&](const Selected& part, const CaseId& id) {
     return mode == Mode::check ? part.suite->name + "/" + part.test->group(id)
-                               : id.str().substr(0, id.str().rfind('/'));
+                               : id.without_last_key();
   };
   std::map<std::string, std::size_t> sizes;
   for (const Selected& part : whole) {
@@ -313,15 +311,11 @@ Selection select_shard(const Selection& whole, Shard shard, Mode mode) {
   }
   // The groups go to the shards in rotation, the largest first: each group costs a build, and each
   // case a little.
-  std::vector<std::pair<std::size_t, std::string>> by_size;
-  by_size.reserve(sizes.size());
-  for (const auto& [group, size] : sizes) {
-    by_size.emplace_back(size, group);
-  }
-  std::sort(by_size.rbegin(), by_size.rend());
+  std::vector<std::pair<std::string, std::size_t>> by_size(sizes.rbegin(), sizes.rend());
+  std::ranges::stable_sort(by_size, std::greater(), [](auto& group) { return group.second; });
   std::unordered_set<std::string> own_groups;
   for (std::size_t i = shard.index - 1; i < by_size.size(); i += shard.count) {
-    own_groups.insert(by_size[i].second);
+    own_groups.insert(by_size[i].first);
   }
 
   Selection selection = whole;
@@ -334,7 +328,7 @@ Selection select_shard(const Selection& whole, Shard shard, Mode mode) {
 }
 
 std::string hash_of(const Selection& selection) {
-  // A sum, so that the order in which a benchmark's sizes were named makes no difference.
+  // The hashes are added, so that the order of a benchmark's sizes makes no difference.
   std::uint64_t hash = 0;
   for (const Selected& part : selection) {
     for (const CaseId& id : part.cases) {

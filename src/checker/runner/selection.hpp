@@ -18,10 +18,10 @@ struct Selected {
 
 using Selection = std::vector<Selected>;
 
-// The suites' cases. A test's are listed when they are first needed, and only once.
-class Catalogue {
+// Looks up the suites' tests and cases. A test's cases are listed once, when they are first needed.
+class Catalog {
  public:
-  explicit Catalogue(const Suites& suites);
+  explicit Catalog(const Suites& suites);
 
   const std::vector<CaseId>& cases(const Test& test);
   // The tests that the selector names, without their cases.
@@ -34,10 +34,11 @@ class Catalogue {
   Selector without_aliases(Selector selector) const;
   // Throws UsageError if the selector has a word that no case has.
   void require_known(const Selector& selector, Mode mode);
-  // For a selector of known words that no one case matches whole.
+  // For a selector whose keys and values all exist, but never together in one case.
   [[noreturn]] void refuse_unmatched(const Selector& selector, Mode mode);
 
  private:
+  // The keys that a test's ids have, and the values that each takes.
   struct Vocabulary {
     std::vector<Axis> axes;
     std::unordered_map<std::string, std::size_t> places;  // of each "key=value" on its axis
@@ -53,15 +54,15 @@ class Catalogue {
   std::map<std::pair<const Test*, Mode>, Vocabulary> vocabularies_;
 };
 
-// Each case once, in the suites' order; no selectors select every case. Throws UsageError for a
-// selector that could match nothing on any device.
+// Returns each matching case once, in the suites' order, or all cases if there are no selectors.
+// Throws UsageError for a selector that could match nothing on any device.
 Selection select_cases(const Suites& suites, const Strings& selectors, Mode mode);
 
 // The cases that fall to one shard. Groups that share a program, and the sizes of a benchmark, stay
 // together. The split depends on the selection alone, and so is the same on every machine.
 Selection select_shard(const Selection& whole, Shard shard, Mode mode);
 
-// A short name for just these cases.
+// A hash of the ids, by which two results files show that they had the same selection.
 std::string hash_of(const Selection& selection);
 
 }  // namespace clvet
