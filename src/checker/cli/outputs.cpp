@@ -45,13 +45,6 @@ bool are_one_file(const std::string& a, const std::string& b) {
          fs::weakly_canonical(fs::absolute(b), ignored);
 }
 
-void add_files_of(const Test& test, Fields& inputs) {
-  inputs.emplace_back(fmt::format("the test file '{}'", test.file->path), test.file->path);
-  for (const std::string& path : test.files_read) {
-    inputs.emplace_back(fmt::format("'{}', which '{}' reads", path, test.file->path), path);
-  }
-}
-
 // A description and the path of each input. The baseline is left out, since it may be renewed in
 // place. So are drivers, system libraries and tuning files, which `require_own_kind` protects.
 Fields inputs_of(const Suites& suites, const Arguments& arguments) {
@@ -65,7 +58,10 @@ Fields inputs_of(const Suites& suites, const Arguments& arguments) {
   for (const Suite& suite : suites) {
     for (const Test& test : suite.tests) {
       if (test.file) {
-        add_files_of(test, inputs);
+        add("the test file", test.file->path);
+        for (const std::string& path : test.files_read) {
+          inputs.emplace_back(fmt::format("'{}', which '{}' reads", path, test.file->path), path);
+        }
       }
     }
     for (const SuiteOption& option : suite.options) {

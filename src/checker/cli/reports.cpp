@@ -2,7 +2,6 @@
 
 #include "cli/commands.hpp"
 #include "record/results_file.hpp"
-#include "report/compare.hpp"
 #include "report/junit.hpp"
 #include "report/merge.hpp"
 #include "report/page.hpp"

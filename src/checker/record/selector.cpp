@@ -32,16 +32,6 @@ Strings alternatives(const Selector& selector, std::string_view list) {
   return without_repeats(values);
 }
 
-Strings values_among(const std::vector<CaseId>& cases, std::string_view key) {
-  Strings values;
-  for (const CaseId& id : cases) {
-    if (const auto value = id.find(key)) {
-      values.emplace_back(*value);
-    }
-  }
-  return without_repeats(values);
-}
-
 // No key of a selector has a slash, so these cannot be mistaken for one.
 constexpr const char* scope_key = "/scope";
 constexpr const char* suite_key = "/suite";
@@ -123,7 +113,12 @@ void Selector::refuse_unknown(const std::string& key, const std::string& value,
 void Selector::refuse_combination(std::vector<CaseId> cases) const {
   Strings applied;
   for (const Axis& constraint : constraints) {
-    const Strings possible = values_among(cases, constraint.key);
+    Strings possible;
+    for (const CaseId& id : cases) {
+      if (const auto value = id.find(constraint.key)) {
+        possible.emplace_back(*value);
+      }
+    }
     const std::string named = constraint.key + "=" + join(constraint.values, ",");
     const WordSet wanted(constraint.values.begin(), constraint.values.end());
     std::erase_if(cases, [&](const CaseId& id) {
@@ -132,7 +127,7 @@ void Selector::refuse_combination(std::vector<CaseId> cases) const {
     if (cases.empty()) {
       refuse(fmt::format("no case has {} together with {}; there, {} is {}", named,
                          join(applied, "/"), constraint.key,
-                         possible.empty() ? "not a key" : join(possible, " or ")));
+                         possible.empty() ? "not a key" : join(without_repeats(possible), " or ")));
     }
     applied.push_back(named);
   }

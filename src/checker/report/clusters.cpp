@@ -53,11 +53,8 @@ class Clustering {
       const Symptom& symptom = symptom_at(row);
       (symptom.is_generic ? generic_ : by_effect[symptom.effect]).push_back(row);
     }
-    std::vector<Rows> groups;
-    groups.reserve(by_effect.size());
-    for (auto& [effect, rows] : by_effect) {
-      groups.push_back(std::move(rows));
-    }
+    std::vector<Rows> groups(by_effect.size());
+    std::ranges::transform(by_effect, groups.begin(), [](auto& one) { return one.second; });
     std::ranges::stable_sort(groups, std::greater(), std::ranges::size);
     std::map<Severity, Rows> rare;
     for (std::size_t i = 0; i < groups.size(); ++i) {

@@ -1,4 +1,4 @@
-#include "report/compare.hpp"
+// Compares the results of two runs.
 
 #include <unordered_set>
 
@@ -36,17 +36,15 @@ class Comparer {
  public:
   Comparer(const ResultStore& before, const ResultStore& after, double tolerance)
       : before_(before), after_(after), tolerance_(tolerance) {
-    auto old_entry = before.entries().begin();
-    auto new_entry = after.entries().begin();
-    const auto old_end = before.entries().end();
-    const auto new_end = after.entries().end();
-    while (old_entry != old_end || new_entry != new_end) {
-      const bool has_old =
-          new_entry == new_end || (old_entry != old_end && !comes_before(*new_entry, *old_entry));
-      const bool has_new =
-          old_entry == old_end || (new_entry != new_end && !comes_before(*old_entry, *new_entry));
-      add(has_old ? &*old_entry++ : nullptr, has_new ? &*new_entry++ : nullptr);
+    // Both runs are sorted, so one pass pairs their cases.
+    auto was = before.entries().begin();
+    for (const Entry& is : after.entries()) {
+      while (was != before.entries().end() && comes_before(*was, is)) {
+        add(&*was++, nullptr);
+      }
+      add(was != before.entries().end() && !comes_before(is, *was) ? &*was++ : nullptr, &is);
     }
+    std::for_each(was, before.entries().end(), [&](const Entry& entry) { add(&entry, nullptr); });
   }
 
   RunComparison result(const ComparisonRules& rules, const Style& style) {

@@ -109,13 +109,12 @@ void add_contrast(Finding& finding, const std::set<const TestCases*>& tests) {
   const auto usual_depth = depth(*finding.cases.front());
   std::map<std::pair<std::size_t, std::string_view>, NearMisses> near_misses;
   for (const TestCases* test : tests) {
-    const Rows all = test->all_rows();
-    const std::vector<std::uint32_t> violations = test->table.violations(conditions, all);
-    for (const std::uint32_t row : all) {
-      const Entry& entry = *test->entries[row];
+    const auto violations = test->table.violations(conditions, test->all_rows());
+    for (std::size_t row = 0; row < violations.size(); ++row) {
       if (!std::has_single_bit(violations[row])) {
         continue;
       }
+      const Entry& entry = *test->entries[row];
       const std::size_t broken = std::countr_zero(violations[row]);
       if (const auto value = entry.id.find(conditions[broken].key)) {
         NearMisses& counts = near_misses[{broken, *value}];

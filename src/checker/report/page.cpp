@@ -70,10 +70,9 @@ List bar_segments(const ResultStore& results) {
 List status_counts(const ResultStore& results) {
   List counts;
   for (std::size_t i = 0; i < status_names.size(); ++i) {
-    if (const auto status = static_cast<Status>(i);
-        status <= Status::fail || results.count(status) > 0) {
-      counts.push_back(
-          {{"count", with_commas(results.count(status))}, {"name", past_tense(status)}});
+    const auto status = static_cast<Status>(i);
+    if (const std::size_t count = results.count(status); status <= Status::fail || count > 0) {
+      counts.push_back({{"count", with_commas(count)}, {"name", past_tense(status)}});
     }
   }
   if (const std::size_t known = results.count(BaselineStatus::known); known > 0) {

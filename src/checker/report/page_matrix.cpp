@@ -108,10 +108,8 @@ class Matrix {
 
   Data data(std::string_view suite) const {
     // Columns go by name, but those with cases only in the unlabelled row come last.
-    Strings columns;
-    for (const auto& [label, has_labelled_row] : columns_) {
-      columns.push_back(label);
-    }
+    Strings columns(columns_.size());
+    std::ranges::transform(columns_, columns.begin(), [](auto& column) { return column.first; });
     std::stable_partition(columns.begin(), columns.end(),
                           [&](const std::string& label) { return columns_.at(label); });
     List lanes;

@@ -131,11 +131,8 @@ std::vector<Record> ResultStore::benchmarks() const {
       sorted[{first(entry->id.without_last_key()), first(entry->id.str()), entry->arrival}] = entry;
     }
   }
-  std::vector<Record> records;
-  records.reserve(sorted.size());
-  for (const auto& [place, entry] : sorted) {
-    records.push_back(record(*entry));
-  }
+  std::vector<Record> records(sorted.size());
+  std::ranges::transform(sorted, records.begin(), [&](auto& one) { return record(*one.second); });
   return records;
 }
 

@@ -1,4 +1,4 @@
-// Reports, as text for a terminal.
+// Reports and comparisons of runs, as text for a terminal.
 #pragma once
 
 #include "report/report.hpp"
@@ -28,5 +28,21 @@ std::string summarize(const Report& report, const Style& style);
 std::string bug_report(const RunHeader& header, const Record& record, const std::string& build);
 // Whether a file begins with such a report, as a comment.
 bool begins_as_reproducer(std::string_view text);
+
+struct RunComparison {
+  std::string text;
+  std::size_t in_common = 0;  // cases that both runs ran
+  bool has_regression = false;
+};
+
+struct ComparisonRules {
+  double tolerance;  // a fraction: 0.05 for 5%
+  std::vector<Basis> fail_on;
+  bool fail_on_lost;  // a case that ran, and is now skipped or absent, is a regression
+};
+
+// Cases are matched by their id and their implementation's label.
+RunComparison compare(const Report& before, const Report& after, const ComparisonRules& rules,
+                      const Style& style);
 
 }  // namespace clvet

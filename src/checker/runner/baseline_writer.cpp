@@ -44,10 +44,9 @@ Strings merge_ids(const Strings& ids) {
       }
     }
   }
-  Strings selectors;
-  for (const Strings& row : rows) {
-    selectors.push_back(join(row, "/"));
-  }
+  Strings selectors(rows.size());
+  std::ranges::transform(rows, selectors.begin(),
+                         [](const Strings& row) { return join(row, "/"); });
   return selectors;
 }
 
