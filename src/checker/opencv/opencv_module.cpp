@@ -14,8 +14,8 @@ namespace {
 
 struct RanOnCpu {};
 
-// OpenCV drops to its CPU path without a word when a kernel is missing or fails. To do so it must
-// map the buffers, which it asks of their allocator. This one refuses: the proof that a kernel ran.
+// OpenCV silently falls back to its CPU path when a kernel is missing or fails. To do so it must
+// ask the allocator to map the buffers. This one refuses, so a call that succeeds has run a kernel.
 class DeviceOnlyAllocator : public cv::MatAllocator {
  public:
   cv::UMatData* allocate(int /*dims*/, const int* /*sizes*/, int /*type*/, void* /*data*/,
@@ -90,20 +90,6 @@ cv::UMat device_view(const color::Image& image) {
       .colRange(0, static_cast<int>(image.width));
 }
 
-// cvtColor gives its output a new buffer if the size or the type is not what it expects.
-OpencvOutcome convert_on_host(int code, const cv::Mat& source, const cv::Mat& target) {
-  cv::Mat result = target;
-  cv::cvtColor(source, result, code, target.channels());
-  return result.data == target.data ? OpencvOutcome::done : OpencvOutcome::replaced_target;
-}
-
-OpencvOutcome convert_on_device(int code, const cv::UMat& source, const cv::UMat& target) {
-  cv::UMat result = target;
-  cv::cvtColor(source, result, code, target.channels());
-  cv::ocl::finish();
-  return result.u == target.u ? OpencvOutcome::done : OpencvOutcome::replaced_target;
-}
-
 const char* version() {
   static const std::string text = cv::getVersionString();
   return text.c_str();
@@ -128,12 +114,15 @@ OpencvOutcome attach(cl_context context, cl_device_id device) {
   });
 }
 
+// cvtColor gives its output a new buffer if the size or the type is not what it expects.
 OpencvOutcome convert(int code, const color::Image* source, void* source_host,
                       const color::Image* target, void* target_host) {
   if (source_host != nullptr) {
     return guarded([&] {
-      return convert_on_host(code, host_view(*source, source_host),
-                             host_view(*target, target_host));
+      cv::Mat to = host_view(*target, target_host);
+      const auto* const given = to.data;
+      cv::cvtColor(host_view(*source, source_host), to, code, to.channels());
+      return to.data == given ? OpencvOutcome::done : OpencvOutcome::replaced_target;
     });
   }
   for (const color::Image* image : {source, target}) {
@@ -154,11 +143,12 @@ OpencvOutcome convert(int code, const color::Image* source, void* source_host,
   if (wrapped != OpencvOutcome::done) {
     return OpencvOutcome::cannot_wrap;
   }
-  return guarded([&] { return convert_on_device(code, from, to); });
-}
-
-const char* last_error() {
-  return error_text().c_str();
+  return guarded([&] {
+    cv::UMat result = to;
+    cv::cvtColor(from, result, code, to.channels());
+    cv::ocl::finish();
+    return result.u == to.u ? OpencvOutcome::done : OpencvOutcome::replaced_target;
+  });
 }
 
 }  // namespace
@@ -166,6 +156,7 @@ const char* last_error() {
 
 const clvet::color_suite::OpencvModule* clvet_opencv_module_1() {
   using namespace clvet::color_suite;
+  constexpr auto last_error = [] { return error_text().c_str(); };
   static constexpr OpencvModule functions = {version, path, attach, convert, last_error};
   return &functions;
 }

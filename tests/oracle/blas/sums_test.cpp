@@ -4,8 +4,8 @@
 #include <mpfr.h>
 
 #include "numeric/random.hpp"
-#include "oracle/blas/claims.hpp"
 #include "oracle/blas/convolution.hpp"
+#include "oracle/blas/scalar_checks.hpp"
 #include "oracle/blas/solves.hpp"
 
 namespace clvet::blas_oracle {
@@ -131,7 +131,7 @@ TEST(BlasOracle, ANanSpoilsOnlyTheUnknownsAfterIt) {
   Matrix lower = by_rows(3, 3, std::vector<double>(9, 1));
   lower.above = 0;
   const System system = {lower, 1, by_rows(3, 1, {1, std::nan(""), 1})};
-  EXPECT_THAT(system.spoiled(), ElementsAre(false, true, true));
+  EXPECT_THAT(system.nan_dependents(), ElementsAre(false, true, true));
 }
 
 TEST(BlasOracle, Col2imIsTheAdjointOfIm2col) {
@@ -140,7 +140,7 @@ TEST(BlasOracle, Col2imIsTheAdjointOfIm2col) {
     return static_cast<double>(7 * i + j * j);
   };
   const Matrix image = {{window.pixels(), 1}, numbered};
-  const Matrix columns = {{window.patch_size(), window.places()}, numbered};
+  const Matrix columns = {{window.patch_size(), window.positions()}, numbered};
   Number difference = 0;
   Storage{columns}.for_each([&](std::size_t i, std::size_t j, std::size_t) {
     difference += window.patches(image).at(i, j) * columns.at(i, j);

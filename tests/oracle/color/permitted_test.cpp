@@ -5,16 +5,16 @@
 namespace clvet::color_oracle {
 namespace {
 
-Permitted of_pixel(const std::string& name, Depth depth, Closeness closeness, const Color& color) {
+Permitted of_pixel(const std::string& name, Depth depth, Accuracy accuracy, const Color& color) {
   const Conversion& conversion = row_named(conversions(), name);
   const Picture picture = {conversion.source, depth, conversion.source.channels, 1, 1};
   std::array<std::byte, 16> bytes{};
   picture.set(bytes.data(), 0, 0, color);
-  return permitted(conversion, closeness, picture, bytes.data(), 0, 0);
+  return permitted(conversion, accuracy, picture, bytes.data(), 0, 0);
 }
 
 void expect_ideal(const std::string& name, const Color& from, const Color& to, double error) {
-  const Permitted ideal = of_pixel(name, Depth::f32, Closeness::ideal, from);
+  const Permitted ideal = of_pixel(name, Depth::f32, Accuracy::ideal, from);
   for (std::size_t i = 0; i < 3; ++i) {
     EXPECT_LE(ideal.distance(i, to[i]), error) << name << ", component " << i;
   }
@@ -33,11 +33,11 @@ TEST(ColorOracle, GivesTheWellKnownCoordinatesOfSrgbColors) {
 }
 
 TEST(ColorOracle, HueIsCircularButKeepsToOneTurn) {
-  const Permitted red = of_pixel("rgb2hls", Depth::u8, Closeness::tight, {255, 0, 0});
+  const Permitted red = of_pixel("rgb2hls", Depth::u8, Accuracy::tight, {255, 0, 0});
   EXPECT_EQ(red.distance(0, 0), 0);
   EXPECT_EQ(red.distance(0, 180), 0);
   EXPECT_EQ(red.distance(0, 179), 1);
-  EXPECT_GT(of_pixel("rgb2hls", Depth::u8, Closeness::tight, {255, 255, 0}).distance(0, 210), 0);
+  EXPECT_GT(of_pixel("rgb2hls", Depth::u8, Accuracy::tight, {255, 255, 0}).distance(0, 210), 0);
   EXPECT_GT(red.distance(1, std::nan("")), 0);
 }
 

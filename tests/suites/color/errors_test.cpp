@@ -25,7 +25,7 @@ class PlantedConverter : public color_suite::Converter {
 
   LibraryInfo info() const override { return {}; }
   bool promises_refusal() const override { return promises_; }
-  Reproducer transcribe(const color_suite::Transcript& /*transcript*/) const override { return {}; }
+  Reproducer cpp_call(const color_suite::ConversionCall& /*call*/) const override { return {}; }
 
   void convert(color::Code /*code*/, const View& source, const View& target) override {
     if (misdeed_ != nullptr) {

@@ -97,14 +97,14 @@ class Comparison {
     const bool uneven = conversion.source.model == Model::bayer && problem.depth == Depth::u8 &&
                         (conversion.target.model == Model::gray ||
                          conversion.source.variant == Variant::edge_aware);
-    if (contains(closenesses(conversion, problem.depth), Closeness::exact) && !uneven) {
+    if (contains(accuracies(conversion, problem.depth), Accuracy::exact) && !uneven) {
       EXPECT_TRUE(ours == opencvs);
     }
     Distances& worst = distances_[family_of(conversion, problem.depth)];
     for (std::size_t pixel = 0; pixel < width_ * height_; ++pixel) {
       const std::size_t x = pixel % width_;
       const std::size_t y = pixel / width_;
-      const Permitted ideal = permitted(conversion, Closeness::ideal, source, input.data(), x, y);
+      const Permitted ideal = permitted(conversion, Accuracy::ideal, source, input.data(), x, y);
       for (std::size_t i = 0; i < target.components() && target.owns(x, y, i); ++i) {
         worst.ours = std::max(worst.ours, ideal.distance(i, target.get(ours.data(), x, y, i)));
         worst.opencvs =

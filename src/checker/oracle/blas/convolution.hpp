@@ -14,7 +14,7 @@ struct Slide {
   std::size_t dilation = 1;
 
   // The number of positions that the window can take, which is the output's size on this axis.
-  std::size_t places() const;
+  std::size_t positions() const;
 };
 
 struct Window {
@@ -25,7 +25,7 @@ struct Window {
 
   std::size_t pixels() const { return channels * down.pixels * across.pixels; }
   std::size_t patch_size() const { return channels * down.taps * across.taps; }
-  std::size_t places() const { return down.places() * across.places(); }
+  std::size_t positions() const { return down.positions() * across.positions(); }
 
   // The im2col matrix: a column for each position of the window, with the pixels that it covers.
   // Padding is zero. `image` is a vector, ordered by channel, row and column.

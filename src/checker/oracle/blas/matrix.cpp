@@ -68,14 +68,10 @@ Matrix mirrored(const Matrix& triangle, Structure structure) {
           }};
 }
 
-Matrix with_real_diagonal(const Matrix& matrix) {
+Matrix with_implied_diagonal(const Matrix& matrix, bool is_unit) {
   return {matrix, [=](std::size_t i, std::size_t j) {
-            return i == j ? Number(matrix.at(i, j).real()) : matrix.at(i, j);
+            return i == j ? Number(is_unit ? 1 : matrix.at(i, j).real()) : matrix.at(i, j);
           }};
-}
-
-Matrix with_unit_diagonal(const Matrix& matrix) {
-  return {matrix, [=](std::size_t i, std::size_t j) { return i == j ? 1 : matrix.at(i, j); }};
 }
 
 }  // namespace clvet::blas_oracle

@@ -13,7 +13,6 @@ struct Range {
   std::size_t end;
 
   std::size_t size() const { return end > first ? end - first : 0; }
-  bool contains(std::size_t i) const { return i >= first && i < end; }
 };
 
 // A matrix's size and band. A triangle is a band with no diagonals on one side. Elements outside
@@ -44,8 +43,7 @@ struct Matrix : Outline {
     return conjugates ? std::conj(value) : value;
   }
   Matrix transposed() const { return {flipped(), element, !swaps, conjugates}; }
-  Matrix conjugated() const { return {*this, element, swaps, !conjugates}; }
-  Matrix adjoint() const { return transposed().conjugated(); }
+  Matrix adjoint() const { return {flipped(), element, !swaps, !conjugates}; }
 };
 
 Matrix ones(std::size_t rows);
@@ -82,8 +80,7 @@ enum class Structure { general, symmetric, hermitian, triangular };
 
 // The whole matrix that a stored triangle stands for. A Hermitian diagonal is left as it is.
 Matrix mirrored(const Matrix& triangle, Structure structure);
-// These replace what BLAS does not read of a diagonal: its imaginary part, or all of it.
-Matrix with_real_diagonal(const Matrix& matrix);
-Matrix with_unit_diagonal(const Matrix& matrix);
+// Replaces what BLAS does not read of a diagonal: all of a unit one, or else its imaginary part.
+Matrix with_implied_diagonal(const Matrix& matrix, bool is_unit);
 
 }  // namespace clvet::blas_oracle

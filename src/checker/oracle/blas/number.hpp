@@ -37,10 +37,26 @@ struct Type {
   int max_exponent() const { return 1 - part.format().min_exponent; }
   const Type& real() const;
 
-  Number load(const std::byte* address) const;
+  Number load(const std::byte* address) const {
+    return {part.load(address), is_complex ? part.load(address + part.size) : 0};
+  }
+
   // Rounds to nearest; a real type drops the imaginary part.
-  void store(std::byte* address, Number value) const;
-  Number round(Number value) const;
+  void store(std::byte* address, Number value) const {
+    // An index cannot hold the poison values, so it gets a number that no call can return.
+    if (!part.store(address, value.real())) {
+      part.store_bits(address, 0xBAD0'BAD0);
+    }
+    if (is_complex) {
+      part.store(address + part.size, value.imag());
+    }
+  }
+
+  Number round(Number value) const {
+    std::array<std::byte, sizeof(Number)> bytes{};
+    store(bytes.data(), value);
+    return load(bytes.data());
+  }
 };
 
 inline constexpr std::array<Type, 5> types = {{{"f16", 'H', scalar::f16, false},
@@ -49,14 +65,26 @@ inline constexpr std::array<Type, 5> types = {{{"f16", 'H', scalar::f16, false},
                                                {"c32", 'C', scalar::f32, true},
                                                {"c64", 'Z', scalar::f64, true}}};
 
-// What amax and its kin write: an unsigned integer.
+inline const Type& Type::real() const {
+  return types.at(part.size / 4);
+}
+
+// The type of the index that amax, amin, max and min write.
 inline constexpr Type index_type = {"u32", 'i', scalar::u32, false};
 
-// Just `value` if that is not finite.
-Allowed within(Wide value, Wide error);
+// The numbers within `error` of `value`, or only `value` if that is not finite.
+inline Allowed within(Wide value, Wide error) {
+  if (!std::isfinite(value)) {
+    return Allowed::exactly(static_cast<double>(value));
+  }
+  return Allowed::between(static_cast<double>(value - error), static_cast<double>(value + error));
+}
 
 // "3", "(3, -0.5)".
-std::string describe(Number value, bool is_complex);
+inline std::string describe(Number value, bool is_complex) {
+  const std::string real = describe_number(value.real());
+  return is_complex ? "(" + real + ", " + describe_number(value.imag()) + ")" : real;
+}
 
 // The bound on the relative error of a product of `count` factors 1 + d, each with |d| <= unit.
 inline double gamma(std::size_t count, double unit) {

@@ -17,7 +17,7 @@ std::vector<double> System::residual_bounds(const Arithmetic& arithmetic) const 
   return bounds;
 }
 
-std::vector<bool> System::spoiled() const {
+std::vector<bool> System::nan_dependents() const {
   const std::size_t order = b.rows;
   std::vector<bool> found(order * b.columns);
   for (std::size_t step = 0; step < order; ++step) {

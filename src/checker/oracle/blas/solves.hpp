@@ -17,7 +17,7 @@ struct System {
   std::vector<double> residual_bounds(const Arithmetic& arithmetic) const;
 
   // Which elements of X depend on a NaN, in column-major order.
-  std::vector<bool> spoiled() const;
+  std::vector<bool> nan_dependents() const;
 };
 
 }  // namespace clvet::blas_oracle

@@ -121,10 +121,9 @@ class TermEvaluator {
 };
 
 Term transposed(const Term& term) {
-  if (!term.right) {
-    return {term.scale, term.left.transposed()};
-  }
-  return {term.scale, term.right->transposed(), term.left.transposed(), term.elementwise};
+  const Matrix left = term.left.transposed();
+  return term.right ? Term{term.scale, term.right->transposed(), left, term.elementwise}
+                    : Term{term.scale, left};
 }
 
 Sum evaluate(std::vector<TermEvaluator>& evaluators, std::size_t i, std::size_t j) {
@@ -193,11 +192,8 @@ void for_each_sum(const Formula& formula, const Outline& outline, const Wanted& 
 
 std::vector<std::size_t> nonzero_rows(const Formula& formula, std::size_t rows,
                                       const std::vector<double>& probe) {
-  std::vector<WideNumber> wide_probe;
-  wide_probe.reserve(probe.size());
-  for (const double value : probe) {
-    wide_probe.push_back({value});
-  }
+  std::vector<WideNumber> wide_probe(probe.size());
+  std::ranges::transform(probe, wide_probe.begin(), [](double value) { return WideNumber{value}; });
   std::vector<WideNumber> total(rows);
   for (const Term& term : formula) {
     if (term.scale != 0.0) {

@@ -86,7 +86,7 @@ Intervals xyz_from_luv(const Arithmetic& arithmetic, const Intervals& luv) {
   Interval v = arithmetic.float_sum({13 * white_v, 0, 1}, luv);
   // This divisor is near zero only at black or for a triple that is no real colour. Implementations
   // guard against that in different ways, so any result is accepted.
-  if (arithmetic.closeness == Closeness::formula && v.low < 1 && v.high > -1) {
+  if (arithmetic.accuracy == Accuracy::formula && v.low < 1 && v.high > -1) {
     v = {-1, 1};
   }
   const Interval share = arithmetic.with_ulp_error(y / (4 * v), 4);
@@ -105,7 +105,7 @@ Intervals cie_from_rgb(const Conversion& conversion, const Arithmetic& arithmeti
   const bool is_linear = conversion.source.variant == Variant::linear_light;
   Intervals light;
   for (std::size_t i = 0; i < light.size(); ++i) {
-    const double value = std::clamp(rgb[i] / arithmetic.top(), 0.0, 1.0);
+    const double value = std::clamp(rgb[i] / arithmetic.peak(), 0.0, 1.0);
     light[i] = is_linear ? arithmetic.with_ulp_error(point(value), 1)
                          : arithmetic.with_ulp_error(point(srgb_to_light(value)), power_ulps);
   }
@@ -134,7 +134,7 @@ Intervals cie_to_rgb(const Conversion& conversion, const Arithmetic& arithmetic,
     if (conversion.target.variant != Variant::linear_light) {
       channel = arithmetic.with_ulp_error(apply_monotonic(light_to_srgb, channel), power_ulps);
     }
-    channel = arithmetic.top() * channel;
+    channel = arithmetic.peak() * channel;
   }
   return rgb;
 }

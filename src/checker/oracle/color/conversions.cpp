@@ -236,8 +236,8 @@ std::vector<Channels> Conversion::channel_counts() const {
 
 const std::vector<Conversion>& conversions() {
   static const std::vector<Conversion> all = [] {
-    std::vector<Conversion> parsed;
-    std::transform(rows.begin(), rows.end(), std::back_inserter(parsed), parse);
+    std::vector<Conversion> parsed(rows.size());
+    std::ranges::transform(rows, parsed.begin(), parse);
     return parsed;
   }();
   return all;

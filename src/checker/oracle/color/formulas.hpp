@@ -62,13 +62,13 @@ constexpr Interval clamped(Interval a, double low, double high) {
 // The depth and the bound for which a formula is evaluated.
 struct Arithmetic {
   Depth depth;
-  Closeness closeness;
+  Accuracy accuracy;
 
   bool is_float() const { return depth == Depth::f32; }
-  bool is_exact() const { return closeness == Closeness::exact; }
-  double top() const { return top_of(depth); }
+  bool is_exact() const { return accuracy == Accuracy::exact; }
+  double peak() const { return peak_value(depth); }
   // The largest relative error that `count` units in the last place of a float can amount to.
-  double ulps(double count) const { return closeness == Closeness::ideal ? 0 : count * 0x1p-23; }
+  double ulps(double count) const { return accuracy == Accuracy::ideal ? 0 : count * 0x1p-23; }
   Interval with_ulp_error(Interval a, double count) const {
     return widened(a, ulps(count) * magnitude(a));
   }

@@ -18,7 +18,7 @@ Interval divided_by_table(const Arithmetic& arithmetic, double dividend, double 
   if (arithmetic.is_exact()) {
     return point(std::floor(dividend * std::round(reciprocal * 4096) / 4096 + 0.5));
   }
-  const bool ideal = arithmetic.closeness == Closeness::ideal;
+  const bool ideal = arithmetic.accuracy == Accuracy::ideal;
   return widened(point(dividend * reciprocal), ideal ? 0 : std::abs(dividend) * 0x1p-13);
 }
 
@@ -37,7 +37,7 @@ double hue_period(const Format& format, Depth depth) {
 Intervals hue_from_rgb(const Format& format, const Arithmetic& arithmetic, const Color& rgb) {
   const auto [low, high] = std::minmax({rgb[0], rgb[1], rgb[2]});
   const double chroma = high - low;
-  const double top = arithmetic.top();
+  const double peak = arithmetic.peak();
   const double period = hue_period(format, arithmetic.depth);
   const bool is_hsv = format.model == Model::hsv;
   if (chroma == 0) {
@@ -46,11 +46,11 @@ Intervals hue_from_rgb(const Format& format, const Arithmetic& arithmetic, const
   const double scaled = scaled_hue(rgb, high, chroma);
   if (is_hsv && !arithmetic.is_float()) {
     return {divided_by_table(arithmetic, scaled, period / (6 * chroma)),
-            divided_by_table(arithmetic, chroma, top / high), point(high)};
+            divided_by_table(arithmetic, chroma, peak / high), point(high)};
   }
 
   // Implementations commonly add FLT_EPSILON to a divisor, or treat a chroma below it as zero.
-  const double epsilon = arithmetic.closeness == Closeness::formula ? 0x1p-23 * top : 0;
+  const double epsilon = arithmetic.accuracy == Accuracy::formula ? 0x1p-23 * peak : 0;
   const double hue_scale = chroma <= epsilon ? 0 : chroma / (chroma + epsilon);
   const Interval hue = widened(
       point(scaled / chroma * period / 6),
@@ -61,8 +61,8 @@ Intervals hue_from_rgb(const Format& format, const Arithmetic& arithmetic, const
   }
   const double sum = high + low;
   // Near white, 2 - (high + low) may be taken from a rounded sum.
-  const Interval divisor = sum < top ? point(sum) : widened(point(2 * top - sum), epsilon);
-  const Interval saturation = arithmetic.with_ulp_error(point(top * chroma) / divisor, 5);
+  const Interval divisor = sum < peak ? point(sum) : widened(point(2 * peak - sum), epsilon);
+  const Interval saturation = arithmetic.with_ulp_error(point(peak * chroma) / divisor, 5);
   return {hue, arithmetic.with_ulp_error(point(sum / 2), 1),
           hue_scale == 0 ? hull(saturation, point(0)) : saturation};
 }
@@ -71,10 +71,10 @@ Intervals hue_to_rgb(const Format& format, const Arithmetic& arithmetic, const C
   // In OpenCV's _FULL codes, a turn of hue is 256 from RGB, but 255 on the way back to RGB.
   const double period = hue_period(format, arithmetic.depth);
   const double sixths = 6 * color[0] / (period == 256 ? 255 : period);
-  const double top = arithmetic.top();
+  const double peak = arithmetic.peak();
   const bool is_hsv = format.model == Model::hsv;
-  const double chroma =
-      is_hsv ? color[2] * color[1] / top : (top - std::abs(2 * color[1] - top)) * color[2] / top;
+  const double chroma = is_hsv ? color[2] * color[1] / peak
+                               : (peak - std::abs(2 * color[1] - peak)) * color[2] / peak;
   const double low = is_hsv ? color[2] - chroma : color[1] - chroma / 2;
   // chroma_fraction has a slope of at most 1, so its error is at most that of the hue: a few
   // roundings, at a magnitude of at least one turn.

@@ -43,7 +43,7 @@ constexpr Matrix from_video = {{{{1.164, 0, 1.596}, {1220542, 0, 1673527}, 20},
 
 Interval evaluate(const Sum& sum, const Arithmetic& arithmetic, const Intervals& terms,
                   double offset = 0) {
-  if (arithmetic.is_float() || arithmetic.closeness == Closeness::ideal) {
+  if (arithmetic.is_float() || arithmetic.accuracy == Accuracy::ideal) {
     return arithmetic.float_sum(sum.real, terms, offset);
   }
   if (arithmetic.is_exact()) {
@@ -73,14 +73,14 @@ Intervals transform(const Matrix& matrix, const Arithmetic& arithmetic, const In
 }
 
 double middle_of(const Arithmetic& arithmetic) {
-  return arithmetic.is_float() ? 0.5 : (arithmetic.top() + 1) / 2;
+  return arithmetic.is_float() ? 0.5 : (arithmetic.peak() + 1) / 2;
 }
 
 Intervals luma_and_chroma(const std::array<Sum, 2>& chroma, const Arithmetic& arithmetic,
                           const Intervals& rgb) {
   const Interval y = evaluate(luma, arithmetic, rgb);
   // On integers the differences may be taken from the rounded luma.
-  const bool may_round = !arithmetic.is_float() && arithmetic.closeness == Closeness::formula;
+  const bool may_round = !arithmetic.is_float() && arithmetic.accuracy == Accuracy::formula;
   const Interval used = widened(y, may_round ? 0.5 : 0);
   const Intervals differences = {rgb[0] - used, rgb[2] - used, point(0)};
   return {y, evaluate(chroma[0], arithmetic, differences, middle_of(arithmetic)),

@@ -1,7 +1,5 @@
 #include "oracle/color/permitted.hpp"
 
-#include <limits>
-
 #include "oracle/color/formulas.hpp"
 
 namespace clvet::color_oracle {
@@ -15,7 +13,7 @@ bool is_cie(const Conversion& conversion) {
   return conversion.involves(Model::lab) || conversion.involves(Model::luv);
 }
 
-// Whether it only moves samples or their bits.
+// Whether the conversion only moves samples or their bits.
 bool only_moves(const Conversion& conversion) {
   const Model from = conversion.source.model;
   const Model to = conversion.target.model;
@@ -33,13 +31,13 @@ bool has_exact_form(const Conversion& conversion, Depth depth) {
 }
 
 // The error that our policy allows on top of the derived error and an integer's final rounding.
-double policy_error(const Conversion& conversion, Depth depth, Closeness closeness) {
+double policy_error(const Conversion& conversion, Depth depth, Accuracy accuracy) {
   const bool is_float = depth == Depth::f32;
-  if (closeness == Closeness::tight) {
+  if (accuracy == Accuracy::tight) {
     // With the final rounding's 0.5 this makes 0.6, which OpenCL allows a conversion to 8 bits.
     return is_cie(conversion) && !is_float ? 0.1 : 0;
   }
-  if (closeness != Closeness::formula) {
+  if (accuracy != Accuracy::formula) {
     return 0;
   }
   // This admits lookup tables and interpolation, and is about the least visible difference.
@@ -88,7 +86,8 @@ Color demosaiced(const Picture& source, const std::byte* first, std::size_t x, s
       counts.at(color_at(dx, dy)) += 1;
     }
   }
-  Color rgb = {sums[0] / counts[0], sums[1] / counts[1], sums[2] / counts[2], top_of(source.depth)};
+  Color rgb = {sums[0] / counts[0], sums[1] / counts[1], sums[2] / counts[2],
+               peak_value(source.depth)};
   if (source.format.variant == Variant::edge_aware) {
     // Green follows the direction in which it changes less.
     const bool vertical = std::abs(at(-1, 0) - at(1, 0)) > std::abs(at(0, -1) - at(0, 1));
@@ -111,7 +110,7 @@ Color read_color(const Picture& source, const std::byte* first, std::size_t x, s
   if (source.components() == 1) {
     color[2] = color[1] = color[0];
   }
-  color[3] = source.channels == 4 ? color[3] : top_of(source.depth);
+  color[3] = source.channels == 4 ? color[3] : peak_value(source.depth);
   return color;
 }
 
@@ -125,7 +124,7 @@ Intervals scaled_by_alpha(const Conversion& conversion, const Arithmetic& arithm
     // OpenCV adds 128 before it divides by 255, which is a little more than half.
     const double half = multiply ? 128 : std::floor(divisor / 2);
     const double product = color[i] * factor;
-    const bool may_round_up = multiply && arithmetic.closeness == Closeness::formula;
+    const bool may_round_up = multiply && arithmetic.accuracy == Accuracy::formula;
     result[i] = arithmetic.is_exact()
                     ? point(std::floor((product + half) / divisor))
                     : Interval{product / divisor, (product + (may_round_up ? 1 : 0)) / divisor};
@@ -167,19 +166,19 @@ Intervals evaluate(const Conversion& conversion, const Arithmetic& arithmetic, c
 
 }  // namespace
 
-std::vector<Closeness> closenesses(const Conversion& conversion, Depth depth) {
+std::vector<Accuracy> accuracies(const Conversion& conversion, Depth depth) {
   if (has_exact_form(conversion, depth)) {
-    return {Closeness::formula, Closeness::exact};
+    return {Accuracy::formula, Accuracy::exact};
   }
   if (is_cie(conversion) || is_hue(conversion.source.model) || is_hue(conversion.target.model)) {
-    return {Closeness::formula, Closeness::tight};
+    return {Accuracy::formula, Accuracy::tight};
   }
-  return {Closeness::formula};
+  return {Accuracy::formula};
 }
 
-Bound bound_of(const Conversion& conversion, Depth depth, Closeness closeness) {
-  const bool derived = only_moves(conversion) || (closeness == Closeness::formula &&
-                                                  policy_error(conversion, depth, closeness) == 0);
+Bound bound_of(const Conversion& conversion, Depth depth, Accuracy accuracy) {
+  const bool derived = only_moves(conversion) || (accuracy == Accuracy::formula &&
+                                                  policy_error(conversion, depth, accuracy) == 0);
   return {derived ? Basis::derived : Basis::policy, "docs/color.md, \"Bounds\""};
 }
 
@@ -187,7 +186,7 @@ double Permitted::distance(std::size_t component, double value) const {
   const Interval range = components[component];
   const auto from = [&](double v) { return std::max({range.low - v, v - range.high, 0.0}); };
   if (std::isnan(value)) {
-    return std::numeric_limits<double>::infinity();
+    return HUGE_VAL;
   }
   if (component != 0 || hue_period == 0) {
     return from(value);
@@ -198,23 +197,23 @@ double Permitted::distance(std::size_t component, double value) const {
                   std::min({from(value), from(value - hue_period), from(value + hue_period)}));
 }
 
-Permitted permitted(const Conversion& conversion, Closeness closeness, const Picture& source,
+Permitted permitted(const Conversion& conversion, Accuracy accuracy, const Picture& source,
                     const std::byte* first, std::size_t x, std::size_t y) {
-  const Arithmetic arithmetic = {source.depth, closeness};
+  const Arithmetic arithmetic = {source.depth, accuracy};
   const Color color = read_color(source, first, x, y);
   const Intervals values = evaluate(conversion, arithmetic, color, source.channels == 4);
-  const double slack = policy_error(conversion, source.depth, closeness);
+  const double slack = policy_error(conversion, source.depth, accuracy);
   Permitted result;
   result.components[3] = point(color[3]);
   result.hue_period =
       is_hue(conversion.target.model) ? hue_period(conversion.target, source.depth) : 0;
   for (std::size_t i = 0; i < values.size(); ++i) {
     Interval range = widened(values[i], slack);
-    if (!arithmetic.is_float() && closeness != Closeness::ideal) {
+    if (!arithmetic.is_float() && accuracy != Accuracy::ideal) {
       range = {std::ceil(range.low - 0.5) + 0.0, std::floor(range.high + 0.5)};
     }
     const bool saturates = !arithmetic.is_float() && (i != 0 || result.hue_period == 0);
-    result.components[i] = saturates ? clamped(range, 0, arithmetic.top()) : range;
+    result.components[i] = saturates ? clamped(range, 0, arithmetic.peak()) : range;
   }
   return result;
 }

@@ -7,7 +7,7 @@
 
 namespace clvet::color_oracle {
 
-enum class Closeness {
+enum class Accuracy {
   formula,  // near the real-valued formula, by any sound method: fixed point, tables or floats
   exact,    // the bits of the fixed-point form
   tight,    // the formula in single precision, rounded once; for what has no fixed-point form
@@ -15,8 +15,8 @@ enum class Closeness {
 };
 
 // The bounds that apply to a conversion: always `formula`, and perhaps `exact` or `tight`.
-std::vector<Closeness> closenesses(const Conversion& conversion, Depth depth);
-Bound bound_of(const Conversion& conversion, Depth depth, Closeness closeness);
+std::vector<Accuracy> accuracies(const Conversion& conversion, Depth depth);
+Bound bound_of(const Conversion& conversion, Depth depth, Accuracy accuracy);
 
 // The permitted range of each component of a pixel.
 struct Permitted {
@@ -28,7 +28,7 @@ struct Permitted {
 };
 
 // What is permitted at the target's pixel (x, y). `first` points to the source's first sample.
-Permitted permitted(const Conversion& conversion, Closeness closeness, const Picture& source,
+Permitted permitted(const Conversion& conversion, Accuracy accuracy, const Picture& source,
                     const std::byte* first, std::size_t x, std::size_t y);
 
 }  // namespace clvet::color_oracle

@@ -1,19 +1,9 @@
 #include "oracle/color/picture.hpp"
 
-#include <cmath>
+#include <algorithm>
 #include <cstdint>
 
-#include "numeric/bytes.hpp"
-
 namespace clvet::color_oracle {
-
-std::size_t sample_bytes(Depth depth) {
-  return depth == Depth::u8 ? 1 : (depth == Depth::u16 ? 2 : 4);
-}
-
-double top_of(Depth depth) {
-  return depth == Depth::u8 ? 255 : (depth == Depth::u16 ? 65535 : 1);
-}
 
 bool Picture::owns(std::size_t x, std::size_t y, std::size_t component) const {
   return format.model != Model::video || component == 0 ||
@@ -41,19 +31,6 @@ std::size_t Picture::locate(std::size_t x, std::size_t y, std::size_t component)
   return (height + index / width) * step() + index % width;
 }
 
-double Picture::get(const std::byte* first, std::size_t x, std::size_t y,
-                    std::size_t component) const {
-  const std::byte* sample = first + locate(x, y, component);
-  switch (depth) {
-    case Depth::u8:
-      return load<std::uint8_t>(sample);
-    case Depth::u16:
-      return load<std::uint16_t>(sample);
-    default:
-      return load<float>(sample);
-  }
-}
-
 Color Picture::get(const std::byte* first, std::size_t x, std::size_t y) const {
   Color color = {};
   for (std::size_t component = 0; component < components(); ++component) {
@@ -63,18 +40,14 @@ Color Picture::get(const std::byte* first, std::size_t x, std::size_t y) const {
 }
 
 void Picture::set(std::byte* first, std::size_t x, std::size_t y, const Color& color) const {
-  for (std::size_t component = 0; component < components(); ++component) {
-    if (!owns(x, y, component)) {
-      continue;
-    }
+  // A pixel that does not own one of the chroma components owns neither.
+  for (std::size_t component = 0; component < components() && owns(x, y, component); ++component) {
     std::byte* sample = first + locate(x, y, component);
-    const double code = std::clamp(color[component] + 0.5, 0.0, top_of(depth));
-    if (depth == Depth::u8) {
-      store(sample, static_cast<std::uint8_t>(code));
-    } else if (depth == Depth::u16) {
-      store(sample, static_cast<std::uint16_t>(code));
-    } else {
+    if (depth == Depth::f32) {
       store(sample, static_cast<float>(color[component]));
+    } else {
+      const double code = std::clamp(color[component] + 0.5, 0.0, peak_value(depth));
+      sample_type(depth).store_bits(sample, static_cast<std::uint16_t>(code));
     }
   }
 }

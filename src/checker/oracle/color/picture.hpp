@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 
+#include "numeric/scalar.hpp"
 #include "oracle/color/conversions.hpp"
 
 namespace clvet::color_oracle {
@@ -12,9 +13,18 @@ namespace clvet::color_oracle {
 // otherwise the channels as they are stored.
 using Color = std::array<double, 4>;
 
-std::size_t sample_bytes(Depth depth);
+constexpr ScalarType sample_type(Depth depth) {
+  return depth == Depth::u8 ? scalar::u8 : (depth == Depth::u16 ? scalar::u16 : scalar::f32);
+}
+
+constexpr std::size_t sample_bytes(Depth depth) {
+  return sample_type(depth).size;
+}
+
 // The value of white, or of an opaque alpha.
-double top_of(Depth depth);
+constexpr double peak_value(Depth depth) {
+  return depth == Depth::u8 ? 255 : (depth == Depth::u16 ? 65535 : 1);
+}
 
 // The arrangement of a picture's samples. It holds no memory.
 struct Picture {
@@ -35,7 +45,9 @@ struct Picture {
   // The component's offset in bytes from the first sample.
   std::size_t locate(std::size_t x, std::size_t y, std::size_t component) const;
 
-  double get(const std::byte* first, std::size_t x, std::size_t y, std::size_t component) const;
+  double get(const std::byte* first, std::size_t x, std::size_t y, std::size_t component) const {
+    return sample_type(depth).load(first + locate(x, y, component));
+  }
   // Components that the picture lacks are zero.
   Color get(const std::byte* first, std::size_t x, std::size_t y) const;
   // Stores the components that the pixel owns. Integers are rounded and clamped to their range.

@@ -1,5 +1,6 @@
 #include "suites/blas/judge.hpp"
 
+#include <set>
 #include <utility>
 
 #include "record/patterns.hpp"
@@ -18,49 +19,37 @@ using blas_oracle::Wanted;
 constexpr double most_products = 0x1p24;
 
 constexpr Bound solve_bound = {Basis::policy, "docs/blas-bounds.md, \"Triangular solves\""};
-constexpr Bound claim_bound = {Basis::policy, "docs/blas-bounds.md, \"Norms and rotations\""};
+constexpr Bound norm_bound = {Basis::policy, "docs/blas-bounds.md, \"Norms and rotations\""};
 constexpr Bound search_bound = {Basis::spec, "the library's definition of the routine"};
 constexpr Bound extension_bound = {Basis::policy, "docs/blas-bounds.md, \"What is not read\""};
 
 // The rows that hold an element with a part that fails `is_sound`.
 template <class Test>
 std::vector<std::size_t> unsound_rows(const Matrix& matrix, Test is_sound) {
-  std::vector<bool> unsound(matrix.rows);
+  std::set<std::size_t> rows;
   for (std::size_t j = 0; j < matrix.columns; ++j) {
     for (std::size_t i = 0; i < matrix.rows; ++i) {
       const Number value = matrix.at(i, j);
       if (!is_finite(value) || !is_sound(value.real()) || !is_sound(value.imag())) {
-        unsound[i] = true;
+        rows.insert(i);
       }
     }
   }
-  std::vector<std::size_t> rows;
-  for (std::size_t i = 0; i < matrix.rows; ++i) {
-    if (unsound[i]) {
-      rows.push_back(i);
-    }
-  }
-  return rows;
+  return {rows.begin(), rows.end()};
 }
 
+// The rows that hold something other than small integers, or else those that fail Freivalds' test.
 std::vector<std::size_t> suspect_rows(const Formula& residual, const Matrix& got) {
   std::vector<std::size_t> rows = unsound_rows(got, [](double part) {
     return std::abs(part) < 0x1p25 && static_cast<double>(static_cast<std::int32_t>(part)) == part;
   });
   Random random(got.rows);
   std::vector<double> probe(got.columns);
-  for (double& weight : probe) {
-    weight = 1 + random.bits() % 4095;
-  }
+  std::ranges::generate(probe, [&] { return 1 + random.bits() % 4095; });
   return rows.empty() ? nonzero_rows(residual, got.rows, probe) : rows;
 }
 
-Formula without(Formula formula, const Matrix& got) {
-  formula.push_back({-1, got});
-  return formula;
-}
-
-// Equation (i, j) of a system, or for a NaN that it should carry, that unknown alone.
+// The test of equation (i, j) of a system. If unknown (i, j) should be NaN, it tests only that.
 WrongSum equation(const System& system, std::size_t i, std::size_t j, bool needs_nan, bool on_right,
                   Expected expected) {
   WrongSum wrong_sum = {};
@@ -114,7 +103,7 @@ Bound Judge::bound() const {
   if (routine.is_solve()) {
     return problem_.integers && problem_.scalars.unit_diagonal ? usual : solve_bound;
   }
-  return routine.operands.back().form == Form::index_result ? search_bound : claim_bound;
+  return routine.operands.back().form == Form::index_result ? search_bound : norm_bound;
 }
 
 std::string Judge::describe_place(const Output& output, std::size_t i, std::size_t j) const {
@@ -151,12 +140,6 @@ Strings Judge::explain(Number got, Number before, const Alternatives& alternativ
   return found;
 }
 
-void Judge::keep_first_wrong(WrongSum wrong_sum) {
-  if (!tally_.has_wrong()) {
-    wrong_sum_ = std::move(wrong_sum);
-  }
-}
-
 void Judge::illustrate(const WrongMap& map) {
   if (tally_.has_wrong() && !std::exchange(illustrated_, true) &&
       map.error_map().cells.size() > 1) {
@@ -164,8 +147,8 @@ void Judge::illustrate(const WrongMap& map) {
   }
 }
 
-Wanted Judge::choose(const Formula& formula, const Formula& residual, const Output& output,
-                     const Arithmetic& arithmetic) {
+Wanted Judge::choose_sample(const Formula& formula, const Formula& residual, const Output& output,
+                            const Arithmetic& arithmetic) {
   const Matrix& got = output.got;
   const std::size_t narrow = std::min(got.rows, got.columns);
   const std::size_t length = blas_oracle::longest_sum(formula);
@@ -182,7 +165,7 @@ Wanted Judge::choose(const Formula& formula, const Formula& residual, const Outp
   }
   sampled_ = true;
   suspects.resize(std::min<std::size_t>(suspects.size(), 8));
-  // Without the probe, four wrapped diagonals, which cross every row and every column.
+  // Without the probe, sample four wrapped diagonals, which cross every row and every column.
   const std::size_t period = by_probe ? 0 : narrow / 4;
   const bool is_triangle = output.spec.structure != Structure::general;
   return [=](std::size_t i, std::size_t j) {
@@ -196,7 +179,7 @@ void Judge::examine_sums(const Formula& formula, const Output& output,
   WrongMap map(output.spec.name, output.got.rows, output.got.columns);
   const auto judge_one = [&](std::size_t i, std::size_t j, const Sum& sum) {
     Expected expected = arithmetic.expect(sum);
-    if (output.reference != nullptr && std::isfinite(sum.magnitude)) {
+    if (output.reference && std::isfinite(sum.magnitude)) {
       const Number theirs = output.reference->at(i, j);
       expected = {theirs.real(), theirs.imag(), 2 * expected.radius, expected.is_complex};
     }
@@ -210,7 +193,8 @@ void Judge::examine_sums(const Formula& formula, const Output& output,
       if (must_be_real) {
         alternatives[0][1] = Allowed::exactly(0);
       }
-      keep_first_wrong({output.operand, output.batch, {{i, j, 1}}, alternatives});
+      wrong_sum_ =
+          wrong_sum_.value_or(WrongSum{output.operand, output.batch, {{i, j, 1}}, alternatives});
       return Tally::Evidence{
           bound(), describe_place(output, i, j),
           blas_oracle::describe(got, expected.is_complex) +
@@ -219,38 +203,43 @@ void Judge::examine_sums(const Formula& formula, const Output& output,
           explain(got, output.before.at(i, j), alternatives)};
     });
   };
-  for_each_sum(formula, output.stored,
-               choose(formula, without(formula, output.got), output, arithmetic), judge_one);
+  Formula residual = formula;
+  residual.push_back({-1, output.got});
+  for_each_sum(formula, output.stored, choose_sample(formula, residual, output, arithmetic),
+               judge_one);
   illustrate(map);
 }
 
 void Judge::examine_solution(const System& system, const Output& output,
                              const Arithmetic& arithmetic) {
   const bool on_right = problem_.scalars.on_right;
-  const auto turned = [&](const Matrix& matrix) { return on_right ? matrix.transposed() : matrix; };
-  const Matrix x = turned(output.got);
+  const auto oriented = [&](const Matrix& matrix) {
+    return on_right ? matrix.transposed() : matrix;
+  };
+  const Matrix x = oriented(output.got);
   Formula residual = {{1, system.triangle, x}, {-system.alpha, system.b}};
-  if (output.reference != nullptr) {
-    residual.back() = {-1, system.triangle, turned(*output.reference)};
+  if (output.reference) {
+    residual.back() = {-1, system.triangle, oriented(*output.reference)};
   }
   const std::vector<double> radii =
       problem_.integers ? std::vector<double>(x.columns) : system.residual_bounds(arithmetic);
-  const std::vector<bool> spoiled =
-      problem_.nonfinite_element ? system.spoiled() : std::vector<bool>();
+  const std::vector<bool> nan_dependents =
+      problem_.nonfinite_element ? system.nan_dependents() : std::vector<bool>();
   const bool is_complex = arithmetic.type->is_complex;
-  const double erring_sides = output.reference != nullptr ? 2 : 1;
+  const double inexact_results = output.reference ? 2 : 1;
   WrongMap map(output.spec.name, output.got.rows, output.got.columns);
   const auto judge_one = [&](std::size_t i, std::size_t j, const Sum& sum) {
-    const bool needs_nan = !spoiled.empty() && spoiled[j * x.rows + i];
-    const Expected expected = {0, 0, radii[j] * erring_sides, is_complex};
+    const bool needs_nan = !nan_dependents.empty() && nan_dependents[j * x.rows + i];
+    const Expected expected = {0, 0, radii[j] * inexact_results, is_complex};
     const Number error(static_cast<double>(sum.real), static_cast<double>(sum.imag));
     const bool right = needs_nan ? !is_finite(x.at(i, j)) : expected.contains(error);
     const auto place = on_right ? std::pair(j, i) : std::pair(i, j);
     map.mark(place.first, place.second, right);
     tally_.note(right, [&] {
-      WrongSum wrong_sum = equation(system, i, j, needs_nan, on_right, expected);
-      wrong_sum.operand = output.operand;
-      keep_first_wrong(std::move(wrong_sum));
+      if (!wrong_sum_) {
+        wrong_sum_ = equation(system, i, j, needs_nan, on_right, expected);
+        wrong_sum_->operand = output.operand;
+      }
       // A residual does not say what the unknown should be, but only that it is a number.
       const Alternatives a_number = {{Allowed()}};
       return Tally::Evidence{
@@ -263,13 +252,13 @@ void Judge::examine_solution(const System& system, const Output& output,
     });
   };
   const Output unknown = {output.operand, output.spec, x, x, x};
-  for_each_sum(residual, x, choose(residual, residual, unknown, arithmetic), judge_one);
+  for_each_sum(residual, x, choose_sample(residual, residual, unknown, arithmetic), judge_one);
   illustrate(map);
 }
 
-void Judge::examine_claims(const Claims& claims, const View& view) {
-  for (const blas_oracle::Claim& claim : claims) {
-    tally_.note(claim.allowed.contains(claim.got), [&] {
+void Judge::examine_scalars(const ScalarChecks& checks, const View& view) {
+  for (const blas_oracle::ScalarCheck& check : checks) {
+    tally_.note(check.allowed.contains(check.got), [&] {
       Strings inputs;
       for (std::size_t i = 0; i < view.before.size(); ++i) {
         const OperandSpec& spec = problem_.routine->operands[i];
@@ -281,27 +270,27 @@ void Judge::examine_claims(const Claims& claims, const View& view) {
           inputs.push_back(fmt::format("{} = [{}]", spec.name, join(values, ", ")));
         }
       }
-      inputs.push_back(claim.name);
-      if (problem_.routine->has(Parameter::result)) {
-        keep_first_wrong({view.before.size() - 1, 0, {{0, 0, 1}}, {{claim.allowed}}});
+      inputs.push_back(check.name);
+      if (problem_.routine->has(Parameter::result) && !wrong_sum_) {
+        wrong_sum_ = WrongSum{view.before.size() - 1, 0, {{0, 0, 1}}, {{check.allowed}}};
       }
       Strings found;
-      // An index that is wrong is so by any amount.
+      // How far a wrong index is from the right one means nothing, so no pattern is sought.
       if (problem_.routine->operands.back().form != Form::index_result) {
-        explain_number(found, std::array{claim.got}, {{claim.allowed}});
+        explain_number(found, std::array{check.got}, {{check.allowed}});
       }
-      return Tally::Evidence{bound(), join(inputs, "; "), describe_number(claim.got),
-                             claim.allowed.describe(), found};
+      return Tally::Evidence{bound(), join(inputs, "; "), describe_number(check.got),
+                             check.allowed.describe(), found};
     });
   }
 }
 
-void Judge::examine(const View& view, std::size_t batch, const std::vector<Outline>& stored,
-                    const std::vector<Matrix>& reference) {
+void Judge::examine(const View& view, std::size_t batch, std::span<const BlasArray> arrays,
+                    const std::vector<Bytes>& reference) {
   const Routine& routine = *problem_.routine;
   // These have several right answers, so the oracle judges them even beside a reference.
-  if (const auto* claims = std::get_if<Claims (*)(const View&)>(&routine.oracle)) {
-    return examine_claims((*claims)(view), view);
+  if (const auto* checks = std::get_if<ScalarChecks (*)(const View&)>(&routine.oracle)) {
+    return examine_scalars((*checks)(view), view);
   }
   const auto* formulas = std::get_if<Formulas (*)(const View&)>(&routine.oracle);
   std::size_t outputs = 0;
@@ -310,11 +299,12 @@ void Judge::examine(const View& view, std::size_t batch, const std::vector<Outli
     if (spec.role == Role::input) {
       continue;
     }
-    const Output output = {i,       spec,          stored[i],
-                           view[i], view.after[i], reference.empty() ? nullptr : &reference[i],
-                           batch};
+    Output output = {i, spec, arrays[i].storage, view[i], view.after[i], {}, batch};
+    if (!reference.empty()) {
+      output.reference = arrays[i].inspect(reference[i].data(), batch);
+    }
     Arithmetic arithmetic = view.arithmetic;
-    arithmetic.type = spec.form == Form::real_result ? &arithmetic.type->real() : arithmetic.type;
+    arithmetic.type = arrays[i].type;
     if (formulas != nullptr) {
       examine_sums((*formulas)(view).at(outputs++), output, arithmetic);
     } else if (view.alpha == 0.0) {
@@ -323,10 +313,6 @@ void Judge::examine(const View& view, std::size_t batch, const std::vector<Outli
       examine_solution(std::get<System (*)(const View&)>(routine.oracle)(view), output, arithmetic);
     }
   }
-}
-
-Verdict Judge::verdict() const {
-  return tally_.verdict(sampled_ ? "sampled element" : "element");
 }
 
 }  // namespace clvet::blas_suite

@@ -1,13 +1,13 @@
-// Holds one batch of a result against the oracle, or against a reference's result.
+// Compares one batch of a result with the oracle, or with a reference's result.
 #pragma once
 
 #include "harness/diagnosis.hpp"
 #include "harness/trial.hpp"
-#include "suites/blas/problems.hpp"
+#include "suites/blas/blas_array.hpp"
 
 namespace clvet::blas_suite {
 
-// Why a sum must be right in this class of inputs.
+// The bound that a sum must meet in this class of inputs.
 Bound bound_of(Inputs inputs);
 
 // The first wrong value, in a form that a stand-alone program can test: a weighted sum of elements
@@ -29,12 +29,11 @@ class Judge {
  public:
   explicit Judge(const BlasProblem& problem) : problem_(problem) {}
 
-  // `stored` has each operand's stored outline. `reference` is the reference's `view.after`, or
-  // empty.
-  void examine(const View& view, std::size_t batch, const std::vector<Outline>& stored,
-               const std::vector<Matrix>& reference);
-  Verdict verdict() const;
-  // None for a right result, or for the setting up of a rotation.
+  // `reference` is empty, or has the reference's result for each array, from its offset on.
+  void examine(const View& view, std::size_t batch, std::span<const BlasArray> arrays,
+               const std::vector<Bytes>& reference);
+  Verdict verdict() const { return tally_.verdict(sampled_ ? "sampled element" : "element"); }
+  // It is empty for a right result, and for rotg and rotmg.
   const std::optional<WrongSum>& wrong_sum() const { return wrong_sum_; }
 
  private:
@@ -45,20 +44,19 @@ class Judge {
     Outline stored;
     Matrix before;
     Matrix got;
-    const Matrix* reference;
+    std::optional<Matrix> reference;
     std::size_t batch;
   };
 
   void examine_sums(const Formula& formula, const Output& output, const Arithmetic& arithmetic);
   void examine_solution(const System& system, const Output& output, const Arithmetic& arithmetic);
-  void examine_claims(const Claims& claims, const View& view);
+  void examine_scalars(const ScalarChecks& checks, const View& view);
   // Which elements of `formula` to evaluate. `residual` is zero if `output` is right.
-  blas_oracle::Wanted choose(const Formula& formula, const Formula& residual, const Output& output,
-                             const Arithmetic& arithmetic);
+  blas_oracle::Wanted choose_sample(const Formula& formula, const Formula& residual,
+                                    const Output& output, const Arithmetic& arithmetic);
   // The patterns that fit a wrong element. `before` is what it held until the call.
   Strings explain(Number got, Number before, const Alternatives& alternatives) const;
-  // The first of each is kept.
-  void keep_first_wrong(WrongSum wrong_sum);
+  // Only the first map that has a wrong element is kept.
   void illustrate(const WrongMap& map);
   Bound bound() const;
   std::string describe_place(const Output& output, std::size_t i, std::size_t j) const;

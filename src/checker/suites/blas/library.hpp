@@ -39,18 +39,18 @@ struct Conventions {
   bool negative_increments = true;
   bool row_major = true;  // without it, the same matrices are stored by columns
   std::size_t first_index = 0;
-  bool any_tie = false;             // amax and its kin may answer with any of tied elements
-  bool complex_slots = false;       // a complex routine's real result takes a whole complex element
+  bool any_tie = false;             // amax, amin, max and min may pick any of tied elements
+  bool pads_real_results = false;   // a complex routine's real result takes a whole complex element
   std::vector<int> empty_statuses;  // how it may refuse a zero size
-  // Operands whose breakage has a documented status, and why the others' has none.
+  // The operands for which a bad argument has a documented status, and the skip's reason otherwise.
   Strings checked_operands;
   std::string no_status_reason;
 };
 
 // A copy of a host buffer, in memory that only its library can reach.
-class Mirror {
+class DeviceCopy {
  public:
-  virtual ~Mirror() = default;
+  virtual ~DeviceCopy() = default;
 
   virtual std::byte* address() const = 0;
   virtual void write(const std::byte* bytes) = 0;
@@ -62,11 +62,11 @@ class Library : public Implementation {
   virtual Conventions conventions() const = 0;
   // Called before each case. Throws Skip for a routine or a type that the library lacks.
   virtual void prepare(const Routine& routine, const Type& type, const Case& context) = 0;
-  // The operands hold their inputs by now, and outlive the result.
+  // The operands already hold their inputs, and they outlive the Launch.
   virtual Launch bind(const BlasCall& call) = 0;
-  // For `repro`: C statements that load the library and make the call on the buffers that
-  // reproducer.hpp describes, and define `answer` and `event`. Empty if it cannot.
-  virtual std::string transcribe(const BlasCall& /*call*/) { return {}; }
+  // For `repro`: C statements that load the library and make the call on the buffers of
+  // Operand::c_definition, and define `answer` and `event`. Empty if it cannot.
+  virtual std::string c_call(const BlasCall& /*call*/) { return {}; }
   virtual std::string c_includes() const { return "#include <dlfcn.h>\n"; }
   // Waits for all the work that it has started.
   virtual void finish() {}
@@ -74,8 +74,8 @@ class Library : public Implementation {
   // A library that takes OpenCL buffers must return an event. This is a queue that it does not use,
   // for looking at its outputs once that event is complete. Null for any other library.
   virtual cl_command_queue readback_queue() const { return nullptr; }
-  // Null for a library that works on OpenCL buffers or on host memory.
-  virtual std::unique_ptr<Mirror> mirror(std::size_t /*size*/) { return nullptr; }
+  // Allocates a copy. Null for a library that works on OpenCL buffers or on host memory.
+  virtual std::unique_ptr<DeviceCopy> device_copy(std::size_t /*size*/) { return nullptr; }
 };
 
 std::unique_ptr<Implementation> load_clvet(const std::string& path);

@@ -8,7 +8,7 @@ namespace clvet::blas_suite {
 namespace {
 
 using BlasProblems = std::vector<BlasProblem>;
-using Reach = std::array<double, 2>;
+using Scaling = std::array<double, 2>;
 
 bool has_alpha(const Routine& routine) {
   return routine.has_any({Parameter::alpha, Parameter::real_alpha, Parameter::alphas});
@@ -18,11 +18,7 @@ bool has_beta(const Routine& routine) {
   return routine.has_any({Parameter::beta, Parameter::real_beta, Parameter::betas});
 }
 
-void set_all(std::vector<Number>& values, Number value) {
-  std::fill(values.begin(), values.end(), value);
-}
-
-std::vector<Reach> reaches(Degree degree) {
+std::vector<Scaling> scalings(Degree degree) {
   switch (degree) {
     case Degree::linear:
       return {{1, 1}, {-1, -1}};
@@ -47,14 +43,14 @@ class ProblemGenerator {
         random_(context.random) {}
 
   // One variant, at many sizes.
-  BlasProblems sweep() {
+  BlasProblems many_sizes() {
     const bool integers = inputs_ == Inputs::exact;
     BlasProblems problems;
     for (const Size& size : edge_sizes(routine_, context_.full, random_)) {
       problems.push_back(at_size(context_.id, size, integers));
       problems.push_back(scattered(at_size(context_.id, size, integers)));
     }
-    if (integers) {
+    if (integers && has_alpha(routine_)) {
       add_common_scalars(problems);
     }
     // Large sizes cost more than all the rest, so two opposite variants stand for the others.
@@ -67,7 +63,7 @@ class ProblemGenerator {
     return problems;
   }
 
-  // One variant, adding up equal terms. docs/blas-bounds.md says why they are these.
+  // One variant, adding up equal terms. docs/blas-bounds.md explains the choice of terms.
   BlasProblems long_sums() {
     BlasProblems problems;
     if (type_.part.size == 2 && long_sum_length(routine_) > 1U << type_.part.format().precision) {
@@ -79,9 +75,9 @@ class ProblemGenerator {
   }
 
   // Every variant, at a few sizes.
-  BlasProblems probe() {
+  BlasProblems every_variant() {
     const std::vector<CaseId> all = variants(context_.id);
-    const std::vector<Size> sizes = probe_sizes(routine_);
+    const Sizes& sizes = ladder_.probes;
     const std::size_t size_count = inputs_ >= Inputs::empty ? 1 : sizes.size();
     // Zeros in a triangular system would leave it open how far a NaN must spread.
     const bool integers = inputs_ != Inputs::nonfinite || !routine_.is_solve();
@@ -100,7 +96,7 @@ class ProblemGenerator {
     return problems;
   }
 
-  // Integers first, since at a benchmark's sizes the bound on other data would hide a lost term.
+  // Integers are checked first, since at these sizes the bound on reals would hide a lost term.
   BlasProblems benchmark() {
     Scalars scalars = variant_of(context_.id);
     set_timed_size(scalars, routine_, context_.size);
@@ -110,20 +106,14 @@ class ProblemGenerator {
     timed.inputs = Inputs::random;
     timed.timed = true;
     const bool rotates = routine_.has(Parameter::cosine);
-    set_all(timed.scalars.alphas, type_.round(rotates ? 0.6 : -1));
-    set_all(timed.scalars.betas, type_.round(rotates ? 0.8 : 0.5));
+    std::ranges::fill(timed.scalars.alphas, type_.round(rotates ? 0.6 : -1));
+    std::ranges::fill(timed.scalars.betas, type_.round(rotates ? 0.8 : 0.5));
     return {exact, timed};
   }
 
  private:
   std::vector<CaseId> variants(const CaseId& stem) const {
     return combinations(stem, variant_axes(routine_, type_.is_complex));
-  }
-
-  // A simulator checks each access itself, and a tail would hide a stray read from it.
-  std::vector<Placement> plain_placements() const {
-    const Placement placement = context_.device.is_simulator() ? Placement{.tail = 0} : Placement{};
-    return {routine_.operands.size(), placement};
   }
 
   BlasProblem with_numbers(Scalars scalars, bool integers) {
@@ -142,13 +132,16 @@ class ProblemGenerator {
       const double size = std::min(std::abs(alpha.real()), 2.0);
       alpha = type_.round({std::copysign(size, alpha.real()), std::copysign(size, alpha.imag())});
     }
-    return {&routine_, &type_, inputs_, scalars, plain_placements(), integers};
+    // A simulator checks each access itself, and a tail would hide a stray read from it.
+    const Placement placement = context_.device.is_simulator() ? Placement{.tail = 0} : Placement{};
+    const std::vector placements(routine_.operands.size(), placement);
+    return {&routine_, &type_, inputs_, scalars, placements, integers};
   }
 
   BlasProblem at_size(const CaseId& variant, const Size& size, bool integers) {
     Scalars scalars = variant_of(variant);
     set_size(scalars, routine_, size, random_);
-    // Dilation has defects of its own, which should not hide the other promises.
+    // Only `exact` dilates, so that a defect in dilation does not fail the other cases too.
     if (inputs_ != Inputs::exact) {
       scalars.window.down.dilation = scalars.window.across.dilation = 1;
     }
@@ -160,11 +153,12 @@ class ProblemGenerator {
     set_long_sum_size(scalars, routine_, breadth);
     BlasProblem problem = with_numbers(scalars, true);
     problem.repeated = repeated;
-    set_all(problem.scalars.alphas, 1);
-    set_all(problem.scalars.betas, 0);
+    std::ranges::fill(problem.scalars.alphas, 1);
+    std::ranges::fill(problem.scalars.betas, 0);
     return problem;
   }
 
+  // Gives the operands random offsets, strides and directions.
   BlasProblem scattered(BlasProblem problem) {
     // On a single vector, BLAS gives a negative increment no useful meaning.
     const bool may_reverse = routine_.operands.size() > (routine_.has(Parameter::result) ? 2 : 1);
@@ -182,31 +176,30 @@ class ProblemGenerator {
     return problem;
   }
 
-  // Libraries have paths of their own for these.
+  // Libraries have special paths for an alpha of 1 and a beta of 0 or 1.
   void add_common_scalars(BlasProblems& problems) {
-    if (!has_alpha(routine_)) {
-      return;
-    }
-    for (const Size& size : probe_sizes(routine_)) {
+    for (const Size& size : ladder_.probes) {
       for (int beta = has_beta(routine_) ? 0 : 1; beta <= 1; ++beta) {
         Scalars& scalars = problems.emplace_back(at_size(context_.id, size, true)).scalars;
-        set_all(scalars.alphas, 1);
-        set_all(scalars.betas, beta);
+        std::ranges::fill(scalars.alphas, 1);
+        std::ranges::fill(scalars.betas, beta);
       }
     }
   }
 
   void add_large(BlasProblems& problems, bool integers) {
-    for (const Size& size : integers ? long_sizes(routine_) : std::vector<Size>{}) {
+    for (const Size& size : integers ? long_sizes(routine_) : Sizes{}) {
       problems.push_back(at_size(context_.id, size, true));
       problems.push_back(scattered(at_size(context_.id, size, true)));
     }
-    for (const Size& size : large_sizes(routine_, context_.full)) {
-      problems.emplace_back(at_size(context_.id, size, integers)).sparse = !integers;
+    for (const Sizes& sizes : {ladder_.large, context_.full ? ladder_.larger : Sizes{}}) {
+      for (const Size& size : sizes) {
+        problems.emplace_back(at_size(context_.id, size, integers)).sparse = !integers;
+      }
     }
   }
 
-  // What the class of inputs makes of one ordinary problem.
+  // Derives the problems of this class of inputs from one ordinary problem.
   BlasProblems variations(const BlasProblem& plain) {
     switch (inputs_) {
       case Inputs::extreme:
@@ -219,9 +212,9 @@ class ProblemGenerator {
       case Inputs::unreferenced:
         return {plain, scattered(plain)};
       case Inputs::minimal:
-        return trimmings(plain);
+        return with_minimal_buffers(plain);
       case Inputs::empty:
-        return emptyings(plain);
+        return with_zero_sizes(plain);
       default:
         return {plain};
     }
@@ -229,17 +222,16 @@ class ProblemGenerator {
 
   BlasProblems with_extreme_scales(const BlasProblem& plain) const {
     BlasProblems problems;
-    for (const Reach& reach : reaches(routine_.degree)) {
+    for (const Scaling& scaling : scalings(routine_.degree)) {
       // A unit diagonal cannot be scaled with the rest of its matrix.
-      if (!plain.scalars.unit_diagonal || reach[0] == 0) {
-        problems.emplace_back(plain).reach = reach;
+      if (!plain.scalars.unit_diagonal || scaling[0] == 0) {
+        problems.emplace_back(plain).scaling = scaling;
       }
     }
     return problems;
   }
 
   BlasProblems with_nonfinite(const BlasProblem& plain) const {
-    constexpr double infinity = std::numeric_limits<double>::infinity();
     BlasProblems problems;
     for (std::size_t i = 0; i < routine_.operands.size(); ++i) {
       const OperandSpec& operand = routine_.operands[i];
@@ -248,11 +240,10 @@ class ProblemGenerator {
       }
       // Libraries disagree on where a NaN ranks, and on what dividing by a complex infinity gives.
       if (operand.content != Content::ranked && operand.content != Content::ordered) {
-        problems.emplace_back(plain).nonfinite_element = {i,
-                                                          std::numeric_limits<double>::quiet_NaN()};
+        problems.emplace_back(plain).nonfinite_element = {i, std::nan("")};
       }
       if (!routine_.is_solve()) {
-        problems.emplace_back(plain).nonfinite_element = {i, infinity};
+        problems.emplace_back(plain).nonfinite_element = {i, HUGE_VAL};
       }
     }
     return problems;
@@ -260,19 +251,19 @@ class ProblemGenerator {
 
   BlasProblems with_zero_scalars(BlasProblem problem) const {
     const bool of_alpha = inputs_ == Inputs::alpha_zero;
-    set_all(of_alpha ? problem.scalars.alphas : problem.scalars.betas, 0);
+    std::ranges::fill(of_alpha ? problem.scalars.alphas : problem.scalars.betas, 0);
     BlasProblems problems = {problem};
     if (has_beta(routine_)) {
       Scalars& scalars = problems.emplace_back(problem).scalars;
-      set_all(of_alpha ? scalars.betas : scalars.alphas, 1);
+      std::ranges::fill(of_alpha ? scalars.betas : scalars.alphas, 1);
     }
     if (has_beta(routine_) && of_alpha) {
-      set_all(problems.emplace_back(problem).scalars.betas, 0);
+      std::ranges::fill(problems.emplace_back(problem).scalars.betas, 0);
     }
     return problems;
   }
 
-  BlasProblems trimmings(const BlasProblem& plain) {
+  BlasProblems with_minimal_buffers(const BlasProblem& plain) {
     BlasProblems problems = {plain, scattered(plain)};
     if (routine_.has_any({Parameter::bandwidth, Parameter::kl})) {
       BlasProblem& diagonal = problems.emplace_back(plain);
@@ -287,7 +278,7 @@ class ProblemGenerator {
     return problems;
   }
 
-  BlasProblems emptyings(BlasProblem plain) const {
+  BlasProblems with_zero_sizes(BlasProblem plain) const {
     plain.scalars.window.down = {plain.scalars.m};
     plain.scalars.window.across = {plain.scalars.n};
     std::vector<std::size_t Scalars::*> dimensions = routine_.dimensions();
@@ -309,6 +300,7 @@ class ProblemGenerator {
   Inputs inputs_;
   const Case& context_;
   Random& random_;
+  Ladder ladder_ = ladder_of(routine_);
 };
 
 }  // namespace
@@ -330,16 +322,16 @@ bool applies(Inputs inputs, const Routine& routine) {
 }
 
 BlasProblems checked_problems(const Routine& routine, Case& context) {
-  const auto inputs = static_cast<Inputs>(
-      std::find(inputs_names.begin(), inputs_names.end(), context.id.at("inputs")) -
-      inputs_names.begin());
+  const auto* name = std::ranges::find(inputs_names, context.id.at("inputs"));
+  const auto inputs = static_cast<Inputs>(name - inputs_names.begin());
   ProblemGenerator generator(routine, context, inputs);
   if (inputs == Inputs::long_sum) {
     return generator.long_sums();
   }
-  BlasProblems problems = inputs <= Inputs::random ? generator.sweep() : generator.probe();
+  BlasProblems problems =
+      inputs <= Inputs::random ? generator.many_sizes() : generator.every_variant();
   for (std::size_t i = 0; i < problems.size(); ++i) {
-    problems[i].turn = i;
+    problems[i].ordinal = i;
   }
   return problems;
 }

@@ -57,15 +57,15 @@ struct BlasProblem {
   bool sparse = false;                // a few products in each sum, however long it is
   bool timed = false;                 // the result stays in range when the call is repeated
   // How far the first two operands are scaled towards overflow (1) or underflow (-1).
-  std::array<double, 2> reach = {};
+  std::array<double, 2> scaling = {};
   std::optional<NonfiniteElement> nonfinite_element;
   // For `long_sum`: every element of the first operand, a multiple of 1/32. The others hold ones.
   double repeated = 0;
-  std::size_t turn = 0;  // its place in the case, for taking special contents in turn
+  std::size_t ordinal = 0;  // its index in the case, which chooses among special contents
 };
 
 std::vector<BlasProblem> checked_problems(const Routine& routine, Case& context);
-// The last is the one to time.
+// All of these are verified, and the last is timed.
 std::vector<BlasProblem> timed_problems(const Routine& routine, Case& context);
 
 }  // namespace clvet::blas_suite

@@ -4,23 +4,35 @@
 
 namespace clvet::blas_suite {
 
+const NumberParameter* find_number(Parameter parameter) {
+  using enum Parameter;
+  static constexpr auto table = std::to_array<NumberParameter>({
+      {m, "m", &Scalars::m},
+      {n, "n", &Scalars::n},
+      {k, "k", &Scalars::k},
+      {bandwidth, "k", &Scalars::k},
+      {kl, "kl", &Scalars::kl},
+      {ku, "ku", &Scalars::ku},
+      {filters, "kernels", &Scalars::filters},
+      {batches, "batches", &Scalars::batches},
+      {alpha, "alpha", nullptr, &Scalars::alphas},
+      {real_alpha, "alpha", nullptr, &Scalars::alphas},
+      {alphas, "alphas", nullptr, &Scalars::alphas},
+      {factor, "alpha", nullptr, &Scalars::alphas},
+      {cosine, "c", nullptr, &Scalars::alphas},
+      {beta, "beta", nullptr, &Scalars::betas},
+      {real_beta, "beta", nullptr, &Scalars::betas},
+      {betas, "betas", nullptr, &Scalars::betas},
+      {sine, "s", nullptr, &Scalars::betas},
+  });
+  const auto* row = std::ranges::find(table, parameter, &NumberParameter::parameter);
+  return row != table.end() ? row : nullptr;
+}
+
 Matrix View::op(std::size_t operand, std::size_t transpose) const {
-  switch (scalars.transposes.at(transpose)) {
-    case Transpose::t:
-      return before[operand].transposed();
-    case Transpose::c:
-      return before[operand].adjoint();
-    default:
-      return before[operand];
-  }
-}
-
-std::size_t Routine::count(Parameter parameter) const {
-  return std::count(parameters.begin(), parameters.end(), parameter);
-}
-
-bool Routine::has_any(std::initializer_list<Parameter> some) const {
-  return std::any_of(some.begin(), some.end(), [&](Parameter one) { return has(one); });
+  const Transpose kind = scalars.transposes.at(transpose);
+  const Matrix& a = before[operand];
+  return kind == Transpose::n ? a : (kind == Transpose::t ? a.transposed() : a.adjoint());
 }
 
 bool Routine::sums() const {
@@ -43,11 +55,9 @@ std::vector<std::size_t Scalars::*> Routine::dimensions() const {
     return {&Scalars::m, &Scalars::n};
   }
   std::vector<std::size_t Scalars::*> found;
-  for (const auto& [parameter, dimension] : {std::pair{Parameter::m, &Scalars::m},
-                                             {Parameter::n, &Scalars::n},
-                                             {Parameter::k, &Scalars::k}}) {
+  for (const Parameter parameter : {Parameter::m, Parameter::n, Parameter::k}) {
     if (has(parameter)) {
-      found.push_back(dimension);
+      found.push_back(find_number(parameter)->size);
     }
   }
   return found;
@@ -56,9 +66,10 @@ std::vector<std::size_t Scalars::*> Routine::dimensions() const {
 const std::vector<Routine>& routines() {
   static const std::vector<Routine> table = [] {
     Table rows;
-    for (const auto add : {add_level1, add_level2, add_level3, add_extensions}) {
-      add(rows);
+    for (const Table& level : {level1_routines(), level2_routines(), level3_routines()}) {
+      rows.insert(rows.end(), level.begin(), level.end());
     }
+    add_extensions(rows);
     return rows;
   }();
   return table;

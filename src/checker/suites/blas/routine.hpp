@@ -6,19 +6,20 @@
 #include <vector>
 
 #include "harness/operand.hpp"
-#include "oracle/blas/claims.hpp"
 #include "oracle/blas/convolution.hpp"
+#include "oracle/blas/scalar_checks.hpp"
 #include "oracle/blas/solves.hpp"
 
 namespace clvet::blas_suite {
 
 using blas_oracle::Arithmetic;
-using blas_oracle::Claims;
 using blas_oracle::Formula;
 using blas_oracle::Matrix;
 using blas_oracle::Number;
 using blas_oracle::Outline;
+using blas_oracle::ScalarChecks;
 using blas_oracle::Structure;
+using blas_oracle::System;
 using blas_oracle::Type;
 
 enum class Transpose { n, t, c };
@@ -44,7 +45,7 @@ struct Scalars {
 };
 
 // The libraries agree on the order of a routine's parameters, and differ in how each is passed.
-// `transpose` and `operand` stand for the routine's next one.
+// Each `transpose` or `operand` in a list stands for the next of its transposes or operands.
 enum class Parameter {
   layout,
   side,
@@ -63,7 +64,7 @@ enum class Parameter {
   alpha,
   real_alpha,
   alphas,  // an array, and the operands' offsets are arrays too
-  factor,  // an alpha for which zero is nothing special
+  factor,  // an alpha whose operand is read even if it is zero
   cosine,
   beta,
   real_beta,
@@ -72,6 +73,19 @@ enum class Parameter {
   operand,
   result,  // the last operand: one number
 };
+
+// A parameter that passes a field of Scalars: a size, or else alphas or betas.
+struct NumberParameter {
+  Parameter parameter;
+  const char* name;
+  std::size_t Scalars::*size;
+  std::vector<Number> Scalars::*values = nullptr;
+
+  bool is_array() const { return parameter == Parameter::alphas || parameter == Parameter::betas; }
+};
+
+// Null for a parameter of any other kind.
+const NumberParameter* find_number(Parameter parameter);
 
 enum class Form {
   vector,
@@ -82,6 +96,11 @@ enum class Form {
   real_result,  // real even where the routine is complex
   index_result,
 };
+
+// Whether a call passes an increment or a leading dimension with the operand.
+inline bool has_stride(Form form) {
+  return form == Form::vector || form == Form::dense || form == Form::band;
+}
 
 // What an operand must hold for the routine to be well posed, or to show a defect.
 enum class Content {
@@ -121,10 +140,9 @@ struct View {
 
 // A formula for each operand that is not an input, in their order.
 using Formulas = std::vector<Formula>;
-// The unknown is the last operand, or with `on_right` its transpose.
-using blas_oracle::System;
+// A System's unknown is the last operand, or with `on_right` its transpose.
 using Oracle =
-    std::variant<Formulas (*)(const View&), System (*)(const View&), Claims (*)(const View&)>;
+    std::variant<Formulas (*)(const View&), System (*)(const View&), ScalarChecks (*)(const View&)>;
 
 // How the result grows with the first two operands, for scaling them to the ends of the range.
 enum class Degree { linear, square, bilinear, quotient, weights };
@@ -143,9 +161,11 @@ struct Routine {
   std::string_view complex_transposes = "ntc";
   bool in_reference_blas = true;
 
-  std::size_t count(Parameter parameter) const;
+  std::size_t count(Parameter parameter) const { return std::ranges::count(parameters, parameter); }
   bool has(Parameter parameter) const { return count(parameter) > 0; }
-  bool has_any(std::initializer_list<Parameter> some) const;
+  bool has_any(std::initializer_list<Parameter> some) const {
+    return std::ranges::find_first_of(parameters, some) != parameters.end();
+  }
   bool is_solve() const { return degree == Degree::quotient; }
   // Whether an output is a sum whose length grows with the sizes.
   bool sums() const;

@@ -3,16 +3,6 @@
 namespace clvet::blas_suite {
 namespace {
 
-using Sizes = std::vector<Size>;
-
-struct Ladder {
-  Sizes edges;
-  std::size_t random_up_to;
-  Sizes probes;
-  Sizes large;
-  Sizes larger;  // with --full
-};
-
 Sizes lengths(std::initializer_list<std::size_t> values) {
   Sizes sizes;
   for (const std::size_t n : values) {
@@ -20,6 +10,36 @@ Sizes lengths(std::initializer_list<std::size_t> values) {
   }
   return sizes;
 }
+
+// It is at least 1 where there is room, since `inputs=minimal` tests the band of one diagonal.
+std::size_t draw_bandwidth(std::size_t extent, Random& random) {
+  if (extent <= 1) {
+    return 0;
+  }
+  const std::size_t widest = random.bits() % 2 == 0 ? 3 : extent;
+  return random.between(1, static_cast<std::int64_t>(std::min(widest, extent - 1)));
+}
+
+blas_oracle::Slide draw_slide(std::size_t pixels, Random& random) {
+  blas_oracle::Slide slide = {pixels};
+  slide.taps = random.between(1, 4);
+  slide.padding = random.between(0, 2);
+  slide.stride = random.between(1, 3);
+  slide.dilation = random.between(1, 3);
+  while (slide.positions() == 0 && slide.taps > 1) {
+    --slide.taps;
+  }
+  return slide;
+}
+
+// Whether a sum of n terms needs a first operand of n by n elements.
+bool sums_over_a_square(const Routine& routine) {
+  const OperandSpec& first = routine.operands.front();
+  return first.structure != Structure::general || first.form == Form::band ||
+         (routine.has(Parameter::window) && !routine.has(Parameter::filters));
+}
+
+}  // namespace
 
 Ladder ladder_of(const Routine& routine) {
   switch (routine.level) {
@@ -69,40 +89,6 @@ Ladder ladder_of(const Routine& routine) {
   }
 }
 
-void append(Sizes& sizes, const Sizes& more) {
-  sizes.insert(sizes.end(), more.begin(), more.end());
-}
-
-// At least 1 where there is room for it: a band of one diagonal belongs to `minimal`.
-std::size_t draw_bandwidth(std::size_t extent, Random& random) {
-  if (extent <= 1) {
-    return 0;
-  }
-  const std::size_t widest = random.bits() % 2 == 0 ? 3 : extent;
-  return random.between(1, static_cast<std::int64_t>(std::min(widest, extent - 1)));
-}
-
-blas_oracle::Slide draw_slide(std::size_t pixels, Random& random) {
-  blas_oracle::Slide slide = {pixels};
-  slide.taps = random.between(1, 4);
-  slide.padding = random.between(0, 2);
-  slide.stride = random.between(1, 3);
-  slide.dilation = random.between(1, 3);
-  while (slide.places() == 0 && slide.taps > 1) {
-    --slide.taps;
-  }
-  return slide;
-}
-
-// Whether a sum of n terms needs a first operand of n by n elements.
-bool sums_over_a_square(const Routine& routine) {
-  const OperandSpec& first = routine.operands.front();
-  return first.structure != Structure::general || first.form == Form::band ||
-         (routine.has(Parameter::window) && !routine.has(Parameter::filters));
-}
-
-}  // namespace
-
 Sizes edge_sizes(const Routine& routine, bool full, Random& random) {
   const Ladder ladder = ladder_of(routine);
   Sizes sizes = ladder.edges;
@@ -114,30 +100,18 @@ Sizes edge_sizes(const Routine& routine, bool full, Random& random) {
   return sizes;
 }
 
-Sizes large_sizes(const Routine& routine, bool full) {
-  Ladder ladder = ladder_of(routine);
-  append(ladder.large, full ? ladder.larger : Sizes{});
-  return ladder.large;
-}
-
 Sizes long_sizes(const Routine& routine) {
   constexpr std::size_t beyond = 65536 + 7;
-  const bool is_square = std::any_of(
-      routine.operands.begin(), routine.operands.end(),
-      [](const OperandSpec& operand) { return operand.structure != Structure::general; });
-  Sizes sizes;
   if (routine.has(Parameter::k)) {
-    sizes.push_back({3, 2, beyond});
-  } else if (routine.level == Level::vectors) {
-    sizes.push_back({1, beyond, 1});
-  } else if (routine.level == Level::matrix_vector && !is_square && !routine.has(Parameter::kl)) {
-    append(sizes, {{3, beyond, 1}, {beyond, 3, 1}});
+    return {{3, 2, beyond}};
   }
-  return sizes;
-}
-
-Sizes probe_sizes(const Routine& routine) {
-  return ladder_of(routine).probes;
+  if (routine.level == Level::vectors) {
+    return {{1, beyond, 1}};
+  }
+  // Of the matrix-vector routines, only those with both m and n have a matrix that is not square.
+  const bool is_rectangular = routine.level == Level::matrix_vector && routine.has(Parameter::m) &&
+                              !routine.has(Parameter::kl);
+  return is_rectangular ? Sizes{{3, beyond, 1}, {beyond, 3, 1}} : Sizes{};
 }
 
 void set_size(Scalars& scalars, const Routine& routine, const Size& size, Random& random) {

@@ -8,15 +8,21 @@ namespace clvet::blas_suite {
 
 // m, n and k; a routine takes those that it has.
 using Size = std::array<std::size_t, 3>;
+using Sizes = std::vector<Size>;
 
-// Around the edges of tiles, and a few at random; smallest first.
-std::vector<Size> edge_sizes(const Routine& routine, bool full, Random& random);
-// Where libraries switch to other kernels.
-std::vector<Size> large_sizes(const Routine& routine, bool full);
-// One dimension beyond 16 bits.
-std::vector<Size> long_sizes(const Routine& routine);
-// A tiny one, a multiple of the usual tiles, and one just beyond that.
-std::vector<Size> probe_sizes(const Routine& routine);
+struct Ladder {
+  Sizes edges;  // around the edges of tiles, smallest first
+  std::size_t random_up_to;
+  Sizes probes;  // a tiny one, a multiple of the usual tiles, and one just beyond that
+  Sizes large;   // where libraries switch to other kernels
+  Sizes larger;  // with --full
+};
+
+Ladder ladder_of(const Routine& routine);
+// The ladder's edges, and then a few sizes at random.
+Sizes edge_sizes(const Routine& routine, bool full, Random& random);
+// Sizes in which one dimension does not fit in 16 bits.
+Sizes long_sizes(const Routine& routine);
 
 // Sets the dimensions, and draws the other sizes: bandwidths, batches, a window.
 void set_size(Scalars& scalars, const Routine& routine, const Size& size, Random& random);

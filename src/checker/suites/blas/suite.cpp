@@ -1,8 +1,9 @@
 #include "suites/blas/suite.hpp"
 
-#include "suites/blas/library.hpp"
+#include <map>
+
+#include "suites/blas/call_trial.hpp"
 #include "suites/blas/sizes.hpp"
-#include "suites/blas/trials.hpp"
 #include "suites/blas/tuning_file.hpp"
 #include "suites/blas/variants.hpp"
 #include "text/usage_error.hpp"
@@ -10,19 +11,16 @@
 namespace clvet::blas_suite {
 namespace {
 
-std::vector<const Type*> types_of(const Routine& routine) {
-  std::vector<const Type*> found;
-  for (const Type& type : blas_oracle::types) {
-    if (contains(routine.letters, type.letter)) {
-      found.push_back(&type);
-    }
-  }
+std::vector<Type> types_of(const Routine& routine) {
+  std::vector<Type> found;
+  std::ranges::copy_if(blas_oracle::types, std::back_inserter(found),
+                       [&](const Type& type) { return contains(routine.letters, type.letter); });
   return found;
 }
 
 std::vector<Axis> further_axes(const Routine& routine, const Type& type, Inputs inputs) {
   if (inputs == Inputs::errors) {
-    return {{"broken", names_of(bad_arguments(routine))}};
+    return {{"broken", bad_argument_names(routine)}};
   }
   return has_case_per_variant(inputs) ? variant_axes(routine, type.is_complex)
                                       : std::vector<Axis>();
@@ -30,13 +28,13 @@ std::vector<Axis> further_axes(const Routine& routine, const Type& type, Inputs 
 
 std::vector<CaseId> list_cases(const Routine& routine) {
   std::vector<CaseId> cases;
-  for (const Type* type : types_of(routine)) {
-    const CaseId stem = CaseId("blas", routine.name).with("type", type->name);
+  for (const Type& type : types_of(routine)) {
+    const CaseId stem = CaseId("blas", routine.name).with("type", type.name);
     for (std::size_t i = 0; i < inputs_names.size(); ++i) {
       const auto inputs = static_cast<Inputs>(i);
       if (applies(inputs, routine)) {
         const auto more = combinations(stem.with("inputs", inputs_names.at(i)),
-                                       further_axes(routine, *type, inputs));
+                                       further_axes(routine, type, inputs));
         cases.insert(cases.end(), more.begin(), more.end());
       }
     }
@@ -52,7 +50,7 @@ std::size_t parse_largest(const std::string& text) {
   return largest;
 }
 
-// A case that has only larger problems keeps its smallest.
+// Applies --largest. A case whose problems are all larger than that keeps its smallest.
 std::vector<BlasProblem> problems_to_check(const Routine& routine, Case& context) {
   std::vector<BlasProblem> problems = checked_problems(routine, context);
   if (const Setting* setting = find_named(context.settings, "largest")) {
@@ -78,64 +76,42 @@ std::vector<BlasProblem> problems_to_check(const Routine& routine, Case& context
 Trials prepare(const Routine& routine, Case& context) {
   context.subject<Library>().prepare(routine, row_named(blas_oracle::types, context.id.at("type")),
                                      context);
-  const std::vector<BadArgument> all = bad_arguments(routine);
   Trials trials;
   for (const BlasProblem& problem : !context.is_benchmark() ? problems_to_check(routine, context)
                                                             : timed_problems(routine, context)) {
-    if (problem.inputs == Inputs::errors) {
-      add_error_trial(trials, context, problem, row_named(all, context.id.at("broken")));
-    } else {
-      add_value_trial(trials, context, problem);
-    }
+    const auto add = problem.inputs == Inputs::errors ? add_error_trial : add_value_trial;
+    add(trials, context, problem);
   }
   return trials;
 }
 
-Strings timed_sizes(Level level) {
-  switch (level) {
-    case Level::scalars:
-      return {"1"};
-    case Level::vectors:
-      return {"65536", "16777216"};
-    case Level::matrix_vector:
-      return {"512", "4096"};
-    case Level::matrices:
-      return {"256", "1000"};
-    default:
-      return {"64", "256"};
-  }
-}
-
-std::array<Strings, 2> tuning_sizes(Level level) {
-  switch (level) {
-    case Level::vectors:
-      return {{{"33554432"}, {"16777216"}}};
-    case Level::matrix_vector:
-      return {{{"8192"}, {"4096"}}};
-    case Level::matrices:
-      return {{{"4096", "1000"}, {"1000"}}};
-    default:
-      return {{{timed_sizes(level).back()}, {timed_sizes(level).back()}}};
-  }
-}
+struct BenchmarkSizes {
+  Strings timed;
+  Strings tuned_on_gpu;
+  Strings tuned_on_cpu;
+};
 
 Benchmark benchmark_of(const Routine& routine) {
+  static const std::map<Level, BenchmarkSizes> sizes_by_level = {
+      {Level::scalars, {{"1"}, {"1"}, {"1"}}},
+      {Level::vectors, {{"65536", "16777216"}, {"33554432"}, {"16777216"}}},
+      {Level::matrix_vector, {{"512", "4096"}, {"8192"}, {"4096"}}},
+      {Level::matrices, {{"256", "1000"}, {"4096", "1000"}, {"1000"}}},
+      {Level::images, {{"64", "256"}, {"256"}, {"256"}}}};
+  const BenchmarkSizes& sizes = sizes_by_level.at(routine.level);
+  // Half goes last, since the tuner's time may run out before the last type.
+  Strings types = names_of(types_of(routine));
+  std::stable_partition(types.begin(), types.end(), [](const auto& name) { return name != "f16"; });
   Benchmark benchmark = {
-      .axes = {{"type", {}}},
+      .axes = {{"type", types}},
       .variants = variant_axes(routine, contains(routine.letters, 'C')),
-      .ladder = timed_sizes(routine.level),
+      .ladder = sizes.timed,
       .bound_by_memory = routine.level == Level::vectors || routine.level == Level::matrix_vector,
       .prepare = [&](Case& context) { return prepare(routine, context); },
-      .tuning_ladders = tuning_sizes(routine.level)};
+      .tuning_ladders = {sizes.tuned_on_gpu, sizes.tuned_on_cpu}};
   if (routine.has(Parameter::batches)) {
     benchmark.variants.push_back({"batches", {"4", "32", "1000"}});
   }
-  Strings& types = benchmark.axes.front().values;
-  for (const Type* type : types_of(routine)) {
-    types.emplace_back(type->name);
-  }
-  // A tuner's budget may not reach the last.
-  std::stable_partition(types.begin(), types.end(), [](const auto& name) { return name != "f16"; });
   for (const auto dimension : routine.dimensions()) {
     benchmark.dimensions.emplace_back(
         dimension == &Scalars::m ? "M" : (dimension == &Scalars::n ? "N" : "K"));
@@ -144,16 +120,6 @@ Benchmark benchmark_of(const Routine& routine) {
     benchmark.dimensions = {"N"};
   }
   return benchmark;
-}
-
-Test routine_test(const Routine& routine) {
-  return {
-      .name = routine.name,
-      .cases = [&] { return list_cases(routine); },
-      // A library compiles a program for each routine and type.
-      .group = [&](const CaseId& id) { return routine.name + "/" + std::string(id.at("type")); },
-      .prepare = [&](Case& context) { return prepare(routine, context); },
-      .benchmark = benchmark_of(routine)};
 }
 
 }  // namespace
@@ -178,7 +144,13 @@ Suite make() {
                               .form = "N"}}};
   suite.page_layout = {.row_title = "routine", .column_keys = {"inputs"}};
   for (const Routine& routine : routines()) {
-    suite.tests.push_back(routine_test(routine));
+    suite.tests.push_back(
+        {.name = routine.name,
+         .cases = [&] { return list_cases(routine); },
+         // A library compiles a program for each routine and type.
+         .group = [&](const CaseId& id) { return routine.name + "/" + std::string(id.at("type")); },
+         .prepare = [&](Case& context) { return prepare(routine, context); },
+         .benchmark = benchmark_of(routine)});
   }
   return suite;
 }

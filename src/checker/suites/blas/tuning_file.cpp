@@ -18,7 +18,7 @@ using blas_oracle::Type;
 struct Kernel {
   std::string_view name;
   std::string_view sizes;     // parameters that CLBlast divides by
-  std::string_view switches;  // those that may be zero
+  std::string_view switches;  // parameters that may be zero
 };
 
 constexpr std::string_view direct_sizes = "KWID MDIMAD MDIMCD NDIMBD NDIMCD VWMD VWND WGD";
@@ -72,10 +72,17 @@ class Reader {
       refuse("there are no parameters; write them as 'Xgemm: NAME=VALUE ...'");
     }
     std::vector<KernelTuning> tunings;
-    for (const Section& section : sections_) {
-      require_complete(section);
-      tunings.insert(section.tuning.type == nullptr ? tunings.begin() : tunings.end(),
-                     section.tuning);
+    for (const auto& [tuning, line] : sections_) {
+      Strings missing = parameters_of(row_named(kernels, tuning.kernel));
+      for (const auto& [name, value] : tuning.values) {
+        std::erase(missing, name);
+      }
+      if (!missing.empty()) {
+        line_ = line;
+        refuse(fmt::format("{} lacks {}; CLBlast takes a kernel's parameters all at once",
+                           tuning.kernel, join(missing, ", ")));
+      }
+      tunings.insert(tuning.type == nullptr ? tunings.begin() : tunings.end(), tuning);
     }
     return tunings;
   }
@@ -90,10 +97,7 @@ class Reader {
     throw UsageError(fmt::format("{}, line {}: {}", path_, line_, printable(cause)));
   }
 
-  void go_to(std::size_t byte) {
-    const std::string_view before = std::string_view(text_).substr(0, byte);
-    line_ = 1 + std::count(before.begin(), before.end(), '\n');
-  }
+  void go_to(std::size_t byte) { line_ = 1 + std::ranges::count(text_.substr(0, byte), '\n'); }
 
   void read_lines() {
     for (const std::string& whole : split(text_, '\n')) {
@@ -154,9 +158,8 @@ class Reader {
   }
 
   void begin_section(const std::string& name, const std::string& type_word) {
-    const auto* kernel = std::find_if(kernels.begin(), kernels.end(), [&](const Kernel& row) {
-      return plain_name(row.name) == plain_name(name);
-    });
+    const auto* kernel = std::ranges::find_if(
+        kernels, [&](const Kernel& row) { return plain_name(row.name) == plain_name(name); });
     if (kernel == kernels.end()) {
       refuse(unknown_name("kernel", name, names_of(kernels)));
     }
@@ -171,7 +174,7 @@ class Reader {
   }
 
   void add_parameters(std::string text) {
-    std::replace(text.begin(), text.end(), ',', ' ');
+    std::ranges::replace(text, ',', ' ');
     for (const std::string& word : words_of(text)) {
       const Strings sides = split(word, '=');
       if (sections_.empty() || sides.size() != 2 || sides[0].empty()) {
@@ -201,17 +204,6 @@ class Reader {
     if (earlier != *value) {
       refuse(fmt::format("{} of {} is already {}; keep one set for each kernel and type", name,
                          tuning.kernel, earlier));
-    }
-  }
-
-  void require_complete(const Section& section) {
-    Strings missing = parameters_of(row_named(kernels, section.tuning.kernel));
-    std::erase_if(missing,
-                  [&](const std::string& name) { return section.tuning.values.contains(name); });
-    if (!missing.empty()) {
-      line_ = section.line;
-      refuse(fmt::format("{} lacks {}; CLBlast takes a kernel's parameters all at once",
-                         section.tuning.kernel, join(missing, ", ")));
     }
   }
 

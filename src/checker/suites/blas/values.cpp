@@ -9,8 +9,8 @@ constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 constexpr std::uint32_t largest_scalar = 3;
 constexpr std::uint32_t largest_element = 4;
 
-// An integer from 1 to `amplitude`, or without one a full mantissa from 1/4 to 2; of either sign.
-// Never zero, which would hide a term that was lost or misplaced.
+// Draws an integer from 1 to `amplitude`, or if that is 0 a real from 1/4 to 2, with either sign.
+// It is never zero, since a zero would hide a term that was lost or misplaced.
 double draw_real(std::uint32_t amplitude, Random& random) {
   const std::uint32_t bits = random.bits();
   double size = 0;
@@ -21,7 +21,7 @@ double draw_real(std::uint32_t amplitude, Random& random) {
     const double fraction = (random.bits() + (bits >> 12) * 0x1p-20) * 0x1p-32;
     size = (1 + fraction) * binades.at((bits >> 1) % 4);
   }
-  // No branch, which would be mispredicted every other time.
+  // A branch on the random sign would be mispredicted half of the time.
   return size * (1 - 2 * static_cast<int>(bits % 2));
 }
 
@@ -32,40 +32,39 @@ Number draw(const Type& type, std::uint32_t amplitude, Random& random) {
 
 class OperandFiller {
  public:
-  OperandFiller(const BlasProblem& problem, std::span<const Slot> slots, std::size_t longest_sum,
-                Random& random)
-      : problem_(problem), type_(*problem.type), slots_(slots), random_(random) {
+  OperandFiller(const BlasProblem& problem, std::span<const BlasArray> arrays,
+                std::size_t longest_sum, Random& random)
+      : problem_(problem), type_(*problem.type), arrays_(arrays), random_(random) {
     choose_amplitude(longest_sum);
     choose_exponents(longest_sum);
   }
 
-  Filling fill() {
-    for (std::size_t index = 0; index < slots_.size(); ++index) {
-      if (slots_[index].spec->role != Role::output) {
+  std::pair<double, std::string> fill() {
+    for (std::size_t index = 0; index < arrays_.size(); ++index) {
+      if (arrays_[index].spec->role != Role::output) {
         fill_operand(index);
       }
     }
     if (problem_.nonfinite_element) {
-      plant(slots_[problem_.nonfinite_element->operand], problem_.nonfinite_element->value);
+      set_random_element(arrays_[problem_.nonfinite_element->operand],
+                         problem_.nonfinite_element->value);
     }
-    return {quantum(), join(notes_, ", ")};
+    double quantum = problem_.integers ? std::ldexp(1.0, result_exponent_) : 0;
+    if (problem_.repeated != 0) {
+      quantum = problem_.routine->degree == Degree::square ? 0x1p-10 : 0x1p-5;
+    }
+    return {quantum, join(notes_, ", ")};
   }
 
  private:
-  double quantum() const {
-    if (problem_.repeated != 0) {
-      return problem_.routine->degree == Degree::square ? 0x1p-10 : 0x1p-5;
-    }
-    return problem_.integers ? std::ldexp(1.0, result_exponent_) : 0;
-  }
-
   // Bounds the magnitude of a sum of `length` products of integers up to `amplitude`.
   double largest_sum(std::size_t length, std::uint32_t amplitude) const {
     const double parts = type_.is_complex ? 2 : 1;
     return parts * largest_scalar * static_cast<double>(length) * std::pow(parts * amplitude, 2);
   }
 
-  // As large as lets every sum be exact. Where even ones would not, most products are made zero.
+  // Takes the largest amplitude at which every sum is exact. If even 1 is too large, most products
+  // are made zero.
   void choose_amplitude(std::size_t length) {
     const double capacity = std::ldexp(1.0, type_.part.format().precision);
     amplitude_ = problem_.integers ? largest_element : 0;
@@ -81,7 +80,7 @@ class OperandFiller {
 
   void choose_exponents(std::size_t length) {
     const Degree degree = problem_.routine->degree;
-    // Room for the growth of a sum, or of a solution and the inverses of blocks.
+    // Leave room for the growth of a sum, or of a solution and the inverses of blocks.
     int high = type_.max_exponent() - std::ilogb(largest_sum(length, largest_element)) - 1;
     int low = -type_.part.format().min_exponent;
     if (amplitude_ > 0 && amplitude_ < largest_element) {
@@ -92,10 +91,9 @@ class OperandFiller {
     } else if (degree == Degree::weights) {
       high = low = 30;  // rotmg rescales beyond 2^24
     }
-    for (std::size_t i = 0; i < 2; ++i) {
-      const double reach = problem_.reach.at(i);
-      exponents_.at(i) = static_cast<int>(reach * (reach > 0 ? high : low));
-    }
+    std::ranges::transform(problem_.scaling, exponents_.begin(), [&](double scaling) {
+      return static_cast<int>(scaling * (scaling > 0 ? high : low));
+    });
     result_exponent_ = exponents_[0] + (degree == Degree::linear ? 0 : exponents_[1]);
   }
 
@@ -105,14 +103,14 @@ class OperandFiller {
       return exponents_.at(index);
     }
     const bool is_scaled =
-        degree != Degree::weights && slots_[index].spec->content != Content::rotation;
+        degree != Degree::weights && arrays_[index].spec->content != Content::rotation;
     return is_scaled ? result_exponent_ : 0;
   }
 
-  // The scalar that multiplies it is zero.
+  // Whether the scalar that multiplies the operand is zero.
   bool is_unread(std::size_t index) const {
-    const bool is_input = slots_[index].spec->role == Role::input;
-    const bool in_place = slots_[0].spec->structure == Structure::triangular;
+    const bool is_input = arrays_[index].spec->role == Role::input;
+    const bool in_place = arrays_[0].spec->structure == Structure::triangular;
     return (problem_.inputs == Inputs::alpha_zero && (is_input || in_place)) ||
            (problem_.inputs == Inputs::beta_zero && !is_input);
   }
@@ -120,8 +118,8 @@ class OperandFiller {
   using Source = std::function<Number(std::size_t i, std::size_t j)>;
 
   void fill_operand(std::size_t index) {
-    const Slot& slot = slots_[index];
-    const std::string& name = slot.spec->name;
+    const BlasArray& array = arrays_[index];
+    const std::string& name = array.spec->name;
     const double scale = std::ldexp(1.0, exponent_of(index));
     if (scale != 1) {
       notes_.push_back(fmt::format("{} times 2^{}", name, exponent_of(index)));
@@ -131,10 +129,10 @@ class OperandFiller {
       notes_.push_back(name + " all nan");
       source = [](std::size_t, std::size_t) { return Number(nan, nan); };
     }
-    std::byte* first = slot.operand->initial(0);
-    slot.for_each([&](std::size_t, std::size_t i, std::size_t j, std::size_t byte) {
+    std::byte* first = array.operand->initial(0);
+    array.for_each([&](std::size_t, std::size_t i, std::size_t j, std::size_t byte) {
       Number value = source(i, j) * scale;
-      if (i == j && slot.spec->structure == Structure::hermitian) {
+      if (i == j && array.spec->structure == Structure::hermitian) {
         value.imag(problem_.inputs == Inputs::unreferenced ? nan : 0);
       }
       type_.store(first + byte, value);
@@ -142,22 +140,22 @@ class OperandFiller {
   }
 
   Source source_of(std::size_t index) {
-    const Slot& slot = slots_[index];
+    const BlasArray& array = arrays_[index];
     if (problem_.repeated != 0) {
-      return equal_elements(slot, index == 0 ? problem_.repeated : 1);
+      return equal_elements(array, index == 0 ? problem_.repeated : 1);
     }
-    const Content content = slot.spec->content;
+    const Content content = array.spec->content;
     if (content == Content::coefficients && problem_.integers) {
-      return shallow_system(slot.storage);
+      return shallow_system(array.storage);
     }
     if (content == Content::coefficients ||
-        (problem_.timed && slot.spec->structure == Structure::triangular)) {
-      return dominant_diagonal(slot.storage);
+        (problem_.timed && array.spec->structure == Structure::triangular)) {
+      return dominant_diagonal(array.storage);
     }
     switch (content) {
       case Content::ranked:
       case Content::ordered:
-        return timed_lanes(slot.storage.rows, content == Content::ordered);
+        return search_vector(array.storage.rows, content == Content::ordered);
       case Content::often_zero:
         return [this](std::size_t, std::size_t) { return random_.bits() % 5 == 0 ? 0 : plain(); };
       case Content::weight:
@@ -165,17 +163,17 @@ class OperandFiller {
       case Content::rotation:
         return rotation();
       default:
-        return index == 0 && period_ > 1 ? thinned(slot.storage)
+        return index == 0 && period_ > 1 ? thinned(array.storage)
                                          : [this](std::size_t, std::size_t) { return plain(); };
     }
   }
 
   Number plain() { return draw(type_, amplitude_, random_); }
 
-  Source equal_elements(const Slot& slot, double real) {
+  Source equal_elements(const BlasArray& array, double real) {
     const Number value(real, type_.is_complex ? real : 0);
     notes_.push_back(
-        fmt::format("{} all {}", slot.spec->name, blas_oracle::describe(value, type_.is_complex)));
+        fmt::format("{} all {}", array.spec->name, blas_oracle::describe(value, type_.is_complex)));
     return [value](std::size_t, std::size_t) { return value; };
   }
 
@@ -207,7 +205,7 @@ class OperandFiller {
     };
   }
 
-  // What System::residual_bounds needs.
+  // System::residual_bounds holds only for a diagonally dominant matrix.
   Source dominant_diagonal(const Outline& outline) {
     const double largest = type_.is_complex ? 4 : 2;
     const double scale = 1 / (4 * largest * static_cast<double>(outline.widest_row()));
@@ -221,33 +219,34 @@ class OperandFiller {
     };
   }
 
-  // In turn: ties everywhere; then a single largest and a single smallest element, at random, at
-  // the ends, and at the ends the other way round; then the same with every element negative.
-  Source timed_lanes(std::size_t count, bool by_value) {
-    // The few long vectors take the ends, which is where a length cut short would show.
-    const std::size_t turn = count > 10'000 ? 2 + problem_.turn % 2 : problem_.turn % 5;
+  // Successive problems take five patterns. Pattern 0 has ties everywhere. The others have one
+  // largest and one smallest element: at random (1), at the ends (2 and 3), or at random in a
+  // vector that is negated or shifted below zero (4).
+  Source search_vector(std::size_t count, bool by_value) {
+    // Long vectors have their extremes at the ends, where a truncated length would show.
+    const std::size_t pattern = count > 10'000 ? 2 + problem_.ordinal % 2 : problem_.ordinal % 5;
     std::size_t largest = random_.bits() % std::max<std::size_t>(count, 1);
     std::size_t smallest = random_.bits() % std::max<std::size_t>(count, 1);
-    if (turn == 2 || turn == 3) {
-      largest = turn == 2 ? count - 1 : 0;
+    if (pattern == 2 || pattern == 3) {
+      largest = pattern == 2 ? count - 1 : 0;
       smallest = count - 1 - largest;
     }
     return [=, this](std::size_t i, std::size_t) {
-      const Number value = turn > 0 && problem_.integers
-                               ? timed_lane(i == largest, i == smallest, by_value)
+      const Number value = pattern > 0 && problem_.integers
+                               ? search_element(i == largest, i == smallest, by_value)
                                : plain();
-      // Complex numbers have no order. On positive real ones, every reading of max agrees.
+      // Complex numbers have no order, but all definitions of max agree on positive real ones.
       if (by_value && type_.is_complex) {
         return Number(std::abs(value.real()));
       }
-      return turn == 4 && !type_.is_complex ? value - (by_value ? 16.0 : 2.0 * value) : value;
+      return pattern == 4 && !type_.is_complex ? value - (by_value ? 16.0 : 2.0 * value) : value;
     };
   }
 
-  Number timed_lane(bool is_largest, bool is_smallest, bool by_value) {
+  Number search_element(bool is_largest, bool is_smallest, bool by_value) {
     const Number value = plain();
     if (is_largest) {
-      // The imaginary part decides, for a library that looks at the real part alone.
+      // The imaginary part decides, which catches a library that compares only real parts.
       return type_.is_complex && !by_value ? Number(3, -12) : Number(15);
     }
     if (is_smallest) {
@@ -257,9 +256,9 @@ class OperandFiller {
     return {away(value.real()), type_.is_complex ? away(value.imag()) : 0};
   }
 
-  // Each flag in turn. The elements that a flag implies must not be read.
+  // Successive problems take each of rotm's flags. The elements that it implies must not be read.
   Source rotation() {
-    const int flag = problem_.timed ? -1 : static_cast<int>((problem_.turn / 2 + 1) % 4) - 2;
+    const int flag = problem_.timed ? -1 : static_cast<int>((problem_.ordinal / 2 + 1) % 4) - 2;
     return [this, flag](std::size_t i, std::size_t) {
       constexpr std::array<double, 5> steady = {-1, 0.6, -0.8, 0.8, 0.6};
       const bool on_diagonal = i == 1 || i == 4;
@@ -271,19 +270,19 @@ class OperandFiller {
     };
   }
 
-  void plant(const Slot& slot, double value) {
-    std::vector<std::array<std::size_t, 3>> places;
-    slot.for_each([&](std::size_t, std::size_t i, std::size_t j, std::size_t byte) {
-      places.push_back({i, j, byte});
+  void set_random_element(const BlasArray& array, double value) {
+    std::vector<std::array<std::size_t, 3>> elements;
+    array.for_each([&](std::size_t, std::size_t i, std::size_t j, std::size_t byte) {
+      elements.push_back({i, j, byte});
     });
-    const auto [i, j, byte] = random_.pick(places);
-    type_.store(slot.operand->initial(0) + byte, value);
-    notes_.push_back(fmt::format("{}({}, {}) = {}", slot.spec->name, i, j, value));
+    const auto [i, j, byte] = random_.pick(elements);
+    type_.store(array.operand->initial(0) + byte, value);
+    notes_.push_back(fmt::format("{}({}, {}) = {}", array.spec->name, i, j, value));
   }
 
   const BlasProblem& problem_;
   const Type& type_;
-  std::span<const Slot> slots_;
+  std::span<const BlasArray> arrays_;
   Random& random_;
   std::uint32_t amplitude_ = 0;
   std::size_t period_ = 1;
@@ -299,16 +298,17 @@ Number draw_scalar(const Type& type, bool integer, Random& random) {
 }
 
 Bytes poison(const BlasProblem& problem, const Type& type) {
-  // NaN only where that is the promise, so that reading and discarding fails no other case.
+  // Only `unreferenced` uses NaN, so a library that reads and discards fails that case alone.
   const double value = problem.inputs == Inputs::unreferenced ? nan : -1234;
   Bytes bytes(type.size());
   type.store(bytes.data(), {value, value});
   return bytes;
 }
 
-Filling fill_operands(const BlasProblem& problem, std::span<const Slot> slots,
-                      std::size_t longest_sum, Random& random) {
-  return OperandFiller(problem, slots, longest_sum, random).fill();
+std::pair<double, std::string> fill_operands(const BlasProblem& problem,
+                                             std::span<const BlasArray> arrays,
+                                             std::size_t longest_sum, Random& random) {
+  return OperandFiller(problem, arrays, longest_sum, random).fill();
 }
 
 }  // namespace clvet::blas_suite

@@ -1,25 +1,23 @@
-// The numbers in a problem's operands. docs/blas-bounds.md says why they are these.
+// The numbers in a problem's operands. docs/blas-bounds.md explains how they are chosen.
 #pragma once
 
 #include <span>
+#include <utility>
 
-#include "suites/blas/slot.hpp"
+#include "suites/blas/blas_array.hpp"
 
 namespace clvet::blas_suite {
 
-// Never zero.
+// Draws an alpha or a beta, which is never zero.
 Number draw_scalar(const Type& type, bool integer, Random& random);
 
 // What lies in the parts of a buffer that a call must not read.
 Bytes poison(const BlasProblem& problem, const Type& type);
 
-struct Filling {
-  double quantum;     // see Arithmetic
-  std::string notes;  // on what is unusual in the data, for a finding
-};
-
+// Returns the Arithmetic::quantum of the data, and a finding's note on what is unusual in it.
 // `longest_sum` is the most products that an output adds up.
-Filling fill_operands(const BlasProblem& problem, std::span<const Slot> slots,
-                      std::size_t longest_sum, Random& random);
+std::pair<double, std::string> fill_operands(const BlasProblem& problem,
+                                             std::span<const BlasArray> arrays,
+                                             std::size_t longest_sum, Random& random);
 
 }  // namespace clvet::blas_suite

@@ -8,15 +8,15 @@ namespace {
 constexpr std::string_view transpose_letters = "ntc";
 
 // A key with two values.
-struct Switch {
+struct BinaryKey {
   Parameter parameter;
   const char* key;
   const char* off;
   const char* on;
-  bool Scalars::*field;
+  bool Scalars::*field;  // null for the one that sets `window.flipped`
 };
 
-constexpr std::array<Switch, 5> switches = {{
+constexpr std::array<BinaryKey, 5> binary_keys = {{
     {Parameter::layout, "layout", "col", "row", &Scalars::row_major},
     {Parameter::side, "side", "left", "right", &Scalars::on_right},
     {Parameter::triangle, "uplo", "upper", "lower", &Scalars::lower},
@@ -41,59 +41,22 @@ std::string describe_window(const blas_oracle::Window& window) {
                      across.padding, down.stride, across.stride, down.dilation, across.dilation);
 }
 
-std::string describe_list(const char* name, const std::vector<Number>& values, bool is_complex) {
+std::string describe_value(const NumberParameter& number, const Scalars& s, bool is_complex) {
+  if (number.size != nullptr) {
+    return std::to_string(s.*number.size);
+  }
   Strings parts;
-  parts.reserve(values.size());
-  for (const Number value : values) {
-    parts.push_back(blas_oracle::describe(value, is_complex));
+  for (std::size_t i = 0; i < (number.is_array() ? (s.*number.values).size() : 1); ++i) {
+    parts.push_back(blas_oracle::describe((s.*number.values)[i], is_complex));
   }
-  return fmt::format("{}={}", name, join(parts, ","));
-}
-
-// Empty for a parameter that is described elsewhere.
-std::string describe_number_parameter(Parameter parameter, const Scalars& s, bool is_complex) {
-  using enum Parameter;
-  switch (parameter) {
-    case m:
-      return fmt::format("m={}", s.m);
-    case n:
-      return fmt::format("n={}", s.n);
-    case k:
-    case bandwidth:
-      return fmt::format("k={}", s.k);
-    case kl:
-      return fmt::format("kl={}", s.kl);
-    case ku:
-      return fmt::format("ku={}", s.ku);
-    case window:
-      return describe_window(s.window);
-    case filters:
-      return fmt::format("kernels={}", s.filters);
-    case batches:
-      return fmt::format("batches={}", s.batches);
-    case alpha:
-    case real_alpha:
-    case factor:
-    case cosine:
-      return describe_list(parameter == cosine ? "c" : "alpha", {s.alphas.front()}, is_complex);
-    case beta:
-    case real_beta:
-    case sine:
-      return describe_list(parameter == sine ? "s" : "beta", {s.betas.front()}, is_complex);
-    case alphas:
-      return describe_list("alphas", s.alphas, is_complex);
-    case betas:
-      return describe_list("betas", s.betas, is_complex);
-    default:
-      return "";
-  }
+  return join(parts, ",");
 }
 
 }  // namespace
 
 std::vector<Axis> variant_axes(const Routine& routine, bool is_complex) {
   std::vector<Axis> axes;
-  for (const Switch& row : switches) {
+  for (const BinaryKey& row : binary_keys) {
     if (row.parameter == Parameter::diagonal && routine.has(Parameter::transpose)) {
       axes.push_back({"trans", transpose_values(is_complex ? routine.complex_transposes : "nt",
                                                 routine.count(Parameter::transpose))});
@@ -107,7 +70,7 @@ std::vector<Axis> variant_axes(const Routine& routine, bool is_complex) {
 
 Scalars variant_of(const CaseId& id) {
   Scalars scalars;
-  for (const Switch& row : switches) {
+  for (const BinaryKey& row : binary_keys) {
     (row.field != nullptr ? scalars.*row.field : scalars.window.flipped) =
         id.find(row.key) == row.on;
   }
@@ -120,7 +83,7 @@ Scalars variant_of(const CaseId& id) {
 
 std::string describe_scalars(const Routine& routine, const Type& type, const Scalars& scalars) {
   Strings parts;
-  for (const Switch& row : switches) {
+  for (const BinaryKey& row : binary_keys) {
     if (routine.has(row.parameter)) {
       const bool is_on = row.field != nullptr ? scalars.*row.field : scalars.window.flipped;
       parts.push_back(fmt::format("{}={}", row.key, is_on ? row.on : row.off));
@@ -131,9 +94,12 @@ std::string describe_scalars(const Routine& routine, const Type& type, const Sca
         transpose_letters[static_cast<std::size_t>(scalars.transposes.at(i))];
   }
   for (const Parameter parameter : routine.parameters) {
-    parts.push_back(describe_number_parameter(parameter, scalars, type.is_complex));
+    if (const NumberParameter* number = find_number(parameter)) {
+      parts.push_back(number->name + ("=" + describe_value(*number, scalars, type.is_complex)));
+    } else if (parameter == Parameter::window) {
+      parts.push_back(describe_window(scalars.window));
+    }
   }
-  std::erase(parts, "");
   return join(parts, " ");
 }
 

@@ -6,7 +6,7 @@
 
 namespace clvet::blas_suite {
 
-// Each with its default value first. Real types have no conjugate transpose of their own.
+// Each axis has its default first. Real types have no conjugate transpose of their own.
 std::vector<Axis> variant_axes(const Routine& routine, bool is_complex);
 
 // The variant that `id` names, with no sizes yet.

@@ -6,9 +6,34 @@
 #include "platform/shared_library.hpp"
 #include "suites/color/opencv_module.hpp"
 #include "suites/own/own_library.hpp"
+#include "text/format.hpp"
 
 namespace clvet::color_suite {
 namespace {
+
+// `exception` is the type with which the library refuses a call.
+std::string attempt(const ConversionCall& call, const std::string& statement,
+                    const char* exception) {
+  if (!call.may_be_refused) {
+    return statement + "\n";
+  }
+  return fmt::format(
+      "int refused = 0;\ntry {{\n  {}\n}} catch (const {}&) {{\n"
+      "  refused = 1;\n}}\n(void)refused;\n",
+      statement, exception);
+}
+
+std::string libclvet_image(const View& view, bool on_host) {
+  const color::Image& image = view.image;
+  constexpr std::array depths = {"u8", "u16", "f32"};
+  const std::string shape =
+      fmt::format("{}, {}, {}, Depth::{}", image.width, image.height, image.channels,
+                  depths.at(static_cast<std::size_t>(image.depth)));
+  return on_host ? fmt::format("HostImage{{{} + {}, {}, {}}}", view.name, image.offset, shape,
+                               image.step)
+                 : fmt::format("Image{{{}_buffer, {}, {}, {}}}", view.name, shape, image.offset,
+                               image.step);
+}
 
 class OwnConverter : public Converter, public OwnLibrary {
  public:
@@ -27,9 +52,20 @@ class OwnConverter : public Converter, public OwnLibrary {
     });
   }
 
-  Reproducer transcribe(const Transcript& transcript) const override {
-    return call_of_libclvet(transcript);
+  Reproducer cpp_call(const ConversionCall& call) const override {
+    const auto& options = call.host_options;
+    const std::string arguments =
+        fmt::format("queue, Code::{},\n    {},\n    {}", call.conversion.name,
+                    libclvet_image(call.source, options.has_value()),
+                    libclvet_image(call.target, options.has_value()));
+    const std::string statement =
+        options ? fmt::format("convert_host({}, HostOptions{{{}, {}, {}}});", arguments,
+                              options->threads, options->tile_bytes, options->always_copy)
+                : fmt::format("convert({});", arguments);
+    return {.definitions = "\n#include <clvet/color.hpp>\n\nusing namespace clvet::color;\n",
+            .statements = attempt(call, statement, "clvet::ArgumentError")};
   }
+
   Recipe recipe() const override { return own_recipe(); }
 
   bool takes_any_alignment() const override { return true; }
@@ -52,11 +88,44 @@ class OwnConverter : public Converter, public OwnLibrary {
             image.channels,           image.depth, image.step};
   }
 
-  void name_vetting(TunableKernel& kernel, const CaseId& id,
-                    const std::string& /*users*/) const override {
+  void set_tuning_checks(TunableKernel& kernel, const CaseId& id,
+                         const std::string& /*users*/) const override {
     kernel.checked_by = {CaseId("color", id.test()).with("depth", id.at("depth")).str()};
   }
 };
+
+constexpr const char* opencv_definitions = R"(
+#include <opencv2/core/ocl.hpp>
+#include <opencv2/imgproc.hpp>
+
+// convertFromBuffer takes no offset and ignores its step, so the image is cut out of one long row.
+static inline cv::UMat view(cl_mem buffer, int rows, int cols, int type, int offset, int step) {
+  const int pixel = CV_ELEM_SIZE(type);
+  const int end = offset + rows * step;
+  cv::UMat row;
+  cv::ocl::convertFromBuffer(buffer, end, 1, end / pixel, type, row);
+  return row.colRange(offset / pixel, row.cols).reshape(0, rows).colRange(0, cols);
+}
+)";
+
+constexpr const char* opencv_attachment = R"(cl_platform_id platform = NULL;
+CHECK(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL));
+char platform_name[1024] = "";
+CHECK(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name, platform_name, NULL));
+cv::ocl::OpenCLExecutionContext::create(platform_name, platform, context, device).bind();
+)";
+
+std::string opencv_image(const View& view, bool on_host) {
+  const color::Image& image = view.image;
+  constexpr std::array depths = {"8U", "16U", "32F"};
+  const std::string shape =
+      fmt::format("{}, {}, CV_{}C({})", image.height, image.width,
+                  depths.at(static_cast<std::size_t>(image.depth)), image.channels);
+  return on_host
+             ? fmt::format("cv::Mat({}, {} + {}, {})", shape, view.name, image.offset, image.step)
+             : fmt::format("view({}_buffer, {}, {}, {})", view.name, shape, image.offset,
+                           image.step);
+}
 
 std::string usual_module() {
   std::string path = module_path("libclvet_opencv.so");
@@ -101,10 +170,26 @@ class OpencvConverter : public Converter {
     }
   }
 
-  Reproducer transcribe(const Transcript& transcript) const override {
-    return call_of_opencv(transcript, on_host_);
+  Reproducer cpp_call(const ConversionCall& call) const override {
+    const std::string statement =
+        fmt::format("cv::cvtColor(from, to, {} /* {} */, {});", call.conversion.code,
+                    call.conversion.name, call.target.image.channels);
+    std::string statements =
+        fmt::format("auto from = {};\nauto to = {};\n{}", opencv_image(call.source, on_host_),
+                    opencv_image(call.target, on_host_), attempt(call, statement, "cv::Exception"));
+    if (!on_host_) {
+      statements = opencv_attachment + statements + "cv::ocl::finish();\n";
+    }
+    return {.definitions = opencv_definitions, .statements = statements};
   }
-  Recipe recipe() const override { return opencv_recipe(info().path); }
+
+  Recipe recipe() const override {
+    const std::string folder =
+        shell_quote(std::filesystem::path(info().path).parent_path().string());
+    return {"c++", ".cpp",
+            fmt::format("-isystem {0} -L{1} -Wl,-rpath,{1} -lopencv_imgproc -lopencv_core -lOpenCL",
+                        shell_quote(CLVET_OPENCV_INCLUDE_DIR), folder)};
+  }
 
  private:
   const OpencvModule& module_;
@@ -112,6 +197,14 @@ class OpencvConverter : public Converter {
 };
 
 }  // namespace
+
+void Converter::run(const ConversionCall& call) {
+  const auto code = static_cast<color::Code>(call.conversion.code);
+  if (call.host_options) {
+    return convert_host(code, call.source, call.target, *call.host_options);
+  }
+  convert(code, call.source, call.target);
+}
 
 std::vector<Adapter> adapters() {
   return {

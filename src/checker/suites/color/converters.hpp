@@ -3,14 +3,23 @@
 #include "clvet/color.hpp"
 #include "harness/test.hpp"
 #include "oracle/color/conversions.hpp"
-#include "suites/color/reproducer.hpp"
 
 namespace clvet::color_suite {
 
 // An image in a device buffer or, for an implementation on the host, in `host`.
 struct View {
   color::Image image;
-  std::byte* host;  // the buffer's first byte, not the first pixel's
+  std::byte* host;             // the buffer's first byte, not the first pixel's
+  std::string_view name = {};  // of the array that holds the buffer in a reproducer
+};
+
+// One call of a conversion, which a Converter can either make or write out as C++.
+struct ConversionCall {
+  const color_oracle::Conversion& conversion;
+  View source;
+  View target;
+  std::optional<color::HostOptions> host_options;  // if set, the call is `convert_host`
+  bool may_be_refused = false;  // if so, a reproducer's statements define `refused`, as 0 or 1
 };
 
 // The two enumerations are in the same order.
@@ -18,8 +27,7 @@ inline color::Depth library_depth(color_oracle::Depth depth) {
   return static_cast<color::Depth>(depth);
 }
 
-// Thrown where a library has put its result into a buffer of its own, and left the target as it
-// was.
+// Thrown where a library has put its result in a buffer of its own, and left the target alone.
 class TargetReplaced : public Skip {
  public:
   using Skip::Skip;
@@ -35,8 +43,10 @@ class Converter : public Implementation {
   virtual void convert_host(color::Code /*code*/, const View& /*source*/, const View& /*target*/,
                             const color::HostOptions& /*options*/) {}
 
-  // For `repro`: the same call, written out.
-  virtual Reproducer transcribe(const Transcript& transcript) const = 0;
+  // Calls one of the two functions above.
+  void run(const ConversionCall& call);
+  // For `repro`: the definitions and statements that make the same call.
+  virtual Reproducer cpp_call(const ConversionCall& call) const = 0;
 
   // Whether offsets and steps may be other than whole pixels.
   virtual bool takes_any_alignment() const { return false; }

@@ -1,35 +1,31 @@
 #include "suites/color/inputs.hpp"
 
 #include <bit>
-#include <limits>
+#include <cmath>
 
 namespace clvet::color_suite {
 namespace {
 
-// Enough rows that no cache or branch predictor learns them, and no multiple of a tile's height.
+// A benchmark's random rows repeat after this many. That is too many for a cache or a branch
+// predictor to learn, and no multiple of a tile's height.
 constexpr std::size_t random_period = 62;
 
-bool is_weighted_sum(Model model) {
-  return contains(std::array{Model::gray, Model::xyz, Model::ycrcb, Model::yuv, Model::video},
-                  model);
-}
+constexpr std::array weighted_sums = {Model::gray, Model::xyz, Model::ycrcb, Model::yuv,
+                                      Model::video};
 
 std::array<Interval, 4> ranges_of(const Picture& picture) {
-  const Interval whole = {0, top_of(picture.depth)};
-  if (picture.depth == Depth::f32) {
-    switch (picture.format.model) {
-      case Model::hsv:
-      case Model::hls:
-        return {{{0, 360}, whole, whole}};
-      case Model::lab:
-        return {{{0, 100}, {-127, 127}, {-127, 127}}};
-      case Model::luv:
-        return {{{0, 100}, {-134, 220}, {-140, 122}}};
-      default:
-        break;
-    }
+  const Interval whole = {0, peak_value(picture.depth)};
+  switch (picture.depth == Depth::f32 ? picture.format.model : Model::rgb) {
+    case Model::hsv:
+    case Model::hls:
+      return {{{0, 360}, whole, whole}};
+    case Model::lab:
+      return {{{0, 100}, {-127, 127}, {-127, 127}}};
+    case Model::luv:
+      return {{{0, 100}, {-134, 220}, {-140, 122}}};
+    default:
+      return {whole, whole, whole, whole};
   }
-  return {whole, whole, whole, whole};
 }
 
 // Makes the colours of one picture.
@@ -45,8 +41,8 @@ class PictureGenerator {
         photo_(photo),
         ranges_(ranges_of(source)),
         is_float_(source.depth == Depth::f32),
-        sums_(is_weighted_sum(conversion_.source.model) ||
-              is_weighted_sum(conversion_.target.model)),
+        sums_(contains(weighted_sums, conversion_.source.model) ||
+              contains(weighted_sums, conversion_.target.model)),
         from_rgba_{.source = format_named("rgba"), .target = source.format} {}
 
   void paint(std::size_t x, std::size_t y) {
@@ -64,12 +60,14 @@ class PictureGenerator {
       case Pixels::extremes:
         return extreme(source_.format.model == Model::bayer ? random_.bits()
                                                             : y * source_.width + x);
-      case Pixels::delicate:
-        return delicate();
-      case Pixels::wild:
-        return wild();
+      case Pixels::ill_conditioned:
+        return ill_conditioned();
+      case Pixels::any_float:
+        return any_float();
       case Pixels::every_color:
         return numbered(x, problem_.first_row + y);
+      case Pixels::given:
+        return problem_.given->at(y * source_.width + x);
       case Pixels::photo:
         return from_photo(x, y);
       default:
@@ -89,7 +87,7 @@ class PictureGenerator {
 
   Color extreme(std::size_t index) const {
     // Sixths are where hue changes its sector.
-    const double step = is_float_ ? 0x1p-23 : 1 / top_of(source_.depth);
+    const double step = is_float_ ? 0x1p-23 : 1 / peak_value(source_.depth);
     const std::array<double, 8> shares = {0,   step,    1.0 / 6,  0.5 - step / 2,
                                           0.5, 2.0 / 3, 1 - step, 1};
     const std::array digits = {index, index / 8, index / 64, index + index / 8 + index / 64};
@@ -100,10 +98,10 @@ class PictureGenerator {
     return color;
   }
 
-  Color delicate() {
+  Color ill_conditioned() {
     Color color = any_color();
     const double small = std::ldexp(1.0, -static_cast<int>(random_.between(1, is_float_ ? 24 : 7)));
-    const double top = top_of(source_.depth);
+    const double peak = peak_value(source_.depth);
     const std::int64_t kind = random_.between(0, 2);
     if (is_float_ && sums_) {
       for (double& component : color) {
@@ -111,13 +109,13 @@ class PictureGenerator {
         component = std::ldexp(kind == 0 ? -component : component, exponent);
       }
     } else if (source_.format.model != Model::rgb) {
-      // Real colours, which most triples of Lab or Luv are not.
+      // Start from RGB, since most triples of Lab or Luv are no real colour.
       for (double& component : color) {
         component = random_.uniform(0, kind == 0 ? 255 * small : 255);
       }
       color = encoded(color, 0, 0);
     } else {
-      const double base = kind == 0 ? 0 : (kind == 1 ? top : random_.uniform(0, top));
+      const double base = kind == 0 ? 0 : (kind == 1 ? peak : random_.uniform(0, peak));
       for (double& component : color) {
         component = base + (component - base) * small;
       }
@@ -125,10 +123,8 @@ class PictureGenerator {
     return color;
   }
 
-  Color wild() {
-    constexpr double infinity = std::numeric_limits<double>::infinity();
-    const std::array<double, 8> special = {std::nan(""), infinity, -infinity, 1e12,
-                                           -1e12,        3e38,     1e-40,     -1};
+  Color any_float() {
+    const std::array special = {std::nan(""), HUGE_VAL, -HUGE_VAL, 1e12, -1e12, 3e38, 1e-40, -1.0};
     Color color = any_color();
     for (double& component : color) {
       const std::int64_t kind = random_.between(0, 3);
@@ -139,7 +135,7 @@ class PictureGenerator {
     return color;
   }
 
-  // Each triple once, even where 2x2 pixels share the last two components.
+  // Gives every triple once, even where 2x2 pixels share the last two components.
   static Color numbered(std::size_t x, std::size_t y) {
     const std::size_t first = x % 2 + y % 2 * 2 + x / 512 * 4 + y / 512 * 32;
     const std::size_t second = x / 2 % 256;
@@ -153,10 +149,10 @@ class PictureGenerator {
     return encoded(photo.get(photo_->rgba.data(), x % photo.width, y % photo.height), x, y);
   }
 
-  // An 8-bit colour in the source's format and depth.
+  // Converts an 8-bit RGBA colour to the source's format and depth.
   Color encoded(Color rgba, std::size_t x, std::size_t y) const {
     for (double& component : rgba) {
-      component = component * top_of(source_.depth) / 255;
+      component = component * peak_value(source_.depth) / 255;
     }
     if (source_.format.model == Model::bayer) {
       return {rgba.at(std::string_view("rgb").find(source_.format.order[y % 2 * 2 + x % 2]))};
@@ -164,8 +160,7 @@ class PictureGenerator {
     const Picture pixel = {from_rgba_.source, source_.depth, 4, 1, 1};
     std::array<std::byte, 4 * sizeof(float)> bytes{};
     pixel.set(bytes.data(), 0, 0, rgba);
-    const auto [values, period] =
-        permitted(from_rgba_, Closeness::ideal, pixel, bytes.data(), 0, 0);
+    const auto [values, period] = permitted(from_rgba_, Accuracy::ideal, pixel, bytes.data(), 0, 0);
     return {values[0].low + (values[0].low < 0 ? period : 0), values[1].low, values[2].low,
             values[3].low};
   }
@@ -174,7 +169,7 @@ class PictureGenerator {
     if (!sums_ || conversion_.source.model == Model::bayer) {
       return true;
     }
-    const Permitted ideal = permitted(conversion_, Closeness::ideal, source_, first_, x, y);
+    const Permitted ideal = permitted(conversion_, Accuracy::ideal, source_, first_, x, y);
     // The components take turns, so that each of them is tried.
     const double value =
         ideal.components[conversion_.target.model == Model::gray ? 0 : x / 2 % 3].low;
@@ -207,14 +202,14 @@ void for_each_plane(const Picture& picture, std::size_t y, std::size_t period, V
 
 std::size_t fill_source(const ColorProblem& problem, const Picture& source, std::byte* first,
                         Random& random, const Photo* photo) {
-  // Even, to keep chroma and mosaics in phase.
+  // The period is even, to keep chroma and mosaics in phase.
   const std::size_t wanted =
       photo != nullptr ? photo->height * (1 + photo->height % 2) : random_period;
   const std::size_t period = problem.repeats ? std::min(wanted, source.height) : source.height;
-  PictureGenerator painter(problem, source, first, random, photo);
+  PictureGenerator generator(problem, source, first, random, photo);
   for (std::size_t y = 0; y < period; ++y) {
     for (std::size_t x = 0; x < source.width; ++x) {
-      painter.paint(x, y);
+      generator.paint(x, y);
     }
   }
   for (std::size_t y = period; y < source.height; ++y) {

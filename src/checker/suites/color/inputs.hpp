@@ -1,11 +1,21 @@
 // Fills a source picture.
 #pragma once
 
+#include "numeric/bytes.hpp"
 #include "numeric/random.hpp"
-#include "suites/color/photo.hpp"
 #include "suites/color/problem.hpp"
 
 namespace clvet::color_suite {
+
+// The user's picture, for --input.
+struct Photo {
+  std::size_t width;
+  std::size_t height;
+  Bytes rgba;  // 8 bits a sample, with no gaps
+};
+
+// Throws UsageError for a file that is missing, damaged, too large or no PNG.
+Photo read_png(const std::string& path);
 
 // Returns after how many rows the picture repeats itself: its height if it does not. `photo` is
 // needed for Pixels::photo alone.

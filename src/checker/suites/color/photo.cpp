@@ -1,17 +1,16 @@
-#include "suites/color/photo.hpp"
-
 #include <png.h>
 
 #include <filesystem>
 #include <memory>
 
+#include "suites/color/inputs.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
 
 namespace clvet::color_suite {
 
 Photo read_png(const std::string& path) {
-  // As many as in the largest size that is timed by default.
+  // This is the largest size that is timed by default.
   constexpr std::size_t most_pixels = 8192 * 8192;
   const auto refusal = [&](const std::string& cause) {
     return UsageError(fmt::format("--input: '{}' {}", path, cause));

@@ -26,13 +26,14 @@ struct Geometry {
 };
 
 enum class Pixels {
-  random,       // over the whole range of each component
-  extremes,     // every combination of values at the ends and the middle of the range
-  near_ties,    // colours whose result is nearly half-way between two codes
-  delicate,     // nearly gray, black or white; for sums of floats, any sign and size
-  wild,         // NaN, infinities, and floats of any size
-  every_color,  // a slab of the 2^24 colours, which make a square of `every_color_side`
-  photo,        // the user's picture, repeated to fill the size
+  random,           // over the whole range of each component
+  extremes,         // every combination of values at the ends and the middle of the range
+  near_ties,        // colours whose result is nearly half-way between two codes
+  ill_conditioned,  // nearly gray, black or white; for sums of floats, any sign and size
+  any_float,        // NaN, infinities, and floats of any size
+  every_color,      // a slab of the 2^24 colours, which make a square of `every_color_side`
+  photo,            // the user's picture, repeated to fill the size
+  given,            // those of ColorProblem::given
 };
 
 constexpr std::size_t every_color_side = 4096;
@@ -48,14 +49,13 @@ struct ColorProblem {
   const Conversion* conversion;
   Depth depth;
   Channels channels;
-  std::optional<Closeness> closeness;  // without one, any values will do
+  std::optional<Accuracy> accuracy;  // if empty, the values are not judged
   Geometry geometry;
   Pixels pixels = Pixels::random;
   Route route = Route::buffers;
   std::size_t first_row = 0;  // of `every_color`'s square
   bool repeats = false;       // the source repeats down the picture, which makes judging cheap
-  // If set, the source's pixels, row by row, in place of `pixels`.
-  std::shared_ptr<const std::vector<Color>> given = {};
+  std::shared_ptr<const std::vector<Color>> given = {};  // row by row
 };
 
 }  // namespace clvet::color_suite

@@ -1,40 +1,23 @@
 #include "suites/color/suite.hpp"
 
 #include "suites/color/converters.hpp"
-#include "suites/color/error_trial.hpp"
-#include "suites/color/photo.hpp"
-#include "suites/color/trial.hpp"
+#include "suites/color/inputs.hpp"
+#include "suites/color/trials.hpp"
+#include "text/format.hpp"
 
 namespace clvet::color_suite {
 namespace {
 
-// In the order of Depth and of Closeness.
-constexpr std::array<std::string_view, 3> depth_names = {"8u", "16u", "32f"};
+// In the order of Accuracy.
 constexpr std::array<std::string_view, 3> bound_names = {"formula", "exact", "tight"};
-// The case in which any floats go in, and the call need only return and keep to its rows.
+// With this bound any floats go in, and the call need only return and stay within its rows.
 constexpr std::string_view no_bound = "none";
-// The cases in which one argument is wrong.
-constexpr std::string_view errors_bound = "errors";
 
-// One from each family.
+// The benchmark times one conversion from each family.
 constexpr std::array<std::string_view, 15> timed_by_default = {
     "bgr2rgb",      "rgba2gray",    "bgr2bgr565", "bgr2xyz",      "bgr2ycrcb",
     "bgr2yuv",      "bgr2hsv",      "bgr2hls",    "bgr2lab",      "bgr2luv",
     "yuv2bgr_nv12", "yuv2bgr_uyvy", "rgba2mrgba", "bgr2yuv_i420", "bayerbg2bgr"};
-
-template <class Enum, class Names>
-Enum value_named(const Names& names, std::string_view name) {
-  return static_cast<Enum>(std::find(names.begin(), names.end(), name) - names.begin());
-}
-
-template <class Names, class Enum>
-Strings names_for(const Names& names, const std::vector<Enum>& values) {
-  Strings words;
-  for (const Enum value : values) {
-    words.emplace_back(names.at(static_cast<std::size_t>(value)));
-  }
-  return words;
-}
 
 // The nearest size that the formats allow, and no smaller.
 Geometry legal(const Conversion& conversion, Geometry geometry) {
@@ -52,13 +35,13 @@ Geometry legal(const Conversion& conversion, Geometry geometry) {
 }
 
 // Lists the trials of one case.
-class Sweep {
+class TrialPlanner {
  public:
-  Sweep(Case& context, const Conversion& conversion)
-      : context_(context),
-        base_{&conversion, value_named<Depth>(depth_names, context.id.at("depth"))} {
-    if (context.id.at("bound") != no_bound) {
-      base_.closeness = value_named<Closeness>(bound_names, context.id.at("bound"));
+  TrialPlanner(Case& context, const Conversion& conversion)
+      : context_(context), base_{&conversion, depth_of(context.id)} {
+    const auto* name = std::ranges::find(bound_names, context.id.at("bound"));
+    if (name != bound_names.end()) {
+      base_.accuracy = static_cast<Accuracy>(name - bound_names.begin());
     }
   }
 
@@ -66,15 +49,15 @@ class Sweep {
     const std::vector<Channels> counts = base_.conversion->channel_counts();
     for (std::size_t i = 0; i < counts.size(); ++i) {
       base_.channels = counts[i];
-      if (!base_.closeness) {
-        add(scattered(67, 9), Pixels::wild);
+      if (!base_.accuracy) {
+        add(scattered(67, 9), Pixels::any_float);
         continue;
       }
       // The other channel counts change how pixels are moved, but not the arithmetic.
       if (i == 0) {
         add_colors();
       }
-      add_places(i == 0 || context_.full);
+      add_geometries(i == 0 || context_.full);
     }
     return std::move(trials_);
   }
@@ -92,10 +75,8 @@ class Sweep {
   Placement random_placement() {
     // Half of them keep to 4 or 16 bytes, where kernels have their fast paths.
     const std::int64_t unit = context_.random.pick(std::array{1, 1, 4, 16});
-    Placement placement;
-    placement.offset = unit * context_.random.between(1, 33);
-    placement.row_gap = unit * context_.random.between(0, 9);
-    return placement;
+    const auto offset = static_cast<std::size_t>(unit * context_.random.between(1, 33));
+    return {offset, static_cast<std::size_t>(unit * context_.random.between(0, 9))};
   }
 
   Geometry scattered(std::size_t width, std::size_t height) {
@@ -104,16 +85,16 @@ class Sweep {
 
   void add_colors() {
     add({32, 16}, Pixels::extremes);
-    add({64, context_.full ? 1024U : 16U}, Pixels::delicate);
-    if (base_.closeness == Closeness::exact && base_.depth != Depth::f32) {
+    add({64, context_.full ? 1024U : 16U}, Pixels::ill_conditioned);
+    if (base_.accuracy == Accuracy::exact && base_.depth != Depth::f32) {
       add({48, context_.full ? 256U : 8U}, Pixels::near_ties);
     }
     if (!context_.full) {
       return;
     }
-    // Beyond a CPU's caches, where a kernel may store in another way.
+    // This image exceeds a CPU's caches, where a kernel may use other kinds of store.
     add({every_color_side, every_color_side});
-    // In slabs, to bound the memory of a trial.
+    // The colours are split into slabs, to bound the memory of a trial.
     constexpr std::size_t slab = 256;
     if (base_.depth != Depth::u8 || base_.conversion->involves(Model::bayer)) {
       add({every_color_side, slab});
@@ -124,7 +105,7 @@ class Sweep {
     }
   }
 
-  void add_places(bool every_width) {
+  void add_geometries(bool every_width) {
     using Widths = std::vector<std::size_t>;
     for (const std::size_t width :
          every_width ? Widths{1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65}
@@ -134,7 +115,7 @@ class Sweep {
         add(scattered(width, static_cast<std::size_t>(context_.random.between(1, 6))));
       }
     }
-    // Aligned rows with gaps, and enough of them for a GPU's whole tiles.
+    // These rows are aligned, have gaps, and are enough to fill whole tiles of a GPU.
     add({48, 36, {16, 16}, {32, 48}});
     const Conversion& conversion = *base_.conversion;
     if (base_.channels.source == base_.channels.target && !conversion.involves(Model::bayer) &&
@@ -144,13 +125,13 @@ class Sweep {
     if (!every_width) {
       return;
     }
-    // Wider than a GPU's tile.
+    // These are wider than a GPU's tile.
     add(scattered(517, 4));
     add({262, 18});
     add(scattered(21, 5), Pixels::random, Route::host);
     add(scattered(45, 14), Pixels::random, Route::host_tiles);
     if (context_.full) {
-      // Beyond a CPU's tile and a 16-bit count.
+      // These exceed a CPU's tile or a 16-bit count.
       add({65536 + 19, 4, {16, 4}, {8, 5}});
       add({1, 65536 + 3, {4, 4}, {1, 1}});
       add({1028, 70, {0, 12}, {0, 28}});
@@ -174,59 +155,24 @@ Trials prepare_benchmark(Case& context, const Conversion& conversion) {
   Trials trials;
   add_conversion(trials, context,
                  {.conversion = &conversion,
-                  .depth = value_named<Depth>(depth_names, context.id.at("depth")),
+                  .depth = depth_of(context.id),
                   .channels = conversion.channel_counts().front(),
-                  .closeness = Closeness::formula,
+                  .accuracy = Accuracy::formula,
                   .geometry = geometry,
                   .pixels = has_photo ? Pixels::photo : Pixels::random,
                   .repeats = true});
   return trials;
 }
 
-// Every conversion takes 8 bits.
-std::string_view depth_of(const CaseId& id) {
-  return id.find("depth").value_or(depth_names.front());
-}
-
-Trials prepare_check(Case& context, const Conversion& conversion) {
-  if (context.id.at("bound") != errors_bound) {
-    return Sweep(context, conversion).list();
-  }
-  const BadArgumentKind& bad_argument = row_named(bad_arguments(), context.id.at("broken"));
-  Trials trials;
-  for (const BadCall& call :
-       bad_argument.calls(conversion, value_named<Depth>(depth_names, depth_of(context.id)))) {
-    add_error_trials(trials, context, conversion, call);
-  }
-  return trials;
-}
-
-void add_error_cases(std::vector<CaseId>& cases, const Conversion& conversion) {
-  for (const BadArgumentKind& bad_argument : bad_arguments()) {
-    if (bad_argument.calls(conversion, Depth::u8).empty()) {
-      continue;
-    }
-    std::vector<Axis> axes;
-    if (bad_argument.has_case_per_depth) {
-      axes.push_back({"depth", names_for(depth_names, conversion.depths())});
-    }
-    for (const CaseId& stem : combinations(CaseId("color", conversion.name), axes)) {
-      cases.push_back(stem.with("bound", errors_bound).with("broken", bad_argument.name));
-    }
-  }
-}
-
 std::vector<CaseId> cases_of(const Conversion& conversion) {
   std::vector<CaseId> cases;
   for (const Depth depth : conversion.depths()) {
-    Strings bounds = names_for(bound_names, closenesses(conversion, depth));
-    if (depth == Depth::f32) {
-      bounds.emplace_back(no_bound);
+    const CaseId stem = CaseId("color", conversion.name).with("depth", name_of(depth));
+    for (const Accuracy accuracy : accuracies(conversion, depth)) {
+      cases.push_back(stem.with("bound", bound_names.at(static_cast<std::size_t>(accuracy))));
     }
-    for (const std::string& bound : bounds) {
-      cases.push_back(CaseId("color", conversion.name)
-                          .with("depth", depth_names.at(static_cast<std::size_t>(depth)))
-                          .with("bound", bound));
+    if (depth == Depth::f32) {
+      cases.push_back(stem.with("bound", no_bound));
     }
   }
   add_error_cases(cases, conversion);
@@ -235,27 +181,34 @@ std::vector<CaseId> cases_of(const Conversion& conversion) {
 
 // Codes between the same two models differ only in order and constants, and so share programs.
 std::string group_of(const Conversion& conversion, const CaseId& id) {
-  return std::to_string(static_cast<int>(conversion.source.model)) + " to " +
-         std::to_string(static_cast<int>(conversion.target.model)) + " at " +
-         std::string(depth_of(id));
+  return fmt::format("{} to {} at {}", static_cast<int>(conversion.source.model),
+                     static_cast<int>(conversion.target.model), name_of(depth_of(id)));
 }
 
 Test conversion_test(const Conversion& conversion) {
+  Strings depths;
+  for (const Depth depth : conversion.depths()) {
+    depths.emplace_back(name_of(depth));
+  }
+  const auto prepare = [&](Case& context) {
+    return context.id.at("bound") == errors_bound ? error_trials(context, conversion)
+                                                  : TrialPlanner(context, conversion).list();
+  };
   const std::string odd_size = conversion.involves(Model::video) ? "1022x766" : "1023x767";
+  const Benchmark benchmark = {
+      .variants = {{"depth", depths}},
+      .dimensions = {"WIDTH", "HEIGHT"},
+      .ladder = {"256x256", odd_size, "1280x720", "1920x1080", "3840x2160", "4096x4096",
+                 "7680x4320", "8192x8192"},
+      .bound_by_memory = true,
+      .prepare = [&](Case& context) { return prepare_benchmark(context, conversion); },
+      .only_when_named = !contains(timed_by_default, conversion.name),
+      .tuning_ladders = {{{"7680x4320"}, {"3840x2160"}}}};
   return {.name = conversion.name,
           .cases = [&] { return cases_of(conversion); },
           .group = [&](const CaseId& id) { return group_of(conversion, id); },
-          .prepare = [&](Case& context) { return prepare_check(context, conversion); },
-          .benchmark =
-              Benchmark{
-                  .variants = {{"depth", names_for(depth_names, conversion.depths())}},
-                  .dimensions = {"WIDTH", "HEIGHT"},
-                  .ladder = {"256x256", odd_size, "1280x720", "1920x1080", "3840x2160", "4096x4096",
-                             "7680x4320", "8192x8192"},
-                  .bound_by_memory = true,
-                  .prepare = [&](Case& context) { return prepare_benchmark(context, conversion); },
-                  .only_when_named = !contains(timed_by_default, conversion.name),
-                  .tuning_ladders = {{{"7680x4320"}, {"3840x2160"}}}},
+          .prepare = prepare,
+          .benchmark = benchmark,
           .aliases = conversion.aliases};
 }
 
@@ -270,7 +223,7 @@ Suite make() {
       .options = {{.name = "input",
                    .help = "Time colour conversions on this PNG, repeated to fill each size",
                    .bench_only = true,
-                   .validate = [](const std::string& path) { read_png(path); }}}};
+                   .validate = read_png}}};
   suite.page_layout = {.row_title = "conversion", .column_keys = {"depth", "bound"}};
   for (const Conversion& conversion : conversions()) {
     suite.tests.push_back(conversion_test(conversion));

@@ -1,27 +1,33 @@
-#include "suites/color/trial.hpp"
-
+// The trial of a legal conversion.
 #include "harness/diagnosis.hpp"
 #include "record/patterns.hpp"
 #include "suites/color/converters.hpp"
 #include "suites/color/inputs.hpp"
+#include "suites/color/trials.hpp"
 #include "text/format.hpp"
 
 namespace clvet::color_suite {
 namespace {
 
-// One thread, since Oclgrind aborts if two launch kernels at once.
+// These use one thread, since Oclgrind aborts if two threads launch kernels at once.
 constexpr color::HostOptions small_tiles = {.threads = 1, .tile_bytes = 1024, .always_copy = true};
 
 // A picture, and the operand that holds it.
-struct Side {
+struct ImageOperand {
   Picture picture;
   Operand& operand;
 
   View view() const {
     return {{operand.buffer(), picture.width, picture.rows(), picture.channels,
              library_depth(picture.depth), operand.shape().offset, picture.step()},
-            operand.host()};
+            operand.host(),
+            operand.name()};
   }
+
+  Color initial(std::size_t x, std::size_t y) const {
+    return picture.get(operand.initial(0), x, y);
+  }
+  Color result(std::size_t x, std::size_t y) const { return picture.get(operand.result(0), x, y); }
 
   // The components that pixel (x, y) owns, in the order of memory.
   std::vector<std::size_t> components(std::size_t x, std::size_t y) const {
@@ -33,9 +39,7 @@ struct Side {
   }
 
   std::string c_sample(std::size_t x, std::size_t y, std::size_t component) const {
-    constexpr std::array types = {scalar::u8, scalar::u16, scalar::f32};
-    return fmt::format("sample<{}>({} + {})",
-                       c_name(types.at(static_cast<std::size_t>(picture.depth))), operand.name(),
+    return fmt::format("sample<{}>({} + {})", c_name(sample_type(picture.depth)), operand.name(),
                        operand.shape().offset + picture.locate(x, y, component));
   }
 
@@ -55,19 +59,19 @@ Sample sample(const cl_uchar* bytes) {
 }
 )";
 
-// A hue may be a whole turn away from its range, for as far as that is within one turn.
+// Hue is circular, so its range may be shifted by a period. Each copy is clipped to [0, period].
 Alternatives alternatives_of(const Permitted& expected,
                              const std::vector<std::size_t>& components) {
-  std::vector<Allowed> plain;
-  plain.reserve(components.size());
-  for (const std::size_t i : components) {
-    plain.push_back(Allowed::between(expected.components[i].low, expected.components[i].high));
-  }
-  const double turn = expected.hue_period;
+  std::vector<Allowed> plain(components.size());
+  std::ranges::transform(components, plain.begin(), [&](std::size_t i) {
+    return Allowed::between(expected.components[i].low, expected.components[i].high);
+  });
+  const double period = expected.hue_period;
   Alternatives all;
-  for (const double shift : turn > 0 ? std::vector{0.0, turn, -turn} : std::vector<double>{}) {
+  for (const double shift :
+       period > 0 ? std::vector{0.0, period, -period} : std::vector<double>{}) {
     const double low = std::max(expected.components[0].low + shift, 0.0);
-    const double high = std::min(expected.components[0].high + shift, turn);
+    const double high = std::min(expected.components[0].high + shift, period);
     if (low <= high) {
       all.emplace_back(plain).front() = Allowed::between(low, high);
     }
@@ -86,21 +90,12 @@ class ConversionTrial : public OperandTrial {
         by_host_call_(converter_.has_host_call() &&
                       (problem.route == Route::host || problem.route == Route::host_tiles)),
         memory_(by_host_call_ ? nullptr : context.memory()),
-        source_(add_side(in_place_ ? "image" : "source", in_place_ ? Role::in_out : Role::input,
-                         conversion_.source, problem.channels.source, problem.geometry.source)),
+        source_(add_image(in_place_ ? "image" : "source", in_place_ ? Role::in_out : Role::input,
+                          conversion_.source, problem.channels.source, problem.geometry.source)),
         target_(in_place_ ? source_
-                          : add_side("target", Role::output, conversion_.target,
-                                     problem.channels.target, problem.geometry.target)) {
+                          : add_image("target", Role::output, conversion_.target,
+                                      problem.channels.target, problem.geometry.target)) {
     target_.picture.format = conversion_.target;
-    if (problem.given) {
-      const Picture& source = source_.picture;
-      for (std::size_t i = 0; i < problem.given->size(); ++i) {
-        source.set(source_.operand.initial(0), i % source.width, i / source.width,
-                   (*problem.given)[i]);
-      }
-      period_ = source.height;
-      return;
-    }
     std::optional<Photo> photo;
     if (problem.pixels == Pixels::photo) {
       photo = read_png(row_named(context.settings, "input").value);
@@ -115,20 +110,13 @@ class ConversionTrial : public OperandTrial {
                        in_place_ ? "in place" : target_.describe("target"));
   }
 
-  void launch() override {
-    if (by_host_call_) {
-      converter_.convert_host(code(), source_.view(), target_.view(), host_options());
-    } else {
-      converter_.convert(code(), source_.view(), target_.view());
-    }
-  }
+  void launch() override { converter_.run(call(host_options())); }
 
   void round_trip() override {
     if (converter_.has_host_call()) {
-      converter_.convert_host(code(), source_.view(), target_.view(), {});
-    } else {
-      OperandTrial::round_trip();
+      return converter_.run(call(color::HostOptions{}));
     }
+    OperandTrial::round_trip();
   }
 
   Work work() const override {
@@ -138,7 +126,7 @@ class ConversionTrial : public OperandTrial {
                                          target_.operand.shape().count())};
   }
 
-  // Either half of the rows or of the columns; then no offsets or gaps.
+  // Tries each half of the rows, each half of the columns, and then no offsets or gaps.
   Trials smaller() const override {
     const Picture& source = source_.picture;
     // Chroma and mosaics must stay in phase, and a mosaic is at least 3x3.
@@ -165,31 +153,32 @@ class ConversionTrial : public OperandTrial {
   }
 
   std::string reproducer(bool has_result) const override {
-    Reproducer program =
-        converter_.transcribe({conversion_.name, conversion_.code, source_.view().image,
-                               target_.view().image, source_.operand.name(), target_.operand.name(),
-                               by_host_call_ ? std::optional(host_options()) : std::nullopt});
+    Reproducer program = converter_.cpp_call(call(host_options()));
     program.definitions += c_sample_reader;
     program.verdict = has_result ? c_verdict_on_result() : "";
     return c_program_of(context_.device, context_.id, program);
   }
 
  private:
-  color::Code code() const { return static_cast<color::Code>(conversion_.code); }
+  ConversionCall call(const std::optional<color::HostOptions>& options) const {
+    return {conversion_, source_.view(), target_.view(), options};
+  }
 
-  color::HostOptions host_options() const {
-    return problem_.route == Route::host ? color::HostOptions{} : small_tiles;
+  std::optional<color::HostOptions> host_options() const {
+    const auto options = problem_.route == Route::host ? color::HostOptions{} : small_tiles;
+    return by_host_call_ ? std::optional(options) : std::nullopt;
   }
 
   ColorProblem cropped(std::array<std::size_t, 2> origin, std::array<std::size_t, 2> size) const {
     auto pixels = std::make_shared<std::vector<Color>>();
     for (std::size_t i = 0; i < size[0] * size[1]; ++i) {
-      pixels->push_back(source_.picture.get(source_.operand.initial(0), origin[0] + i % size[0],
-                                            origin[1] + i / size[0]));
+      pixels->push_back(source_.initial(origin[0] + i % size[0], origin[1] + i / size[0]));
     }
     ColorProblem part = problem_;
     part.geometry.width = size[0];
     part.geometry.height = size[1];
+    part.pixels = Pixels::given;
+    part.repeats = false;
     part.given = std::move(pixels);
     return part;
   }
@@ -208,8 +197,8 @@ class ConversionTrial : public OperandTrial {
     return c_verdict(samples, alternatives_of(allowed(x, y, nullptr), target_.components(x, y)));
   }
 
-  Side add_side(const std::string& name, Role role, const Format& format, std::size_t channels,
-                const Placement& placement) {
+  ImageOperand add_image(const std::string& name, Role role, const Format& format,
+                         std::size_t channels, const Placement& placement) {
     const Geometry& geometry = problem_.geometry;
     const std::size_t unit =
         converter_.takes_any_alignment() ? 1 : channels * sample_bytes(problem_.depth);
@@ -228,7 +217,7 @@ class ConversionTrial : public OperandTrial {
   }
 
   Verdict judge_values(const Bytes* reference) const override {
-    if (!problem_.closeness) {
+    if (!problem_.accuracy) {
       return std::nullopt;
     }
     Tally tally = examine(reference);
@@ -246,7 +235,8 @@ class ConversionTrial : public OperandTrial {
     Tally tally;
     std::vector<bool> right_rows(target.height);
     for (std::size_t y = 0; y < target.height; ++y) {
-      // A row whose input and output both repeat a right one's is right. A mosaic's borders differ.
+      // A row is right if its input and output repeat those of a right row. The rows near the top
+      // and the bottom are always judged, since a mosaic's borders differ.
       const bool known = y >= period_ + 2 && y + 2 < target.height && right_rows[y - period_] &&
                          repeats_row(target, target_.operand.result(0), y, period_);
       bool right_row = true;
@@ -261,13 +251,13 @@ class ConversionTrial : public OperandTrial {
   }
 
   Permitted allowed(std::size_t x, std::size_t y, const Bytes* reference) const {
-    Permitted result = permitted(conversion_, *problem_.closeness, source_.picture,
+    Permitted result = permitted(conversion_, *problem_.accuracy, source_.picture,
                                  source_.operand.initial(0), x, y);
     if (reference != nullptr) {
       Picture packed = target_.picture;
       packed.gap = 0;
       for (std::size_t i = 0; i < packed.components(); ++i) {
-        // Each of the two may lie anywhere in the oracle's range.
+        // The subject and the reference may each lie anywhere in the oracle's range.
         Interval& range = result.components[i];
         const double value = packed.get(reference->data(), x, y, i);
         range = {value - (range.high - range.low), value + (range.high - range.low)};
@@ -277,10 +267,9 @@ class ConversionTrial : public OperandTrial {
   }
 
   bool is_right(std::size_t x, std::size_t y, const Permitted& expected) const {
-    const Picture& target = target_.picture;
-    for (std::size_t i = 0; i < target.components(); ++i) {
-      if (target.owns(x, y, i) &&
-          expected.distance(i, target.get(target_.operand.result(0), x, y, i)) != 0) {
+    const Color got = target_.result(x, y);
+    for (std::size_t i = 0; i < target_.picture.components(); ++i) {
+      if (target_.picture.owns(x, y, i) && expected.distance(i, got[i]) != 0) {
         return false;
       }
     }
@@ -292,7 +281,7 @@ class ConversionTrial : public OperandTrial {
     const Permitted expected = allowed(x, y, reference);
     MapPixel map_pixel = {is_right(x, y, expected)};
     for (std::size_t i = 0; i < target.components(); ++i) {
-      const double got = target.get(target_.operand.result(0), x, y, i);
+      const double got = target_.result(x, y)[i];
       const auto [low, high] = expected.components[i];
       map_pixel.got.push_back(got);
       map_pixel.allowed.push_back(target.owns(x, y, i) ? Allowed::between(low, high)
@@ -305,11 +294,9 @@ class ConversionTrial : public OperandTrial {
     const Picture& target = target_.picture;
     Strings found = unwritten ? Strings{patterns::not_written} : Strings{};
     const std::vector<std::size_t> components = target_.components(x, y);
-    std::vector<double> got;
-    got.reserve(components.size());
-    for (const std::size_t i : components) {
-      got.push_back(target.get(target_.operand.result(0), x, y, i));
-    }
+    std::vector<double> got(components.size());
+    std::ranges::transform(components, got.begin(),
+                           [&](auto i) { return target_.result(x, y)[i]; });
     explain_offset(found, 2, 2, [&](std::size_t axis, int step) {
       const std::size_t column = axis == 0 ? x + step : x;
       const std::size_t row = axis == 1 ? y + step : y;
@@ -323,39 +310,35 @@ class ConversionTrial : public OperandTrial {
   Tally::Evidence evidence(std::size_t x, std::size_t y, const Bytes* reference) const {
     const Permitted expected = allowed(x, y, reference);
     const Picture& target = target_.picture;
-    const Color got = target.get(target_.operand.result(0), x, y);
     Strings inputs;
     for (std::size_t i = 0; i < source_.picture.components(); ++i) {
-      inputs.push_back(describe_number(source_.picture.get(source_.operand.initial(0), x, y, i)));
+      inputs.push_back(describe_number(source_.initial(x, y)[i]));
     }
     Strings results;
     Strings ranges;
     bool unwritten = true;
     for (std::size_t i = 0; i < target.components() && target.owns(x, y, i); ++i) {
       const auto [low, high] = expected.components[i];
-      const double turn = i == 0 && high < 0 ? expected.hue_period : 0;
-      results.push_back(describe_number(got[i]));
-      ranges.push_back(Allowed::between(low + turn, high + turn).describe());
+      const double period = i == 0 && high < 0 ? expected.hue_period : 0;
+      results.push_back(describe_number(target_.result(x, y)[i]));
+      ranges.push_back(Allowed::between(low + period, high + period).describe());
       const std::size_t at = target.locate(x, y, i);
       unwritten =
           unwritten && std::memcmp(target_.operand.result(0) + at, target_.operand.initial(0) + at,
                                    sample_bytes(target.depth)) == 0;
     }
-    return {bound_of(conversion_, problem_.depth, *problem_.closeness),
+    return {bound_of(conversion_, problem_.depth, *problem_.accuracy),
             fmt::format("pixel ({}, {}) is {}", x, y, tuple_of(inputs, conversion_.source)),
             tuple_of(results, conversion_.target) + (unwritten ? ", not written" : ""),
             tuple_of(ranges, conversion_.target), explain(x, y, reference, unwritten)};
   }
 
-  // In the order of memory.
+  // Lists the components in the order of memory.
   static std::string tuple_of(Strings components, const Format& format) {
-    if (components.size() == 1) {
-      return components.front();
-    }
     if (format.order == "bgr") {
       std::swap(components[0], components[2]);
     }
-    return "(" + join(components, ", ") + ")";
+    return components.size() == 1 ? components.front() : "(" + join(components, ", ") + ")";
   }
 
   Case& context_;
@@ -365,8 +348,8 @@ class ConversionTrial : public OperandTrial {
   bool in_place_;
   bool by_host_call_;
   const Device* memory_;
-  Side source_;
-  Side target_;
+  ImageOperand source_;
+  ImageOperand target_;
   std::size_t period_ = 0;
 };
 

@@ -1,5 +1,8 @@
 #include "suites/own/own_library.hpp"
 
+#include <algorithm>
+#include <functional>
+
 #include "blas/paths.hpp"
 #include "harness/installation.hpp"
 #include "platform/shared_library.hpp"
@@ -22,12 +25,9 @@ Strings permitted_choices(const tuning::Space& space) {
     }
     all = std::move(more);
   }
-  Strings texts;
-  for (const tuning::Choice& choice : all) {
-    if (space.fits(choice)) {
-      texts.push_back(tuning::text_of(choice));
-    }
-  }
+  std::erase_if(all, std::not_fn(space.fits));
+  Strings texts(all.size());
+  std::ranges::transform(all, texts.begin(), [](const auto& one) { return tuning::text_of(one); });
   return texts;
 }
 
@@ -63,7 +63,7 @@ Recipe OwnLibrary::own_recipe() {
 
 Configuration OwnLibrary::take_configuration() {
   const auto kernels = kernels_for(device_->queue());
-  // Only BLAS settles on a path. Colour has one form for CPUs and one for all else.
+  // Only BLAS records the path that it chose. Colour has one for CPUs and one for other devices.
   const blas::Path path =
       kernels->blas_path.value_or(kernels->has_vector_units ? blas::Path::cpu : blas::Path::gpu);
   tuning::Store& tuning = kernels->tuning;
@@ -87,7 +87,7 @@ std::vector<TunableKernel> OwnLibrary::kernels_used(const CaseId& id, bool with_
       for (const tuning::Choice& choice : use.unvetted) {
         add_unique(kernel.unvetted, tuning::text_of(choice));
       }
-      name_vetting(kernel, id, use.space->users);
+      set_tuning_checks(kernel, id, use.space->users);
     }
   }
   return used;

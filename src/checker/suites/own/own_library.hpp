@@ -21,9 +21,10 @@ class OwnLibrary : public Tunable {
   void attach(const Device& device) { device_ = &device; }
   const Device& device() const { return *device_; }
 
-  // Fills in the cases that vet a kernel which `id` has used. `users` is as in tuning::Space.
-  virtual void name_vetting(TunableKernel& kernel, const CaseId& id,
-                            const std::string& users) const = 0;
+  // Names the cases that a tuned choice must pass, for a kernel that the benchmark `id` has used.
+  // `users` is as in tuning::Space.
+  virtual void set_tuning_checks(TunableKernel& kernel, const CaseId& id,
+                                 const std::string& users) const = 0;
 
  private:
   const Device* device_ = nullptr;

@@ -1,4 +1,3 @@
-
 #include "harness/c_text.hpp"
 #include "suites/blas/adapters/dialect.hpp"
 #include "text/format.hpp"
@@ -6,7 +5,7 @@
 namespace clvet::blas_suite {
 namespace {
 
-constexpr Dialect cblas_dialect = {cblas_numbering, false, true, Addressed::complex_ones};
+constexpr Dialect cblas_dialect = {cblas_numbering, false, true, ByAddress::complex_only};
 
 bool returns_by_address(const Routine& routine) {
   return routine.name == "dotu" || routine.name == "dotc";
@@ -21,14 +20,11 @@ bool returns_result(const Routine& routine) {
   return routine.has(Parameter::result) && !returns_by_address(routine);
 }
 
-std::string c_result(const BlasCall& call) {
-  return c_address(call.routine.operands.back(), call.arguments.back());
-}
-
-void spell(ForeignCall& foreign, const BlasCall& call) {
+void add_arguments(ForeignCall& foreign, const BlasCall& call) {
   add_parameters(foreign, cblas_dialect, call);
   if (returns_by_address(call.routine)) {
-    foreign.add(address_of(call.arguments.back()), c_result(call));
+    foreign.add(address_of(call.arguments.back()),
+                c_address(call.routine.operands.back(), call.arguments.back()));
   }
 }
 
@@ -59,7 +55,7 @@ class Cblas : public Library {
 
   Launch bind(const BlasCall& call) override {
     auto foreign = std::make_shared<ForeignCall>();
-    spell(*foreign, call);
+    add_arguments(*foreign, call);
     std::byte* result = address_of(call.arguments.back());
     const bool returns = returns_result(call.routine);
     const bool is_index = call.routine.operands.back().form == Form::index_result;
@@ -73,15 +69,15 @@ class Cblas : public Library {
     };
   }
 
-  std::string transcribe(const BlasCall& call) override {
+  std::string c_call(const BlasCall& call) override {
     ForeignCall foreign;
-    spell(foreign, call);
+    add_arguments(foreign, call);
     std::string type = "void";
     std::string keep;
     if (returns_result(call.routine)) {
-      const bool is_index = call.routine.operands.back().form == Form::index_result;
-      type = is_index ? "int" : c_type_name(call.type.real());
-      keep = fmt::format("*({}*)({}) = ", type, c_result(call));
+      const OperandSpec& result = call.routine.operands.back();
+      type = result.form == Form::index_result ? "int" : c_type_name(call.type.real());
+      keep = fmt::format("*({}*)({}) = ", type, c_address(result, call.arguments.back()));
     }
     return fmt::format(
         "{}{}{};\nconst int answer = 0;\n(void)answer;\n", c_load(library_.path()), keep,

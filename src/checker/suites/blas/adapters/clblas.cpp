@@ -1,4 +1,3 @@
-
 #include "suites/blas/adapters/opencl_library.hpp"
 #include "text/format.hpp"
 
@@ -6,7 +5,7 @@ namespace clvet::blas_suite {
 namespace {
 
 constexpr Dialect clblas_dialect = {
-    {{{1, 0}}, {0, 1}, {0, 1}, {1, 0}, {0, 1, 2}}, true, true, Addressed::none};
+    {{{1, 0}}, {0, 1}, {0, 1}, {1, 0}, {0, 1, 2}}, true, true, ByAddress::none};
 
 // The elements of scratch memory that clBLAS.h asks for; none if the routine takes no such buffer.
 std::optional<std::size_t> scratch_length(const BlasCall& call) {
@@ -50,25 +49,26 @@ class Clblas : public OpenclLibrary {
 
   void set_up(Device& device) override {
     ForeignCall nothing;
-    if (const int status = configure("clblasSetup", nothing); status != success) {
-      throw Refusal("clblasSetup", fmt::format("status {}", status));
-    }
+    require_success("clblasSetup", configure("clblasSetup", nothing));
     OpenclLibrary::set_up(device);
   }
 
   void prepare(const Routine& routine, const Type& type, const Case& /*context*/) override {
     function_for(routine, type);
-    require_double(type);
+    if (type.part.size == 8 && !device()->has_extension("cl_khr_fp64")) {
+      throw Skip(no_double);
+    }
   }
 
  private:
-  void spell(ForeignCall& foreign, const BlasCall& call) override {
+  void add_arguments(ForeignCall& foreign, const BlasCall& call) override {
     add_parameters(foreign, clblas_dialect, call);
     if (const auto length = scratch_length(call)) {
       const std::size_t size = *length * call.type.size();
       scratch_ = device()->allocate(size);
       foreign.add(scratch_.get(), fmt::format("clCreateBuffer(context, 0, {}, NULL, NULL)", size));
     }
+    // One queue follows, and an empty wait list.
     foreign.add(1);
     add_queue(foreign);
     foreign.add(0);

@@ -1,18 +1,16 @@
-
 #include <utility>
 
 #include "harness/c_text.hpp"
 #include "suites/blas/adapters/opencl_library.hpp"
 #include "suites/blas/tuning_file.hpp"
-#include "text/format.hpp"
 
 namespace clvet::blas_suite {
 namespace {
 
-constexpr Dialect clblast_dialect = {cblas_numbering, true, false, Addressed::none};
+constexpr Dialect clblast_dialect = {cblas_numbering, true, false, ByAddress::none};
 
-// CLBlast has two GEMM kernels, and leaves the first at a size of up to 1984, depending on the
-// device. A check moves that switch down, so that each variant and class of inputs meets both.
+// CLBlast has two GEMM kernels, and changes to the second at a size of up to 1984, depending on the
+// device. A check lowers that threshold, so that each variant and class of inputs meets both.
 constexpr std::size_t checked_gemm_switch = 64;
 
 class Clblast : public OpenclLibrary {
@@ -35,7 +33,7 @@ class Clblast : public OpenclLibrary {
     constexpr int invalid_batch_count = -2049;
     return {.negative_increments = false,
             .any_tie = true,
-            .complex_slots = true,
+            .pads_real_results = true,
             .empty_statuses = {invalid_dimension, invalid_batch_count},
             .checked_operands = {"a", "b", "c", "x", "y", "z", "result"}};
   }
@@ -50,15 +48,13 @@ class Clblast : public OpenclLibrary {
       return;
     }
     if (!context.is_benchmark()) {
-      // A library that takes no parameters is checked as it is.
+      // The status is ignored, so a build that takes no parameters is checked as it is.
       apply({"GemmRoutine", &type, {{"XGEMM_MIN_INDIRECT_SIZE", checked_gemm_switch}}}, type);
     }
     if (const Setting* file = find_named(context.settings, "params")) {
       for (const KernelTuning& tuning : read_tuning_file(file->value)) {
-        const int status = tuning.type == nullptr || tuning.type == &type ? apply(tuning, type) : 0;
-        if (status != success) {
-          throw Refusal("CLBlastOverrideParameters, for " + tuning.kernel,
-                        fmt::format("status {}", status));
+        if (tuning.type == nullptr || tuning.type == &type) {
+          require_success("CLBlastOverrideParameters, for " + tuning.kernel, apply(tuning, type));
         }
       }
     }
@@ -66,7 +62,7 @@ class Clblast : public OpenclLibrary {
   }
 
  private:
-  void spell(ForeignCall& foreign, const BlasCall& call) override {
+  void add_arguments(ForeignCall& foreign, const BlasCall& call) override {
     add_parameters(foreign, clblast_dialect, call);
     add_queue(foreign);
   }
@@ -75,12 +71,10 @@ class Clblast : public OpenclLibrary {
     std::vector<const char*> names;
     std::vector<std::size_t> values;
     Strings c_names;
-    Strings c_values;
     for (const auto& [name, value] : tuning.values) {
       names.push_back(name.c_str());
       values.push_back(value);
       c_names.push_back(c_string(name));
-      c_values.push_back(std::to_string(value));
     }
     ForeignCall foreign;
     foreign.add(device()->id(), "device");
@@ -88,7 +82,7 @@ class Clblast : public OpenclLibrary {
     foreign.add(clblast_precision(type));
     foreign.add(names.size());
     foreign.add(names.data(), c_list("const char*", c_names));
-    foreign.add(values.data(), c_list("size_t", c_values));
+    foreign.add_array(values);
     return configure("CLBlastOverrideParameters", foreign);
   }
 

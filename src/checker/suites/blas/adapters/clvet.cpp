@@ -1,7 +1,7 @@
-
 #include "blas/paths.hpp"
 #include "clvet/blas_classic.hpp"
 #include "suites/blas/library.hpp"
+#include "suites/blas/routines/table.hpp"
 #include "suites/own/own_library.hpp"
 #include "text/format.hpp"
 
@@ -14,11 +14,7 @@ blas::Slide slide_of(const blas_oracle::Slide& slide) {
   return {slide.pixels, slide.taps, slide.padding, slide.stride, slide.dilation};
 }
 
-blas::Type type_of(const Type& type) {
-  return static_cast<blas::Type>(std::string_view("HSDCZ").find(type.letter));
-}
-
-// It refers to the offsets in `call`.
+// The result points to the offsets in `call`, which must outlive it.
 classic::Call translate(const BlasCall& call) {
   const Scalars& s = call.scalars;
   classic::Call c = {.layout = s.row_major ? blas::Layout::row_major : blas::Layout::column_major,
@@ -72,7 +68,7 @@ std::string cpp_list(const Range& values) {
   return "{" + join(items, ", ") + "}";
 }
 
-// Statements that declare it as `call`.
+// C++ statements that define a variable `call` which is equal to `c`.
 std::string cpp_text(const classic::Call& c, const Routine& routine) {
   std::string text = fmt::format(
       "classic::Call call = {{\n    .layout = Layout({}), .side = Side({}), .triangle = "
@@ -124,10 +120,11 @@ class Clvet : public Library, public OwnLibrary {
   Launch bind(const BlasCall& given) override {
     const auto call = std::make_shared<BlasCall>(given);
     return [this, call, routine = classic::find_routine(call->routine.name),
+            type = static_cast<blas::Type>(every_type.find(call->type.letter)),
             arguments = translate(*call)] {
       cl_event event = nullptr;
       try {
-        routine({device().queue(), type_of(call->type), {.done = &event}}, arguments);
+        routine({device().queue(), type, {.done = &event}}, arguments);
       } catch (const ArgumentError& error) {
         return Answer{classic::status_of(error)};
       }
@@ -139,7 +136,7 @@ class Clvet : public Library, public OwnLibrary {
     return "#include <clvet/blas_classic.hpp>\n\nusing namespace clvet::blas;\n";
   }
 
-  std::string transcribe(const BlasCall& call) override {
+  std::string c_call(const BlasCall& call) override {
     return fmt::format(
         "{}cl_event event = NULL;\nint answer = 0;\ntry {{\n"
         "  classic::find_routine(\"{}\")({{queue, Type::{}, {{.done = &event}}}}, call);\n"
@@ -152,11 +149,11 @@ class Clvet : public Library, public OwnLibrary {
   cl_command_queue readback_queue() const override { return readback_queue_.get(); }
 
  private:
-  void name_vetting(TunableKernel& kernel, const CaseId& id,
-                    const std::string& users) const override {
+  void set_tuning_checks(TunableKernel& kernel, const CaseId& id,
+                         const std::string& users) const override {
     kernel.checked_by = {fmt::format("blas/{}/type={}", users, id.at("type"))};
     // The checks give only two variants a size beyond the largest tiles. The first size here can be
-    // loaded in whole runs, and the second cannot.
+    // loaded in whole vectors, and the second cannot.
     if (users.starts_with("gemm,")) {
       kernel.verified_by = {fmt::format(
           "blas/gemm/type={}/trans=nn,nt,tn,tt/size=776x840x392,777x841x393", id.at("type"))};

@@ -7,7 +7,7 @@ namespace clvet::blas_suite {
 namespace {
 
 constexpr Dialect cublas_dialect = {
-    {std::nullopt, {0, 1}, {1, 0}, {0, 1}, {0, 1, 2}}, false, true, Addressed::all};
+    {std::nullopt, {0, 1}, {1, 0}, {0, 1}, {0, 1, 2}}, false, true, ByAddress::all};
 
 class Cuda {
  public:
@@ -52,13 +52,13 @@ class Cuda {
   int (*synchronize_)();
 };
 
-class CudaMirror : public Mirror {
+class CudaCopy : public DeviceCopy {
  public:
-  CudaMirror(const Cuda& cuda, std::size_t size) : cuda_(cuda), size_(size) {
+  CudaCopy(const Cuda& cuda, std::size_t size) : cuda_(cuda), size_(size) {
     cuda.call("cuMemAlloc_v2", &address_, size);
   }
 
-  ~CudaMirror() override { cuda_.try_call("cuMemFree_v2", address_); }
+  ~CudaCopy() override { cuda_.try_call("cuMemFree_v2", address_); }
 
   std::byte* address() const override { return address_; }
   void write(const std::byte* bytes) override {
@@ -106,10 +106,7 @@ class Cublas : public Library {
 
   void set_up(Device& /*device*/) override {
     cuda_.emplace();
-    if (const int status = library_.get<int(void**)>("cublasCreate_v2")(&handle_);
-        status != success) {
-      throw Refusal("cublasCreate", fmt::format("status {}", status));
-    }
+    require_success("cublasCreate", library_.get<int(void**)>("cublasCreate_v2")(&handle_));
   }
 
   void prepare(const Routine& routine, const Type& type, const Case& context) override {
@@ -147,8 +144,8 @@ class Cublas : public Library {
 
   void finish() override { cuda_->synchronize(); }
 
-  std::unique_ptr<Mirror> mirror(std::size_t size) override {
-    return std::make_unique<CudaMirror>(*cuda_, size);
+  std::unique_ptr<DeviceCopy> device_copy(std::size_t size) override {
+    return std::make_unique<CudaCopy>(*cuda_, size);
   }
 
  private:

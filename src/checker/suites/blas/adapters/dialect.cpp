@@ -7,9 +7,9 @@
 namespace clvet::blas_suite {
 namespace {
 
-class Speller {
+class ArgumentWriter {
  public:
-  Speller(ForeignCall& foreign, const Dialect& dialect, const BlasCall& call)
+  ArgumentWriter(ForeignCall& foreign, const Dialect& dialect, const BlasCall& call)
       : foreign_(foreign), dialect_(dialect), call_(call) {}
 
   void add(Parameter parameter) {
@@ -18,67 +18,35 @@ class Speller {
     const Scalars& s = call_.scalars;
     switch (parameter) {
       case layout:
-        return numbering.layouts ? add_choice(*numbering.layouts, s.row_major) : void();
+        return numbering.layouts ? foreign_.add(numbering.layouts->at(s.row_major)) : void();
       case side:
-        return add_choice(numbering.sides, s.on_right);
+        return foreign_.add(numbering.sides.at(s.on_right));
       case triangle:
-        return add_choice(numbering.triangles, s.lower);
+        return foreign_.add(numbering.triangles.at(s.lower));
       case diagonal:
-        return add_choice(numbering.diagonals, s.unit_diagonal);
+        return foreign_.add(numbering.diagonals.at(s.unit_diagonal));
       case transpose:
         return foreign_.add(
             numbering.transposes.at(static_cast<std::size_t>(s.transposes.at(transposes_++))));
-      case m:
-        return add_size(s.m);
-      case n:
-        return add_size(s.n);
-      case k:
-      case bandwidth:
-        return add_size(s.k);
-      case kl:
-        return add_size(s.kl);
-      case ku:
-        return add_size(s.ku);
       case window:
         return add_window(s.window);
-      case filters:
-        return add_size(s.filters);
-      case batches:
-        return add_size(s.batches);
-      case alpha:
-      case factor:
-      case cosine:
-        return add_scalar(call_.type, s.alphas.front());
-      case real_alpha:
-        return add_scalar(call_.type.real(), s.alphas.front());
-      case alphas:
-        return add_addressed(call_.type, s.alphas);
-      case beta:
-      case sine:
-        return add_scalar(call_.type, s.betas.front());
-      case real_beta:
-        return add_scalar(call_.type.real(), s.betas.front());
-      case betas:
-        return add_addressed(call_.type, s.betas);
       case operand:
         return add_operand(operands_++);
       case result:
         return dialect_.takes_buffers ? add_operand(call_.arguments.size() - 1) : void();
+      default:
+        return add_number(*find_number(parameter));
     }
   }
 
  private:
-  void add_choice(const std::array<std::int32_t, 2>& codes, bool second) {
-    foreign_.add(codes.at(second ? 1 : 0));
-  }
-
   void add_size(std::size_t size) {
     dialect_.takes_buffers ? foreign_.add(size) : foreign_.add(static_cast<std::int32_t>(size));
   }
 
   void add_window(const blas_oracle::Window& window) {
     using blas_oracle::Slide;
-    add_choice({151, 152}, window.flipped);
+    foreign_.add(window.flipped ? 152 : 151);  // CLBlast's KernelMode
     add_size(window.channels);
     for (const auto field :
          {&Slide::pixels, &Slide::taps, &Slide::padding, &Slide::stride, &Slide::dilation}) {
@@ -87,38 +55,32 @@ class Speller {
     }
   }
 
-  void add_addressed(const Type& type, const std::vector<Number>& values) {
-    Bytes bytes(values.size() * type.size());
-    Strings items;
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      type.store(&bytes[i * type.size()], values[i]);
-      items.push_back(c_initializer(type, values[i]));
+  void add_number(const NumberParameter& number) {
+    if (number.size != nullptr) {
+      return add_size(call_.scalars.*number.size);
     }
-    foreign_.add_copy(std::move(bytes), c_list(c_type_name(type), items));
+    const bool is_real =
+        number.parameter == Parameter::real_alpha || number.parameter == Parameter::real_beta;
+    const Type& type = is_real ? call_.type.real() : call_.type;
+    const std::span values = call_.scalars.*number.values;
+    if (number.is_array() || dialect_.scalars == ByAddress::all ||
+        (dialect_.scalars == ByAddress::complex_only && type.is_complex)) {
+      return foreign_.add_array(type, number.is_array() ? values : values.first(1));
+    }
+    foreign_.add_value(type, values.front());
   }
 
-  void add_scalar(const Type& type, Number value) {
-    const bool addressed = dialect_.scalars == Addressed::all ||
-                           (dialect_.scalars == Addressed::complex_ones && type.is_complex);
-    addressed ? add_addressed(type, {value}) : foreign_.add_value(type, value);
-  }
-
-  void add_place(const OperandSpec& spec, const Argument& argument) {
+  void add_location(const OperandSpec& spec, const Argument& argument) {
     if (!dialect_.takes_buffers) {
-      // The y1 of rotmg is a scalar like any other, to a library that takes those by value.
+      // A library that takes scalars by value takes rotmg's input y1 by value too.
       const bool by_value = call_.routine.level == Level::scalars && spec.role == Role::input &&
-                            dialect_.scalars != Addressed::all;
+                            dialect_.scalars != ByAddress::all;
       return by_value ? foreign_.add_value(call_.type, call_.type.load(address_of(argument)))
                       : foreign_.add(address_of(argument), c_address(spec, argument));
     }
     foreign_.add(argument.buffer, argument.buffer != nullptr ? spec.name + "_buffer" : "NULL");
     if (call_.routine.has(Parameter::alphas)) {
-      const auto bytes = std::as_bytes(std::span(argument.offsets));
-      Strings items;
-      for (const std::size_t offset : argument.offsets) {
-        items.push_back(std::to_string(offset));
-      }
-      foreign_.add_copy({bytes.begin(), bytes.end()}, c_list("size_t", items));
+      foreign_.add_array(argument.offsets);
     } else {
       foreign_.add(argument.offsets.front());
     }
@@ -127,10 +89,10 @@ class Speller {
   void add_operand(std::size_t index) {
     const OperandSpec& spec = call_.routine.operands[index];
     const Argument& argument = call_.arguments[index];
-    add_place(spec, argument);
+    add_location(spec, argument);
     if (spec.form == Form::vector && dialect_.int_increments) {
       foreign_.add(static_cast<std::int32_t>(argument.stride));
-    } else if (spec.form == Form::vector || spec.form == Form::dense || spec.form == Form::band) {
+    } else if (has_stride(spec.form)) {
       add_size(argument.stride);
     }
     if (spec.form == Form::dense && call_.routine.has(Parameter::batches) &&
@@ -149,16 +111,10 @@ class Speller {
 }  // namespace
 
 void add_parameters(ForeignCall& foreign, const Dialect& dialect, const BlasCall& call) {
-  Speller speller(foreign, dialect, call);
+  ArgumentWriter writer(foreign, dialect, call);
   for (const Parameter parameter : call.routine.parameters) {
-    speller.add(parameter);
+    writer.add(parameter);
   }
-}
-
-std::string c_list(const std::string& type, const Strings& items) {
-  // Unlike a plain compound literal, this is C++ as well.
-  return fmt::format("__extension__({{ static {} list[] = {{{}}}; list; }})", type,
-                     join(items, ", "));
 }
 
 std::byte* address_of(const Argument& argument) {
@@ -195,6 +151,12 @@ ForeignCall::Function* require_function(const SharedLibrary& library, const Stri
     }
   }
   throw Skip("the library does not have the routine in this type");
+}
+
+void require_success(const std::string& function, int status) {
+  if (status != success) {
+    throw Refusal(function, fmt::format("status {}", status));
+  }
 }
 
 std::string version_in_name(const std::string& path) {

@@ -1,4 +1,4 @@
-// How a library's C interface spells a call.
+// How a library's C interface takes the arguments of a call.
 #pragma once
 
 #include "platform/shared_library.hpp"
@@ -7,7 +7,8 @@
 
 namespace clvet::blas_suite {
 
-// In the order of Scalars: column-major, left, upper and non-unit first; none, plain, conjugate.
+// The values of a library's enumerations. The pairs start with column-major, left, upper and
+// non-unit, and the transposes are in the order n, t, c.
 struct Numbering {
   std::optional<std::array<std::int32_t, 2>> layouts;
   std::array<std::int32_t, 2> sides;
@@ -19,26 +20,23 @@ struct Numbering {
 constexpr Numbering cblas_numbering = {
     {{102, 101}}, {141, 142}, {121, 122}, {131, 132}, {111, 112, 113}};
 
-enum class Addressed { none, complex_ones, all };
+enum class ByAddress { none, complex_only, all };
 
 struct Dialect {
   Numbering numbering;
-  // Else it takes pointers and int sizes, and the adapter sees to a `result`.
+  // If false, it takes pointers and int sizes, and the adapter must handle a `result` itself.
   bool takes_buffers;
   bool int_increments;
-  Addressed scalars;  // which are passed by address
+  ByAddress scalars;
 };
 
 // Adds the parameters in the routine's row.
 void add_parameters(ForeignCall& foreign, const Dialect& dialect, const BlasCall& call);
 
-// A C expression for the address of an array.
-std::string c_list(const std::string& type, const Strings& items);
-
 // A C expression for the address of one of the library's functions.
 std::string c_address(const std::string& function);
 
-// Of an operand's first batch; and the same in C, for an operand on the host.
+// The address of an operand's first batch, and a C expression for it if it is on the host.
 std::byte* address_of(const Argument& argument);
 std::string c_address(const OperandSpec& spec, const Argument& argument);
 
@@ -47,8 +45,10 @@ std::string typed_name(const Routine& routine, const Type& type);
 
 // Throws Skip, with a reason that is the same for every routine.
 ForeignCall::Function* require_function(const SharedLibrary& library, const Strings& names);
+// Throws Refusal for any other status.
+void require_success(const std::string& function, int status);
 
-// For a library that cannot be asked: the numbers at the end of its file's name.
+// The numbers at the end of a library's file name, for one that has no call to get its version.
 std::string version_in_name(const std::string& path);
 
 }  // namespace clvet::blas_suite

@@ -1,15 +1,14 @@
 #include "suites/blas/adapters/foreign_call.hpp"
 
-#include <ffi.h>
-
 #include <stdexcept>
 
+#include "harness/c_text.hpp"
 #include "text/format.hpp"
 
 namespace clvet::blas_suite {
 namespace {
 
-ffi_type* describe_type(const blas_oracle::Type& type) {
+ffi_type* describe_type(const Type& type) {
   // cl_float2 and cl_double2, which are aligned to their whole size.
   static std::array<ffi_type*, 3> floats = {&ffi_type_float, &ffi_type_float};
   static std::array<ffi_type*, 3> doubles = {&ffi_type_double, &ffi_type_double};
@@ -24,14 +23,7 @@ ffi_type* describe_type(const blas_oracle::Type& type) {
   return type.is_complex ? &double_pair : &ffi_type_double;
 }
 
-}  // namespace
-
-std::string c_type_name(const blas_oracle::Type& type) {
-  constexpr std::array<const char*, 3> names = {"cl_half", "cl_float", "cl_double"};
-  return std::string(names.at(type.part.size / 4)) + (type.is_complex ? "2" : "");
-}
-
-std::string c_initializer(const blas_oracle::Type& type, blas_oracle::Number value) {
+std::string c_initializer(const Type& type, Number value) {
   if (type.part.size == 2) {
     return fmt::format("{:#06x}", to_half(value.real()));
   }
@@ -39,7 +31,19 @@ std::string c_initializer(const blas_oracle::Type& type, blas_oracle::Number val
                          : fmt::format("{}", value.real());
 }
 
-void ForeignCall::add(void* type, Bytes value, std::string c_type, std::string c_text) {
+}  // namespace
+
+std::string c_type_name(const Type& type) {
+  return c_name(type.part) + (type.is_complex ? "2" : "");
+}
+
+std::string c_list(const std::string& type, const Strings& items) {
+  // Unlike a plain compound literal, this is C++ as well.
+  return fmt::format("__extension__({{ static {} list[] = {{{}}}; list; }})", type,
+                     join(items, ", "));
+}
+
+void ForeignCall::add(ffi_type* type, Bytes value, std::string c_type, std::string c_text) {
   types_.push_back(type);
   values_.push_back(storage_.emplace_back(std::move(value)).data());
   c_types_.push_back(std::move(c_type));
@@ -59,7 +63,7 @@ void ForeignCall::add(const void* pointer, std::string c_text) {
   add(&ffi_type_pointer, bytes_of(pointer), "void*", std::move(c_text));
 }
 
-void ForeignCall::add_value(const blas_oracle::Type& type, blas_oracle::Number value) {
+void ForeignCall::add_value(const Type& type, Number value) {
   Bytes bytes(type.size());
   type.store(bytes.data(), value);
   const std::string name = c_type_name(type);
@@ -73,6 +77,23 @@ std::byte* ForeignCall::add_copy(Bytes bytes, std::string c_text) {
   return address;
 }
 
+void ForeignCall::add_array(const Type& type, std::span<const Number> values) {
+  Bytes bytes(values.size() * type.size());
+  Strings items;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    type.store(&bytes[i * type.size()], values[i]);
+    items.push_back(c_initializer(type, values[i]));
+  }
+  add_copy(std::move(bytes), c_list(c_type_name(type), items));
+}
+
+void ForeignCall::add_array(std::span<const std::size_t> values) {
+  Strings items(values.size());
+  std::ranges::transform(values, items.begin(), [](auto value) { return std::to_string(value); });
+  const auto bytes = std::as_bytes(values);
+  add_copy({bytes.begin(), bytes.end()}, c_list("size_t", items));
+}
+
 std::string ForeignCall::c_expression(const std::string& address, std::string_view type) const {
   return fmt::format("(({} (*)({}))\n    {})(\n    {})", type, join(c_types_, ", "), address,
                      join(c_texts_, ", "));
@@ -84,17 +105,16 @@ int ForeignCall::call(Function* function) {
   return static_cast<int>(status);
 }
 
-double ForeignCall::call_for_real(Function* function, const blas_oracle::Type& type) {
+double ForeignCall::call_for_real(Function* function, const Type& type) {
   alignas(double) std::array<std::byte, sizeof(double)> result{};
   call(function, describe_type(type), result.data());
   return type.load(result.data()).real();
 }
 
-void ForeignCall::call(Function* function, void* result_type, void* result) {
+void ForeignCall::call(Function* function, ffi_type* result_type, void* result) {
   ffi_cif interface;
-  if (ffi_prep_cif(&interface, FFI_DEFAULT_ABI, static_cast<unsigned>(types_.size()),
-                   static_cast<ffi_type*>(result_type),
-                   reinterpret_cast<ffi_type**>(types_.data())) != FFI_OK) {
+  if (ffi_prep_cif(&interface, FFI_DEFAULT_ABI, static_cast<unsigned>(types_.size()), result_type,
+                   types_.data()) != FFI_OK) {
     throw std::logic_error("libffi refused a call's description");
   }
   // libffi may point the entries of large arguments at copies on its stack.

@@ -4,30 +4,12 @@
 #include "text/format.hpp"
 
 namespace clvet::blas_suite {
-namespace {
-
-constexpr const char* no_double = "the device has no double precision";
-
-constexpr std::array<std::pair<int, const char*>, 4> excuses = {{
-    {-1024, "the library does not implement the routine"},
-    {-2044, no_double},
-    {-2045, "the library finds no half precision on the device"},
-    {CL_MEM_OBJECT_ALLOCATION_FAILURE, "out of memory in the library"},
-}};
-
-}  // namespace
 
 void OpenclLibrary::set_up(Device& device) {
   readback_queue_ =
       cl::create<cl::Queue>("clCreateCommandQueue", clCreateCommandQueue, device.context(),
                             device.id(), cl_command_queue_properties{0});
   device_ = &device;
-}
-
-void OpenclLibrary::require_double(const Type& type) const {
-  if (type.part.size == 8 && !device_->has_extension("cl_khr_fp64")) {
-    throw Skip(no_double);
-  }
 }
 
 ForeignCall::Function* OpenclLibrary::function_for(const Routine& routine, const Type& type) const {
@@ -47,9 +29,9 @@ void OpenclLibrary::add_queue(ForeignCall& foreign) const {
   foreign.add_copy(bytes_of(static_cast<void*>(device_->queue())), "&queue");
 }
 
-std::string OpenclLibrary::transcribe(const BlasCall& call) {
+std::string OpenclLibrary::c_call(const BlasCall& call) {
   ForeignCall foreign;
-  spell(foreign, call);
+  add_arguments(foreign, call);
   foreign.add(nullptr, "&event");
   return fmt::format(
       "{}{}cl_event event = NULL;\nconst int answer = {};\n(void)answer;\n",
@@ -59,17 +41,23 @@ std::string OpenclLibrary::transcribe(const BlasCall& call) {
 
 Launch OpenclLibrary::bind(const BlasCall& call) {
   auto foreign = std::make_shared<ForeignCall>();
-  spell(*foreign, call);
+  add_arguments(*foreign, call);
   std::byte* event = foreign->add_copy(Bytes(sizeof(void*)), "&event");
   return [foreign, event, function = function_for(call.routine, call.type)] {
     store<void*>(event, nullptr);
     const int status = foreign->call(function);
-    for (const auto& [code, reason] : excuses) {
-      if (status == code) {
-        throw Skip(reason);
-      }
+    switch (status) {
+      case -1024:
+        throw Skip("the library does not implement the routine");
+      case -2044:
+        throw Skip(no_double);
+      case -2045:
+        throw Skip("the library finds no half precision on the device");
+      case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+        throw Skip("out of memory in the library");
+      default:
+        return Answer{status, cl::Event(static_cast<cl_event>(load<void*>(event)))};
     }
-    return Answer{status, cl::Event(static_cast<cl_event>(load<void*>(event)))};
   };
 }
 

@@ -9,12 +9,13 @@ class OpenclLibrary : public Library {
  public:
   void set_up(Device& device) override;
   Launch bind(const BlasCall& call) override;
-  std::string transcribe(const BlasCall& call) override;
+  std::string c_call(const BlasCall& call) override;
   void finish() override { device_->finish(); }
   cl_command_queue readback_queue() const override { return readback_queue_.get(); }
 
  protected:
   static constexpr int invalid_dimension = -1017;
+  static constexpr const char* no_double = "the device has no double precision";
 
   // A routine's function is `prefix` and its typed name.
   OpenclLibrary(const std::string& path, const Strings& usual_names, std::string prefix)
@@ -24,15 +25,14 @@ class OpenclLibrary : public Library {
   // Null until it is set up.
   const Device* device() const { return device_; }
 
-  // These throw Skip.
+  // Throws Skip if the library has none.
   ForeignCall::Function* function_for(const Routine& routine, const Type& type) const;
-  void require_double(const Type& type) const;
 
   // Calls a function that a reproducer must call too, and returns its status.
   int configure(const std::string& name, ForeignCall& foreign);
 
   // Adds every parameter but the last, which is the event.
-  virtual void spell(ForeignCall& foreign, const BlasCall& call) = 0;
+  virtual void add_arguments(ForeignCall& foreign, const BlasCall& call) = 0;
   void add_queue(ForeignCall& foreign) const;
 
  private:

@@ -14,7 +14,7 @@ Outline pixels(const Scalars& s) {
 }
 
 Outline patches(const Scalars& s) {
-  return {s.window.patch_size(), s.window.places()};
+  return {s.window.patch_size(), s.window.positions()};
 }
 
 Routine had() {
@@ -24,53 +24,46 @@ Routine had() {
           Degree::bilinear,
           {n, alpha, operand, operand, beta, operand},
           {vector_n("x", input), vector_n("y", input), vector_n("z", in_out)},
-          +[](const View& v) -> Formulas {
+          [](const View& v) -> Formulas {
             return {{{.scale = v.alpha, .left = v[0], .right = v[1], .elementwise = true},
                      {v.beta, v[2]}}};
           }};
 }
 
 Routine omatcopy() {
-  return {"omatcopy",
-          every_type,
-          Level::matrix_vector,
-          Degree::linear,
-          {layout, transpose, m, n, factor, operand, operand},
-          {{"a", input, dense, m_by_n},
-           {"b", output, dense, [](const Scalars& s) { return under(s.transposes[0], s.m, s.n); }}},
-          +[](const View& v) -> Formulas {
-            return {Formula{{v.alpha, v.op(0)}}};
-          }};
+  return {
+      "omatcopy",
+      every_type,
+      Level::matrix_vector,
+      Degree::linear,
+      {layout, transpose, m, n, factor, operand, operand},
+      {{"a", input, dense, m_by_n},
+       {"b", output, dense, [](const Scalars& s) { return as_stored(s.transposes[0], s.m, s.n); }}},
+      [](const View& v) { return one_term(v.alpha, v.op(0)); }};
+}
+
+Routine rearrangement(const char* name, const OperandSpec& from, const OperandSpec& to,
+                      Oracle oracle) {
+  const std::vector parameters = {window, operand, operand};
+  return {name, every_type, Level::images, Degree::linear, parameters, {from, to}, oracle};
 }
 
 Routine im2col() {
-  return {"im2col",
-          every_type,
-          Level::images,
-          Degree::linear,
-          {window, operand, operand},
-          {{"im", input, tensor, pixels}, {"col", output, tensor, patches}},
-          +[](const View& v) -> Formulas {
-            return {Formula{{1, v.scalars.window.patches(v[0])}}};
-          }};
+  return rearrangement("im2col", {"im", input, tensor, pixels}, {"col", output, tensor, patches},
+                       [](const View& v) { return one_term(1, v.scalars.window.patches(v[0])); });
 }
 
 Routine col2im() {
-  return {"col2im",
-          every_type,
-          Level::images,
-          Degree::linear,
-          {window, operand, operand},
-          {{"col", input, tensor, patches}, {"im", in_out, tensor, pixels}},
-          +[](const View& v) -> Formulas {
-            const Matrix overlaps = v.scalars.window.overlaps(v[0]);
-            return {{{1, overlaps, blas_oracle::ones(overlaps.columns)}, {1, v[1]}}};
-          }};
+  return rearrangement("col2im", {"col", input, tensor, patches}, {"im", in_out, tensor, pixels},
+                       [](const View& v) -> Formulas {
+                         const Matrix overlaps = v.scalars.window.overlaps(v[0]);
+                         return {{{1, overlaps, blas_oracle::ones(overlaps.columns)}, {1, v[1]}}};
+                       });
 }
 
 Routine convgemm() {
   const auto weights = [](const Scalars& s) { return Outline{s.filters, s.window.patch_size()}; };
-  const auto responses = [](const Scalars& s) { return Outline{s.filters, s.window.places()}; };
+  const auto responses = [](const Scalars& s) { return Outline{s.filters, s.window.positions()}; };
   return {"convgemm",
           real_types,
           Level::images,
@@ -79,9 +72,7 @@ Routine convgemm() {
           {{"im", input, tensor, pixels},
            {"kernel", input, tensor, weights, Structure::general, Content::filters},
            {"result", output, tensor, responses}},
-          +[](const View& v) -> Formulas {
-            return {Formula{{1, v[1], v.scalars.window.patches(v[0])}}};
-          }};
+          [](const View& v) { return one_term(1, v[1], v.scalars.window.patches(v[0])); }};
 }
 
 Routine strided_batched(Routine routine) {
@@ -92,8 +83,8 @@ Routine strided_batched(Routine routine) {
 
 Routine batched(Routine routine) {
   routine.name += "_batched";
-  std::replace(routine.parameters.begin(), routine.parameters.end(), alpha, alphas);
-  std::replace(routine.parameters.begin(), routine.parameters.end(), beta, betas);
+  std::ranges::replace(routine.parameters, alpha, alphas);
+  std::ranges::replace(routine.parameters, beta, betas);
   routine.parameters.push_back(batches);
   return routine;
 }

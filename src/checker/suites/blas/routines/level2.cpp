@@ -12,9 +12,10 @@ Outline length_m(const Scalars& s) {
   return {s.m, 1};
 }
 
-// Only a band has a bandwidth.
-Routine row(const char* name, std::string_view letters, Degree degree, Form form,
-            std::vector<Parameter> parameters, std::vector<OperandSpec> operands, Oracle oracle) {
+// Leaves out the bandwidth parameters unless the matrix is a band.
+Routine level2(const char* name, std::string_view letters, Degree degree, Form form,
+               std::vector<Parameter> parameters, std::vector<OperandSpec> operands,
+               Oracle oracle) {
   if (form != band) {
     std::erase_if(parameters, [](Parameter p) { return p == bandwidth || p == kl || p == ku; });
   }
@@ -28,67 +29,63 @@ std::string_view types_of(Structure structure) {
 
 Routine general_product(const char* name, Form form) {
   const auto x = [](const Scalars& s) {
-    return Outline{under(s.transposes[0], s.m, s.n).columns, 1};
+    return Outline{as_stored(s.transposes[0], s.m, s.n).columns, 1};
   };
-  const auto y = [](const Scalars& s) { return Outline{under(s.transposes[0], s.m, s.n).rows, 1}; };
-  return row(name, every_type, Degree::bilinear, form,
-             {layout, transpose, m, n, kl, ku, alpha, operand, operand, beta, operand},
-             {{"a", input, form, m_by_n}, {"x", input, vector, x}, {"y", in_out, vector, y}},
-             multiply_add);
+  const auto y = [](const Scalars& s) {
+    return Outline{as_stored(s.transposes[0], s.m, s.n).rows, 1};
+  };
+  return level2(name, every_type, Degree::bilinear, form,
+                {layout, transpose, m, n, kl, ku, alpha, operand, operand, beta, operand},
+                {{"a", input, form, m_by_n}, {"x", input, vector, x}, {"y", in_out, vector, y}},
+                multiply_add);
 }
 
 Routine symmetric_product(const char* name, Form form, Structure structure) {
-  return row(name, types_of(structure), Degree::bilinear, form,
-             {layout, triangle, n, bandwidth, alpha, operand, operand, beta, operand},
-             {{"a", input, form, n_by_n, structure}, vector_n("x", input), vector_n("y", in_out)},
-             multiply_add);
+  return level2(
+      name, types_of(structure), Degree::bilinear, form,
+      {layout, triangle, n, bandwidth, alpha, operand, operand, beta, operand},
+      {{"a", input, form, n_by_n, structure}, vector_n("x", input), vector_n("y", in_out)},
+      multiply_add);
 }
 
 Routine triangular_product(const char* name, Form form) {
-  return row(
-      name, every_type, Degree::bilinear, form,
-      {layout, triangle, transpose, diagonal, n, bandwidth, operand, operand},
-      {{"a", input, form, n_by_n, triangular}, vector_n("x", in_out)},
-      +[](const View& v) -> Formulas {
-        return {Formula{{1, v.op(0), v[1]}}};
-      });
+  return level2(name, every_type, Degree::bilinear, form,
+                {layout, triangle, transpose, diagonal, n, bandwidth, operand, operand},
+                {{"a", input, form, n_by_n, triangular}, vector_n("x", in_out)},
+                [](const View& v) { return one_term(1, v.op(0), v[1]); });
 }
 
 Routine triangular_solve(const char* name, Form form) {
-  Routine routine = triangular_product(name, form);
-  routine.letters = no_half;
-  routine.degree = Degree::quotient;
-  routine.operands[0].content = Content::coefficients;
-  routine.oracle = +[](const View& v) { return System{v.op(0), 1, v[1]}; };
-  return routine;
+  return solve_of(triangular_product(name, form), [](const View& v) {
+    return System{v.op(0), 1, v[1]};
+  });
 }
 
 template <bool conjugates>
 Routine outer_product(const char* name, std::string_view letters) {
-  return row(
+  return level2(
       name, letters, Degree::bilinear, dense, {layout, m, n, alpha, operand, operand, operand},
       {{"x", input, vector, length_m}, vector_n("y", input), {"a", in_out, dense, m_by_n}},
-      +[](const View& v) -> Formulas {
+      [](const View& v) -> Formulas {
         return {{{v.alpha, v[0], conjugates ? v[1].adjoint() : v[1].transposed()}, {1, v[2]}}};
       });
 }
 
 Routine rank_one(const char* name, Form form, Structure structure) {
-  return row(
-      name, types_of(structure), Degree::square, form,
-      {layout, triangle, n, real_alpha, operand, operand},
-      {vector_n("x", input), {"a", in_out, form, n_by_n, structure}},
-      +[](const View& v) -> Formulas {
-        return {{{v.alpha, v[0], v[0].adjoint()}, {1, v[1]}}};
-      });
+  return level2(name, types_of(structure), Degree::square, form,
+                {layout, triangle, n, real_alpha, operand, operand},
+                {vector_n("x", input), {"a", in_out, form, n_by_n, structure}},
+                [](const View& v) -> Formulas {
+                  return {{{v.alpha, v[0], v[0].adjoint()}, {1, v[1]}}};
+                });
 }
 
 Routine rank_two(const char* name, Form form, Structure structure) {
-  return row(
+  return level2(
       name, types_of(structure), Degree::bilinear, form,
       {layout, triangle, n, alpha, operand, operand, operand},
       {vector_n("x", input), vector_n("y", input), {"a", in_out, form, n_by_n, structure}},
-      +[](const View& v) -> Formulas {
+      [](const View& v) -> Formulas {
         return {{{v.alpha, v[0], v[1].adjoint()},
                  {std::conj(v.alpha), v[1], v[0].adjoint()},
                  {1, v[2]}}};
@@ -97,32 +94,32 @@ Routine rank_two(const char* name, Form form, Structure structure) {
 
 }  // namespace
 
-void add_level2(Table& table) {
-  table.push_back(general_product("gemv", dense));
-  table.push_back(general_product("gbmv", band));
-  table.push_back(symmetric_product("hemv", dense, hermitian));
-  table.push_back(symmetric_product("hbmv", band, hermitian));
-  table.push_back(symmetric_product("hpmv", packed, hermitian));
-  table.push_back(symmetric_product("symv", dense, symmetric));
-  table.push_back(symmetric_product("sbmv", band, symmetric));
-  table.push_back(symmetric_product("spmv", packed, symmetric));
-  table.push_back(triangular_product("trmv", dense));
-  table.push_back(triangular_product("tbmv", band));
-  table.push_back(triangular_product("tpmv", packed));
-  table.push_back(triangular_solve("trsv", dense));
-  table.push_back(triangular_solve("tbsv", band));
-  table.push_back(triangular_solve("tpsv", packed));
-  table.push_back(outer_product<false>("ger", real_types));
-  table.push_back(outer_product<false>("geru", complex_types));
-  table.push_back(outer_product<true>("gerc", complex_types));
-  table.push_back(rank_one("her", dense, hermitian));
-  table.push_back(rank_one("hpr", packed, hermitian));
-  table.push_back(rank_two("her2", dense, hermitian));
-  table.push_back(rank_two("hpr2", packed, hermitian));
-  table.push_back(rank_one("syr", dense, symmetric));
-  table.push_back(rank_one("spr", packed, symmetric));
-  table.push_back(rank_two("syr2", dense, symmetric));
-  table.push_back(rank_two("spr2", packed, symmetric));
+Table level2_routines() {
+  return {general_product("gemv", dense),
+          general_product("gbmv", band),
+          symmetric_product("hemv", dense, hermitian),
+          symmetric_product("hbmv", band, hermitian),
+          symmetric_product("hpmv", packed, hermitian),
+          symmetric_product("symv", dense, symmetric),
+          symmetric_product("sbmv", band, symmetric),
+          symmetric_product("spmv", packed, symmetric),
+          triangular_product("trmv", dense),
+          triangular_product("tbmv", band),
+          triangular_product("tpmv", packed),
+          triangular_solve("trsv", dense),
+          triangular_solve("tbsv", band),
+          triangular_solve("tpsv", packed),
+          outer_product<false>("ger", real_types),
+          outer_product<false>("geru", complex_types),
+          outer_product<true>("gerc", complex_types),
+          rank_one("her", dense, hermitian),
+          rank_one("hpr", packed, hermitian),
+          rank_two("her2", dense, hermitian),
+          rank_two("hpr2", packed, hermitian),
+          rank_one("syr", dense, symmetric),
+          rank_one("spr", packed, symmetric),
+          rank_two("syr2", dense, symmetric),
+          rank_two("spr2", packed, symmetric)};
 }
 
 }  // namespace clvet::blas_suite

@@ -1,4 +1,4 @@
-// The words that the rows of routines are written in.
+// The helpers that the tables of routines share.
 #pragma once
 
 #include "suites/blas/routine.hpp"
@@ -7,16 +7,15 @@ namespace clvet::blas_suite {
 
 using Table = std::vector<Routine>;
 
-void add_level1(Table& table);
-void add_level2(Table& table);
-void add_level3(Table& table);
+Table level1_routines();
+Table level2_routines();
+Table level3_routines();
 // Needs the rows of axpy and gemm.
 void add_extensions(Table& table);
 
 constexpr std::string_view every_type = "HSDCZ";
 constexpr std::string_view real_types = "HSD";
 constexpr std::string_view complex_types = "CZ";
-constexpr std::string_view no_half = "SDCZ";
 
 inline Outline length_n(const Scalars& s) {
   return {s.n, 1};
@@ -31,12 +30,27 @@ inline Outline n_by_n(const Scalars& s) {
 }
 
 // The stored extents of an operand that has these once it is transposed.
-inline Outline under(Transpose transpose, std::size_t rows, std::size_t columns) {
+inline Outline as_stored(Transpose transpose, std::size_t rows, std::size_t columns) {
   return transpose == Transpose::n ? Outline{rows, columns} : Outline{columns, rows};
 }
 
 inline OperandSpec vector_n(const char* name, Role role) {
   return {name, role, Form::vector, length_n};
+}
+
+// The formula of a routine whose one output is scale * left, or scale * left * right.
+inline Formulas one_term(Number scale, const Matrix& left,
+                         const std::optional<Matrix>& right = {}) {
+  return {Formula{{scale, left, right}}};
+}
+
+// The routine that undoes a triangular product.
+inline Routine solve_of(Routine product, Oracle oracle) {
+  product.letters = "SDCZ";
+  product.degree = Degree::quotient;
+  product.operands[0].content = Content::coefficients;
+  product.oracle = oracle;
+  return product;
 }
 
 // alpha * op(a) * x + beta * y, and every other product of its first two operands.

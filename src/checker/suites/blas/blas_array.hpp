@@ -6,8 +6,8 @@
 namespace clvet::blas_suite {
 
 // One operand of a problem, laid out for one library.
-struct Slot {
-  Slot(const BlasProblem& problem, std::size_t index, const Conventions& conventions);
+struct BlasArray {
+  BlasArray(const BlasProblem& problem, std::size_t index, const Conventions& conventions);
 
   const OperandSpec* spec;
   const Type* type;
@@ -15,7 +15,7 @@ struct Slot {
   bool unit_diagonal;
   std::size_t batch_stride;
   std::vector<std::size_t> starts;  // of each batch, from the offset
-  // One run from the offset to the end of the last batch; `find_stray_write` sees to its gaps.
+  // It runs unbroken from the offset to the last batch's end; `find_stray_write` checks the gaps.
   BufferLayout shape;
   Operand* operand = nullptr;
 
@@ -32,12 +32,12 @@ struct Slot {
     }
   }
 
-  // As BLAS reads it.
+  // The matrix as BLAS reads it, with a unit or a real diagonal where that is implied.
   Matrix read(const std::byte* address, std::size_t batch) const;
-  // As it stands, so with the imaginary parts of a Hermitian diagonal.
+  // The matrix as it is stored, so with the imaginary parts of a Hermitian diagonal.
   Matrix inspect(const std::byte* address, std::size_t batch) const;
 
-  // The first byte of the buffer that has changed, leaving out an output's elements if those may.
+  // The first changed byte of the buffer. With `outputs_may_change`, an output's elements are free.
   std::optional<std::size_t> first_change(bool outputs_may_change) const;
   // A change to an output's other triangle, its padding or the gaps between its elements.
   Verdict find_stray_write() const;

@@ -1,4 +1,4 @@
-#include "oracle/blas/claims.hpp"
+#include "oracle/blas/scalar_checks.hpp"
 
 namespace clvet::blas_oracle {
 namespace {
@@ -7,13 +7,13 @@ Wide scalar(const Matrix& operand) {
   return operand.at(0).real();
 }
 
-Claim claim(const char* name, Wide got, Wide value, Wide error) {
+ScalarCheck check(const char* name, Wide got, Wide value, Wide error) {
   return {name, static_cast<double>(got), within(value, error)};
 }
 
 }  // namespace
 
-Claims norm(const Matrix& x, double got, const Arithmetic& arithmetic) {
+ScalarChecks norm(const Matrix& x, double got, const Arithmetic& arithmetic) {
   constexpr std::size_t scaling_and_root = 16;
   const Matrix parts = absolute_parts(x, arithmetic.type->is_complex);
   Wide squares = 0;
@@ -25,16 +25,16 @@ Claims norm(const Matrix& x, double got, const Arithmetic& arithmetic) {
   }
   const Wide root = std::sqrt(squares);
   const std::size_t roundings = std::min(nonzeros, arithmetic.most_roundings) + scaling_and_root;
-  return {claim("the norm", got, root, gamma(roundings, arithmetic.unit_roundoff) * root)};
+  return {check("the norm", got, root, gamma(roundings, arithmetic.unit_roundoff) * root)};
 }
 
-Claims search(const Search& kind, const Matrix& x, double got, bool any_tie,
-              const Arithmetic& arithmetic) {
+ScalarChecks search(bool by_magnitude, bool for_largest, const Matrix& x, double got, bool any_tie,
+                    const Arithmetic& arithmetic) {
   const auto rank = [&](std::size_t i) {
     const Number value = x.at(i);
     const Wide key =
-        kind.by_magnitude ? Wide{std::abs(value.real())} + std::abs(value.imag()) : value.real();
-    return kind.for_largest ? key : -key;
+        by_magnitude ? Wide{std::abs(value.real())} + std::abs(value.imag()) : value.real();
+    return for_largest ? key : -key;
   };
   std::size_t best = 0;
   for (std::size_t i = 1; i < x.rows; ++i) {
@@ -53,8 +53,8 @@ Claims search(const Search& kind, const Matrix& x, double got, bool any_tie,
   return {{"the index, counted from 0", got, allowed}};
 }
 
-Claims rotation(std::span<const Matrix> before, std::span<const Matrix> after,
-                const Arithmetic& arithmetic) {
+ScalarChecks rotation(std::span<const Matrix> before, std::span<const Matrix> after,
+                      const Arithmetic& arithmetic) {
   const Wide a = scalar(before[0]);
   const Wide b = scalar(before[1]);
   const bool a_is_larger = std::abs(a) > std::abs(b);
@@ -63,15 +63,15 @@ Claims rotation(std::span<const Matrix> before, std::span<const Matrix> after,
   const Wide s = r == 0 ? 0 : b / r;
   const Wide z = a_is_larger || r == 0 ? s : (c == 0 ? 1 : 1 / c);
   const double error = gamma(24, arithmetic.unit_roundoff);
-  Claims claims;
+  ScalarChecks checks;
   for (const auto& [name, value] : {std::pair{"r", r}, {"z", z}, {"c", c}, {"s", s}}) {
-    claims.push_back(claim(name, scalar(after[claims.size()]), value, error * std::abs(value)));
+    checks.push_back(check(name, scalar(after[checks.size()]), value, error * std::abs(value)));
   }
-  return claims;
+  return checks;
 }
 
-Claims modified_rotation(std::span<const Matrix> before, std::span<const Matrix> after,
-                         const Arithmetic& arithmetic) {
+ScalarChecks modified_rotation(std::span<const Matrix> before, std::span<const Matrix> after,
+                               const Arithmetic& arithmetic) {
   const auto [h11, h12, h21, h22] = rotation_matrix(after[4]);
   const Wide x = scalar(before[2]);
   const Wide y = scalar(before[3]);
@@ -82,7 +82,7 @@ Claims modified_rotation(std::span<const Matrix> before, std::span<const Matrix>
     // The terms come from the library's results. One that has overflowed would make the bound
     // infinite, so the bound is then zero.
     const Wide size = std::abs(first) + std::abs(second);
-    return claim(name, first + second, value, std::isfinite(size) ? error * size : 0);
+    return check(name, first + second, value, std::isfinite(size) ? error * size : 0);
   };
   // The results are unique only up to scaling, so we check what defines them.
   return {identity("h11*x1 + h12*y1, the new x1", h11 * x, h12 * y, scalar(after[2])),

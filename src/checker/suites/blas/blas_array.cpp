@@ -1,4 +1,4 @@
-#include "suites/blas/slot.hpp"
+#include "suites/blas/blas_array.hpp"
 
 #include "record/patterns.hpp"
 #include "text/format.hpp"
@@ -10,10 +10,6 @@ using blas_oracle::Packing;
 using blas_oracle::Storage;
 
 constexpr Bound stray_bound = {Basis::spec, "a call changes only its output's elements"};
-
-bool has_leading_dimension(Form form) {
-  return form == Form::dense || form == Form::band;
-}
 
 Outline outline_of(const OperandSpec& spec, const Scalars& scalars) {
   Outline outline = spec.extents(scalars);
@@ -34,11 +30,11 @@ Storage storage_of(const OperandSpec& spec, const Scalars& scalars, const Placem
   storage.packing = spec.form == Form::band     ? Packing::band
                     : spec.form == Form::packed ? Packing::packed
                                                 : Packing::dense;
-  const bool is_matrix = has_leading_dimension(spec.form) || spec.form == Form::packed;
+  const bool has_leading = spec.form == Form::dense || spec.form == Form::band;
+  const bool is_matrix = has_leading || spec.form == Form::packed;
   storage.by_rows =
       is_matrix ? scalars.row_major && conventions.row_major : spec.form == Form::tensor;
-  storage.leading =
-      storage.least_leading() + (has_leading_dimension(spec.form) ? placement.gap : 0);
+  storage.leading = storage.least_leading() + (has_leading ? placement.gap : 0);
   if (spec.form == Form::vector) {
     const auto step = static_cast<std::ptrdiff_t>(1 + placement.gap);
     storage.increment = placement.reversed && conventions.negative_increments ? -step : step;
@@ -47,15 +43,13 @@ Storage storage_of(const OperandSpec& spec, const Scalars& scalars, const Placem
 }
 
 const Type& type_of(Form form, const Type& routine_type) {
-  if (form == Form::index_result) {
-    return blas_oracle::index_type;
-  }
-  return form == Form::real_result ? routine_type.real() : routine_type;
+  const Type& number = form == Form::real_result ? routine_type.real() : routine_type;
+  return form == Form::index_result ? blas_oracle::index_type : number;
 }
 
 }  // namespace
 
-Slot::Slot(const BlasProblem& problem, std::size_t index, const Conventions& conventions)
+BlasArray::BlasArray(const BlasProblem& problem, std::size_t index, const Conventions& conventions)
     : spec(&problem.routine->operands[index]),
       type(&type_of(spec->form, *problem.type)),
       storage(storage_of(*spec, problem.scalars, problem.placements[index], conventions)),
@@ -73,36 +67,34 @@ Slot::Slot(const BlasProblem& problem, std::size_t index, const Conventions& con
     starts.push_back(batch * batch_stride);
   }
   const std::size_t span = batches == 0 ? 0 : starts.back() + storage.span();
-  // Listed offsets may come in any order.
+  // A call that takes an array of offsets must accept them in any order.
   if (problem.routine->has(Parameter::alphas) && placement.reversed) {
     std::reverse(starts.begin(), starts.end());
   }
-  const bool is_wide = spec->form == Form::real_result && conventions.complex_slots;
+  const bool is_wide = spec->form == Form::real_result && conventions.pads_real_results;
   shape = {.element_size = is_wide ? problem.type->size() : type->size(),
            .offset = placement.offset,
            .extents = {span, 1, 1},
            .tail = placement.tail};
 }
 
-Matrix Slot::inspect(const std::byte* address, std::size_t batch) const {
+Matrix BlasArray::inspect(const std::byte* address, std::size_t batch) const {
   const std::byte* first = address + starts[batch % starts.size()] * shape.element_size;
   Matrix stored = {storage, [this, first](std::size_t i, std::size_t j) {
                      return type->load(first + storage.index(i, j) * shape.element_size);
                    }};
-  const bool is_half =
+  const bool is_triangle =
       spec->structure == Structure::symmetric || spec->structure == Structure::hermitian;
-  return is_half ? mirrored(stored, spec->structure) : stored;
+  return is_triangle ? mirrored(stored, spec->structure) : stored;
 }
 
-Matrix Slot::read(const std::byte* address, std::size_t batch) const {
+Matrix BlasArray::read(const std::byte* address, std::size_t batch) const {
   const Matrix matrix = inspect(address, batch);
-  if (spec->structure == Structure::hermitian) {
-    return with_real_diagonal(matrix);
-  }
-  return unit_diagonal ? with_unit_diagonal(matrix) : matrix;
+  const bool is_implied = unit_diagonal || spec->structure == Structure::hermitian;
+  return is_implied ? with_implied_diagonal(matrix, unit_diagonal) : matrix;
 }
 
-std::optional<std::size_t> Slot::first_change(bool outputs_may_change) const {
+std::optional<std::size_t> BlasArray::first_change(bool outputs_may_change) const {
   if (!outputs_may_change || spec->role == Role::input) {
     return operand->first_change();
   }
@@ -113,7 +105,7 @@ std::optional<std::size_t> Slot::first_change(bool outputs_may_change) const {
   });
 }
 
-Verdict Slot::find_stray_write() const {
+Verdict BlasArray::find_stray_write() const {
   const bool has_gaps = storage.count() * starts.size() != shape.count();
   const auto byte = spec->role != Role::input && has_gaps ? first_change(true) : std::nullopt;
   if (!byte) {
@@ -129,14 +121,14 @@ Verdict Slot::find_stray_write() const {
                  value_in(initial_buffer()) + ", unchanged", patterns::stray_write);
 }
 
-std::ptrdiff_t Slot::stride() const {
+std::ptrdiff_t BlasArray::stride() const {
   return spec->form == Form::vector ? storage.increment
                                     : static_cast<std::ptrdiff_t>(storage.leading);
 }
 
-std::string Slot::describe() const {
+std::string BlasArray::describe() const {
   std::string text = fmt::format("off{}={}", spec->name, shape.offset);
-  if (spec->form == Form::vector || has_leading_dimension(spec->form)) {
+  if (has_stride(spec->form)) {
     text +=
         fmt::format(" {}{}={}", spec->form == Form::vector ? "inc" : "ld", spec->name, stride());
   }
