@@ -1,7 +1,7 @@
 #include "oracle/image/sampling.hpp"
 
-#include "suites/image/coordinates.hpp"
 #include "suites/image/support.hpp"
+#include "suites/image/values.hpp"
 #include "support/property.hpp"
 
 namespace clvet::oracle {

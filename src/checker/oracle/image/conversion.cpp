@@ -11,10 +11,6 @@ namespace {
 // How far a written code may lie from the unrounded product.
 constexpr double write_tolerance = 0.6;
 
-bool is_signed(const Format& format) {
-  return format.type->encoding == Encoding::snorm || format.type->encoding == Encoding::sint;
-}
-
 double decode_srgb(double encoded) {
   return encoded <= 0.04045 ? encoded / 12.92 : std::pow((encoded + 0.055) / 1.055, 2.4);
 }
@@ -54,10 +50,10 @@ Allowed write_normalized(const Format& format, const Field& field, double value)
       (field.is_srgb ? encode_srgb(std::clamp(value, 0.0, 1.0)) : value) * largest;
   // Below -1 the specification saturates at -largest - 1, and the Khronos tests at -largest. Both
   // codes read back as -1, so either is accepted.
-  const double lowest = is_signed(format) ? -largest - 1 : 0;
+  const double lowest = format.type->is_signed() ? -largest - 1 : 0;
   const double low = std::clamp(scaled, lowest, largest) - write_tolerance;
   const double high =
-      std::clamp(scaled, is_signed(format) ? -largest : 0, largest) + write_tolerance;
+      std::clamp(scaled, format.type->is_signed() ? -largest : 0, largest) + write_tolerance;
   return Allowed::between(std::ceil(low) + 0.0, std::floor(high) + 0.0);
 }
 
@@ -73,7 +69,7 @@ Allowed write_half(double value) {
 }  // namespace
 
 double largest_code(const Format& format, const Field& field) {
-  return is_signed(format) ? field.mask() >> 1 : field.mask();
+  return format.type->is_signed() ? field.mask() >> 1 : field.mask();
 }
 
 double stored_number(const Format& format, const Field& field, std::uint32_t bits) {
@@ -114,10 +110,7 @@ AllowedColor read_pixel(const Format& format, const std::byte* pixel, const Prec
   for (const Field& field : format.fields) {
     color[field.channel] = read_channel(format, field, format.get(pixel, field), precision);
   }
-  const char first = format.order->layout.front();
-  if (first == 'l' || first == 'i') {
-    std::fill(color.begin() + 1, color.end() - (first == 'l' ? 1 : 0), color[0]);
-  }
+  replicate_red(format, color);
   return color;
 }
 
@@ -137,7 +130,8 @@ Allowed write_channel(const Format& format, const Field& field, double value) {
   }
   if (format.type->is_integer()) {
     const double largest = largest_code(format, field);
-    return Allowed::exactly(std::clamp(value, is_signed(format) ? -largest - 1 : 0, largest));
+    return Allowed::exactly(
+        std::clamp(value, format.type->is_signed() ? -largest - 1 : 0, largest));
   }
   return format.type->encoding == Encoding::half
              ? write_half(value)

@@ -1,6 +1,7 @@
 // Converts between stored bits and a kernel's colours (OpenCL C, "Conversion Rules").
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "numeric/allowed.hpp"
@@ -26,6 +27,14 @@ double stored_number(const Format& format, const Field& field, std::uint32_t bit
 
 // The colour that a stored number stands for. `number` may lie between two codes.
 double color_of(const Format& format, const Field& field, double number);
+
+// An intensity format's one channel stands for all four components, and a luminance's for three.
+template <class Component>
+void replicate_red(const Format& format, std::array<Component, 4>& color) {
+  if (format.order->has('i') || format.order->has('l')) {
+    std::fill(color.begin() + 1, color.end() - (format.order->has('l') ? 1 : 0), color[0]);
+  }
+}
 
 // What a read may return for a field's bits, and for a whole pixel.
 Allowed read_channel(const Format& format, const Field& field, std::uint32_t bits,

@@ -2,22 +2,10 @@
 
 #include <numeric>
 
-#include "numeric/bytes.hpp"
-#include "text/strings.hpp"
-
 namespace clvet::oracle {
 namespace {
 
-template <class Row>
-std::vector<Row> with_names(std::vector<Row> rows) {
-  for (Row& row : rows) {
-    row.name = lowercase(row.symbol.substr(std::string_view("CL_").size()));
-  }
-  return rows;
-}
-
 bool is_valid_format(const ChannelOrder& order, const ChannelType& type) {
-  const bool is_plain = !type.is_packed() && type.unused_low_bits == 0;
   if (order.is_srgb) {
     return type.name == "unorm_int8";
   }
@@ -33,70 +21,64 @@ bool is_valid_format(const ChannelOrder& order, const ChannelType& type) {
   if (type.unused_low_bits > 0) {
     return order.name == "r" || order.name == "rg" || order.name == "rgba";
   }
-  return is_plain && !(type.is_integer() && (order.has('i') || order.has('l')));
-}
-
-std::uint32_t load_word(const std::byte* address, std::size_t size) {
-  if (size == 4) {
-    return load<std::uint32_t>(address);
-  }
-  return size == 2 ? load<std::uint16_t>(address) : load<std::uint8_t>(address);
+  return type.fills_its_word() && !(type.is_integer() && (order.has('i') || order.has('l')));
 }
 
 }  // namespace
 
 const std::vector<ChannelOrder>& channel_orders() {
-  static const auto orders = with_names<ChannelOrder>({
-      {"CL_RGBA", "", 0x10B5, "rgba"},
-      {"CL_BGRA", "", 0x10B6, "bgra"},
-      {"CL_ARGB", "", 0x10B7, "argb"},
-      {"CL_ABGR", "", 0x10C3, "abgr"},
-      {"CL_R", "", 0x10B0, "r"},
-      {"CL_A", "", 0x10B1, "a"},
-      {"CL_RG", "", 0x10B2, "rg"},
-      {"CL_RA", "", 0x10B3, "ra"},
-      {"CL_RGB", "", 0x10B4, "rgb"},
-      {"CL_Rx", "", 0x10BA, "rx"},
-      {"CL_RGx", "", 0x10BB, "rgx"},
-      {"CL_RGBx", "", 0x10BC, "rgbx"},
-      {"CL_INTENSITY", "", 0x10B8, "i"},
-      {"CL_LUMINANCE", "", 0x10B9, "l"},
-      {"CL_DEPTH", "", 0x10BD, "d"},
-      {"CL_sRGB", "", 0x10BF, "rgb", true},
-      {"CL_sRGBx", "", 0x10C0, "rgbx", true},
-      {"CL_sRGBA", "", 0x10C1, "rgba", true},
-      {"CL_sBGRA", "", 0x10C2, "bgra", true},
-  });
+  static const std::vector<ChannelOrder> orders = {
+      {"CL_RGBA", 0x10B5, "rgba"},
+      {"CL_BGRA", 0x10B6, "bgra"},
+      {"CL_ARGB", 0x10B7, "argb"},
+      {"CL_ABGR", 0x10C3, "abgr"},
+      {"CL_R", 0x10B0, "r"},
+      {"CL_A", 0x10B1, "a"},
+      {"CL_RG", 0x10B2, "rg"},
+      {"CL_RA", 0x10B3, "ra"},
+      {"CL_RGB", 0x10B4, "rgb"},
+      {"CL_Rx", 0x10BA, "rx"},
+      {"CL_RGx", 0x10BB, "rgx"},
+      {"CL_RGBx", 0x10BC, "rgbx"},
+      {"CL_INTENSITY", 0x10B8, "i"},
+      {"CL_LUMINANCE", 0x10B9, "l"},
+      {"CL_DEPTH", 0x10BD, "d"},
+      {"CL_sRGB", 0x10BF, "rgb", true},
+      {"CL_sRGBx", 0x10C0, "rgbx", true},
+      {"CL_sRGBA", 0x10C1, "rgba", true},
+      {"CL_sBGRA", 0x10C2, "bgra", true},
+  };
   return orders;
 }
 
 const std::vector<ChannelType>& channel_types() {
   using enum Encoding;
-  static const auto types = with_names<ChannelType>({
-      {"CL_UNORM_INT8", "", 0x10D2, unorm, 1, {8}},
-      {"CL_UNORM_INT16", "", 0x10D3, unorm, 2, {16}},
-      {"CL_SNORM_INT8", "", 0x10D0, snorm, 1, {8}},
-      {"CL_SNORM_INT16", "", 0x10D1, snorm, 2, {16}},
-      {"CL_HALF_FLOAT", "", 0x10DD, half, 2, {16}},
-      {"CL_FLOAT", "", 0x10DE, single, 4, {32}},
-      {"CL_SIGNED_INT8", "", 0x10D7, sint, 1, {8}},
-      {"CL_SIGNED_INT16", "", 0x10D8, sint, 2, {16}},
-      {"CL_SIGNED_INT32", "", 0x10D9, sint, 4, {32}},
-      {"CL_UNSIGNED_INT8", "", 0x10DA, uint, 1, {8}},
-      {"CL_UNSIGNED_INT16", "", 0x10DB, uint, 2, {16}},
-      {"CL_UNSIGNED_INT32", "", 0x10DC, uint, 4, {32}},
-      {"CL_UNORM_SHORT_565", "", 0x10D4, unorm, 2, {5, 6, 5}, 0, false},
-      {"CL_UNORM_SHORT_555", "", 0x10D5, unorm, 2, {5, 5, 5}, 0, false},
-      {"CL_UNORM_INT_101010", "", 0x10D6, unorm, 4, {10, 10, 10}},
-      {"CL_UNORM_INT_101010_2", "", 0x10E0, unorm, 4, {10, 10, 10, 2}, 0, false},
-      {"CL_UNORM_INT_2_101010_EXT", "", 0x10E5, unorm, 4, {2, 10, 10, 10}, 0, false},
-      {"CL_UNORM_INT10X6_EXT", "", 0x10E1, unorm, 2, {10}, 6},
-      {"CL_UNORM_INT12X4_EXT", "", 0x10E9, unorm, 2, {12}, 4},
-      {"CL_UNORM_INT14X2_EXT", "", 0x10EA, unorm, 2, {14}, 2},
-      {"CL_UNSIGNED_INT10X6_EXT", "", 0x10E6, uint, 2, {10}, 6},
-      {"CL_UNSIGNED_INT12X4_EXT", "", 0x10E7, uint, 2, {12}, 4},
-      {"CL_UNSIGNED_INT14X2_EXT", "", 0x10E8, uint, 2, {14}, 2},
-  });
+  using namespace scalar;
+  static const std::vector<ChannelType> types = {
+      {"CL_UNORM_INT8", 0x10D2, unorm, u8, {8}},
+      {"CL_UNORM_INT16", 0x10D3, unorm, u16, {16}},
+      {"CL_SNORM_INT8", 0x10D0, snorm, u8, {8}},
+      {"CL_SNORM_INT16", 0x10D1, snorm, u16, {16}},
+      {"CL_HALF_FLOAT", 0x10DD, half, u16, {16}},
+      {"CL_FLOAT", 0x10DE, single, u32, {32}},
+      {"CL_SIGNED_INT8", 0x10D7, sint, u8, {8}},
+      {"CL_SIGNED_INT16", 0x10D8, sint, u16, {16}},
+      {"CL_SIGNED_INT32", 0x10D9, sint, u32, {32}},
+      {"CL_UNSIGNED_INT8", 0x10DA, uint, u8, {8}},
+      {"CL_UNSIGNED_INT16", 0x10DB, uint, u16, {16}},
+      {"CL_UNSIGNED_INT32", 0x10DC, uint, u32, {32}},
+      {"CL_UNORM_SHORT_565", 0x10D4, unorm, u16, {5, 6, 5}, 0, false},
+      {"CL_UNORM_SHORT_555", 0x10D5, unorm, u16, {5, 5, 5}, 0, false},
+      {"CL_UNORM_INT_101010", 0x10D6, unorm, u32, {10, 10, 10}},
+      {"CL_UNORM_INT_101010_2", 0x10E0, unorm, u32, {10, 10, 10, 2}, 0, false},
+      {"CL_UNORM_INT_2_101010_EXT", 0x10E5, unorm, u32, {2, 10, 10, 10}, 0, false},
+      {"CL_UNORM_INT10X6_EXT", 0x10E1, unorm, u16, {10}, 6},
+      {"CL_UNORM_INT12X4_EXT", 0x10E9, unorm, u16, {12}, 4},
+      {"CL_UNORM_INT14X2_EXT", 0x10EA, unorm, u16, {14}, 2},
+      {"CL_UNSIGNED_INT10X6_EXT", 0x10E6, uint, u16, {10}, 6},
+      {"CL_UNSIGNED_INT12X4_EXT", 0x10E7, uint, u16, {12}, 4},
+      {"CL_UNSIGNED_INT14X2_EXT", 0x10E8, uint, u16, {14}, 2},
+  };
   return types;
 }
 
@@ -118,12 +100,12 @@ const std::vector<Format>& known_formats() {
 Format::Format(const ChannelOrder& channel_order, const ChannelType& channel_type)
     : order(&channel_order),
       type(&channel_type),
-      pixel_size(type->word_size * (type->is_packed() ? 1 : order->layout.size())) {
+      pixel_size(type->word.size * (type->is_packed() ? 1 : order->layout.size())) {
   unsigned bits_below = std::accumulate(type->widths.begin(), type->widths.end(), 0U);
   for (std::size_t i = 0; i < order->layout.size() && order->layout[i] != 'x'; ++i) {
     const std::size_t found = std::string_view("rgba").find(order->layout[i]);
     const std::size_t channel = found == std::string_view::npos ? 0 : found;
-    Field field = {i * type->word_size, type->unused_low_bits, type->widths.front(), channel,
+    Field field = {i * type->word.size, type->unused_low_bits, type->widths.front(), channel,
                    order->is_srgb && channel < 3};
     if (type->is_packed()) {
       field.offset = 0;
@@ -135,25 +117,18 @@ Format::Format(const ChannelOrder& channel_order, const ChannelType& channel_typ
 }
 
 std::uint32_t Format::get(const std::byte* pixel, const Field& field) const {
-  return load_word(pixel + field.offset, type->word_size) >> field.shift & field.mask();
+  return static_cast<std::uint32_t>(type->word.load_bits(pixel + field.offset)) >> field.shift &
+         field.mask();
 }
 
 void Format::set(std::byte* pixel, const Field& field, std::uint32_t bits) const {
   std::byte* address = pixel + field.offset;
-  const std::uint32_t word =
-      (load_word(address, type->word_size) & ~(field.mask() << field.shift)) | (bits & field.mask())
-                                                                                   << field.shift;
-  if (type->word_size == 4) {
-    store(address, word);
-  } else if (type->word_size == 2) {
-    store(address, static_cast<std::uint16_t>(word));
-  } else {
-    store(address, static_cast<std::uint8_t>(word));
-  }
+  const std::uint64_t others = type->word.load_bits(address) & ~(field.mask() << field.shift);
+  type->word.store_bits(address, others | (bits & field.mask()) << field.shift);
 }
 
-std::vector<std::byte> Format::used_bits() const {
-  std::vector<std::byte> bits(pixel_size);
+Bytes Format::used_bits() const {
+  Bytes bits(pixel_size);
   for (const Field& field : fields) {
     set(bits.data(), field, field.mask());
   }

@@ -1,12 +1,13 @@
 // Image formats as tables (OpenCL API, "Image Format Descriptor").
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
+
+#include "numeric/scalar.hpp"
+#include "text/strings.hpp"
 
 namespace clvet::oracle {
 
@@ -14,29 +15,31 @@ enum class Encoding { unorm, snorm, sint, uint, half, single };
 
 struct ChannelType {
   std::string symbol;  // "CL_UNORM_INT8"
-  std::string name;    // "unorm_int8"
   std::uint32_t code;
   Encoding encoding;
-  std::size_t word_size;  // of a channel or, if it is packed, of a pixel
+  ScalarType word;  // the unsigned integer that holds one channel, or a whole packed pixel
   // The width of a channel in bits. A packed type has one for each channel, starting with the most
   // significant.
   std::vector<unsigned> widths;
   unsigned unused_low_bits = 0;
   // Whether OpenCL C gives a formula and a bound for its conversions.
   bool is_specified = true;
+  std::string name = lowercase(symbol.substr(3));  // without "CL_": "unorm_int8"
 
   bool is_packed() const { return widths.size() > 1; }
+  bool fills_its_word() const { return !is_packed() && unused_low_bits == 0; }
+  bool is_signed() const { return encoding == Encoding::snorm || encoding == Encoding::sint; }
   bool is_integer() const { return encoding == Encoding::sint || encoding == Encoding::uint; }
   bool is_normalized() const { return encoding == Encoding::unorm || encoding == Encoding::snorm; }
 };
 
 struct ChannelOrder {
   std::string symbol;
-  std::string name;
   std::uint32_t code;
   // In memory order: r, g, b, a; i(ntensity), l(uminance), d(epth); x for padding.
   std::string layout;
   bool is_srgb = false;
+  std::string name = lowercase(symbol.substr(3));
 
   bool has(char letter) const { return layout.find(letter) != std::string::npos; }
 };
@@ -66,7 +69,7 @@ struct Format {
   std::uint32_t get(const std::byte* pixel, const Field& field) const;
   void set(std::byte* pixel, const Field& field, std::uint32_t bits) const;
   // For each byte of a pixel, the bits that belong to a channel.
-  std::vector<std::byte> used_bits() const;
+  Bytes used_bits() const;
 };
 
 const std::vector<ChannelOrder>& channel_orders();

@@ -19,6 +19,7 @@ struct Dim {
 
   // The layer, if there is one, is the coordinate after the axes.
   std::size_t rank() const { return axes + (is_array ? 1 : 0); }
+  bool has_rows() const { return axes > 1; }
 };
 
 constexpr std::array<Dim, 6> dims = {{

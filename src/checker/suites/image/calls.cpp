@@ -5,20 +5,15 @@
 namespace clvet::image_suite {
 namespace {
 
-// The extension's types are not in every cl.h.
+// Writes the symbol of an extension as a number, since not every cl.h defines it.
 template <class Table>
 std::string symbol_for(const Table& table, cl_uint code) {
-  for (const auto& row : table) {
-    if (row.code == code) {
-      return row.symbol.ends_with("_EXT") ? fmt::format("{:#x} /* {} */", code, row.symbol)
-                                          : row.symbol;
-    }
+  const auto row = std::ranges::find(table, code, &Table::value_type::code);
+  if (row == table.end()) {
+    return fmt::format("{:#x}", code);
   }
-  return fmt::format("{:#x}", code);
-}
-
-bool has_rows(const Image& image) {
-  return image.dim->axes > 1;
+  return row->symbol.ends_with("_EXT") ? fmt::format("{:#x} /* {} */", code, row->symbol)
+                                       : row->symbol;
 }
 
 }  // namespace
@@ -26,7 +21,7 @@ bool has_rows(const Image& image) {
 Pitches padded_pitches(const Image& image, Random& random) {
   Pitches pitches = {(image.size[0] + random.between(1, 3)) * image.format.pixel_size};
   if (image.dim->is_array || image.dim->axes == 3) {
-    pitches.slice = pitches.row * ((has_rows(image) ? image.size[1] : 1) + 1);
+    pitches.slice = pitches.row * ((image.dim->has_rows() ? image.size[1] : 1) + 1);
   }
   return pitches;
 }
@@ -34,20 +29,20 @@ Pitches padded_pitches(const Image& image, Random& random) {
 Pitches resolved(const Image& image, Pitches pitches) {
   pitches.row = pitches.row != 0 ? pitches.row : image.size[0] * image.format.pixel_size;
   if (pitches.slice == 0) {
-    pitches.slice = pitches.row * (has_rows(image) ? image.size[1] : 1);
+    pitches.slice = pitches.row * (image.dim->has_rows() ? image.size[1] : 1);
   }
   return pitches;
 }
 
 std::size_t pitched_offset(const Image& image, const Pitches& pitches, const Triple& at) {
-  return at[0] * image.format.pixel_size + at[1] * (has_rows(image) ? pitches.row : pitches.slice) +
-         at[2] * pitches.slice;
+  return at[0] * image.format.pixel_size +
+         at[1] * (image.dim->has_rows() ? pitches.row : pitches.slice) + at[2] * pitches.slice;
 }
 
 Bytes laid_out(const Image& image, const Pitches& pitches) {
   constexpr std::size_t guard = 16;
   const Pitches actual = resolved(image, pitches);
-  Bytes bytes(actual.slice * image.size[has_rows(image) ? 2 : 1] + guard, poison);
+  Bytes bytes(actual.slice * image.size[image.dim->has_rows() ? 2 : 1] + guard, poison);
   for (std::size_t z = 0; z < image.size[2]; ++z) {
     for (std::size_t y = 0; y < image.size[1]; ++y) {
       std::copy_n(image.pixel({0, y, z}), image.size[0] * image.format.pixel_size,
@@ -58,7 +53,7 @@ Bytes laid_out(const Image& image, const Pitches& pitches) {
 }
 
 Block& pixel_block(Script& script, const std::string& name, const Format& format, Bytes bytes) {
-  return script.block(name, *scalar::find('u', format.type->word_size), std::move(bytes));
+  return script.block(name, format.type->word, std::move(bytes));
 }
 
 Term triple(Script& script, const std::string& name, const Triple& values) {
@@ -106,7 +101,7 @@ Term create_image(Script& script, const std::string& name, const ImageDescriptio
 }
 
 Term access_flags(Access access) {
-  if (access == Access::read || access == Access::host) {
+  if (access == Access::read) {
     return SYMBOL(CL_MEM_READ_ONLY);
   }
   return access == Access::write ? SYMBOL(CL_MEM_WRITE_ONLY) : SYMBOL(CL_MEM_READ_WRITE);
@@ -118,29 +113,41 @@ Term upload_buffer(Script& script, const std::string& name, const Block& content
       {script.context(), SYMBOL(CL_MEM_COPY_HOST_PTR), contents.size(), contents.pointer()});
 }
 
+Term create_buffer(Script& script, const Term& flags, const Term& size, const Term& host) {
+  return script.create("cl_mem", "buffer", API(clCreateBuffer),
+                       {script.context(), flags, size, host});
+}
+
+Term output_buffer(Script& script, std::size_t size) {
+  return upload_buffer(script, "output", script.block("prefill", scalar::u8, Bytes(size, poison)));
+}
+
 Term upload_image(Script& script, const std::string& name, const Image& image, Access access) {
   const Block& pixels = pixel_block(script, name + "_pixels", image.format, image.bytes);
   ImageDescription description = description_of(image, access_flags(access));
   if (image.dim->is_buffer) {
     description.buffer = upload_buffer(script, name + "_buffer", pixels);
   } else {
-    description.flags = description.flags | SYMBOL(CL_MEM_COPY_HOST_PTR);
+    description.add_flags(SYMBOL(CL_MEM_COPY_HOST_PTR));
     description.host = pixels.pointer();
   }
   return create_image(script, name, description);
 }
 
-Term create_sampler(Script& script, const oracle::Sampler& sampler) {
+Terms sampler_arguments(Script& script, const oracle::Sampler& sampler) {
   const std::array addressing = {SYMBOL(CL_ADDRESS_NONE), SYMBOL(CL_ADDRESS_CLAMP_TO_EDGE),
                                  SYMBOL(CL_ADDRESS_CLAMP), SYMBOL(CL_ADDRESS_REPEAT),
                                  SYMBOL(CL_ADDRESS_MIRRORED_REPEAT)};
-  return script.create(
-      "cl_sampler", "sampler", API(clCreateSampler),
-      {script.context(),
-       sampler.coord == oracle::Coord::normalized ? SYMBOL(CL_TRUE) : SYMBOL(CL_FALSE),
-       addressing.at(static_cast<std::size_t>(sampler.address)),
-       sampler.filter == oracle::Filter::linear ? SYMBOL(CL_FILTER_LINEAR)
-                                                : SYMBOL(CL_FILTER_NEAREST)});
+  return {script.context(),
+          sampler.coord == oracle::Coord::normalized ? SYMBOL(CL_TRUE) : SYMBOL(CL_FALSE),
+          addressing.at(static_cast<std::size_t>(sampler.address)),
+          sampler.filter == oracle::Filter::linear ? SYMBOL(CL_FILTER_LINEAR)
+                                                   : SYMBOL(CL_FILTER_NEAREST)};
+}
+
+Term create_sampler(Script& script, const oracle::Sampler& sampler) {
+  return script.create("cl_sampler", "sampler", API(clCreateSampler),
+                       sampler_arguments(script, sampler));
 }
 
 Block& download_image(Script& script, const Term& object, const Image& like) {
@@ -164,16 +171,15 @@ Block& uint_value(Script& script, const std::string& name, std::size_t value) {
   return script.block(name, scalar::u32, bytes_of(static_cast<cl_uint>(value)));
 }
 
-Launch::Launch(Script& script, std::size_t items) : script_(script) {
-  // Enough for a driver that runs work-items in vector lanes to do so.
+NdRange::NdRange(Script& script, std::size_t items) : script_(script) {
+  // Groups of 16 are large enough for a driver to run work-items in vector lanes.
   const std::size_t group =
       std::min<std::size_t>(16, script.device().info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE));
-  global_ =
-      script.block("global", scalar::size, bytes_of(cl::divide_up(items, group) * group)).pointer();
-  local_ = script.block("local", scalar::size, bytes_of(group)).pointer();
+  global_ = script.sizes("global", {cl::divide_up(items, group) * group});
+  local_ = script.sizes("local", {group});
 }
 
-void Launch::enqueue(const Term& kernel, const Term* user_event) const {
+void NdRange::enqueue(const Term& kernel, const Term* user_event) const {
   script_.enqueue(API(clEnqueueNDRangeKernel), {kernel, 1, nullptr, global_, local_},
                   {.after = user_event});
 }

@@ -7,8 +7,12 @@
 
 namespace clvet::image_suite {
 
-// What is in memory that a call should fill, or should leave alone.
+// The byte that prefills memory which a call must either fill or leave alone.
 constexpr std::byte poison{0xA5};
+
+inline bool is_poison(std::span<const std::byte> bytes) {
+  return std::ranges::count(bytes, poison) == std::ssize(bytes);
+}
 
 // Bytes between rows and between slices, as the API takes them: 0 for no gaps.
 struct Pitches {
@@ -18,7 +22,7 @@ struct Pitches {
 
 // Pitches with a few pixels after each row and a row after each slice.
 Pitches padded_pitches(const Image& image, Random& random);
-// With any 0 replaced by the number that it stands for.
+// Replaces each pitch of 0 with the pitch of tightly packed pixels.
 Pitches resolved(const Image& image, Pitches pitches);
 // Where a pixel lies under resolved pitches. A 1D array's layers are slices.
 std::size_t pitched_offset(const Image& image, const Pitches& pitches, const Triple& at);
@@ -38,6 +42,8 @@ struct ImageDescription {
   Pitches pitches = {};
   Term host = nullptr;
   Term buffer = nullptr;
+
+  void add_flags(const Term& more) { flags = flags | more; }
 };
 
 ImageDescription description_of(const Image& image, Term flags);
@@ -49,6 +55,12 @@ Term access_flags(Access access);
 // An image that holds these pixels. A 1D buffer image gets a buffer of its own.
 Term upload_image(Script& script, const std::string& name, const Image& image, Access access);
 Term upload_buffer(Script& script, const std::string& name, const Block& contents);
+Term create_buffer(Script& script, const Term& flags, const Term& size, const Term& host = nullptr);
+// A buffer full of poison, for a kernel's results.
+Term output_buffer(Script& script, std::size_t size);
+
+// The arguments of clCreateSampler: the context, and the coordinate, address and filter modes.
+Terms sampler_arguments(Script& script, const oracle::Sampler& sampler);
 Term create_sampler(Script& script, const oracle::Sampler& sampler);
 
 // Both block, and return the block that was read into.
@@ -58,10 +70,10 @@ Block& download_buffer(Script& script, const Term& buffer, const std::string& na
 
 Block& uint_value(Script& script, const std::string& name, std::size_t value);
 
-// At least `items` work-items, in groups of one fixed size: some drivers compile again for each.
-class Launch {
+// Launches `items` or more work-items. The group size is fixed, as drivers may compile for each.
+class NdRange {
  public:
-  Launch(Script& script, std::size_t items);
+  NdRange(Script& script, std::size_t items);
 
   // `user_event` is an event to wait for, or null.
   void enqueue(const Term& kernel, const Term* user_event = nullptr) const;

@@ -1,6 +1,5 @@
 #include "suites/image/compare.hpp"
 
-#include "numeric/floats.hpp"
 #include "record/patterns.hpp"
 #include "text/format.hpp"
 
@@ -16,7 +15,7 @@ constexpr Bound untouched_bound = {Basis::spec,
 std::string field_bits_in_c(const Block& block, std::size_t pixel, const Format& format,
                             const Field& field) {
   const std::string word = block.element(pixel + field.offset);
-  return field.width == 8 * format.type->word_size
+  return field.width == 8 * format.type->word.size
              ? word
              : fmt::format("({} >> {} & {:#x})", word, field.shift, field.mask());
 }
@@ -46,17 +45,36 @@ bool same_bits(const std::byte* a, const std::byte* b, const Bytes& used) {
   return differences == std::byte{};
 }
 
-// `before` is what the image held before the call, if that is known.
-void explain_bits(Mismatch& mismatch, const std::byte* got, const Image& expected, const Triple& at,
-                  const Image* before) {
-  const Bytes used = expected.format.used_bits();
-  if (before != nullptr && same_bits(got, before->pixel(at), used)) {
-    mismatch.note = "not written";
+MapPixel compare_bits(const Format& format, const std::byte* got, const std::byte* expected) {
+  MapPixel pixel = {same_bits(got, expected, format.used_bits())};
+  for (const Field& field : format.fields) {
+    pixel.got.push_back(format.get(got, field));
+    pixel.allowed.push_back(Allowed::exactly(format.get(expected, field)));
   }
-  if (!mismatch.note.empty()) {
-    mismatch.patterns.emplace_back(patterns::not_written);
+  return pixel;
+}
+
+// `before` is what the image held before the call, or null if that is not known.
+Mismatch wrong_pixel(const Bound& bound, const Block& block, std::size_t offset,
+                     const Image& expected, const Triple& at, const Image* before) {
+  const Format& format = expected.format;
+  const Bytes used = format.used_bits();
+  const std::byte* got = &block.bytes[offset];
+  const MapPixel pixel = compare_bits(format, got, expected.pixel(at));
+  Mismatch mismatch = {bound,
+                       "the bits of pixel " + describe_position(*expected.dim, at),
+                       {},
+                       pixel.got,
+                       {pixel.allowed}};
+  for (const Field& field : format.fields) {
+    mismatch.expressions.push_back(field_bits_in_c(block, offset, format, field));
+  }
+  if (is_poison({got, format.pixel_size}) ||
+      (before != nullptr && same_bits(got, before->pixel(at), used))) {
+    mismatch.note = "not written";
+    mismatch.patterns = {patterns::not_written};
   } else if (before != nullptr && same_bits(expected.pixel(at), before->pixel(at), used)) {
-    mismatch.patterns.emplace_back(patterns::stray_write);
+    mismatch.patterns = {patterns::stray_write};
   }
   explain_offset(
       mismatch.patterns, expected.dim->axes, expected.dim->rank(), [&](std::size_t axis, int step) {
@@ -65,28 +83,11 @@ void explain_bits(Mismatch& mismatch, const std::byte* got, const Image& expecte
         return other[axis] < expected.size[axis] && same_bits(got, expected.pixel(other), used);
       });
   explain_pixel(mismatch.patterns, mismatch.got, mismatch.alternatives);
-}
-
-Mismatch wrong_pixel(const Bound& bound, const Block& got, std::size_t offset,
-                     const Image& expected, const Triple& at, const Image* before) {
-  const Format& format = expected.format;
-  Mismatch mismatch = {
-      bound, "the bits of pixel " + describe_position(*expected.dim, at), {}, {}, {{}}};
-  for (const Field& field : format.fields) {
-    mismatch.expressions.push_back(field_bits_in_c(got, offset, format, field));
-    mismatch.got.push_back(format.get(&got.bytes[offset], field));
-    mismatch.alternatives[0].push_back(Allowed::exactly(format.get(expected.pixel(at), field)));
-  }
-  const auto pixel = std::span(got.bytes).subspan(offset, format.pixel_size);
-  if (std::all_of(pixel.begin(), pixel.end(), [](std::byte byte) { return byte == poison; })) {
-    mismatch.note = "not written";
-  }
-  explain_bits(mismatch, pixel.data(), expected, at, before);
   return mismatch;
 }
 
-void look_at_pixels(Mismatches& mismatches, const Bound& bound, const Block& got,
-                    const Image& expected, const Pitches& pitches, const Image* before) {
+void check_pixels(Mismatches& mismatches, const Bound& bound, const Block& got,
+                  const Image& expected, const Pitches& pitches, const Image* before) {
   const Format& format = expected.format;
   const Bytes used = format.used_bits();
   for (std::size_t i = 0; i < oracle::volume(expected.size); ++i) {
@@ -97,18 +98,13 @@ void look_at_pixels(Mismatches& mismatches, const Bound& bound, const Block& got
   }
   mismatches.illustrate("pixel", expected.size[0], [&](std::size_t i) {
     const Triple at = oracle::position_at(i, expected.size);
-    const std::byte* pixel = &got.bytes[pitched_offset(expected, pitches, at)];
-    MapPixel map_pixel = {same_bits(pixel, expected.pixel(at), used)};
-    for (const Field& field : format.fields) {
-      map_pixel.got.push_back(format.get(pixel, field));
-      map_pixel.allowed.push_back(Allowed::exactly(format.get(expected.pixel(at), field)));
-    }
-    return map_pixel;
+    return compare_bits(format, &got.bytes[pitched_offset(expected, pitches, at)],
+                        expected.pixel(at));
   });
 }
 
-void look_at_padding(Mismatches& mismatches, const Bound& bound, const Block& got,
-                     const Image& image, const Pitches& pitches) {
+void check_padding(Mismatches& mismatches, const Bound& bound, const Block& got, const Image& image,
+                   const Pitches& pitches) {
   const Bytes before(std::min(laid_out(image, pitches).size(), got.bytes.size()), poison);
   const auto byte = first_changed_byte(before, got.bytes.data(), [&](const auto& visit) {
     for (std::size_t row = 0; row < image.size[1] * image.size[2]; ++row) {
@@ -127,9 +123,9 @@ void look_at_padding(Mismatches& mismatches, const Bound& bound, const Block& go
   });
 }
 
-MapPixel map_pixel_of_store(const Format& format, const std::byte* pixel,
-                            const oracle::Color& color) {
+MapPixel compare_store(const Format& format, const std::byte* pixel, const oracle::Color& color) {
   MapPixel map_pixel = {true};
+  map_pixel.allowed.reserve(format.fields.size());
   for (const Field& field : format.fields) {
     map_pixel.got.push_back(oracle::stored_number(format, field, format.get(pixel, field)));
     map_pixel.allowed.push_back(oracle::write_channel(format, field, color[field.channel]));
@@ -138,49 +134,31 @@ MapPixel map_pixel_of_store(const Format& format, const std::byte* pixel,
   return map_pixel;
 }
 
-void look_at_store(Mismatches& mismatches, const Bound& bound, const Block& got,
-                   const Image& before, const Triple& at, const oracle::Color& color) {
+Mismatch wrong_store(const Bound& bound, const Block& got, const Image& before, const Triple& at,
+                     const oracle::Color& color) {
   const Format& format = before.format;
   const std::size_t offset = before.offset(at);
-  const auto stored = [&](const Field& field) {
-    return oracle::stored_number(format, field, format.get(&got.bytes[offset], field));
-  };
-  const auto allowed = [&](const Field& field) {
-    return oracle::write_channel(format, field, color[field.channel]);
-  };
-  mismatches.note(
-      std::all_of(format.fields.begin(), format.fields.end(),
-                  [&](const Field& field) { return allowed(field).contains(stored(field)); }),
-      [&] {
-        Mismatch mismatch = {
-            bound,
-            fmt::format("the color {} stored at {}, in memory order", describe_numbers(color),
-                        describe_position(*before.dim, at)),
-            {},
-            {},
-            {{}}};
-        for (const Field& field : format.fields) {
-          mismatch.expressions.push_back(stored_number_in_c(got, offset, format, field));
-          mismatch.got.push_back(stored(field));
-          mismatch.alternatives[0].push_back(allowed(field));
-        }
-        if (std::equal(&got.bytes[offset], &got.bytes[offset] + format.pixel_size,
-                       before.pixel(at))) {
-          mismatch.note = "not written";
-          mismatch.patterns = {patterns::not_written};
-        }
-        const auto is_unsaturated = [&](const Field& field) {
-          const double value = color[field.channel];
-          const double least = format.type->encoding == Encoding::snorm ? -1 : 0;
-          return (value < least || value > 1) && !allowed(field).contains(stored(field));
-        };
-        if (format.type->is_normalized() &&
-            std::any_of(format.fields.begin(), format.fields.end(), is_unsaturated)) {
-          mismatch.patterns.emplace_back("no saturation of values out of range");
-        }
-        explain_pixel(mismatch.patterns, mismatch.got, mismatch.alternatives);
-        return mismatch;
-      });
+  const MapPixel pixel = compare_store(format, &got.bytes[offset], color);
+  const std::string input =
+      fmt::format("the color {} stored at {}, in memory order", describe_numbers(color),
+                  describe_position(*before.dim, at));
+  Mismatch mismatch = {bound, input, {}, pixel.got, {pixel.allowed}};
+  bool is_unsaturated = false;
+  for (std::size_t i = 0; i < format.fields.size(); ++i) {
+    mismatch.expressions.push_back(stored_number_in_c(got, offset, format, format.fields[i]));
+    const double value = color[format.fields[i].channel];
+    const bool is_out_of_range = value < (format.type->is_signed() ? -1 : 0) || value > 1;
+    is_unsaturated |= is_out_of_range && !pixel.allowed[i].contains(pixel.got[i]);
+  }
+  if (std::memcmp(&got.bytes[offset], before.pixel(at), format.pixel_size) == 0) {
+    mismatch.note = "not written";
+    mismatch.patterns = {patterns::not_written};
+  }
+  if (format.type->is_normalized() && is_unsaturated) {
+    mismatch.patterns.emplace_back("no saturation of values out of range");
+  }
+  explain_pixel(mismatch.patterns, mismatch.got, mismatch.alternatives);
+  return mismatch;
 }
 
 }  // namespace
@@ -190,10 +168,10 @@ void expect_pixels(ScriptTrial& trial, const Bound& bound, const Block& got, Ima
   const auto shared = std::make_shared<const Image>(std::move(expected));
   const Pitches actual = resolved(*shared, pitches);
   trial.expect("pixel", [=, &got](Mismatches& mismatches) {
-    look_at_pixels(mismatches, bound, got, *shared, actual, before ? &*before : nullptr);
+    check_pixels(mismatches, bound, got, *shared, actual, before ? &*before : nullptr);
   });
   trial.expect("guard zone", [=, &got](Mismatches& mismatches) {
-    look_at_padding(mismatches, bound, got, *shared, actual);
+    check_padding(mismatches, bound, got, *shared, actual);
   });
 }
 
@@ -206,29 +184,36 @@ void expect_image(ScriptTrial& trial, const Bound& bound, const Term& object, Im
 void expect_stores(ScriptTrial& trial, const Bound& bound, const Block& got, const Image& before,
                    Stores stores) {
   const auto shared = std::make_shared<const Stores>(std::move(stores));
-  // First, since a stray write is the worse fault and has the firmer basis.
+  // Stray writes are checked first, since they are the worse fault and have the firmer basis.
   trial.expect("pixel", [=, &got](Mismatches& mismatches) {
     Image expected = before;
     for (const Triple& at : shared->positions) {
       std::copy_n(&got.bytes[before.offset(at)], before.format.pixel_size, expected.pixel(at));
     }
-    look_at_pixels(mismatches, untouched_bound, got, expected, resolved(expected, {}), &before);
+    check_pixels(mismatches, untouched_bound, got, expected, resolved(expected, {}), &before);
   });
   trial.expect("stored pixel", [=, &got](Mismatches& mismatches) {
+    const auto compare = [&](std::size_t i) {
+      return compare_store(before.format, &got.bytes[before.offset(shared->positions[i])],
+                           shared->colors[i]);
+    };
     for (std::size_t i = 0; i < shared->positions.size(); ++i) {
-      look_at_store(mismatches, bound, got, before, shared->positions[i], shared->colors[i]);
+      mismatches.note(compare(i).right, [&] {
+        return wrong_store(bound, got, before, shared->positions[i], shared->colors[i]);
+      });
     }
-    mismatches.illustrate(
-        "store", std::min(before.size[0], shared->positions.size()), [&](std::size_t i) {
-          return map_pixel_of_store(before.format, &got.bytes[before.offset(shared->positions[i])],
-                                    shared->colors[i]);
-        });
+    mismatches.illustrate("store", std::min(before.size[0], shared->positions.size()), compare);
   });
+}
+
+void expect_equal(ScriptTrial& trial, const Bound& bound, const std::string& what, const Block& got,
+                  std::uint64_t expected, std::size_t index) {
+  trial.expect_number(bound, what, got, {Allowed::exactly(static_cast<double>(expected))}, index);
 }
 
 std::string describe_numbers(std::span<const double> numbers) {
   Strings parts(numbers.size());
-  std::transform(numbers.begin(), numbers.end(), parts.begin(), describe_number);
+  std::ranges::transform(numbers, parts.begin(), describe_number);
   return "(" + join(parts, ", ") + ")";
 }
 

@@ -25,6 +25,10 @@ struct Stores {
 void expect_stores(ScriptTrial& trial, const Bound& bound, const Block& got, const Image& before,
                    Stores stores);
 
+// Expects one whole number at `index` of a block.
+void expect_equal(ScriptTrial& trial, const Bound& bound, const std::string& what, const Block& got,
+                  std::uint64_t expected, std::size_t index = 0);
+
 // "(0.5, 0, 1, 1)".
 std::string describe_numbers(std::span<const double> numbers);
 

@@ -1,7 +1,7 @@
 // image/copy: between images, within one, and to and from buffers.
 
 #include "suites/image/compare.hpp"
-#include "suites/image/tests.hpp"
+#include "suites/image/suite.hpp"
 #include "suites/image/values.hpp"
 #include "text/format.hpp"
 
@@ -60,22 +60,22 @@ void add_between_images(Trials& trials, Case& context, const Kind& from, const K
   Random& random = context.random;
   const Image source = random_image(from, size, random);
   Region region = random_region(source.size, random);
-  // The second axis of a 1D array counts layers, which no other type's rows are said to match.
-  const bool rows_match = (from.dim->axes > 1) == (to.dim->axes > 1);
+  // The specification does not say that a 1D array's layers match another type's rows.
+  const bool rows_match = from.dim->has_rows() == to.dim->has_rows();
   Triple origin = {};
   Triple target_size = {};
   for (std::size_t axis = 0; axis < origin.size(); ++axis) {
     const bool in_target = axis < to.dim->rank();
     region.size[axis] = in_target && (axis == 0 || rows_match) ? region.size[axis] : 1;
-    // No two are equal, so that axes taken for one another show.
+    // The offsets differ, so that a driver which swaps two axes fails.
     origin[axis] = in_target && !trials.empty() ? 1 + (axis + trials.size()) % 3 : 0;
     target_size[axis] =
         origin[axis] + region.size[axis] + (trials.empty() ? 0 : random.between(0, 1));
   }
-  add_script_trial(trials, context,
-                   [=, target = random_image(to, target_size, random)](ScriptTrial& trial) {
-                     build_between_images(trial, source, region, target, origin);
-                   });
+  const Image target = random_image(to, target_size, random);
+  add_script_trial(trials, context, [=](ScriptTrial& trial) {
+    build_between_images(trial, source, region, target, origin);
+  });
 }
 
 // The two regions touch, along each axis in turn, but do not overlap.
@@ -106,7 +106,7 @@ void build_with_buffer(ScriptTrial& trial, Image image, const Region& region, Im
   Image part = image.crop(region);
   if (to_buffer) {
     script.enqueue(API(clEnqueueCopyImageToBuffer), {object, memory, origin, size, offset});
-    std::copy(part.bytes.begin(), part.bytes.end(), &row.bytes[offset]);
+    std::ranges::copy(part.bytes, &row.bytes[offset]);
   } else {
     script.enqueue(API(clEnqueueCopyBufferToImage), {memory, object, offset, origin, size});
     std::copy_n(&row.bytes[offset], part.bytes.size(), part.bytes.begin());
@@ -154,11 +154,7 @@ Trials prepare_copy(Case& context) {
 }  // namespace
 
 Test copy_test() {
-  return {"copy", list_copy_cases,
-          [](const CaseId& id) {
-            return group_by(id, {"dim", "to"});
-          },
-          prepare_copy};
+  return {"copy", list_copy_cases, group_by({"dim", "to"}), prepare_copy};
 }
 
 }  // namespace clvet::image_suite

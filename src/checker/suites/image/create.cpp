@@ -2,9 +2,8 @@
 
 #include <numeric>
 
-#include "suites/image/coordinates.hpp"
 #include "suites/image/kernels.hpp"
-#include "suites/image/tests.hpp"
+#include "suites/image/suite.hpp"
 #include "suites/image/values.hpp"
 #include "text/format.hpp"
 
@@ -24,21 +23,18 @@ struct Mode {
   bool is_over_buffer() const { return name == "buffer"; }
 };
 
-const std::vector<Mode>& modes() {
-  static const std::vector<Mode> table = {
-      {"device", 0},
-      {"alloc_host_ptr", SYMBOL(CL_MEM_ALLOC_HOST_PTR)},
-      {"copy_host_ptr", SYMBOL(CL_MEM_COPY_HOST_PTR)},
-      {"alloc_and_copy_host_ptr", SYMBOL(CL_MEM_ALLOC_HOST_PTR) | SYMBOL(CL_MEM_COPY_HOST_PTR)},
-      {"use_host_ptr", SYMBOL(CL_MEM_USE_HOST_PTR)},
-      {"buffer", SYMBOL(CL_MEM_COPY_HOST_PTR)},
-  };
-  return table;
-}
+const std::vector<Mode> modes = {
+    {"device", 0},
+    {"alloc_host_ptr", SYMBOL(CL_MEM_ALLOC_HOST_PTR)},
+    {"copy_host_ptr", SYMBOL(CL_MEM_COPY_HOST_PTR)},
+    {"alloc_and_copy_host_ptr", SYMBOL(CL_MEM_ALLOC_HOST_PTR) | SYMBOL(CL_MEM_COPY_HOST_PTR)},
+    {"use_host_ptr", SYMBOL(CL_MEM_USE_HOST_PTR)},
+    {"buffer", SYMBOL(CL_MEM_COPY_HOST_PTR)},
+};
 
 std::vector<CaseId> create_cases_of(const CaseId& stem, const Kind& kind) {
   std::vector<CaseId> cases;
-  for (const Mode& mode : modes()) {
+  for (const Mode& mode : modes) {
     if (mode.is_over_buffer() && kind.dim->name != "2d") {
       continue;
     }
@@ -55,7 +51,7 @@ bool has_images_over_buffers(const Device& device) {
   return device.has_extension("cl_khr_image2d_from_buffer") || device.version() / 100 == 2;
 }
 
-// In bytes, for the host memory of a buffer under an image. OpenCL 1.2 has no such limit.
+// The alignment in bytes of host memory for a buffer under an image. OpenCL 1.2 asks for none.
 std::size_t base_alignment(const Device& device, const Format& format) {
   constexpr std::size_t page = 4096;
   const bool has_query = device.version() >= 200 || has_images_over_buffers(device);
@@ -77,7 +73,7 @@ Term aligned_copy(Script& script, const Block& block, std::size_t alignment) {
   script.step(fmt::format("void* aligned = {0} + ({1} - (size_t){0} % {1}) % {1};\n"
                           "memcpy(aligned, {2}, sizeof {2});",
                           room.name, alignment, block.name),
-              [&block, address] { std::copy(block.bytes.begin(), block.bytes.end(), address); });
+              [&block, address] { std::ranges::copy(block.bytes, address); });
   return {"aligned", address};
 }
 
@@ -94,8 +90,7 @@ Term create(Script& script, const Image& image, const Mode& mode, const Pitches&
             uses_host ? base_alignment(script.device(), image.format) : 0) {
       host = aligned_copy(script, pixels, alignment);
     }
-    description.buffer = script.create("cl_mem", "buffer", API(clCreateBuffer),
-                                       {script.context(), flags, pixels.size(), host});
+    description.buffer = create_buffer(script, flags, pixels.size(), host);
   } else {
     description.flags = flags;
     description.host = host;
@@ -109,12 +104,12 @@ Term create(Script& script, const Image& image, const Mode& mode, const Pitches&
   // By now the driver must have taken its copy.
   if (!uses_host) {
     script.step(fmt::format("memset({0}, 0, sizeof {0});", pixels.name),
-                [&pixels] { std::fill(pixels.bytes.begin(), pixels.bytes.end(), std::byte{}); });
+                [&pixels] { std::ranges::fill(pixels.bytes, std::byte{}); });
   }
   return object;
 }
 
-// In pixels. Throws Skip.
+// Returns the alignment in pixels. Throws Skip.
 std::size_t buffer_pitch_alignment(const Device& device) {
   if (!has_images_over_buffers(device)) {
     throw Skip("the device lacks cl_khr_image2d_from_buffer");
@@ -124,11 +119,11 @@ std::size_t buffer_pitch_alignment(const Device& device) {
 
 Trials prepare_create(Case& context) {
   const Kind kind = require_kind(context, Access::host);
-  const Mode& mode = row_named(modes(), context.id.at("memory"));
+  const Mode& mode = row_named(modes, context.id.at("memory"));
   const bool padded = context.id.at("pitch") == "padded";
   const std::size_t alignment = mode.is_over_buffer() ? buffer_pitch_alignment(context.device) : 1;
-  // A kernel finds pixels by other code than a transfer does. The format has no part in that, and
-  // one is enough, where any other would bring in the faults that image/samplerless reports.
+  // A kernel addresses pixels by other code than a transfer does. One format is enough to test
+  // that, and others would repeat the findings of image/samplerless.
   const bool also_in_kernel =
       kind.format.order->name == "rgba" && kind.format.type->name == "unsigned_int8";
   Trials trials;
@@ -156,8 +151,7 @@ Trials prepare_create(Case& context) {
 }  // namespace
 
 Test create_test() {
-  return {"create", [] { return for_each_kind("create", create_cases_of); },
-          [](const CaseId& id) { return group_by(id, {"dim"}); }, prepare_create};
+  return {"create", cases_by_kind("create", create_cases_of), group_by({"dim"}), prepare_create};
 }
 
 }  // namespace clvet::image_suite

@@ -1,6 +1,6 @@
 // image/fill.
 #include "suites/image/kernels.hpp"
-#include "suites/image/tests.hpp"
+#include "suites/image/suite.hpp"
 #include "suites/image/values.hpp"
 
 namespace clvet::image_suite {
@@ -21,7 +21,7 @@ std::vector<CaseId> fill_cases_of(const CaseId& stem, const Kind& kind) {
   return combinations(stem, {{"color", colors}});
 }
 
-// One that stores the same bits whether a driver rounds or truncates.
+// Returns a colour that stores the same bits whether a driver rounds or truncates.
 oracle::Color exact_color(const Kind& kind, Random& random) {
   const Format& format = kind.format;
   const Image pixel = random_image(kind, {1, 1, 1}, random);
@@ -36,15 +36,8 @@ oracle::Color exact_color(const Kind& kind, Random& random) {
     }
     color[field.channel] = number;
   }
-  return replicated(format, color);
-}
-
-Bytes color_bytes(const oracle::Color& color, ScalarType type) {
-  Bytes bytes(sizeof(cl_int4));
-  for (std::size_t i = 0; i < color.size(); ++i) {
-    store_scalar(&bytes[i * sizeof(cl_int)], type, color[i]);
-  }
-  return bytes;
+  oracle::replicate_red(format, color);
+  return color;
 }
 
 void add_fill(Trials& trials, Case& context, const Image& image, const Region& region,
@@ -57,7 +50,7 @@ void add_fill(Trials& trials, Case& context, const Image& image, const Region& r
     const Term object = upload_image(script, "image", image, Access::host);
     script.enqueue(
         API(clEnqueueFillImage),
-        {object, script.block("color", type, color_bytes(color, type)).pointer(),
+        {object, vector_block(script, "color", type, std::vector(1, color)).pointer(),
          triple(script, "origin", region.origin), triple(script, "region", region.size)});
     Stores stores;
     for (std::size_t i = 0; i < oracle::volume(region.size); ++i) {
@@ -101,8 +94,7 @@ Trials prepare_fill(Case& context) {
 }  // namespace
 
 Test fill_test() {
-  return {"fill", [] { return for_each_kind("fill", fill_cases_of); },
-          [](const CaseId& id) { return group_by(id, {"dim"}); }, prepare_fill};
+  return {"fill", cases_by_kind("fill", fill_cases_of), group_by({"dim"}), prepare_fill};
 }
 
 }  // namespace clvet::image_suite

@@ -1,7 +1,7 @@
 // image/formats: the lists that clGetSupportedImageFormats gives.
 
-#include "suites/image/calls.hpp"
-#include "suites/image/tests.hpp"
+#include "suites/image/compare.hpp"
+#include "suites/image/suite.hpp"
 #include "text/format.hpp"
 
 namespace clvet::image_suite {
@@ -12,27 +12,10 @@ constexpr Bound list_bound = {Basis::spec,
 constexpr Bound format_query_bound = {Basis::spec,
                                       "OpenCL API, \"Querying List of Supported Image Formats\""};
 
-struct List {
-  std::string name;
-  Access access;
-  std::string_view flags;
-};
-
-const std::vector<List>& lists() {
-  static const std::vector<List> table = {
-      {"read", Access::read, "CL_MEM_READ_ONLY"},
-      {"write", Access::write, "CL_MEM_WRITE_ONLY"},
-      {"separate_kernels", Access::separate_kernels, "CL_MEM_READ_WRITE"},
-      {"read_write", Access::read_write, "CL_MEM_KERNEL_READ_AND_WRITE"},
-  };
-  return table;
-}
-
 bool is_required(const Device& device, const Dim& dim, Access access, const Format& format) {
   const std::string& order = format.order->name;
   const oracle::ChannelType& type = *format.type;
-  const bool is_plain = !type.is_packed() && type.unused_low_bits == 0;
-  const bool is_core = is_plain && type.encoding != oracle::Encoding::snorm;
+  const bool is_core = type.fills_its_word() && type.encoding != oracle::Encoding::snorm;
   if (access == Access::read_write) {
     return !device.is_embedded() && (order == "r" || order == "rgba") && is_core &&
            type.name != "unorm_int16";
@@ -48,23 +31,21 @@ bool is_required(const Device& device, const Dim& dim, Access access, const Form
   }
   // Only OpenCL 2.x asks for more.
   return device.version() / 100 == 2 &&
-         (((order == "r" || order == "rg" || order == "rgba") && is_plain) || order == "depth" ||
-          (order == "srgba" && access == Access::read && !dim.is_buffer));
+         (((order == "r" || order == "rg" || order == "rgba") && type.fills_its_word()) ||
+          order == "depth" || (order == "srgba" && access == Access::read && !dim.is_buffer));
 }
 
-void ask_for_list(ScriptTrial& trial, const Dim& dim, const List& list, cl_uint room,
+void ask_for_list(ScriptTrial& trial, const Dim& dim, const AccessInfo& list, cl_uint room,
                   const Term& formats, const Term& count) {
-  trial.description = fmt::format("the formats for {}", list.flags);
+  trial.description = fmt::format("the formats for {}", list.symbol);
+  const Term flags(std::string(list.symbol), list.flags);
+  const Term type(std::string(dim.symbol), dim.code);
   trial.script.call(API(clGetSupportedImageFormats),
-                    {trial.script.context(),
-                     {std::string(list.flags), listing_flags(list.access)},
-                     {std::string(dim.symbol), dim.code},
-                     room,
-                     formats,
-                     count});
+                    {trial.script.context(), flags, type, room, formats, count});
 }
 
-void build_required(ScriptTrial& trial, const Dim& dim, const List& list, const Format& format) {
+void build_required(ScriptTrial& trial, const Dim& dim, const AccessInfo& list,
+                    const Format& format) {
   constexpr cl_uint room = 2048;
   Script& script = trial.script;
   const Block& formats =
@@ -81,16 +62,12 @@ void build_required(ScriptTrial& trial, const Dim& dim, const List& list, const 
         std::memcpy(listed.data(), formats.bytes.data(), formats.bytes.size());
         store(found.bytes.data(), cl_uint{is_listed(listed, format)});
       });
-  trial.expect_number(
-      list_bound,
-      fmt::format("whether {}, {} is listed", format.order->symbol, format.type->symbol), found,
-      {Allowed::exactly(1)});
+  expect_equal(trial, list_bound, "whether " + describe_format(format) + " is listed", found, 1);
 }
 
 template <class Table>
 std::string name_for(const Table& table, cl_uint code) {
-  const auto row = std::find_if(table.begin(), table.end(),
-                                [&](const auto& other) { return other.code == code; });
+  const auto row = std::ranges::find(table, code, &Table::value_type::code);
   return row != table.end() ? row->name : fmt::format("{:#x}", code);
 }
 
@@ -98,8 +75,7 @@ std::string name_for(const Table& table, cl_uint code) {
 void skip_if_any_unknown(const Dim& dim, const std::vector<cl_image_format>& formats) {
   Strings unknown;
   for (const cl_image_format& listed : formats) {
-    const auto& known = oracle::known_formats();
-    if (std::none_of(known.begin(), known.end(), [&](const Format& format) {
+    if (std::ranges::none_of(oracle::known_formats(), [&](const Format& format) {
           return go_together(dim, format) && is_listed({listed}, format);
         })) {
       add_unique(unknown,
@@ -113,19 +89,17 @@ void skip_if_any_unknown(const Dim& dim, const std::vector<cl_image_format>& for
   }
 }
 
-// The formats that were found to be known are the whole list.
-void build_count(ScriptTrial& trial, const Dim& dim, const List& list, std::size_t known) {
+// A second query must count as many formats as the first one listed.
+void build_count(ScriptTrial& trial, const Dim& dim, const AccessInfo& list, std::size_t known) {
   const Block& count = uint_value(trial.script, "count", 0);
   ask_for_list(trial, dim, list, 0, nullptr, count.pointer());
-  trial.expect_number(format_query_bound, "num_image_formats, when asked again", count,
-                      {Allowed::exactly(static_cast<double>(known))});
+  expect_equal(trial, format_query_bound, "num_image_formats, when asked again", count, known);
 }
 
-// Each format that is listed can be made.
+// It must be possible to create an image of each format that is listed.
 void build_listed(ScriptTrial& trial, const Kind& kind, Access access) {
   const Image image(*kind.dim, kind.format, {2, 2, 2});
-  trial.description =
-      fmt::format("an image of {}, {}", kind.format.order->symbol, kind.format.type->symbol);
+  trial.description = "an image of " + describe_format(kind.format);
   ImageDescription description = description_of(image, access_flags(access));
   if (kind.dim->is_buffer) {
     description.buffer = upload_buffer(trial.script, "buffer",
@@ -133,13 +107,12 @@ void build_listed(ScriptTrial& trial, const Kind& kind, Access access) {
   }
   const Block& status = trial.script.tolerate_next();
   create_image(trial.script, "image", description);
-  trial.expect_number(format_query_bound, "the status of clCreateImage", status,
-                      {Allowed::exactly(CL_SUCCESS)});
+  expect_equal(trial, format_query_bound, "the status of clCreateImage", status, CL_SUCCESS);
 }
 
 Trials prepare_formats(Case& context) {
   const Dim& dim = dim_named(context.id.at("dim"));
-  const List& list = row_named(lists(), context.id.at("access"));
+  const AccessInfo& list = row_named(accesses, context.id.at("access"));
   const std::string_view promise = context.id.at("list");
   require_access(context.device, dim, list.access);
   Trials trials;
@@ -170,16 +143,16 @@ Trials prepare_formats(Case& context) {
   return trials;
 }
 
+std::vector<CaseId> list_formats_cases() {
+  return combinations({"image", "formats"}, {{"dim", names_of(oracle::dims)},
+                                             {"access", names_of(accesses)},
+                                             {"list", {"required", "usable", "judged"}}});
+}
+
 }  // namespace
 
 Test formats_test() {
-  return {"formats",
-          [] {
-            return combinations({"image", "formats"}, {{"dim", names_of(oracle::dims)},
-                                                       {"access", names_of(lists())},
-                                                       {"list", {"required", "usable", "judged"}}});
-          },
-          [](const CaseId&) { return "formats"; }, prepare_formats};
+  return {"formats", list_formats_cases, group_by({}), prepare_formats};
 }
 
 }  // namespace clvet::image_suite

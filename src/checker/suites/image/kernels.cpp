@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "record/patterns.hpp"
+#include "text/format.hpp"
 
 namespace clvet::image_suite {
 namespace {
@@ -14,8 +15,10 @@ constexpr std::string_view read_source =
 #include "read.cl.inc"
     ;
 constexpr std::string_view write_source =
-#include "text/format.hpp"
 #include "write.cl.inc"
+    ;
+constexpr std::string_view usage_source =
+#include "usage.cl.inc"
     ;
 
 constexpr Bound blended_border_bound = {Basis::policy,
@@ -46,24 +49,13 @@ std::string read_write_options(const Device& device) {
   return fmt::format(" -DWITH_READ_WRITE{} -cl-std=CL3.0", has_scope ? "" : " -DWITH_BARRIER");
 }
 
-// A buffer of vectors of four, each with a row's numbers and then zeros.
 template <class Row>
 Term upload_vectors(Script& script, const std::string& name, ScalarType type,
                     const std::vector<Row>& rows) {
-  Bytes bytes(rows.size() * sizeof(cl_int4));
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    for (std::size_t j = 0; j < rows[i].size(); ++j) {
-      store_scalar(&bytes[(4 * i + j) * sizeof(cl_int)], type, static_cast<double>(rows[i][j]));
-    }
-  }
-  return upload_buffer(script, name + "_buffer", script.block(name, type, std::move(bytes)));
+  return upload_buffer(script, name + "_buffer", vector_block(script, name, type, rows));
 }
 
-Term poisoned_buffer(Script& script, std::size_t size) {
-  return upload_buffer(script, "output", script.block("prefill", scalar::u8, Bytes(size, poison)));
-}
-
-// The read's bit in the kernels with constant samplers.
+// Returns the bit that selects this sampler in the kernels that have constant samplers.
 std::size_t constant_bit(const oracle::Sampler& sampler) {
   const std::size_t run =
       sampler.coord == Coord::integer ? 2 : static_cast<std::size_t>(sampler.filter);
@@ -78,21 +70,18 @@ std::string kernel_name(const Reading& reading) {
 }
 
 oracle::Color color_in(const Block& block, std::size_t index) {
-  oracle::Color color;
-  for (std::size_t channel = 0; channel < color.size(); ++channel) {
-    color[channel] = block.number(4 * index + channel);
-  }
-  return color;
+  return {block.number(4 * index), block.number(4 * index + 1), block.number(4 * index + 2),
+          block.number(4 * index + 3)};
 }
 
 bool is_permitted(const oracle::Color& got, std::span<const oracle::AllowedColor> colors) {
-  return std::any_of(colors.begin(), colors.end(), [&](const oracle::AllowedColor& color) {
+  return std::ranges::any_of(colors, [&](const oracle::AllowedColor& color) {
     return color[0].contains(got[0]) && color[1].contains(got[1]) && color[2].contains(got[2]) &&
            color[3].contains(got[3]);
   });
 }
 
-// Adds the patterns by which `got` is the right answer to a read somewhere else.
+// Adds a pattern if `got` would be right for a read at a nearby texel or in another layer.
 void explain_place(Strings& found, const oracle::Color& got, const Image& image,
                    const oracle::Sampler& sampler, const oracle::Precision& precision,
                    const oracle::Coordinate& at) {
@@ -126,8 +115,8 @@ bool lacks_alpha(const Format& format) {
   return !format.order->has('a') && !format.order->has('i');
 }
 
-// A filter blends the border's alpha with the texels', so a wrong one shows no pattern. Where the
-// format has no alpha, all of them are 1 and the weights have no part in it.
+// A filter blends the border's alpha with the texels', which hides a wrong border colour. If the
+// format has no alpha, all those alphas must be 1, so the result does not depend on the weights.
 bool blends_a_wrong_border(const Format& format, const oracle::Sampler& sampler,
                            const oracle::Color& got, const oracle::AllowedColor& allowed) {
   return sampler.filter == oracle::Filter::linear && sampler.address == oracle::Address::clamp &&
@@ -167,6 +156,10 @@ Strings builtins_for(const Format& format) {
   return has_half_form ? Strings{"float", "half"} : Strings{"float"};
 }
 
+std::vector<CaseId> builtin_cases(const CaseId& stem, const Kind& kind) {
+  return combinations(stem, {{"builtin", builtins_for(kind.format)}});
+}
+
 const Builtin& require_builtin(const Device& device, std::string_view name) {
   const Builtin& builtin = row_named(builtins, name);
   if (builtin.is_half() && !device.has_extension("cl_khr_fp16")) {
@@ -176,22 +169,14 @@ const Builtin& require_builtin(const Device& device, std::string_view name) {
   return builtin;
 }
 
-oracle::Precision precision_of(const Device& device, const Builtin& builtin) {
-  return {builtin.is_half(), device.is_embedded()};
-}
-
-void store_scalar(std::byte* address, ScalarType type, double value) {
-  if (type == scalar::f32) {
-    store(address, static_cast<float>(value));
-  } else {
-    store(address, static_cast<cl_uint>(static_cast<std::int64_t>(value)));
-  }
-}
-
 std::string type_options(const Dim& dim, const Format& format) {
   const bool is_depth = format.order->has('d');
   return fmt::format("-DIMAGE_TYPE=image{}{}_t{}", dim.name, is_depth ? "_depth" : "",
                      is_depth ? " -DWITH_DEPTH" : "");
+}
+
+Term usage_kernel(Script& script, const std::string& name) {
+  return script.kernel(usage_source, "-DKERNEL_" + name, name);
 }
 
 const Block& read_in_kernel(Script& script, const Term& object, const Image& like,
@@ -205,7 +190,7 @@ const Block& read_in_kernel(Script& script, const Term& object, const Image& lik
                     kernel_name(reading));
   const std::size_t size = at.size() * sizeof(cl_int4);
   const Term coordinates = upload_vectors(script, "at", by_int ? scalar::i32 : scalar::f32, at);
-  const Term output = poisoned_buffer(script, size);
+  const Term output = output_buffer(script, size);
   std::vector<KernelArgument> arguments = {object, coordinates, output,
                                            uint_value(script, "count", at.size())};
   if (reading.form == SamplerForm::argument) {
@@ -215,7 +200,7 @@ const Block& read_in_kernel(Script& script, const Term& object, const Image& lik
     arguments.emplace_back(uint_value(script, "chosen", 1U << constant_bit(reading.sampler)));
   }
   script.set_arguments(kernel, arguments);
-  Launch(script, at.size()).enqueue(kernel);
+  NdRange(script, at.size()).enqueue(kernel);
   return download_buffer(script, output, "colors_read", builtin.scalar, size);
 }
 
@@ -236,10 +221,10 @@ const Block* write_in_kernel(Script& script, const Term& object, const Image& li
       upload_vectors(script, "colors", builtin.scalar, stores.colors),
       uint_value(script, "count", count)};
   if (read_write) {
-    arguments.emplace_back(poisoned_buffer(script, seen_size));
+    arguments.emplace_back(output_buffer(script, seen_size));
   }
   script.set_arguments(kernel, arguments);
-  Launch(script, count).enqueue(kernel);
+  NdRange(script, count).enqueue(kernel);
   return read_write
              ? &download_buffer(script, arguments.back().object, "seen", builtin.scalar, seen_size)
              : nullptr;
@@ -252,9 +237,7 @@ void note_color(Mismatches& mismatches, const Bound& bound, const Block& block, 
   const oracle::Color got = color_in(block, index);
   // The prefill is a float so near zero that a filter's tolerance could take it for one.
   const auto bytes = std::span(block.bytes).subspan(index * sizeof(cl_int4), sizeof(cl_int4));
-  const bool unwritten =
-      block.type == scalar::f32 &&
-      std::all_of(bytes.begin(), bytes.end(), [](std::byte byte) { return byte == poison; });
+  const bool unwritten = block.type == scalar::f32 && is_poison(bytes);
   mismatches.note(!unwritten && is_permitted(got, colors), [&] {
     Mismatch mismatch = {
         bound, input(), {}, {got.begin(), got.end()}, {}, unwritten ? "not written" : ""};
@@ -279,7 +262,7 @@ void expect_reads(ScriptTrial& trial, const Term& object, const Image& image,
                   const Reading& reading, const std::vector<oracle::Coordinate>& at,
                   const Bound& bound) {
   const Block& got = read_in_kernel(trial.script, object, image, reading, at);
-  const oracle::Precision precision = precision_of(trial.script.device(), *reading.builtin);
+  const oracle::Precision precision = reading.builtin->precision(trial.script.device());
   cite_rules_of_patterns(trial, image.format, reading.sampler);
   trial.expect("read", [=, &got](Mismatches& mismatches) {
     std::vector<oracle::AllowedColor> colors;

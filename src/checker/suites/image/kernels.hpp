@@ -14,19 +14,33 @@ struct Builtin {
   ScalarType scalar;
 
   bool is_half() const { return name == "half"; }
+  oracle::Precision precision(const Device& on) const { return {is_half(), on.is_embedded()}; }
 };
 
-// The names of those that the specification defines for the format; the usual one is first.
+// Names the built-ins that the specification defines for the format, the usual one first.
 Strings builtins_for(const Format& format);
+std::vector<CaseId> builtin_cases(const CaseId& stem, const Kind& kind);
 // Throws Skip.
 const Builtin& require_builtin(const Device& device, std::string_view name);
-oracle::Precision precision_of(const Device& device, const Builtin& builtin);
 
-// Stores a component of a colour or a coordinate as a float, an int or a uint.
-void store_scalar(std::byte* address, ScalarType type, double value);
+// A block of four-component vectors. Each holds the numbers of one row, and then zeros.
+template <class Row>
+Block& vector_block(Script& script, const std::string& name, ScalarType type,
+                    const std::vector<Row>& rows) {
+  Bytes bytes(rows.size() * 4 * type.size);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (std::size_t j = 0; j < rows[i].size(); ++j) {
+      type.store(&bytes[(4 * i + j) * type.size], static_cast<double>(rows[i][j]));
+    }
+  }
+  return script.block(name, type, std::move(bytes));
+}
 
 // The build options that say what the image's type is.
 std::string type_options(const Dim& dim, const Format& format);
+
+// Builds a kernel of usage.cl, in a program that has no other.
+Term usage_kernel(Script& script, const std::string& name);
 
 enum class SamplerForm { none, argument, constant };
 

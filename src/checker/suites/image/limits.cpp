@@ -1,7 +1,7 @@
 // image/limits: the largest sizes that the device claims, one axis at a time.
 
 #include "suites/image/kernels.hpp"
-#include "suites/image/tests.hpp"
+#include "suites/image/suite.hpp"
 #include "suites/image/values.hpp"
 #include "text/format.hpp"
 
@@ -30,7 +30,7 @@ std::size_t limit_of(const Device& device, const Kind& kind, std::size_t axis) {
   return device.info<std::size_t>(dim.axes == 3 ? deep.at(axis) : flat.at(axis));
 }
 
-// The two ends, and where the last index would land with its top bits lost.
+// Returns the two ends of an axis, and where the last index would land if it lost its top bits.
 std::vector<Triple> probe_positions(std::size_t axis, std::size_t extent) {
   std::vector<Triple> positions = {{}};
   for (std::size_t bits = 8; bits <= 32; bits += 4) {
@@ -53,9 +53,7 @@ void build_limits(ScriptTrial& trial, const Image& pixels, const Triple& size,
   ImageDescription description = description_of(pixels, access_flags(access));
   description.size = size;
   if (pixels.dim->is_buffer) {
-    description.buffer = script.create(
-        "cl_mem", "buffer", API(clCreateBuffer),
-        {script.context(), description.flags, size[0] * pixels.format.pixel_size, nullptr});
+    description.buffer = create_buffer(script, description.flags, size[0] * one.bytes.size());
   }
   const Term object = create_image(script, "image", description);
   const Term region = triple(script, "region", one.size);
@@ -73,19 +71,19 @@ void build_limits(ScriptTrial& trial, const Image& pixels, const Triple& size,
   };
 
   Stores stores = {positions};
-  std::vector<oracle::Coordinate> coordinates;
+  std::vector<oracle::Coordinate> coordinates(positions.size());
+  std::vector<oracle::AllowedColor> colors;
   for (std::size_t i = 0; i < positions.size(); ++i) {
-    std::copy(positions[i].begin(), positions[i].end(), coordinates.emplace_back().begin());
-    const oracle::AllowedColor color =
-        oracle::read_pixel(pixels.format, pixels.pixel({i, 0, 0}), {});
-    std::transform(color.begin(), color.end(), stores.colors.emplace_back().begin(),
-                   [](const Allowed& allowed) { return allowed.hull().low; });
+    std::ranges::copy(positions[i], coordinates[i].begin());
+    colors.push_back(oracle::read_pixel(pixels.format, pixels.pixel({i, 0, 0}), {}));
+    std::ranges::transform(colors[i], stores.colors.emplace_back().begin(),
+                           [](const Allowed& allowed) { return allowed.hull().low; });
   }
   if (access == Access::write) {
     write_in_kernel(script, object, pixels, builtin, stores, false);
   }
   for (std::size_t i = 0; i < positions.size(); ++i) {
-    Image pixel = pixels.crop({{i, 0, 0}, one.size});
+    const Image pixel = pixels.crop({{i, 0, 0}, one.size});
     const Block& block =
         pixel_block(script, "pixel", pixel.format,
                     access == Access::read ? pixel.bytes : Bytes(pixel.bytes.size(), poison));
@@ -100,9 +98,7 @@ void build_limits(ScriptTrial& trial, const Image& pixels, const Triple& size,
     const Block& got = read_in_kernel(script, object, pixels, {&builtin}, coordinates);
     trial.expect("read", [=, &got](Mismatches& mismatches) {
       for (std::size_t i = 0; i < positions.size(); ++i) {
-        const std::array<oracle::AllowedColor, 1> colors = {
-            oracle::read_pixel(pixels.format, pixels.pixel({i, 0, 0}), {})};
-        note_color(mismatches, limit_bound, got, i, colors,
+        note_color(mismatches, limit_bound, got, i, {&colors[i], 1},
                    [&] { return "the read at " + describe_position(*pixels.dim, positions[i]); });
       }
     });
@@ -111,7 +107,7 @@ void build_limits(ScriptTrial& trial, const Image& pixels, const Triple& size,
 
 Trials prepare_limits(Case& context) {
   const Dim& dim = dim_named(context.id.at("dim"));
-  const Access access = context.id.at("access") == "read" ? Access::read : Access::write;
+  const Access access = row_named(accesses, context.id.at("access")).access;
   const Kind kind =
       require_kind(context.device, dim, format_named("rgba", "unsigned_int8"), access);
   std::size_t axis = 0;
@@ -121,11 +117,11 @@ Trials prepare_limits(Case& context) {
   Triple size = {1, 1, 1};
   size[axis] = limit_of(context.device, kind, axis);
   const std::vector<Triple> positions = probe_positions(axis, size[axis]);
+  const Image pixels = random_image(kind, {positions.size(), 1, 1}, context.random);
   Trials trials;
-  add_script_trial(
-      trials, context,
-      [=, pixels = random_image(kind, {positions.size(), 1, 1}, context.random)](
-          ScriptTrial& trial) { build_limits(trial, pixels, size, positions, access); });
+  add_script_trial(trials, context, [=](ScriptTrial& trial) {
+    build_limits(trial, pixels, size, positions, access);
+  });
   return trials;
 }
 
@@ -144,7 +140,7 @@ std::vector<CaseId> list_limits_cases() {
 }  // namespace
 
 Test limits_test() {
-  // With the cases that use the same program.
+  // These cases join the groups of image/read and image/write that use the same program.
   const auto group = [](const CaseId& id) {
     return fmt::format("{}/{}/uint", id.at("access"), id.at("dim"));
   };

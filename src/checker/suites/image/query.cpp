@@ -1,7 +1,7 @@
 // image/query: the kernel's get_image_* functions.
 
 #include "suites/image/kernels.hpp"
-#include "suites/image/tests.hpp"
+#include "suites/image/suite.hpp"
 #include "text/format.hpp"
 
 namespace clvet::image_suite {
@@ -28,9 +28,8 @@ void expect_answers(ScriptTrial& trial, const std::vector<Parameter>& parameters
   const Image& image = parameters[place].image;
   const std::string which = parameters.size() == 1 ? "" : fmt::format(" of image {}", place + 1);
   const auto expect = [&](std::size_t index, const std::string& what, std::size_t value) {
-    trial.expect_number(query_bound, "get_image_" + what + which, answers,
-                        {Allowed::exactly(static_cast<double>(value))},
-                        place * answers_for_an_image + index);
+    expect_equal(trial, query_bound, "get_image_" + what + which, answers, value,
+                 place * answers_for_an_image + index);
   };
   // The language's CLK_ constants have the values of the API's.
   if (query != "size") {
@@ -67,18 +66,17 @@ void build_query(ScriptTrial& trial, const std::vector<Parameter>& parameters,
   Strings descriptions;
   std::vector<KernelArgument> arguments;
   for (const auto& [image, access] : parameters) {
-    descriptions.push_back(fmt::format("{} pixels of {}, {}", describe_size(*image.dim, image.size),
-                                       image.format.order->symbol, image.format.type->symbol));
+    descriptions.push_back(describe_size(*image.dim, image.size) + " pixels of " +
+                           describe_format(image.format));
     arguments.emplace_back(upload_image(script, "image", image, access));
   }
   trial.description = join(descriptions, ", and ");
   const Term kernel =
       script.kernel(query_source, options_for(parameters), "query_" + std::string(query));
-  const Term output = upload_buffer(
-      script, "output", script.block("prefill", scalar::u8, Bytes(answers_size, poison)));
+  const Term output = output_buffer(script, answers_size);
   arguments.emplace_back(output);
   script.set_arguments(kernel, arguments);
-  Launch(script, 1).enqueue(kernel);
+  NdRange(script, 1).enqueue(kernel);
   const Block& answers = download_buffer(script, output, "answers", scalar::i32,
                                          parameters.size() * answers_for_an_image * sizeof(cl_int));
   for (std::size_t place = 0; place < parameters.size(); ++place) {
@@ -100,13 +98,13 @@ const Kind* unlike(const Format& format, const std::vector<Kind>& kinds, std::si
   return nullptr;
 }
 
-// Formats are the loop inside a case here: a driver that cannot compile a query dies on each case.
+// One case tries all formats, since a driver that cannot compile a query crashes in every case.
 Trials prepare_query(Case& context) {
   const Dim& dim = dim_named(context.id.at("dim"));
-  const std::string_view accesses = context.id.at("access");
-  const Access first = accesses.starts_with("read") ? Access::read : Access::write;
-  const Access second = accesses.ends_with("read") ? Access::read : Access::write;
-  const bool is_pair = accesses.find("_then_") != std::string_view::npos;
+  const std::string_view qualifiers = context.id.at("access");
+  const Access first = qualifiers.starts_with("read") ? Access::read : Access::write;
+  const Access second = qualifiers.ends_with("read") ? Access::read : Access::write;
+  const bool is_pair = qualifiers.find("_then_") != std::string_view::npos;
   const std::vector<Kind> kinds = offered_kinds(context.device, dim, first);
   const std::vector<Kind> partners =
       is_pair ? offered_kinds(context.device, dim, second) : std::vector<Kind>{};
@@ -135,20 +133,20 @@ Trials prepare_query(Case& context) {
   return trials;
 }
 
-// A driver passes each image's format and size to a kernel beside the image, and may mix up those
-// of two. That does not depend on the image's type, but for the layers, so two types try it.
+// A driver passes each image's format and size to a kernel as hidden arguments, and may mix up
+// those of two images. Only layers change how it does so, so pairs are tried on two image types.
 std::vector<CaseId> list_query_cases() {
   const Axis queries = {"query", {"size", "channel_order", "channel_data_type"}};
   std::vector<CaseId> cases;
   for (const Dim& dim : oracle::dims) {
-    Strings accesses = {"read", "write"};
+    Strings qualifiers = {"read", "write"};
     if (dim.axes == 2) {
-      accesses.insert(accesses.end(),
-                      {"read_then_read", "read_then_write", "write_then_read", "write_then_write"});
+      qualifiers.insert(qualifiers.end(), {"read_then_read", "read_then_write", "write_then_read",
+                                           "write_then_write"});
     }
-    const std::vector<CaseId> added = combinations(CaseId("image", "query").with("dim", dim.name),
-                                                   {{"access", accesses}, queries});
-    cases.insert(cases.end(), added.begin(), added.end());
+    const CaseId stem = CaseId("image", "query").with("dim", dim.name);
+    std::ranges::move(combinations(stem, {{"access", qualifiers}, queries}),
+                      std::back_inserter(cases));
   }
   return cases;
 }
@@ -156,8 +154,7 @@ std::vector<CaseId> list_query_cases() {
 }  // namespace
 
 Test query_test() {
-  return {"query", list_query_cases, [](const CaseId& id) { return group_by(id, {"dim"}); },
-          prepare_query};
+  return {"query", list_query_cases, group_by({"dim"}), prepare_query};
 }
 
 }  // namespace clvet::image_suite

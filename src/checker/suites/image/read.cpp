@@ -1,7 +1,6 @@
 // image/read and image/samplerless.
-#include "suites/image/coordinates.hpp"
 #include "suites/image/kernels.hpp"
-#include "suites/image/tests.hpp"
+#include "suites/image/suite.hpp"
 #include "suites/image/values.hpp"
 
 namespace clvet::image_suite {
@@ -20,10 +19,10 @@ constexpr std::array<std::string_view, 5> address_names = {"none", "clamp_to_edg
 constexpr std::array<std::string_view, 3> coord_names = {"int", "unnormalized", "normalized"};
 constexpr std::array<std::string_view, 3> layer_names = {"inside", "tie", "outside"};
 
-// The first, if the case lacks the key.
+// Returns the first enumerator if the case lacks the key.
 template <class Enum, class Names>
 Enum value_of(const CaseId& id, std::string_view key, const Names& names) {
-  return static_cast<Enum>(std::find(names.begin(), names.end(), id.find(key).value_or(names[0])) -
+  return static_cast<Enum>(std::ranges::find(names, id.find(key).value_or(names[0])) -
                            names.begin());
 }
 
@@ -85,7 +84,7 @@ struct ReadProblem {
 
 void add_reads(Trials& trials, Case& context, ReadProblem problem);
 
-// With half of the image cut away, and the coordinate moved to follow the pixels.
+// Cuts half of the image away, and moves the coordinate so that it reads the same pixels.
 ReadProblem cropped(const ReadProblem& problem, std::size_t axis, bool keep_far_half) {
   const std::size_t extent = problem.image.size[axis];
   Region region = {{}, problem.image.size};
@@ -103,7 +102,7 @@ ReadProblem cropped(const ReadProblem& problem, std::size_t axis, bool keep_far_
   return smaller;
 }
 
-// Fewer reads, down to one; then fewer pixels; then a plainer coordinate.
+// Shrinks to fewer reads until one is left, then to fewer pixels or a simpler coordinate.
 Trials shrink(Case& context, const ReadProblem& problem) {
   Trials trials;
   if (problem.at.size() > 1) {
@@ -136,16 +135,14 @@ void add_reads(Trials& trials, Case& context, ReadProblem problem) {
   if (problem.at.empty()) {
     return;
   }
-  add_script_trial(
-      trials, context,
-      [&context,
-       shared = std::make_shared<const ReadProblem>(std::move(problem))](ScriptTrial& trial) {
-        const auto& [image, reading, at] = *shared;
-        trial.description = describe_size(*image.dim, image.size) + " pixels";
-        trial.shrink = [&context, shared] { return shrink(context, *shared); };
-        expect_reads(trial, upload_image(trial.script, "image", image, Access::read), image,
-                     reading, at, sampling_bound(image.format, reading.sampler));
-      });
+  const auto shared = std::make_shared<const ReadProblem>(std::move(problem));
+  add_script_trial(trials, context, [&context, shared](ScriptTrial& trial) {
+    const auto& [image, reading, at] = *shared;
+    trial.description = describe_size(*image.dim, image.size) + " pixels";
+    trial.shrink = [&context, shared] { return shrink(context, *shared); };
+    expect_reads(trial, upload_image(trial.script, "image", image, Access::read), image, reading,
+                 at, sampling_bound(image.format, reading.sampler));
+  });
 }
 
 void require_sampler(const Device& device, const Format& format, const Reading& reading) {
@@ -201,15 +198,11 @@ std::string read_group(const CaseId& id) {
 }  // namespace
 
 Test read_test() {
-  return {"read", [] { return for_each_kind("read", read_cases); }, read_group, prepare_read};
+  return {"read", cases_by_kind("read", read_cases), read_group, prepare_read};
 }
 
 Test samplerless_test() {
-  const auto cases = [](const CaseId& stem, const Kind& kind) {
-    return combinations(stem, {{"builtin", builtins_for(kind.format)}});
-  };
-  return {"samplerless", [=] { return for_each_kind("samplerless", cases); }, read_group,
-          prepare_read};
+  return {"samplerless", cases_by_kind("samplerless", builtin_cases), read_group, prepare_read};
 }
 
 }  // namespace clvet::image_suite

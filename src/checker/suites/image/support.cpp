@@ -5,21 +5,8 @@
 namespace clvet::image_suite {
 namespace {
 
-struct AccessRow {
-  cl_mem_flags flags;
-  const char* purpose;
-};
-
-// The host can use any image, and every format that a device can write it can also read.
-const AccessRow& row_of(Access access) {
-  static constexpr std::array<AccessRow, 5> rows = {{
-      {CL_MEM_READ_ONLY, "reading"},
-      {CL_MEM_WRITE_ONLY, "writing"},
-      {CL_MEM_READ_WRITE, "reading and writing"},
-      {CL_MEM_KERNEL_READ_AND_WRITE, "read_write kernels"},
-      {CL_MEM_READ_ONLY, "reading"},
-  }};
-  return rows.at(static_cast<std::size_t>(access));
+const AccessInfo& info_of(Access access) {
+  return accesses.at(static_cast<std::size_t>(access));
 }
 
 void require_extension(const Device& device, const std::string& name) {
@@ -34,10 +21,10 @@ Kind with_device_pixel_size(const Device& device, const Dim& dim, Format format)
     const cl_image_desc one_pixel = {CL_MEM_OBJECT_IMAGE2D, 1, 1};
     const auto image = cl::create<cl::Memory>("clCreateImage", clCreateImage, device.context(),
                                               CL_MEM_READ_ONLY, &named, &one_pixel, nullptr);
-    const std::size_t without_padding = format.fields.size() * format.type->word_size;
+    const std::size_t without_padding = format.fields.size() * format.type->word.size;
     const auto size = cl::query<std::size_t>(clGetImageInfo, image.get(), CL_IMAGE_ELEMENT_SIZE);
-    // Any other answer is wrong on every reading, and `image/info` will say so.
-    if (size >= without_padding && size <= 4 * format.type->word_size) {
+    // Any other size is wrong however the specification is read, and image/info reports it.
+    if (size >= without_padding && size <= 4 * format.type->word.size) {
       format.pixel_size = size;
     }
   }
@@ -71,31 +58,32 @@ bool go_together(const Dim& dim, const Format& format) {
   return !format.order->has('d') || dim.axes == 2;
 }
 
-std::vector<CaseId> for_each_kind(
-    std::string_view test,
-    const std::function<std::vector<CaseId>(const CaseId& stem, const Kind& kind)>& add) {
-  std::vector<CaseId> cases;
-  for (const Dim& dim : oracle::dims) {
-    for (const Format& format : oracle::known_formats()) {
-      if (go_together(dim, format)) {
-        auto added = add(CaseId("image", test)
-                             .with("dim", dim.name)
-                             .with("order", format.order->name)
-                             .with("type", format.type->name),
-                         {&dim, format});
-        std::move(added.begin(), added.end(), std::back_inserter(cases));
+std::function<std::vector<CaseId>()> cases_by_kind(
+    std::string_view test, std::vector<CaseId> (*cases_of)(const CaseId& stem, const Kind& kind)) {
+  return [cases_of, root = CaseId("image", test)] {
+    std::vector<CaseId> cases;
+    for (const Dim& dim : oracle::dims) {
+      for (const Format& format : oracle::known_formats()) {
+        if (go_together(dim, format)) {
+          const CaseId stem = root.with("dim", dim.name)
+                                  .with("order", format.order->name)
+                                  .with("type", format.type->name);
+          std::ranges::move(cases_of(stem, {&dim, format}), std::back_inserter(cases));
+        }
       }
     }
-  }
-  return cases;
+    return cases;
+  };
 }
 
-std::string group_by(const CaseId& id, const Strings& keys) {
-  std::string group(id.test());
-  for (const std::string& key : keys) {
-    group.append("/").append(id.find(key).value_or(""));
-  }
-  return group;
+std::function<std::string(const CaseId&)> group_by(const Strings& keys) {
+  return [keys](const CaseId& id) {
+    std::string group(id.test());
+    for (const std::string& key : keys) {
+      group.append("/").append(id.find(key).value_or(""));
+    }
+    return group;
+  };
 }
 
 void require_images(const Device& device) {
@@ -110,7 +98,7 @@ void require_access(const Device& device, const Dim& dim, Access access) {
       device.is_embedded()) {
     throw Skip("the device has no 3D images");
   }
-  if (access == Access::read || access == Access::host) {
+  if (access == Access::read) {
     return;
   }
   if (access == Access::read_write &&
@@ -130,17 +118,13 @@ void require_image_arguments(const Device& device, Access access, std::size_t co
   if (device.info<cl_uint>(reads ? CL_DEVICE_MAX_READ_IMAGE_ARGS : CL_DEVICE_MAX_WRITE_IMAGE_ARGS) <
       count) {
     throw Skip(fmt::format("the device allows a kernel fewer than {} images for {}", count,
-                           row_of(access).purpose));
+                           info_of(access).purpose));
   }
-}
-
-cl_mem_flags listing_flags(Access access) {
-  return row_of(access).flags;
 }
 
 std::vector<cl_image_format> listed_formats(const Device& device, const Dim& dim, Access access) {
   const auto list = [&](std::span<cl_image_format> room, cl_uint* count) {
-    cl::check(clGetSupportedImageFormats(device.context(), listing_flags(access), dim.code,
+    cl::check(clGetSupportedImageFormats(device.context(), info_of(access).flags, dim.code,
                                          static_cast<cl_uint>(room.size()), room.data(), count),
               "clGetSupportedImageFormats");
   };
@@ -154,7 +138,7 @@ std::vector<cl_image_format> listed_formats(const Device& device, const Dim& dim
 }
 
 bool is_listed(const std::vector<cl_image_format>& listed, const Format& format) {
-  return std::any_of(listed.begin(), listed.end(), [&](const cl_image_format& other) {
+  return std::ranges::any_of(listed, [&](const cl_image_format& other) {
     return other.image_channel_order == format.order->code &&
            other.image_channel_data_type == format.type->code;
   });
@@ -166,10 +150,10 @@ Kind require_kind(const Device& device, const Dim& dim, const Format& format, Ac
     require_access(device, dim, access);
   }
   if (!is_listed(listed_formats(device, dim, access), format)) {
-    throw Skip(std::string("the device does not list the format for ") + row_of(access).purpose);
+    throw Skip(fmt::format("the device does not list the format for {}", info_of(access).purpose));
   }
   require_access(device, dim, access);
-  if (format.order->is_srgb && access != Access::read && access != Access::host) {
+  if (format.order->is_srgb && access != Access::read) {
     require_extension(device, "cl_khr_srgb_image_writes");
   }
   return with_device_pixel_size(device, dim, format);
@@ -211,7 +195,7 @@ std::vector<Triple> image_sizes(Case& context) {
 Region random_region(const Triple& size, Random& random) {
   Region region = {};
   for (std::size_t axis = 0; axis < size.size(); ++axis) {
-    // Never at the start, where a wrong step between pixels, rows or slices would not show.
+    // The origin avoids 0, where a wrong step between pixels, rows or slices would not show.
     const auto extent = static_cast<std::int64_t>(size[axis]);
     const std::int64_t origin = random.between(extent > 1 ? 1 : 0, extent / 2);
     region.origin[axis] = origin;
@@ -227,6 +211,10 @@ std::string axis_name(const Dim& dim, std::size_t axis) {
 
 std::string describe_size(const Dim& dim, const Triple& size) {
   return numbers(dim, size, "x");
+}
+
+std::string describe_format(const Format& format) {
+  return format.order->symbol + ", " + format.type->symbol;
 }
 
 std::string describe_position(const Dim& dim, const Triple& at) {

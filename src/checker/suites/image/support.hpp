@@ -14,8 +14,27 @@ using oracle::Image;
 using oracle::Region;
 using oracle::Triple;
 
-// What is done with an image. Each has its own list of formats.
-enum class Access { read, write, separate_kernels, read_write, host };
+// What kernels do with an image. Each access has its own list of formats. An image that only the
+// host uses counts as one for reading, since a device can read every format that it can write.
+enum class Access { read, write, separate_kernels, read_write, host = read };
+
+struct AccessInfo {
+  std::string_view name;  // in case ids
+  Access access;
+  std::string_view symbol;   // of `flags`
+  cl_mem_flags flags;        // for clGetSupportedImageFormats
+  std::string_view purpose;  // for messages
+};
+
+// The rows are in the order of Access.
+constexpr std::array<AccessInfo, 4> accesses = {{
+    {"read", Access::read, "CL_MEM_READ_ONLY", CL_MEM_READ_ONLY, "reading"},
+    {"write", Access::write, "CL_MEM_WRITE_ONLY", CL_MEM_WRITE_ONLY, "writing"},
+    {"separate_kernels", Access::separate_kernels, "CL_MEM_READ_WRITE", CL_MEM_READ_WRITE,
+     "reading and writing"},
+    {"read_write", Access::read_write, "CL_MEM_KERNEL_READ_AND_WRITE", CL_MEM_KERNEL_READ_AND_WRITE,
+     "read_write kernels"},
+}};
 
 // An image type with a format.
 struct Kind {
@@ -29,22 +48,20 @@ const Format& format_named(std::string_view order, std::string_view type);
 // Depth images are two-dimensional; any other format may go with any type.
 bool go_together(const Dim& dim, const Format& format);
 
-// Calls add(stem, kind) for each image type and format, where `stem` is
-// "image/TEST/dim=.../order=.../type=...", and joins what it returns.
-std::vector<CaseId> for_each_kind(
-    std::string_view test,
-    const std::function<std::vector<CaseId>(const CaseId& stem, const Kind& kind)>& add);
+// Returns a Test::cases that joins what `cases_of` gives for each image type and format. The stem
+// is "image/TEST/dim=.../order=.../type=...".
+std::function<std::vector<CaseId>()> cases_by_kind(
+    std::string_view test, std::vector<CaseId> (*cases_of)(const CaseId& stem, const Kind& kind));
 
-// "TEST/VALUE/VALUE...", of those of `keys` that the case has.
-std::string group_by(const CaseId& id, const Strings& keys);
+// Returns a Test::group that puts a test's cases together if they agree on these keys.
+std::function<std::string(const CaseId&)> group_by(const Strings& keys);
 
 // Throws Skip, as do all the `require` functions.
 void require_images(const Device& device);
 void require_access(const Device& device, const Dim& dim, Access access);
-// That a kernel may take so many read_only or write_only images. An embedded device may allow one.
+// Requires that a kernel may take `count` such images. An embedded device may allow only one.
 void require_image_arguments(const Device& device, Access access, std::size_t count);
 
-cl_mem_flags listing_flags(Access access);
 std::vector<cl_image_format> listed_formats(const Device& device, const Dim& dim, Access access);
 bool is_listed(const std::vector<cl_image_format>& listed, const Format& format);
 
@@ -64,6 +81,8 @@ Region random_region(const Triple& size, Random& random);
 std::string axis_name(const Dim& dim, std::size_t axis);
 // "7x5", with as many numbers as the type has coordinates.
 std::string describe_size(const Dim& dim, const Triple& size);
+// "CL_RGBA, CL_FLOAT".
+std::string describe_format(const Format& format);
 // "(3, 0)".
 std::string describe_position(const Dim& dim, const Triple& at);
 // "2x2 pixels at (3, 0) of 7x5".

@@ -1,7 +1,7 @@
 // image/transfer and image/map: pixels between an image and the host.
 
 #include "suites/image/compare.hpp"
-#include "suites/image/tests.hpp"
+#include "suites/image/suite.hpp"
 #include "suites/image/values.hpp"
 #include "text/format.hpp"
 
@@ -17,10 +17,10 @@ struct TransferProblem {
   Region region;
   Image part;  // what is to be read from the region, or written to it
   bool writes;
-  bool variant;  // a transfer that does not block, or a mapping of an image in the host's memory
+  bool is_alternate;  // a transfer does not block, and a mapped image uses the host's memory
 };
 
-// A part of each size, and then the whole of the last.
+// Returns a random region of an image of each size, and then a whole image of the last size.
 std::vector<TransferProblem> problems(Case& context, const Kind& kind, bool writes) {
   std::vector<Triple> sizes = image_sizes(context);
   sizes.push_back(sizes.back());
@@ -47,7 +47,7 @@ void expect_outcome(ScriptTrial& trial, const Bound& bound, const Term& object,
 Block& host_block(Script& script, const TransferProblem& problem, const Pitches& pitches) {
   Bytes bytes = laid_out(problem.part, pitches);
   if (!problem.writes) {
-    std::fill(bytes.begin(), bytes.end(), poison);
+    std::ranges::fill(bytes, poison);
   }
   return pixel_block(script, "host", problem.part.format, std::move(bytes));
 }
@@ -61,7 +61,7 @@ void build_transfer(ScriptTrial& trial, const TransferProblem& problem, const Pi
   const Block& host = host_block(script, problem, pitches);
   script.enqueue(
       problem.writes ? API(clEnqueueWriteImage) : API(clEnqueueReadImage),
-      {object, problem.variant ? SYMBOL(CL_FALSE) : SYMBOL(CL_TRUE),
+      {object, problem.is_alternate ? SYMBOL(CL_FALSE) : SYMBOL(CL_TRUE),
        triple(script, "origin", problem.region.origin),
        triple(script, "region", problem.region.size), pitches.row, pitches.slice, host.pointer()});
   expect_outcome(trial, transfer_bound, object, problem, host, pitches);
@@ -96,7 +96,7 @@ struct Mapping {
 Mapping map_region(ScriptTrial& trial, const TransferProblem& problem, const Term& flags) {
   Script& script = trial.script;
   const Image& image = problem.image;
-  const bool uses_host = problem.variant && !image.dim->is_buffer;
+  const bool uses_host = problem.is_alternate && !image.dim->is_buffer;
   trial.description =
       describe_region(image, problem.region) + (uses_host ? ", with CL_MEM_USE_HOST_PTR" : "");
   ImageDescription description =
@@ -116,11 +116,7 @@ Mapping map_region(ScriptTrial& trial, const TransferProblem& problem, const Ter
   return {object, address, row, slice, description.host};
 }
 
-void unmap(Script& script, const Mapping& mapping) {
-  script.enqueue(API(clEnqueueUnmapMemObject), {mapping.object, mapping.address});
-}
-
-// Between the mapping, at the pitches that the driver gave, and a block with no gaps.
+// Copies pixels between the mapping, which has the driver's pitches, and a tightly packed block.
 void copy_rows(Script& script, const Mapping& mapping, const TransferProblem& problem,
                Block& host) {
   const Image& part = problem.part;
@@ -128,7 +124,7 @@ void copy_rows(Script& script, const Mapping& mapping, const TransferProblem& pr
   const std::string slice_pitch = mapping.slice_pitch.element(0);
   const std::string there =
       fmt::format("(char*){} + y * {} + z * {}", mapping.address.text(),
-                  part.dim->axes > 1 ? mapping.row_pitch.element(0) : slice_pitch, slice_pitch);
+                  part.dim->has_rows() ? mapping.row_pitch.element(0) : slice_pitch, slice_pitch);
   const std::string here =
       fmt::format("(char*){} + (z * {} + y) * {}", host.name, part.size[1], row_size);
   script.step(
@@ -153,16 +149,16 @@ void build_map(ScriptTrial& trial, const TransferProblem& problem, const Term& f
   const Mapping mapping = map_region(trial, problem, flags);
   Block& host = host_block(trial.script, problem, {});
   copy_rows(trial.script, mapping, problem, host);
-  unmap(trial.script, mapping);
+  trial.script.enqueue(API(clEnqueueUnmapMemObject), {mapping.object, mapping.address});
   expect_outcome(trial, map_bound, mapping.object, problem, host, {});
 }
 
-// What the call itself returns, where the format has no part.
+// Checks the address or the slice pitch that the call returns. Neither depends on the format.
 void build_map_answer(ScriptTrial& trial, const TransferProblem& problem, std::string_view answer) {
   Script& script = trial.script;
   const Mapping mapping = map_region(trial, problem, SYMBOL(CL_MAP_READ));
   if (answer == "slice_pitch") {
-    trial.expect_number(map_bound, "image_slice_pitch", mapping.slice_pitch, {Allowed::exactly(0)});
+    expect_equal(trial, map_bound, "image_slice_pitch", mapping.slice_pitch, 0);
   } else {
     Block& distance = script.block("distance", scalar::size, bytes_of(std::size_t{0}));
     script.step(fmt::format("{} = (size_t){} - (size_t){};", distance.element(0),
@@ -171,11 +167,10 @@ void build_map_answer(ScriptTrial& trial, const TransferProblem& problem, std::s
                   store(distance.bytes.data(),
                         static_cast<std::size_t>(mapping.address.value() - mapping.host.value()));
                 });
-    trial.expect_number(
-        map_bound, "bytes from host_ptr to the mapping", distance,
-        {Allowed::exactly(static_cast<double>(problem.image.offset(problem.region.origin)))});
+    expect_equal(trial, map_bound, "bytes from host_ptr to the mapping", distance,
+                 problem.image.offset(problem.region.origin));
   }
-  unmap(script, mapping);
+  script.enqueue(API(clEnqueueUnmapMemObject), {mapping.object, mapping.address});
   script.call(API(clFinish), {script.queue()});
 }
 
@@ -185,7 +180,7 @@ Trials prepare_map(Case& context) {
     const Kind kind = require_kind(context.device, dim_named(context.id.at("dim")),
                                    format_named("rgba", "unorm_int8"), Access::host);
     for (TransferProblem& problem : problems(context, kind, false)) {
-      problem.variant = problem.variant || answer == "address";
+      problem.is_alternate = problem.is_alternate || answer == "address";
       add_script_trial(trials, context,
                        [=](ScriptTrial& trial) { build_map_answer(trial, problem, *answer); });
     }
@@ -204,9 +199,9 @@ Trials prepare_map(Case& context) {
 }
 
 std::vector<CaseId> map_cases() {
-  std::vector<CaseId> cases = for_each_kind("map", [](const CaseId& stem, const Kind&) {
+  std::vector<CaseId> cases = cases_by_kind("map", [](const CaseId& stem, const Kind&) {
     return combinations(stem, {{"access", {"read", "write", "write_invalidate"}}});
-  });
+  })();
   for (const Dim& dim : oracle::dims) {
     const CaseId stem = CaseId("image", "map").with("dim", dim.name);
     if (!dim.is_buffer) {
@@ -219,22 +214,17 @@ std::vector<CaseId> map_cases() {
   return cases;
 }
 
-std::string transfer_group(const CaseId& id) {
-  return group_by(id, {"dim"});
-}
-
 }  // namespace
 
 Test transfer_test() {
   const auto cases = [](const CaseId& stem, const Kind&) {
     return combinations(stem, {{"direction", {"read", "write"}}, {"pitch", {"tight", "padded"}}});
   };
-  return {"transfer", [=] { return for_each_kind("transfer", cases); }, transfer_group,
-          prepare_transfer};
+  return {"transfer", cases_by_kind("transfer", cases), group_by({"dim"}), prepare_transfer};
 }
 
 Test map_test() {
-  return {"map", map_cases, transfer_group, prepare_map};
+  return {"map", map_cases, group_by({"dim"}), prepare_map};
 }
 
 }  // namespace clvet::image_suite

@@ -1,18 +1,21 @@
 #include "suites/image/values.hpp"
 
-#include <bit>
 #include <limits>
+#include <numeric>
 
 #include "numeric/floats.hpp"
 
 namespace clvet::image_suite {
 namespace {
 
+using oracle::Address;
+using oracle::Coord;
+using oracle::Coordinate;
 using oracle::Encoding;
 using oracle::Field;
+using oracle::Sampler;
 using Numbers = std::vector<double>;
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double largest_float = std::numeric_limits<float>::max();
 constexpr double largest_half = 65504;
 // Coprime to every list's length, so that the channels of a pixel get unrelated values.
@@ -35,9 +38,8 @@ std::uint32_t ordinary_bits(const Format& format, const Field& field, std::uint3
 std::vector<std::uint32_t> codes_of(const Field& field, bool exhaustive, Random& random) {
   std::vector<std::uint32_t> codes;
   if (field.width <= (exhaustive ? 16 : 8)) {
-    for (std::uint32_t code = 0; code <= field.mask(); ++code) {
-      codes.push_back(code);
-    }
+    codes.resize(field.mask() + 1);
+    std::iota(codes.begin(), codes.end(), 0U);
     return codes;
   }
   // Runs of ones, and their neighbours, are the ends of the range, the zeros, the least and largest
@@ -124,11 +126,10 @@ Numbers values_of(const Format& format, const Field& field, std::string_view val
   if (value_class == "saturating") {
     return saturating_values(format, field);
   }
-  return value_class == "inf" ? Numbers{infinity, -infinity}
-                              : Numbers{std::numeric_limits<double>::quiet_NaN()};
+  return value_class == "inf" ? Numbers{HUGE_VAL, -HUGE_VAL} : Numbers{NAN};
 }
 
-// As the built-in's own type holds it.
+// Rounds a value to the type that the built-in takes.
 double representable(const Format& format, double value, bool half_builtin) {
   if (format.type->is_integer()) {
     return value;
@@ -139,6 +140,60 @@ double representable(const Format& format, double value, bool half_builtin) {
   // A device need not keep denormal halves on their way to the built-in.
   const double half = from_half(to_half(value, Rounding::toward_zero));
   return binary16.is_denormal(half) ? 0 : half;
+}
+
+// Converts a position in texels to the coordinate that a kernel is given.
+double to_coordinate(double position, double size, const Sampler& sampler) {
+  if (sampler.coord == Coord::integer) {
+    return std::floor(position);
+  }
+  return static_cast<float>(sampler.coord == Coord::normalized ? position / size : position);
+}
+
+Numbers edge_coordinates(double size, const Sampler& sampler, Random& random) {
+  const double inner = std::floor(random.uniform(0, size));
+  Numbers values;
+  for (const double edge : {0.0, 1.0, inner, size - 1, size, -1.0, size + 1, -size, 2 * size}) {
+    // Nearest changes texel at an edge, and linear changes taps at a centre.
+    for (const double turn : {edge, edge + 0.5}) {
+      const auto value = static_cast<float>(to_coordinate(turn, size, sampler));
+      values.push_back(value);
+      // The floats next to zero are denormal, and a device may flush them.
+      if (sampler.coord != Coord::integer && value != 0) {
+        values.insert(values.end(),
+                      {std::nextafter(value, -HUGE_VALF), std::nextafter(value, HUGE_VALF)});
+      }
+    }
+    values.insert(values.end(), {to_coordinate(edge + 0.15, size, sampler),
+                                 to_coordinate(edge - 0.15, size, sampler)});
+  }
+  for (const double far : {3 * size + 0.3, 100 * size + 0.7, 65536.25, 1e6, 0x1p30}) {
+    values.insert(values.end(),
+                  {to_coordinate(far, size, sampler), to_coordinate(-far, size, sampler)});
+  }
+  if (sampler.coord != Coord::integer) {
+    values.insert(values.end(), {0x1p-30, -0x1p-30, -0x1p-38, -0.0});
+  }
+  std::ranges::stable_sort(values);
+  const auto is_same = [](double a, double b) {
+    return a == b && std::signbit(a) == std::signbit(b);
+  };
+  values.erase(std::unique(values.begin(), values.end(), is_same), values.end());
+  return values;
+}
+
+double draw_layer(double count, const Sampler& sampler, Layers layers, Random& random) {
+  const double layer = std::floor(random.uniform(0, count));
+  if (layers == Layers::tie) {
+    return layer + 0.5;
+  }
+  if (layers == Layers::outside) {
+    return random.pick(std::array{-1.0, -2.0, -1000.0, count, count + 1, count + 1000});
+  }
+  return sampler.coord == Coord::integer
+             ? layer
+             : static_cast<float>(layer +
+                                  random.pick(std::array{0.0, 0.0, -0.49, -0.25, 0.25, 0.49}));
 }
 
 }  // namespace
@@ -203,13 +258,6 @@ Strings value_classes(const Format& format, bool half_builtin) {
   return classes;
 }
 
-oracle::Color replicated(const Format& format, oracle::Color color) {
-  if (format.order->has('i') || format.order->has('l')) {
-    std::fill(color.begin() + 1, color.end() - (format.order->has('l') ? 1 : 0), color[0]);
-  }
-  return color;
-}
-
 std::vector<oracle::Color> directed_colors(const Format& format, std::string_view value_class,
                                            bool half_builtin, bool exhaustive, Random& random) {
   std::vector<Numbers> lists;
@@ -219,19 +267,60 @@ std::vector<oracle::Color> directed_colors(const Format& format, std::string_vie
     count = std::max(count, lists.back().size());
   }
   // The components that the format lacks hold something that would show if it were stored.
-  std::vector<oracle::Color> colors(count, {0.25, 0.5, 0.75, 0.125});
+  std::vector colors(count, format.type->is_integer() ? oracle::Color{11, 22, 33, 44}
+                                                      : oracle::Color{0.25, 0.5, 0.75, 0.125});
   for (std::size_t index = 0; index < count; ++index) {
     oracle::Color& color = colors[index];
-    if (format.type->is_integer()) {
-      color = {11, 22, 33, 44};
-    }
     for (std::size_t i = 0; i < lists.size(); ++i) {
       color[format.fields[i].channel] = representable(
           format, lists[i][(index + i * channel_stride) % lists[i].size()], half_builtin);
     }
-    color = replicated(format, color);
+    oracle::replicate_red(format, color);
   }
   return colors;
+}
+
+std::vector<Coordinate> probing_coordinates(const Image& image, const Sampler& sampler,
+                                            Layers layers, std::size_t extra, Random& random) {
+  const std::size_t axes = image.dim->axes;
+  const auto size = [&](std::size_t axis) { return static_cast<double>(image.size[axis]); };
+  // Up to `reach` image sizes outside.
+  const auto draw = [&](double reach) {
+    Coordinate at = {};
+    for (std::size_t axis = 0; axis < axes; ++axis) {
+      at[axis] = to_coordinate(size(axis) * random.uniform(-reach, 1 + reach), size(axis), sampler);
+    }
+    if (image.dim->is_array) {
+      at[axes] = draw_layer(size(axes), sampler, layers, random);
+    }
+    return at;
+  };
+
+  std::vector<Coordinate> all;
+  std::vector<Numbers> directed;
+  for (std::size_t axis = 0; axis < axes; ++axis) {
+    for (const double value :
+         directed.emplace_back(edge_coordinates(size(axis), sampler, random))) {
+      all.emplace_back(draw(0))[axis] = value;
+    }
+  }
+  for (std::size_t i = 0; i < extra; ++i) {
+    Coordinate& at = all.emplace_back(draw(sampler.address == Address::none || i % 2 == 0 ? 0 : 1));
+    // Some are corners, where several axes are at an edge at once.
+    for (std::size_t axis = 0; i % 4 == 3 && axis < axes; ++axis) {
+      at[axis] = random.pick(directed[axis]);
+    }
+  }
+  std::erase_if(all, [&](const Coordinate& at) { return !is_defined(image, sampler, at); });
+  return all;
+}
+
+std::vector<Coordinate> every_pixel(const Image& image) {
+  std::vector<Coordinate> all(oracle::volume(image.size));
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    std::ranges::copy(oracle::position_at(i, image.size), all[i].begin());
+  }
+  return all;
 }
 
 }  // namespace clvet::image_suite

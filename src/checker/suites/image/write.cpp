@@ -1,7 +1,7 @@
 // image/write and image/read_write.
 
 #include "suites/image/kernels.hpp"
-#include "suites/image/tests.hpp"
+#include "suites/image/suite.hpp"
 #include "suites/image/values.hpp"
 #include "text/format.hpp"
 
@@ -28,7 +28,7 @@ Stores part_of(const Stores& stores, std::ptrdiff_t first, std::ptrdiff_t last) 
           {stores.colors.begin() + first, stores.colors.begin() + last}};
 }
 
-// Fewer writes, down to one; then an image of that pixel alone, or of none beyond it.
+// Shrinks to fewer writes until one is left, then crops the image to that pixel or up to it.
 Trials shrink(Case& context, const WriteProblem& problem) {
   const auto& [before, builtin, stores] = problem;
   Trials trials;
@@ -52,23 +52,21 @@ Trials shrink(Case& context, const WriteProblem& problem) {
 // Each work-item must see the old pixel before its write, and after the fence what it stored.
 void expect_seen(ScriptTrial& trial, const Block& seen, const Block& after,
                  const std::shared_ptr<const WriteProblem>& problem) {
-  const oracle::Precision precision = precision_of(trial.script.device(), *problem->builtin);
+  const oracle::Precision precision = problem->builtin->precision(trial.script.device());
   for (const bool after_fence : {false, true}) {
     trial.expect("read", [=, &seen, &after](Mismatches& mismatches) {
       const Image& before = problem->before;
       const Bytes& pixels = after_fence ? after.bytes : before.bytes;
       const Bound conversion = oracle::conversion_bound(before.format);
+      const Bound bound = after_fence && conversion.basis == Basis::spec ? fence_bound : conversion;
       for (std::size_t i = 0; i < problem->stores.positions.size(); ++i) {
         const Triple& at = problem->stores.positions[i];
-        const std::array<oracle::AllowedColor, 1> colors = {
-            oracle::read_pixel(before.format, &pixels[before.offset(at)], precision)};
-        note_color(mismatches,
-                   after_fence && conversion.basis == Basis::spec ? fence_bound : conversion, seen,
-                   2 * i + (after_fence ? 1 : 0), colors, [&] {
-                     return fmt::format(
-                         "the read at {}, {}", describe_position(*before.dim, at),
-                         after_fence ? "after the write and the fence" : "before the write");
-                   });
+        const oracle::AllowedColor color =
+            oracle::read_pixel(before.format, &pixels[before.offset(at)], precision);
+        note_color(mismatches, bound, seen, 2 * i + (after_fence ? 1 : 0), {&color, 1}, [&] {
+          return fmt::format("the read at {}, {}", describe_position(*before.dim, at),
+                             after_fence ? "after the write and the fence" : "before the write");
+        });
       }
     });
   }
@@ -97,9 +95,9 @@ void build_write(ScriptTrial& trial, Case& context,
 }
 
 void add_writes(Trials& trials, Case& context, WriteProblem problem) {
+  const auto shared = std::make_shared<const WriteProblem>(std::move(problem));
   add_script_trial(trials, context,
-                   [&context, shared = std::make_shared<const WriteProblem>(std::move(problem))](
-                       ScriptTrial& trial) { build_write(trial, context, shared); });
+                   [&context, shared](ScriptTrial& trial) { build_write(trial, context, shared); });
 }
 
 Trials prepare_write(Case& context) {
@@ -113,7 +111,7 @@ Trials prepare_write(Case& context) {
       directed_colors(kind.format, values, builtin->is_half(), exhaustive, context.random);
 
   Trials trials;
-  // Where the writes land: a quarter of the pixels get none, and must stay as they were.
+  // These trials test addressing: a quarter of the pixels are not written, and must not change.
   for (const Triple& size : values == "ordinary" ? image_sizes(context) : std::vector<Triple>{}) {
     WriteProblem problem = {random_image(kind, size, context.random), builtin};
     for (std::size_t i = 0; i < oracle::volume(problem.before.size); ++i) {
@@ -124,7 +122,7 @@ Trials prepare_write(Case& context) {
     }
     add_writes(trials, context, std::move(problem));
   }
-  // What they store: every colour once.
+  // These trials test conversion: they write every colour once.
   for (std::size_t next = 0; next < colors.size();) {
     WriteProblem problem = {
         random_image(kind, size_for(*kind.dim, colors.size() - next), context.random), builtin};
@@ -147,21 +145,15 @@ std::vector<CaseId> write_cases(const CaseId& stem, const Kind& kind) {
   return cases;
 }
 
-std::string write_group(const CaseId& id) {
-  return group_by(id, {"dim", "builtin"});
-}
-
 }  // namespace
 
 Test write_test() {
-  return {"write", [] { return for_each_kind("write", write_cases); }, write_group, prepare_write};
+  return {"write", cases_by_kind("write", write_cases), group_by({"dim", "builtin"}),
+          prepare_write};
 }
 
 Test read_write_test() {
-  const auto cases = [](const CaseId& stem, const Kind& kind) {
-    return combinations(stem, {{"builtin", builtins_for(kind.format)}});
-  };
-  return {"read_write", [=] { return for_each_kind("read_write", cases); }, write_group,
+  return {"read_write", cases_by_kind("read_write", builtin_cases), group_by({"dim", "builtin"}),
           prepare_write};
 }
 

@@ -35,7 +35,7 @@ constexpr std::array<Choice, 5> addresses = {{{"clamp_to_edge", CL_ADDRESS_CLAMP
                                               {"repeat", CL_ADDRESS_REPEAT},
                                               {"mirrored_repeat", CL_ADDRESS_MIRRORED_REPEAT}}};
 
-// The first row, if the file leaves the key out.
+// Returns the first row if the file leaves the key out.
 template <class Table>
 typename Table::value_type choose(const Table& table, std::string_view kind, const Text& text,
                                   const Scope& scope) {
@@ -79,20 +79,18 @@ ElementType element_type(const Text& text, const std::string& name, bool may_be_
 
 void resolve_image(Slot& slot, const Choice& kind, const Scope& scope) {
   const Argument& written = *slot.written;
-  // Those whose pixels are plain arrays of numbers.
+  // Only the formats whose pixels are plain arrays of numbers are offered.
   std::vector<oracle::ChannelOrder> orders = oracle::channel_orders();
   std::erase_if(orders, [](const auto& order) {
     return order.is_srgb || order.has('x') || order.has('d') || order.layout.size() == 3;
   });
   std::vector<oracle::ChannelType> types = oracle::channel_types();
-  std::erase_if(types, [](const auto& type) { return type.is_packed() || type.unused_low_bits; });
+  std::erase_if(types, [](const auto& type) { return !type.fills_its_word(); });
   const oracle::ChannelOrder order = choose(orders, "order", written.order, scope);
   const oracle::ChannelType type = choose(types, "channel type", written.channel_type, scope);
 
-  using enum oracle::Encoding;
-  const bool is_signed = type.encoding == snorm || type.encoding == sint;
-  const bool is_real = type.encoding == half || type.encoding == single;
-  slot.type = *scalar::find(is_real ? 'f' : (is_signed ? 'i' : 'u'), type.word_size);
+  const bool is_real = !type.is_integer() && !type.is_normalized();
+  slot.type = *scalar::find(is_real ? 'f' : (type.is_signed() ? 'i' : 'u'), type.word.size);
   slot.type.lanes = order.layout.size();
   slot.type.scale = type.is_normalized() ? slot.type.range().high : 1;
   slot.image = {kind.code, {order.code, type.code}};
@@ -120,7 +118,7 @@ void resolve_array(Slot& slot, const Scope& scope) {
                                   "2 GiB for an argument");
 }
 
-// Its value joins the scope, as the kernel gets it.
+// Adds the scalar to the scope, with the rounded value that the kernel gets.
 void resolve_scalar(Slot& slot, Scope& scope) {
   const Argument& written = *slot.written;
   slot.type = element_type(written.type, slot.type_name, false);
