@@ -5,6 +5,7 @@
 
 #include "harness/c_text.hpp"
 #include "platform/system.hpp"
+#include "suites/user/paths.hpp"
 #include "suites/user/source.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
@@ -14,8 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A second name for a folder, of plain letters. Nothing can be escaped in an #include, and drivers
-// do not agree on quotes in options.
+// Gives a folder a second name that needs no quotes. Nothing can be escaped in an #include, and
+// drivers do not agree on quotes in options.
 struct FolderAlias {
   explicit FolderAlias(const std::string& path) : folder(path), descriptor(open_folder(path)) {}
 
@@ -45,15 +46,7 @@ bool fits_in_quotes(std::string_view path) {
          path.find("??") == std::string_view::npos;
 }
 
-void require_unchanged(const Sources& sources) {
-  for (const SourceFile& file : sources.files) {
-    if (read_text(file.path) != file.text) {
-      throw UsageError(fmt::format("'{}' was changed during the run", file.path));
-    }
-  }
-}
-
-// The paths that the compiler is given, and the way back to the user's.
+// Chooses the paths that the compiler is given, and puts the user's own back into its log.
 class CompilerPaths {
  public:
   std::string of_file(const std::string& path) {
@@ -85,6 +78,30 @@ class CompilerPaths {
   std::deque<FolderAlias> aliases_;
 };
 
+constexpr std::string_view between_options = " \t\r\n";
+
+// Takes one word off the front of `text`, and returns it without its quotes.
+std::string take_option(std::string_view& text) {
+  std::string word;
+  char closer = '\0';
+  for (; !text.empty() && (closer != '\0' || !contains(between_options, text.front()));
+       text.remove_prefix(1)) {
+    const char letter = text.front();
+    if (text.starts_with("\\ ") && !text.starts_with("\\ -")) {
+      text.remove_prefix(1);
+      word += ' ';
+    } else if (closer == '\0' && (letter == '"' || letter == '\'')) {
+      closer = letter;
+    } else if (letter == closer && letter != '}') {
+      closer = '\0';
+    } else {
+      word += letter;
+      closer = letter == closer ? '\0' : (closer == '\0' && letter == '{' ? '}' : closer);
+    }
+  }
+  return word;
+}
+
 }  // namespace
 
 std::string numbered_source(const SourceFile& file) {
@@ -106,7 +123,11 @@ cl::Program build_sources(const Device& device, const Sources& sources, const St
     return cl::build_program(device.context(), device.id(), numbered_source(sources.files.front()),
                              options);
   }
-  require_unchanged(sources);
+  for (const SourceFile& file : sources.files) {
+    if (read_text(file.path) != file.text) {
+      throw UsageError(fmt::format("'{}' was changed during the run", file.path));
+    }
+  }
   CompilerPaths paths;
   const std::string source = including_source(sources, paths.of_file(sources.files.front().path));
   std::string all_options = options;
@@ -124,6 +145,63 @@ cl::Program build_sources(const Device& device, const Sources& sources, const St
     throw OpenclError(error.code(), "clBuildProgram",
                       paths.restore(text.substr(std::min(text.find('\n'), text.size() - 1) + 1)));
   }
+}
+
+BuildOptions BuildOptions::parse(std::string_view text) {
+  BuildOptions options;
+  Strings rest;
+  while (!(text = trim(text)).empty()) {
+    const std::string_view from = text;
+    std::string word = take_option(text);
+    if (word == "-I" || word == "-D") {
+      word += take_option(text = trim(text));
+    }
+    if (word.starts_with("-I") && word != "-I") {
+      options.folders.push_back(word.substr(2));
+      continue;
+    }
+    const std::string& written = rest.emplace_back(from.substr(0, from.size() - text.size()));
+    if (word.starts_with("-D")) {
+      const std::string_view name = std::string_view(word).substr(2);
+      options.macros.emplace(name.substr(0, word_length(name)),
+                             written.substr(std::min(written.find('='), written.size())));
+    }
+  }
+  options.rest = join(rest, " ");
+  return options;
+}
+
+Strings possible_folders(const TestFile& file, const Text& options) {
+  const std::string& text = options.text;
+  Strings all;
+  for (const std::string& folder : BuildOptions::parse(text).folders) {
+    // In TOML's double quotes, "-Iinc\new" holds a line feed, which cuts the folder's name short.
+    const std::size_t end = std::min(text.find(folder), text.size()) + folder.size();
+    const bool is_cut = end + 1 < text.size() && has_control(text.substr(end, 1)) &&
+                        word_length(text.substr(end + 1)) > 0;
+    if (is_cut || has_control(folder) || names_a_drive(folder)) {
+      options.refuse(fmt::format("the folder '{}' cannot be found{}", folder,
+                                 advice_on_path(is_cut ? folder + text[end] : folder)));
+    }
+    const Strings found = contains(folder, '{') ? locate_all(file, folder)
+                                                : locate_folders(file, {.folders = {folder}});
+    all.insert(all.end(), found.begin(), found.end());
+  }
+  return all;
+}
+
+Strings locate_folders(const TestFile& file, const BuildOptions& options) {
+  Strings found;
+  for (const std::string& folder : options.folders) {
+    // What is not beside the test file is, as for any compiler, relative to the current folder.
+    for (const std::string& path : {locate(file, folder), folder}) {
+      if (std::error_code ignored; fs::is_directory(path, ignored)) {
+        found.push_back(path);
+        break;
+      }
+    }
+  }
+  return found;
 }
 
 }  // namespace clvet::user_suite

@@ -16,7 +16,7 @@ bool is_filled(const Slot& slot) {
          (slot.kind() == Kind::scratch && slot.written->fill.from != From::nothing);
 }
 
-// Reals and normalized numbers mean their values to each other, and integers are stored numbers.
+// Converts between real and normalized types by value. An integer is taken as the stored number.
 double stored_number(const Array& from, std::size_t index, const ElementType& to) {
   const auto means_value = [](const ElementType& type) {
     return type.is_real() || type.is_normalized();
@@ -54,7 +54,7 @@ Interval usual_range(const ElementType& type) {
   return type.size == 1 || type.is_normalized() ? type.range() : Interval{0, 100};
 }
 
-// In stored numbers.
+// Returns the ends of a range as stored numbers, so 1 becomes 255 in unorm_int8.
 Interval evaluate_ends(const Texts& terms, const Scope& scope, const ElementType& type) {
   Array ends({type.lane(), 1, type.scale}, {2});
   for (std::size_t i = 0; i < 2; ++i) {
@@ -102,7 +102,7 @@ std::vector<std::uint64_t> edges_of(const ElementType& type, bool only_finite) {
   return bits;
 }
 
-// Each comes once, and then they come at random, so that two arguments meet in every pair.
+// Each edge value comes once in order and then at random, so that two arguments give every pair.
 void fill_with_edges(Array& array, const Text& which, const Scope& scope, Random& random) {
   const Strings choices = {"finite", "all"};
   const std::string choice = lowercase(expand(which, scope));
@@ -204,8 +204,7 @@ Contents make_contents(const FileProblem& problem, std::uint64_t seed) {
 
 Array make_expected(const FileProblem& problem, const Contents& contents, const Slot& slot) {
   const Text& text = slot.written->expected.terms.front();
-  ElementType doubles = scalar::f64;
-  doubles.lanes = slot.type.lanes;
+  const ElementType doubles(scalar::f64, slot.type.lanes);
   if (slot.written->expected.from == From::file) {
     Array given = read_data(problem, slot, text);
     if (given.type.lane() == slot.type.lane()) {

@@ -7,12 +7,12 @@
 
 namespace clvet::user_suite {
 
-// For each slot; empty for one that gets the prefill, or is no array.
+// One entry for each argument. It is empty if the argument gets the prefill, or is no array.
 using Contents = std::vector<std::optional<Array>>;
 
 // All of these throw UsageError.
 Contents make_contents(const FileProblem& problem, std::uint64_t seed);
-// In stored numbers, for a slot that has `expect` or `expect_file`.
+// Returns stored numbers, not normalized ones. The argument must have `expect` or `expect_file`.
 Array make_expected(const FileProblem& problem, const Contents& contents, const Slot& slot);
 
 // Finds the mistakes in the fills and expectations, at little cost. `seen` spares it reading a file

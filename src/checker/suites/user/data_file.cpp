@@ -47,9 +47,8 @@ class Png {
       }
       png_read_update_info(png_, info_);
     });
-    ElementType type = *scalar::find('u', png_get_bit_depth(png_, info_) / 8U);
-    type.scale = type.range().high;
-    type.lanes = png_get_channels(png_, info_);
+    const ScalarType& sample = *scalar::find('u', png_get_bit_depth(png_, info_) / 8U);
+    const ElementType type(sample, png_get_channels(png_, info_), sample.range().high);
     Array pixels(type, extents);
     std::vector<png_bytep> rows;
     for (std::size_t y = 0; y < extents[1]; ++y) {
@@ -95,8 +94,7 @@ Array arrange(const Array& pixels, std::string_view layout) {
     throw UsageError(
         fmt::format("it is in colour, and the argument has {}", counted(layout.size(), "channel")));
   }
-  ElementType type = pixels.type;
-  type.lanes = layout.size();
+  const ElementType type(pixels.type.lane(), layout.size(), pixels.type.scale);
   Array arranged(type, pixels.extents);
   for (std::size_t i = 0; i < arranged.count(); ++i) {
     const char letter = layout[i % type.lanes];
@@ -113,7 +111,7 @@ Array arrange(const Array& pixels, std::string_view layout) {
 Array parse_png(std::string_view file, const Slot& slot) {
   Png png(file);
   const Extents extents = png.read_extents();
-  // Before any room is made for what the file claims.
+  // The size is checked before any memory is allocated for what the file claims.
   const double lanes = static_cast<double>(product(slot.extents) * slot.type.lanes) /
                        static_cast<double>(extents[0]) / static_cast<double>(extents[1]);
   if (!contains(std::array{1.0, 2.0, 3.0, 4.0}, lanes) ||
@@ -126,7 +124,7 @@ Array parse_png(std::string_view file, const Slot& slot) {
                  slot.image ? slot.layout : (count == 2 ? "ra" : slot.layout.substr(0, count)));
 }
 
-// The same count in another shape is a transposed array, unless either is flat.
+// An array with the right count but another shape is refused as transposed, unless one is flat.
 Array parse_numpy(std::string_view file, const Slot& slot) {
   Array array = parse_npy(file);
   Extents given = array.extents;
@@ -152,25 +150,6 @@ Array parse_raw(std::string_view file, const Slot& slot) {
   return array;
 }
 
-// What the file is, if it is not the slot's own bytes. A buffer of bytes may well be meant to hold
-// prose, and the ending decides where the contents leave a doubt.
-std::string_view other_format(std::string_view file, const std::string& extension,
-                              const Slot& slot) {
-  if (const std::string_view container = container_of(file); !container.empty()) {
-    return container;
-  }
-  const TextForm form = text_form_of(file);
-  const bool is_table = contains(std::array{".csv", ".tsv"}, extension);
-  if (form == TextForm::numbers || (is_table && form != TextForm::none)) {
-    return "text, and clvet does not read numbers from CSV or other text";
-  }
-  const bool may_hold_text = slot.type.size == 1 && file.size() == slot.size();
-  const bool is_text = form == TextForm::prose ||
-                       (form == TextForm::possible &&
-                        contains(std::array{".txt", ".json", ".xml", ".yaml", ".hex"}, extension));
-  return is_text && !may_hold_text ? "text, and clvet does not read numbers from text" : "";
-}
-
 Array parse_data(std::string_view file, const std::string& extension, const Slot& slot) {
   if (slot.written->has_raw_files) {
     return parse_raw(file, slot);
@@ -181,7 +160,9 @@ Array parse_data(std::string_view file, const std::string& extension, const Slot
   if (file.starts_with("\x89PNG\r\n") || extension == ".png") {
     return parse_png(file, slot);
   }
-  const std::string_view format = other_format(file, extension, slot);
+  // A buffer of bytes may well be meant to hold prose.
+  const bool may_hold_text = slot.type.size == 1 && file.size() == slot.size();
+  const std::string_view format = other_format(file, extension, may_hold_text);
   if (!format.empty()) {
     throw UsageError(fmt::format(
         "it is {}; save the array with numpy.save or, if the file's very bytes are meant, add "

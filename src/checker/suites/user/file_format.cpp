@@ -86,7 +86,7 @@ bool is_text_letter(unsigned char letter) {
   return (letter >= ' ' && letter < 0x7F) || contains("\t\r\n"sv, letter);
 }
 
-// Of UTF-16, the low byte of each character, and 0xFF for a wider one. Else the bytes.
+// Turns UTF-16 into one byte for each character, 0xFF if it is wider. Other text loses its BOM.
 std::string narrowed(std::string_view bytes) {
   const bool has_mark = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
   if (!has_mark || bytes.size() % 2 != 0) {
@@ -128,7 +128,7 @@ bool is_mostly_numbers(std::string text) {
   return is_divided && text.size() >= 4 && numbers > 0 && 2 * numbers > fields.size();
 }
 
-// Binary numbers that are close together differ in their low bytes alone.
+// Text varies in every fourth byte, where binary numbers of similar size have equal high bytes.
 bool is_varied(std::string_view text) {
   std::set<char> high_bytes;
   for (std::size_t i = 3; i < text.size(); i += 4) {
@@ -139,27 +139,27 @@ bool is_varied(std::string_view text) {
 
 }  // namespace
 
-std::string_view container_of(std::string_view bytes) {
+std::string_view other_format(std::string_view bytes, std::string_view extension,
+                              bool may_hold_text) {
   for (const Signature& signature : signatures) {
     if (bytes.substr(std::min(signature.offset, bytes.size())).starts_with(signature.bytes) &&
         signature.confirms(bytes)) {
       return signature.name;
     }
   }
-  return {};
-}
-
-TextForm text_form_of(std::string_view bytes) {
   constexpr std::size_t sample_size = 1 << 16;
   const std::string text = narrowed(bytes.substr(0, sample_size));
   if (!is_text(text)) {
-    return TextForm::none;
+    return {};
   }
-  if (is_mostly_numbers(text)) {
-    return TextForm::numbers;
+  if (is_mostly_numbers(text) || contains(std::array{".csv", ".tsv"}, extension)) {
+    return "text, and clvet does not read numbers from CSV or other text";
   }
   const bool is_lines = text.size() >= 8 && text.ends_with('\n') && !trim(text).empty();
-  return is_lines || is_varied(text) ? TextForm::prose : TextForm::possible;
+  // Binary numbers may well look like a short or uniform text, so there the extension decides.
+  const bool is_prose = is_lines || is_varied(text) ||
+                        contains(std::array{".txt", ".json", ".xml", ".yaml", ".hex"}, extension);
+  return is_prose && !may_hold_text ? "text, and clvet does not read numbers from text" : "";
 }
 
 }  // namespace clvet::user_suite

@@ -7,11 +7,12 @@
 namespace clvet::user_suite {
 namespace {
 
-bool has(Tokens tokens, std::string_view pattern) {
-  return !find_all(tokens, pattern).empty();
+bool is_integer(const Declaration& argument) {
+  const auto type = ElementType::named(argument.type);
+  return !argument.is_pointer && type && !type->is_real() && type->lanes == 1 && type->size > 1;
 }
 
-// The call itself, and the variables that are set to just that.
+// Returns the call, and the names of the variables that are assigned its result.
 Strings spellings_of(Tokens body, const std::string& call) {
   Strings spellings = {call};
   for (const char* form : {"? = {} ;", "? = {} ,", "? = ( ? ) {} ;"}) {
@@ -32,14 +33,15 @@ std::size_t guess_rank(Tokens body) {
   return rank;
 }
 
-// The argument that the kernel compares its id in this dimension with.
-std::string find_guard(const Outline& kernel, std::size_t axis) {
+// Returns the integer argument that appears with the global id of `axis` in one of the patterns, or
+// nothing. In a pattern, {0} is the id and {1} is the argument.
+std::string find_argument(const ParsedKernel& kernel, std::size_t axis, const Strings& patterns) {
   for (const std::string& id :
        spellings_of(kernel.body, fmt::format("get_global_id ( {} )", axis))) {
     for (const Declaration& argument : kernel.arguments) {
-      for (const char* sign : {"<", ">=", "<=", ">"}) {
+      for (const std::string& pattern : patterns) {
         if (is_integer(argument) &&
-            has(kernel.body, fmt::format("{} {} {}", id, sign, argument.name))) {
+            has(kernel.body, fmt::format(fmt::runtime(pattern), id, argument.name))) {
           return argument.name;
         }
       }
@@ -48,49 +50,35 @@ std::string find_guard(const Outline& kernel, std::size_t axis) {
   return {};
 }
 
-// The argument that is the length of a row, as in `y * width + x`.
-std::string find_row_length(const Outline& kernel) {
-  for (const std::string& id : spellings_of(kernel.body, "get_global_id ( 0 )")) {
-    for (const Declaration& argument : kernel.arguments) {
-      if (is_integer(argument) &&
-          (has(kernel.body, fmt::format("* {} + {} ]", argument.name, id)) ||
-           has(kernel.body, fmt::format("[ {} + ? * {} ]", id, argument.name)))) {
-        return argument.name;
-      }
-    }
-  }
-  return {};
-}
-
-// The first is also the name of an axis that no argument gives.
+// Returns the usual names of an extent. The first names the axis if no argument does.
 Strings usual_names(std::size_t rank, std::size_t axis) {
   const Strings names = {"width w cols columns nx", "height h rows ny", "depth d layers nz"};
   return split(rank == 1 ? "n count len length size num total" : names[axis], ' ');
 }
 
-std::string guess_local(const ProgramOutline& program, const Outline& kernel, std::size_t rank,
+std::string guess_local(const ParsedProgram& program, const ParsedKernel& kernel, std::size_t rank,
                         std::size_t axis) {
   const auto is_size = [&](const std::string& word) {
-    const auto number = parse_unsigned(program.follow(word));
+    const auto number = parse_unsigned(program.resolve(word));
     return number ? *number > 0 && std::pow(*number, rank) <= 1024
                   : contains(missing_macros(program), word);
   };
   for (const std::size_t place :
        find_all(kernel.attributes, "reqd_work_group_size ( ? , ? , ? )")) {
-    return program.follow(kernel.attributes[place + 2 + 2 * axis]);
+    return program.resolve(kernel.attributes[place + 2 + 2 * axis]);
   }
   // A tile is most often as large as the group.
   for (const char* pattern : {"local ? ? [ ?", "__local ? ? [ ?"}) {
     for (const std::size_t place : find_all(kernel.body, pattern)) {
       if (is_size(kernel.body[place + 4])) {
-        return program.follow(kernel.body[place + 4]);
+        return program.resolve(kernel.body[place + 4]);
       }
     }
   }
   const Strings signs = {"get_local_id", "get_local_size", "get_group_id", "get_num_groups",
                          "barrier"};
-  const bool minds_group = std::ranges::find_first_of(kernel.body, signs) != kernel.body.end();
-  return minds_group ? Strings{"64", "8", "4"}[rank - 1] : "";
+  const bool uses_group = std::ranges::find_first_of(kernel.body, signs) != kernel.body.end();
+  return uses_group ? Strings{"64", "8", "4"}[rank - 1] : "";
 }
 
 bool is_built_in(std::string_view name) {
@@ -102,7 +90,7 @@ bool is_built_in(std::string_view name) {
 }
 
 // Notes what the expression that ends at `last` does with what it names.
-void note_access(Tokens body, std::size_t last, Use& use) {
+void note_access(Tokens body, std::size_t last, BufferUse& use) {
   std::size_t next = last + 1;
   next += next + 2 < body.size() && body[next] == "." ? 2 : 0;
   const std::string sign = next < body.size() ? body[next] : "";
@@ -123,17 +111,13 @@ std::string callee_at(Tokens body, std::size_t place) {
 
 }  // namespace
 
-bool is_integer(const Declaration& argument) {
-  const auto type = ElementType::named(argument.type);
-  return !argument.is_pointer && type && !type->is_real() && type->lanes == 1 && type->size > 1;
-}
-
-std::vector<Dimension> guess_dimensions(const ProgramOutline& program, const Outline& kernel) {
+std::vector<Dimension> guess_dimensions(const ParsedProgram& program, const ParsedKernel& kernel) {
   const std::size_t rank = guess_rank(kernel.body);
   std::vector<Dimension> dimensions;
   for (std::size_t axis = 0; axis < rank; ++axis) {
     const Strings usual = usual_names(rank, axis);
-    Dimension dimension = {.argument = find_guard(kernel, axis),
+    const Strings bounds_checks = {"{0} < {1}", "{0} >= {1}", "{0} <= {1}", "{0} > {1}"};
+    Dimension dimension = {.argument = find_argument(kernel, axis, bounds_checks),
                            .local = guess_local(program, kernel, rank, axis)};
     dimension.is_guarded = !dimension.argument.empty();
     for (const Declaration& argument : kernel.arguments) {
@@ -143,13 +127,14 @@ std::vector<Dimension> guess_dimensions(const ProgramOutline& program, const Out
       }
     }
     if (dimension.argument.empty() && rank > 1 && axis == 0) {
-      dimension.argument = find_row_length(kernel);
+      // The length of a row shows in an index such as `y * width + x`.
+      dimension.argument = find_argument(kernel, 0, {"* {1} + {0} ]", "[ {0} + ? * {1} ]"});
     }
-    dimension.axis = dimension.argument;
-    if (contains(Strings{"", "size", "check"}, lowercase(dimension.axis))) {
-      dimension.axis = usual.front();
-      while (find_named(kernel.arguments, dimension.axis) != nullptr) {
-        dimension.axis += "_";
+    dimension.name = dimension.argument;
+    if (contains(Strings{"", "size", "check"}, lowercase(dimension.name))) {
+      dimension.name = usual.front();
+      while (find_named(kernel.arguments, dimension.name) != nullptr) {
+        dimension.name += "_";
       }
     }
     dimensions.push_back(dimension);
@@ -157,7 +142,7 @@ std::vector<Dimension> guess_dimensions(const ProgramOutline& program, const Out
   return dimensions;
 }
 
-Strings missing_macros(const ProgramOutline& program) {
+Strings missing_macros(const ParsedProgram& program) {
   const Strings not_types = split(
       "return else case const global local constant __global __local "
       "__constant restrict typedef",
@@ -172,10 +157,10 @@ Strings missing_macros(const ProgramOutline& program) {
       continue;
     }
     const bool follows_type = is_identifier(tokens[i - 1]) && !contains(not_types, tokens[i - 1]);
-    const bool is_argument = std::ranges::any_of(program.kernels, [&](const Outline& kernel) {
+    const bool is_argument = std::ranges::any_of(program.kernels, [&](const ParsedKernel& kernel) {
       return find_named(kernel.arguments, word) != nullptr;
     });
-    const bool is_known = follows_type || is_argument || program.meanings.contains(word) ||
+    const bool is_known = follows_type || is_argument || program.definitions.contains(word) ||
                           contains(Strings{"=", "(", "["}, tokens[i + 1]);
     add_unique(is_known ? declared : used, word);
   }
@@ -183,10 +168,10 @@ Strings missing_macros(const ProgramOutline& program) {
   return used;
 }
 
-Use guess_use(const Outline& kernel, const std::string& pointer) {
+BufferUse guess_use(const ParsedKernel& kernel, const std::string& pointer) {
   const Tokens body = kernel.body;
   const auto places = find_all(body, pointer);
-  Use use = {.at_zero = !places.empty() && find_all(body, pointer + " [ 0 ]") == places};
+  BufferUse use = {.at_zero = !places.empty() && find_all(body, pointer + " [ 0 ]") == places};
   for (const std::size_t place : places) {
     const std::string callee = callee_at(body, place);
     if (place + 1 < body.size() && body[place + 1] == "[" && body[place - 1] != "&") {
@@ -196,7 +181,7 @@ Use guess_use(const Outline& kernel, const std::string& pointer) {
       std::ranges::copy_if(callee, std::back_inserter(use.lanes = {}),
                            [](unsigned char letter) { return std::isdigit(letter) != 0; });
     } else {
-      // It is handed on, and anything may become of it.
+      // The pointer is passed on, so the buffer may be both read and written.
       use.is_read = use.is_written = true;
     }
   }

@@ -1,23 +1,23 @@
 // Guesses, from a kernel's text, at how it is launched and what it does with each argument.
 #pragma once
 
-#include "suites/user/outline.hpp"
+#include "suites/user/kernel_parser.hpp"
 
 namespace clvet::user_suite {
 
 struct Dimension {
-  std::string axis;
+  std::string name;         // of the test file's axis
   std::string argument;     // the one that gives its extent, if any does
   bool is_guarded = false;  // the kernel compares its id with that, so may get more work-items
   std::string local;        // empty if the kernel takes no notice of its group
 };
 
-std::vector<Dimension> guess_dimensions(const ProgramOutline& program, const Outline& kernel);
+std::vector<Dimension> guess_dimensions(const ParsedProgram& program, const ParsedKernel& kernel);
 
 // Names in capitals that the program uses and does not define.
-Strings missing_macros(const ProgramOutline& program);
+Strings missing_macros(const ParsedProgram& program);
 
-struct Use {
+struct BufferUse {
   bool is_read = false;
   bool is_written = false;
   bool by_group = false;   // it is written at the group's number
@@ -26,8 +26,6 @@ struct Use {
   std::string lanes = {};  // for each work-item, as in vload4 or [3 * i]
 };
 
-Use guess_use(const Outline& kernel, const std::string& pointer);
-
-bool is_integer(const Declaration& argument);
+BufferUse guess_use(const ParsedKernel& kernel, const std::string& pointer);
 
 }  // namespace clvet::user_suite

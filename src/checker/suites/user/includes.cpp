@@ -1,7 +1,9 @@
 #include "suites/user/includes.hpp"
 
+#include <filesystem>
+#include <set>
+
 #include "numeric/random.hpp"
-#include "suites/user/computed_include.hpp"
 #include "suites/user/source.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
@@ -42,12 +44,90 @@ std::optional<Directive> directive_in(std::string_view line) {
   return std::nullopt;
 }
 
+// Finds the files that `#include MACRO` may name. A preprocessor can only put the name together
+// from numbers and from the words of the directive and of the macros that it leads to.
+class ComputedNames {
+ public:
+  // `operands` is what follows the word `include` in such directives.
+  ComputedNames(const std::string& operands, Macros macros) {
+    learn(operands);
+    const auto learn_if_reached = [&](const auto& macro) {
+      const bool is_reached = can_spell(macro.first);
+      if (is_reached) {
+        learn(macro.second);
+      }
+      return is_reached;
+    };
+    // A macro's own name may be pasted together too.
+    while (std::erase_if(macros, learn_if_reached) > 0) {
+    }
+  }
+
+  // The possible names that are absolute, or that lead from `folder` to a file.
+  std::set<std::string> find_in(const fs::path& folder) const {
+    std::set<std::string> names;
+    for (const std::string& piece :
+         split(replace_all(replace_all(text_, "<", "\""), ">", "\""), '"')) {
+      if (piece.starts_with('/')) {
+        names.insert(piece);
+      }
+    }
+    Strings prefixes = {""};
+    for (std::string up = "../"; text_.find(up) != std::string::npos; up += "../") {
+      prefixes.push_back(up);
+    }
+    // Links may lead round in a circle.
+    constexpr std::size_t most_folders = 1000;
+    std::error_code ignored;
+    for (std::size_t i = 0; i < std::min(prefixes.size(), most_folders); ++i) {
+      for (const auto& entry : fs::directory_iterator(folder / (prefixes[i] + "."), ignored)) {
+        const std::string name = entry.path().filename();
+        if (!can_spell(name)) {
+          continue;
+        }
+        if (!entry.is_directory(ignored)) {
+          names.insert(prefixes[i] + name);
+        } else if (contains(text_, '/')) {
+          prefixes.push_back(prefixes[i] + name + "/");
+        }
+      }
+    }
+    return names;
+  }
+
+ private:
+  void learn(const std::string& text) {
+    text_ += text + "\n";
+    std::ranges::move(words_in(text), std::inserter(words_, words_.end()));
+  }
+
+  bool can_spell(std::string_view name) const {
+    return std::ranges::all_of(words_in(name),
+                               [&](const std::string& word) { return can_spell_word(word); });
+  }
+
+  bool can_spell_word(std::string_view word) const {
+    std::vector<bool> is_spelled_to(word.size() + 1);
+    is_spelled_to[0] = true;
+    for (std::size_t from = 0; from < word.size(); ++from) {
+      for (std::size_t to = from + 1; is_spelled_to[from] && to <= word.size(); ++to) {
+        const std::string_view piece = word.substr(from, to - from);
+        is_spelled_to[to] = is_spelled_to[to] || words_.contains(piece) || parse_unsigned(piece);
+      }
+    }
+    return is_spelled_to.back();
+  }
+
+  std::string text_;  // the operands, and the text of the macros that they lead to
+  std::set<std::string, std::less<>> words_;
+};
+
 class IncludeScanner {
  public:
   IncludeScanner(const std::string& path, Strings folders, Macros macros)
       : folders_(std::move(folders)), macros_(std::move(macros)) {
     add(path, 0);
-    // A file that is found so may define the macros of another such directive.
+    // A file that a computed #include finds may define the macros of another computed #include.
     for (std::size_t known = 0; !computed_.empty() && known < sources.files.size();) {
       known = sources.files.size();
       add_computed();
@@ -60,7 +140,7 @@ class IncludeScanner {
  private:
   void add(const fs::path& path, int depth) {
     std::error_code ignored;
-    // A link to a file has neighbours of its own.
+    // A link counts as another file, since its own includes are looked for beside the link.
     const fs::path identity =
         fs::weakly_canonical(fs::absolute(path).parent_path(), ignored) / path.filename();
     const std::optional text =
@@ -112,7 +192,7 @@ class IncludeScanner {
     }
   }
 
-  // In every folder, since each case may have others.
+  // Searches every folder and not only up to the first match, since cases may differ in their -I.
   std::vector<fs::path> search(const std::string& name, const fs::path* beside) {
     std::error_code ignored;
     std::vector<fs::path> found;

@@ -24,7 +24,7 @@ struct Sources {
   bool needs_current_folder = false;
   bool is_shadowed = false;
 
-  // The same wherever the files are.
+  // The hash does not depend on the folders that the files are in.
   std::uint64_t hash() const;
 };
 

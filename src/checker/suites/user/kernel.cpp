@@ -3,7 +3,6 @@
 #include "platform/system.hpp"
 #include "record/patterns.hpp"
 #include "suites/user/build.hpp"
-#include "suites/user/options.hpp"
 #include "text/format.hpp"
 #include "text/skip.hpp"
 
@@ -71,7 +70,7 @@ cl_program program_of(Device& device, const TestFile& file, const KernelLaunch& 
 }
 
 // One of a kernel's arguments, as the compiler saw it.
-struct Declared {
+struct DeclaredArgument {
   std::string name;
   std::string type;  // less any pointer
   bool is_pointer;
@@ -79,9 +78,9 @@ struct Declared {
   cl_kernel_arg_access_qualifier access;
 };
 
-// Empty where the driver does not tell.
-std::vector<Declared> declared_arguments(cl_kernel kernel, cl_uint count) {
-  std::vector<Declared> all;
+// Returns nothing if the driver gives no information on arguments.
+std::vector<DeclaredArgument> declared_arguments(cl_kernel kernel, cl_uint count) {
+  std::vector<DeclaredArgument> all;
   for (cl_uint i = 0; i < count; ++i) {
     cl_kernel_arg_address_qualifier space = 0;
     if (clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
@@ -102,7 +101,7 @@ std::vector<Declared> declared_arguments(cl_kernel kernel, cl_uint count) {
   return all;
 }
 
-bool fits(const Declared& declared, const Slot& slot) {
+bool fits(const DeclaredArgument& declared, const Slot& slot) {
   const bool is_pointer = !slot.image && (is_memory(slot.kind()) || slot.kind() == Kind::local);
   if (declared.is_pointer != is_pointer || declared.is_local != (slot.kind() == Kind::local)) {
     return false;
@@ -114,7 +113,7 @@ bool fits(const Declared& declared, const Slot& slot) {
     // A typedef, such as int32_t, may stand for anything.
     return is_object ? declared.type.ends_with(slot.type_name) : !ElementType::named(declared.type);
   }
-  // Of a typedef or a structure we know nothing. A pointer to vectors may get their lanes.
+  // A typedef or a structure cannot be checked. A pointer to vectors may be given their scalars.
   const auto type = ElementType::named(declared.type);
   return !type || (is_pointer ? type->name == slot.type.name : declared.type == slot.type_name);
 }
@@ -122,7 +121,7 @@ bool fits(const Declared& declared, const Slot& slot) {
 void require_arguments(cl_kernel kernel, const FileProblem& problem, const KernelLaunch& call) {
   const std::vector<std::size_t>& given = call.written->arguments;
   const auto count = cl::query<cl_uint>(clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS);
-  const std::vector<Declared> declared = declared_arguments(kernel, count);
+  const std::vector<DeclaredArgument> declared = declared_arguments(kernel, count);
   const Strings names = names_of(declared);
   if (count != given.size()) {
     call.written->kernel.refuse(fmt::format(
@@ -149,11 +148,7 @@ void require_arguments(cl_kernel kernel, const FileProblem& problem, const Kerne
 }
 
 Extents largest_items(const Device& device) {
-  Extents items(device.info<cl_uint>(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS));
-  cl::check(clGetDeviceInfo(device.id(), CL_DEVICE_MAX_WORK_ITEM_SIZES,
-                            items.size() * sizeof(std::size_t), items.data(), nullptr),
-            "clGetDeviceInfo");
-  return items;
+  return cl::query_list<std::size_t>(clGetDeviceInfo, device.id(), CL_DEVICE_MAX_WORK_ITEM_SIZES);
 }
 
 std::size_t largest_group(const Device& device, cl_kernel kernel) {
@@ -187,7 +182,7 @@ void require_local_memory(const Device& device, const FileProblem& problem,
 void require_room(const Device& device, const FileProblem& problem) {
   require_group(device, problem.subject.local);
   require_local_memory(device, problem, problem.subject, 0);
-  // The contents, a launch's two copies and the device's, and the results of several launches.
+  // The host holds the contents, a launch's copies of them, and the results of several launches.
   constexpr double copies_on_host = 10;
   double total = 0;
   for (const Slot& slot : problem.slots) {
@@ -264,7 +259,7 @@ std::vector<Extents> some_groups(const Device& device, cl_kernel kernel, const E
     std::size_t room = std::min(wanted, largest_group(device, kernel));
     Extents group;
     for (std::size_t axis = 0; axis < global.size(); ++axis) {
-      // The later dimensions get their share.
+      // Taking a root leaves room in the group for the later dimensions.
       const double share = std::pow(room, 1.0 / static_cast<double>(global.size() - axis));
       std::size_t size = std::min({static_cast<std::size_t>(std::ceil(share)), room, items[axis]});
       while (global[axis] % size != 0) {

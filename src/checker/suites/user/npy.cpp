@@ -129,7 +129,7 @@ Array parse_npy(std::string_view file) {
   if (contains(shape, 0U)) {
     throw UsageError("it is empty");
   }
-  // In floating point, since a damaged shape may overflow any integer.
+  // The size is computed in floating point, since a damaged shape may overflow any integer.
   const std::size_t item = type.size * (is_complex ? 2 : 1);
   auto promised = static_cast<double>(item);
   for (const std::size_t extent : shape) {

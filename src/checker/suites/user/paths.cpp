@@ -21,7 +21,7 @@ std::string glob_literal(std::string_view text) {
   return pattern;
 }
 
-// Null unless `name` is an axis with a value that is not a count. `bench` may set any other count.
+// Finds an axis that has a value other than a count. `bench` may give other axes any count.
 const Parameter* axis_of_words(const TestFile& file, std::string_view name) {
   const auto is_word = [](const Text& value) { return !parse_unsigned(value.text); };
   const auto axis = std::ranges::find_if(

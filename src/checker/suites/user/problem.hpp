@@ -15,7 +15,7 @@ struct SamplerForm {
   cl_filter_mode filter;
 };
 
-// One argument.
+// One argument of the kernel, with its type, size and value worked out for one case.
 struct Slot {
   const Argument* written;
   std::string type_name;  // as a kernel declares it, less any pointer
@@ -53,7 +53,7 @@ std::vector<Axis> axes_of(const TestFile& file);
 // The axes that a benchmark's size stands for.
 std::vector<const Parameter*> size_axes(const TestFile& file);
 
-// The axes' values in `id`; and in `size`, if it is a benchmark's. All of these throw UsageError.
+// Gives the axes their values from `id` and a benchmark's `size`. All of these throw UsageError.
 Scope scope_of(const TestFile& file, const CaseId& id, const Extents& size = {});
 // Whether the file's `where` admits them.
 bool is_admitted(const TestFile& file, const Scope& scope);

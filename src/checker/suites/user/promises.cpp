@@ -17,12 +17,9 @@ constexpr Bound reads_bound = {
     Basis::spec, "a kernel reads only its inputs; an output that it also reads is an in_out"};
 constexpr Bound agreement_bound = {Basis::policy, "docs/test-files.md, \"Results that vary\""};
 
-bool has_kind(const TestFile& file, Kind kind) {
+template <Kind kind>
+bool has_kind(const TestFile& file, bool /*is_first*/) {
   return std::ranges::count(file.arguments, kind, &Argument::kind) > 0;
-}
-
-bool has_expectation(const Argument& argument) {
-  return argument.expected.from != Values::From::nothing;
 }
 
 bool is_result_without_reference(const Argument& argument) {
@@ -48,10 +45,9 @@ Found find_damage(LaunchSet& launches) {
 }
 
 std::vector<bool> untouched_in_both(const Output& first, const Output& second) {
-  std::vector<bool> both = first.untouched;
-  for (std::size_t i = 0; i < both.size(); ++i) {
-    both[i] = both[i] && second.untouched[i];
-  }
+  std::vector<bool> both(first.untouched.size());
+  std::transform(first.untouched.begin(), first.untouched.end(), second.untouched.begin(),
+                 both.begin(), std::logical_and());
   return both;
 }
 
@@ -89,9 +85,9 @@ double largest_finite(const Array& array) {
   return largest;
 }
 
-// How far two results may be apart. Each may be off by the file's tolerance. With none, the same
-// code must give the same bits, and other code may round differently: in half of the digits.
-Tolerance agreement(const Slot& slot, const Array& first, bool is_same_code) {
+// Returns how far apart two results may be. Each may be off by the file's tolerance. Without one,
+// the same code must give the same bits, and other code must agree in half of the digits.
+Tolerance agreement_tolerance(const Slot& slot, const Array& first, bool is_same_code) {
   if (const auto& stated = slot.tolerance) {
     return {2 * stated->ulps, 2 * stated->absolute, 2 * stated->relative};
   }
@@ -104,32 +100,32 @@ Tolerance agreement(const Slot& slot, const Array& first, bool is_same_code) {
   return {.absolute = std::sqrt(slot.type.format().unit_roundoff()) * largest_finite(first)};
 }
 
-struct Contrast {
+struct AgreementRule {
   const char* pattern;
   Bound bound;
-  std::string how;  // the other run differs
+  std::string how;  // says how the other run differs
   bool is_same_code;
-  bool spares_referenced = false;  // leaves out what has a reference of its own
+  bool skips_referenced = false;  // leaves out what has a reference of its own
 };
 
 // Compares the case's first launch with `other`.
 Found find_difference(LaunchSet& launches, const Run& other, const Outcome& outcome,
-                      const Contrast& contrast) {
+                      const AgreementRule& rule) {
   for (const auto& [index, first] : launches.outcome().outputs) {
-    if (contrast.spares_referenced && launches.problem.slots[index].written->has_own_reference) {
+    const Slot& slot = launches.problem.slots[index];
+    if (rule.skips_referenced && slot.written->has_own_reference) {
       continue;
     }
-    const Slot& slot = launches.problem.slots[index];
     const Output& second = outcome.outputs.at(index);
-    const Tolerance tolerance = agreement(slot, first.values, contrast.is_same_code);
+    const Tolerance tolerance = agreement_tolerance(slot, first.values, rule.is_same_code);
     const std::vector<bool> unwritten = untouched_in_both(first, second);
-    auto mismatch = Comparison{slot.name(),    second.values, first.values, tolerance,
-                               contrast.bound, unwritten,     true,         true}
+    auto mismatch = Comparison{slot.name(), second.values, first.values, tolerance,
+                               rule.bound,  unwritten,     true,         true}
                         .run();
     if (mismatch) {
-      mismatch->failure.pattern = contrast.pattern;
-      mismatch->failure.input += "; " + contrast.how;
-      const bool varies = contrast.pattern == patterns::varies_by_run;
+      mismatch->failure.pattern = rule.pattern;
+      mismatch->failure.input += "; " + rule.how;
+      const bool varies = rule.pattern == patterns::varies_by_run;
       const double size =
           varies ? largest_finite(first.values) : first.values.number(mismatch->index);
       return {{.form = varies ? Form::variation : Form::difference,
@@ -147,29 +143,29 @@ Found find_difference(LaunchSet& launches, const Run& other, const Outcome& outc
 Found find_variation(LaunchSet& launches) {
   const int runs = launches.context.full ? 40 : 5;
   for (int number = 2; number <= runs; ++number) {
-    const Contrast contrast = {patterns::varies_by_run, agreement_bound,
-                               fmt::format("run {} against the first", number), true};
+    const AgreementRule rule = {patterns::varies_by_run, agreement_bound,
+                                fmt::format("run {} against the first", number), true};
     if (Found found =
-            find_difference(launches, launches.run(), launches.launch(launches.run()), contrast)) {
+            find_difference(launches, launches.run(), launches.launch(launches.run()), rule)) {
       return found;
     }
   }
   return std::nullopt;
 }
 
-// A kernel that differs from itself would differ from anything, and the cause should be named.
+// A kernel whose results vary from run to run differs from anything, so that is reported instead.
 Found or_variation(LaunchSet& launches, const Found& difference) {
   Found variation = find_variation(launches);
   return variation ? variation : difference;
 }
 
 Found find_stray_read(LaunchSet& launches) {
-  const Contrast contrast = {
+  const AgreementRule rule = {
       patterns::stray_read, reads_bound,
       "with other values around the buffers and in the outputs before the launch", true};
   for (const Prefill prefill : std::span(prefills).subspan(1)) {
     if (Found found =
-            find_difference(launches, launches.run(prefill), launches.outcome(prefill), contrast)) {
+            find_difference(launches, launches.run(prefill), launches.outcome(prefill), rule)) {
       return or_variation(launches, found);
     }
   }
@@ -186,10 +182,10 @@ Found find_other_groups(LaunchSet& launches) {
   for (const Extents& group : some_groups(device, kernel.get(), call.global)) {
     Run run = launches.run();
     run.local = group;
-    const Contrast contrast = {
+    const AgreementRule rule = {
         patterns::varies_by_group, agreement_bound,
         fmt::format("in groups of {} against the driver's choice", describe(group)), false};
-    if (Found found = find_difference(launches, run, launches.launch(run), contrast)) {
+    if (Found found = find_difference(launches, run, launches.launch(run), rule)) {
       return found;
     }
   }
@@ -216,10 +212,10 @@ Found find_other_variant(LaunchSet& launches) {
   }
   require_room(launches.context.device, first);
   const Run run = {&first, &first.subject};
-  const Contrast contrast = {patterns::varies_by_group, agreement_bound,
-                             "with " + join(differences, ", ") + " against this variant", false,
-                             true};
-  return find_difference(launches, run, launches.launch(run), contrast);
+  const AgreementRule rule = {patterns::varies_by_group, agreement_bound,
+                              "with " + join(differences, ", ") + " against this variant", false,
+                              true};
+  return find_difference(launches, run, launches.launch(run), rule);
 }
 
 Found find_group_dependence(LaunchSet& launches) {
@@ -254,10 +250,8 @@ constexpr auto always = [](const TestFile&, bool) { return true; };
 
 constexpr std::array<Promise, 7> every_promise = {{
     {"bounds", always, find_damage<Form::overrun, &Outcome::overrun>},
-    {"inputs", [](const TestFile& file, bool) { return has_kind(file, Kind::input); },
-     find_damage<Form::changed_input, &Outcome::changed_input>},
-    {"written", [](const TestFile& file, bool) { return has_kind(file, Kind::output); },
-     find_unwritten},
+    {"inputs", has_kind<Kind::input>, find_damage<Form::changed_input, &Outcome::changed_input>},
+    {"written", has_kind<Kind::output>, find_unwritten},
     {"reads", always, find_stray_read},
     {"repeats", always, find_variation},
     {"groups",
@@ -308,7 +302,7 @@ Found judge_values(const LaunchSet& launches, const Outcome& outcome, const Byte
     const Slot& slot = problem.slots[index];
     const std::size_t size = output.values.bytes.size();
     std::optional<Array> expected;
-    if (has_expectation(*slot.written)) {
+    if (slot.written->expected.from != Values::From::nothing) {
       expected = make_expected(problem, launches.contents, slot);
     } else if (reference && reference->outputs.contains(index)) {
       expected = reference->outputs.at(index).values;

@@ -44,17 +44,17 @@ constexpr std::string_view values_promise = "values";
 // Whether any result has a reference; and those that have none.
 bool judges_values(const TestFile& file);
 Strings unjudged_results(const TestFile& file);
-// False for a case of `check` that stands for those.
+// Returns false for the case that only reports results which have no reference.
 bool is_judged(const TestFile& file, const CaseId& id);
 
 // These launch nothing. `other_device` holds the outputs of the other device, if there is one.
 std::optional<Violation> judge_values(const LaunchSet& launches, const Outcome& outcome,
                                       const Bytes* other_device);
-// All that one launch can show: for the one that is timed.
+// Checks the bounds, inputs and values of a single launch, such as the one that is timed.
 std::optional<Violation> judge_launch(const LaunchSet& launches, const Outcome& outcome,
                                       const Bytes* other_device);
 
-// What the other device hands over.
+// Joins the outputs into the bytes that a reference device sends back.
 Bytes pack_outputs(const Outcome& outcome);
 
 }  // namespace clvet::user_suite

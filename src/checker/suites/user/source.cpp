@@ -124,10 +124,13 @@ std::string without_comments(std::string text) {
   return text;
 }
 
+bool is_identifier_letter(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
+
 bool is_identifier(std::string_view text) {
   return !text.empty() && std::isdigit(static_cast<unsigned char>(text.front())) == 0 &&
-         std::ranges::all_of(
-             text, [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; });
+         std::ranges::all_of(text, is_identifier_letter);
 }
 
 }  // namespace clvet::user_suite

@@ -27,6 +27,7 @@ Strings words_in(std::string_view text);
 // The same text, with a space for each character of a comment.
 std::string without_comments(std::string text);
 
+bool is_identifier_letter(char letter);
 bool is_identifier(std::string_view text);
 
 }  // namespace clvet::user_suite

@@ -1,10 +1,12 @@
 #include "suites/user/source_tree.hpp"
 
 #include <filesystem>
+#include <map>
+#include <set>
 
 #include "harness/c_text.hpp"
 #include "suites/user/build.hpp"
-#include "suites/user/options.hpp"
+#include "suites/user/source.hpp"
 #include "text/format.hpp"
 
 namespace clvet::user_suite {
@@ -39,7 +41,7 @@ class SourceTree {
     return real == root_ ? top : top / real.lexically_relative(root_);
   }
 
-  // Each comes after its folder.
+  // Returns the rows of a C array of Entry, in which each entry comes after its folder.
   std::string entries() const {
     std::set<fs::path> all;
     for (const fs::path& real : folders_) {
@@ -122,57 +124,47 @@ class SourceTree {
   std::map<fs::path, std::string> texts_;
 };
 
-struct EmbeddedProgram {
-  std::string source;   // for clCreateProgramWithSource
-  std::string options;  // for clBuildProgram
-  std::string entries;  // the rows of a C array of Entry; empty if the program includes nothing
-};
-
-EmbeddedProgram embed_program(const TestFile& file, const KernelLaunch& call) {
-  const Sources& sources = call.written->sources;
-  const BuildOptions options = BuildOptions::parse(call.options);
-  if (!sources.has_includes) {
-    return {numbered_source(sources.files.front()), options.rest};
-  }
-  Strings folders = locate_folders(file, options);
+// Statements that write the program's files to a temporary folder and build it there.
+std::string c_build_in_tree(const Sources& sources, Strings folders,
+                            const std::string& user_options, const std::string& name) {
   if (sources.needs_current_folder) {
     folders.emplace_back(".");
   }
   const SourceTree tree(sources, folders);
-  const fs::path kernel = sources.files.front().path;
-  // The compiler gets the folders through links, whose names are plain.
-  EmbeddedProgram program = {
-      including_source(sources, "clvet_kernel/" + kernel.filename().string()),
-      std::string(trim(options.rest + " -I .")),
-      tree.entries() + SourceTree::link_entry("clvet_kernel", tree.place(real_folder_of(kernel)))};
+  // The compiler gets the folders through links, whose names need no quotes.
+  std::string options(trim(user_options + " -I ."));
+  std::string entries =
+      tree.entries() + SourceTree::link_entry(
+                           "clvet_kernel", tree.place(real_folder_of(sources.files.front().path)));
   for (std::size_t i = 0; i < folders.size(); ++i) {
     const std::string link = fmt::format("clvet_include{}", i + 1);
-    program.options += " -I " + link;
-    program.entries += SourceTree::link_entry(link, tree.place(fs::canonical(folders[i])));
+    options += " -I " + link;
+    entries += SourceTree::link_entry(link, tree.place(fs::canonical(folders[i])));
   }
-  program.entries += "    {NULL, NULL, NULL},\n";
-  return program;
+  return fmt::format(
+      "static const Entry {0}_files[] = {{\n{1}    {{NULL, NULL, NULL}},\n}};\n"
+      "cl_program {0}_program = clCreateProgramWithSource(context, 1, &{0}_source, NULL, "
+      "&status);\n"
+      "CHECK(status);\nCHECK(build_in_tree({0}_files, {0}_program, device, {2}));\n",
+      name, entries, c_string(options));
 }
 
 }  // namespace
 
 std::string c_kernel(const TestFile& file, const KernelLaunch& call, const std::string& name) {
-  const EmbeddedProgram program = embed_program(file, call);
-  std::string text =
-      fmt::format("\nconst char* {}_source =\n    {};\n", name, c_string(program.source));
-  if (program.entries.empty()) {
-    text += c_build(name + "_program", name + "_source", program.options);
-  } else {
-    text += fmt::format(
-        "static const Entry {0}_files[] = {{\n{1}}};\n"
-        "cl_program {0}_program = clCreateProgramWithSource(context, 1, &{0}_source, NULL, "
-        "&status);\n"
-        "CHECK(status);\nCHECK(build_in_tree({0}_files, {0}_program, device, {2}));\n",
-        name, program.entries, c_string(program.options));
-  }
-  return text +
-         fmt::format("cl_kernel {0} = clCreateKernel({0}_program, {1}, &status);\nCHECK(status);\n",
-                     name, c_string(call.kernel));
+  const Sources& sources = call.written->sources;
+  const BuildOptions options = BuildOptions::parse(call.options);
+  const fs::path kernel = "clvet_kernel" / fs::path(sources.files.front().path).filename();
+  const std::string source = sources.has_includes ? including_source(sources, kernel)
+                                                  : numbered_source(sources.files.front());
+  const std::string build =
+      sources.has_includes
+          ? c_build_in_tree(sources, locate_folders(file, options), options.rest, name)
+          : c_build(name + "_program", name + "_source", options.rest);
+  return fmt::format(
+      "\nconst char* {0}_source =\n    {1};\n{2}"
+      "cl_kernel {0} = clCreateKernel({0}_program, {3}, &status);\nCHECK(status);\n",
+      name, c_string(source), build, c_string(call.kernel));
 }
 
 std::string_view tree_definitions() {

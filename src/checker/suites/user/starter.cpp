@@ -46,9 +46,9 @@ std::string relative_to(const std::string& path, const std::filesystem::path& so
       .lexically_normal();
 }
 
-class Writer {
+class TestFileWriter {
  public:
-  Writer(const ProgramOutline& program, const Outline& kernel)
+  TestFileWriter(const ParsedProgram& program, const ParsedKernel& kernel)
       : kernel_(kernel),
         dimensions_(guess_dimensions(program, kernel)),
         macros_(missing_macros(program)) {}
@@ -69,18 +69,6 @@ class Writer {
   Strings left_to_do;
 
  private:
-  bool is_a_type(const std::string& macro) const {
-    return std::ranges::count(kernel_.arguments, macro, &Declaration::type) > 0;
-  }
-
-  Strings axis_names() const {
-    Strings names;
-    for (const Dimension& dimension : dimensions_) {
-      names.push_back(dimension.axis);
-    }
-    return names;
-  }
-
   std::string write_launch() const {
     Strings options;
     for (const std::string& macro : macros_) {
@@ -92,8 +80,8 @@ class Writer {
     for (const Dimension& dimension : dimensions_) {
       local.push_back(dimension.local.empty() ? usual_group : dimension.local);
       global.push_back(dimension.is_guarded
-                           ? fmt::format("round_up({}, {})", dimension.axis, local.back())
-                           : dimension.axis);
+                           ? fmt::format("round_up({}, {})", dimension.name, local.back())
+                           : dimension.name);
     }
     return fmt::format(
         "{}\nglobal = {}\n{}",
@@ -116,13 +104,14 @@ class Writer {
         const std::uint64_t group = parse_unsigned(dimension.local).value_or(guessed_macro);
         values = fmt::format("{}, {}", group, group * (is_alone ? 16 : 3));
       }
-      if (!contains(written, dimension.axis)) {
-        written.push_back(dimension.axis);
-        lines.push_back(fmt::format("{} = [{}]", dimension.axis, values));
+      if (!contains(written, dimension.name)) {
+        written.push_back(dimension.name);
+        lines.push_back(fmt::format("{} = [{}]", dimension.name, values));
       }
     }
     for (const std::string& macro : macros_) {
-      const std::string value = is_a_type(macro) ? "\"float\"" : std::to_string(guessed_macro);
+      const bool is_type = std::ranges::count(kernel_.arguments, macro, &Declaration::type) > 0;
+      const std::string value = is_type ? "\"float\"" : std::to_string(guessed_macro);
       lines.push_back(fmt::format("{} = [{}]", macro, value));
       left_to_do.push_back(fmt::format("set the macro {}; {} is a guess", macro, value));
     }
@@ -146,19 +135,19 @@ class Writer {
     for (const Dimension& dimension : dimensions_) {
       if (dimension.argument == argument.name) {
         return keys +
-               (dimension.axis == argument.name ? "" : ", value = " + toml_string(dimension.axis));
+               (dimension.name == argument.name ? "" : ", value = " + toml_string(dimension.name));
       }
     }
     const std::string name = lowercase(argument.name);
     const auto says = [&](const char* part) { return name.find(part) != std::string::npos; };
     const auto type = ElementType::named(argument.type);
-    // The values that are least likely to lead outside a buffer.
+    // These values are the least likely to make the kernel leave a buffer.
     std::string value = says("off") ? "0" : "1";
     if (type && type->is_real()) {
       value = "1.5";
     } else if (dimensions_.size() > 1 &&
                (says("stride") || says("pitch") || name.starts_with("ld"))) {
-      value = toml_string(dimensions_.front().axis);
+      value = toml_string(dimensions_.front().name);
     }
     left_to_do.push_back(fmt::format("set the value of {}; {} is a guess", argument.name, value));
     return keys + ", value = " + value;
@@ -167,15 +156,13 @@ class Writer {
   std::string image_keys(const Declaration& argument) {
     const std::string kind = argument.type.substr(0, argument.type.rfind("_t"));
     const std::size_t rank = (kind[5] - '0') + (kind.ends_with("array") ? 1 : 0);
-    Strings size = axis_names();
+    Strings size = names_of(dimensions_);
     size.resize(std::min<std::size_t>(rank, 3), "8");
     const char* role =
         argument.has("write_only") ? "output" : (argument.has("read_write") ? "in_out" : "input");
     const auto calls = [&](const char* suffix) {
-      return !find_all(kernel_.body, fmt::format("read_image{} ( {}", suffix, argument.name))
-                  .empty() ||
-             !find_all(kernel_.body, fmt::format("write_image{} ( {}", suffix, argument.name))
-                  .empty();
+      return has(kernel_.body, fmt::format("read_image{} ( {}", suffix, argument.name)) ||
+             has(kernel_.body, fmt::format("write_image{} ( {}", suffix, argument.name));
     };
     const char* type = calls("ui") ? "unsigned_int8" : (calls("i") ? "signed_int8" : "unorm_int8");
     note_role(role, argument);
@@ -186,12 +173,12 @@ class Writer {
   }
 
   std::string buffer_keys(const Declaration& argument) {
-    const Use use = guess_use(kernel_, argument.name);
+    const BufferUse use = guess_use(kernel_, argument.name);
     const bool is_input = argument.has("const") || argument.has("constant") || !use.is_written;
     const bool is_structure =
         !ElementType::named(argument.type) && !contains(macros_, argument.type);
     const char* role = is_input ? "input" : (use.is_read || is_structure ? "in_out" : "output");
-    Strings size = axis_names();
+    Strings size = names_of(dimensions_);
     if (use.by_group) {
       size = {fmt::format("div_up({}, {})", size.front(), dimensions_.front().local)};
     } else if (use.at_zero) {
@@ -233,7 +220,7 @@ class Writer {
     result_ = role != "input" && result_.empty() ? argument.name : result_;
   }
 
-  const Outline& kernel_;
+  const ParsedKernel& kernel_;
   std::vector<Dimension> dimensions_;
   Strings macros_;
   std::string result_;  // the first argument that is written
@@ -243,17 +230,17 @@ class Writer {
 
 Starter write_starter(const std::string& source, const std::string& kernel,
                       const std::string& path) {
-  const ProgramOutline program = outline_program(joined_sources(source));
+  const ParsedProgram program = parse_program(joined_sources(source));
   if (program.kernels.empty()) {
     throw UsageError(
         fmt::format("'{}' has no kernel; init looks for `kernel void NAME(...) {{`", source));
   }
-  const Outline* chosen =
+  const ParsedKernel* chosen =
       kernel.empty() ? &program.kernels.front() : find_named(program.kernels, kernel);
   if (chosen == nullptr) {
     throw UsageError(unknown_name("kernel", kernel, names_of(program.kernels)));
   }
-  Writer writer(program, *chosen);
+  TestFileWriter writer(program, *chosen);
   const std::string named = relative_to(path, source);
   if (!is_utf8(named)) {
     throw UsageError(

@@ -46,7 +46,7 @@ std::string group_of(const TestFile& file, const CaseId& id) {
   return fmt::format("{} {} {}", file.name, call.options, describe(call.local));
 }
 
-// Finds the cases that can pass, at all of the file's sizes, with the same values on `axes`.
+// Maps a benchmark to the judged cases of `check`, at every size, that agree with it on `axes`.
 std::function<std::vector<CaseId>(const CaseId&)> checks_by_axes(const File& file,
                                                                  const std::vector<Axis>& axes) {
   // Filled at the first call, since only `tune` needs it.
@@ -128,9 +128,7 @@ void validate(Case& context, const TestFile& file) {
 
 Strings files_read_by(const TestFile& file) {
   Strings files = {file.path};
-  const auto add = [&](const Strings& more) {
-    files.insert(files.end(), more.begin(), more.end());
-  };
+  const auto add = [&](const Strings& more) { std::ranges::copy(more, std::back_inserter(files)); };
   add(file.subject.sources.spellings);
   if (file.reference_kernel) {
     add(file.reference_kernel->sources.spellings);
@@ -145,13 +143,14 @@ Strings files_read_by(const TestFile& file) {
   return files;
 }
 
+// The id without its promise, since all the promises of one problem make the same launch.
+std::string launch_of(const CaseId& id) {
+  return id.str().substr(0, id.str().rfind(fmt::format("/{}=", promise_key)));
+}
+
 RunPolicy policy_of(const File& file) {
   RunPolicy policy = {.may_corrupt_heap = true,
-                      .launch_of =
-                          [](const CaseId& id) {
-                            return id.str().substr(
-                                0, id.str().rfind(fmt::format("/{}=", promise_key)));
-                          },
+                      .launch_of = launch_of,
                       .validate = [file](Case& context) { validate(context, *file); }};
   if (file->reference_device) {
     policy.reference_device = {

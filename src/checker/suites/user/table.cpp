@@ -20,9 +20,8 @@ Node convert(const toml::node& from, const std::string& path, const std::string&
     for (const auto& [name, child] : *table) {
       entries.emplace_back(&name, &child);
     }
-    std::sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) {
-      return a.first->source().begin < b.first->source().begin;
-    });
+    std::ranges::sort(entries, std::less(),
+                      [](const auto& entry) { return entry.first->source().begin; });
     node.form = Node::Form::table;
     for (const auto& [name, child] : entries) {
       const std::string text(name->str());

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "numeric/random.hpp"
-#include "suites/user/options.hpp"
+#include "suites/user/build.hpp"
 #include "suites/user/paths.hpp"
 #include "suites/user/source.hpp"
 #include "suites/user/table.hpp"
@@ -116,13 +116,12 @@ Strings keys_of(Kind kind) {
   const Strings memory = {"size", "order", "type", "file_format"};
   switch (kind) {
     case Kind::input:
+    case Kind::scratch:
       return memory + fill_keys;
     case Kind::output:
       return memory + expect_keys + tolerance_keys;
     case Kind::in_out:
       return memory + fill_keys + expect_keys + tolerance_keys;
-    case Kind::scratch:
-      return memory + fill_keys;
     case Kind::local:
       return {"size"};
     case Kind::scalar:
@@ -151,6 +150,7 @@ Argument read_argument(const Node& node) {
   if (const auto key = node.one_of(expect_keys)) {
     argument.expected = {*key == 0 ? Values::From::formula : Values::From::file,
                          {node.text_at(expect_keys[*key])}};
+    argument.has_own_reference = true;
   }
   if (const Text format = node.text_at("file_format")) {
     if (lowercase(format.text) != "raw") {
@@ -237,16 +237,8 @@ void read_reference(TestFile& file, const Node& node, const Node& root) {
   if (node.find("arguments") != nullptr) {
     file.reference_kernel->arguments = find_arguments(file, node.texts_at("arguments"));
   }
-}
-
-void note_references(TestFile& file) {
-  for (Argument& argument : file.arguments) {
-    argument.has_own_reference = argument.expected.from != Values::From::nothing;
-  }
-  if (file.reference_kernel) {
-    for (const std::size_t place : file.reference_kernel->arguments) {
-      file.arguments[place].has_own_reference = true;
-    }
+  for (const std::size_t place : file.reference_kernel->arguments) {
+    file.arguments[place].has_own_reference = true;
   }
 }
 
@@ -300,7 +292,6 @@ TestFile read_test_file(const std::string& path) {
   if (const Node* node = root.find("reference")) {
     read_reference(file, *node, root);
   }
-  note_references(file);
   if (const Node* node = root.find("bench")) {
     node->allow_only({"axes", "sizes", "bytes", "flops"});
     file.bench = {node->texts_at("axes"), node->texts_at("sizes"), node->text_at("bytes"),

@@ -56,7 +56,7 @@ struct Argument {
   Values fill;
   Values expected;
   bool has_own_reference;  // `expected` or a reference kernel says what it must hold
-  bool has_raw_files;      // they are its own bytes, whatever they look like
+  bool has_raw_files;      // its files hold raw bytes, whatever they look like
   std::optional<ToleranceTexts> tolerance;
   Text order;  // these two are an image's
   Text channel_type;
@@ -106,7 +106,7 @@ struct TestFile {
 // The key that says which promise a case tests.
 constexpr std::string_view promise_key = "check";
 
-// A further key, of the case that only says which results have no reference.
+// The key of the extra case that only says which results have no reference.
 constexpr std::string_view unjudged_key = "unjudged";
 
 // The name of the test in a file that gives none.

@@ -1,19 +1,15 @@
-#include "suites/user/outline.hpp"
+#include "suites/user/kernel_parser.hpp"
 
 #include "suites/user/source.hpp"
 
 namespace clvet::user_suite {
 namespace {
 
-bool is_word_letter(char letter) {
-  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-}
-
 // Names and numbers, and operators of one or two characters.
 Strings tokenize(std::string_view text) {
   Strings tokens;
   for (text = trim(text); !text.empty();) {
-    std::size_t size = std::ranges::find_if_not(text, is_word_letter) - text.begin();
+    std::size_t size = std::ranges::find_if_not(text, is_identifier_letter) - text.begin();
     if (size == 0) {
       const bool is_pair = text.size() > 1 && contains(std::string_view("<>=!+-*/%&|^"), text[0]) &&
                            (text[1] == '=' || (text[1] == text[0] && text[0] != '*'));
@@ -36,7 +32,7 @@ std::string type_of(Tokens words) {
   return words.size() == 1 ? "uint" : "u" + (contains(words, "long") ? "long" : words[1]);
 }
 
-void note_typedefs(ProgramOutline& program) {
+void note_typedefs(ParsedProgram& program) {
   const Tokens tokens = program.tokens;
   for (const std::size_t first : find_all(tokens, "typedef")) {
     std::size_t end = first;
@@ -44,12 +40,12 @@ void note_typedefs(ProgramOutline& program) {
       end = tokens[end] == "{" ? closing(tokens, end) : end + 1;
     }
     if (end > first + 2 && is_identifier(tokens[end - 2])) {
-      program.meanings[tokens[end - 1]] = type_of(tokens.subspan(first + 1, end - first - 2));
+      program.definitions[tokens[end - 1]] = type_of(tokens.subspan(first + 1, end - first - 2));
     }
   }
 }
 
-Declaration declaration_of(const ProgramOutline& program, Tokens tokens) {
+Declaration declaration_of(const ParsedProgram& program, Tokens tokens) {
   const Strings known = {"global",   "local",     "constant",   "private",
                          "const",    "read_only", "write_only", "read_write",
                          "volatile", "restrict",  "restrict__"};
@@ -70,13 +66,13 @@ Declaration declaration_of(const ProgramOutline& program, Tokens tokens) {
   }
   if (!words.empty()) {
     declaration.name = words.back();
-    declaration.type = program.follow(type_of(Tokens(words).first(words.size() - 1)));
+    declaration.type = program.resolve(type_of(Tokens(words).first(words.size() - 1)));
   }
   return declaration;
 }
 
-// Of the kernel whose keyword is at `first`, unless that is only a prototype.
-std::optional<Outline> outline_kernel(const ProgramOutline& program, std::size_t first) {
+// Parses the kernel whose keyword is at `first`. Returns nothing for a prototype.
+std::optional<ParsedKernel> parse_kernel(const ParsedProgram& program, std::size_t first) {
   const Tokens tokens = program.tokens;
   std::size_t open = first + 1;
   while (open < tokens.size() && tokens[open] != "(") {
@@ -97,17 +93,18 @@ std::optional<Outline> outline_kernel(const ProgramOutline& program, std::size_t
   const auto part = [&](std::size_t from, std::size_t to) {
     return Strings(tokens.begin() + from, tokens.begin() + to);
   };
-  Outline outline = {tokens[open - 1], part(head, brace), {}, part(brace, closing(tokens, brace))};
+  ParsedKernel kernel = {
+      tokens[open - 1], part(head, brace), {}, part(brace, closing(tokens, brace))};
   for (std::size_t from = open + 1, to = from; from < close; from = ++to) {
     while (to < close && tokens[to] != ",") {
       to = tokens[to] == "(" ? closing(tokens, to) : to + 1;
     }
     if (Declaration argument = declaration_of(program, part(from, to));
         is_identifier(argument.name) && argument.name != "void") {
-      outline.arguments.push_back(std::move(argument));
+      kernel.arguments.push_back(std::move(argument));
     }
   }
-  return outline;
+  return kernel;
 }
 
 }  // namespace
@@ -136,16 +133,16 @@ std::vector<std::size_t> find_all(Tokens tokens, std::string_view pattern) {
   return places;
 }
 
-std::string ProgramOutline::follow(std::string word) const {
+std::string ParsedProgram::resolve(std::string word) const {
   // Macros may go round in a circle.
-  for (std::size_t steps = 0; steps < meanings.size() && meanings.contains(word); ++steps) {
-    word = meanings.at(word);
+  for (std::size_t steps = 0; steps < definitions.size() && definitions.contains(word); ++steps) {
+    word = definitions.at(word);
   }
   return word;
 }
 
-ProgramOutline outline_program(const std::string& source) {
-  ProgramOutline program;
+ParsedProgram parse_program(const std::string& source) {
+  ParsedProgram program;
   bool goes_on = false;
   for (const std::string& line : split(without_comments(source), '\n')) {
     const Strings tokens = tokenize(line);
@@ -153,14 +150,14 @@ ProgramOutline outline_program(const std::string& source) {
     if (!is_directive) {
       program.tokens.insert(program.tokens.end(), tokens.begin(), tokens.end());
     } else if (!goes_on && tokens.size() > 2 && tokens[1] == "define") {
-      program.meanings.emplace(tokens[2], type_of(Tokens(tokens).subspan(3)));
+      program.definitions.emplace(tokens[2], type_of(Tokens(tokens).subspan(3)));
     }
     goes_on = is_directive && line.ends_with('\\');
   }
   note_typedefs(program);
   for (std::size_t i = 0; i < program.tokens.size(); ++i) {
     if (program.tokens[i] == "kernel" || program.tokens[i] == "__kernel") {
-      if (std::optional<Outline> kernel = outline_kernel(program, i)) {
+      if (std::optional<ParsedKernel> kernel = parse_kernel(program, i)) {
         program.kernels.push_back(std::move(*kernel));
       }
     }

@@ -16,6 +16,10 @@ std::size_t closing(Tokens tokens, std::size_t open);
 // Each place where `pattern` stands. In it, words are set apart by spaces and ? is any one token.
 std::vector<std::size_t> find_all(Tokens tokens, std::string_view pattern);
 
+inline bool has(Tokens tokens, std::string_view pattern) {
+  return !find_all(tokens, pattern).empty();
+}
+
 struct Declaration {
   std::string name;
   std::string type;    // with macros and typedefs followed, and less any pointer
@@ -25,22 +29,22 @@ struct Declaration {
   bool has(std::string_view qualifier) const { return contains(qualifiers, qualifier); }
 };
 
-struct Outline {
+struct ParsedKernel {
   std::string name;
   Strings attributes;
   std::vector<Declaration> arguments;
   Strings body;
 };
 
-struct ProgramOutline {
-  std::vector<Outline> kernels;
+struct ParsedProgram {
+  std::vector<ParsedKernel> kernels;
   Strings tokens;  // but for the preprocessor's lines
   // Macros and typedefs, each with its last word.
-  std::map<std::string, std::string> meanings;
+  std::map<std::string, std::string> definitions;
 
-  std::string follow(std::string word) const;
+  std::string resolve(std::string word) const;
 };
 
-ProgramOutline outline_program(const std::string& source);
+ParsedProgram parse_program(const std::string& source);
 
 }  // namespace clvet::user_suite
