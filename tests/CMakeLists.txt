@@ -22,6 +22,10 @@ add_subdirectory(fakes)
 add_subdirectory(poser)
 add_subdirectory(library/threads)
 
+# A test builds this against the installed package. The target only gives clang-tidy its flags.
+add_library(released_client OBJECT EXCLUDE_FROM_ALL released/0.1.0/client/main.cpp)
+target_link_libraries(released_client PRIVATE clvet::clvet)
+
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 # Nothing here calls fuzzer.cpp, but this way every build compiles it and clang-tidy has its flags.
 add_executable(clvet_tests ${test_sources} fuzz/fuzzer.cpp fuzz/parsers.cpp

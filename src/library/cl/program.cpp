@@ -56,10 +56,11 @@ std::string binary_of(cl_program program, cl_device_id device) {
 
 cl_program KernelCache::program(std::string_view source, const std::string& options,
                                 const std::function<Program()>& build) {
-  auto found = programs_.find(std::tuple(std::string_view(options), source));
-  if (found == programs_.end()) {
+  auto& by_source = programs_[options];
+  auto found = by_source.find(source);
+  if (found == by_source.end()) {
     Program program = build ? build() : build_program(context_, device_, source, options);
-    found = programs_.emplace(std::tuple(options, source), std::move(program)).first;
+    found = by_source.emplace(source, std::move(program)).first;
   }
   return found->second.get();
 }

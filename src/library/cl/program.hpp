@@ -33,7 +33,7 @@ class KernelCache {
  private:
   cl_context context_;
   cl_device_id device_;
-  std::map<std::tuple<std::string, std::string>, Program, std::less<>> programs_;
+  std::map<std::string, std::map<std::string, Program, std::less<>>> programs_;  // by options first
   std::map<std::tuple<cl_program, std::string>, Kernel> kernels_;
 };
 

@@ -111,8 +111,9 @@ class SourceTree {
       if (name.starts_with('/')) {
         const fs::path real = real_folder_of(name) / fs::path(name).filename();
         const std::string relative = '"' + real.lexically_relative(folder).string() + '"';
-        text =
-            replace_all(replace_all(text, '"' + name + '"', relative), '<' + name + '>', relative);
+        for (const std::string& written : {'"' + name + '"', '<' + name + '>'}) {
+          text = replace_all(text, written, relative);
+        }
       }
     }
     return text;
