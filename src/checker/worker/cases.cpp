@@ -174,14 +174,14 @@ void perform(Session& session, const RecheckBenchmark& command, Record& record,
 
 void perform(Session& session, const TimeBenchmark& command, Record& record,
              std::monostate& /*result*/) {
-  Timing timing = {.kernel = {take_sample([&] { session.trial->launch(); })}};
+  Timing& timing = record.timing.emplace();
+  timing.kernel.push_back(take_sample([&] { session.trial->launch(); }));
   if (session.copy && !command.kernel_only) {
-    timing.copy = {take_sample([&] { session.copy->launch(); })};
+    timing.copy.push_back(take_sample([&] { session.copy->launch(); }));
   }
-  timing.full = session.on_host || command.kernel_only
-                    ? timing.kernel
-                    : std::vector{take_sample([&] { session.trial->round_trip(); })};
-  record.timing = timing;
+  timing.full.push_back(session.on_host || command.kernel_only
+                            ? timing.kernel.front()
+                            : take_sample([&] { session.trial->round_trip(); }));
 }
 
 }  // namespace clvet
