@@ -18,6 +18,7 @@ Variables on_quickest_driver(const Variables& posing) {
 Strings expect_posed_passes(const std::string& arguments, const Variables& posing) {
   const std::string log = write_file("launches", "");
   const Outcome run = clvet("check " + arguments, posing + Variables{{"CLVET_POSE_LOG", log}});
+  skip_if_compiler_aborted(run);
   EXPECT_EQ(run.status, 0) << run.text();
   EXPECT_THAT(run.ids("pass"), ::testing::SizeIs(run.records.size())) << run.text();
   return lines_of(read_file(log));

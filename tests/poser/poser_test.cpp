@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "poser/profiles.hpp"
+#include "support/drivers.hpp"
 #include "support/posing.hpp"
 
 namespace clvet::testing {
@@ -139,6 +140,8 @@ TEST(PosingLayer, EnforcesTheSizesOfGroups) {
 }
 
 TEST(PosingLayer, EnforcesLocalMemoryInArraysAndArguments) {
+  // The layer goes by CL_KERNEL_LOCAL_MEM_SIZE, and PoCL 6 does not count both of these in it.
+  require_known_version("pocl-3");
   on_posed_device(pose("embedded-minimum"), [](Device& device) {
     const Probe probe(device, R"(kernel void k(global float* x, local float* given) {
       local float own[128];

@@ -72,6 +72,12 @@ void require_known_version(const std::string& name) {
   }
 }
 
+void skip_if_compiler_aborted(const Outcome& run) {
+  if (run.out.find("Instruction Combining did not reach a fixpoint") != std::string::npos) {
+    require_known_version("pocl-3");
+  }
+}
+
 Device open_device(const Variables& more) {
   for (const auto& [name, value] : driver("pocl-3").variables + more) {
     setenv(name.c_str(), value.c_str(), 1);

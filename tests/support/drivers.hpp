@@ -25,6 +25,10 @@ const TestDriver& driver(const std::string& name);
 // Skips it also on any version but the known one. For tests that expect a driver's real defects.
 void require_known_version(const std::string& name);
 
+// Skips it if the run ended the compiler of a PoCL other than the known one. PoCL 6 asks LLVM to
+// abort if one optimization pass could do more, and some of the kernels for GPUs make it so.
+void skip_if_compiler_aborted(const Outcome& run);
+
 // As GTEST_SKIP, but it ends the test from any depth of calls.
 [[noreturn]] void skip_test(const std::string& reason);
 

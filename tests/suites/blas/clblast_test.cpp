@@ -32,7 +32,9 @@ TEST(Clblast, ItsKnownDefectsAreFound) {
       "check --impl clblast blas/amax/type=f32,c32/inputs=exact blas/nrm2/type=f32/inputs=extreme "
       "blas/gemv,gbmv/type=f32/inputs=beta_zero blas/axpy,gemv,ger/type=f32/inputs=alpha_zero "
       "blas/gbmv/type=f32/inputs=minimal");
-  EXPECT_THAT(run.ids("fail"), SizeIs(9)) << run.text();
+  // CLBlast 1.6 has mended the two of amax.
+  const bool is_mended = run.header["libraries/0/version"] >= "1.6";
+  EXPECT_THAT(run.ids("fail"), SizeIs(is_mended ? 7 : 9)) << run.text();
   EXPECT_EQ(run.record("nrm2")["got"], "inf");
   EXPECT_EQ(run.record("gemv/type=f32/inputs=beta_zero")["got"], "nan");
   EXPECT_EQ(run.record("inputs=minimal")["got"], "status -1016");

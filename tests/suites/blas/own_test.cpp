@@ -24,6 +24,7 @@ std::string drop_in() {
 }
 
 void expect_no_findings(const Outcome& run) {
+  skip_if_compiler_aborted(run);
   EXPECT_EQ(run.status, 0) << run.text();
   EXPECT_THAT(run.ids("pass"), Not(IsEmpty()));
 }

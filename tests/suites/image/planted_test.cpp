@@ -283,6 +283,7 @@ TEST(Image, AFormatThatCannotBeJudgedIsSkippedByName) {
 }
 
 TEST(Image, ALackingFormatSkipsItsOwnCasesAndNoOthers) {
+  require_known_version("pocl-3");
   const Outcome run = clvet("check image/transfer/dim=1d,2d/order=rg,r,ra/type=float");
   EXPECT_THAT(run.ids("pass"),
               ::testing::AllOf(::testing::SizeIs(8), ::testing::Each(HasSubstr("order=r/"))));

@@ -70,7 +70,7 @@ TEST(Reproducer, BeginsWithABugReportInWhichTextStaysText) {
   ASSERT_EQ(shell("mv " + name + " plain.c").status, 0);
   EXPECT_THAT((Strings{run.out, read_file(scratch() / "plain.c")}),
               ::testing::Each(AllOf(HasSubstr("gives alpha 0 for 1"), HasSubstr("found by clvet "),
-                                    HasSubstr("driver   Portable Computing Language 3."))));
+                                    HasSubstr("driver   Portable Computing Language "))));
   EXPECT_EQ(shell("cc -std=c99 -Wall -Werror plain.c -lOpenCL").text(), "");
 }
 
@@ -94,11 +94,7 @@ TEST(Reproducer, NeedsOneCaseThatFails) {
 
 class OnDriver : public ::testing::TestWithParam<std::string> {
  protected:
-  void SetUp() override {
-    if (driver(GetParam()).library.empty()) {
-      GTEST_SKIP() << "the driver is not installed";
-    }
-  }
+  void SetUp() override { require_known_version(GetParam()); }
 
   static std::string baseline() { return source_file("known/" + GetParam() + ".txt"); }
 };

@@ -116,7 +116,7 @@ TEST(TestFile, IsTheSameHoweverItWasSavedAndWhereverItIsRun) {
   EXPECT_EQ(broken(saved), "values written") << saved.text();
   EXPECT_EQ(saved.record("values")["got"], plain.record("values")["got"]);
   EXPECT_EQ(saved.header["test_files/0/hash"], plain.header["test_files/0/hash"]);
-  shell("iconv -t UTF-16 far/t.toml >wide.toml; cp far/t.toml far/T.toml");
+  shell(R"(printf '\xFF\xFEa\0=\0001\0' >wide.toml; cp far/t.toml far/T.toml)");
   EXPECT_THAT(clvet("check wide.toml").err, HasSubstr("save it as UTF-8"));
   EXPECT_THAT(clvet("check far/t.toml far/T.toml").err, HasSubstr("are both named 't'"));
   EXPECT_THAT(clvet("check far/kernels.cl").err, HasSubstr("`clvet init far/kernels.cl`"));
