@@ -21,6 +21,7 @@ clvet_embed(clvet_kernels ${CMAKE_CURRENT_SOURCE_DIR}
   color/linear.cl color/hue.cl color/cie.cl color/tiles.cl)
 set_target_properties(clvet_kernels PROPERTIES OUTPUT_NAME clvet)
 
+add_subdirectory(c)
 if(CLVET_COMPAT)
   add_subdirectory(compat)
 endif()

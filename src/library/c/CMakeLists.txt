@@ -1,0 +1,30 @@
+# The shared libclvet, which exports the C interface alone.
+add_library(clvet_shared SHARED blas.cpp color.cpp library.cpp)
+add_library(clvet::c ALIAS clvet_shared)
+target_include_directories(clvet_shared PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(clvet_shared PUBLIC OpenCL::OpenCL PRIVATE clvet_kernels)
+clvet_private_runtime(clvet_shared)
+set_target_properties(clvet_shared PROPERTIES OUTPUT_NAME clvet DEFINE_SYMBOL CLVET_BUILDING_SHARED)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_target_properties(clvet_shared PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
+# For -lclvet, a linker would prefer libclvet.so or libclvet.dll.a to libclvet.a, which alone has the
+# C++ interface. So neither file exists, and this library is linked as -lclvet_c.
+if(WIN32)
+  set_target_properties(clvet_shared PROPERTIES PREFIX "" ARCHIVE_OUTPUT_NAME clvet_c)
+else()
+  set(map ${CMAKE_CURRENT_SOURCE_DIR}/clvet.map)
+  target_link_options(clvet_shared PRIVATE LINKER:--version-script=${map} LINKER:--no-undefined)
+  set_target_properties(clvet_shared PROPERTIES SUFFIX .so.1 LINK_DEPENDS ${map})
+  file(CREATE_LINK libclvet.so.1 ${PROJECT_BINARY_DIR}/libclvet_c.so SYMBOLIC)
+endif()
+
+# The names that clvet_color_code knows are the enumerators of the C++ header.
+set(codes ${PROJECT_SOURCE_DIR}/include/clvet/color_codes.hpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${codes})
+file(STRINGS ${codes} rows REGEX "^  [a-z0-9_]+ = ")
+list(TRANSFORM rows REPLACE "^  ([a-z0-9_]+) = .*" "{\"\\1\", Code::\\1},")
+list(JOIN rows "\n" rows)
+file(CONFIGURE OUTPUT generated/color_names.inc CONTENT "@rows@\n" @ONLY)
+target_include_directories(clvet_shared PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
