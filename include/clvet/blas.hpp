@@ -240,6 +240,13 @@ void gemm_batched(cl_command_queue queue, const Matrix<T>& a, const Matrix<T>& b
   untyped::gemm_batched({queue, Traits<T>::type, events}, a, b, c, wide);
 }
 
+// c = alpha a b + beta c, in the stored triangle of a triangular c. The rest is not touched.
+template <class T>
+void gemmtr(cl_command_queue queue, Scalar<T> alpha, const Matrix<T>& a, const Matrix<T>& b,
+            Scalar<T> beta, const Matrix<T>& c, const Events& events = {}) {
+  untyped::gemmtr({queue, Traits<T>::type, events}, alpha, a, b, beta, c);
+}
+
 // c = alpha a b + beta c, or with a on the right, for a symmetric or Hermitian a: also hemm.
 template <class T>
 void symm(cl_command_queue queue, Side side, Scalar<T> alpha, const Matrix<T>& a,

@@ -79,6 +79,8 @@ void gemm(const Request& request, Scalar alpha, const Matrix& a, const Matrix& b
           const Matrix& c, const Batches& batches = {});
 void gemm_batched(const Request& request, const Matrix& a, const Matrix& b, const Matrix& c,
                   std::span<const GemmMember<Scalar>> members);
+void gemmtr(const Request& request, Scalar alpha, const Matrix& a, const Matrix& b, Scalar beta,
+            const Matrix& c);
 void symm(const Request& request, Side side, Scalar alpha, const Matrix& a, const Matrix& b,
           Scalar beta, const Matrix& c);
 void syrk(const Request& request, Scalar alpha, const Matrix& a, Scalar beta, const Matrix& c);

@@ -246,6 +246,10 @@ CLVET_API clvet_status clvet_gemm_strided_batched(const clvet_request* request,
 CLVET_API clvet_status clvet_gemm_batched(const clvet_request* request, const clvet_matrix* a,
                                           const clvet_matrix* b, const clvet_matrix* c,
                                           const clvet_gemm_member* members, size_t count);
+// c = alpha a b + beta c, in the stored triangle of a triangular c. The rest is not touched.
+CLVET_API clvet_status clvet_gemmtr(const clvet_request* request, const clvet_scalar* alpha,
+                                    const clvet_matrix* a, const clvet_matrix* b,
+                                    const clvet_scalar* beta, const clvet_matrix* c);
 // c = alpha a b + beta c, or with a on the right, for a symmetric or Hermitian a: also hemm.
 CLVET_API clvet_status clvet_symm(const clvet_request* request, int32_t side,
                                   const clvet_scalar* alpha, const clvet_matrix* a,

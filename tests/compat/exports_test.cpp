@@ -38,9 +38,11 @@ TEST(Exports, AreThoseOfClblastsHeaders) {
 }
 
 TEST(Exports, AreThoseOfNetlibsCblas) {
-  const Strings expected = exports(system_file("blas/libblas.so.3"),
-                                   "grep -e ^cblas_ -e ^RowMajorStrg | grep -v " + newer_cblas);
-  EXPECT_THAT(expected, SizeIs(150));
+  // The system's BLAS may be older than gemmtr.
+  const Strings expected = exports(
+      system_file("blas/libblas.so.3"),
+      "{ grep -e ^cblas_ -e ^RowMajorStrg; printf 'cblas_%sgemmtr\\n' s d c z; } | sort -u");
+  EXPECT_THAT(expected, SizeIs(154));
   EXPECT_EQ(exports(our_cblas()), expected);
 }
 

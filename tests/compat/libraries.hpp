@@ -15,9 +15,6 @@ inline std::string our_cblas() {
   return built("compat/libclvet_cblas.so");
 }
 
-// What Netlib's CBLAS 3.12 has beyond 3.11, whose interface is ours.
-inline const std::string newer_cblas = "cblas_.gemmtr";
-
 // A file in Debian's folder for this architecture.
 inline std::string system_file(const std::string& name) {
   static const std::string folder = "/usr/lib/" + lines_of(shell("g++ -print-multiarch").out).at(0);
@@ -34,9 +31,8 @@ inline Outcome run_bound_to(const std::string& library, const std::string& symbo
   const std::string pattern =
       R"(s/.*binding file (\S+) \S+ to (\S+) .*symbol .()" + symbols + R"().*/\1 \2/p)";
   // The real library, where it is loaded too, has its own references to those names.
-  const Outcome targets =
-      shell("grep -hv " + newer_cblas + " bindings.* | sed -nE " + shell_quote(pattern) +
-            " | grep -v '^\\S*/lib[^/ ]* ' | cut -d ' ' -f 2 | sort -u");
+  const Outcome targets = shell("cat bindings.* | sed -nE " + shell_quote(pattern) +
+                                " | grep -v '^\\S*/lib[^/ ]* ' | cut -d ' ' -f 2 | sort -u");
   EXPECT_THAT(lines_of(targets.out), ::testing::ElementsAre(library)) << command;
   return run;
 }

@@ -19,10 +19,7 @@ constexpr const char* two_sizes = "sed -e '8s/^6/2/' -e '9s/^0 1 2 3 5 9/0 3/'";
 std::string command(char type, int level, const std::string& edit) {
   const std::string program = system_file(fmt::format("blas/x{}cblat{}", type, level));
   const std::string input = system_file(fmt::format("blas/{}in{}", type, level));
-  // An F in place of a routine's T leaves it out.
-  return level == 1
-             ? program
-             : fmt::format("{} {} | sed '/^{}/s/ T / F /' | {}", edit, input, newer_cblas, program);
+  return level == 1 ? program : fmt::format("{} {} | {}", edit, input, program);
 }
 
 // They exit with 0 even when they fail. So they must print what they print on Netlib's own BLAS,
@@ -36,7 +33,9 @@ void expect_pass(char type, int level, const std::string& edit) {
 
   const bool is_real = type == 's' || type == 'd';
   // At levels 2 and 3, each routine has a verdict for each layout and one for its errors.
-  const std::array verdicts = {10, 3 * (is_real ? 16 : 17), 3 * (is_real ? 6 : 9)};
+  const int gemmtr =
+      read_file(system_file("blas/sin3")).find("gemmtr") != std::string::npos ? 1 : 0;
+  const std::array verdicts = {10, 3 * (is_real ? 16 : 17), 3 * ((is_real ? 6 : 9) + gemmtr)};
   const auto passed = [&](const std::string& row) {
     return row.find(level == 1 ? " PASS " : " PASSED ") != std::string::npos;
   };

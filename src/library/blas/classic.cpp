@@ -125,6 +125,12 @@ void gemm(const u::Request& r, const Call& c) {
           {c.batches, o[0].batch_stride, o[1].batch_stride, o[2].batch_stride});
 }
 
+void gemmtr(const u::Request& r, const Call& c) {
+  const Views v = {c};
+  u::gemmtr(r, c.alpha, v.factor(0, c.n, c.k, 0), v.factor(1, c.k, c.n, 1), c.beta,
+            triangular(v.matrix(2, c.n, c.n), c.triangle));
+}
+
 template <Structure structure>
 void symm(const u::Request& r, const Call& c) {
   const Views v = {c};
@@ -229,7 +235,7 @@ struct Row {
 constexpr Structure sym = Structure::symmetric;
 constexpr Structure her = Structure::hermitian;
 
-constexpr std::array<Row, 60> rows = {{
+constexpr std::array<Row, 61> rows = {{
     {"rotg", rotg},
     {"rotmg", rotmg},
     {"rot", rot},
@@ -274,6 +280,7 @@ constexpr std::array<Row, 60> rows = {{
     {"syr2", rank_two<sym, dense>},
     {"spr2", rank_two<sym, Storage::packed>},
     {"gemm", gemm},
+    {"gemmtr", gemmtr},
     {"symm", symm<sym>},
     {"hemm", symm<her>},
     {"syrk", rank_k<sym>},

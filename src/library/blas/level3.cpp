@@ -22,12 +22,16 @@ Dense check_general(LaunchSequence& s, const untyped::Matrix& a, const char* nam
   return s.check().dense(a, name, beyond);
 }
 
-Product check_gemm(LaunchSequence& s, const untyped::Matrix& a, const untyped::Matrix& b,
-                   const untyped::Matrix& c, const std::array<std::size_t, 3>& beyond) {
+void require_product(const untyped::Matrix& a, const untyped::Matrix& b, const untyped::Matrix& c) {
   require_equal(b.rows, a.columns, "b.rows", "a.columns");
   require_equal(c.rows, a.rows, "c.rows", "a.rows");
   require_equal(c.columns, b.columns, "c.columns", "b.columns");
   require_output(c.conjugate, "c");
+}
+
+Product check_gemm(LaunchSequence& s, const untyped::Matrix& a, const untyped::Matrix& b,
+                   const untyped::Matrix& c, const std::array<std::size_t, 3>& beyond) {
+  require_product(a, b, c);
   return {1, check_general(s, a, "a", beyond[0]), check_general(s, b, "b", beyond[1]), 0,
           check_general(s, c, "c", beyond[2])};
 }
@@ -194,6 +198,19 @@ void untyped::gemm_batched(const Request& request, const Matrix& a, const Matrix
       enqueue(s, product);
     }
   }
+  s.finish();
+}
+
+void untyped::gemmtr(const Request& request, Scalar alpha, const Matrix& a, const Matrix& b,
+                     Scalar beta, const Matrix& c) {
+  LaunchSequence s(request);
+  require_product(a, b, c);
+  require_structure(c, "c", {Structure::triangular});
+  if (c.diagonal == Diagonal::unit) {
+    throw ArgumentError("c.diagonal", "an output's diagonal must be stored");
+  }
+  enqueue(s, Product{s.rounded(alpha), check_general(s, a, "a"), check_general(s, b, "b"),
+                     s.rounded(beta), s.check().dense(c, "c")});
   s.finish();
 }
 

@@ -9,8 +9,8 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   set_target_properties(clvet_shared PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
-# For -lclvet, a linker would prefer libclvet.so or libclvet.dll.a to libclvet.a, which alone has the
-# C++ interface. So neither file exists, and this library is linked as -lclvet_c.
+# For -lclvet, a linker would prefer libclvet.so or libclvet.dll.a to libclvet.a, which alone has
+# the C++ interface. So neither file exists, and this library is linked as -lclvet_c.
 if(WIN32)
   set_target_properties(clvet_shared PROPERTIES PREFIX "" ARCHIVE_OUTPUT_NAME clvet_c)
 else()

@@ -263,6 +263,15 @@ clvet_status clvet_gemm_batched(const clvet_request* request, const clvet_matrix
   });
 }
 
+clvet_status clvet_gemmtr(const clvet_request* request, const clvet_scalar* alpha,
+                          const clvet_matrix* a, const clvet_matrix* b, const clvet_scalar* beta,
+                          const clvet_matrix* c) {
+  return guarded([&] {
+    u::gemmtr(request_of(request), from(alpha, "alpha"), from(a, "a"), from(b, "b"),
+              from(beta, "beta"), from(c, "c"));
+  });
+}
+
 clvet_status clvet_symm(const clvet_request* request, int32_t side, const clvet_scalar* alpha,
                         const clvet_matrix* a, const clvet_matrix* b, const clvet_scalar* beta,
                         const clvet_matrix* c) {

@@ -1,5 +1,6 @@
 // The parameters of each routine, in the order in which both CLBlast and CBLAS take them.
-// clblast.cpp and cblas.cpp derive their exported functions from these rows.
+// clblast.cpp and cblas.cpp derive their exported functions from these rows, and
+// package/functions.cmake reads them to write the headers of the CLBlast drop-in.
 #pragma once
 
 #include <algorithm>
@@ -220,6 +221,9 @@ constexpr Routine spr2 = {"spr2",
 constexpr Routine gemm = {"gemm",
     {layout, transpose, transpose, m, n, k, alpha, in(Form::m_by_k), in(Form::k_by_n), beta,
      in_out(Form::m_by_n)}};
+constexpr Routine gemmtr = {"gemmtr",
+    {layout, triangle, transpose, transpose, n, k, alpha, in(Form::n_by_k), in(Form::k_by_n), beta,
+     in_out(Form::triangle)}};
 constexpr Routine symm = {"symm",
     {layout, side, triangle, m, n, alpha, in(Form::side_triangle), in(Form::m_by_n), beta,
      in_out(Form::m_by_n)}};
