@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "clvet/opencl.hpp"
+#include "clvet/version.h"
 
 namespace clvet::blas {
 

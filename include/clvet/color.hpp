@@ -6,6 +6,7 @@
 
 #include "clvet/color_codes.hpp"
 #include "clvet/opencl.hpp"
+#include "clvet/version.h"
 
 namespace clvet::color {
 

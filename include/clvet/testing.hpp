@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "clvet/opencl.hpp"
+#include "clvet/version.h"
 
 namespace clvet::testing {
 
