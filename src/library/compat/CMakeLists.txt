@@ -15,6 +15,7 @@ endfunction()
 
 compat_library(clvet_clblast clblast clblast_cache.cpp clblast_call.cpp clblast_parameters.cpp)
 set_target_properties(clvet_clblast PROPERTIES OUTPUT_NAME clblast SOVERSION 1)
+add_subdirectory(package)
 
 compat_library(clvet_cblas cblas
   cblas_call.cpp cblas_device.cpp cblas_fork.cpp cblas_host.cpp host_operand.cpp)
