@@ -75,7 +75,39 @@ TEST(Install, CanBeMovedAndShadowsNothing) {
   expect_main_job("moved");
   EXPECT_EQ(succeed("cd moved; find . -name libclblast.so.1 | sed 's|.*/clvet/|clvet/|'"),
             "clvet/compat/libclblast.so.1\n");
+  EXPECT_EQ(succeed("find moved -iname '*clblast*' ! -path '*/clvet/compat/*' ! -name '*.md' "
+                    "! -name '*.txt' -o -name libclvet.so"),
+            "");
   EXPECT_EQ(succeed("ls moved/share/man/man1"), "clvet.1\n");
+}
+
+TEST(ReleaseInstall, TheCInterfaceIsFoundByCMakeAndPkgConfig) {
+  install_and_move("$BUILD");
+  const std::string results = "a a^T: 14 32 32 77\norange in HSV: 15 255 255\n";
+  EXPECT_EQ(succeed("cp -r moved/share/doc/clvet/examples/c .\n"
+                    "cmake -S c -B made -G Ninja -DCMAKE_PREFIX_PATH=$PWD/moved >log\n"
+                    "cmake --build made >log; made/c_example\n"
+                    "export PKG_CONFIG_PATH=$(dirname $(find $PWD/moved -name clvet-c.pc))\n"
+                    "cc -std=c99 c/example.c $(pkg-config --cflags --libs clvet-c)\n"
+                    "LD_LIBRARY_PATH=$PKG_CONFIG_PATH/.. ./a.out"),
+            results + results);
+}
+
+TEST(ReleaseInstall, AProgramForClblastNeedsNothingOfClblasts) {
+  install_and_move("$BUILD");
+  const std::string results = "0: 4.5 12\n";
+  EXPECT_EQ(succeed("compat=$(find $PWD/moved -name compat); cp -r $SOURCE/tests/compat/client .\n"
+                    "cmake -S client -B made -G Ninja -DCMAKE_PREFIX_PATH=$compat >log\n"
+                    "cmake --build made >log; made/in_c; made/in_cxx\n"
+                    "cc -std=c99 -pedantic -Wall -Werror -MD client/client.c -o by_pkg_config \\\n"
+                    "  $(PKG_CONFIG_PATH=$compat/pkgconfig pkg-config --cflags --libs clblast)\n"
+                    "./by_pkg_config"),
+            results + results + results);
+  // Two headers and the library, for each of the three programs.
+  EXPECT_THAT(
+      lines_of(succeed("{ ninja -C made -t deps; cat *.d; ldd made/in_* by_pkg_config; } |\n"
+                       "  grep -oE '\\S*/(lib)?clblast\\w*\\.(h|so)'")),
+      ::testing::AllOf(::testing::SizeIs(9), ::testing::Each(HasSubstr("/clvet/compat/"))));
 }
 
 TEST(ReleaseInstall, WritesReproducersThatLinkTheInstalledLibrary) {
@@ -102,21 +134,56 @@ TEST(ReleaseInstall, IsFoundByCMakeAndPkgConfig) {
 using namespace clvet::testing;
 TEST_CASE("off") { CHECK(compare("x", std::vector{1.0F}, std::vector{2.0}) == passed); })");
   EXPECT_THAT(
-      succeed("export PKG_CONFIG_PATH=$(find $PWD/moved -name pkgconfig)\n"
+      succeed("export PKG_CONFIG_PATH=$(dirname $(find $PWD/moved -name clvet.pc))\n"
               "c++ -std=c++20 color/convert.cpp $(pkg-config --cflags --libs clvet); ./a.out\n"
               "c++ -std=c++20 catch.cpp $(pkg-config --cflags --libs clvet-testing); ! ./a.out"),
       HasSubstr("1 of 1 value is wrong"));
 }
 
-TEST(ReleaseInstall, TheDebAndTheTarballEachRunTheMainJob) {
-  const std::string needs = succeed(
-      "cpack --config $BUILD/CPackConfig.cmake -B packages >cpack.log\n"
-      "dpkg-deb -x packages/*.deb deb; mkdir tar; tar -xf packages/*.tar.gz -C tar "
-      "--strip-components=1\n"
-      "dpkg-deb -f packages/*.deb Depends");
-  EXPECT_THAT(needs, HasSubstr("opencl"));
+// Leaves the three .deb files in packages, and the tarball's contents in tar.
+void make_packages() {
+  succeed(
+      "cpack --config $BUILD/CPackConfig.cmake -B packages\n"
+      "mkdir tar; tar -xf packages/*.tar.gz -C tar --strip-components=1");
+}
+
+TEST(ReleaseInstall, TheDebsAndTheTarballEachRunTheMainJob) {
+  make_packages();
+  const auto needs = [](const std::string& package) {
+    return succeed("dpkg-deb -f packages/" + package + "_*.deb Depends Recommends");
+  };
+  EXPECT_THAT(needs("libclvet"), ::testing::AllOf(HasSubstr("opencl"), Not(HasSubstr("opencv"))));
+  EXPECT_THAT(needs("clvet"), ::testing::AllOf(HasSubstr("libclvet"), Not(HasSubstr("libopencv"))));
+  EXPECT_THAT(needs("clvet-opencv"), HasSubstr("libopencv"));
+
+  install_and_move("$BUILD");
+  succeed("for package in packages/*.deb; do dpkg-deb -x $package deb; done");
+  // The folder clvet, if there is one, is the Python module, which only the wheel ships.
+  const std::string installed = succeed("cd moved; rm -rf clvet; find . | sort");
+  EXPECT_EQ(succeed("cd deb/usr; find . | sort"), installed);
+  EXPECT_EQ(succeed("cd tar; find . | sort"), installed);
   expect_main_job("deb/usr");
   expect_main_job("tar");
+}
+
+TEST(ReleaseInstall, TheDebsReplaceTheOnePackageOfOld) {
+  make_packages();
+  // A stand-in for it has every file. dpkg works in a root of its own, which has no other package.
+  succeed(
+      "mkdir -p old/DEBIAN; chmod 755 old/DEBIAN; mv tar old/usr\n"
+      "printf '%s\\n' 'Package: clvet' 'Version: 0.1.0~' 'Architecture: all' 'Maintainer: none' "
+      "\\\n"
+      "  'Description: everything' >old/DEBIAN/control; dpkg-deb -Znone -b old");
+  const std::string dpkg =
+      "PATH=$PATH:/usr/sbin:/sbin; dpkg --root=$PWD/root --log=log --force-not-root "
+      "--force-depends ";
+  succeed("mkdir -p root/var/lib/dpkg; " + dpkg + "--install old.deb");
+  // As apt does, this unpacks the new library first. No script runs, since the root has no shell.
+  succeed(dpkg + "--auto-deconfigure --unpack packages/{libclvet,clvet-opencv,clvet}_*.deb");
+  EXPECT_EQ(
+      succeed("dpkg-query --root=root -S libclvet.a bin/clvet libclvet_opencv.so | cut -d: -f1"),
+      "libclvet\nclvet\nclvet-opencv\n");
+  succeed("diff -r old/usr root/usr");
 }
 
 TEST(ReleaseInstall, FetchContentTakesTheLibraryAlone) {
