@@ -33,7 +33,10 @@ install(FILES ${PROJECT_BINARY_DIR}/package/clvetConfig.cmake
 if(CLVET_COMPAT)
   # The loader, compilers, CMake and pkg-config do not look here, so the system's CLBlast stays.
   set(compat_folder ${CMAKE_INSTALL_LIBDIR}/clvet/compat)
-  install(TARGETS clvet_clblast clvet_cblas DESTINATION ${compat_folder} COMPONENT library)
+  install(TARGETS clvet_clblast DESTINATION ${compat_folder} COMPONENT library)
+  if(TARGET clvet_cblas)
+    install(TARGETS clvet_cblas DESTINATION ${compat_folder} COMPONENT library)
+  endif()
   foreach(folder include cmake pkgconfig)
     install(DIRECTORY ${PROJECT_BINARY_DIR}/compat/${folder}
             DESTINATION ${compat_folder} COMPONENT library)

@@ -55,6 +55,8 @@ endfunction()
 # clvet_private_runtime(TARGET)
 # A driver may need a newer libstdc++ than the system's, and then vanishes without a word from a
 # process that has already loaded the system's. So ours is linked statically, and hidden.
+# Windows has none of MinGW's runtime, so there libgcc and winpthreads are linked statically too.
 function(clvet_private_runtime target)
-  target_link_options(${target} PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL)
+  target_link_options(${target} PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL
+                      $<$<PLATFORM_ID:Windows>:-static>)
 endfunction()
