@@ -14,6 +14,9 @@ test_packages=(
   libxml2-utils mesa-opencl-icd oclgrind pocl-opencl-icd python3-jsonschema
 )
 release_packages=(catch2 chromium clang dpkg-dev file fonts-dejavu-core git)
+arm_packages=(g++-aarch64-linux-gnu qemu-user)
+windows_packages=(g++-mingw-w64-x86-64-posix opencl-c-headers)
+release_packages+=("${arm_packages[@]}" "${windows_packages[@]}" wine wine64)
 
 as_root() {
   if ((EUID == 0)); then
