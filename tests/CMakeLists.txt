@@ -10,6 +10,10 @@ set(CMAKE_CXX_FLAGS_RELEASE -O0)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
+if(CMAKE_CROSSCOMPILING)
+  add_subdirectory(cross)
+  return()
+endif()
 
 # The OpenCL layer that plants defects in a real driver, and the stand-ins for libraries.
 file(GLOB layer_sources CONFIGURE_DEPENDS layer/*.cpp)
