@@ -12,11 +12,14 @@ test_packages=(
   bsdutils clblast-tests libblas-test libblas3 libclblast-dev
   libgmock-dev libgtest-dev libmpfr-dev librapidcheck-dev
   libxml2-utils mesa-opencl-icd oclgrind pocl-opencl-icd python3-jsonschema
+  python3-dev python3-venv
 )
-release_packages=(catch2 chromium clang dpkg-dev file fonts-dejavu-core git)
 arm_packages=(g++-aarch64-linux-gnu qemu-user)
 windows_packages=(g++-mingw-w64-x86-64-posix opencl-c-headers)
-release_packages+=("${arm_packages[@]}" "${windows_packages[@]}" wine wine64)
+release_packages=(
+  catch2 ccache chromium clang dpkg-dev file fonts-dejavu-core git
+  "${arm_packages[@]}" "${windows_packages[@]}" wine wine64
+)
 
 as_root() {
   if ((EUID == 0)); then
