@@ -4,6 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 source scripts/setup.sh
+source python/environment.sh
 
 release=false
 sanitize=OFF
@@ -40,7 +41,14 @@ if $release; then
   fi
 fi
 
-configure "$folder" -DCLVET_TESTS=ON -DCLVET_WERROR=ON -DCLVET_SANITIZE="$sanitize"
+# Python cannot load a module that needs the sanitizers' runtime.
+python_options=(-DCLVET_PYTHON=OFF)
+if [[ $sanitize == OFF ]] && install_python_environment; then
+  python_options=("${with_python[@]}")
+fi
+
+configure "$folder" -DCLVET_TESTS=ON -DCLVET_WERROR=ON -DCLVET_SANITIZE="$sanitize" \
+  "${python_options[@]}"
 cmake --build "$folder" --parallel "$(nproc)"
 ctest --test-dir "$folder" --parallel "$(nproc)" --output-on-failure --no-tests=error \
   --tests-regex "$only" "${selection[@]}"
@@ -48,6 +56,6 @@ ctest --test-dir "$folder" --parallel "$(nproc)" --output-on-failure --no-tests=
 # The usual build compiles each folder as one unit, which would hide a missing #include.
 if $release && [[ $only == . ]]; then
   configure build/apart -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=OFF \
-    -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+    -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON "${python_options[@]}"
   cmake --build build/apart --parallel "$(nproc)"
 fi

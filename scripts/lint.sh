@@ -3,16 +3,22 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/setup.sh
+source python/environment.sh
 
 install_packages "${build_packages[@]}" "${test_packages[@]}" clang-format clang-tidy shellcheck
+install_python_environment
 # A compilation database of its own, since clang-tidy cannot read GCC's precompiled headers.
-configure build/lint -DCLVET_TESTS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DCMAKE_UNITY_BUILD=ON
+configure build/lint -DCLVET_TESTS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DCMAKE_UNITY_BUILD=ON \
+  "${with_python[@]}"
 cp tests/.clang-tidy build/lint/tests/
 if (($# > 0)); then
   files=("$@")
 else
   mapfile -t files < <(git ls-files '*.cpp' '*.hpp')
   git ls-files '*.sh' .ci/run | xargs shellcheck --external-sources --check-sourced
+  "$python_environment/bin/ruff" format --check --quiet
+  "$python_environment/bin/ruff" check --quiet
+  "$python_environment/bin/mypy" --no-error-summary
 fi
 clang-format --dry-run --Werror "${files[@]}"
 

@@ -1,0 +1,165 @@
+"""Checks an OpenCL kernel against a Python function, from pytest or any other test runner."""
+
+import inspect
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from . import OpenclError
+from .__main__ import PROGRAM
+from ._test_file import (
+    Argument,
+    InOut,
+    Input,
+    Local,
+    Memory,
+    Output,
+    Sampler,
+    Scalar,
+    Scratch,
+    as_argument,
+    write_test_file,
+)
+
+__all__ = ["InOut", "Input", "Local", "Output", "Sampler", "Scalar", "Scratch", "check_kernel"]
+
+_ERROR_OF_STATUS: dict[int, type[BaseException]] = {
+    1: AssertionError,
+    2: ValueError,
+    130: KeyboardInterrupt,
+}
+
+
+def check_kernel(
+    source: str | os.PathLike[str],
+    kernel: str,
+    arguments: Mapping[str, object],
+    reference: Callable[..., object] | None,
+    *,
+    global_size: int | Sequence[int],
+    local_size: int | Sequence[int] | None = None,
+    options: str | None = None,
+    ulps: float | None = None,
+    absolute: float | None = None,
+    relative: float | None = None,
+    device: str | None = None,
+    timeout: float | None = None,
+) -> str:
+    """Holds a kernel to every promise of a test file, and returns clvet's summary.
+
+    `source` is a file's path, or the program's text. `arguments` has the kernel's parameters by
+    name and in order. `reference` is called with those inputs that it names, and returns the right
+    value of each Output and InOut: one array, a tuple in their order, or a dict by name. With None,
+    values are not judged. A value is right if it is within any one of the three tolerances.
+
+    The kernel runs in other processes, so its crash or hang fails only this call. A finding raises
+    AssertionError with clvet's own text, and leaves the test file on disk. A mistake in the
+    arguments raises ValueError or TypeError, and a check that cannot run raises OpenclError.
+    """
+    __tracebackhide__ = True  # pytest then shows the caller's line and the message
+    described = {name: as_argument(value, name) for name, value in arguments.items()}
+    expected = {} if reference is None else _expected(reference, described)
+    flags = {"--device": device, "--timeout": timeout}
+
+    folder = Path(tempfile.mkdtemp(prefix="clvet-"))
+    status = 0
+    try:
+        file = folder / (re.sub(r"\W", "_", kernel) + ".toml")
+        keys = {
+            "format": 1,
+            "source": _source_file(source, file.with_suffix(".cl")),
+            "kernel": kernel,
+            "options": options,
+            "global": global_size,
+            "local": local_size,
+        }
+        tolerance = {"ulps": ulps, "absolute": absolute, "relative": relative}
+        entries = _entries(described, expected, folder)
+        write_test_file(file, keys, {"arguments": entries, "tolerance": tolerance})
+        run = subprocess.run(
+            ["clvet", "check", file, *(f"{k}={v}" for k, v in flags.items() if v is not None)],
+            executable=PROGRAM,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        )
+        status = run.returncode
+    finally:
+        # The messages of these two statuses name the test file, with which the user can go on.
+        if status not in (1, 2):
+            shutil.rmtree(folder)
+    # A terminal's progress bar is gone at the end, and these lines stand in for it.
+    text = re.sub(r"(?m)^\d+ of \d+ done.*\n", "", run.stdout).rstrip()
+    if status != 0:
+        raise _ERROR_OF_STATUS.get(status, OpenclError)(text)
+    return text
+
+
+def _source_file(source: str | os.PathLike[str], file_for_text: Path) -> str:
+    if isinstance(source, str) and "{" in source and not source.endswith(".cl"):
+        file_for_text.write_text(source, encoding="utf-8")
+        return file_for_text.name
+    if not Path(source).is_file():
+        raise ValueError(f"source: there is no file {os.fspath(source)!r}")
+    return str(Path(source).resolve())
+
+
+def _entries(
+    arguments: Mapping[str, Argument], expected: Mapping[str, Any], folder: Path
+) -> dict[str, object]:
+    entries: dict[str, object] = {}
+    for name, argument in arguments.items():
+        entries[name] = entry = argument.entry(name, folder)
+        if name in expected and isinstance(argument, Memory):
+            file = folder / f"{name}.expected.npy"
+            entry["expect_file"] = argument.save(expected[name], name, file)
+    return entries
+
+
+def _inputs_for(
+    reference: Callable[..., object], arguments: Mapping[str, Argument]
+) -> dict[str, Any]:
+    inputs = {name: each.value for name, each in arguments.items() if each.value is not None}
+    parameters = inspect.signature(reference).parameters
+    for name, parameter in parameters.items():
+        if parameter.kind is parameter.VAR_KEYWORD:
+            break
+        if name not in inputs and parameter.default is parameter.empty:
+            raise TypeError(f"reference: it takes {name}, which is none of {', '.join(inputs)}")
+    else:
+        inputs = {name: value for name, value in inputs.items() if name in parameters}
+    # The reference may work in place, and the kernel must still get the original values.
+    return {
+        name: value.copy() if isinstance(value, np.ndarray) else value
+        for name, value in inputs.items()
+    }
+
+
+def _expected(
+    reference: Callable[..., object], arguments: Mapping[str, Argument]
+) -> dict[str, Any]:
+    results = {name: each for name, each in arguments.items() if isinstance(each, Output | InOut)}
+    returned = reference(**_inputs_for(reference, arguments))
+    values = returned if isinstance(returned, tuple) else (returned,)
+    if isinstance(returned, Mapping) and returned.keys() == results.keys():
+        values = tuple(returned[name] for name in results)
+    if len(values) != len(results) or any(v is None or isinstance(v, Mapping) for v in values):
+        raise ValueError(f"reference: it must return a value for each of: {', '.join(results)}")
+    expected = {}
+    for (name, result), value in zip(results.items(), values, strict=True):
+        array = np.asarray(value)
+        if array.squeeze().shape != tuple(size for size in result.shape if size != 1):
+            raise ValueError(
+                f"reference: its {name} has the shape {array.shape}, and must have {result.shape}"
+            )
+        expected[name] = array.astype(np.uint8) if array.dtype == bool else array
+    return expected

@@ -1,0 +1,175 @@
+// The table of BLAS routines. Each takes a queue or None, and then the arguments of libclvet's.
+#include <algorithm>
+#include <tuple>
+
+#include "bindings.hpp"
+#include "blas_call.hpp"
+
+namespace clvet::python {
+namespace {
+
+namespace untyped = blas::untyped;
+
+constexpr Access written = Access::write;
+constexpr Access updated = Access::update;
+
+struct ScalarParameter {
+  const char* name;
+  auto read(BlasCall& call, nb::handle value) const { return call.scalar(value, name); }
+};
+
+struct RealParameter {
+  const char* name;
+  auto read(BlasCall& /*call*/, nb::handle value) const { return BlasCall::real(value, name); }
+};
+
+struct SideParameter {
+  const char* name = "side";
+  auto read(BlasCall& /*call*/, nb::handle value) const {
+    const std::string side = nb::str(value).c_str();
+    if (side != "left" && side != "right") {
+      throw ArgumentError(name, "it must be 'left' or 'right', not '" + side + "'");
+    }
+    return side == "left" ? blas::Side::left : blas::Side::right;
+  }
+};
+
+struct ElementParameter {
+  const char* name;
+  Access access = Access::read;
+  Holds holds = Holds::number;
+  std::size_t count = 1;
+  auto read(BlasCall& call, nb::handle value) const {
+    return call.elements(value, name, access, holds, count);
+  }
+};
+
+struct VectorParameter {
+  const char* name;
+  Access access = Access::read;
+  auto read(BlasCall& call, nb::handle value) const { return call.vector(value, name, access); }
+};
+
+struct MatrixParameter {
+  const char* name;
+  Access access = Access::read;
+  auto read(BlasCall& call, nb::handle value) const { return call.matrix(value, name, access); }
+};
+
+template <class Parameter>
+constexpr bool is_operand = requires(Parameter parameter) {
+  parameter.access;
+};
+
+template <std::size_t... place, class... Parameters>
+auto read_all(BlasCall& call, const nb::args& values, std::index_sequence<place...> /*places*/,
+              const Parameters&... parameters) {
+  // Braces evaluate from left to right, so the first mistake is the one that is reported.
+  return std::tuple{parameters.read(call, values[place + 1])...};
+}
+
+template <class Routine, class... Parameters>
+void define(nb::module_& module, const char* name, Routine routine, Parameters... parameters) {
+  const std::array operands = {is_operand<Parameters>...};
+  const auto first = static_cast<std::size_t>(std::ranges::find(operands, true) - operands.begin());
+  const char* first_name = std::array{parameters.name...}[first];
+  module.def(name, [=](const nb::args& values) {
+    BlasCall call(values[0], values[first + 1], first_name);
+    const auto arguments =
+        read_all(call, values, std::index_sequence_for<Parameters...>(), parameters...);
+    call.run([&](const untyped::Request& request) {
+      std::apply([&](const auto&... each) { routine(request, each...); }, arguments);
+    });
+  });
+}
+
+// An operand of two dimensions is used by every product of the batch.
+void gemm(const nb::args& values) {
+  BlasCall call(values[0], values[2], "a");
+  std::array<BlasCall::Batch, 3> batch;
+  const auto alpha = call.scalar(values[1], "alpha");
+  const auto a = call.matrix(values[2], "a", Access::read, &batch.at(0));
+  const auto b = call.matrix(values[3], "b", Access::read, &batch.at(1));
+  const auto beta = call.scalar(values[4], "beta");
+  const auto c = call.matrix(values[5], "c", beta == 0.0 ? written : updated, &batch.at(2));
+  for (const std::size_t i : {0, 1}) {
+    if (batch[i].count && batch[i].count != batch[2].count) {
+      throw ArgumentError(
+          i == 0 ? "a" : "b",
+          "it is a batch of " + std::to_string(*batch[i].count) + " matrices, but c is not");
+    }
+  }
+  call.run([&](const untyped::Request& request) {
+    untyped::gemm(request, alpha, a, b, beta, c,
+                  {batch[2].count.value_or(1), batch[0].stride, batch[1].stride, batch[2].stride});
+  });
+}
+
+auto search(untyped::Search kind) {
+  return [kind](const untyped::Request& request, const untyped::Vector& x, untyped::Element index) {
+    untyped::search(request, kind, x, index, sizeof(cl_ulong));
+  };
+}
+
+}  // namespace
+
+void bind_blas(nb::module_& module) {
+  using Element = ElementParameter;
+  using Matrix = MatrixParameter;
+  using Vector = VectorParameter;
+  const ScalarParameter alpha = {"alpha"};
+  const ScalarParameter beta = {"beta"};
+  const SideParameter side;
+  const Vector x = {"x"};
+  const Vector y = {"y"};
+  const Vector new_x = {"x", updated};
+  const Vector new_y = {"y", updated};
+  const Matrix a = {"a"};
+  const Matrix b = {"b"};
+  const Matrix new_a = {"a", updated};
+  const Matrix new_b = {"b", updated};
+  const Matrix new_c = {"c", updated};
+  const Element number = {"out", written};
+  const Element magnitude = {"out", written, Holds::magnitude};
+  const Element index = {"out", written, Holds::index};
+
+  module.def("load_blas_types", load_blas_types);
+
+  define(module, "rotg", untyped::rotg, Element{"a", updated}, Element{"b", updated},
+         Element{"c", written}, Element{"s", written});
+  define(module, "rotmg", untyped::rotmg, Element{"d1", updated}, Element{"d2", updated},
+         Element{"x1", updated}, Element{"y1"}, Element{"param", updated, Holds::number, 5});
+  define(module, "rot", untyped::rot, new_x, new_y, RealParameter{"c"}, RealParameter{"s"});
+  define(module, "rotm", untyped::rotm, new_x, new_y,
+         Element{"param", Access::read, Holds::number, 5});
+  define(module, "swap", untyped::swap, new_x, new_y);
+  define(module, "scal", untyped::scal, alpha, new_x);
+  define(module, "copy", untyped::copy, x, Vector{"y", written});
+  define(module, "axpy", untyped::axpy, alpha, x, new_y);
+  define(module, "had", untyped::had, alpha, x, y, beta, Vector{"z", updated});
+  define(module, "dot", untyped::dot, x, y, number);
+  define(module, "sum", untyped::sum, x, number);
+  define(module, "asum", untyped::asum, x, magnitude);
+  define(module, "nrm2", untyped::nrm2, x, magnitude);
+  define(module, "amax", search(untyped::Search::amax), x, index);
+  define(module, "amin", search(untyped::Search::amin), x, index);
+  define(module, "max", search(untyped::Search::max), x, index);
+  define(module, "min", search(untyped::Search::min), x, index);
+
+  define(module, "gemv", untyped::gemv, alpha, a, x, beta, new_y);
+  define(module, "trmv", untyped::trmv, a, new_x);
+  define(module, "trsv", untyped::trsv, a, new_x);
+  define(module, "ger", untyped::ger, alpha, x, y, new_a);
+  define(module, "syr", untyped::syr, alpha, x, new_a);
+  define(module, "syr2", untyped::syr2, alpha, x, y, new_a);
+
+  module.def("gemm", gemm);
+  define(module, "symm", untyped::symm, side, alpha, a, b, beta, new_c);
+  define(module, "syrk", untyped::syrk, alpha, a, beta, new_c);
+  define(module, "syr2k", untyped::syr2k, alpha, a, b, beta, new_c);
+  define(module, "trmm", untyped::trmm, side, alpha, a, new_b);
+  define(module, "trsm", untyped::trsm, side, alpha, a, new_b);
+  define(module, "omatcopy", untyped::omatcopy, alpha, a, Matrix{"b", written});
+}
+
+}  // namespace clvet::python

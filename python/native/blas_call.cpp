@@ -1,0 +1,241 @@
+#include "blas_call.hpp"
+
+#include <cmath>
+
+namespace clvet::python {
+namespace {
+
+using blas::untyped::Matrix;
+
+struct BlasTypes {
+  nb::handle view_class;
+  // In the order of blas::Type.
+  std::array<Dtype, 5> numbers = {Dtype("float16"), Dtype("float32"), Dtype("float64"),
+                                  Dtype("complex64"), Dtype("complex128")};
+  Dtype index = Dtype("int64");
+};
+
+// The fields of clvet.blas.View, which is a named tuple.
+enum class Field {
+  array,
+  conjugate,
+  transpose,
+  structure,
+  lower,
+  unit,
+  storage,
+  rows,
+  below,
+  above
+};
+
+std::optional<BlasTypes> blas_types;
+
+bool is_view(nb::handle operand) {
+  return operand.type().is(blas_types->view_class);
+}
+
+nb::handle field_of(nb::handle view, Field field) {
+  return PyTuple_GetItem(view.ptr(), static_cast<Py_ssize_t>(field));
+}
+
+template <class Value>
+Value value_of(nb::handle view, Field field) {
+  return static_cast<Value>(nb::cast<std::size_t>(nb::int_(field_of(view, field))));
+}
+
+nb::handle array_of(nb::handle operand) {
+  return is_view(operand) ? field_of(operand, Field::array) : operand;
+}
+
+blas::untyped::Scalar to_number(nb::handle value, const char* name, bool may_be_complex) {
+  const Py_complex number = PyComplex_AsCComplex(value.ptr());
+  if (PyErr_Occurred() != nullptr) {
+    PyErr_Clear();
+    throw ArgumentTypeError(name, "it must be a number, not " + describe(value.type(), "__name__"));
+  }
+  if (number.imag != 0 && !may_be_complex) {
+    throw ArgumentTypeError(name, "it must be real");
+  }
+  return {number.real, number.imag};
+}
+
+// The leading dimension, if the lines along axis `along` have no gaps and follow one another.
+std::optional<std::size_t> leading_of(const Shape& shape, std::size_t along, std::size_t across) {
+  const std::size_t length = shape.sizes[along];
+  if (!shape.steps_by(along, 1)) {
+    return std::nullopt;
+  }
+  if (shape.sizes[across] <= 1 || shape.is_empty()) {
+    return length;
+  }
+  const std::ptrdiff_t stride = shape.strides[across];
+  return std::cmp_less(stride, length) ? std::nullopt : std::optional<std::size_t>(stride);
+}
+
+}  // namespace
+
+void load_blas_types(nb::handle view_class) {
+  blas_types = BlasTypes{view_class.inc_ref()};
+}
+
+BlasCall::BlasCall(nb::handle queue, nb::handle first, const char* first_name)
+    : call_(queue, array_of(first), first_name),
+      dtype_(dtype_of(array_of(first), first_name, blas_types->numbers)),
+      type_(static_cast<blas::Type>(&dtype_ - blas_types->numbers.data())) {}
+
+blas::untyped::Scalar BlasCall::scalar(nb::handle value, const char* name) const {
+  return to_number(value, name, type_ >= blas::Type::c32);
+}
+
+double BlasCall::real(nb::handle value, const char* name) {
+  return to_number(value, name, false).real();
+}
+
+BlasCall::Operand BlasCall::read(nb::handle array, const char* name, Access access,
+                                 const Dtype& dtype, std::array<std::size_t, 2> ranks,
+                                 const char* order) {
+  call_.require_kind(array, name);
+  dtype_of(array, name, {&dtype, 1});
+  Shape shape(array, name, ranks[0], ranks[1]);
+  Place place;
+  if (call_.on_device()) {
+    place = call_.locate(array, name, access);
+    if (!shape.is_empty()) {
+      require_apart({place, name, access});
+    }
+  } else {
+    const bool by_columns =
+        *order == 'F' || (*order == 'A' && shape.rank == 2 && shape.strides[0] == dtype.bytes);
+    const nb::object packed_array =
+        nb::module_::import_("numpy").attr("asarray")(array, nb::none(), by_columns ? "F" : "C");
+    shape = Shape(packed_array, name, ranks[0], ranks[1]);
+    place = call_.upload(array, packed_array, name, access);
+  }
+  bool is_aligned = place.offset % dtype.bytes == 0;
+  for (std::size_t axis = 0; axis < shape.rank; ++axis) {
+    is_aligned = is_aligned && (shape.sizes[axis] <= 1 || shape.strides[axis] % dtype.bytes == 0);
+    shape.strides[axis] /= dtype.bytes;
+  }
+  if (!is_aligned) {
+    throw ArgumentError(name, "its offset and strides must be whole elements");
+  }
+  return {place.buffer, place.offset / dtype.bytes, shape};
+}
+
+// libclvet does not look for overlap. This finds the usual mistake, of passing one array twice.
+void BlasCall::require_apart(const Start& start) {
+  for (const Start& other : starts_) {
+    if (other.place.buffer == start.place.buffer && other.place.offset == start.place.offset &&
+        (other.access != Access::read || start.access != Access::read)) {
+      throw ArgumentError(start.name, std::string("it overlaps ") + other.name +
+                                          ", and an output must not overlap another operand");
+    }
+  }
+  starts_.push_back(start);
+}
+
+blas::untyped::Element BlasCall::elements(nb::handle array, const char* name, Access access,
+                                          Holds holds, std::size_t count) {
+  const bool is_part = holds == Holds::magnitude && type_ >= blas::Type::c32;
+  const Dtype& number = is_part ? blas_types->numbers[type_ == blas::Type::c32 ? 1 : 2] : dtype_;
+  const Operand x =
+      read(array, name, access, holds == Holds::index ? blas_types->index : number, {0, 1}, "C");
+  if (x.shape.sizes[0] != count || !x.shape.steps_by(0, 1)) {
+    throw ArgumentError(name, "its size must be " + std::to_string(count) + ", with no gaps");
+  }
+  return {x.buffer, static_cast<std::size_t>(x.offset)};
+}
+
+blas::untyped::Vector BlasCall::vector(nb::handle operand, const char* name, Access access) {
+  const Operand x = read(array_of(operand), name, access, dtype_, {1, 1}, "C");
+  const std::size_t size = x.shape.sizes[0];
+  const std::ptrdiff_t step = size > 1 ? x.shape.strides[0] : 1;
+  // A view's offset is that of the lowest address, and an array's is that of its first element.
+  const std::ptrdiff_t lowest =
+      x.offset + (step < 0 ? static_cast<std::ptrdiff_t>(size - 1) * step : 0);
+  return {x.buffer, size, static_cast<std::size_t>(lowest), step,
+          is_view(operand) && value_of<bool>(operand, Field::conjugate)};
+}
+
+Matrix BlasCall::dense(nb::handle array, const char* name, Access access, Batch* batch) {
+  const Operand a = read(array, name, access, dtype_, {2, batch != nullptr ? 3U : 2U}, "A");
+  const std::size_t down = a.shape.rank - 2;
+  const std::size_t across = down + 1;
+  if (batch != nullptr && a.shape.rank == 3) {
+    if (a.shape.strides[0] < 0 && a.shape.sizes[0] > 1) {
+      throw ArgumentError(name, "the stride between its matrices must not be negative");
+    }
+    *batch = {a.shape.sizes[0], static_cast<std::size_t>(a.shape.strides[0])};
+  }
+  const auto by_rows = leading_of(a.shape, across, down);
+  const auto by_columns = leading_of(a.shape, down, across);
+  if (!by_rows && !by_columns) {
+    throw ArgumentError(name,
+                        "a matrix on the device must have its rows or its columns in order and "
+                        "with no gaps within them, but its strides are " +
+                            describe(array, "strides"));
+  }
+  return {a.buffer,
+          a.shape.sizes[down],
+          a.shape.sizes[across],
+          by_rows ? blas::Layout::row_major : blas::Layout::column_major,
+          static_cast<std::size_t>(a.offset),
+          by_rows ? by_rows : by_columns};
+}
+
+Matrix BlasCall::banded(nb::handle view, const char* name, Access access) {
+  const Operand a = read(array_of(view), name, access, dtype_, {2, 2}, "F");
+  const auto leading = leading_of(a.shape, 0, 1);
+  if (!leading) {
+    throw ArgumentError(name, "a band on the device must be stored by columns, with order='F'");
+  }
+  const auto below = value_of<std::size_t>(view, Field::below);
+  const auto above = value_of<std::size_t>(view, Field::above);
+  if (a.shape.sizes[0] != below + above + 1) {
+    throw ArgumentError(name, "it must have a row for each of the band's " +
+                                  std::to_string(below + above + 1) + " diagonals");
+  }
+  const bool is_square = field_of(view, Field::rows).is_none();
+  return blas::banded(
+      Matrix{a.buffer, is_square ? a.shape.sizes[1] : value_of<std::size_t>(view, Field::rows),
+             a.shape.sizes[1], blas::Layout::column_major, static_cast<std::size_t>(a.offset),
+             leading},
+      below, above);
+}
+
+Matrix BlasCall::packed(nb::handle array, const char* name, Access access) {
+  const Operand a = read(array, name, access, dtype_, {1, 1}, "C");
+  const std::size_t size = a.shape.sizes[0];
+  const auto order = static_cast<std::size_t>(std::sqrt(2 * static_cast<double>(size)));
+  if (order * (order + 1) / 2 != size || !a.shape.steps_by(0, 1)) {
+    throw ArgumentError(name, "a packed triangle must have n (n + 1) / 2 elements, with no gaps");
+  }
+  return blas::packed(Matrix{a.buffer, order, order, blas::Layout::column_major,
+                             static_cast<std::size_t>(a.offset)});
+}
+
+Matrix BlasCall::matrix(nb::handle operand, const char* name, Access access, Batch* batch) {
+  if (!is_view(operand)) {
+    return dense(operand, name, access, batch);
+  }
+  const auto storage = value_of<blas::Storage>(operand, Field::storage);
+  Matrix a = storage == blas::Storage::band     ? banded(operand, name, access)
+             : storage == blas::Storage::packed ? packed(array_of(operand), name, access)
+                                                : dense(array_of(operand), name, access, batch);
+  a.conjugate = value_of<bool>(operand, Field::conjugate);
+  a.structure = value_of<blas::Structure>(operand, Field::structure);
+  a.triangle = value_of<blas::Triangle>(operand, Field::lower);
+  a.diagonal = value_of<blas::Diagonal>(operand, Field::unit);
+  const std::size_t unstored = a.triangle == blas::Triangle::lower ? a.above : a.below;
+  if (a.structure != blas::Structure::general && unstored != 0) {
+    throw ArgumentError(name, "its band has diagonals outside the triangle that it stores");
+  }
+  return value_of<bool>(operand, Field::transpose) ? blas::transposed(a) : a;
+}
+
+void BlasCall::run(const std::function<void(const blas::untyped::Request&)>& routine) {
+  call_.run([&](const Events& events) { routine({call_.queue(), type_, events}); });
+}
+
+}  // namespace clvet::python

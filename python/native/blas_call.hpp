@@ -1,0 +1,65 @@
+// Turns the arguments of a BLAS routine into libclvet's views.
+#pragma once
+
+#include "call.hpp"
+#include "clvet/blas_untyped.hpp"
+
+namespace clvet::python {
+
+// The type of an operand's elements, given the routine's type.
+enum class Holds { number, magnitude, index };
+
+class BlasCall {
+ public:
+  // The first operand decides the routine's type. An operand is an array or a clvet.blas.View.
+  BlasCall(nb::handle queue, nb::handle first, const char* first_name);
+
+  blas::untyped::Scalar scalar(nb::handle value, const char* name) const;
+  static double real(nb::handle value, const char* name);
+  blas::untyped::Element elements(nb::handle array, const char* name, Access access, Holds holds,
+                                  std::size_t count);
+  blas::untyped::Vector vector(nb::handle operand, const char* name, Access access);
+
+  // The first axis of a three-dimensional array.
+  struct Batch {
+    std::optional<std::size_t> count;
+    std::size_t stride = 0;
+  };
+  // Three dimensions are permitted if `batch` is not null.
+  blas::untyped::Matrix matrix(nb::handle operand, const char* name, Access access,
+                               Batch* batch = nullptr);
+
+  void run(const std::function<void(const blas::untyped::Request&)>& routine);
+
+ private:
+  // Offsets and strides count elements.
+  struct Operand {
+    cl_mem buffer;
+    std::ptrdiff_t offset;
+    Shape shape;
+  };
+
+  struct Start {
+    Place place;
+    const char* name;
+    Access access;
+  };
+
+  // `order` is the layout in which a numpy array is uploaded: "C", "F", or "A" for the nearer.
+  Operand read(nb::handle array, const char* name, Access access, const Dtype& dtype,
+               std::array<std::size_t, 2> ranks, const char* order);
+  void require_apart(const Start& start);
+  blas::untyped::Matrix dense(nb::handle array, const char* name, Access access, Batch* batch);
+  blas::untyped::Matrix banded(nb::handle view, const char* name, Access access);
+  blas::untyped::Matrix packed(nb::handle array, const char* name, Access access);
+
+  Call call_;
+  const Dtype& dtype_;
+  blas::Type type_;
+  std::vector<Start> starts_;
+};
+
+// Creates the numpy types that the routines accept. Call it once, when the module is imported.
+void load_blas_types(nb::handle view_class);
+
+}  // namespace clvet::python
