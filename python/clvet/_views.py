@@ -1,9 +1,8 @@
 """Views, which say how a BLAS routine reads an array. They copy nothing."""
 
-import math
 from typing import Any, Generic, NamedTuple
 
-from ._arrays import A, require_array
+from ._arrays import A
 
 # The numbers of clvet/blas_views.hpp.
 _GENERAL, _SYMMETRIC, _HERMITIAN, _TRIANGULAR = range(4)
@@ -33,26 +32,6 @@ class View(_Fields, Generic[A]):
 
 def _view(a: A | View[A]) -> View[A]:
     return a if isinstance(a, View) else View(a)
-
-
-def array_of(a: A | View[A]) -> A:
-    array: A = a.array if isinstance(a, View) else a
-    return array
-
-
-def shape_of(a: A | View[A], name: str) -> tuple[int, ...]:
-    """The shape of the vector or matrix that an argument stands for."""
-    if not isinstance(a, View):
-        require_array(a, name)
-        return a.shape
-    shape = shape_of(a.array, name)
-    if not shape:
-        return shape
-    if a.storage == _PACKED:
-        shape = (math.isqrt(2 * shape[0]),) * 2
-    elif a.storage == _BAND:
-        shape = (shape[-1] if a.rows is None else a.rows, shape[-1])
-    return shape[:-2] + shape[-2:][::-1] if a.transpose else shape
 
 
 def conjugated(a: A | View[A]) -> View[A]:

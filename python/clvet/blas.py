@@ -7,22 +7,19 @@ array's, or for numpy one on the device that CLVET_DEVICE names.
 Every routine returns the arrays that it writes. Where that array is optional, a new one is made.
 """
 
-from collections.abc import Callable
 from typing import Any, Literal
 
 import numpy as np
 
-from ._arrays import A, Array, Queue, new_array, require_array
+from ._arrays import A, Queue
 from ._extension import native
 from ._views import (
     View,
     adjoint,
-    array_of,
     banded,
     conjugated,
     hermitian,
     packed,
-    shape_of,
     symmetric,
     transposed,
     triangular,
@@ -77,47 +74,8 @@ Scalar = complex | np.number[Any]
 native.load_blas_types(View)
 
 
-def _result(
-    like: A | View[A],
-    name: str,
-    shape: tuple[int, ...],
-    beta: Scalar,
-    queue: Queue | None,
-    zeroed: bool = False,
-) -> A:
-    if beta != 0:
-        raise ValueError("beta: it must be 0 unless the array that it multiplies is given")
-    result: A = new_array(array_of(like), name, shape, queue, zeroed=zeroed)
-    return result
-
-
-def _reduce(
-    routine: Callable[..., None],
-    vectors: tuple[Array | View[Any], ...],
-    out: Array | None,
-    queue: Queue | None,
-    result_type: Callable[[np.dtype[Any]], np.dtype[Any]] = lambda dtype: dtype,
-) -> Any:
-    if out is not None:
-        routine(queue, *vectors, out)
-        return out
-    x: Array = array_of(vectors[0])
-    require_array(x, "x")
-    result = new_array(x, "x", (), queue, result_type(x.dtype))
-    routine(queue, *vectors, result)
-    return result[()] if isinstance(result, np.ndarray) else result
-
-
-def _magnitude(dtype: np.dtype[Any]) -> np.dtype[Any]:
-    return np.dtype(dtype.char.lower()) if dtype.kind == "c" else dtype
-
-
-def _index(_: np.dtype[Any]) -> np.dtype[Any]:
-    return np.dtype(np.int64)
-
-
-def _triangle_for(a: A | View[A], beta: Scalar, queue: Queue | None) -> View[A]:
-    return symmetric(_result(a, "a", shape_of(a, "a")[:1] * 2, beta, queue, zeroed=True))
+def _number(result: Any, out: object) -> Any:
+    return result[()] if out is None and isinstance(result, np.ndarray) else result
 
 
 # Level 1
@@ -128,55 +86,42 @@ def rotg(a: A, b: A, *, queue: Queue | None = None) -> tuple[A, A]:
 
     Then a holds r, and b the z from which c and s can be rebuilt.
     """
-    c, s = (_result(a, "a", shape_of(a, "a"), 0, queue) for _ in range(2))
-    native.rotg(queue, a, b, c, s)
-    return c, s
+    return native.rotg(queue, a, b, None, None)[2:]
 
 
 def rotmg(d1: A, d2: A, x1: A, y1: A, *, queue: Queue | None = None) -> A:
     """Returns the `param` of the modified rotation that zeroes y1, and updates d1, d2 and x1."""
-    require_array(d1, "d1")
-    param = _result(d1, "d1", (5,), 0, queue, zeroed=True)
-    native.rotmg(queue, d1, d2, x1, y1, param)
-    return param
+    return native.rotmg(queue, d1, d2, x1, y1, None)[-1]
 
 
 def rot(x: A, y: A, c: Real, s: Real, *, queue: Queue | None = None) -> tuple[A, A]:
     """(x, y) = (c x + s y, c y - s x)"""
-    native.rot(queue, x, y, c, s)
-    return x, y
+    return native.rot(queue, x, y, c, s)
 
 
 def rotm(x: A, y: A, param: A, *, queue: Queue | None = None) -> tuple[A, A]:
     """Applies a modified rotation to x and y. `param` is a flag, then H by columns."""
-    native.rotm(queue, x, y, param)
-    return x, y
+    return native.rotm(queue, x, y, param)
 
 
 def swap(x: A, y: A, *, queue: Queue | None = None) -> tuple[A, A]:
     """Exchanges the contents of x and y."""
-    native.swap(queue, x, y)
-    return x, y
+    return native.swap(queue, x, y)
 
 
 def scal(alpha: Scalar, x: A, *, queue: Queue | None = None) -> A:
     """x = alpha x"""
-    native.scal(queue, alpha, x)
-    return x
+    return native.scal(queue, alpha, x)
 
 
 def copy(x: A | View[A], y: A | None = None, *, queue: Queue | None = None) -> A:
     """y = x"""
-    if y is None:
-        y = _result(x, "x", shape_of(x, "x"), 0, queue)
-    native.copy(queue, x, y)
-    return y
+    return native.copy(queue, x, y)
 
 
 def axpy(alpha: Scalar, x: A | View[A], y: A, *, queue: Queue | None = None) -> A:
     """y = alpha x + y"""
-    native.axpy(queue, alpha, x, y)
-    return y
+    return native.axpy(queue, alpha, x, y)
 
 
 def had(
@@ -189,10 +134,7 @@ def had(
     queue: Queue | None = None,
 ) -> A:
     """z = alpha x y + beta z, element by element"""
-    if z is None:
-        z = _result(x, "x", shape_of(x, "x"), beta, queue)
-    native.had(queue, alpha, x, y, beta, z)
-    return z
+    return native.had(queue, alpha, x, y, beta, z)
 
 
 def dot(x: A | View[A], y: A | View[A], *, out: A | None = None, queue: Queue | None = None) -> Any:
@@ -200,42 +142,42 @@ def dot(x: A | View[A], y: A | View[A], *, out: A | None = None, queue: Queue | 
 
     Each reduction returns a numpy scalar or a pyopencl array of no dimensions, or else `out`.
     """
-    return _reduce(native.dot, (x, y), out, queue)
+    return _number(native.dot(queue, x, y, out), out)
 
 
 def sum(x: A | View[A], *, out: A | None = None, queue: Queue | None = None) -> Any:
     """The sum of the elements."""
-    return _reduce(native.sum, (x,), out, queue)
+    return _number(native.sum(queue, x, out), out)
 
 
 def asum(x: A, *, out: A | None = None, queue: Queue | None = None) -> Any:
     """The sum of the magnitudes. Here and in amax and amin, a complex one is |re| + |im|."""
-    return _reduce(native.asum, (x,), out, queue, _magnitude)
+    return _number(native.asum(queue, x, out), out)
 
 
 def nrm2(x: A, *, out: A | None = None, queue: Queue | None = None) -> Any:
     """The Euclidean norm."""
-    return _reduce(native.nrm2, (x,), out, queue, _magnitude)
+    return _number(native.nrm2(queue, x, out), out)
 
 
 def amax(x: A, *, out: A | None = None, queue: Queue | None = None) -> Any:
     """The index of the first largest magnitude, as an int64. Searches pass over NaN."""
-    return _reduce(native.amax, (x,), out, queue, _index)
+    return _number(native.amax(queue, x, out), out)
 
 
 def amin(x: A, *, out: A | None = None, queue: Queue | None = None) -> Any:
     """The index of the first smallest magnitude."""
-    return _reduce(native.amin, (x,), out, queue, _index)
+    return _number(native.amin(queue, x, out), out)
 
 
 def max(x: A, *, out: A | None = None, queue: Queue | None = None) -> Any:
     """The index of the first largest real part."""
-    return _reduce(native.max, (x,), out, queue, _index)
+    return _number(native.max(queue, x, out), out)
 
 
 def min(x: A, *, out: A | None = None, queue: Queue | None = None) -> Any:
     """The index of the first smallest real part."""
-    return _reduce(native.min, (x,), out, queue, _index)
+    return _number(native.min(queue, x, out), out)
 
 
 # Level 2. The view of `a` says whether it is dense, a band or packed.
@@ -251,46 +193,36 @@ def gemv(
     queue: Queue | None = None,
 ) -> A:
     """y = alpha a x + beta y, for any view of a: also gbmv, symv, sbmv, spmv and hemv."""
-    if y is None:
-        shape = shape_of(a, "a")
-        # As in BLAS, a matrix with no columns leaves y as it is.
-        y = _result(a, "a", shape[:1], beta, queue, zeroed=0 in shape)
-    native.gemv(queue, alpha, a, x, beta, y)
-    return y
+    return native.gemv(queue, alpha, a, x, beta, y)
 
 
 def trmv(a: View[A], x: A, *, queue: Queue | None = None) -> A:
     """x = a x, for a triangular a: also tbmv and tpmv."""
-    native.trmv(queue, a, x)
-    return x
+    return native.trmv(queue, a, x)
 
 
 def trsv(a: View[A], x: A, *, queue: Queue | None = None) -> A:
     """x = inverse(a) x, for a triangular a: also tbsv and tpsv."""
-    native.trsv(queue, a, x)
-    return x
+    return native.trsv(queue, a, x)
 
 
 def ger(
     x: A | View[A], y: A | View[A], a: A, *, alpha: Scalar = 1, queue: Queue | None = None
 ) -> A:
     """a = alpha x y^T + a: also geru, and with conjugated(y) gerc."""
-    native.ger(queue, alpha, x, y, a)
-    return a
+    return native.ger(queue, alpha, x, y, a)
 
 
 def syr(x: A | View[A], a: View[A], *, alpha: Scalar = 1, queue: Queue | None = None) -> A:
     """a = alpha x x^T + a; for a Hermitian a, x^H: also spr, her and hpr."""
-    native.syr(queue, alpha, x, a)
-    return array_of(a)
+    return native.syr(queue, alpha, x, a)
 
 
 def syr2(
     x: A | View[A], y: A | View[A], a: View[A], *, alpha: Scalar = 1, queue: Queue | None = None
 ) -> A:
     """a = alpha x y^T + alpha y x^T + a: also spr2, and for a Hermitian a, her2 and hpr2."""
-    native.syr2(queue, alpha, x, y, a)
-    return array_of(a)
+    return native.syr2(queue, alpha, x, y, a)
 
 
 # Level 3
@@ -310,12 +242,7 @@ def gemm(
     An array of three dimensions is a batch of matrices. If a or b has only two, every product of
     the batch uses it.
     """
-    if c is None:
-        left, right = shape_of(a, "a"), shape_of(b, "b")
-        batch = left[:-2] or right[:-2]
-        c = _result(a, "a", batch + left[-2:-1] + right[-1:], beta, queue)
-    native.gemm(queue, alpha, a, b, beta, c)
-    return c
+    return native.gemm(queue, alpha, a, b, beta, c)
 
 
 def symm(
@@ -329,10 +256,7 @@ def symm(
     queue: Queue | None = None,
 ) -> A:
     """c = alpha a b + beta c, or with a on the right, for a symmetric or Hermitian a."""
-    if c is None:
-        c = _result(b, "b", shape_of(b, "b"), beta, queue)
-    native.symm(queue, side, alpha, a, b, beta, c)
-    return c
+    return native.symm(queue, side, alpha, a, b, beta, c)
 
 
 def syrk(
@@ -347,10 +271,7 @@ def syrk(
 
     Only one triangle is written. A new c has the upper one, and zeros below it.
     """
-    if c is None:
-        c = _triangle_for(a, beta, queue)
-    native.syrk(queue, alpha, a, beta, c)
-    return array_of(c)
+    return native.syrk(queue, alpha, a, beta, c)
 
 
 def syr2k(
@@ -363,33 +284,25 @@ def syr2k(
     queue: Queue | None = None,
 ) -> A:
     """c = alpha a b^T + alpha b a^T + beta c, with c as for syrk: also her2k."""
-    if c is None:
-        c = _triangle_for(a, beta, queue)
-    native.syr2k(queue, alpha, a, b, beta, c)
-    return array_of(c)
+    return native.syr2k(queue, alpha, a, b, beta, c)
 
 
 def trmm(
     a: View[A], b: A, *, alpha: Scalar = 1, side: Side = "left", queue: Queue | None = None
 ) -> A:
     """b = alpha a b, or with a on the right, for a triangular a."""
-    native.trmm(queue, side, alpha, a, b)
-    return b
+    return native.trmm(queue, side, alpha, a, b)
 
 
 def trsm(
     a: View[A], b: A, *, alpha: Scalar = 1, side: Side = "left", queue: Queue | None = None
 ) -> A:
     """b = alpha inverse(a) b, or with the inverse on the right, for a triangular a."""
-    native.trsm(queue, side, alpha, a, b)
-    return b
+    return native.trsm(queue, side, alpha, a, b)
 
 
 def omatcopy(
     a: A | View[A], b: A | None = None, *, alpha: Scalar = 1, queue: Queue | None = None
 ) -> A:
     """b = alpha a"""
-    if b is None:
-        b = _result(a, "a", shape_of(a, "a"), 0, queue)
-    native.omatcopy(queue, alpha, a, b)
-    return b
+    return native.omatcopy(queue, alpha, a, b)

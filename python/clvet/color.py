@@ -3,7 +3,7 @@
 import difflib
 import operator
 
-from ._arrays import A, Queue, new_array, require_array
+from ._arrays import A, Queue
 from ._extension import native
 
 __all__ = ["CODES", "convert"]
@@ -14,7 +14,7 @@ CODES: dict[str, int] = {name: row[0] for name, row in native.conversions.items(
 _BY_CODE = {key: row for name, row in native.conversions.items() for key in (name, row[0])}
 
 
-def _conversion(code: str | int) -> tuple[int, int, bool, bool]:
+def _conversion(code: str | int) -> tuple[int, int]:
     try:
         key = code.lower().removeprefix("color_") if isinstance(code, str) else operator.index(code)
     except TypeError:
@@ -35,14 +35,5 @@ def convert(
     is uint8, uint16 or float32. `code` is a name such as "bgr2hsv", or OpenCV's number. Queues and
     events are as in clvet.blas.
     """
-    number, channels, is_from_420, is_to_420 = _conversion(code)
-    if target is None:
-        require_array(source, "source")
-        # The compiled module refuses a source with too few dimensions.
-        rows, columns = (*source.shape, 0, 0)[:2]
-        rows = rows // 3 * 2 if is_from_420 else rows // 2 * 3 if is_to_420 else rows
-        shape = (rows, columns) if channels == 1 else (rows, columns, channels)
-        result: A = new_array(source, "source", shape, queue)
-        target = result
-    native.convert(queue, number, source, target)
-    return target
+    number, channels = _conversion(code)
+    return native.convert(queue, number, channels, source, target)

@@ -8,13 +8,17 @@ nb::handle imported(const char* module, const char* name) {
   return nb::getattr(nb::module_::import_(module), name).release();
 }
 
+nb::handle intern(const char* text) {
+  return PyUnicode_InternFromString(text);
+}
+
 }  // namespace
 
 const Names& names() {
-  const auto intern = PyUnicode_InternFromString;
-  static const Names all = {intern("base_data"), intern("dtype"),  intern("events"),
-                            intern("int_ptr"),   intern("offset"), intern("queue"),
-                            intern("shape"),     intern("strides")};
+  static const Names all = {intern("allocator"), intern("base_data"), intern("context"),
+                            intern("dtype"),     intern("events"),    intern("int_ptr"),
+                            intern("offset"),    intern("queue"),     intern("shape"),
+                            intern("strides")};
   return all;
 }
 
@@ -78,6 +82,38 @@ Shape::Shape(nb::handle array, const char* name, std::size_t least, std::size_t 
     sizes[axis] = nb::cast<std::size_t>(shape[axis]);
     strides[axis] = nb::cast<std::ptrdiff_t>(steps[axis]);
   }
+}
+
+nb::object new_array(std::span<const std::size_t> sizes, const Dtype& dtype, nb::handle like,
+                     nb::handle queue) {
+  const auto rank = static_cast<Py_ssize_t>(sizes.size());
+  const nb::object shape = nb::steal(PyTuple_New(rank));
+  const nb::object strides = nb::steal(PyTuple_New(rank));
+  std::size_t count = 1;
+  for (Py_ssize_t axis = rank - 1; axis >= 0; --axis) {
+    PyTuple_SetItem(shape.ptr(), axis, PyLong_FromSize_t(sizes[axis]));
+    PyTuple_SetItem(strides.ptr(), axis, PyLong_FromSize_t(count * dtype.bytes));
+    count *= sizes[axis];
+  }
+  if (!queue.is_valid()) {
+    return nb::module_::import_("numpy").attr("empty")(shape, dtype.object);
+  }
+  // `_fast` spares the constructor's checks of a shape, which take longer than the rest of a call.
+  static const nb::handle keywords =
+      nb::make_tuple(names().allocator, names().strides, intern("_fast"), intern("_size"),
+                     intern("_context"), intern("_queue"))
+          .release();
+  const nb::object allocator = like.attr(names().allocator);
+  const nb::object context = like.attr(names().context);
+  const nb::int_ size(count);
+  const std::array values = {Py_None,         shape.ptr(),   dtype.object.ptr(),
+                             allocator.ptr(), strides.ptr(), Py_True,
+                             size.ptr(),      context.ptr(), queue.ptr()};
+  PyObject* array = PyObject_Vectorcall(pyopencl().array.ptr(), values.data(), 3, keywords.ptr());
+  if (array == nullptr) {
+    throw nb::python_error();
+  }
+  return nb::steal(array);
 }
 
 void* host_address(nb::handle array, const char* name, bool is_written) {

@@ -22,7 +22,7 @@ class ArgumentTypeError : public ArgumentError {
 
 // Attributes' names are interned once, since a look-up by a C string costs several times as much.
 struct Names {
-  nb::handle base_data, dtype, events, int_ptr, offset, queue, shape, strides;
+  nb::handle allocator, base_data, context, dtype, events, int_ptr, offset, queue, shape, strides;
 };
 const Names& names();
 
@@ -67,6 +67,11 @@ struct Shape {
   std::array<std::size_t, 3> sizes = {1, 1, 1};
   std::array<std::ptrdiff_t, 3> strides = {};  // bytes
 };
+
+// A new array that is stored by rows. It is numpy's if `queue` is null. Otherwise it is pyopencl's,
+// with the context and the allocator of `like`.
+nb::object new_array(std::span<const std::size_t> sizes, const Dtype& dtype, nb::handle like,
+                     nb::handle queue);
 
 // The address of a numpy array's first element. Throws if it is to be written and is read-only.
 void* host_address(nb::handle array, const char* name, bool is_written);

@@ -18,6 +18,11 @@ struct ScalarParameter {
   auto read(BlasCall& call, nb::handle value) const { return call.scalar(value, name); }
 };
 
+struct BetaParameter {
+  const char* name = "beta";
+  static auto read(BlasCall& call, nb::handle value) { return call.beta(value); }
+};
+
 struct RealParameter {
   const char* name;
   auto read(BlasCall& /*call*/, nb::handle value) const { return BlasCall::real(value, name); }
@@ -34,26 +39,60 @@ struct SideParameter {
   }
 };
 
+// An output that is None is made anew: these always, and vectors and matrices if they have `like`.
 struct ElementParameter {
   const char* name;
   Access access = Access::read;
   Holds holds = Holds::number;
   std::size_t count = 1;
   auto read(BlasCall& call, nb::handle value) const {
-    return call.elements(value, name, access, holds, count);
+    const bool is_array = count > 1;
+    const nb::object array = value.is_none() && access == written
+                                 ? call.new_output({&count, is_array ? 1U : 0U}, holds, is_array)
+                                 : nb::borrow(value);
+    // rotmg leaves those of its five numbers that the flag implies.
+    return call.elements(array, name, is_array && access == written ? updated : access, holds,
+                         count);
   }
 };
 
 struct VectorParameter {
   const char* name;
   Access access = Access::read;
-  auto read(BlasCall& call, nb::handle value) const { return call.vector(value, name, access); }
+  std::optional<std::size_t> like = {};  // a new one has the rows of this earlier operand
+  auto read(BlasCall& call, nb::handle value) const {
+    if (!value.is_none() || !like) {
+      return call.vector(value, name, access);
+    }
+    const auto [rows, columns] = call.sizes_of(*like);
+    // As in BLAS, a matrix with no columns leaves y as it is.
+    return call.vector(call.new_output({&rows, 1}, Holds::number, columns == 0), name, access);
+  }
 };
 
 struct MatrixParameter {
   const char* name;
   Access access = Access::read;
-  auto read(BlasCall& call, nb::handle value) const { return call.matrix(value, name, access); }
+  std::optional<std::size_t> like = {};  // a new one has the shape of this earlier operand
+  auto read(BlasCall& call, nb::handle value) const {
+    return value.is_none() && like
+               ? call.matrix(call.new_output(call.sizes_of(*like), Holds::number, false), name,
+                             written)
+               : call.matrix(value, name, access);
+  }
+};
+
+// The c of a rank update. A new one is symmetric, with zeros below its upper triangle.
+struct TriangleParameter {
+  const char* name = "c";
+  auto read(BlasCall& call, nb::handle value) const {
+    if (!value.is_none()) {
+      return call.matrix(value, name, updated);
+    }
+    const std::size_t rows = call.sizes_of(0)[0];
+    const nb::object c = call.new_output(std::array{rows, rows}, Holds::number, true);
+    return blas::symmetric(call.matrix(c, name, updated), blas::Triangle::upper);
+  }
 };
 
 template <class Parameter>
@@ -77,21 +116,27 @@ void define(nb::module_& module, const char* name, Routine routine, Parameters..
     BlasCall call(values[0], values[first + 1], first_name);
     const auto arguments =
         read_all(call, values, std::index_sequence_for<Parameters...>(), parameters...);
-    call.run([&](const untyped::Request& request) {
+    return call.run([&](const untyped::Request& request) {
       std::apply([&](const auto&... each) { routine(request, each...); }, arguments);
     });
   });
 }
 
 // An operand of two dimensions is used by every product of the batch.
-void gemm(const nb::args& values) {
+nb::object gemm(const nb::args& values) {
   BlasCall call(values[0], values[2], "a");
   std::array<BlasCall::Batch, 3> batch;
   const auto alpha = call.scalar(values[1], "alpha");
   const auto a = call.matrix(values[2], "a", Access::read, &batch.at(0));
   const auto b = call.matrix(values[3], "b", Access::read, &batch.at(1));
-  const auto beta = call.scalar(values[4], "beta");
-  const auto c = call.matrix(values[5], "c", beta == 0.0 ? written : updated, &batch.at(2));
+  const auto beta = call.beta(values[4]);
+  nb::object result = values[5];
+  if (result.is_none()) {
+    const auto count = batch[0].count ? batch[0].count : batch[1].count;
+    const std::array sizes = {count.value_or(1), a.rows, b.columns};
+    result = call.new_output(std::span(sizes).last(count ? 3 : 2), Holds::number, false);
+  }
+  const auto c = call.matrix(result, "c", beta == 0.0 ? written : updated, &batch.at(2));
   for (const std::size_t i : {0, 1}) {
     if (batch[i].count && batch[i].count != batch[2].count) {
       throw ArgumentError(
@@ -99,7 +144,7 @@ void gemm(const nb::args& values) {
           "it is a batch of " + std::to_string(*batch[i].count) + " matrices, but c is not");
     }
   }
-  call.run([&](const untyped::Request& request) {
+  return call.run([&](const untyped::Request& request) {
     untyped::gemm(request, alpha, a, b, beta, c,
                   {batch[2].count.value_or(1), batch[0].stride, batch[1].stride, batch[2].stride});
   });
@@ -118,7 +163,7 @@ void bind_blas(nb::module_& module) {
   using Matrix = MatrixParameter;
   using Vector = VectorParameter;
   const ScalarParameter alpha = {"alpha"};
-  const ScalarParameter beta = {"beta"};
+  const BetaParameter beta;
   const SideParameter side;
   const Vector x = {"x"};
   const Vector y = {"y"};
@@ -128,7 +173,7 @@ void bind_blas(nb::module_& module) {
   const Matrix b = {"b"};
   const Matrix new_a = {"a", updated};
   const Matrix new_b = {"b", updated};
-  const Matrix new_c = {"c", updated};
+  const TriangleParameter new_c;
   const Element number = {"out", written};
   const Element magnitude = {"out", written, Holds::magnitude};
   const Element index = {"out", written, Holds::index};
@@ -138,15 +183,15 @@ void bind_blas(nb::module_& module) {
   define(module, "rotg", untyped::rotg, Element{"a", updated}, Element{"b", updated},
          Element{"c", written}, Element{"s", written});
   define(module, "rotmg", untyped::rotmg, Element{"d1", updated}, Element{"d2", updated},
-         Element{"x1", updated}, Element{"y1"}, Element{"param", updated, Holds::number, 5});
+         Element{"x1", updated}, Element{"y1"}, Element{"param", written, Holds::number, 5});
   define(module, "rot", untyped::rot, new_x, new_y, RealParameter{"c"}, RealParameter{"s"});
   define(module, "rotm", untyped::rotm, new_x, new_y,
          Element{"param", Access::read, Holds::number, 5});
   define(module, "swap", untyped::swap, new_x, new_y);
   define(module, "scal", untyped::scal, alpha, new_x);
-  define(module, "copy", untyped::copy, x, Vector{"y", written});
+  define(module, "copy", untyped::copy, x, Vector{"y", written, 0});
   define(module, "axpy", untyped::axpy, alpha, x, new_y);
-  define(module, "had", untyped::had, alpha, x, y, beta, Vector{"z", updated});
+  define(module, "had", untyped::had, alpha, x, y, beta, Vector{"z", updated, 0});
   define(module, "dot", untyped::dot, x, y, number);
   define(module, "sum", untyped::sum, x, number);
   define(module, "asum", untyped::asum, x, magnitude);
@@ -156,7 +201,7 @@ void bind_blas(nb::module_& module) {
   define(module, "max", search(untyped::Search::max), x, index);
   define(module, "min", search(untyped::Search::min), x, index);
 
-  define(module, "gemv", untyped::gemv, alpha, a, x, beta, new_y);
+  define(module, "gemv", untyped::gemv, alpha, a, x, beta, Vector{"y", updated, 0});
   define(module, "trmv", untyped::trmv, a, new_x);
   define(module, "trsv", untyped::trsv, a, new_x);
   define(module, "ger", untyped::ger, alpha, x, y, new_a);
@@ -164,12 +209,12 @@ void bind_blas(nb::module_& module) {
   define(module, "syr2", untyped::syr2, alpha, x, y, new_a);
 
   module.def("gemm", gemm);
-  define(module, "symm", untyped::symm, side, alpha, a, b, beta, new_c);
+  define(module, "symm", untyped::symm, side, alpha, a, b, beta, Matrix{"c", updated, 1});
   define(module, "syrk", untyped::syrk, alpha, a, beta, new_c);
   define(module, "syr2k", untyped::syr2k, alpha, a, b, beta, new_c);
   define(module, "trmm", untyped::trmm, side, alpha, a, new_b);
   define(module, "trsm", untyped::trsm, side, alpha, a, new_b);
-  define(module, "omatcopy", untyped::omatcopy, alpha, a, Matrix{"b", written});
+  define(module, "omatcopy", untyped::omatcopy, alpha, a, Matrix{"b", written, 0});
 }
 
 }  // namespace clvet::python

@@ -1,6 +1,8 @@
 #include "blas_call.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace clvet::python {
 namespace {
@@ -88,6 +90,12 @@ blas::untyped::Scalar BlasCall::scalar(nb::handle value, const char* name) const
   return to_number(value, name, type_ >= blas::Type::c32);
 }
 
+blas::untyped::Scalar BlasCall::beta(nb::handle value) {
+  const blas::untyped::Scalar number = scalar(value, "beta");
+  has_beta_ = number != 0.0;
+  return number;
+}
+
 double BlasCall::real(nb::handle value, const char* name) {
   return to_number(value, name, false).real();
 }
@@ -98,6 +106,9 @@ BlasCall::Operand BlasCall::read(nb::handle array, const char* name, Access acce
   call_.require_kind(array, name);
   dtype_of(array, name, {&dtype, 1});
   Shape shape(array, name, ranks[0], ranks[1]);
+  if (access != Access::read) {
+    outputs_.append(array);
+  }
   Place place;
   if (call_.on_device()) {
     place = call_.locate(array, name, access);
@@ -135,12 +146,28 @@ void BlasCall::require_apart(const Start& start) {
   starts_.push_back(start);
 }
 
+const Dtype& BlasCall::dtype_for(Holds holds) const {
+  if (holds == Holds::magnitude && type_ >= blas::Type::c32) {
+    return blas_types->numbers[type_ == blas::Type::c32 ? 1 : 2];
+  }
+  return holds == Holds::index ? blas_types->index : dtype_;
+}
+
+nb::object BlasCall::new_output(std::span<const std::size_t> sizes, Holds holds,
+                                bool zeroed) const {
+  if (has_beta_) {
+    throw ArgumentError("beta", "it must be 0 unless the array that it multiplies is given");
+  }
+  nb::object array = call_.new_array(sizes, dtype_for(holds));
+  if (zeroed && std::ranges::count(sizes, 0) == 0) {
+    array.attr("fill")(0);
+  }
+  return array;
+}
+
 blas::untyped::Element BlasCall::elements(nb::handle array, const char* name, Access access,
                                           Holds holds, std::size_t count) {
-  const bool is_part = holds == Holds::magnitude && type_ >= blas::Type::c32;
-  const Dtype& number = is_part ? blas_types->numbers[type_ == blas::Type::c32 ? 1 : 2] : dtype_;
-  const Operand x =
-      read(array, name, access, holds == Holds::index ? blas_types->index : number, {0, 1}, "C");
+  const Operand x = read(array, name, access, dtype_for(holds), {0, 1}, "C");
   if (x.shape.sizes[0] != count || !x.shape.steps_by(0, 1)) {
     throw ArgumentError(name, "its size must be " + std::to_string(count) + ", with no gaps");
   }
@@ -150,6 +177,7 @@ blas::untyped::Element BlasCall::elements(nb::handle array, const char* name, Ac
 blas::untyped::Vector BlasCall::vector(nb::handle operand, const char* name, Access access) {
   const Operand x = read(array_of(operand), name, access, dtype_, {1, 1}, "C");
   const std::size_t size = x.shape.sizes[0];
+  sizes_.push_back({size, 1});
   const std::ptrdiff_t step = size > 1 ? x.shape.strides[0] : 1;
   // A view's offset is that of the lowest address, and an array's is that of its first element.
   const std::ptrdiff_t lowest =
@@ -215,27 +243,32 @@ Matrix BlasCall::packed(nb::handle array, const char* name, Access access) {
                              static_cast<std::size_t>(a.offset)});
 }
 
-Matrix BlasCall::matrix(nb::handle operand, const char* name, Access access, Batch* batch) {
-  if (!is_view(operand)) {
-    return dense(operand, name, access, batch);
-  }
-  const auto storage = value_of<blas::Storage>(operand, Field::storage);
-  Matrix a = storage == blas::Storage::band     ? banded(operand, name, access)
-             : storage == blas::Storage::packed ? packed(array_of(operand), name, access)
-                                                : dense(array_of(operand), name, access, batch);
-  a.conjugate = value_of<bool>(operand, Field::conjugate);
-  a.structure = value_of<blas::Structure>(operand, Field::structure);
-  a.triangle = value_of<blas::Triangle>(operand, Field::lower);
-  a.diagonal = value_of<blas::Diagonal>(operand, Field::unit);
+Matrix BlasCall::viewed(nb::handle view, const char* name, Access access, Batch* batch) {
+  const auto storage = value_of<blas::Storage>(view, Field::storage);
+  Matrix a = storage == blas::Storage::band     ? banded(view, name, access)
+             : storage == blas::Storage::packed ? packed(array_of(view), name, access)
+                                                : dense(array_of(view), name, access, batch);
+  a.conjugate = value_of<bool>(view, Field::conjugate);
+  a.structure = value_of<blas::Structure>(view, Field::structure);
+  a.triangle = value_of<blas::Triangle>(view, Field::lower);
+  a.diagonal = value_of<blas::Diagonal>(view, Field::unit);
   const std::size_t unstored = a.triangle == blas::Triangle::lower ? a.above : a.below;
   if (a.structure != blas::Structure::general && unstored != 0) {
     throw ArgumentError(name, "its band has diagonals outside the triangle that it stores");
   }
-  return value_of<bool>(operand, Field::transpose) ? blas::transposed(a) : a;
+  return value_of<bool>(view, Field::transpose) ? blas::transposed(a) : a;
 }
 
-void BlasCall::run(const std::function<void(const blas::untyped::Request&)>& routine) {
+Matrix BlasCall::matrix(nb::handle operand, const char* name, Access access, Batch* batch) {
+  const Matrix a =
+      is_view(operand) ? viewed(operand, name, access, batch) : dense(operand, name, access, batch);
+  sizes_.push_back({a.rows, a.columns});
+  return a;
+}
+
+nb::object BlasCall::run(const std::function<void(const blas::untyped::Request&)>& routine) {
   call_.run([&](const Events& events) { routine({call_.queue(), type_, events}); });
+  return outputs_.size() == 1 ? nb::object(outputs_[0]) : nb::tuple(outputs_);
 }
 
 }  // namespace clvet::python

@@ -15,6 +15,7 @@ class BlasCall {
   BlasCall(nb::handle queue, nb::handle first, const char* first_name);
 
   blas::untyped::Scalar scalar(nb::handle value, const char* name) const;
+  blas::untyped::Scalar beta(nb::handle value);
   static double real(nb::handle value, const char* name);
   blas::untyped::Element elements(nb::handle array, const char* name, Access access, Holds holds,
                                   std::size_t count);
@@ -29,7 +30,13 @@ class BlasCall {
   blas::untyped::Matrix matrix(nb::handle operand, const char* name, Access access,
                                Batch* batch = nullptr);
 
-  void run(const std::function<void(const blas::untyped::Request&)>& routine);
+  // The rows and columns of the nth vector or matrix that has been read. A vector is one column.
+  std::array<std::size_t, 2> sizes_of(std::size_t n) const { return sizes_.at(n); }
+  // An array for an output that the caller left out. It is zeroed if the routine may leave a part.
+  nb::object new_output(std::span<const std::size_t> sizes, Holds holds, bool zeroed) const;
+
+  // Returns the array that the routine writes, or a tuple if there are several.
+  nb::object run(const std::function<void(const blas::untyped::Request&)>& routine);
 
  private:
   // Offsets and strides count elements.
@@ -48,7 +55,9 @@ class BlasCall {
   // `order` is the layout in which a numpy array is uploaded: "C", "F", or "A" for the nearer.
   Operand read(nb::handle array, const char* name, Access access, const Dtype& dtype,
                std::array<std::size_t, 2> ranks, const char* order);
+  const Dtype& dtype_for(Holds holds) const;
   void require_apart(const Start& start);
+  blas::untyped::Matrix viewed(nb::handle view, const char* name, Access access, Batch* batch);
   blas::untyped::Matrix dense(nb::handle array, const char* name, Access access, Batch* batch);
   blas::untyped::Matrix banded(nb::handle view, const char* name, Access access);
   blas::untyped::Matrix packed(nb::handle array, const char* name, Access access);
@@ -56,7 +65,10 @@ class BlasCall {
   Call call_;
   const Dtype& dtype_;
   blas::Type type_;
+  bool has_beta_ = false;  // whether an output's old values are used
   std::vector<Start> starts_;
+  std::vector<std::array<std::size_t, 2>> sizes_;
+  nb::list outputs_;
 };
 
 // Creates the numpy types that the routines accept. Call it once, when the module is imported.

@@ -5,13 +5,16 @@
 namespace clvet::python {
 
 Call::Call(nb::handle queue, nb::handle first, const char* first_name)
-    : first_name_(first_name), on_device_(is_on_device(first, first_name)) {
+    : first_(first),
+      first_name_(first_name),
+      on_device_(is_on_device(first, first_name)),
+      queue_object_(nb::borrow(queue)) {
   if (queue.is_none() && on_device_) {
-    const nb::object own = first.attr(names().queue);
-    if (own.is_none()) {
+    queue_object_ = first.attr(names().queue);
+    if (queue_object_.is_none()) {
       throw ArgumentError(first_name, "it has no queue, so the call needs one as queue=");
     }
-    queue_ = handle_of<cl_command_queue>(own);
+    queue_ = handle_of<cl_command_queue>(queue_object_);
   } else if (queue.is_none()) {
     const nb::object address = nb::module_::import_("clvet._device").attr("default_queue")();
     queue_ = reinterpret_cast<cl_command_queue>(nb::cast<std::intptr_t>(address));
@@ -69,7 +72,7 @@ Place Call::upload(nb::handle array, const nb::object& dense, const char* name, 
         static_cast<cl_mem_flags>(CL_MEM_READ_WRITE | (is_read ? CL_MEM_COPY_HOST_PTR : 0)), bytes,
         is_read ? address : nullptr);
   }
-  transfers_.push_back({array, dense, address, bytes, access, std::move(buffer)});
+  transfers_.push_back({nb::borrow(array), dense, address, bytes, access, std::move(buffer)});
   return {transfers_.back().buffer.get()};
 }
 

@@ -29,6 +29,11 @@ class Call {
   // Throws unless this is an array of the same kind as the first.
   void require_kind(nb::handle array, const char* name) const;
 
+  // A new array of the same kind as the first.
+  nb::object new_array(std::span<const std::size_t> sizes, const Dtype& dtype) const {
+    return python::new_array(sizes, dtype, first_, on_device_ ? queue_object_.ptr() : nullptr);
+  }
+
   // Finds a pyopencl array's buffer, and orders the call after the array's events.
   Place locate(nb::handle array, const char* name, Access access);
 
@@ -42,7 +47,7 @@ class Call {
 
  private:
   struct Transfer {
-    nb::handle array;
+    nb::object array;
     nb::object dense;
     void* address;
     std::size_t bytes;
@@ -58,8 +63,10 @@ class Call {
   void download(cl_event done) const;
   void record(cl::Event done) const;
 
+  nb::handle first_;
   const char* first_name_;
   bool on_device_;
+  nb::object queue_object_;
   cl_command_queue queue_ = nullptr;
   std::vector<cl_event> wait_for_;
   // Another thread may empty an array's list of events while the GIL is released.

@@ -67,18 +67,32 @@ struct HostPicture {
   color::HostImage image;
 };
 
-// `values` is the queue or None, the code's number, the source and the target.
-void convert(const nb::args& values, const Depths& depths) {
+nb::object new_target(const Call& call, color::Code code, std::size_t channels, nb::handle source,
+                      const Depths& depths) {
+  const color::Family& family = color::find_conversion(code).family;
+  const color::Image from = picture_of(source, "source", depths).image;
+  const std::size_t height = family.source.is_420() ? from.height / 3 * 2 : from.height;
+  const std::array sizes = {family.target.rows(height), from.width, channels};
+  return call.new_array(std::span(sizes).first(channels > 1 ? 3 : 2),
+                        depths.at(static_cast<std::size_t>(from.depth)));
+}
+
+// `values` is the queue or None, the code's number, a new target's channels, the source, and the
+// target or None.
+nb::object convert(const nb::args& values, const Depths& depths) {
   const auto code = static_cast<color::Code>(nb::cast<int>(values[1]));
-  const nb::handle source = values[2];
-  const nb::handle target = values[3];
+  const nb::handle source = values[3];
   Call call(values[0], source, "source");
+  nb::object target = values[4];
+  if (target.is_none()) {
+    target = new_target(call, code, nb::cast<std::size_t>(values[2]), source, depths);
+  }
   call.require_kind(target, "target");
   if (call.on_device()) {
     const color::Image from = device_image(call, source, "source", Access::read, depths);
     const color::Image to = device_image(call, target, "target", Access::write, depths);
     call.run([&](const Events& events) { color::convert(call.queue(), code, from, to, events); });
-    return;
+    return target;
   }
   const HostPicture from(source, "source", depths);
   const HostPicture to(target, "target", depths);
@@ -87,9 +101,10 @@ void convert(const nb::args& values, const Depths& depths) {
   if (!to.array.is(target)) {
     nb::module_::import_("numpy").attr("copyto")(target, to.array);
   }
+  return target;
 }
 
-// The code's number, the target's channels, and whether the source and the target are 4:2:0.
+// The code's number, and the channels of a new target.
 nb::tuple conversion_of(std::string_view name, color::Code code) {
   const color::Family& family = color::find_conversion(code).family;
   // Where libclvet takes three channels or four, the name decides.
@@ -97,15 +112,14 @@ nb::tuple conversion_of(std::string_view name, color::Code code) {
   while (channels < 4 && !family.target.channels.contains(channels)) {
     ++channels;
   }
-  return nb::make_tuple(static_cast<int>(code), channels, family.source.is_420(),
-                        family.target.is_420());
+  return nb::make_tuple(static_cast<int>(code), channels);
 }
 
 }  // namespace
 
 void bind_color(nb::module_& module) {
   const Depths depths = {Dtype("uint8"), Dtype("uint16"), Dtype("float32")};
-  module.def("convert", [depths](const nb::args& values) { convert(values, depths); });
+  module.def("convert", [depths](const nb::args& values) { return convert(values, depths); });
 
   const std::vector<std::pair<const char*, color::Code>> codes = {
 #include "color_names.inc"

@@ -91,7 +91,7 @@ def test_vector_updates(integers):
 
 def test_rotations_zero_a_number():
     a = np.float32([3])
-    assert_allclose(blas.rotg(a, np.float32([4])), [[0.6], [0.8]], rtol=1e-6)
+    assert_allclose(blas.rotg(a, np.float32([4])), [0.6, 0.8], rtol=1e-6)
     assert_allclose(a, 5, rtol=1e-6)
     param = blas.rotmg(*np.float32([[1], [1], [4], [2]]))
     assert_array_equal(blas.rotm(np.float32([4]), np.float32([2]), param), [[5], [0]])
