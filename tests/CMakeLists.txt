@@ -26,6 +26,10 @@ add_subdirectory(fakes)
 add_subdirectory(poser)
 add_subdirectory(library/threads)
 
+add_executable(first_call library/first_call.cpp)
+target_link_libraries(first_call PRIVATE clvet_kernels ${CMAKE_DL_LIBS})
+clvet_private_runtime(first_call)
+
 # A test builds this against the installed package. The target only gives clang-tidy its flags.
 add_library(released_client OBJECT EXCLUDE_FROM_ALL released/0.1.0/client/main.cpp)
 target_link_libraries(released_client PRIVATE clvet::clvet)
@@ -49,7 +53,7 @@ foreach(source IN LISTS test_sources)
   set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
 endforeach()
 add_dependencies(clvet_tests clvet clvet_cblas clvet_clblast planting_layer posing_layer
-  clvet_with_example thread_tests)
+  clvet_with_example first_call thread_tests)
 
 # A report ends its process by SIGABRT, since status 1 could pass for a finding. The drivers leak,
 # crash and overrun, and other people's programs load our libraries: none of that is our fault.

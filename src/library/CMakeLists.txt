@@ -5,6 +5,8 @@ add_subdirectory(cl)
 clvet_library(kernels
   SOURCES
     runtime/device_kernels.cpp runtime/fitting.cpp runtime/program_cache.cpp runtime/scratch.cpp
+    runtime/deferred_store.cpp
+    runtime/disk_cache.cpp
     runtime/staging.cpp runtime/tuning.cpp runtime/tuning_file.cpp
     blas/classic.cpp blas/convolution.cpp blas/copies.cpp blas/gemm.cpp blas/launch_sequence.cpp
     blas/level3.cpp blas/operands.cpp blas/paths.cpp blas/products.cpp blas/programs.cpp

@@ -7,6 +7,11 @@
 namespace clvet::testing {
 namespace {
 
+// No test may read or write the user's kernel cache, however it opens a device or starts a program.
+[[gnu::constructor]] void turn_kernel_cache_off() {
+  setenv("CLVET_CACHE", "0", 1);
+}
+
 std::string named_in(const std::string& icd_file) {
   return std::string(trim(read_file(icd_file)));
 }
@@ -26,6 +31,7 @@ TestDriver describe(const std::string& name, const std::string& known_version,
   return {name, library,
           Variables{{"OCL_ICD_VENDORS", library},
                     {"POCL_CACHE_DIR", built("tests/cache/" + name)},
+                    {"CLVET_CACHE", "0"},
                     {"CLVET_TUNING_DIR", built("tests/no-tuning")}} +
               more,
           known_version};

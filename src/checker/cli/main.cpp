@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "platform/child.hpp"
+#include "platform/system.hpp"
 #include "suites/suites.hpp"
 #include "text/usage_error.hpp"
 #include "worker/serve.hpp"
@@ -17,6 +18,9 @@ Exit report_error(const std::exception& error, Exit status) {
 }
 
 Exit run(int count, char** words) {
+  // A verdict or a time must come from today's compiler, not from a stored binary. The variable
+  // also reaches the copies of libclvet in the drop-ins.
+  set_variable("CLVET_CACHE", "0");
   try {
     Suites suites = built_in_suites();
     if (count >= 2 && std::string_view(words[1]) == worker_argument) {

@@ -96,15 +96,8 @@ BuiltKernel& build_kernel(DeviceKernels& device, Path path, Program program, con
   if (device.can_round_quotients) {
     options += " -cl-fp32-correctly-rounded-divide-sqrt";
   }
-  const auto build = [&] {
-    cl::Program built = cl::build_program(device.context, device.device, source.text, options);
-    if (program != Program::gemm_half || path != Path::hopper) {
-      return built;
-    }
-    return cl::build_binary(device.context, device.device,
-                            uncomment_wgmma(cl::binary_of(built.get(), device.device)));
-  };
-  return device.programs.kernel(source, options, name, std::cref(build));
+  const bool uses_wgmma = program == Program::gemm_half && path == Path::hopper;
+  return device.programs.kernel(source, options, name, uses_wgmma ? uncomment_wgmma : nullptr);
 }
 
 }  // namespace clvet::blas

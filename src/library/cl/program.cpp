@@ -33,25 +33,36 @@ Program build_program(cl_context context, cl_device_id device, std::string_view 
                device, options);
 }
 
-Program build_binary(cl_context context, cl_device_id device, const std::string& binary) {
+Program build_binary(cl_context context, cl_device_id device, const std::string& binary,
+                     const std::string& options) {
   const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
   const std::size_t length = binary.size();
   return built(create<Program>("clCreateProgramWithBinary", clCreateProgramWithBinary, context, 1U,
                                &device, &length, &bytes, nullptr),
-               device, "");
+               device, options);
 }
 
 std::string binary_of(cl_program program, cl_device_id device) {
   const auto devices = query_list<cl_device_id>(clGetProgramInfo, program, CL_PROGRAM_DEVICES);
-  const auto sizes = query_list<std::size_t>(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
-  const std::size_t index = std::ranges::find(devices, device) - devices.begin();
-  std::string binary(sizes.at(index), '\0');
-  std::vector<char*> targets(devices.size());
-  targets.at(index) = binary.data();
+  // For a program that was built for a sub-device, a driver may list the parent device.
+  const std::size_t index =
+      devices.size() == 1 ? 0 : std::ranges::find(devices, device) - devices.begin();
+  if (index == devices.size()) {
+    throw OpenclError(CL_INVALID_DEVICE, "clGetProgramInfo",
+                      "the program does not list the device");
+  }
+  // Every device gets a buffer, so that this does not rely on the driver to skip null pointers.
+  std::vector<std::string> binaries;
+  for (const std::size_t size :
+       query_list<std::size_t>(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES)) {
+    binaries.emplace_back(size, '\0');
+  }
+  std::vector<char*> targets(binaries.size());
+  std::ranges::transform(binaries, targets.begin(), [](std::string& one) { return one.data(); });
   check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, targets.size() * sizeof(char*),
                          targets.data(), nullptr),
         "clGetProgramInfo");
-  return binary;
+  return std::move(binaries.at(index));
 }
 
 cl_program KernelCache::program(std::string_view source, const std::string& options,

@@ -15,7 +15,8 @@ namespace clvet::cl {
 Program build_program(cl_context context, cl_device_id device, std::string_view source,
                       const std::string& options);
 
-Program build_binary(cl_context context, cl_device_id device, const std::string& binary);
+Program build_binary(cl_context context, cl_device_id device, const std::string& binary,
+                     const std::string& options = "");
 // The binary of a program that has been built for this device.
 std::string binary_of(cl_program program, cl_device_id device);
 

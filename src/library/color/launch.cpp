@@ -148,11 +148,7 @@ void launch_within(const GroupLimits& limits, cl_command_queue queue, DeviceKern
   const Partition partition = partition_for(kernels, limits, job);
   const Rows rows = rows_of(job, partition);
   const std::string options = build_options(kernels, job, partition);
-  const auto build = [&] {
-    return cl::build_program(kernels.context, kernels.device, source().text, options);
-  };
-  BuiltKernel& kernel =
-      kernels.programs.kernel(source(), options, "convert_color", std::cref(build));
+  BuiltKernel& kernel = kernels.programs.kernel(source(), options, "convert_color");
   require_fit(kernels, kernel, partition.group, limits);
   KernelCall call;
   call.begin(kernel, {{cl::divide_up(rows.width, partition.tile[0]) * partition.group,

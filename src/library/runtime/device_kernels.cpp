@@ -65,7 +65,7 @@ DeviceKernels::DeviceKernels(cl_context owner, cl_device_id id)
       largest_buffer(info<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE)),
       cache_bytes(info<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE)),
       staging_queues(owner, id),
-      programs(id),
+      programs(owner, id, warnings),
       scratch(owner,
               std::min<cl_ulong>(info<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE) / 16, 1 << 30)),
       tuning(cl::query_text(clGetDeviceInfo, id, CL_DEVICE_NAME),
@@ -85,15 +85,23 @@ std::shared_ptr<DeviceKernels> kernels_for(cl_command_queue queue) {
              : entries[{context, device}] = std::make_shared<DeviceKernels>(context, device);
 }
 
+// Destroying an entry may store its binaries, which is slow, so that is done outside the lock.
 void release_kernels(cl_context context) {
+  std::vector<std::shared_ptr<DeviceKernels>> released;
   const std::scoped_lock lock(registry().mutex);
+  for (const auto& [key, kernels] : registry().entries) {
+    if (key.first == context) {
+      released.push_back(kernels);
+    }
+  }
   std::erase_if(registry().entries,
                 [&](const auto& entry) { return entry.first.first == context; });
 }
 
 void release_kernels() {
+  decltype(Registry::entries) released;
   const std::scoped_lock lock(registry().mutex);
-  registry().entries.clear();
+  released.swap(registry().entries);
 }
 
 }  // namespace clvet

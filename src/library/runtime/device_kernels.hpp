@@ -38,9 +38,9 @@ struct DeviceKernels {
   const cl_ulong largest_buffer;
   const cl_ulong cache_bytes;
   StagingPool staging_queues;
+  Warnings warnings;
   ProgramCache programs;
   ScratchPool scratch;
-  Warnings warnings;
   tuning::Store tuning;
   std::mutex path_mutex;
   std::optional<blas::Path> blas_path;

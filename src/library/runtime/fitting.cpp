@@ -90,6 +90,14 @@ void KernelCall::add(const void* value, std::size_t size) {
 }
 
 void KernelCall::enqueue(cl_command_queue queue, const Events& events) {
+  DeferredStore* store = kernel_->deferred_store;
+  if (store == nullptr || !store->is_pending()) {
+    return set_arguments_and_enqueue(queue, events);
+  }
+  store->launch(queue, events, [&](const Events& own) { set_arguments_and_enqueue(queue, own); });
+}
+
+void KernelCall::set_arguments_and_enqueue(cl_command_queue queue, const Events& events) {
   const std::scoped_lock lock(kernel_->mutex);
   cl_kernel handle = kernel_->handle.get();
   for (std::size_t i = 0, start = 0; i < count_; ++i) {

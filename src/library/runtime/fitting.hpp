@@ -53,6 +53,8 @@ class KernelCall {
  private:
   static constexpr std::size_t alignment = 16;
 
+  void set_arguments_and_enqueue(cl_command_queue queue, const Events& events);
+
   BuiltKernel* kernel_ = nullptr;
   cl::Grid grid_;
   std::size_t count_ = 0;
