@@ -53,7 +53,7 @@ foreach(source IN LISTS test_sources)
   set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
 endforeach()
 add_dependencies(clvet_tests clvet clvet_cblas clvet_clblast planting_layer posing_layer
-  clvet_with_example first_call thread_tests)
+  clvet_shared clvet_with_example first_call thread_tests)
 
 # A report ends its process by SIGABRT, since status 1 could pass for a finding. The drivers leak,
 # crash and overrun, and other people's programs load our libraries: none of that is our fault.
