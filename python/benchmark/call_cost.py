@@ -4,7 +4,8 @@ After ./test.sh, from the top of the checkout:
 
     PYTHONPATH=build/python/package build/python-env/bin/python python/benchmark/call_cost.py
 
-The two take turns on one queue, which is drained before each call, and only the call is timed.
+The two take turns on one queue, and only the call is timed. They do so in bursts, and then one call
+at a time, where the processor's caches are cold because the thread has just waited for the queue.
 """
 
 import ctypes
@@ -21,7 +22,8 @@ import pyopencl.array as cla
 import clvet
 from clvet import blas, color
 
-ROUNDS = 3000
+CALLS = 5000
+BURST = 100
 SIZE = 16
 
 
@@ -47,15 +49,20 @@ def compare(
     arguments = [ctypes.c_void_p(queue.int_ptr), ctypes.byref(output), ctypes.c_size_t(SIZE)]
     arguments += [ctypes.c_void_p(array.data.int_ptr) for array in inputs]
 
-    cpp, python = [], []
-    for _ in range(ROUNDS):
-        cpp.append(from_cpp(*arguments) / 1000)
-        queue.finish()
+    def from_python() -> int:
         start = time.perf_counter_ns()
         call()
-        python.append((time.perf_counter_ns() - start) / 1000)
-        queue.finish()
-    figures = [min(cpp), min(python), statistics.median(cpp), statistics.median(python)]
+        return time.perf_counter_ns() - start
+
+    figures = []
+    for burst in (BURST, 1):
+        cpp, python = [], []
+        for _ in range(CALLS // burst):
+            cpp += [from_cpp(*arguments) for _ in range(burst)]
+            queue.finish()
+            python += [from_python() for _ in range(burst)]
+            queue.finish()
+        figures += [statistics.median(cpp) / 1000, statistics.median(python) / 1000]
     print(f"{name + ', new result' * is_new:20}" + "".join(f"{each:15.1f}" for each in figures))
 
 
@@ -63,8 +70,8 @@ def main() -> None:
     context = cl.create_some_context(interactive=False)
     queue = cl.CommandQueue(context)
     print(queue.device.name)
-    titles = ["least: C++", "Python", "median: C++", "Python"]
-    print(f"{'microseconds':20}" + "".join(f"{title:>15}" for title in titles))
+    titles = ["bursts: C++", "Python", "alone: C++", "Python"]
+    print(f"{'median microseconds':20}" + "".join(f"{title:>15}" for title in titles))
 
     def zeros(shape: tuple[int, ...], dtype: type = np.float32) -> Any:
         return cla.to_device(queue, np.zeros(shape, dtype))
