@@ -36,7 +36,10 @@ done < <(sed -n 's/^ *"file": "\(.*\/Unity\/.*\)",\?$/\1/p' build/lint/compile_c
 # clang-tidy ignores #line, so this turns a place in the unit back into a place in its file.
 tidy() {
   set -o pipefail
-  clang-tidy -p build/lint --quiet --extra-arg=-fno-caret-diagnostics \
+  # A file may include a header from its own folder, which is not the unit's.
+  local folders
+  mapfile -t folders < <(sed -n 's|^#line 1 "\(.*\)/.*"$|--extra-arg=-iquote\1|p' "$1" | sort -u)
+  clang-tidy -p build/lint --quiet "${folders[@]}" --extra-arg=-fno-caret-diagnostics \
     --extra-arg=-Wno-unknown-warning-option "$1" |
     awk -F: -v OFS=: -v unit="$1" '
       NR == FNR && sub(/^#line 1 /, "") { file = substr($0, 2, length - 2); start = FNR }

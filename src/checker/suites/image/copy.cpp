@@ -154,7 +154,7 @@ Trials prepare_copy(Case& context) {
 }  // namespace
 
 Test copy_test() {
-  return {"copy", list_copy_cases, group_by({"dim", "to"}), prepare_copy};
+  return {"copy", list_copy_cases, GroupBy{{"dim", "to"}}, prepare_copy};
 }
 
 }  // namespace clvet::image_suite

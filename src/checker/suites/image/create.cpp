@@ -151,7 +151,7 @@ Trials prepare_create(Case& context) {
 }  // namespace
 
 Test create_test() {
-  return {"create", cases_by_kind("create", create_cases_of), group_by({"dim"}), prepare_create};
+  return {"create", CasesByKind{"create", create_cases_of}, GroupBy{{"dim"}}, prepare_create};
 }
 
 }  // namespace clvet::image_suite

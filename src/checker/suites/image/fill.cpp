@@ -94,7 +94,7 @@ Trials prepare_fill(Case& context) {
 }  // namespace
 
 Test fill_test() {
-  return {"fill", cases_by_kind("fill", fill_cases_of), group_by({"dim"}), prepare_fill};
+  return {"fill", CasesByKind{"fill", fill_cases_of}, GroupBy{{"dim"}}, prepare_fill};
 }
 
 }  // namespace clvet::image_suite

@@ -152,7 +152,7 @@ std::vector<CaseId> list_formats_cases() {
 }  // namespace
 
 Test formats_test() {
-  return {"formats", list_formats_cases, group_by({}), prepare_formats};
+  return {"formats", list_formats_cases, GroupBy{}, prepare_formats};
 }
 
 }  // namespace clvet::image_suite

@@ -230,7 +230,7 @@ std::vector<CaseId> list_info_cases() {
 }  // namespace
 
 Test info_test() {
-  return {"info", list_info_cases, group_by({}), [](Case& context) {
+  return {"info", list_info_cases, GroupBy{}, [](Case& context) {
             return context.id.find("dim") ? prepare_image(context) : prepare_sampler(context);
           }};
 }

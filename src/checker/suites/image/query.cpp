@@ -154,7 +154,7 @@ std::vector<CaseId> list_query_cases() {
 }  // namespace
 
 Test query_test() {
-  return {"query", list_query_cases, group_by({"dim"}), prepare_query};
+  return {"query", list_query_cases, GroupBy{{"dim"}}, prepare_query};
 }
 
 }  // namespace clvet::image_suite

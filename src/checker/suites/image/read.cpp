@@ -198,11 +198,11 @@ std::string read_group(const CaseId& id) {
 }  // namespace
 
 Test read_test() {
-  return {"read", cases_by_kind("read", read_cases), read_group, prepare_read};
+  return {"read", CasesByKind{"read", read_cases}, read_group, prepare_read};
 }
 
 Test samplerless_test() {
-  return {"samplerless", cases_by_kind("samplerless", builtin_cases), read_group, prepare_read};
+  return {"samplerless", CasesByKind{"samplerless", builtin_cases}, read_group, prepare_read};
 }
 
 }  // namespace clvet::image_suite

@@ -58,32 +58,28 @@ bool go_together(const Dim& dim, const Format& format) {
   return !format.order->has('d') || dim.axes == 2;
 }
 
-std::function<std::vector<CaseId>()> cases_by_kind(
-    std::string_view test, std::vector<CaseId> (*cases_of)(const CaseId& stem, const Kind& kind)) {
-  return [cases_of, root = CaseId("image", test)] {
-    std::vector<CaseId> cases;
-    for (const Dim& dim : oracle::dims) {
-      for (const Format& format : oracle::known_formats()) {
-        if (go_together(dim, format)) {
-          const CaseId stem = root.with("dim", dim.name)
-                                  .with("order", format.order->name)
-                                  .with("type", format.type->name);
-          std::ranges::move(cases_of(stem, {&dim, format}), std::back_inserter(cases));
-        }
+std::vector<CaseId> CasesByKind::operator()() const {
+  const CaseId root("image", test);
+  std::vector<CaseId> cases;
+  for (const Dim& dim : oracle::dims) {
+    for (const Format& format : oracle::known_formats()) {
+      if (go_together(dim, format)) {
+        const CaseId stem = root.with("dim", dim.name)
+                                .with("order", format.order->name)
+                                .with("type", format.type->name);
+        std::ranges::move(cases_of(stem, {&dim, format}), std::back_inserter(cases));
       }
     }
-    return cases;
-  };
+  }
+  return cases;
 }
 
-std::function<std::string(const CaseId&)> group_by(const Strings& keys) {
-  return [keys](const CaseId& id) {
-    std::string group(id.test());
-    for (const std::string& key : keys) {
-      group.append("/").append(id.find(key).value_or(""));
-    }
-    return group;
-  };
+std::string GroupBy::operator()(const CaseId& id) const {
+  std::string group(id.test());
+  for (const std::string& key : keys) {
+    group.append("/").append(id.find(key).value_or(""));
+  }
+  return group;
 }
 
 void require_images(const Device& device) {

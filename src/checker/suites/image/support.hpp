@@ -48,13 +48,21 @@ const Format& format_named(std::string_view order, std::string_view type);
 // Depth images are two-dimensional; any other format may go with any type.
 bool go_together(const Dim& dim, const Format& format);
 
-// Returns a Test::cases that joins what `cases_of` gives for each image type and format. The stem
-// is "image/TEST/dim=.../order=.../type=...".
-std::function<std::vector<CaseId>()> cases_by_kind(
-    std::string_view test, std::vector<CaseId> (*cases_of)(const CaseId& stem, const Kind& kind));
+// A Test::cases that joins what `cases_of` gives for each image type and format. The stem is
+// "image/TEST/dim=.../order=.../type=...".
+struct CasesByKind {
+  const char* test;
+  std::vector<CaseId> (*cases_of)(const CaseId& stem, const Kind& kind);
 
-// Returns a Test::group that puts a test's cases together if they agree on these keys.
-std::function<std::string(const CaseId&)> group_by(const Strings& keys);
+  std::vector<CaseId> operator()() const;
+};
+
+// A Test::group that puts a test's cases together if they agree on these keys.
+struct GroupBy {
+  Strings keys;
+
+  std::string operator()(const CaseId& id) const;
+};
 
 // Throws Skip, as do all the `require` functions.
 void require_images(const Device& device);

@@ -199,9 +199,10 @@ Trials prepare_map(Case& context) {
 }
 
 std::vector<CaseId> map_cases() {
-  std::vector<CaseId> cases = cases_by_kind("map", [](const CaseId& stem, const Kind&) {
+  const auto accesses = [](const CaseId& stem, const Kind&) {
     return combinations(stem, {{"access", {"read", "write", "write_invalidate"}}});
-  })();
+  };
+  std::vector<CaseId> cases = CasesByKind{"map", accesses}();
   for (const Dim& dim : oracle::dims) {
     const CaseId stem = CaseId("image", "map").with("dim", dim.name);
     if (!dim.is_buffer) {
@@ -220,11 +221,11 @@ Test transfer_test() {
   const auto cases = [](const CaseId& stem, const Kind&) {
     return combinations(stem, {{"direction", {"read", "write"}}, {"pitch", {"tight", "padded"}}});
   };
-  return {"transfer", cases_by_kind("transfer", cases), group_by({"dim"}), prepare_transfer};
+  return {"transfer", CasesByKind{"transfer", cases}, GroupBy{{"dim"}}, prepare_transfer};
 }
 
 Test map_test() {
-  return {"map", map_cases, group_by({"dim"}), prepare_map};
+  return {"map", map_cases, GroupBy{{"dim"}}, prepare_map};
 }
 
 }  // namespace clvet::image_suite

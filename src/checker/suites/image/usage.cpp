@@ -373,7 +373,7 @@ Test usage_test() {
   const auto cases = [] {
     return combinations({"image", "usage"}, {{"pattern", names_of(patterns)}});
   };
-  return {"usage", cases, group_by({}), prepare_usage};
+  return {"usage", cases, GroupBy{}, prepare_usage};
 }
 
 }  // namespace clvet::image_suite

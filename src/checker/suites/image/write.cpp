@@ -148,12 +148,11 @@ std::vector<CaseId> write_cases(const CaseId& stem, const Kind& kind) {
 }  // namespace
 
 Test write_test() {
-  return {"write", cases_by_kind("write", write_cases), group_by({"dim", "builtin"}),
-          prepare_write};
+  return {"write", CasesByKind{"write", write_cases}, GroupBy{{"dim", "builtin"}}, prepare_write};
 }
 
 Test read_write_test() {
-  return {"read_write", cases_by_kind("read_write", builtin_cases), group_by({"dim", "builtin"}),
+  return {"read_write", CasesByKind{"read_write", builtin_cases}, GroupBy{{"dim", "builtin"}},
           prepare_write};
 }
 
