@@ -76,7 +76,7 @@ def check_kernel(
             "format": 1,
             "source": _source_file(source, file.with_suffix(".cl")),
             "kernel": kernel,
-            "options": options,
+            "options": options and options.replace("{", "{{"),
             "global": global_size,
             "local": local_size,
         }
@@ -125,30 +125,32 @@ def _entries(
     return entries
 
 
-def _inputs_for(
-    reference: Callable[..., object], arguments: Mapping[str, Argument]
-) -> dict[str, Any]:
-    inputs = {name: each.value for name, each in arguments.items() if each.value is not None}
-    parameters = inspect.signature(reference).parameters
-    for name, parameter in parameters.items():
-        if parameter.kind is parameter.VAR_KEYWORD:
-            break
-        if name not in inputs and parameter.default is parameter.empty:
-            raise TypeError(f"reference: it takes {name}, which is none of {', '.join(inputs)}")
-    else:
-        inputs = {name: value for name, value in inputs.items() if name in parameters}
+def _call(reference: Callable[..., object], arguments: Mapping[str, Argument]) -> object:
     # The reference may work in place, and the kernel must still get the original values.
-    return {
-        name: value.copy() if isinstance(value, np.ndarray) else value
-        for name, value in inputs.items()
+    inputs = {
+        name: each.value.copy() if isinstance(each.value, np.ndarray) else each.value
+        for name, each in arguments.items()
+        if each.value is not None
     }
+    by_position, by_name = [], {}
+    for name, parameter in inspect.signature(reference).parameters.items():
+        if parameter.kind is parameter.VAR_KEYWORD:
+            by_name = inputs
+        elif name not in inputs:
+            if parameter.default is parameter.empty:
+                raise TypeError(f"reference: it takes {name}, which is none of {', '.join(inputs)}")
+        elif parameter.kind is parameter.POSITIONAL_ONLY:
+            by_position.append(inputs.pop(name))
+        else:
+            by_name[name] = inputs[name]
+    return reference(*by_position, **by_name)
 
 
 def _expected(
     reference: Callable[..., object], arguments: Mapping[str, Argument]
 ) -> dict[str, Any]:
     results = {name: each for name, each in arguments.items() if isinstance(each, Output | InOut)}
-    returned = reference(**_inputs_for(reference, arguments))
+    returned = _call(reference, arguments)
     values = returned if isinstance(returned, tuple) else (returned,)
     if isinstance(returned, Mapping) and returned.keys() == results.keys():
         values = tuple(returned[name] for name in results)

@@ -75,6 +75,19 @@ std::optional<std::size_t> leading_of(const Shape& shape, std::size_t along, std
   return std::cmp_less(stride, length) ? std::nullopt : std::optional<std::size_t>(stride);
 }
 
+// The bytes that an array fills without a gap, from its first element on.
+std::ptrdiff_t unbroken_bytes(const Shape& shape, std::ptrdiff_t element_bytes) {
+  std::ptrdiff_t bytes = element_bytes;
+  for (std::size_t pass = 0; pass < shape.rank; ++pass) {
+    for (std::size_t axis = 0; axis < shape.rank; ++axis) {
+      if (shape.strides[axis] == bytes) {
+        bytes *= static_cast<std::ptrdiff_t>(shape.sizes[axis]);
+      }
+    }
+  }
+  return bytes;
+}
+
 }  // namespace
 
 void load_blas_types(nb::handle view_class) {
@@ -113,7 +126,7 @@ BlasCall::Operand BlasCall::read(nb::handle array, const char* name, Access acce
   if (call_.on_device()) {
     place = call_.locate(array, name, access);
     if (!shape.is_empty()) {
-      require_apart({place, name, access});
+      require_apart({place, unbroken_bytes(shape, dtype.bytes), name, access});
     }
   } else {
     const bool by_columns =
@@ -134,16 +147,19 @@ BlasCall::Operand BlasCall::read(nb::handle array, const char* name, Access acce
   return {place.buffer, place.offset / dtype.bytes, shape};
 }
 
-// libclvet does not look for overlap. This finds the usual mistake, of passing one array twice.
-void BlasCall::require_apart(const Start& start) {
-  for (const Start& other : starts_) {
-    if (other.place.buffer == start.place.buffer && other.place.offset == start.place.offset &&
-        (other.access != Access::read || start.access != Access::read)) {
-      throw ArgumentError(start.name, std::string("it overlaps ") + other.name +
-                                          ", and an output must not overlap another operand");
+// libclvet does not look for overlap. This finds all of it between arrays that have no gaps, and
+// never refuses arrays that are only interleaved.
+void BlasCall::require_apart(const Extent& extent) {
+  for (const Extent& other : extents_) {
+    if (other.place.buffer == extent.place.buffer &&
+        other.place.offset < extent.place.offset + extent.bytes &&
+        extent.place.offset < other.place.offset + other.bytes &&
+        (other.access != Access::read || extent.access != Access::read)) {
+      throw ArgumentError(extent.name, std::string("it overlaps ") + other.name +
+                                           ", and an output must not overlap another operand");
     }
   }
-  starts_.push_back(start);
+  extents_.push_back(extent);
 }
 
 const Dtype& BlasCall::dtype_for(Holds holds) const {

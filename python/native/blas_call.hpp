@@ -46,8 +46,10 @@ class BlasCall {
     Shape shape;
   };
 
-  struct Start {
+  // The bytes from an operand's first element on that are known to be its own.
+  struct Extent {
     Place place;
+    std::ptrdiff_t bytes;
     const char* name;
     Access access;
   };
@@ -56,7 +58,7 @@ class BlasCall {
   Operand read(nb::handle array, const char* name, Access access, const Dtype& dtype,
                std::array<std::size_t, 2> ranks, const char* order);
   const Dtype& dtype_for(Holds holds) const;
-  void require_apart(const Start& start);
+  void require_apart(const Extent& extent);
   blas::untyped::Matrix viewed(nb::handle view, const char* name, Access access, Batch* batch);
   blas::untyped::Matrix dense(nb::handle array, const char* name, Access access, Batch* batch);
   blas::untyped::Matrix banded(nb::handle view, const char* name, Access access);
@@ -66,7 +68,7 @@ class BlasCall {
   const Dtype& dtype_;
   blas::Type type_;
   bool has_beta_ = false;  // whether an output's old values are used
-  std::vector<Start> starts_;
+  std::vector<Extent> extents_;
   std::vector<std::array<std::size_t, 2>> sizes_;
   nb::list outputs_;
 };

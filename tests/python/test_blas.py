@@ -163,6 +163,13 @@ def test_other_threads_run_during_a_call(queue):
     assert blas.sum(np.ones(7, np.float32), queue=queue) == 7
 
 
+def test_interleaved_and_adjacent_parts_of_one_array_do_not_overlap(device):
+    x = device(np.arange(8, dtype=np.float32))
+    blas.axpy(1, x[::2], x[1::2])
+    blas.axpy(1, x[:4], x[4:])
+    assert x.get().tolist() == [0, 1, 2, 5, 4, 10, 8, 18]
+
+
 M, V = np.ones((2, 2), np.float32), np.ones(2, np.float32)
 MISTAKES = {
     "a: it must be a numpy or pyopencl array, not list": (TypeError, lambda d: blas.gemm([1], M)),
@@ -190,6 +197,7 @@ MISTAKES = {
     "a: it must have a row for each": (ValueError, lambda d: blas.gemv(blas.banded(M, 1, 1), V)),
     "a: a matrix on the device": (ValueError, lambda d: blas.gemm(d(M)[::-1], d(M))),
     "c: it overlaps b": (ValueError, lambda d: blas.gemm(d(M), *[d(M)] * 2)),
+    "y: it overlaps x": (ValueError, lambda d: blas.axpy(2, (v := d(M.ravel()))[:-1], v[1:])),
     "x: it has no queue": (ValueError, lambda d: blas.scal(2, d(V).with_queue(None))),
 }
 

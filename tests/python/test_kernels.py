@@ -52,6 +52,12 @@ def test_a_planted_defect_fails_only_its_call(old, new, finding):
         saxpy(SAXPY.replace(old, new))
 
 
+def test_options_keep_their_braces_and_a_reference_may_take_inputs_by_position():
+    source = SAXPY.replace("if (i < n)", "const int limits[] = LIMITS; if (i < limits[1])")
+    summary = saxpy(source, lambda a, x, /, y: a * x + y, options="-DLIMITS={0,n}")
+    assert "No findings" in summary
+
+
 def test_every_kind_of_argument():
     source = """kernel void all_kinds(read_only image2d_t picture, sampler_t sampler, ulong big,
         float2 pair, global const float4* add, local int* unused, global float4* sums,

@@ -106,6 +106,11 @@ std::string expand(const Text& text, const Scope& scope) {
   std::string expanded;
   std::string_view rest = text.text;
   for (std::size_t open = 0; (open = rest.find('{')) != std::string_view::npos;) {
+    if (rest.substr(open).starts_with("{{")) {
+      expanded += rest.substr(0, open + 1);
+      rest.remove_prefix(open + 2);
+      continue;
+    }
     const std::size_t close = rest.find('}', open);
     if (close == std::string_view::npos) {
       text.refuse("a '{' is not closed");
