@@ -220,6 +220,18 @@ TEST_F(DiskCachePrograms, PoclsBinaryHoldsTheCodeOfTheFirstLaunch) {
   EXPECT_EQ(machine_code_after_a_call("second"), built_code);
 }
 
+// PoCL deletes a program's folder when it is released, and other programs that use it then abort.
+TEST_F(DiskCachePrograms, WithPoclsCacheOffNoTwoProgramsShareItsFolder) {
+  const Path pocl = root / "pocl";
+  const Variables off = {{"POCL_KERNEL_CACHE", "0"}, {"POCL_CACHE_DIR", pocl}};
+  first_call();
+  EXPECT_TRUE(builds_from_source(off));
+  EXPECT_FALSE(builds_from_source(off));
+  EXPECT_FALSE(builds_from_source(off));
+  EXPECT_THAT(lines_of(shell("ls -d " + shell_quote(pocl.string()) + "/_UNCACHED_*/").out),
+              SizeIs(3));
+}
+
 TEST_F(DiskCachePrograms, ProcessesThatStartTogetherLeaveOneEntry) {
   const std::string call = shell_quote(built("tests/first_call")) + " gemm 8";
   EXPECT_EQ(shell("seq 4 | xargs -P 4 -I{} " + call, cache_on()).status, 0);

@@ -1,9 +1,33 @@
 #include "runtime/program_cache.hpp"
 
+#include <cstdlib>
+#include <random>
+
 #include "cl/program.hpp"
 #include "cl/query.hpp"
 
 namespace clvet {
+namespace {
+
+// With its own cache off, PoCL unpacks a binary into the temporary folder that the binary names,
+// and deletes that when the program is released. Any other program from the same binary, in any
+// process, then aborts. So each program is given a folder of its own.
+void rename_pocl_folder(std::string& binary) {
+  constexpr std::string_view prefix = "_UNCACHED_";
+  constexpr std::string_view digits = "0123456789abcdefghijklmnopqrstuvwxyz";
+  constexpr std::size_t random_digits = 6;
+  constexpr std::size_t header_bytes = 64;
+  const std::size_t at = std::string_view(binary).substr(0, header_bytes).find(prefix);
+  if (!binary.starts_with("poclbin") || at == std::string_view::npos) {
+    return;
+  }
+  std::random_device random;
+  for (std::size_t i = 0; i < random_digits; ++i) {
+    binary.at(at + prefix.size() + i) = digits[random() % digits.size()];
+  }
+}
+
+}  // namespace
 
 std::string disk_cache_key(cl_device_id device, const Source& source, const std::string& options,
                            bool is_rewritten) {
@@ -25,6 +49,9 @@ std::string disk_cache_key(cl_device_id device, const Source& source, const std:
                                     CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT}) {
     add(std::to_string(cl::query<cl_uint>(clGetDeviceInfo, device, name)));
   }
+  // PoCL deletes the folder of a binary from its own cache too, if that cache is now off.
+  const char* pocl_cache = std::getenv("POCL_KERNEL_CACHE");
+  add(pocl_cache != nullptr ? pocl_cache : "");
   add(is_rewritten ? "rewritten" : "as compiled");
   add(options);
   add(source.text);
@@ -41,10 +68,11 @@ std::string ProgramCache::key_of(const Recipe& recipe) const {
 }
 
 cl::Program ProgramCache::load(const Recipe& recipe) const try {
-  const std::optional<std::string> binary = disk_ ? disk_->load(key_of(recipe)) : std::nullopt;
+  std::optional<std::string> binary = disk_ ? disk_->load(key_of(recipe)) : std::nullopt;
   if (!binary) {
     return nullptr;
   }
+  rename_pocl_folder(*binary);
   // A binary may be intermediate code, such as PTX, whose translation the options still affect.
   return recipe.rewrite != nullptr ? cl::build_binary(context_, device_, recipe.rewrite(*binary))
                                    : cl::build_binary(context_, device_, *binary, recipe.options);
