@@ -138,6 +138,27 @@ void abort_in_compiler(cl_icd_dispatch& calls) {
   };
 }
 
+// The worker dies as its next case begins, even if that case would be skipped.
+template <bool fills>
+void corrupt_heap_in_fill(cl_icd_dispatch& calls) {
+  static bool is_corrupt = false;
+  calls.clEnqueueFillImage = [](cl_command_queue queue, cl_mem image, const void* color,
+                                const size_t* origin, const size_t* region, cl_uint count,
+                                const cl_event* events, cl_event* event) {
+    is_corrupt = true;
+    return fills ? driver().clEnqueueFillImage(queue, image, color, origin, region, count, events,
+                                               event)
+                 : driver().clEnqueueMarkerWithWaitList(queue, count, events, event);
+  };
+  calls.clGetDeviceInfo = [](cl_device_id device, cl_device_info name, size_t room, void* value,
+                             size_t* size) {
+    if (is_corrupt && name == CL_DEVICE_IMAGE_SUPPORT) {
+      std::abort();
+    }
+    return driver().clGetDeviceInfo(device, name, room, value, size);
+  };
+}
+
 void crash_while_listing(cl_icd_dispatch& calls) {
   calls.clGetDeviceIDs = [](auto...) {
     segfault();
@@ -171,6 +192,8 @@ Defects process_defects() {
       {"refused_launch", before_launch<refuse_repeat>},
       {"inherited_crash", before_launch<crash_after_damage>},
       {"inherited_failure", before_launch<refuse_from_repeat_on>},
+      {"fill_corrupts_heap", corrupt_heap_in_fill<true>},
+      {"lost_fill_corrupts_heap", corrupt_heap_in_fill<false>},
       {"lost_device", lose_device},
       {"no_memory_beyond_64_mib", refuse_large_buffers},
       {"compiler_abort", abort_in_compiler},

@@ -94,6 +94,20 @@ TEST(Run, InheritedDamageIsFlakyAndNamesWhatRanBefore) {
   EXPECT_EQ(failed.record("address=mirrored_repeat")["status"], "flaky");
 }
 
+TEST(Run, ACaseThatTheDeviceLacksIsNeverChargedWithAnInheritedCrash) {
+  const std::string command =
+      "check image/fill/dim=2d/order=rgba/type=float,unorm_int10x6_ext/color=exact";
+  const Outcome explained = clvet(command, plant("lost_fill_corrupts_heap"));
+  EXPECT_EQ(explained.record("type=float")["status"], "fail");
+  EXPECT_EQ(explained.record("type=unorm_int10x6_ext")["status"], "skip");
+
+  const Outcome unexplained = clvet(command, plant("fill_corrupts_heap"));
+  EXPECT_EQ(unexplained.status, 1);
+  const Line victim = unexplained.record("type=unorm_int10x6_ext");
+  EXPECT_EQ(victim["status"], "flaky");
+  EXPECT_THAT(victim["ran_before/0"], HasSubstr("type=float"));
+}
+
 TEST(Run, ACrashThatWasAloneInItsWorkerGetsNoSecondTry) {
   const auto status_in = [](const std::string& cases, const char* marker) {
     return clvet("check " + cases,
@@ -104,7 +118,7 @@ TEST(Run, ACrashThatWasAloneInItsWorkerGetsNoSecondTry) {
   EXPECT_EQ(status_in(five_cases + "/address=repeat", "alone"), "crash");
 }
 
-TEST(Run, AGpusCrewsFindWhatOneWorkerFinds) {
+TEST(Run, AGpusPoolsFindWhatOneWorkerFinds) {
   const std::string command =
       "check image/read,write,fill/dim=2d/order=rgba,r/type=float,unorm_int8 "
       "image/errors/call=copy_to";

@@ -197,15 +197,21 @@ void side_by_side(const std::vector<CaseRunner*>& runners,
   }
 }
 
-Record settle(Record first, const Record& second) {
+Record settle(Record first, const Record& second, bool follows_damage) {
   // A build that was slow once, before its driver had cached a part of it, is no defect.
   if (second.status == Status::pass && first.cause == Cause::slow_build) {
     return second;
   }
-  if (second.status == Status::pass) {
+  // A case that a new worker skips did too little to crash by its own fault.
+  const bool is_skipped = first.status == Status::crash && second.status == Status::skip;
+  if (is_skipped && follows_damage) {
+    return second;
+  }
+  if (second.status == Status::pass || is_skipped) {
     first.first_try = first.status;
     first.status = Status::flaky;
-    first.reason += "; then it passed in a new worker";
+    first.reason +=
+        is_skipped ? "; then a new worker skipped it" : "; then it passed in a new worker";
     return first;
   }
   // A crash may have been inherited damage, and a wrong value says more.

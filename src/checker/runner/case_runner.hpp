@@ -82,11 +82,12 @@ class CaseRunner {
 // Has a worker look at each selected test that asks for it. Throws UsageError.
 void validate_tests(const Plan& plan, Mode mode);
 
-// Calls task(i) for each examiner, all at once.
+// Calls task(i) for each runner, all at once.
 void side_by_side(const std::vector<CaseRunner*>& runners,
                   const std::function<void(std::size_t)>& task);
 
 // The record of a case whose `first` try was a finding and which then had a `second`.
-Record settle(Record first, const Record& second);
+// `follows_damage` says that an earlier finding may have corrupted the first try's worker.
+Record settle(Record first, const Record& second, bool follows_damage = false);
 
 }  // namespace clvet

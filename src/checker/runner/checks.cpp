@@ -40,9 +40,10 @@ void add_groups(const Plan& plan, const Lane& lane, std::vector<Group>& groups) 
 }
 
 // Gives the newest of `unsettled` its second try, and returns the status that it ends with.
-Status settle_last(CaseRunner& runner, std::vector<Record>& unsettled, const RecordSink& sink) {
+Status settle_last(CaseRunner& runner, std::vector<Record>& unsettled, const RecordSink& sink,
+                   bool follows_damage = false) {
   const Record second = runner.attempt(Mode::check, unsettled.back().id);
-  const Record settled = settle(std::move(unsettled.back()), second);
+  const Record settled = settle(std::move(unsettled.back()), second, follows_damage);
   unsettled.pop_back();
   sink(settled);
   return settled.status;
@@ -66,15 +67,18 @@ void run_group(const Plan& plan, CaseRunner& runner, const Group& group, const R
   std::vector<Record> unsettled;
   try {
     bool may_be_corrupt = false;
+    bool has_failed = false;  // in the present worker
     for (const CaseId* id : group.cases) {
       Record record = runner.attempt(Mode::check, *id);
+      const bool follows_damage = has_failed && group.policy->may_corrupt_heap;
+      has_failed = is_finding(record.status) ? record.status == Status::fail : has_failed;
       if (!is_finding(record.status)) {
         sink(record);
       } else if (needs_no_second_try(record, group, runner)) {
         may_be_corrupt = record.status == Status::fail;
         sink(record);
       } else if (unsettled.emplace_back(std::move(record)).status != Status::fail) {
-        settle_last(runner, unsettled, sink);
+        settle_last(runner, unsettled, sink, follows_damage);
       }
     }
     if (may_be_corrupt) {

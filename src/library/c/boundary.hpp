@@ -1,6 +1,8 @@
 // What every C function does: it checks what C's types cannot, and turns exceptions into statuses.
 #pragma once
 
+#include <cstdint>
+
 #include "clvet/clvet.h"
 #include "clvet/opencl.hpp"
 
