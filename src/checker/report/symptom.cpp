@@ -87,7 +87,7 @@ Symptom symptom_of(const Record& record) {
       }
       return {Severity::hang, "hangs (" + record.reason + ")"};
     case Status::flaky:
-      return {Severity::flaky, "failed once, and then passed in a new worker"};
+      return {Severity::flaky, "failed once, and not again in a new worker"};
     case Status::error:
       return {Severity::our_error, "met a fault of clvet's (" + record.reason + ")"};
     default:
