@@ -49,7 +49,8 @@ CLVET_API int32_t clvet_version(void);
 // Until then they keep it alive. A later call creates them again.
 CLVET_API clvet_status clvet_release_kernels(cl_context context);
 
-// How a call is ordered against other work. No call on device buffers blocks.
+// How a call is ordered against other work. A call on device buffers blocks only if it builds a
+// kernel. On a CPU it then also waits for that kernel; see docs/kernel-cache.md.
 typedef struct clvet_events {
   const cl_event* wait_for;
   size_t wait_count;

@@ -35,7 +35,8 @@ class OpenclError : public std::runtime_error {
   cl_int code_;
 };
 
-// How a call is ordered against other work. No call on device buffers blocks.
+// How a call is ordered against other work. A call on device buffers blocks only if it builds a
+// kernel. On a CPU it then also waits for that kernel; see docs/kernel-cache.md.
 struct Events {
   std::span<const cl_event> wait_for = {};
   // If not null, receives an event that completes with the call. The caller releases it.
