@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 source scripts/setup.sh
 source python/environment.sh
 
-install_packages "${build_packages[@]}" "${test_packages[@]}" clang-format clang-tidy shellcheck
+install_packages "${build_packages[@]}" "${test_packages[@]}" clang-format clang-tidy git shellcheck
 install_python_environment
 # A compilation database of its own, since clang-tidy cannot read GCC's precompiled headers.
 configure build/lint -DCLVET_TESTS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DCMAKE_UNITY_BUILD=ON \
