@@ -1,30 +1,25 @@
 // Lists the devices, and opens the queue on which numpy arrays are worked.
 #include "bindings.hpp"
 #include "cl/handle.hpp"
+#include "cl/ids.hpp"
 #include "cl/query.hpp"
 
 namespace clvet::python {
 namespace {
 
-// clGetPlatformIDs and clGetDeviceIDs report an empty list as an error. This returns it as empty.
-template <class Id, class Function, class... Keys>
-std::vector<Id> list_ids(Function function, Keys... keys) {
+// The first listing loads the drivers, which is slow.
+template <class Id, class... Arguments>
+std::vector<Id> list_without_gil(Arguments... arguments) {
   const nb::gil_scoped_release release;
-  cl_uint count = 0;
-  if (function(keys..., 0, nullptr, &count) != CL_SUCCESS || count == 0) {
-    return {};
-  }
-  std::vector<Id> ids(count);
-  cl::check(function(keys..., count, ids.data(), nullptr), "listing the devices");
-  return ids;
+  return cl::list_ids<Id>(arguments...);
 }
 
 // For each device: its handle, whether it is a GPU, whether it is a CPU, its name and platform.
 nb::list devices() {
   nb::list found;
-  for (cl_platform_id platform : list_ids<cl_platform_id>(clGetPlatformIDs)) {
-    for (cl_device_id device :
-         list_ids<cl_device_id>(clGetDeviceIDs, platform, cl_device_type{CL_DEVICE_TYPE_ALL})) {
+  for (cl_platform_id platform : list_without_gil<cl_platform_id>(clGetPlatformIDs)) {
+    for (cl_device_id device : list_without_gil<cl_device_id>(clGetDeviceIDs, platform,
+                                                              cl_device_type{CL_DEVICE_TYPE_ALL})) {
       const auto type = cl::query<cl_device_type>(clGetDeviceInfo, device, CL_DEVICE_TYPE);
       found.append(
           nb::make_tuple(reinterpret_cast<std::intptr_t>(device), (type & CL_DEVICE_TYPE_GPU) != 0,

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <vector>
 
+#include "cl/ids.hpp"
 #include "cl/query.hpp"
 #include "compat/cblas_fork.hpp"
 
@@ -22,24 +23,12 @@ struct Candidate {
 
 using Candidates = std::vector<Candidate>;
 
-// clGetPlatformIDs and clGetDeviceIDs report an empty list as an error. This returns it as empty.
-template <class Id, class Function, class... Keys>
-std::vector<Id> list(Function function, Keys... keys) {
-  cl_uint count = 0;
-  if (function(keys..., 0, nullptr, &count) != CL_SUCCESS || count == 0) {
-    return {};
-  }
-  std::vector<Id> ids(count);
-  cl::check(function(keys..., count, ids.data(), nullptr), "listing the devices");
-  return ids;
-}
-
 Candidates all_devices() {
   Candidates found;
-  const auto platforms = list<cl_platform_id>(clGetPlatformIDs);
+  const auto platforms = cl::list_ids<cl_platform_id>(clGetPlatformIDs);
   for (std::size_t p = 0; p < platforms.size(); ++p) {
-    const auto devices =
-        list<cl_device_id>(clGetDeviceIDs, platforms[p], cl_device_type{CL_DEVICE_TYPE_ALL});
+    const auto devices = cl::list_ids<cl_device_id>(clGetDeviceIDs, platforms[p],
+                                                    cl_device_type{CL_DEVICE_TYPE_ALL});
     for (std::size_t d = 0; d < devices.size(); ++d) {
       found.push_back({devices[d],
                        cl::query<cl_device_type>(clGetDeviceInfo, devices[d], CL_DEVICE_TYPE),
