@@ -52,6 +52,18 @@ function(clvet_add_folder target folder)
   clvet_embed(${target} ${folder} ${embedded})
 endfunction()
 
+# clvet_color_names(TARGET)
+# Lets TARGET include "color_names.inc", which has a row {"name", code} for each color::Code.
+function(clvet_color_names target)
+  set(header ${PROJECT_SOURCE_DIR}/include/clvet/color_codes.hpp)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(STRINGS ${header} rows REGEX "^  [a-z0-9_]+ = ")
+  list(TRANSFORM rows REPLACE "^  ([a-z0-9_]+) = .*" "{\"\\1\", color::Code::\\1},")
+  list(JOIN rows "\n" rows)
+  file(CONFIGURE OUTPUT generated/color_names.inc CONTENT "@rows@\n" @ONLY)
+  target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+endfunction()
+
 # clvet_private_runtime(TARGET)
 # A driver may need a newer libstdc++ than the system's, and then vanishes without a word from a
 # process that has already loaded the system's. So ours is linked statically, and hidden.

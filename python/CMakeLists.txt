@@ -17,15 +17,7 @@ target_link_libraries(clvet_python PRIVATE clvet_kernels)
 clvet_private_runtime(clvet_python)
 set_target_properties(clvet_python PROPERTIES OUTPUT_NAME _native
   LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH $ORIGIN/lib)
-
-# The names of the conversions, as a table of {"name", code}.
-set(codes_header ${PROJECT_SOURCE_DIR}/include/clvet/color_codes.hpp)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${codes_header})
-file(STRINGS ${codes_header} codes REGEX "^  [a-z0-9_]+ = ")
-list(TRANSFORM codes REPLACE "^  ([a-z0-9_]+) = .*" "{\"\\1\", color::Code::\\1},\n")
-list(JOIN codes "" codes)
-file(CONFIGURE OUTPUT color_names.inc CONTENT "${codes}")
-target_include_directories(clvet_python SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+clvet_color_names(clvet_python)
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/clvet clvet/*.*)
 file(MAKE_DIRECTORY ${package}/bin)

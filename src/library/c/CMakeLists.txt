@@ -23,12 +23,4 @@ else()
   set_target_properties(clvet_shared PROPERTIES SUFFIX .so.1)
   file(CREATE_LINK libclvet.so.1 ${PROJECT_BINARY_DIR}/libclvet_c.so SYMBOLIC)
 endif()
-
-# The names that clvet_color_code knows are the enumerators of the C++ header.
-set(codes ${PROJECT_SOURCE_DIR}/include/clvet/color_codes.hpp)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${codes})
-file(STRINGS ${codes} rows REGEX "^  [a-z0-9_]+ = ")
-list(TRANSFORM rows REPLACE "^  ([a-z0-9_]+) = .*" "{\"\\1\", Code::\\1},")
-list(JOIN rows "\n" rows)
-file(CONFIGURE OUTPUT generated/color_names.inc CONTENT "@rows@\n" @ONLY)
-target_include_directories(clvet_shared PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+clvet_color_names(clvet_shared)
