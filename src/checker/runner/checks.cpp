@@ -67,19 +67,20 @@ void run_group(const Plan& plan, CaseRunner& runner, const Group& group, const R
   std::vector<Record> unsettled;
   try {
     bool may_be_corrupt = false;
-    bool has_failed = false;  // in the present worker
     for (const CaseId* id : group.cases) {
       Record record = runner.attempt(Mode::check, *id);
-      const bool follows_damage = has_failed && group.policy->may_corrupt_heap;
-      has_failed = is_finding(record.status) ? record.status == Status::fail : has_failed;
-      if (!is_finding(record.status)) {
+      Status status = record.status;
+      if (!is_finding(status)) {
         sink(record);
-      } else if (needs_no_second_try(record, group, runner)) {
-        may_be_corrupt = record.status == Status::fail;
+        continue;
+      }
+      if (needs_no_second_try(record, group, runner)) {
         sink(record);
       } else if (unsettled.emplace_back(std::move(record)).status != Status::fail) {
-        settle_last(runner, unsettled, sink, follows_damage);
+        status = settle_last(runner, unsettled, sink, may_be_corrupt);
       }
+      // Any other finding has ended the worker, and its damage with it.
+      may_be_corrupt = status == Status::fail && group.policy->may_corrupt_heap;
     }
     if (may_be_corrupt) {
       runner.renew();
