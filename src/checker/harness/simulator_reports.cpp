@@ -1,5 +1,7 @@
 #include "harness/simulator_reports.hpp"
 
+#include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "record/patterns.hpp"
