@@ -6,7 +6,8 @@ usage() {
   cat >&2 <<'END'
 usage: scripts/blas-speed.sh cpu|gpu FOLDER [TABLE...] [-- OPTION...]
 Each table's results and page go to FOLDER, and each OPTION to `clvet bench`.
-The tables are targets and families, and for a GPU also portable and sizes. By default, all.
+The tables are targets and families, and for a GPU also shapes, thin, portable and sizes.
+By default, all.
 CLVET, CLBLAST and NATIVE may name the program, the CLBlast, and the CBLAS or cuBLAS to use.
 END
   exit 2
@@ -14,7 +15,7 @@ END
 
 case ${1:-} in
   cpu) all=(targets families) native=cblas ;;
-  gpu) all=(targets families portable sizes) native=cublas ;;
+  gpu) all=(shapes thin targets families portable sizes) native=cublas ;;
   *) usage ;;
 esac
 (($# >= 2)) || usage
@@ -57,11 +58,18 @@ for table in "${tables[@]}"; do
     cpu/targets)
       bench "clvet,$native,$clblast" blas/gemm/type=f32,f64,c32/size=1024 \
         blas/trsm/type=f32/size=1024 blas/gemv/type=f32/trans=n,t/size=8192 \
-        blas/dot/type=f32/size=67108864
+        blas/gemm/type=f32/trans=nn,tn/size=8192x1x8192 blas/dot/type=f32/size=67108864
       ;;
     cpu/families) families 2048 512 ;;
+    gpu/shapes) bench "clvet,$native" blas/shapes ;;
+    gpu/thin)
+      CLVET_BLAS_PATH=gpu bench "clvet,$native" \
+        blas/shapes/size=14336x1x4096,4096x1x14336,4096x1x4096,11008x4x4096,4096x8x4096 \
+        blas/shapes/size=14336x8x4096,3072x8x768,3072x1x768,11008x8x4096
+      ;;
     gpu/targets)
-      bench "clvet,$native" blas/gemm/size=4096 blas/gemm/type=f32/trans=nt,tn,tt/size=4096 \
+      bench "clvet,$native" blas/gemm/type=c32,c64,f16_f16_f32/size=4096 \
+        blas/gemm/type=f32/trans=nt,tn,tt/size=4096 \
         blas/gemm/type=f32/size=256,1000,4097,8192x8192x64,64x64x65536 \
         blas/gemm_strided_batched/type=f32/batches=1000/size=64 \
         blas/syrk,symm,trmm,trsm/type=f32/size=4096

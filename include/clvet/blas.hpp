@@ -5,6 +5,7 @@
 // OpenclError. An output must not overlap another operand.
 #pragma once
 
+#include <concepts>
 #include <type_traits>
 #include <vector>
 
@@ -40,8 +41,28 @@ using Scalar = typename Traits<T>::Scalar;
 template <class T>
 using Real = typename Traits<T>::Real;
 
+// The type of a product of halves, by halves or by floats, whose output is floats.
+template <class Second>
+constexpr Type mixed_type = std::is_same_v<Second, Half> ? Type::f16_f16_f32 : Type::f16_f32_f32;
+
+template <class T>
+concept HalfOrFloat = std::is_same_v<T, Half> || std::is_same_v<T, float>;
+
 template <class Index>
 concept IndexType = std::is_unsigned_v<Index> &&(sizeof(Index) == 4 || sizeof(Index) == 8);
+
+namespace untyped {
+
+template <class Narrow>
+std::vector<GemmMember<Scalar>> widened(std::span<const GemmMember<Narrow>> members) {
+  std::vector<GemmMember<Scalar>> wide;
+  for (const auto& member : members) {
+    wide.push_back({member.alpha, member.beta, member.offset_a, member.offset_b, member.offset_c});
+  }
+  return wide;
+}
+
+}  // namespace untyped
 
 // Level 1
 
@@ -233,11 +254,7 @@ template <class T>
 void gemm_batched(cl_command_queue queue, const Matrix<T>& a, const Matrix<T>& b,
                   const Matrix<T>& c, std::span<const GemmMember<Scalar<T>>> members,
                   const Events& events = {}) {
-  std::vector<GemmMember<untyped::Scalar>> wide;
-  for (const auto& member : members) {
-    wide.push_back({member.alpha, member.beta, member.offset_a, member.offset_b, member.offset_c});
-  }
-  untyped::gemm_batched({queue, Traits<T>::type, events}, a, b, c, wide);
+  untyped::gemm_batched({queue, Traits<T>::type, events}, a, b, c, untyped::widened(members));
 }
 
 // c = alpha a b + beta c, in the stored triangle of a triangular c. The rest is not touched.
@@ -288,6 +305,43 @@ template <class T>
 void omatcopy(cl_command_queue queue, Scalar<T> alpha, const Matrix<T>& a, const Matrix<T>& b,
               const Events& events = {}) {
   untyped::omatcopy({queue, Traits<T>::type, events}, alpha, a, b);
+}
+
+// Mixed precision. The first factor is of halves, the second of halves or floats, and the output of
+// floats. All arithmetic is in floats. Each type is deduced, so a call with one type never means
+// these.
+
+template <std::same_as<Half> A, HalfOrFloat B, std::same_as<float> C>
+void gemv(cl_command_queue queue, float alpha, const Matrix<A>& a, const Vector<B>& x, float beta,
+          const Vector<C>& y, const Events& events = {}) {
+  untyped::gemv({queue, mixed_type<B>, events}, alpha, a, x, beta, y);
+}
+
+template <std::same_as<Half> A, HalfOrFloat B, std::same_as<float> C>
+void gemm(cl_command_queue queue, float alpha, const Matrix<A>& a, const Matrix<B>& b, float beta,
+          const Matrix<C>& c, const Events& events = {}) {
+  untyped::gemm({queue, mixed_type<B>, events}, alpha, a, b, beta, c);
+}
+
+template <std::same_as<Half> A, HalfOrFloat B, std::same_as<float> C>
+void gemm_strided_batched(cl_command_queue queue, float alpha, const Matrix<A>& a,
+                          const Matrix<B>& b, float beta, const Matrix<C>& c,
+                          const Batches& batches, const Events& events = {}) {
+  untyped::gemm({queue, mixed_type<B>, events}, alpha, a, b, beta, c, batches);
+}
+
+template <std::same_as<Half> A, HalfOrFloat B, std::same_as<float> C>
+void gemm_batched(cl_command_queue queue, const Matrix<A>& a, const Matrix<B>& b,
+                  const Matrix<C>& c, std::span<const GemmMember<float>> members,
+                  const Events& events = {}) {
+  untyped::gemm_batched({queue, mixed_type<B>, events}, a, b, c, untyped::widened(members));
+}
+
+// y = x, rounded to nearest if y is of halves.
+template <HalfOrFloat From, HalfOrFloat To>
+void copy(cl_command_queue queue, const Vector<From>& x, const Vector<To>& y,
+          const Events& events = {}) requires(!std::is_same_v<From, To>) {
+  untyped::convert({queue, Traits<From>::type, events}, x, y, Traits<To>::type);
 }
 
 // Convolution. `col` has a row for each channel and tap, and a column for each place of the window.

@@ -48,7 +48,7 @@ struct Call {
 using Routine = void (*)(const untyped::Request& request, const Call& call);
 
 // Finds a routine by its name without a type, such as "amax" or "gemm_strided_batched". Returns
-// null if there is none.
+// null if there is none. "convert" is a copy from f16 to f32 or the reverse, by the type of x.
 Routine find_routine(std::string_view name);
 
 // The status by which CLBlast and clBLAS report this mistake.

@@ -8,7 +8,9 @@
 
 namespace clvet::blas {
 
-enum class Type { f16, f32, f64, c32, c64 };
+// The last two are mixed: they name the types of the first factor, the second and the output. Only
+// gemm, its batches and gemv take them.
+enum class Type { f16, f32, f64, c32, c64, f16_f16_f32, f16_f32_f32 };
 
 // The device has no double precision. Nothing has been enqueued.
 class UnsupportedType : public std::runtime_error {
@@ -53,6 +55,8 @@ void rotm(const Request& request, const Vector& x, const Vector& y, Element para
 void swap(const Request& request, const Vector& x, const Vector& y);
 void scal(const Request& request, Scalar alpha, const Vector& x);
 void copy(const Request& request, const Vector& x, const Vector& y);
+// Converts from the request's type to `target`, between f16 and f32.
+void convert(const Request& request, const Vector& x, const Vector& y, Type target);
 void axpy(const Request& request, Scalar alpha, const Vector& x, const Vector& y);
 void axpy_batched(const Request& request, const Vector& x, const Vector& y,
                   std::span<const AxpyMember<Scalar>> members);

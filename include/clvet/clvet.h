@@ -61,6 +61,8 @@ typedef struct clvet_events {
 
 // No type is 0, so that a request without one is refused. CLVET_C32 is a pair of floats.
 enum { CLVET_F16 = 1, CLVET_F32 = 2, CLVET_F64 = 3, CLVET_C32 = 4, CLVET_C64 = 5 };
+// The types of the two factors and the output, for gemm, its batches and gemv.
+enum { CLVET_F16_F16_F32 = 6, CLVET_F16_F32_F32 = 7 };
 enum { CLVET_COLUMN_MAJOR = 0, CLVET_ROW_MAJOR = 1 };
 enum { CLVET_DENSE = 0, CLVET_BAND = 1, CLVET_PACKED = 2 };
 enum { CLVET_GENERAL = 0, CLVET_SYMMETRIC = 1, CLVET_HERMITIAN = 2, CLVET_TRIANGULAR = 3 };
@@ -182,6 +184,9 @@ CLVET_API clvet_status clvet_scal(const clvet_request* request, const clvet_scal
 // y = x
 CLVET_API clvet_status clvet_copy(const clvet_request* request, const clvet_vector* x,
                                   const clvet_vector* y);
+// y = x, from the request's type to `target`, between CLVET_F16 and CLVET_F32.
+CLVET_API clvet_status clvet_copy_as(const clvet_request* request, const clvet_vector* x,
+                                     const clvet_vector* y, int32_t target);
 // y = alpha x + y
 CLVET_API clvet_status clvet_axpy(const clvet_request* request, const clvet_scalar* alpha,
                                   const clvet_vector* x, const clvet_vector* y);

@@ -115,7 +115,7 @@ def scal(alpha: Scalar, x: A, *, queue: Queue | None = None) -> A:
 
 
 def copy(x: A | View[A], y: A | None = None, *, queue: Queue | None = None) -> A:
-    """y = x"""
+    """y = x. Between float16 and float32 it converts, and rounds to nearest."""
     return native.copy(queue, x, y)
 
 
@@ -192,7 +192,10 @@ def gemv(
     beta: Scalar = 0,
     queue: Queue | None = None,
 ) -> A:
-    """y = alpha a x + beta y, for any view of a: also gbmv, symv, sbmv, spmv and hemv."""
+    """y = alpha a x + beta y, for any view of a: also gbmv, symv, sbmv, spmv and hemv.
+
+    An a of float16 takes the mixed types of `gemm`.
+    """
     return native.gemv(queue, alpha, a, x, beta, y)
 
 
@@ -241,6 +244,8 @@ def gemm(
 
     An array of three dimensions is a batch of matrices. If a or b has only two, every product of
     the batch uses it.
+
+    If a is float16, then c may be float32, or both b and c. Floats are never rounded to halves.
     """
     return native.gemm(queue, alpha, a, b, beta, c)
 

@@ -122,9 +122,32 @@ void define(nb::module_& module, const char* name, Routine routine, Parameters..
   });
 }
 
+nb::object copy(const nb::args& values) {
+  BlasCall call(values[0], values[1], "x");
+  const blas::Type target = call.allow_conversion(values[2]);
+  const auto x = call.vector(values[1], "x", Access::read);
+  const auto y = VectorParameter{"y", written, 0}.read(call, values[2]);
+  return call.run([&](const untyped::Request& request) {
+    request.type == target ? untyped::copy(request, x, y) : untyped::convert(request, x, y, target);
+  });
+}
+
+nb::object gemv(const nb::args& values) {
+  BlasCall call(values[0], values[2], "a");
+  call.allow_mixed_product(values[3], values[5]);
+  const auto alpha = call.scalar(values[1], "alpha");
+  const auto a = call.matrix(values[2], "a", Access::read);
+  const auto x = call.vector(values[3], "x", Access::read);
+  const auto beta = call.beta(values[4]);
+  const auto y = VectorParameter{"y", updated, 0}.read(call, values[5]);
+  return call.run(
+      [&](const untyped::Request& request) { untyped::gemv(request, alpha, a, x, beta, y); });
+}
+
 // An operand of two dimensions is used by every product of the batch.
 nb::object gemm(const nb::args& values) {
   BlasCall call(values[0], values[2], "a");
+  call.allow_mixed_product(values[3], values[5]);
   std::array<BlasCall::Batch, 3> batch;
   const auto alpha = call.scalar(values[1], "alpha");
   const auto a = call.matrix(values[2], "a", Access::read, &batch.at(0));
@@ -189,7 +212,7 @@ void bind_blas(nb::module_& module) {
          Element{"param", Access::read, Holds::number, 5});
   define(module, "swap", untyped::swap, new_x, new_y);
   define(module, "scal", untyped::scal, alpha, new_x);
-  define(module, "copy", untyped::copy, x, Vector{"y", written, 0});
+  module.def("copy", copy);
   define(module, "axpy", untyped::axpy, alpha, x, new_y);
   define(module, "had", untyped::had, alpha, x, y, beta, Vector{"z", updated, 0});
   define(module, "dot", untyped::dot, x, y, number);
@@ -201,7 +224,7 @@ void bind_blas(nb::module_& module) {
   define(module, "max", search(untyped::Search::max), x, index);
   define(module, "min", search(untyped::Search::min), x, index);
 
-  define(module, "gemv", untyped::gemv, alpha, a, x, beta, Vector{"y", updated, 0});
+  module.def("gemv", gemv);
   define(module, "trmv", untyped::trmv, a, new_x);
   define(module, "trsv", untyped::trsv, a, new_x);
   define(module, "ger", untyped::ger, alpha, x, y, new_a);

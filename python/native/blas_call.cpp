@@ -50,6 +50,19 @@ nb::handle array_of(nb::handle operand) {
   return is_view(operand) ? field_of(operand, Field::array) : operand;
 }
 
+const Dtype& dtype_named(blas::Type type) {
+  return blas_types->numbers.at(static_cast<std::size_t>(type));
+}
+
+// False for anything that is not an array, which is refused when it is read.
+bool has_type(nb::handle operand, blas::Type type) {
+  return nb::getattr(array_of(operand), "dtype", nb::bool_(false)).equal(dtype_named(type).object);
+}
+
+bool is_complex(blas::Type type) {
+  return type == blas::Type::c32 || type == blas::Type::c64;
+}
+
 blas::untyped::Scalar to_number(nb::handle value, const char* name, bool may_be_complex) {
   const Py_complex number = PyComplex_AsCComplex(value.ptr());
   if (PyErr_Occurred() != nullptr) {
@@ -99,8 +112,33 @@ BlasCall::BlasCall(nb::handle queue, nb::handle first, const char* first_name)
       dtype_(dtype_of(array_of(first), first_name, blas_types->numbers)),
       type_(static_cast<blas::Type>(&dtype_ - blas_types->numbers.data())) {}
 
+void BlasCall::allow_mixed_product(nb::handle second, nb::handle output) {
+  using enum blas::Type;
+  if (type_ == f16 && has_type(second, f32)) {
+    type_ = f16_f32_f32;
+    mixed_ = {f16, f32, f32};
+  } else if (type_ == f16 && has_type(output, f32)) {
+    type_ = f16_f16_f32;
+    mixed_ = {f16, f16, f32};
+  }
+}
+
+blas::Type BlasCall::allow_conversion(nb::handle output) {
+  using enum blas::Type;
+  const blas::Type other = type_ == f16 ? f32 : f16;
+  if ((type_ != f16 && type_ != f32) || !has_type(output, other)) {
+    return type_;
+  }
+  mixed_ = {type_, other};
+  return other;
+}
+
+const Dtype& BlasCall::next_dtype() const {
+  return mixed_.empty() ? dtype_ : dtype_named(mixed_.at(sizes_.size()));
+}
+
 blas::untyped::Scalar BlasCall::scalar(nb::handle value, const char* name) const {
-  return to_number(value, name, type_ >= blas::Type::c32);
+  return to_number(value, name, is_complex(type_));
 }
 
 blas::untyped::Scalar BlasCall::beta(nb::handle value) {
@@ -163,10 +201,10 @@ void BlasCall::require_apart(const Extent& extent) {
 }
 
 const Dtype& BlasCall::dtype_for(Holds holds) const {
-  if (holds == Holds::magnitude && type_ >= blas::Type::c32) {
+  if (holds == Holds::magnitude && is_complex(type_)) {
     return blas_types->numbers[type_ == blas::Type::c32 ? 1 : 2];
   }
-  return holds == Holds::index ? blas_types->index : dtype_;
+  return holds == Holds::index ? blas_types->index : next_dtype();
 }
 
 nb::object BlasCall::new_output(std::span<const std::size_t> sizes, Holds holds,
@@ -191,7 +229,7 @@ blas::untyped::Element BlasCall::elements(nb::handle array, const char* name, Ac
 }
 
 blas::untyped::Vector BlasCall::vector(nb::handle operand, const char* name, Access access) {
-  const Operand x = read(array_of(operand), name, access, dtype_, {1, 1}, "C");
+  const Operand x = read(array_of(operand), name, access, next_dtype(), {1, 1}, "C");
   const std::size_t size = x.shape.sizes[0];
   sizes_.push_back({size, 1});
   const std::ptrdiff_t step = size > 1 ? x.shape.strides[0] : 1;
@@ -203,7 +241,7 @@ blas::untyped::Vector BlasCall::vector(nb::handle operand, const char* name, Acc
 }
 
 Matrix BlasCall::dense(nb::handle array, const char* name, Access access, Batch* batch) {
-  const Operand a = read(array, name, access, dtype_, {2, batch != nullptr ? 3U : 2U}, "A");
+  const Operand a = read(array, name, access, next_dtype(), {2, batch != nullptr ? 3U : 2U}, "A");
   const std::size_t down = a.shape.rank - 2;
   const std::size_t across = down + 1;
   if (batch != nullptr && a.shape.rank == 3) {
@@ -229,7 +267,7 @@ Matrix BlasCall::dense(nb::handle array, const char* name, Access access, Batch*
 }
 
 Matrix BlasCall::banded(nb::handle view, const char* name, Access access) {
-  const Operand a = read(array_of(view), name, access, dtype_, {2, 2}, "F");
+  const Operand a = read(array_of(view), name, access, next_dtype(), {2, 2}, "F");
   const auto leading = leading_of(a.shape, 0, 1);
   if (!leading) {
     throw ArgumentError(name, "a band on the device must be stored by columns, with order='F'");
@@ -249,7 +287,7 @@ Matrix BlasCall::banded(nb::handle view, const char* name, Access access) {
 }
 
 Matrix BlasCall::packed(nb::handle array, const char* name, Access access) {
-  const Operand a = read(array, name, access, dtype_, {1, 1}, "C");
+  const Operand a = read(array, name, access, next_dtype(), {1, 1}, "C");
   const std::size_t size = a.shape.sizes[0];
   const auto order = static_cast<std::size_t>(std::sqrt(2 * static_cast<double>(size)));
   if (order * (order + 1) / 2 != size || !a.shape.steps_by(0, 1)) {

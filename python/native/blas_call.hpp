@@ -14,6 +14,12 @@ class BlasCall {
   // The first operand decides the routine's type. An operand is an array or a clvet.blas.View.
   BlasCall(nb::handle queue, nb::handle first, const char* first_name);
 
+  // Lets a product of halves take floats as its second factor and its output, or as its output
+  // alone, if that is what these are. Call it before reading any operand.
+  void allow_mixed_product(nb::handle second, nb::handle output);
+  // The same for a copy between halves and floats. Returns the output's type.
+  blas::Type allow_conversion(nb::handle output);
+
   blas::untyped::Scalar scalar(nb::handle value, const char* name) const;
   blas::untyped::Scalar beta(nb::handle value);
   static double real(nb::handle value, const char* name);
@@ -57,6 +63,8 @@ class BlasCall {
   // `order` is the layout in which a numpy array is uploaded: "C", "F", or "A" for the nearer.
   Operand read(nb::handle array, const char* name, Access access, const Dtype& dtype,
                std::array<std::size_t, 2> ranks, const char* order);
+  // The type of the vector or matrix that is read next.
+  const Dtype& next_dtype() const;
   const Dtype& dtype_for(Holds holds) const;
   void require_apart(const Extent& extent);
   blas::untyped::Matrix viewed(nb::handle view, const char* name, Access access, Batch* batch);
@@ -67,7 +75,8 @@ class BlasCall {
   Call call_;
   const Dtype& dtype_;
   blas::Type type_;
-  bool has_beta_ = false;  // whether an output's old values are used
+  std::vector<blas::Type> mixed_;  // the type of each operand, if they differ
+  bool has_beta_ = false;          // whether an output's old values are used
   std::vector<Extent> extents_;
   std::vector<std::array<std::size_t, 2>> sizes_;
   nb::list outputs_;

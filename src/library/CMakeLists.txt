@@ -2,23 +2,20 @@ set(CLVET_INCLUDE_ROOT ${CMAKE_CURRENT_SOURCE_DIR})
 add_subdirectory(cl)
 
 # libclvet
+file(GLOB_RECURSE blas_sources CONFIGURE_DEPENDS blas/*.cpp)
 clvet_library(kernels
   SOURCES
     runtime/device_kernels.cpp runtime/fitting.cpp runtime/program_cache.cpp runtime/scratch.cpp
     runtime/deferred_store.cpp
     runtime/disk_cache.cpp
     runtime/staging.cpp runtime/tuning.cpp runtime/tuning_file.cpp
-    blas/classic.cpp blas/convolution.cpp blas/copies.cpp blas/gemm.cpp blas/launch_sequence.cpp
-    blas/level3.cpp blas/operands.cpp blas/paths.cpp blas/products.cpp blas/programs.cpp
-    blas/reductions.cpp blas/tunables.cpp blas/updates.cpp
+    ${blas_sources}
     color/arguments.cpp color/conversions.cpp color/convert.cpp color/host.cpp color/launch.cpp
     color/tiling.cpp
   USES clvet_cl Threads::Threads)
+file(GLOB_RECURSE blas_kernels CONFIGURE_DEPENDS blas/*.cl)
 clvet_embed(clvet_kernels ${CMAKE_CURRENT_SOURCE_DIR}
-  blas/prelude.cl blas/updates.cl blas/rotations.cl blas/reductions.cl blas/products.cl
-  blas/solves.cl blas/copies.cl blas/triangles.cl blas/convolution.cl blas/gemm.cl blas/gemm_cpu.cl
-  blas/gemm_gpu.cl blas/gemm_split_k.cl blas/gemm_plain.cl
-  blas/nvidia/mbarrier.cl blas/nvidia/gemm_half.cl
+  ${blas_kernels}
   color/prelude.cl color/load_store_cpu.cl color/load_store_gpu.cl color/layouts.cl
   color/linear.cl color/hue.cl color/cie.cl color/tiles.cl)
 set_target_properties(clvet_kernels PROPERTIES OUTPUT_NAME clvet)

@@ -149,6 +149,12 @@ static void level_1(void) {
   y = PAIR(0, 0, 0, 0);
   const clvet_axpy_member members[] = {{two, 1, 0}, {one, 0, 2}};
   GIVES(clvet_axpy_batched(&f32, PAIR(1, 2, 3), y, members, 2), y, 4, 6, 1, 2);
+  const clvet_vector* halves = PAIR(0);
+  CHECK(clvet_copy_as(&f32, PAIR(1, 2.0001F), halves, CLVET_F16) == CLVET_SUCCESS);
+  const clvet_matrix row = {.buffer = halves->buffer, .rows = 1, .columns = 2};
+  x = &(clvet_vector){.buffer = BUFFER(1), .size = 1};
+  const clvet_request mixed = {.queue = queue, .type = CLVET_F16_F32_F32};
+  GIVES(clvet_gemv(&mixed, &one, &row, PAIR(1, 1e5F), &one, x), x, 200002);
   GIVES(clvet_scal(&c32, &(clvet_scalar){.imag = 1}, y), y, -6, 4, -2, 1);
 
   e = &(clvet_element){BUFFER(9, 9), 1};

@@ -60,7 +60,7 @@ TEST(TimingTable, GivesRatesSharesAndSpeedUps) {
   const auto timed = [](const char* impl, double kernel, double full) {
     return Record{.id = CaseId("color/x/size=9"),
                   .impl = impl,
-                  .timing = Timing{{.bytes = 1e6}, {kernel}, {full}, {8e-5}, 0, true}};
+                  .timing = Timing{{.bytes = 1e6}, {kernel}, {full}, {8e-5}, {}, 0, true}};
   };
   std::string table = format_timings({timed("ours", 1e-4, 2e-3), timed("peer", 2.5e-4, 3e-3)});
   table.erase(
@@ -68,6 +68,25 @@ TEST(TimingTable, GivesRatesSharesAndSpeedUps) {
       table.end());
   EXPECT_THAT(table, HasSubstr("9 ours 100 us 0% 10.0 80% 2.00 ms 0%"));
   EXPECT_THAT(table, HasSubstr(" peer 250 us 0% 2.50x 4.00 32% 3.00 ms 0% 1.50x"));
+}
+
+TEST(TimingTable, GivesEachFamilysMeanAndWorstShape) {
+  std::vector<Record> records;
+  for (const auto& [size, burst] : {std::pair("1", 5e-6), {"2", 4e-5}, {"3", 4e-5}}) {
+    const CaseId id(std::string("blas/shapes/family=thin/routine=gemm/type=f16/size=") + size);
+    records.push_back({.id = id, .impl = "ours", .timing = Timing{{}, {1}, {1}, {}, {1e-5}}});
+    records.push_back({.id = id, .impl = "peer", .timing = Timing{{}, {1}, {1}, {}, {burst}}});
+  }
+  EXPECT_THAT(format_timings(records),
+              ::testing::ContainsRegex("thin +ours +peer +3 .* 2.00x +gemm f16 1 0.50x"));
+}
+
+TEST(Bursts, AreLongerForShorterCalls) {
+  std::vector<std::size_t> counts;
+  for (const double alone : {1e-6, 1.5e-3, 1.0}) {
+    take_burst_sample([&](std::size_t calls) { counts.push_back(calls); }, alone);
+  }
+  EXPECT_THAT(counts, ::testing::ElementsAre(200, 4));
 }
 
 TEST(Text, StaysTextInCAndInTheShell) {

@@ -133,6 +133,35 @@ TEST_F(BlasApi, ViewsGoBeyondWhatBlasHasNamesFor) {
 }
 
 // The triangle is all ones, so that the solve takes differences and the product undoes it.
+constexpr Half half_one = {0x3c00};
+constexpr Half half_ten = {0x4900};
+
+TEST_F(BlasApi, MixedProductsKeepTheRangeAndPrecisionOfFloats) {
+  constexpr std::size_t k = 768;
+  constexpr float finer = 1 + 0x1p-12F;
+  cl_mem tens = upload(std::vector(2 * k, half_ten));
+  const Matrix<Half> a = {tens, 2, k};
+  const Matrix<float> c = {floats({0, 0, 0, 0}), 2, 2, Layout::row_major};
+  gemm(queue, 1, a, transposed(a), 0, c);
+  EXPECT_THAT(contents(c.buffer, 4), ::testing::Each(76800));
+  gemm(queue, 1, a, Matrix<float>{floats(std::vector(2 * k, finer)), k, 2}, 0, c);
+  EXPECT_THAT(contents(c.buffer, 4), ::testing::Each(7680 * finer));
+  const Vector<float> y = {c.buffer, 2};
+  gemv(queue, 1, symmetric(Matrix<Half>{tens, 2, 2}, Triangle::lower),
+       Vector<float>{floats({finer, 1}), 2}, 0, y);
+  EXPECT_THAT(contents(c.buffer, 2), ::testing::Each(10 * finer + 10));
+  EXPECT_EQ(refused([&] { untyped::scal({queue, Type::f16_f32_f32}, 2, y); }), "type");
+}
+
+TEST_F(BlasApi, ACopyConvertsBetweenHalvesAndFloats) {
+  const Vector<Half> halves = {upload(std::vector(2, half_one)), 2};
+  const Vector<float> x = {floats({10 + 0x1p-10F, 1e6F}), 2};
+  copy(queue, x, halves);
+  copy(queue, halves, x);
+  EXPECT_THAT(contents(x.buffer, 2), ElementsAre(10, INFINITY));
+  EXPECT_EQ(refused([&] { untyped::convert({queue, Type::f32}, x, x, Type::f64); }), "type");
+}
+
 TEST_F(BlasApi, WaitsForEventsWithoutBlockingOnAQueueThatIsOutOfOrder) {
   constexpr std::size_t n = 300;
   const cl::Queue unordered = out_of_order_queue();

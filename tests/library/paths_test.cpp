@@ -17,19 +17,28 @@ TEST(Paths, TheSummaryAndTheResultsNameTheOneThatRanAfterAFallBack) {
   EXPECT_THAT(run.out, HasSubstr("the ampere path did not build, so the gpu path runs"));
 }
 
-TEST(Paths, PtxThatHasLostAnyWgmmaInstructionIsABuildFailure) {
-  const Strings lines = {".target sm_90", "// sm_90a: wgmma.fence;", "// sm_90a: wgmma.mma_async;",
-                         "// sm_90a: wgmma.commit_group;", "// sm_90a: wgmma.wait_group;"};
-  EXPECT_EQ(
-      blas::uncomment_wgmma(join(lines, "\n")),
-      ".target sm_90a\nwgmma.fence;\nwgmma.mma_async;\nwgmma.commit_group;\nwgmma.wait_group;");
+void expect_build_failure(const Strings& ptx) {
+  EXPECT_THAT([&] { blas::for_sm90a_with_wgmma(join(ptx, "\n")); },
+              ::testing::Throws<OpenclError>(
+                  ::testing::Property(&OpenclError::code, CL_BUILD_PROGRAM_FAILURE)));
+}
+
+TEST(Paths, PtxThatIsTooOldOrHasLostAnInstructionIsABuildFailure) {
+  const Strings instructions = {"tensormap.replace", "tensormap.cp_fenceproxy", "wgmma.fence",
+                                "wgmma.mma_async",   "wgmma.commit_group",      "wgmma.wait_group"};
+  Strings lines = {".version 9.0", ".target sm_90"};
+  for (const std::string& instruction : instructions) {
+    lines.push_back("// sm_90a: " + instruction);
+  }
+  EXPECT_EQ(blas::for_sm90a_with_wgmma(join(lines, "\n")),
+            ".version 9.0\n.target sm_90a\n" + join(instructions, "\n"));
   for (std::ptrdiff_t lost = 0; lost < std::ssize(lines); ++lost) {
     Strings rest = lines;
     rest.erase(rest.begin() + lost);
-    EXPECT_THAT([&] { blas::uncomment_wgmma(join(rest, "\n")); },
-                ::testing::Throws<OpenclError>(
-                    ::testing::Property(&OpenclError::code, CL_BUILD_PROGRAM_FAILURE)));
+    expect_build_failure(rest);
   }
+  lines.front() = ".version 8.5";
+  expect_build_failure(lines);
 }
 
 }  // namespace

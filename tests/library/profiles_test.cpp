@@ -66,6 +66,23 @@ TEST(ReleaseProfiles, DoubleComplexSolvesAndTransposesFitIn16KiB) {
       on_quickest_driver(pose("amd", "local=16K")));
 }
 
+TEST(ReleaseProfiles, ThinAndSymmetricProductsFitTheLeastDevices) {
+  for (const char* profile : {"embedded-minimum", "mali"}) {
+    const Strings launches = expect_posed_passes(
+        "blas/gemm/type=f16_f32_f32/inputs=exact/layout=col/trans=nn "
+        "blas/symv/type=f32/inputs=exact/layout=col --largest 300",
+        on_quickest_driver(pose(profile)));
+    EXPECT_THAT(launches, ::testing::Contains(::testing::HasSubstr("-DLARGE_IS_A=")));
+    EXPECT_THAT(launches, ::testing::Contains(::testing::StartsWith("symv ")));
+  }
+}
+
+TEST(ReleaseProfiles, ALargeSymmetricProductGoesByPanels) {
+  EXPECT_THAT(expect_posed_passes("blas/symv/type=f32/inputs=exact/layout=col --full",
+                                  on_quickest_driver(pose("amd"))),
+              ::testing::Contains(::testing::StartsWith("symv_panels ")));
+}
+
 struct TileSample {
   const char* profile;
   const char* type;

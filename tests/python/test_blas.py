@@ -68,6 +68,25 @@ def test_each_type(dtype, integers):
     assert result.dtype == x.real.dtype
 
 
+def test_halves_give_floats_where_an_operand_is_of_floats():
+    tens = np.full((2, 768), 10, np.float16)
+    assert_array_equal(blas.gemm(tens, tens.T, np.empty((2, 2), np.float32)), 76800)
+    assert_array_equal(blas.gemv(tens, tens[0], np.empty(2, np.float32)), 76800)
+    finer = np.full((768, 2), 1 + 2**-12, np.float32)
+    for result in blas.gemm(tens, finer), blas.gemv(tens, finer[:, 0]):
+        assert result.dtype == np.float32
+        assert_array_equal(result, 7680 * (1 + 2**-12))
+    with pytest.raises(TypeError, match="c: its dtype must be float32, not float16"):
+        blas.gemm(tens, finer, np.empty((2, 2), np.float16))
+
+
+def test_copy_converts_between_halves_and_floats():
+    x = np.linspace(-3, 3, 37, dtype=np.float32)
+    halves = blas.copy(x, np.empty(37, np.float16))
+    assert_array_equal(halves, x.astype(np.float16))
+    assert_array_equal(blas.copy(halves, np.empty_like(x)), halves)
+
+
 def test_reductions(device):
     x = np.float32([2, -4, 1, 2])
     assert [f(x) for f in (blas.sum, blas.nrm2)] == [1, 5]

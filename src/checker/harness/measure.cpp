@@ -1,6 +1,7 @@
 #include "harness/measure.hpp"
 
 #include <chrono>
+#include <cmath>
 
 #include "numeric/random.hpp"
 #include "numeric/statistics.hpp"
@@ -68,7 +69,7 @@ double time_once(const std::function<void()>& action) {
 }
 
 double take_sample(const std::function<void()>& action) {
-  constexpr double burst_seconds = 0.003;
+  constexpr double series_seconds = 0.003;
   constexpr std::size_t most_calls = 25;
   // Beside a call this long, cold caches are lost in the noise.
   constexpr double needs_no_warm_up = 0.25;
@@ -78,10 +79,21 @@ double take_sample(const std::function<void()>& action) {
     return warm_up;
   }
   std::vector<double> calls;
-  for (double total = 0; total < burst_seconds && calls.size() < most_calls;) {
+  for (double total = 0; total < series_seconds && calls.size() < most_calls;) {
     total += calls.emplace_back(time_once(action));
   }
   return median(calls);
+}
+
+double take_burst_sample(const std::function<void(std::size_t)>& burst, double alone) {
+  constexpr double burst_seconds = 0.004;
+  constexpr double most_calls = 200;
+  // A call this long hides its launch and its wait.
+  if (alone > burst_seconds) {
+    return alone;
+  }
+  const double calls = std::min(std::floor(burst_seconds / alone) + 2, most_calls);
+  return time_once([&] { burst(static_cast<std::size_t>(calls)); }) / calls;
 }
 
 bool is_steady(const std::vector<double>& samples) {

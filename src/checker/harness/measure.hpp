@@ -10,9 +10,13 @@ namespace clvet {
 // Wall-clock seconds.
 double time_once(const std::function<void()>& action);
 
-// One sample: the median of a short burst of calls. An untimed call comes first, since another
+// One sample: the median of a short series of calls. An untimed call comes first, since another
 // implementation has had the device and the caches since the last sample.
 double take_sample(const std::function<void()>& action);
+
+// The time of each call in a burst, which `burst` makes with one wait at its end. `alone` is the
+// time of one call with its wait.
+double take_burst_sample(const std::function<void(std::size_t)>& burst, double alone);
 
 bool is_steady(const std::vector<double>& samples);
 constexpr double usual_seconds_for_a_lane = 1.5;

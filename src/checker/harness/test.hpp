@@ -85,6 +85,8 @@ struct Benchmark {
   // benchmark's case must pass, and none for a variant that does not exist.
   std::function<std::vector<CaseId>(const CaseId&)> checks_of = {};
   Strings unjudged = {};  // the results whose values nothing judges
+  // If there are any, these are the benchmarks, in place of combinations of axes and sizes.
+  std::vector<CaseId> listed = {};
 
   // Throws UsageError.
   std::vector<std::size_t> parse_size(std::string_view text) const;

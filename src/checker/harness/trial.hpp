@@ -54,6 +54,9 @@ class Trial {
   // For benchmarks: what a user with data in ordinary host memory would do. `judge` may follow.
   virtual void round_trip();
   virtual Work work() const { return {}; }
+  // For benchmarks: a function that makes so many calls, and waits only after the last. Empty if
+  // the trial's call cannot be enqueued without a wait.
+  virtual std::function<void(std::size_t)> burst() { return {}; }
 
   // For `repro`: smaller problems of the same kind, the most promising first. They must not depend
   // on a result, since a crash leaves none, and must outlive this trial.

@@ -11,6 +11,8 @@ namespace clvet {
 
 // The last key of a benchmark's id. A test that has no benchmark may use it like any other.
 constexpr const char* size_key = "size";
+// Benchmarks with this key are averaged by its value, whatever their sizes.
+constexpr const char* family_key = "family";
 
 // "suite/test/key=value/...": the one string that names a case, selects it and seeds it.
 class CaseId {

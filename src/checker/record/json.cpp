@@ -128,6 +128,7 @@ void fields(Visit& visit, Samples& samples) {
   visit("kernel", samples.timing.kernel);
   visit("full", samples.timing.full);
   visit.if_set("copy", samples.timing.copy);
+  visit.if_set("burst", samples.timing.burst);
 }
 
 template <class Visit>
@@ -508,7 +509,8 @@ bool is_sound(const Timing& timing) {
   const auto are_times = [](const std::vector<double>& samples) {
     return std::all_of(samples.begin(), samples.end(), [](double time) { return time > 0; });
   };
-  return are_times(timing.kernel) && are_times(timing.full) && are_times(timing.copy);
+  return are_times(timing.kernel) && are_times(timing.full) && are_times(timing.copy) &&
+         are_times(timing.burst);
 }
 
 }  // namespace

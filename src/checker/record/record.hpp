@@ -80,6 +80,7 @@ struct Timing {
   std::vector<double> kernel;  // the data already on the device
   std::vector<double> full;    // from ordinary host memory and back
   std::vector<double> copy;    // a copy kernel over work.bytes; empty where that is no yardstick
+  std::vector<double> burst;   // each call of many that share one wait; empty if there is none
   double first_call = 0;       // any compiling included
   bool steady = false;
 };

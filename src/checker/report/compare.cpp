@@ -146,10 +146,13 @@ class Comparer {
     }
     const Timing& before = *was.timing;
     const Timing& after = *is.timing;
-    for (const auto& [name, kind] :
-         {std::pair("kernel", &Timing::kernel), {"full", &Timing::full}}) {
-      // A library on the host has one time for both.
-      if (kind == &Timing::full && before.full == before.kernel && after.full == after.kernel) {
+    for (const auto& [name, kind] : {std::pair("kernel", &Timing::kernel),
+                                     {"burst", &Timing::burst},
+                                     {"full", &Timing::full}}) {
+      // A library on the host, or a long call, has one time for several kinds.
+      const bool is_same =
+          kind != &Timing::kernel && before.*kind == before.kernel && after.*kind == after.kernel;
+      if (is_same || (before.*kind).empty() || (after.*kind).empty()) {
         continue;
       }
       SpeedChange speed = compare_times(before.*kind, after.*kind, tolerance_);

@@ -28,7 +28,7 @@ void add_round(TimedLane& timed_lane) {
     return;
   }
   Timing& timing = *timed_lane.record.timing;
-  for (const auto kind : {&Timing::kernel, &Timing::full, &Timing::copy}) {
+  for (const auto kind : {&Timing::kernel, &Timing::full, &Timing::copy, &Timing::burst}) {
     const std::vector<double>& sample = (*round.timing).*kind;
     (timing.*kind).insert((timing.*kind).end(), sample.begin(), sample.end());
   }

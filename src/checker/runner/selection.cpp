@@ -127,7 +127,7 @@ const Catalog::Vocabulary& Catalog::vocabulary(const Test& test, Mode mode) {
   if (!is_new) {
     return entry->second;
   }
-  if (mode == Mode::bench) {
+  if (mode == Mode::bench && test.benchmark->listed.empty()) {
     axes = test.benchmark->axes;
     axes.insert(axes.end(), test.benchmark->variants.begin(), test.benchmark->variants.end());
     for (const Axis& axis : axes) {
@@ -138,7 +138,7 @@ const Catalog::Vocabulary& Catalog::vocabulary(const Test& test, Mode mode) {
     return entry->second;
   }
   std::unordered_map<std::string_view, std::size_t> axis_of_key;
-  for (const CaseId& id : cases(test)) {
+  for (const CaseId& id : mode == Mode::bench ? test.benchmark->listed : cases(test)) {
     for (const auto& [key, value] : id.pairs()) {
       if (axis_of_key.try_emplace(key, axes.size()).second) {
         axes.push_back({std::string(key)});
@@ -156,6 +156,11 @@ std::vector<CaseId> Catalog::benchmarks(const Selected& part, const Selector& se
   const Test& test = *part.test;
   if (!is_timed(test, selector)) {
     return {};
+  }
+  if (!test.benchmark->listed.empty()) {
+    std::vector<CaseId> matching = test.benchmark->listed;
+    std::erase_if(matching, [&](const CaseId& id) { return !selector.matches(id); });
+    return matching;
   }
   const Vocabulary& known = vocabulary(test, Mode::bench);
   std::vector<Axis> axes;
@@ -273,6 +278,8 @@ void Catalog::refuse_unmatched(const Selector& selector, Mode mode) {
     const Test& test = *part.test;
     if (mode == Mode::check) {
       std::ranges::copy(cases(test), std::back_inserter(candidates));
+    } else if (is_timed(test, selector) && !test.benchmark->listed.empty()) {
+      std::ranges::copy(test.benchmark->listed, std::back_inserter(candidates));
     } else if (is_timed(test, selector)) {
       std::vector<Axis> axes = vocabulary(test, mode).axes;
       axes.push_back(sizes_of(test, selector));

@@ -176,6 +176,10 @@ void perform(Session& session, const TimeBenchmark& command, Record& record,
              std::monostate& /*result*/) {
   Timing& timing = record.timing.emplace();
   timing.kernel.push_back(take_sample([&] { session.trial->launch(); }));
+  if (const auto burst = command.kernel_only ? nullptr : session.trial->burst()) {
+    timing.burst.push_back(session.on_host ? timing.kernel.front()
+                                           : take_burst_sample(burst, timing.kernel.front()));
+  }
   if (session.copy && !command.kernel_only) {
     timing.copy.push_back(take_sample([&] { session.copy->launch(); }));
   }

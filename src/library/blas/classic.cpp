@@ -74,6 +74,10 @@ void search(const u::Request& r, const Call& c) {
   u::search(r, kind, Views{c}.vector(0), Views{c}.element(1), sizeof(cl_uint));
 }
 
+void convert(const u::Request& r, const u::Vector& x, const u::Vector& y) {
+  u::convert(r, x, y, r.type == Type::f16 ? Type::f32 : Type::f16);
+}
+
 template <auto routine>
 void on_pair(const u::Request& r, const Call& c) {
   routine(r, Views{c}.vector(0), Views{c}.vector(1));
@@ -235,7 +239,7 @@ struct Row {
 constexpr Structure sym = Structure::symmetric;
 constexpr Structure her = Structure::hermitian;
 
-constexpr std::array<Row, 61> rows = {{
+constexpr std::array<Row, 62> rows = {{
     {"rotg", rotg},
     {"rotmg", rotmg},
     {"rot", rot},
@@ -243,6 +247,7 @@ constexpr std::array<Row, 61> rows = {{
     {"swap", on_pair<u::swap>},
     {"scal", scal},
     {"copy", on_pair<u::copy>},
+    {"convert", on_pair<convert>},
     {"axpy", axpy},
     {"dot", dot<false>},
     {"dotu", dot<false>},

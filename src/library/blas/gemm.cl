@@ -5,12 +5,6 @@
 // rows, so a tile holds the four real products of each complex one. `complex_sum` combines them at
 // the end.
 
-#if defined(__NV_CL_C_VERSION) || defined(__NVPTX__)
-#define HAS_PTX 1
-#else
-#define HAS_PTX 0
-#endif
-
 // The matrix a or b. Row i is nonzero only for k from i - below to i + above. The zeros of a
 // triangular factor are stored, so skipping them is only an optimization.
 typedef struct {
@@ -46,8 +40,9 @@ typedef struct {
   Index split_length;
   Index across_first;  // with `backwards`, orders the tiles so that the longest sums start first
   Index backwards;
+  Index has_triangle;  // in a, b or c
 } Gemm;
-ASSERT_INDEX_COUNT(Gemm, 32);
+ASSERT_INDEX_COUNT(Gemm, 33);
 
 typedef struct {
   Index top;
@@ -74,30 +69,22 @@ INLINE int clamp_distance(Index distance) {
   return (int)clamp(distance, -MAX_DISTANCE, MAX_DISTANCE);
 }
 
-// Describes the tile with this number. Its first k is rounded down to a multiple of `k_unit`.
-INLINE Tile locate_tile(Gemm g, uint number, int k_unit, Scalar alpha, Scalar beta,
-                        global const BatchEntry* entries) {
-  Tile tile;
-  const uint tiles = g.tiles_m * g.tiles_n;
-  tile.batch_split = number / tiles;
-  const uint place = g.backwards ? tiles - 1 - number % tiles : number % tiles;
-  // Tiles are numbered down each column of a band of SWIZZLE_ROWS rows, so that groups that run at
-  // the same time share their factors in the cache.
-  const uint band_rows = g.across_first ? 1 : SWIZZLE_ROWS;
-  const uint band_tiles = band_rows * (uint)g.tiles_n;
-  const uint band_top = place / band_tiles * band_rows;
-  const uint height = min(band_rows, (uint)g.tiles_m - band_top);
-  tile.top = (band_top + place % band_tiles % height) * g.tile_m;
-  tile.left = place % band_tiles / height * g.tile_n;
-  tile.rows = min(g.m - tile.top, g.tile_m);
-  tile.columns = min(g.n - tile.left, g.tile_n);
-  tile.below = clamp_distance(g.c_below + tile.left - tile.top);
-  tile.above = clamp_distance(g.c_above + tile.top - tile.left);
-  tile.diagonal = g.hermitian ? clamp_distance(tile.left - tile.top) : MAX_DISTANCE;
-  const uint batch = tile.batch_split / (uint)g.splits;
-  tile.a_first = g.a.first + batch * g.a.batch_step + tile.top * g.a.row_step;
-  tile.b_first = g.b.first + batch * g.b.batch_step + tile.left * g.b.row_step;
-  tile.c_first = g.c_first + batch * g.c_batch_step + tile.top + tile.left * g.c_step;
+// A GPU takes a hundred cycles to divide, and a small product waits for each of these.
+INLINE uint divide(uint dividend, uint divisor) {
+  return dividend < divisor ? 0 : (divisor == 1 ? dividend : dividend / divisor);
+}
+
+// Describes up to `rows` by `columns` of c. The first k is rounded down to a multiple of `k_unit`.
+INLINE Tile describe_tile(Gemm g, Index top, Index left, Index rows, Index columns,
+                          uint batch_split, int k_unit, Scalar alpha, Scalar beta,
+                          global const BatchEntry* entries) {
+  Tile tile = {top, left, min(g.m - top, rows), min(g.n - left, columns),
+               MAX_DISTANCE, MAX_DISTANCE, MAX_DISTANCE};
+  const uint batch = divide(batch_split, g.splits);
+  tile.batch_split = batch_split;
+  tile.a_first = g.a.first + batch * g.a.batch_step + top * g.a.row_step;
+  tile.b_first = g.b.first + batch * g.b.batch_step + left * g.b.row_step;
+  tile.c_first = g.c_first + batch * g.c_batch_step + top + left * g.c_step;
   tile.alpha = alpha;
   tile.beta = beta;
   if (entries != 0) {
@@ -107,12 +94,40 @@ INLINE Tile locate_tile(Gemm g, uint number, int k_unit, Scalar alpha, Scalar be
     tile.alpha = entries[batch].alpha;
     tile.beta = entries[batch].beta;
   }
-  const Index split_begin = tile.batch_split % (uint)g.splits * g.split_length;
-  const Index nonzero_begin = max(tile.top - g.a.below, tile.left - g.b.below);
-  const Index nonzero_end = min(tile.top + g.tile_m + g.a.above, tile.left + g.tile_n + g.b.above);
-  tile.begin = max(split_begin, nonzero_begin) / k_unit * k_unit;
-  tile.end = is_zero(tile.alpha) ? 0 : min(min(g.k, split_begin + g.split_length), nonzero_end);
+  tile.begin = (batch_split - batch * (uint)g.splits) * g.split_length;
+  tile.end = is_zero(tile.alpha) ? 0 : min(g.k, tile.begin + g.split_length);
+  if (g.has_triangle) {
+    tile.below = clamp_distance(g.c_below + left - top);
+    tile.above = clamp_distance(g.c_above + top - left);
+    tile.diagonal = g.hermitian ? clamp_distance(left - top) : MAX_DISTANCE;
+    tile.begin = max(tile.begin, max(top - g.a.below, left - g.b.below)) / k_unit * k_unit;
+    tile.end = min(tile.end, min(top + rows + g.a.above, left + columns + g.b.above));
+  }
   return tile;
+}
+
+// Describes the tile with this number.
+INLINE Tile locate_tile(Gemm g, uint number, int k_unit, Scalar alpha, Scalar beta,
+                        global const BatchEntry* entries) {
+  const uint tiles = (uint)g.tiles_m * (uint)g.tiles_n;
+  const uint batch_split = divide(number, tiles);
+  number -= batch_split * tiles;
+  const uint place = g.backwards ? tiles - 1 - number : number;
+  // Tiles are numbered down each column of a band of SWIZZLE_ROWS rows, so that groups that run at
+  // the same time share their factors in the cache.
+  const uint band_rows = g.across_first || g.tiles_n == 1 ? 1 : SWIZZLE_ROWS;
+  const uint band_top = divide(place, band_rows * (uint)g.tiles_n) * band_rows;
+  const uint in_band = place - band_top * (uint)g.tiles_n;
+  const uint height = min(band_rows, (uint)g.tiles_m - band_top);
+  const uint column = height == SWIZZLE_ROWS ? in_band / SWIZZLE_ROWS : divide(in_band, height);
+  return describe_tile(g, (band_top + in_band - column * height) * g.tile_m, column * g.tile_n,
+                       g.tile_m, g.tile_n, batch_split, k_unit, alpha, beta, entries);
+}
+
+// With split-K, where a split leaves its sum for c(i, j). Each has a matrix of whole tiles, whose
+// columns are padded to a multiple of 8.
+INLINE Index partial_index(Gemm g, uint batch_split, Index i, Index j) {
+  return (batch_split * g.tiles_n * g.tile_n + j) * ((g.tiles_m * g.tile_m + 7) & -8) + i;
 }
 
 // Whether any of these rows and columns of the tile is written.

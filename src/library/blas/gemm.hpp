@@ -19,5 +19,8 @@ struct Product {
 };
 
 void enqueue(LaunchSequence& s, const Product& product);
+// The same for general matrices with no entries. A CPU multiplies by one row or column as gemv
+// does, since packing the matrix would take longer than that.
+void enqueue_gemm(LaunchSequence& s, const Product& product);
 
 }  // namespace clvet::blas

@@ -20,14 +20,16 @@ INLINE int packed_at(bool of_a, int line, int r) {
 
 // Packs `lines` lines of `length` elements, padded with zeros to `all_lines` lines of `vecs`
 // vectors.
-INLINE void pack(local Vec* packed, bool of_a, global const Part* source, Index first,
+INLINE void pack(local Vec* packed, bool of_a, global const void* source, Index first,
                  Index line_step, Index step, int lines, int length, int all_lines, int vecs) {
+  const int bytes = of_a ? A_BYTES : B_BYTES;
   const int whole_vecs = length / LANES;
   int whole_lines = lines;
   if (step == 1) {
     for (int line = 0; line < lines; ++line) {
       for (int r = 0; r < whole_vecs; ++r) {
-        packed[packed_at(of_a, line, r)] = load_vec(source, first + line * line_step + r * LANES);
+        packed[packed_at(of_a, line, r)] =
+            load_factor_vec(source, bytes, first + line * line_step + r * LANES);
       }
     }
   } else {
@@ -36,7 +38,7 @@ INLINE void pack(local Vec* packed, bool of_a, global const Part* source, Index 
       for (int line = 0; line < whole_lines; line += LANES) {
         Vec square[LANES];
         UNROLL for (int i = 0; i < LANES; ++i) {
-          square[i] = load_vec(source, first + line + (r * LANES + i) * step);
+          square[i] = load_factor_vec(source, bytes, first + line + (r * LANES + i) * step);
         }
         transpose(square);
         UNROLL for (int i = 0; i < LANES; ++i) {
@@ -47,8 +49,9 @@ INLINE void pack(local Vec* packed, bool of_a, global const Part* source, Index 
   }
   for (int line = 0; line < all_lines; ++line) {
     for (int r = line < whole_lines ? whole_vecs : 0; r < vecs; ++r) {
-      packed[packed_at(of_a, line, r)] = gather(source, first + line * line_step + r * LANES * step,
-                                                step, 0, line < lines ? length - r * LANES : 0);
+      packed[packed_at(of_a, line, r)] =
+          gather_factor(source, bytes, first + line * line_step + r * LANES * step, step, 0,
+                        line < lines ? length - r * LANES : 0);
     }
   }
 }
@@ -73,7 +76,7 @@ INLINE void multiply(local Vec* totals, bool is_first, local const Vec* a, local
   }
 }
 
-KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const Part* a, global const Part* b,
+KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const APart* a, global const BPart* b,
             global Part* c, global const BatchEntry* entries) {
   local Vec packed_a[TILE_M / ITEM_M][TILE_K * ITEM_VECS];
   local Vec packed_b[STRIP / PARTS * B_PITCH / LANES];

@@ -39,7 +39,15 @@ cl::Memory upload_as(cl_context context, std::span<const BatchEntry> entries) {
 
 }  // namespace
 
-LaunchSequence::LaunchSequence(const untyped::Request& request)
+std::string macros_of(std::initializer_list<std::pair<const char*, std::size_t>> macros) {
+  std::string options;
+  for (const auto& [name, value] : macros) {
+    options.append(" -D").append(name).append("=").append(std::to_string(value));
+  }
+  return options;
+}
+
+LaunchSequence::LaunchSequence(const untyped::Request& request, MixedTypes mixed)
     : queue_(request.queue),
       events_(request.events),
       type_(info_of(request.type)),
@@ -49,14 +57,27 @@ LaunchSequence::LaunchSequence(const untyped::Request& request)
                                                            CL_QUEUE_PROPERTIES) &
                     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0),
       checker_(device_->context, type_, device_->has_64_bit_integers) {
+  if (type_.is_narrow(0) && mixed == MixedTypes::refused) {
+    throw ArgumentError("type", "only gemm, its batches and gemv take a mixed type");
+  }
   if (type_.part_bytes == 8 && !device_->has_doubles) {
     throw UnsupportedType("the device has no double precision");
   }
   path_ = select_path(*device_);
 }
 
-void LaunchSequence::fall_back(const OpenclError& error) {
-  path_ = blas::fall_back(*device_, path_, error);
+void LaunchSequence::fit_on_any_path(const std::function<void()>& step) {
+  for (;;) {
+    try {
+      return fit(step);
+    } catch (const OpenclError& error) {
+      if (path_ < Path::ampere ||
+          (error.code() != CL_BUILD_PROGRAM_FAILURE && error.code() != CL_INVALID_BINARY)) {
+        throw;
+      }
+      path_ = fall_back(*device_, path_, error);
+    }
+  }
 }
 
 std::size_t LaunchSequence::max_scratch_bytes() const {
@@ -71,8 +92,7 @@ Coefficient LaunchSequence::rounded(Coefficient value) const {
 }
 
 int LaunchSequence::width() const {
-  constexpr std::size_t gpu_load_bytes = 16;
-  return static_cast<int>(is_cpu_path() ? device_->vector_bytes / type_.real_bytes()
+  return static_cast<int>(is_cpu_path() ? device_->vector_bytes / type_.real_bytes
                                         : gpu_load_bytes / type_.part_bytes);
 }
 
@@ -84,7 +104,7 @@ int LaunchSequence::default_group() const {
 
 bool LaunchSequence::is_aligned(Buffer buffer, std::size_t lanes,
                                 std::initializer_list<cl_long> distances) const {
-  return !is_cpu_path() && buffer.address % (lanes * type_.bytes()) == 0 &&
+  return !is_cpu_path() && buffer.address % (lanes * part_bytes(buffer) * type_.parts) == 0 &&
          std::ranges::all_of(distances, [&](cl_long distance) { return distance % lanes == 0; });
 }
 
@@ -100,13 +120,16 @@ Kernel LaunchSequence::kernel(Program program, const char* name, const Variant& 
   const auto define = [&](std::string_view option, std::size_t value) {
     options.append(option).append(std::to_string(value));
   };
-  define(" -DPART_BYTES=", type_.part_bytes);
+  constexpr std::array stored = {" -DA_BYTES=", " -DB_BYTES=", " -DPART_BYTES="};
+  for (std::size_t i = 0; i < stored.size(); ++i) {
+    define(stored.at(i), variant.storage.at(i) != 0 ? variant.storage.at(i) : type_.part_bytes);
+  }
   define(" -DPARTS=", type_.parts);
   define(" -DWIDTH=", variant.width != 0 ? variant.width : width());
   define(" -DGROUP=", group);
   define(" -DALIGNED=", variant.is_aligned ? 1 : 0);
   define(" -DELEMENTS_ALIGNED=", checker_.has_aligned_elements() ? 1 : 0);
-  BuiltKernel& built = build_kernel(*device_, path_, program, name, std::move(options));
+  BuiltKernel& built = build_kernel(*device_, program, name, std::move(options));
   require_fit(*device_, built, group, limits_);
   return {&built, group};
 }
@@ -176,7 +199,13 @@ void LaunchSequence::add_argument(const Coefficient& value) {
 }
 
 void LaunchSequence::finish() {
-  enqueue_pending(events_.done != nullptr || !scratch_.empty());
+  // An event costs about as much as a small kernel. Without one, scratch memory can be reused only
+  // on this queue, which is no great loss while it is small.
+  constexpr std::size_t most_without_event = 16 << 20;
+  const bool scratch_needs_event = std::ranges::any_of(scratch_, [&](const Scratch& used) {
+    return !is_in_order_ || used.bytes > most_without_event;
+  });
+  enqueue_pending(events_.done != nullptr || scratch_needs_event);
   cl_event done = previous_.release();
   if (done == nullptr && (events_.done != nullptr || !events_.wait_for.empty())) {
     const auto count = static_cast<cl_uint>(events_.wait_for.size());

@@ -10,6 +10,9 @@ namespace clvet::blas {
 using tuning::Choice;
 using Coefficient = untyped::Scalar;
 
+// The widest load of a GPU.
+constexpr std::size_t gpu_load_bytes = 16;
+
 struct Kernel {
   BuiltKernel* built;
   std::size_t group;
@@ -21,7 +24,15 @@ struct Variant {
   int group = 0;
   int width = 0;
   bool is_aligned = false;
+  // The bytes of a stored real in the two inputs and the output, or 0 for the call's own.
+  std::array<std::size_t, 3> storage = {};
 };
+
+// Build options that define these macros.
+std::string macros_of(std::initializer_list<std::pair<const char*, std::size_t>> macros);
+
+// Whether a routine takes the mixed types.
+enum class MixedTypes { refused, taken };
 
 // One problem of a batch. The offsets are those of a, b and c, or of x and y.
 struct BatchEntry {
@@ -46,14 +57,14 @@ class LaunchSequence {
     std::size_t before_;
   };
 
-  explicit LaunchSequence(const untyped::Request& request);
+  explicit LaunchSequence(const untyped::Request& request, MixedTypes mixed = MixedTypes::refused);
 
   const TypeInfo& type() const { return type_; }
   DeviceKernels& device() const { return *device_; }
   OperandChecker& check() { return checker_; }
+  bool has_aligned_elements() const { return checker_.has_aligned_elements(); }
   Path path() const { return path_; }
   bool is_cpu_path() const { return path_ == Path::cpu; }
-  void fall_back(const OpenclError& error);
 
   // Runs `step`, which plans for `limits()`, and runs it again with lower limits if a kernel turns
   // out too large: see fitting.hpp. Every kernel must be fetched and launched within a step, and a
@@ -65,8 +76,14 @@ class LaunchSequence {
       limits_ = limits;
       step();
     };
+    // A step may itself call a routine that fits its own kernels.
+    const GroupLimits outer = limits_;
     clvet::fit(*device_, std::cref(attempt));
+    limits_ = outer;
   }
+  // `fit`, for a step that may choose NVIDIA's kernels. If one does not build, the step is repeated
+  // on the next simpler path.
+  void fit_on_any_path(const std::function<void()>& step);
   const GroupLimits& limits() const { return limits_; }
   // The largest side among `wanted`, `wanted` / 2, ... whose `local_bytes(side)` fit the limits.
   template <class Bytes>
@@ -75,6 +92,13 @@ class LaunchSequence {
       wanted /= 2;
     }
     return wanted;
+  }
+  // The bytes of one of the buffer's reals.
+  std::size_t part_bytes(Buffer buffer) const {
+    return buffer.is_narrow ? sizeof(Half) : type_.part_bytes;
+  }
+  std::array<std::size_t, 3> storage_of(Buffer a, Buffer b, Buffer output) const {
+    return {part_bytes(a), part_bytes(b), part_bytes(output)};
   }
   // The most bytes that one buffer of scratch memory may have.
   std::size_t max_scratch_bytes() const;

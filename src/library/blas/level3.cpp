@@ -17,9 +17,9 @@ void scale(LaunchSequence& s, Coefficient beta, const Dense& c) {
 }
 
 Dense check_general(LaunchSequence& s, const untyped::Matrix& a, const char* name,
-                    std::size_t beyond = 0) {
+                    std::size_t beyond = 0, bool is_narrow = false) {
   require_structure(a, name, {Structure::general});
-  return s.check().dense(a, name, beyond);
+  return s.check().dense(a, name, beyond, is_narrow);
 }
 
 void require_product(const untyped::Matrix& a, const untyped::Matrix& b, const untyped::Matrix& c) {
@@ -32,7 +32,8 @@ void require_product(const untyped::Matrix& a, const untyped::Matrix& b, const u
 Product check_gemm(LaunchSequence& s, const untyped::Matrix& a, const untyped::Matrix& b,
                    const untyped::Matrix& c, const std::array<std::size_t, 3>& beyond) {
   require_product(a, b, c);
-  return {1, check_general(s, a, "a", beyond[0]), check_general(s, b, "b", beyond[1]), 0,
+  return {1, check_general(s, a, "a", beyond[0], s.type().is_narrow(0)),
+          check_general(s, b, "b", beyond[1], s.type().is_narrow(1)), 0,
           check_general(s, c, "c", beyond[2])};
 }
 
@@ -111,55 +112,11 @@ void syr2k_of_halves(LaunchSequence& s, Coefficient alpha, const Dense& a, const
   }
 }
 
-// How many unknowns one launch of solve_matrix takes. The kernel must be built to know that.
-std::size_t fitted_leaf(LaunchSequence& s) {
-  std::size_t leaf = 0;
-  s.fit([&] {
-    solver(s, "solve_matrix");
-    leaf = solver_leaf(s);
-  });
-  return leaf;
-}
-
-// b = alpha inverse(a) b, for the `count` rows from `first`.
-// NOLINTNEXTLINE(misc-no-recursion): each level halves the count
-void solve(LaunchSequence& s, std::size_t leaf, Coefficient alpha, const Dense& a, const Dense& b,
-           std::size_t first, std::size_t count) {
-  const auto rows = [&](std::size_t top, std::size_t height) {
-    return b.block(top, height, 0, b.columns);
-  };
-  if (count <= leaf) {
-    // An upper triangle is a lower one if it is read backwards from its last element.
-    const std::size_t start = a.lower ? first : first + count - 1;
-    Dense block = a.block(start, count, start, count);
-    Dense unknowns = rows(start, count);
-    for (cl_long* step : {&block.desc.row_step, &block.desc.column_step, &unknowns.desc.row_step}) {
-      *step *= a.lower ? 1 : -1;
-    }
-    return s.fit([&] {
-      const Kernel kernel = solver(s, "solve_matrix");
-      if (solver_leaf(s) < count) {
-        throw OpenclError(CL_OUT_OF_RESOURCES, "fitting a kernel to local memory");
-      }
-      s.launch(kernel, divide_up(b.columns, solver_vecs * s.lanes()) * kernel.group,
-               static_cast<cl_int>(count), cl_ulong{b.columns}, a.unit, block, alpha, unknowns);
-    });
-  }
-  const std::size_t upper = upper_half(count, leaf);
-  const std::size_t early = a.lower ? first : first + upper;
-  const std::size_t late = a.lower ? first + upper : first;
-  const std::size_t found = a.lower ? upper : count - upper;
-  solve(s, leaf, alpha, a, b, early, found);
-  enqueue(s, Product{-1, a.block(late, count - found, early, found), rows(early, found), alpha,
-                     rows(late, count - found)});
-  solve(s, leaf, 1, a, b, late, count - found);
-}
-
 }  // namespace
 
 void untyped::gemm(const Request& request, Scalar alpha, const Matrix& a, const Matrix& b,
                    Scalar beta, const Matrix& c, const Batches& batches) {
-  LaunchSequence s(request);
+  LaunchSequence s(request, MixedTypes::taken);
   if (batches.count > 0) {
     const std::size_t last = batches.count - 1;
     Product product =
@@ -172,14 +129,14 @@ void untyped::gemm(const Request& request, Scalar alpha, const Matrix& a, const 
     product.alpha = s.rounded(alpha);
     product.beta = s.rounded(beta);
     product.batches = last > 0 ? batches : Batches();
-    enqueue(s, product);
+    enqueue_gemm(s, product);
   }
   s.finish();
 }
 
 void untyped::gemm_batched(const Request& request, const Matrix& a, const Matrix& b,
                            const Matrix& c, std::span<const GemmMember<Scalar>> members) {
-  LaunchSequence s(request);
+  LaunchSequence s(request, MixedTypes::taken);
   std::vector<BatchEntry> all;
   std::array<std::size_t, 3> last = {};
   for (const auto& member : members) {
@@ -298,7 +255,7 @@ void untyped::trsm(const Request& request, Side side, Scalar alpha, const Matrix
   if (s.rounded(alpha) == 0.0 || bs.is_empty()) {
     scale(s, 0, bs);
   } else {
-    solve(s, fitted_leaf(s), s.rounded(alpha), as, bs, 0, bs.rows);
+    solve(s, s.rounded(alpha), as, bs);
   }
   s.finish();
 }

@@ -12,12 +12,14 @@ namespace {
 using std::to_string;
 
 // In the order of Type.
-constexpr std::array<TypeInfo, 5> types = {{
-    {.name = "f16", .part_bytes = 2, .parts = 1},
-    {.name = "f32", .part_bytes = 4, .parts = 1},
-    {.name = "f64", .part_bytes = 8, .parts = 1},
-    {.name = "c32", .part_bytes = 4, .parts = 2},
-    {.name = "c64", .part_bytes = 8, .parts = 2},
+constexpr std::array<TypeInfo, 7> types = {{
+    {.name = "f16", .parts = 1, .factor_bytes = {2, 2}, .real_bytes = 4, .part_bytes = 2},
+    {.name = "f32", .parts = 1, .factor_bytes = {4, 4}, .real_bytes = 4, .part_bytes = 4},
+    {.name = "f64", .parts = 1, .factor_bytes = {8, 8}, .real_bytes = 8, .part_bytes = 8},
+    {.name = "c32", .parts = 2, .factor_bytes = {4, 4}, .real_bytes = 4, .part_bytes = 4},
+    {.name = "c64", .parts = 2, .factor_bytes = {8, 8}, .real_bytes = 8, .part_bytes = 8},
+    {.name = "f16_f16_f32", .parts = 1, .factor_bytes = {2, 2}, .real_bytes = 4, .part_bytes = 4},
+    {.name = "f16_f32_f32", .parts = 1, .factor_bytes = {2, 4}, .real_bytes = 4, .part_bytes = 4},
 }};
 
 constexpr std::array<const char*, 4> structure_names = {"general", "symmetric", "Hermitian",
@@ -192,7 +194,7 @@ Buffer OperandChecker::elements(untyped::Element e, const char* name, std::size_
                                   ", but its buffer has " + to_string(size) + " bytes");
   }
   if (!has_64_bit_integers_) {
-    require_index(end / type_.part_bytes, name);
+    require_index(end / std::min(bytes, type_.part_bytes), name);
   }
   const auto address = reinterpret_cast<std::uintptr_t>(
       cl::query<void*>(clGetMemObjectInfo, e.buffer, CL_MEM_HOST_PTR));
@@ -200,14 +202,22 @@ Buffer OperandChecker::elements(untyped::Element e, const char* name, std::size_
   return {e.buffer, address};
 }
 
-CheckedVector OperandChecker::vector(const untyped::Vector& x, const char* name,
-                                     std::size_t beyond) {
+Buffer OperandChecker::numbers(untyped::Element e, const char* name, std::size_t count,
+                               bool is_narrow) {
+  Buffer buffer = elements(e, name, count, is_narrow ? sizeof(Half) : 0);
+  buffer.is_narrow = is_narrow;
+  return buffer;
+}
+
+CheckedVector OperandChecker::vector(const untyped::Vector& x, const char* name, std::size_t beyond,
+                                     bool is_narrow) {
   if (x.increment == 0) {
     throw ArgumentError(member(name, "increment"), "it is 0");
   }
   const auto step = static_cast<std::size_t>(x.increment);
   const std::size_t count = extent(x.size, x.increment > 0 ? step : 0 - step, 1);
-  const Buffer buffer = elements({x.buffer, saturating_add(x.offset, beyond)}, name, count);
+  const Buffer buffer =
+      numbers({x.buffer, saturating_add(x.offset, beyond)}, name, count, is_narrow);
   if (count == 0) {
     return {};
   }
@@ -219,7 +229,7 @@ CheckedVector OperandChecker::vector(const untyped::Vector& x, const char* name,
 
 // `a` is stored by columns.
 Buffer OperandChecker::matrix(const untyped::Matrix& a, const char* name, std::size_t beyond,
-                              cl_long& leading) {
+                              bool is_narrow, cl_long& leading) {
   if (a.structure != Structure::general && a.rows != a.columns) {
     throw ArgumentError(member(name, "columns"), "a matrix that stores a triangle must be square");
   }
@@ -241,10 +251,10 @@ Buffer OperandChecker::matrix(const untyped::Matrix& a, const char* name, std::s
     // With a single column the leading dimension is unused, and the caller's may be any number.
     leading = static_cast<cl_long>(a.columns > 1 && count > 0 ? step : length);
   }
-  return elements({a.buffer, saturating_add(a.offset, beyond)}, name, count);
+  return numbers({a.buffer, saturating_add(a.offset, beyond)}, name, count, is_narrow);
 }
 
-Columns OperandChecker::columns(const untyped::Matrix& given, const char* name) {
+Columns OperandChecker::columns(const untyped::Matrix& given, const char* name, bool is_narrow) {
   const untyped::Matrix a = stored_by_columns(given);
   const bool lower = a.triangle == Triangle::lower;
   Columns::Descriptor desc = {.first = static_cast<cl_long>(a.offset),
@@ -252,7 +262,7 @@ Columns OperandChecker::columns(const untyped::Matrix& given, const char* name) 
                               .columns = static_cast<cl_long>(a.columns),
                               .below = diagonals(a.below),
                               .above = diagonals(a.above)};
-  const Buffer buffer = matrix(a, name, 0, desc.step);
+  const Buffer buffer = matrix(a, name, 0, is_narrow, desc.step);
   if (a.storage == Storage::band && buffer.handle != nullptr) {
     desc.first += desc.above;
     desc.step -= 1;
@@ -269,14 +279,15 @@ Columns OperandChecker::columns(const untyped::Matrix& given, const char* name) 
           a.structure == Structure::triangular && a.diagonal == Diagonal::unit};
 }
 
-Dense OperandChecker::dense(const untyped::Matrix& given, const char* name, std::size_t beyond) {
+Dense OperandChecker::dense(const untyped::Matrix& given, const char* name, std::size_t beyond,
+                            bool is_narrow) {
   if (given.storage != Storage::dense) {
     throw ArgumentError(member(name, "storage"), "it must be dense");
   }
   const untyped::Matrix a = stored_by_columns(given);
   Dense::Descriptor desc = {.first = static_cast<cl_long>(a.offset),
                             .conjugate = a.conjugate ? 1 : 0};
-  const Buffer buffer = matrix(a, name, beyond, desc.column_step);
+  const Buffer buffer = matrix(a, name, beyond, is_narrow, desc.column_step);
   const Dense checked = {buffer,
                          a.rows,
                          a.columns,

@@ -1,19 +1,23 @@
 // Checks a caller's views against their buffers, and turns them into the kernels' descriptors.
 #pragma once
 
+#include <array>
+
 #include "clvet/blas_untyped.hpp"
 
 namespace clvet::blas {
 
+// How a call stores its operands, and computes with them. The sizes are those of one real.
 struct TypeInfo {
   const char* name;
-  std::size_t part_bytes;  // of a stored real
-  std::size_t parts;
+  std::size_t parts;                        // 2 for a complex type
+  std::array<std::size_t, 2> factor_bytes;  // of a product's first and second factor
+  std::size_t real_bytes;                   // in a register
+  std::size_t part_bytes;                   // of an output, and of any other operand
 
   std::size_t bytes() const { return part_bytes * parts; }
-  // The size of a real in a register. Halves are computed as floats.
-  std::size_t real_bytes() const { return part_bytes == 8 ? 8 : 4; }
-  std::size_t number_bytes() const { return real_bytes() * parts; }
+  std::size_t number_bytes() const { return real_bytes * parts; }
+  bool is_narrow(std::size_t factor) const { return factor_bytes.at(factor) != part_bytes; }
 };
 
 const TypeInfo& info_of(Type type);
@@ -36,6 +40,7 @@ constexpr bool has_index_count(std::size_t count) {
 struct Buffer {
   cl_mem handle = nullptr;
   std::size_t address = 0;  // of CL_MEM_USE_HOST_PTR memory; otherwise 0, which counts as aligned
+  bool is_narrow = false;   // it holds halves, though the call's type stores floats
 };
 
 struct CheckedVector {
@@ -125,9 +130,11 @@ class OperandChecker {
       : context_(context), type_(type), has_64_bit_integers_(has_64_bit_integers) {}
 
   // In a batch, the last problem lies `beyond` elements after the view.
-  CheckedVector vector(const untyped::Vector& x, const char* name, std::size_t beyond = 0);
-  Columns columns(const untyped::Matrix& given, const char* name);
-  Dense dense(const untyped::Matrix& given, const char* name, std::size_t beyond = 0);
+  CheckedVector vector(const untyped::Vector& x, const char* name, std::size_t beyond = 0,
+                       bool is_narrow = false);
+  Columns columns(const untyped::Matrix& given, const char* name, bool is_narrow = false);
+  Dense dense(const untyped::Matrix& given, const char* name, std::size_t beyond = 0,
+              bool is_narrow = false);
   // `count` elements, of the call's type unless `bytes` gives their size.
   Buffer elements(untyped::Element e, const char* name, std::size_t count, std::size_t bytes = 0);
 
@@ -139,7 +146,9 @@ class OperandChecker {
   bool has_aligned_elements() const { return has_aligned_elements_; }
 
  private:
-  Buffer matrix(const untyped::Matrix& a, const char* name, std::size_t beyond, cl_long& leading);
+  Buffer matrix(const untyped::Matrix& a, const char* name, std::size_t beyond, bool is_narrow,
+                cl_long& leading);
+  Buffer numbers(untyped::Element e, const char* name, std::size_t count, bool is_narrow);
 
   cl_context context_;
   const TypeInfo& type_;

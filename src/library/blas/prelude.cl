@@ -1,6 +1,7 @@
 // The types, arithmetic and memory access of every BLAS program. A Number is one real or complex
 // element, and a Vec is a SIMD vector of LANES of them. The host defines:
 //   PART_BYTES  2, 4 or 8: the size of a Part, which is a real as it is stored
+//   A_BYTES, B_BYTES  the same for two inputs, which differ from Part where halves meet floats
 //   PARTS       1, or 2 for a complex type
 //   WIDTH       the reals in a Vec
 //   GROUP       the work-items in a group; 1 on a CPU, where the same loops then run in sequence
@@ -31,6 +32,20 @@
 #else
 #define Part REAL
 #endif
+
+#if A_BYTES == 2
+#define APart half
+#else
+#define APart REAL
+#endif
+
+#if B_BYTES == 2
+#define BPart half
+#else
+#define BPart REAL
+#endif
+
+#define HAS_HALVES (PART_BYTES == 2 || A_BYTES == 2 || B_BYTES == 2)
 
 #if INDEX_BITS == 64
 typedef long Index;
@@ -269,7 +284,7 @@ INLINE int lane_of(Index i, Index first) {
 #define store_real(value, memory, i) (memory)[i] = (value)
 #endif
 
-#if PART_BYTES == 2 && (ALIGNED || GROUP == 1)
+#if HAS_HALVES && (ALIGNED || GROUP == 1)
 // Halves are loaded and stored as integer words: NVIDIA's vloada_half and vstorea_half move one
 // half at a time, and PoCL's vstore_half can fault at an address that is not a multiple of 16.
 #if !ALIGNED
@@ -291,21 +306,31 @@ INLINE Words narrowed(Vec vec) {
 }
 #endif
 
-#if PART_BYTES == 2 && ALIGNED
-#define LOAD_VEC(address) widened(*(global const Words*)(address))
-#define STORE_VEC(vec, address) *(global Words*)(address) = narrowed(vec)
-#elif PART_BYTES == 2 && GROUP == 1
-#define LOAD_VEC(address) widened(JOIN(vload, WIDTH)(0, (global const ushort*)(address)))
-#define STORE_VEC(vec, address) JOIN(vstore, WIDTH)(narrowed(vec), 0, (global ushort*)(address))
-#elif PART_BYTES == 2
-#define LOAD_VEC(address) JOIN(vload_half, WIDTH)(0, address)
-#define STORE_VEC(vec, address) JOIN(JOIN(vstore_half, WIDTH), _rte)(vec, 0, address)
-#elif ALIGNED
-#define LOAD_VEC(address) *(global const Vec*)(address)
-#define STORE_VEC(vec, address) *(global Vec*)(address) = (vec)
+#if ALIGNED
+#define LOAD_HALVES(address) widened(*(global const Words*)(address))
+#define STORE_HALVES(vec, address) *(global Words*)(address) = narrowed(vec)
+#elif GROUP == 1
+#define LOAD_HALVES(address) widened(JOIN(vload, WIDTH)(0, (global const ushort*)(address)))
+#define STORE_HALVES(vec, address) JOIN(vstore, WIDTH)(narrowed(vec), 0, (global ushort*)(address))
 #else
-#define LOAD_VEC(address) JOIN(vload, WIDTH)(0, address)
-#define STORE_VEC(vec, address) JOIN(vstore, WIDTH)(vec, 0, address)
+#define LOAD_HALVES(address) JOIN(vload_half, WIDTH)(0, address)
+#define STORE_HALVES(vec, address) JOIN(JOIN(vstore_half, WIDTH), _rte)(vec, 0, address)
+#endif
+
+#if ALIGNED
+#define LOAD_REALS(address) *(global const Vec*)(address)
+#define STORE_REALS(vec, address) *(global Vec*)(address) = (vec)
+#else
+#define LOAD_REALS(address) JOIN(vload, WIDTH)(0, address)
+#define STORE_REALS(vec, address) JOIN(vstore, WIDTH)(vec, 0, address)
+#endif
+
+#if PART_BYTES == 2
+#define LOAD_VEC LOAD_HALVES
+#define STORE_VEC STORE_HALVES
+#else
+#define LOAD_VEC LOAD_REALS
+#define STORE_VEC STORE_REALS
 #endif
 
 INLINE Number load(global const Part* memory, Index i) {
@@ -336,15 +361,39 @@ INLINE void store_vec(Vec vec, global Part* memory, Index i) {
   STORE_VEC(vec, memory + i * PARTS);
 }
 
+// These load from an input whose reals have `bytes`, a constant: A_BYTES or B_BYTES.
+INLINE Number load_factor(global const void* memory, int bytes, Index i) {
+#if HAS_HALVES
+  return bytes == 2 ? vload_half(0, (global const half*)memory + i)
+                    : ((global const float*)memory)[i];
+#else
+  return load((global const Part*)memory, i);
+#endif
+}
+
+INLINE Vec load_factor_vec(global const void* memory, int bytes, Index i) {
+#if HAS_HALVES
+  if (bytes == 2) {
+    return LOAD_HALVES((global const half*)memory + i);
+  }
+#endif
+  return LOAD_REALS((global const Real*)memory + i * PARTS);
+}
+
 // gather and scatter access only the lanes in [first, end). gather sets the others to zero.
-INLINE Vec gather(global const Part* memory, Index i, Index step, int first, int end) {
+INLINE Vec gather_factor(global const void* memory, int bytes, Index i, Index step, int first,
+                         int end) {
   Lanes all = {(Vec)0};
   UNROLL_ON_GPU for (int lane = 0; lane < LANES; ++lane) {
     if (lane >= first && lane < end) {
-      all.lanes[lane] = load(memory, i + lane * step);
+      all.lanes[lane] = load_factor(memory, bytes, i + lane * step);
     }
   }
   return all.vec;
+}
+
+INLINE Vec gather(global const Part* memory, Index i, Index step, int first, int end) {
+  return gather_factor(memory, PART_BYTES, i, step, first, end);
 }
 
 INLINE void scatter(Vec vec, global Part* memory, Index i, Index step, int first, int end) {
@@ -360,16 +409,24 @@ INLINE bool is_contiguous(Vector v) {
   return ALIGNED || v.step == 1;
 }
 
+INLINE Number factor_element(global const void* memory, int bytes, Vector v, Index i) {
+  return conjugate_if(load_factor(memory, bytes, v.first + i * v.step), v.conjugate);
+}
+
 INLINE Number element(global const Part* memory, Vector v, Index i) {
-  return conjugate_if(load(memory, v.first + i * v.step), v.conjugate);
+  return factor_element(memory, PART_BYTES, v, i);
 }
 
 // Loads `count` lanes of a BLAS vector, from its element i on.
-INLINE Vec read_vec(global const Part* memory, Vector v, Index i, int count) {
+INLINE Vec read_factor_vec(global const void* memory, int bytes, Vector v, Index i, int count) {
   const Vec vec = count == LANES && is_contiguous(v)
-                      ? load_vec(memory, v.first + i)
-                      : gather(memory, v.first + i * v.step, v.step, 0, count);
+                      ? load_factor_vec(memory, bytes, v.first + i)
+                      : gather_factor(memory, bytes, v.first + i * v.step, v.step, 0, count);
   return conjugate_vec_if(vec, v.conjugate);
+}
+
+INLINE Vec read_vec(global const Part* memory, Vector v, Index i, int count) {
+  return read_factor_vec(memory, PART_BYTES, v, i, count);
 }
 
 INLINE void write_vec(Vec vec, global Part* memory, Vector v, Index i, int count) {
@@ -388,6 +445,14 @@ INLINE Number dense_element(global const Part* memory, Dense a, Index i, Index j
 INLINE Number axpby(Number sum, Scalar alpha, Scalar beta, global const Part* memory, Index i) {
   const Number result = scaled(sum, alpha);
   return is_zero(beta) ? result : result + scaled(load(memory, i), beta);
+}
+
+INLINE Number strided_sum(local const Number* first, int count, int step) {
+  Number sum = first[0];
+  _Pragma("unroll 4") for (int e = 1; e < count; ++e) {
+    sum += first[e * step];
+  }
+  return sum;
 }
 
 // Sums `value` over each set of `items_per_sum` work-items that lie `spacing` apart, in a fixed

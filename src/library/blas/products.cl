@@ -41,7 +41,7 @@ INLINE int2 stored_lanes(Matrix a, Index i, Index j) {
 
 // Computes a x. A work-item sums VECS vectors of rows. The blocks of columns are dealt to the
 // splits round-robin, which balances the work of a triangle or a band.
-KERNEL gemv_n(global const Part* a, Matrix as, global const Part* x, Vector xs, Sums sums,
+KERNEL gemv_n(global const APart* a, Matrix as, global const BPart* x, Vector xs, Sums sums,
               global Number* partials, Scalar alpha, Scalar beta, global Part* y, Vector ys,
               int items_per_sum) {
   const Index items = (as.rows + SPAN - 1) / SPAN;
@@ -64,7 +64,7 @@ KERNEL gemv_n(global const Part* a, Matrix as, global const Part* x, Vector xs, 
     Index starts[COLUMNS];
     Index start = column_start(as, j);
     UNROLL for (int c = 0; c < COLUMNS; ++c) {
-      factors[c] = j + c < as.columns ? element(x, xs, j + c) : (Number)0;
+      factors[c] = j + c < as.columns ? factor_element(x, B_BYTES, xs, j + c) : (Number)0;
       starts[c] = start;
       start += as.step + as.growth * (j + c);
     }
@@ -75,12 +75,12 @@ KERNEL gemv_n(global const Part* a, Matrix as, global const Part* x, Vector xs, 
       Vec total = totals[r].vec;
       if (i >= whole_top(as, j) && i + LANES <= whole_bottom(as, j)) {
         UNROLL for (int c = 0; c < COLUMNS; ++c) {
-          total += vec_times(load_vec(a, starts[c] + i), factors[c]);
+          total += vec_times(load_factor_vec(a, A_BYTES, starts[c] + i), factors[c]);
         }
       } else {
         UNROLL_ON_GPU for (int c = 0; c < COLUMNS; ++c) {
           const int2 stored = stored_lanes(as, i, j + c);
-          const Vec vec = gather(a, starts[c] + i, 1, stored.x, stored.y);
+          const Vec vec = gather_factor(a, A_BYTES, starts[c] + i, 1, stored.x, stored.y);
           total += mask_lanes(vec_times(vec, factors[c]), stored.x, stored.y);
         }
       }
@@ -98,7 +98,7 @@ KERNEL gemv_n(global const Part* a, Matrix as, global const Part* x, Vector xs, 
 }
 
 // Computes a^T x. `items_per_sum` work-items share one split of the rows of COLUMNS columns.
-KERNEL gemv_t(global const Part* a, Matrix as, global const Part* x, Vector xs, Sums sums,
+KERNEL gemv_t(global const APart* a, Matrix as, global const BPart* x, Vector xs, Sums sums,
               global Number* partials, Scalar alpha, Scalar beta, global Part* y, Vector ys,
               int items_per_sum) {
   local Number shared[COLUMNS][GROUP];
@@ -118,15 +118,15 @@ KERNEL gemv_t(global const Part* a, Matrix as, global const Part* x, Vector xs, 
     starts[c] = column_start(as, j + c);
   }
   for (Index i = top + split * share + rank * LANES; i < end; i += items_per_sum * LANES) {
-    const Vec factors = read_vec(x, xs, i, lane_of(as.rows, i));
+    const Vec factors = read_factor_vec(x, B_BYTES, xs, i, lane_of(as.rows, i));
     if (i >= whole_top(as, j) && i + LANES <= whole_bottom(as, j)) {
       UNROLL for (int c = 0; c < COLUMNS; ++c) {
-        totals[c] += vec_times_vec(load_vec(a, starts[c] + i), factors);
+        totals[c] += vec_times_vec(load_factor_vec(a, A_BYTES, starts[c] + i), factors);
       }
     } else {
       UNROLL for (int c = 0; c < COLUMNS; ++c) {
         const int2 stored = stored_lanes(as, i, j + c);
-        const Vec vec = gather(a, starts[c] + i, 1, stored.x, stored.y);
+        const Vec vec = gather_factor(a, A_BYTES, starts[c] + i, 1, stored.x, stored.y);
         totals[c] += mask_lanes(vec_times_vec(vec, factors), stored.x, stored.y);
       }
     }
@@ -158,7 +158,7 @@ KERNEL gemv_t(global const Part* a, Matrix as, global const Part* x, Vector xs, 
 #define FINISH_SPAN (GROUP > 1 ? 1 : 4096)
 
 // y = alpha (the partial sums + the diagonal of a times x) + beta y. x may be y.
-KERNEL finish_product(global const Part* a, Matrix as, global const Part* x, Vector xs, Sums sums,
+KERNEL finish_product(global const APart* a, Matrix as, global const BPart* x, Vector xs, Sums sums,
                       global Number* partials, Scalar alpha, Scalar beta, global Part* y, Vector ys,
                       int items_per_sum, int diagonal) {
   local Number shared[GROUP];
@@ -171,9 +171,10 @@ KERNEL finish_product(global const Part* a, Matrix as, global const Part* x, Vec
     Number sum = sum_of_splits(partials + i, sums.length, splits, items_per_sum, shared);
     if (LOCAL_ID < outputs && i < sums.length) {
       if (diagonal == DIAGONAL_UNIT) {
-        sum += element(x, xs, i);
+        sum += factor_element(x, B_BYTES, xs, i);
       } else if (diagonal == DIAGONAL_REAL) {
-        sum += element(x, xs, i) * load_real(a, (column_start(as, i) + i) * PARTS);
+        sum += factor_element(x, B_BYTES, xs, i) *
+               REAL_PART(load_factor(a, A_BYTES, column_start(as, i) + i));
       }
       const Index at = ys.first + i * ys.step;
       store(axpby(sum, alpha, beta, y, at), y, at);

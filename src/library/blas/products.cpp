@@ -1,8 +1,10 @@
-// Level 2's matrix-vector products and triangular solves.
+// Level 2's matrix-vector products.
+#include "blas/products.hpp"
+
 #include <algorithm>
 #include <bit>
 
-#include "blas/solves.hpp"
+#include "blas/gemm_job.hpp"
 #include "blas/tunables.hpp"
 #include "blas/updates.hpp"
 
@@ -63,6 +65,7 @@ Pass plan(LaunchSequence& s, const Columns& a, const CheckedVector& x) {
   const bool is_aligned = a.desc.growth == 0 && (!a.transposed || s.is_aligned(x)) &&
                           s.is_aligned(a.buffer, s.lanes(), {a.desc.first, a.desc.step});
   pass.variant = config.variant(is_aligned);
+  pass.variant.storage = s.storage_of(a.buffer, x.buffer, {});
   return pass;
 }
 
@@ -82,16 +85,6 @@ std::vector<Pass> plan_all(LaunchSequence& s, const Columns& a, const CheckedVec
   mirrored.conjugate = a.conjugate != is_hermitian;
   return {plan_rows(is_hermitian ? a.without_diagonal() : a), plan_rows(mirrored)};
 }
-
-// y = alpha a x + beta y. If y is x, the sums go through scratch memory.
-struct MatrixVector {
-  Coefficient alpha;
-  Columns a;
-  CheckedVector x;
-  Coefficient beta;
-  CheckedVector y;
-  bool in_place = false;
-};
 
 // Computes `count` outputs from `first`. Launches nothing, and returns false, if their partial sums
 // would not fit one buffer.
@@ -137,7 +130,39 @@ bool multiply_rows(LaunchSequence& s, const MatrixVector& p, std::size_t first, 
   return true;
 }
 
+// On a GPU, a dense product that would be split, and so take two launches, takes one as a thin
+// GEMM. Only a very large matrix streams faster through the kernels here.
+bool multiply_as_gemm(LaunchSequence& s, const MatrixVector& p) {
+  constexpr std::size_t most_numbers = 1 << 26;
+  const Columns& a = p.a;
+  const bool is_dense = a.structure == Structure::general && a.desc.growth == 0 &&
+                        a.desc.below >= a.desc.rows && a.desc.above >= a.desc.columns;
+  if (s.is_cpu_path() || s.device().runs_on_cpu || !is_dense ||
+      p.x.size * p.y.size >= most_numbers) {
+    return false;
+  }
+  const Dense stored = {a.buffer,
+                        static_cast<std::size_t>(a.desc.rows),
+                        static_cast<std::size_t>(a.desc.columns),
+                        {a.desc.first, 1, a.desc.step, a.conjugate ? 1 : 0}};
+  const Dense x = {p.x.buffer, p.x.size, 1, {p.x.desc.first, p.x.desc.step, 0, p.x.desc.conjugate}};
+  const Dense y = {
+      p.y.buffer, p.y.size, 1, {p.y.desc.first, p.y.desc.step, p.y.desc.step == 1 ? 0 : 1}};
+  const Job job = job_of(s, {p.alpha, a.transposed ? stored.transposed() : stored, x, p.beta, y});
+  bool is_done = false;
+  s.fit([&] { is_done = run_thin(s, job); });
+  return is_done;
+}
+
+}  // namespace
+
 void multiply(LaunchSequence& s, const MatrixVector& p) {
+  // While the tuner vets a choice for the kernels here, they serve every product.
+  const std::optional<Tunable> forced = forced_kernel(s);
+  if (forced != Tunable::gemv_n && forced != Tunable::gemv_t &&
+      (multiply_symmetric(s, p) || multiply_as_gemm(s, p))) {
+    return;
+  }
   // In place, first overwrite the elements of x that the remaining outputs do not need.
   const bool from_the_end = p.in_place && p.a.lower != p.a.transposed;
   for (std::size_t done = 0, count = p.y.size; done < p.y.size;) {
@@ -154,49 +179,6 @@ void multiply(LaunchSequence& s, const MatrixVector& p) {
   }
 }
 
-// Mirrors the struct in solves.cl.
-struct System {
-  cl_long bandwidth;
-  cl_long transposed;
-  cl_long backwards;
-  cl_long conjugate;
-  cl_long unit;
-};
-static_assert(has_index_count<System>(5));
-
-// Solves for `count` unknowns from `first`. The terms of the unknowns that were solved earlier have
-// already been subtracted from x.
-// NOLINTNEXTLINE(misc-no-recursion): each level halves the count
-void solve(LaunchSequence& s, const Columns& a, const CheckedVector& x, std::size_t first,
-           std::size_t count) {
-  const bool backwards = a.lower == a.transposed;
-  const std::size_t bandwidth = a.stored_length(a.desc.rows) - 1;
-  // With a narrow band, the products between blocks are too small to be worth a launch, so one
-  // group solves a much larger block.
-  const std::size_t leaf = bandwidth <= 64 ? 2048 : (s.is_cpu_path() ? 128 : 256);
-  if (count <= leaf) {
-    const Columns block = a.block(first, count, first, count);
-    const CheckedVector part = backwards ? x.part(first, count).reversed() : x.part(first, count);
-    const System system = {static_cast<cl_long>(bandwidth), a.transposed ? 1 : 0, backwards ? 1 : 0,
-                           a.conjugate ? 1 : 0, a.unit ? 1 : 0};
-    s.fit([&] { s.launch(solver(s, "solve_vector"), 1, block, system, part); });
-    return;
-  }
-  const std::size_t upper = upper_half(count, leaf);
-  const std::size_t middle = first + upper;
-  const std::size_t before = std::min(upper, bandwidth);
-  const std::size_t after = std::min(count - upper, bandwidth);
-  solve(s, a, x, backwards ? middle : first, backwards ? count - upper : upper);
-  const CheckedVector above = x.part(middle - before, before);
-  const CheckedVector below = x.part(middle, after);
-  if (bandwidth > 0 && backwards) {
-    multiply(s, {-1, a.block(middle - before, before, middle, after), below, 1, above});
-  } else if (bandwidth > 0) {
-    multiply(s, {-1, a.block(middle, after, middle - before, before), above, 1, below});
-  }
-  solve(s, a, x, backwards ? first : middle, backwards ? upper : count - upper);
-}
-
 std::pair<Columns, CheckedVector> check_in_place(LaunchSequence& s, const untyped::Matrix& a,
                                                  const untyped::Vector& x) {
   require_structure(a, "a", {Structure::triangular});
@@ -205,16 +187,14 @@ std::pair<Columns, CheckedVector> check_in_place(LaunchSequence& s, const untype
   return {s.check().columns(a, "a"), s.check().vector(x, "x")};
 }
 
-}  // namespace
-
 void untyped::gemv(const Request& request, Scalar alpha, const Matrix& a, const Vector& x,
                    Scalar beta, const Vector& y) {
-  LaunchSequence s(request);
+  LaunchSequence s(request, MixedTypes::taken);
   require_equal(x.size, a.columns, "x.size", "a.columns");
   require_equal(y.size, a.rows, "y.size", "a.rows");
   require_output(y.conjugate, "y");
-  const Columns as = s.check().columns(a, "a");
-  const CheckedVector xs = s.check().vector(x, "x");
+  const Columns as = s.check().columns(a, "a", s.type().is_narrow(0));
+  const CheckedVector xs = s.check().vector(x, "x", 0, s.type().is_narrow(1));
   const CheckedVector ys = s.check().vector(y, "y");
   // The reference leaves y alone if x is empty, whatever beta is.
   if (xs.size > 0 && s.rounded(alpha) == 0.0) {
@@ -230,15 +210,6 @@ void untyped::trmv(const Request& request, const Matrix& a, const Vector& x) {
   const auto [as, xs] = check_in_place(s, a, x);
   if (xs.size > 0) {
     multiply(s, {1, as, xs, 0, xs, true});
-  }
-  s.finish();
-}
-
-void untyped::trsv(const Request& request, const Matrix& a, const Vector& x) {
-  LaunchSequence s(request);
-  const auto [as, xs] = check_in_place(s, a, x);
-  if (xs.size > 0) {
-    solve(s, as, xs, 0, xs.size);
   }
   s.finish();
 }

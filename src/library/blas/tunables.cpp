@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "blas/nvidia/hopper_tiles.hpp"
 #include "blas/paths.hpp"
 
 namespace clvet::blas {
@@ -31,7 +32,7 @@ Limits limits_of(const LaunchSequence& s) {
           static_cast<int>(s.path() == Path::hopper
                                ? hopper_local_bytes
                                : std::min<cl_ulong>(s.limits().local_bytes, plenty)),
-          static_cast<int>(s.type().real_bytes()), static_cast<int>(s.type().parts), s.width()};
+          static_cast<int>(s.type().real_bytes), static_cast<int>(s.type().parts), s.width()};
 }
 
 // Halves the larger of two knobs until the shipped choice fits a small device.
@@ -94,7 +95,8 @@ Space product(const LaunchSequence& s) {
                   {"GROUP", std::min(s.default_group(), 128)},
                   {"COLUMNS", cpu ? 8 : 4},
                   {"LOAD", cpu ? 4 : 1024}},
-      .users = level2_products};
+      .users =
+          std::string(level2_products) + (s.is_cpu_path() ? ",gemm,gemm_strided_batched" : "")};
   return streaming(s, std::move(space), static_cast<int>(s.type().number_bytes()));
 }
 
@@ -202,12 +204,11 @@ bool gemm_fits(const Choice& c, const Limits& limits) {
 template <GemmTiles GemmRow::*size_class>
 Space gemm_gpu(const LaunchSequence& s) {
   const Path path = s.path();
-  const std::size_t part_bytes = s.type().part_bytes;
+  const std::size_t part_bytes = s.type().factor_bytes[0];
   const auto row = std::find_if(gemm_rows.rbegin(), gemm_rows.rend(), [&](const GemmRow& r) {
     return r.path <= path && r.part_bytes == part_bytes;
   });
-  // cp.async cannot convert, and halves must become floats on their way to local memory.
-  const bool is_nvidia = path >= Path::ampere && part_bytes > 2;
+  const bool is_nvidia = has_cp_async(s);
   std::vector load_modes = {0};
   if (is_nvidia) {
     load_modes = path == Path::hopper ? std::vector{0, 1, 2} : std::vector{0, 1};
@@ -233,17 +234,38 @@ Space gemm_gpu(const LaunchSequence& s) {
 }
 
 Space gemm_half(const LaunchSequence& s) {
-  const bool wgmma = s.path() == Path::hopper;
   return {.knobs = {{"TILE_K", {16, 32, 64}, {"DEPTH"}}, {"STAGES", {2, 3, 4, 5, 6, 8}}},
-          .shipped = {{"TILE_K", wgmma ? 64 : 16},
-                      {"STAGES", wgmma ? 4 : 3},
-                      {"WGMMA", wgmma ? 1 : 0},
-                      {"GROUP", wgmma ? 288 : 256}},
+          // The kernel does not read WGMMA, but stored choices have it.
+          .shipped = {{"TILE_K", 16}, {"STAGES", 3}, {"WGMMA", 0}, {"GROUP", 256}},
           .fits =
               [limits = limits_of(s)](const Choice& c) {
                 constexpr int bytes_for_each_k = (256 + 128) * 2;
                 return c.at("GROUP") <= limits.group &&
                        c.at("STAGES") * c.at("TILE_K") * bytes_for_each_k < limits.local_bytes;
+              },
+          .users = level3};
+}
+
+// LOAD is how many work-items each compute unit is given, for one column.
+Space gemm_thin(const LaunchSequence& s) {
+  return {.knobs = {{"GROUP", {32, 64, 128, 256}}, {"LOAD", {512, 1024, 2048, 4096, 8192}}},
+          .shipped = {{"GROUP", std::min(s.default_group(), 128)}, {"LOAD", 2048}},
+          .users = std::string(level3) + "," + level2_products};
+}
+
+// A tile of 0 by 0 leaves the choice to the model in gemm_hopper.cpp.
+Space gemm_hopper(const LaunchSequence& s) {
+  constexpr int group = 384;
+  return {.knobs = {{"TILE_M", {0, 32, 64, 128, 192, 256}}, {"TILE_N", {0, 32, 64, 128}}},
+          .shipped = {{"TILE_M", 0}, {"TILE_N", 0}},
+          .fits =
+              [limits = limits_of(s), bytes = s.type().factor_bytes[0]](const Choice& c) {
+                const std::size_t m = c.at("TILE_M");
+                const std::size_t n = c.at("TILE_N");
+                const bool exists = std::ranges::any_of(hopper_tiles, [&](const HopperTile& tile) {
+                  return tile.bytes == bytes && tile.m == m && tile.n == n;
+                });
+                return limits.group >= group && (exists || m + n == 0);
               },
           .users = level3};
 }
@@ -255,7 +277,7 @@ struct Row {
 };
 
 // In the order of Tunable. The names are stored in tuning files, and must not change.
-constexpr std::array<Row, 9> tunables = {{
+constexpr std::array<Row, 11> tunables = {{
     {.name = "update", .describe = update, .version = 1},
     {.name = "reduce", .describe = reduce, .version = 1},
     {.name = "across", .describe = product, .version = 1},
@@ -265,16 +287,21 @@ constexpr std::array<Row, 9> tunables = {{
     {.name = "gemm_medium", .describe = gemm_gpu<&GemmRow::medium>, .version = 1},
     {.name = "gemm_small", .describe = gemm_gpu<&GemmRow::small>, .version = 1},
     {.name = "gemm_half", .describe = gemm_half, .version = 1},
+    {.name = "gemm_thin", .describe = gemm_thin, .version = 1},
+    {.name = "gemm_hopper", .describe = gemm_hopper, .version = 1},
 }};
 
-// "blas/gemm_large/f32/hopper". Only GEMM differs among the paths of a GPU.
+// "blas/gemm_large/f32/hopper". The path is the last one at which the kernel changes.
 tuning::Store::Key key_in_store(const LaunchSequence& s, Tunable kernel) {
   const Path path = s.path();
   std::string name;
   name.reserve(40);
   name.append("blas/").append(tunables.at(static_cast<std::size_t>(kernel)).name).append("/");
   name.append(s.type().name).append("/");
-  name.append(name_of(kernel < Tunable::gemm_cpu ? std::min(path, Path::gpu) : path));
+  const Path last = kernel < Tunable::gemm_cpu     ? Path::gpu
+                    : kernel == Tunable::gemm_half ? Path::ampere
+                                                   : Path::hopper;
+  name.append(name_of(std::min(path, last)));
   return {std::move(name), name_of_limits(s.device(), s.limits())};
 }
 
@@ -301,6 +328,20 @@ KernelConfig config_of(const LaunchSequence& s, Tunable kernel, const tuning::Ex
 
 KernelConfig use_config(const LaunchSequence& s, Tunable kernel, const tuning::Extent& extent) {
   return KernelConfig(s.device().tuning.use(key_in_store(s, kernel), extent, describer(s, kernel)));
+}
+
+std::optional<Tunable> forced_kernel(const LaunchSequence& s) {
+  const std::string_view forced = s.device().tuning.forced();
+  for (std::size_t i = 0; i < tunables.size() && !forced.empty(); ++i) {
+    if (key_in_store(s, static_cast<Tunable>(i)).name == forced) {
+      return static_cast<Tunable>(i);
+    }
+  }
+  return std::nullopt;
+}
+
+bool has_cp_async(const LaunchSequence& s) {
+  return s.path() >= Path::ampere && s.type().factor_bytes[0] > 2;
 }
 
 int gemm_width(const TypeInfo& type) {

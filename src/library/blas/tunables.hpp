@@ -18,6 +18,8 @@ enum class Tunable {
   gemm_medium,
   gemm_small,
   gemm_half,
+  gemm_thin,
+  gemm_hopper,
 };
 
 // The values of one kernel's knobs: the shipped ones, or those of a tuning file.
@@ -40,6 +42,13 @@ class KernelConfig {
 KernelConfig config_of(const LaunchSequence& s, Tunable kernel, const tuning::Extent& extent);
 // The same, for a kernel that will be launched. The tuner is told of the use.
 KernelConfig use_config(const LaunchSequence& s, Tunable kernel, const tuning::Extent& extent);
+
+// The kernel that the tuner is vetting, which then serves every problem that it can.
+std::optional<Tunable> forced_kernel(const LaunchSequence& s);
+
+// Whether gemm_gpu.cl may load with cp.async. That cannot convert, and halves must become floats
+// on their way to local memory.
+bool has_cp_async(const LaunchSequence& s);
 
 // The reals in a Vec of gemm_gpu.cl.
 int gemm_width(const TypeInfo& type);

@@ -3,9 +3,9 @@
 #define SPAN (VECS * LANES)
 
 // Uses Clang's prefetch, since PoCL ignores OpenCL's. It is harmless past the end of a buffer.
-INLINE void prefetch_ahead(global const Part* memory, Index i) {
+INLINE void prefetch_ahead(global const void* memory, int bytes, Index i) {
 #if defined(__x86_64__) || defined(__aarch64__)
-  __builtin_prefetch((const void*)((size_t)(memory + i * PARTS) + 2048));
+  __builtin_prefetch((const void*)((size_t)memory + i * PARTS * bytes + 2048));
 #endif
 }
 
@@ -35,18 +35,18 @@ INLINE Vec updated(int terms, Scalar alpha, Vec x, Vec y, Scalar beta, Vec z) {
   return result;
 }
 
-INLINE Vec stream_vec(bool is_wanted, global const Part* memory, Index i) {
+INLINE Vec stream_vec(bool is_wanted, global const void* memory, int bytes, Index i) {
   if (!is_wanted) {
     return 0;
   }
-  prefetch_ahead(memory, i);
-  return load_vec(memory, i);
+  prefetch_ahead(memory, bytes, i);
+  return load_factor_vec(memory, bytes, i);
 }
 
 // z = alpha x y + beta z, without the operands that `terms` leaves out. A batch has either
 // `entries` or constant distances. A matrix is copied as a batch of its columns.
-KERNEL update(Index n, int terms, Scalar alpha, global const Part* x, Vector first_xs,
-              global const Part* y, Vector ys, Scalar beta, global Part* z, Vector first_zs,
+KERNEL update(Index n, int terms, Scalar alpha, global const APart* x, Vector first_xs,
+              global const BPart* y, Vector ys, Scalar beta, global Part* z, Vector first_zs,
               Index batches, Index x_distance, Index z_distance, global const BatchEntry* entries) {
   // Modify copies of the arguments: on PoCL, the work-items of a group share a struct argument.
   Vector xs = first_xs;
@@ -72,10 +72,10 @@ KERNEL update(Index n, int terms, Scalar alpha, global const Part* x, Vector fir
   }
   const int fast = fast_vecs(n, item * SPAN, is_plain(xs) && is_plain(ys) && is_plain(zs));
   for (Index i = item * SPAN; i < item * SPAN + fast * LANES; i += LANES) {
-    const Vec from_x = stream_vec(terms & HAS_X, x, xs.first + i);
-    const Vec from_y = stream_vec(terms & HAS_Y, y, ys.first + i);
+    const Vec from_x = stream_vec(terms & HAS_X, x, A_BYTES, xs.first + i);
+    const Vec from_y = stream_vec(terms & HAS_Y, y, B_BYTES, ys.first + i);
     const Vec from_z = (terms & HAS_Z) ? load_vec(z, zs.first + i) : (Vec)0;
-    prefetch_ahead(z, zs.first + i);
+    prefetch_ahead(z, PART_BYTES, zs.first + i);
     store_vec(updated(terms, alpha, from_x, from_y, beta, from_z), z, zs.first + i);
   }
   for (int r = fast; r < VECS; ++r) {
@@ -84,8 +84,8 @@ KERNEL update(Index n, int terms, Scalar alpha, global const Part* x, Vector fir
       break;
     }
     const int count = lane_of(n, i);
-    const Vec from_x = (terms & HAS_X) ? read_vec(x, xs, i, count) : (Vec)0;
-    const Vec from_y = (terms & HAS_Y) ? read_vec(y, ys, i, count) : (Vec)0;
+    const Vec from_x = (terms & HAS_X) ? read_factor_vec(x, A_BYTES, xs, i, count) : (Vec)0;
+    const Vec from_y = (terms & HAS_Y) ? read_factor_vec(y, B_BYTES, ys, i, count) : (Vec)0;
     const Vec from_z = (terms & HAS_Z) ? read_vec(z, zs, i, count) : (Vec)0;
     write_vec(updated(terms, alpha, from_x, from_y, beta, from_z), z, zs, i, count);
   }
@@ -111,8 +111,8 @@ KERNEL rotate_pair(Index n, global Part* x, Vector xs, global Part* y, Vector ys
   const Index begin = get_global_id(0) * SPAN;
   const int fast = fast_vecs(n, begin, is_plain(xs) && is_plain(ys));
   for (Index i = begin; i < begin + fast * LANES; i += LANES) {
-    const Vec a = stream_vec(true, x, xs.first + i);
-    const Vec b = stream_vec(true, y, ys.first + i);
+    const Vec a = stream_vec(true, x, PART_BYTES, xs.first + i);
+    const Vec b = stream_vec(true, y, PART_BYTES, ys.first + i);
     store_vec(swaps ? b : h11 * a + h12 * b, x, xs.first + i);
     store_vec(swaps ? a : h21 * a + h22 * b, y, ys.first + i);
   }

@@ -24,10 +24,11 @@ struct UpdateKernel {
 };
 
 UpdateKernel update_kernel(LaunchSequence& s, const char* name, const tuning::Extent& extent,
-                           bool is_aligned) {
+                           bool is_aligned, const std::array<std::size_t, 3>& storage = {}) {
   const KernelConfig config = use_config(s, Tunable::update, extent);
-  return {s.kernel(Program::updates, name, config.variant(is_aligned)), config["VECS"] * s.lanes(),
-          config["COLUMNS"]};
+  Variant variant = config.variant(is_aligned);
+  variant.storage = storage;
+  return {s.kernel(Program::updates, name, variant), config["VECS"] * s.lanes(), config["COLUMNS"]};
 }
 
 }  // namespace
@@ -50,7 +51,8 @@ void enqueue(LaunchSequence& s, const Update& u) {
   const cl_int terms = (u.x ? has_x : 0) | (u.y ? has_y : 0) | (u.beta != 0.0 ? has_z : 0);
   cl_mem entries = u.entries.empty() ? nullptr : s.upload(u.entries);
   s.fit([&] {
-    const UpdateKernel update = update_kernel(s, "update", {u.z.size, u.batches}, is_aligned);
+    const UpdateKernel update = update_kernel(s, "update", {u.z.size, u.batches}, is_aligned,
+                                              s.storage_of(x.buffer, y.buffer, u.z.buffer));
     s.launch(update.kernel, cl::divide_up(u.z.size, update.span) * u.batches, cl_ulong{u.z.size},
              terms, u.alpha, x, y, u.beta, u.z, cl_ulong{u.batches}, u.x_distance, u.z_distance,
              entries);
@@ -198,6 +200,23 @@ void copy(const Request& request, const Vector& x, const Vector& y) {
   LaunchSequence s(request);
   const auto [xs, ys] = check_pair(s, x, y);
   enqueue(s, {.alpha = 1, .x = xs, .z = ys});
+  s.finish();
+}
+
+void convert(const Request& request, const Vector& x, const Vector& y, Type target) {
+  if (target == request.type) {
+    return copy(request, x, y);
+  }
+  const bool narrows = request.type == Type::f32 && target == Type::f16;
+  if (!narrows && (request.type != Type::f16 || target != Type::f32)) {
+    throw ArgumentError("type", "a copy converts only between f16 and f32");
+  }
+  LaunchSequence s({request.queue, Type::f32, request.events});
+  require_equal(y.size, x.size, "y.size", "x.size");
+  require_output(y.conjugate, "y");
+  enqueue(s, Update{.alpha = 1,
+                    .x = s.check().vector(x, "x", 0, !narrows),
+                    .z = s.check().vector(y, "y", 0, narrows)});
   s.finish();
 }
 

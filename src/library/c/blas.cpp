@@ -10,11 +10,13 @@ namespace {
 
 namespace u = blas::untyped;
 
+blas::Type type_of(int32_t type, const char* name) {
+  return enumerator(std::int64_t{type} - CLVET_F16, blas::Type::f16_f32_f32, name);
+}
+
 u::Request request_of(const clvet_request* given) {
   const clvet_request& request = required(given, "request");
-  return {request.queue,
-          enumerator(std::int64_t{request.type} - CLVET_F16, blas::Type::c64, "type"),
-          events_of(request.events)};
+  return {request.queue, type_of(request.type, "type"), events_of(request.events)};
 }
 
 blas::Side side_of(int32_t side) {
@@ -142,6 +144,13 @@ clvet_status clvet_scal(const clvet_request* request, const clvet_scalar* alpha,
 clvet_status clvet_copy(const clvet_request* request, const clvet_vector* x,
                         const clvet_vector* y) {
   return guarded([&] { u::copy(request_of(request), from(x, "x"), from(y, "y")); });
+}
+
+clvet_status clvet_copy_as(const clvet_request* request, const clvet_vector* x,
+                           const clvet_vector* y, int32_t target) {
+  return guarded([&] {
+    u::convert(request_of(request), from(x, "x"), from(y, "y"), type_of(target, "target"));
+  });
 }
 
 clvet_status clvet_axpy(const clvet_request* request, const clvet_scalar* alpha,

@@ -31,6 +31,8 @@ Scalar number(const void* address, Type type) noexcept {
     case Type::f16:
       return cl_half_to_float(load<cl_half>(address));
     case Type::f32:
+    case Type::f16_f16_f32:
+    case Type::f16_f32_f32:
       return load<float>(address);
     case Type::f64:
       return load<double>(address);

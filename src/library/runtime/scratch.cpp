@@ -6,9 +6,9 @@ namespace clvet {
 
 Scratch ScratchPool::take(std::size_t bytes, cl_command_queue queue, bool is_in_order) {
   const auto is_free = [&](const Idle& idle) {
-    return (is_in_order && idle.queue == queue) ||
-           cl::query<cl_int>(clGetEventInfo, idle.last_use.get(),
-                             CL_EVENT_COMMAND_EXECUTION_STATUS) == CL_COMPLETE;
+    return (is_in_order && idle.scratch.queue.get() == queue) ||
+           (idle.last_use && cl::query<cl_int>(clGetEventInfo, idle.last_use.get(),
+                                               CL_EVENT_COMMAND_EXECUTION_STATUS) == CL_COMPLETE);
   };
   std::unique_lock lock(mutex_);
   auto best = idle_.end();
@@ -34,9 +34,15 @@ void ScratchPool::give_back(Scratch scratch, cl_command_queue queue, cl_event la
   if (scratch.bytes > max_bytes_) {
     return;
   }
-  cl::check(clRetainEvent(last_use), "clRetainEvent");
+  if (last_use != nullptr) {
+    cl::check(clRetainEvent(last_use), "clRetainEvent");
+  }
+  if (scratch.queue.get() != queue) {
+    cl::check(clRetainCommandQueue(queue), "clRetainCommandQueue");
+    scratch.queue.reset(queue);
+  }
   const std::scoped_lock lock(mutex_);
-  idle_.push_back({std::move(scratch), queue, cl::Event(last_use)});
+  idle_.push_back({std::move(scratch), cl::Event(last_use)});
   std::size_t total = 0;
   for (const Idle& idle : idle_) {
     total += idle.scratch.bytes;

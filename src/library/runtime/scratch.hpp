@@ -10,6 +10,9 @@ namespace clvet {
 struct Scratch {
   cl::Memory buffer;
   std::size_t bytes = 0;
+  // Its last user, retained so that no later queue can have that address. It stays while the same
+  // queue uses the buffer, since releasing a queue flushes it.
+  cl::Queue queue = {};
 };
 
 // Temporary device buffers, kept for reuse by later calls. Thread-safe.
@@ -21,13 +24,12 @@ class ScratchPool {
   // Returns a buffer that no earlier call can still be using when the next command in `queue`
   // starts.
   Scratch take(std::size_t bytes, cl_command_queue queue, bool is_in_order);
-  // `last_use` is an event of `queue`.
+  // `last_use` is an event of `queue`. If it is null, only that queue gets the buffer again.
   void give_back(Scratch scratch, cl_command_queue queue, cl_event last_use);
 
  private:
   struct Idle {
     Scratch scratch;
-    cl_command_queue queue;
     cl::Event last_use;
   };
 

@@ -83,6 +83,11 @@ class Store {
   // `everywhere`, the kernel also runs at sizes where another kernel would be preferred.
   void try_out(const std::string& name, const Choice& choice, bool everywhere);
 
+  // The kernel that is being tried everywhere, or nothing.
+  std::string_view forced() const {
+    return trial_is_everywhere_ ? std::string_view(trial_.first) : "";
+  }
+
   const File& file() const { return file_; }
 
  private:

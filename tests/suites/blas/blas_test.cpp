@@ -173,6 +173,19 @@ TEST(Blas, ABenchmarkTooLargeToJudgeWholeStillCatchesALostTerm) {
   EXPECT_FALSE(run.record("layout=col/trans=tn/size=1100x1000x1000").has("seconds/kernel"));
 }
 
+TEST(Blas, TheRealShapesAreTimedInBurstsAndAveragedByFamily) {
+  const Outcome run = clvet(
+      "bench blas/shapes/family=level2/size=1000 --seconds 0.02 --impl cblas,other=" + netlib(),
+      {{"OPENBLAS_NUM_THREADS", "1"}});
+  EXPECT_EQ(run.status, 0) << run.text();
+  EXPECT_THAT(run.ids("pass"), SizeIs(8));
+  EXPECT_TRUE(clvet("bench blas/axpy/type=f32/size=1000 --seconds 0.02 --impl clvet")
+                  .record("axpy")
+                  .has("seconds/burst"));
+  EXPECT_THAT(run.out,
+              ::testing::ContainsRegex("level2 +cblas +other +4 .*x +[a-z]+ f[0-9]+ 1000"));
+}
+
 TEST(Blas, ABenchmarkCountsTheWorkOfItsRoutine) {
   const Outcome run =
       clvet("bench blas/gemm/type=c32/size=20x30x40 blas/trsv,axpy/type=f64/size=50 --impl cblas");

@@ -71,6 +71,45 @@ TEST(OwnBlas, OnlyALongSumShowsAnAccumulatorOfHalves) {
   expect_all_pass(clvet(check + "/inputs=long_sum"), 1);
 }
 
+struct MixedDefect {
+  const char* name;
+  const char* selector;
+  const char* find;
+  const char* put;
+};
+
+class MixedPrecision : public ::testing::TestWithParam<MixedDefect> {};
+
+TEST_P(MixedPrecision, PassesUntilADefectIsPlanted) {
+  const std::string check = fmt::format("check blas/{} --largest 70", GetParam().selector);
+  expect_all_pass(clvet(check), 1);
+  const Outcome run = clvet(check, plant_edit(GetParam().find, GetParam().put));
+  EXPECT_EQ(run.status, 1) << run.text();
+  EXPECT_THAT(run.record("blas/")["reason"], HasSubstr("wrong"));
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    , MixedPrecision,
+    ::testing::Values(
+        MixedDefect{"floats_rounded_to_halves",
+                    "gemm/type=f16_f32_f32/inputs=random/layout=col/trans=nn", "* factor + sums",
+                    "* as_float(as_uint(factor) & ~0x1fffu) + sums"},
+        MixedDefect{"results_rounded_to_halves",
+                    "gemv/type=f16_f16_f32/inputs=random/layout=col/trans=n",
+                    "total += mask_lanes(vec_times(vec, factors[c]), stored.x, stored.y);",
+                    "total = JOIN(as_float, WIDTH)(JOIN(as_uint, WIDTH)(total + mask_lanes(vec * "
+                    "factors[c], stored.x, stored.y)) & ~0x1fffu);"},
+        MixedDefect{"truncating_copy", "copy/type=f32_f16/inputs=random",
+                    "WIDTH), _rte)(vec, 0, (half*)", "WIDTH), _rtz)(vec, 0, (half*)"}),
+    [](const auto& named) { return named.param.name; });
+
+TEST(OwnBlas, TheSizesReachTheThinKernel) {
+  const Outcome run =
+      clvet("check blas/gemm/type=f32/inputs=exact/layout=col/trans=nn --largest 300",
+            gpu_shape + plant_edit("max(OUTPUTS, 8));", "max(OUTPUTS, 8)) + 1;"));
+  EXPECT_EQ(run.status, 1) << run.text();
+}
+
 TEST(OwnBlas, AWrongPathIsNamed) {
   EXPECT_THAT(shell(built("blas_example"), {{"CLVET_BLAS_PATH", "fast"}}).err,
               HasSubstr("must be cpu, gpu, ampere or hopper, not 'fast'"));
@@ -127,7 +166,18 @@ INSTANTIATE_TEST_SUITE_P(, ReleaseOwnBlas,
                          ::testing::Values("pocl-3", "pocl-7", "intel", "rusticl"));
 
 TEST(ReleaseOwnBlasUnderOclgrind, TheSmallCasesHaveNoInvalidAccessOrRace) {
-  expect_clean_under_oclgrind("blas/inputs=minimal --largest 7", 222);
+  expect_clean_under_oclgrind("blas/inputs=minimal --largest 7", 232);
+}
+
+// No size of a case that is small enough for a simulator reaches that kernel.
+TEST(ReleaseOwnBlasUnderOclgrind, ThinProductsHaveNoInvalidAccessOrRace) {
+  const std::string bench = "bench --impl clvet --seconds 0.001 blas/gemm/type=f32,f16/";
+  const Variables small =
+      driver("oclgrind").variables + Variables{{"OCLGRIND_GLOBAL_MEM_SIZE", "4000000"}};
+  expect_all_pass(clvet(bench + "trans=nn,tn/size=136x3x64,2x136x64,67x2x133", small), 12);
+  expect_report(
+      clvet(bench + "size=136x3x64", small + plant_edit("barrier(CLK_LOCAL_MEM_FENCE);", "")),
+      "data race");
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // The element types of BLAS.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <complex>
 #include <cstddef>
@@ -32,7 +33,11 @@ struct Type {
   char letter;  // in the names of routines
   ScalarType part;
   bool is_complex;
+  // A mixed type gives the letters of its first operands' types. The rest describes its output.
+  std::string_view inputs = {};
 
+  bool is_mixed() const { return !inputs.empty(); }
+  const Type& of_operand(std::size_t index) const;
   std::size_t size() const { return part.size * (is_complex ? 2 : 1); }
   int max_exponent() const { return 1 - part.format().min_exponent; }
   const Type& real() const;
@@ -59,11 +64,19 @@ struct Type {
   }
 };
 
-inline constexpr std::array<Type, 5> types = {{{"f16", 'H', scalar::f16, false},
+inline constexpr std::array<Type, 9> types = {{{"f16", 'H', scalar::f16, false},
                                                {"f32", 'S', scalar::f32, false},
                                                {"f64", 'D', scalar::f64, false},
                                                {"c32", 'C', scalar::f32, true},
-                                               {"c64", 'Z', scalar::f64, true}}};
+                                               {"c64", 'Z', scalar::f64, true},
+                                               {"f16_f16_f32", 'M', scalar::f32, false, "HH"},
+                                               {"f16_f32_f32", 'X', scalar::f32, false, "HS"},
+                                               {"f16_f32", 'W', scalar::f32, false, "H"},
+                                               {"f32_f16", 'N', scalar::f16, false, "S"}}};
+
+inline const Type& Type::of_operand(std::size_t index) const {
+  return index < inputs.size() ? *std::ranges::find(types, inputs[index], &Type::letter) : *this;
+}
 
 inline const Type& Type::real() const {
   return types.at(part.size / 4);

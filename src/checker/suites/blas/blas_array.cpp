@@ -51,7 +51,7 @@ const Type& type_of(Form form, const Type& routine_type) {
 
 BlasArray::BlasArray(const BlasProblem& problem, std::size_t index, const Conventions& conventions)
     : spec(&problem.routine->operands[index]),
-      type(&type_of(spec->form, *problem.type)),
+      type(&type_of(spec->form, problem.type->of_operand(index))),
       storage(storage_of(*spec, problem.scalars, problem.placements[index], conventions)),
       unit_diagonal(spec->structure == Structure::triangular && problem.scalars.unit_diagonal) {
   const Placement& placement = problem.placements[index];

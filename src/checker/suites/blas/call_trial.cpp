@@ -20,7 +20,9 @@ double unit_roundoff(const Type& type, const Device* device) {
   const bool to_nearest = device == nullptr || type.part.size == 8 ||
                           (is_half && !device->has_extension("cl_khr_fp16")) ||
                           (device->info<cl_device_fp_config>(key) & CL_FP_ROUND_TO_NEAREST) != 0;
-  return type.part.format().unit_roundoff() * (to_nearest ? 1 : 2);
+  // Tensor cores truncate their sums of products of halves.
+  const bool may_truncate = type.inputs == "HH";
+  return type.part.format().unit_roundoff() * (to_nearest && !may_truncate ? 1 : 2);
 }
 
 std::size_t longest_sum(const Routine& routine, const View& view) {
@@ -54,6 +56,10 @@ CallTrial::CallTrial(Case& context, const BlasProblem& problem)
   arithmetic_ = {problem.type, unit_roundoff(*problem.type, memory)};
   if (problem.inputs == Inputs::long_sum) {
     arithmetic_.most_roundings = blas_oracle::long_sum_roundings(*problem.type);
+  }
+  // A copy that converts has one right result, which its oracle rounds.
+  if (problem.type->inputs.size() == 1) {
+    arithmetic_.most_roundings = 0;
   }
   for (std::size_t i = 0; i < routine.operands.size(); ++i) {
     BlasArray& array = arrays_.emplace_back(problem, i, conventions_);
@@ -160,6 +166,19 @@ void CallTrial::launch() {
     });
   }
   library_.finish();
+}
+
+std::function<void(std::size_t)> CallTrial::burst() {
+  BlasCall call = make_call();
+  call.wants_event = false;
+  return [this, launch = library_.bind(call)](std::size_t calls) {
+    for (std::size_t i = 0; i < calls; ++i) {
+      if (const int status = launch().status; status != success) {
+        throw Refusal(problem_.routine->name, fmt::format("status {}", status));
+      }
+    }
+    library_.finish();
+  };
 }
 
 void CallTrial::download() {

@@ -14,6 +14,7 @@ class CallTrial : public OperandTrial {
   void launch() override;
   void download() override;
   void round_trip() override;
+  std::function<void(std::size_t)> burst() override;
 
  protected:
   CallTrial(Case& context, const BlasProblem& problem);

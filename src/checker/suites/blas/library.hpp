@@ -21,6 +21,7 @@ struct BlasCall {
   const Type& type;
   Scalars scalars;
   std::vector<Argument> arguments;
+  bool wants_event = true;
 };
 
 constexpr int success = 0;

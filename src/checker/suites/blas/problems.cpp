@@ -107,7 +107,9 @@ class ProblemGenerator {
     timed.timed = true;
     const bool rotates = routine_.has(Parameter::cosine);
     std::ranges::fill(timed.scalars.alphas, type_.round(rotates ? 0.6 : -1));
-    std::ranges::fill(timed.scalars.betas, type_.round(rotates ? 0.8 : 0.5));
+    const auto beta = parse_unsigned(context_.id.find("beta").value_or(""));
+    std::ranges::fill(timed.scalars.betas,
+                      beta ? static_cast<double>(*beta) : type_.round(rotates ? 0.8 : 0.5));
     return {exact, timed};
   }
 
@@ -191,6 +193,9 @@ class ProblemGenerator {
     for (const Size& size : integers ? long_sizes(routine_) : Sizes{}) {
       problems.push_back(at_size(context_.id, size, true));
       problems.push_back(scattered(at_size(context_.id, size, true)));
+    }
+    for (const Size& size : integers ? product_shapes(routine_, context_.full) : Sizes{}) {
+      problems.push_back(at_size(context_.id, size, true));
     }
     for (const Sizes& sizes : {ladder_.large, context_.full ? ladder_.larger : Sizes{}}) {
       for (const Size& size : sizes) {

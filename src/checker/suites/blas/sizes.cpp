@@ -100,6 +100,30 @@ Sizes edge_sizes(const Routine& routine, bool full, Random& random) {
   return sizes;
 }
 
+Sizes product_shapes(const Routine& routine, bool full) {
+  if (routine.dimensions().size() < 3) {
+    return {};
+  }
+  // One to eight rows or columns, in whole vectors and not; a few more; long sums of few outputs;
+  // and a sum of whole vectors for a c that has none.
+  Sizes sizes = {{264, 1, 136},  {2, 264, 136},  {136, 8, 264},  {261, 3, 133},
+                 {264, 24, 136}, {24, 264, 136}, {136, 13, 264}, {19, 133, 261},
+                 {8, 4, 16384},  {64, 64, 4104}, {133, 72, 72}};
+  if (full) {
+    // Each fills a GPU with tiles of another size, and ends in part of one.
+    sizes.insert(sizes.end(), {{2056, 56, 264},
+                               {4104, 120, 264},
+                               {1400, 1400, 392},
+                               {1544, 1528, 520},
+                               {2040, 2040, 392},
+                               {2040, 2040, 2056},
+                               {1001, 1000, 264},
+                               {1501, 1400, 264},
+                               {61, 8000, 264}});
+  }
+  return sizes;
+}
+
 Sizes long_sizes(const Routine& routine) {
   constexpr std::size_t beyond = 65536 + 7;
   if (routine.has(Parameter::k)) {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "suites/blas/call_trial.hpp"
+#include "suites/blas/shapes.hpp"
 #include "suites/blas/sizes.hpp"
 #include "suites/blas/tuning_file.hpp"
 #include "suites/blas/variants.hpp"
@@ -99,9 +100,11 @@ Benchmark benchmark_of(const Routine& routine) {
       {Level::matrices, {{"256", "1000"}, {"4096", "1000"}, {"1000"}}},
       {Level::images, {{"64", "256"}, {"256"}, {"256"}}}};
   const BenchmarkSizes& sizes = sizes_by_level.at(routine.level);
-  // Half goes last, since the tuner's time may run out before the last type.
+  // Halves go last, since the tuner's time may run out before the last type.
   Strings types = names_of(types_of(routine));
-  std::stable_partition(types.begin(), types.end(), [](const auto& name) { return name != "f16"; });
+  std::stable_partition(types.begin(), types.end(), [](const auto& name) {
+    return !name.starts_with("f16") && !name.ends_with("f16");
+  });
   Benchmark benchmark = {
       .axes = {{"type", types}},
       .variants = variant_axes(routine, contains(routine.letters, 'C')),
@@ -120,6 +123,19 @@ Benchmark benchmark_of(const Routine& routine) {
     benchmark.dimensions = {"N"};
   }
   return benchmark;
+}
+
+// It has no cases to check, and is timed only when it is named.
+Test shapes_test() {
+  const auto prepare_shape = [](Case& context) {
+    return prepare(row_named(routines(), context.id.at("routine")), context);
+  };
+  return {.name = "shapes",
+          .cases = [] { return std::vector<CaseId>(); },
+          .benchmark = Benchmark{.dimensions = {"M", "N", "K"},
+                                 .prepare = prepare_shape,
+                                 .only_when_named = true,
+                                 .listed = real_shapes()}};
 }
 
 }  // namespace
@@ -152,6 +168,7 @@ Suite make() {
          .prepare = [&](Case& context) { return prepare(routine, context); },
          .benchmark = benchmark_of(routine)});
   }
+  suite.tests.push_back(shapes_test());
   return suite;
 }
 

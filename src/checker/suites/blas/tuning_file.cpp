@@ -150,11 +150,12 @@ class Reader {
 
   const Type* type_named(const std::string& word) const {
     for (const Type& type : blas_oracle::types) {
-      if (lowercase(word) == type.name || word == std::to_string(clblast_precision(type))) {
+      if (!type.is_mixed() &&
+          (lowercase(word) == type.name || word == std::to_string(clblast_precision(type)))) {
         return &type;
       }
     }
-    refuse(unknown_name("type", word, names_of(blas_oracle::types)));
+    refuse(unknown_name("type", word, Strings{"f16", "f32", "f64", "c32", "c64"}));
   }
 
   void begin_section(const std::string& name, const std::string& type_word) {

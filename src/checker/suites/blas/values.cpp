@@ -94,6 +94,12 @@ class OperandFiller {
     std::ranges::transform(problem_.scaling, exponents_.begin(), [&](double scaling) {
       return static_cast<int>(scaling * (scaling > 0 ? high : low));
     });
+    // A mixed type's halves have a narrower range than its results.
+    for (std::size_t i = 0; i < type_.inputs.size(); ++i) {
+      const Type& input = type_.of_operand(i);
+      exponents_.at(i) = std::clamp(exponents_.at(i), input.part.format().min_exponent,
+                                    input.max_exponent() - std::ilogb(largest_element));
+    }
     result_exponent_ = exponents_[0] + (degree == Degree::linear ? 0 : exponents_[1]);
   }
 
@@ -135,7 +141,7 @@ class OperandFiller {
       if (i == j && array.spec->structure == Structure::hermitian) {
         value.imag(problem_.inputs == Inputs::unreferenced ? nan : 0);
       }
-      type_.store(first + byte, value);
+      array.type->store(first + byte, value);
     });
   }
 
@@ -276,7 +282,7 @@ class OperandFiller {
       elements.push_back({i, j, byte});
     });
     const auto [i, j, byte] = random_.pick(elements);
-    type_.store(array.operand->initial(0) + byte, value);
+    array.type->store(array.operand->initial(0) + byte, value);
     notes_.push_back(fmt::format("{}({}, {}) = {}", array.spec->name, i, j, value));
   }
 

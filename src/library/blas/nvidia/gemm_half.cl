@@ -1,21 +1,16 @@
-// GEMM of halves on NVIDIA's tensor cores, with float sums. The host defines TILE_K, STAGES and
-// WGMMA.
+// GEMM of halves on Ampere's tensor cores, with float sums. The host defines TILE_K and STAGES.
 //
 // `pack` first copies both factors to scratch memory, tile by tile, as [k / 8][row][k % 8] and
-// padded with zeros. That is the layout that ldmatrix and wgmma read, and it makes a stage one
+// padded with zeros. That is the layout that ldmatrix reads, and it makes a stage one
 // contiguous block, whatever the transposes, offsets and sizes were.
 //
 // The instructions compute the transpose of c. The rows of a are permuted as they are packed, so
 // that a work-item's results are 8 consecutive rows of c, which it stores as one vector.
 
-#if !HAS_PTX
-#error "this compiler does not make NVIDIA's PTX"
-#endif
-
 #define TILE_M 256
 #define TILE_N 128
-#define A_BYTES (TILE_M * TILE_K * 2)
-#define B_BYTES (TILE_N * TILE_K * 2)
+#define A_STAGE_BYTES (TILE_M * TILE_K * 2)
+#define B_STAGE_BYTES (TILE_N * TILE_K * 2)
 #define PACK_GROUP 256
 
 // The permutation within each 32 rows. It is its own inverse.
@@ -86,10 +81,10 @@ kernel __attribute__((reqd_work_group_size(PACK_GROUP, 1, 1))) void pack(
 }
 
 // A warp's results are BLOCKS_DOWN blocks of 8 rows by BLOCKS_ACROSS blocks of 16 columns.
-#define BLOCKS_DOWN (WGMMA ? 32 : 8)
-#define BLOCKS_ACROSS (WGMMA ? 1 : 4)
-#define WARP_TOP (WGMMA ? 0 : LOCAL_ID / 32 % 4 * 64)
-#define WARP_LEFT (WGMMA ? LOCAL_ID / 32 * 16 : LOCAL_ID / 128 * 64)
+#define BLOCKS_DOWN 8
+#define BLOCKS_ACROSS 4
+#define WARP_TOP (LOCAL_ID / 32 % 4 * 64)
+#define WARP_LEFT (LOCAL_ID / 128 * 64)
 
 #define VECS_DOWN (BLOCKS_DOWN / 4)
 #define ROW_OF(r) (WARP_TOP + (r)*32 + LOCAL_ID % 4 * 8)
@@ -160,105 +155,6 @@ INLINE PackedFactors factors_of(Gemm g, Tile tile, global const uint4* packed) {
   return factors;
 }
 
-#if WGMMA
-
-// NVIDIA's OpenCL compiles for sm_90, which lacks wgmma. So these instructions pass through it as
-// PTX comments. The host then removes this prefix from the program's binary, which is PTX, and
-// builds that for sm_90a: see uncomment_wgmma in programs.cpp.
-#define SM90A_ONLY "// sm_90a: "
-
-#define SUMS_TEXT                                                                  \
-  "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, "                        \
-  "%13, %14, %15, %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, "              \
-  "%26, %27, %28, %29, %30, %31, %32, %33, %34, %35, %36, %37, %38, "              \
-  "%39, %40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, "              \
-  "%52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, %64, "              \
-  "%65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, "              \
-  "%78, %79, %80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, "              \
-  "%91, %92, %93, %94, %95, %96, %97, %98, %99, %100, %101, %102, %103, "          \
-  "%104, %105, %106, %107, %108, %109, %110, %111, %112, %113, %114, %115, %116, " \
-  "%117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
-#define SUMS_4(i) "+f"(sums[i]), "+f"(sums[i + 1]), "+f"(sums[i + 2]), "+f"(sums[i + 3])
-#define SUMS_16(i) SUMS_4(i), SUMS_4(i + 4), SUMS_4(i + 8), SUMS_4(i + 12)
-#define SUMS_64(i) SUMS_16(i), SUMS_16(i + 16), SUMS_16(i + 32), SUMS_16(i + 48)
-#define SUMS SUMS_64(0), SUMS_64(64)
-
-// wgmma's matrix descriptor: the address, the stride between 8 by 8 blocks along K, and their
-// stride along the rows, each in units of 16 bytes.
-INLINE ulong matrix_descriptor(uint address, int tile_rows) {
-  return (address & 0x3ffff) >> 4 | (ulong)tile_rows << 16 | (128UL >> 4) << 32;
-}
-
-INLINE void release(uint mbarrier) {
-  if (LOCAL_ID % 128 == 0) {
-    arrive(mbarrier);
-  }
-}
-
-// A persistent, warp-specialized kernel: each group computes many tiles. Work-item 256 is the
-// producer, and keeps loading stages even while the consumers write their results. The two
-// warpgroups before it are the consumers, and each multiplies 64 of the tile's columns.
-KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, global Part* c,
-            global const BatchEntry* entries) {
-  local uint4 stages[STAGES][(A_BYTES + B_BYTES) / 16] __attribute__((aligned(128)));
-  local ulong mbarriers[2][STAGES];
-#define STAGE(iteration) ((uint)(size_t)stages[(iteration) % STAGES])
-  init_mbarriers(mbarriers, 2);
-  const uint tiles = g.tiles_m * g.tiles_n * g.batches;
-  uint iteration = 0;
-  if (LOCAL_ID >= 256) {
-    for (uint number = get_group_id(0); number < tiles && LOCAL_ID == 256;
-         number += get_num_groups(0)) {
-      const PackedFactors factors =
-          factors_of(g, locate_tile(g, number, TILE_K, alpha, beta, entries), packed);
-      for (long step = 0; step < factors.steps; ++step, ++iteration) {
-        wait_until_empty(mbarriers, iteration);
-        expect_bytes(FULL(iteration), A_BYTES + B_BYTES);
-        copy_block(STAGE(iteration), factors.a + step * (A_BYTES / 16), A_BYTES, FULL(iteration));
-        copy_block(STAGE(iteration) + A_BYTES, factors.b + step * (B_BYTES / 16), B_BYTES,
-                   FULL(iteration));
-      }
-    }
-    return;
-  }
-  for (uint number = get_group_id(0); number < tiles; number += get_num_groups(0)) {
-    const Tile tile = locate_tile(g, number, TILE_K, alpha, beta, entries);
-    const int steps = factors_of(g, tile, packed).steps;
-    if (!is_written(tile, 0, tile.rows, 0, tile.columns)) {
-      continue;
-    }
-    float sums[128];
-    UNROLL for (int e = 0; e < 128; ++e) {
-      sums[e] = 0;
-    }
-    _Pragma("nounroll") for (int step = 0; step < steps; ++step, ++iteration) {
-      wait_until_full(mbarriers, iteration);
-      __asm__ volatile(SM90A_ONLY "wgmma.fence.sync.aligned;\n" : SUMS : : "memory");
-      UNROLL for (int l = 0; l < TILE_K; l += 16) {
-        __asm__ volatile(
-            SM90A_ONLY "wgmma.mma_async.sync.aligned.m64n256k16.f32.f16.f16 {" SUMS_TEXT
-                       "}, %128, %129, 1, 1, 1, 0, 0;\n"
-            : SUMS
-            : "l"(matrix_descriptor(
-                  STAGE(iteration) + A_BYTES + l * TILE_N * 2 + LOCAL_ID / 128 * 1024, TILE_N)),
-              "l"(matrix_descriptor(STAGE(iteration) + l * TILE_M * 2, TILE_M)));
-      }
-      __asm__ volatile(SM90A_ONLY "wgmma.commit_group.sync.aligned;\n" : : : "memory");
-      __asm__ volatile(SM90A_ONLY "wgmma.wait_group.sync.aligned 1;\n" : : : "memory");
-      if (step > 0) {
-        release(EMPTY(iteration - 1));
-      }
-    }
-    __asm__ volatile(SM90A_ONLY "wgmma.wait_group.sync.aligned 0;\n" : SUMS : : "memory");
-    if (steps > 0) {
-      release(EMPTY(iteration - 1));
-    }
-    epilogue(g, tile, sums, c);
-  }
-}
-
-#else
-
 INLINE void copy_stage(uint target, global const uint4* source, int bytes) {
   UNROLL for (int e = 0; e < bytes / 16; e += GROUP) {
     __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;"
@@ -290,8 +186,8 @@ INLINE void multiply(float* sums, uint stage) {
       from_a[r] = load_blocks(stage + ((l + chunk) * TILE_M + WARP_TOP + r * 16 + row) * 16);
     }
     UNROLL for (int s = 0; s < BLOCKS_ACROSS; ++s) {
-      const uint4 from_b =
-          load_blocks(stage + A_BYTES + ((l + chunk) * TILE_N + WARP_LEFT + s * 16 + row) * 16);
+      const uint4 from_b = load_blocks(stage + A_STAGE_BYTES +
+                                       ((l + chunk) * TILE_N + WARP_LEFT + s * 16 + row) * 16);
       UNROLL for (int r = 0; r < BLOCKS_DOWN; ++r) {
         float* d = sums + (s * BLOCKS_DOWN + r) * 4;
         const uint2 pair = r % 2 ? from_a[r / 2].yw : from_a[r / 2].xz;
@@ -307,7 +203,7 @@ INLINE void multiply(float* sums, uint stage) {
 
 KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, global Part* c,
             global const BatchEntry* entries) {
-  local uint4 stages[STAGES][(A_BYTES + B_BYTES) / 16];
+  local uint4 stages[STAGES][(A_STAGE_BYTES + B_STAGE_BYTES) / 16];
   const Tile tile = locate_tile(g, get_group_id(0), TILE_K, alpha, beta, entries);
   const PackedFactors factors = factors_of(g, tile, packed);
   float sums[128];
@@ -320,8 +216,10 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, globa
     barrier(CLK_LOCAL_MEM_FENCE);
     const long next = step + STAGES - 1;
     if (next < factors.steps) {
-      copy_stage((uint)(size_t)stages[slot], factors.a + next * (A_BYTES / 16), A_BYTES);
-      copy_stage((uint)(size_t)stages[slot] + A_BYTES, factors.b + next * (B_BYTES / 16), B_BYTES);
+      copy_stage((uint)(size_t)stages[slot], factors.a + next * (A_STAGE_BYTES / 16),
+                 A_STAGE_BYTES);
+      copy_stage((uint)(size_t)stages[slot] + A_STAGE_BYTES,
+                 factors.b + next * (B_STAGE_BYTES / 16), B_STAGE_BYTES);
     }
     __asm__ volatile("cp.async.commit_group;" : : : "memory");
     slot = slot == STAGES - 1 ? 0 : slot + 1;
@@ -331,5 +229,3 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uint4* packed, globa
   }
   epilogue(g, tile, sums, c);
 }
-
-#endif

@@ -1,7 +1,6 @@
 #include "blas/paths.hpp"
 #include "clvet/blas_classic.hpp"
 #include "suites/blas/library.hpp"
-#include "suites/blas/routines/table.hpp"
 #include "suites/own/own_library.hpp"
 #include "text/format.hpp"
 
@@ -12,6 +11,16 @@ namespace classic = blas::classic;
 
 blas::Slide slide_of(const blas_oracle::Slide& slide) {
   return {slide.pixels, slide.taps, slide.padding, slide.stride, slide.dilation};
+}
+
+// A copy that converts is asked for with the type of its input.
+blas::Type type_of(const Type& type) {
+  const Type& asked = type.inputs.size() == 1 ? type.of_operand(0) : type;
+  return static_cast<blas::Type>(&asked - blas_oracle::types.data());
+}
+
+std::string routine_name(const BlasCall& call) {
+  return call.type.inputs.size() == 1 ? "convert" : call.routine.name;
 }
 
 // The result points to the offsets in `call`, which must outlive it.
@@ -119,12 +128,12 @@ class Clvet : public Library, public OwnLibrary {
 
   Launch bind(const BlasCall& given) override {
     const auto call = std::make_shared<BlasCall>(given);
-    return [this, call, routine = classic::find_routine(call->routine.name),
-            type = static_cast<blas::Type>(every_type.find(call->type.letter)),
-            arguments = translate(*call)] {
+    return [this, call, routine = classic::find_routine(routine_name(*call)),
+            type = type_of(call->type), arguments = translate(*call)] {
       cl_event event = nullptr;
       try {
-        routine({device().queue(), type, {.done = &event}}, arguments);
+        routine({device().queue(), type, {.done = call->wants_event ? &event : nullptr}},
+                arguments);
       } catch (const ArgumentError& error) {
         return Answer{classic::status_of(error)};
       }
@@ -142,7 +151,8 @@ class Clvet : public Library, public OwnLibrary {
         "  classic::find_routine(\"{}\")({{queue, Type::{}, {{.done = &event}}}}, call);\n"
         "}} catch (const clvet::ArgumentError& error) {{\n  answer = classic::status_of(error);\n"
         "}}\n(void)answer;\n",
-        cpp_text(translate(call), call.routine), call.routine.name, call.type.name);
+        cpp_text(translate(call), call.routine), routine_name(call),
+        blas_oracle::types.at(static_cast<std::size_t>(type_of(call.type))).name);
   }
 
   void finish() override { device().finish(); }

@@ -75,6 +75,16 @@ class CudaCopy : public DeviceCopy {
   std::byte* address_ = nullptr;
 };
 
+Strings cublas_names(const Routine& routine, const Type& type) {
+  if (routine.name == "gemm" && type.inputs == "HH") {
+    return {"cublasSgemmEx"};
+  }
+  const std::string stem = typed_name(routine, type);
+  const std::string name = "cublas" + (stem[0] == 'i' ? "I" + lowercase(stem.substr(1)) : stem);
+  // Where both names exist, the one without the suffix is an old form that takes no handle.
+  return {name + "_v2", name};
+}
+
 class Cublas : public Library {
  public:
   explicit Cublas(const std::string& path)
@@ -110,10 +120,7 @@ class Cublas : public Library {
   }
 
   void prepare(const Routine& routine, const Type& type, const Case& context) override {
-    const std::string stem = typed_name(routine, type);
-    const std::string name = "cublas" + (stem[0] == 'i' ? "I" + lowercase(stem.substr(1)) : stem);
-    // Where both names exist, the one without the suffix is an old form that takes no handle.
-    function_ = require_function(library_, {name + "_v2", name});
+    function_ = require_function(library_, cublas_names(routine, type));
     if (routine.has(Parameter::alphas)) {
       throw Skip("the batched GEMM of cuBLAS takes one alpha and one beta for all batches");
     }

@@ -90,6 +90,12 @@ class ArgumentWriter {
     const OperandSpec& spec = call_.routine.operands[index];
     const Argument& argument = call_.arguments[index];
     add_location(spec, argument);
+    // Only cuBLAS has a mixed routine. It takes a cudaDataType_t after each address.
+    if (call_.type.is_mixed()) {
+      constexpr std::int32_t cuda_r_32f = 0;
+      constexpr std::int32_t cuda_r_16f = 2;
+      foreign_.add(argument.element_size == 2 ? cuda_r_16f : cuda_r_32f);
+    }
     if (spec.form == Form::vector && dialect_.int_increments) {
       foreign_.add(static_cast<std::int32_t>(argument.stride));
     } else if (has_stride(spec.form)) {
@@ -130,6 +136,9 @@ std::string c_address(const OperandSpec& spec, const Argument& argument) {
 }
 
 std::string typed_name(const Routine& routine, const Type& type) {
+  if (type.is_mixed()) {
+    throw Skip("the library does not have the routine in this type");
+  }
   const Form last = routine.operands.back().form;
   std::string name = {type.letter};
   if (last == Form::index_result) {

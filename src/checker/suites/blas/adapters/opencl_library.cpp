@@ -42,9 +42,16 @@ std::string OpenclLibrary::c_call(const BlasCall& call) {
 Launch OpenclLibrary::bind(const BlasCall& call) {
   auto foreign = std::make_shared<ForeignCall>();
   add_arguments(*foreign, call);
-  std::byte* event = foreign->add_copy(Bytes(sizeof(void*)), "&event");
+  std::byte* event = nullptr;
+  if (call.wants_event) {
+    event = foreign->add_copy(Bytes(sizeof(void*)), "&event");
+  } else {
+    foreign->add(nullptr);
+  }
   return [foreign, event, function = function_for(call.routine, call.type)] {
-    store<void*>(event, nullptr);
+    if (event != nullptr) {
+      store<void*>(event, nullptr);
+    }
     const int status = foreign->call(function);
     switch (status) {
       case -1024:
@@ -56,7 +63,8 @@ Launch OpenclLibrary::bind(const BlasCall& call) {
       case CL_MEM_OBJECT_ALLOCATION_FAILURE:
         throw Skip("out of memory in the library");
       default:
-        return Answer{status, cl::Event(static_cast<cl_event>(load<void*>(event)))};
+        return Answer{status, cl::Event(event != nullptr ? static_cast<cl_event>(load<void*>(event))
+                                                         : nullptr)};
     }
   };
 }

@@ -96,8 +96,14 @@ Table level1_routines() {
              }),
       level1("scal", every_type, {n, factor, operand}, {x},
              [](const View& v) { return one_term(v.alpha, v[0]); }),
-      level1("copy", every_type, {n, operand, operand}, {x_in, vector_n("y", output)},
-             [](const View& v) { return one_term(1, v[0]); }),
+      level1("copy", with_conversions, {n, operand, operand}, {x_in, vector_n("y", output)},
+             [](const View& v) {
+               const auto rounded = [x = v[0], type = v.arithmetic.type](std::size_t i,
+                                                                         std::size_t) {
+                 return type->round(x.at(i));
+               };
+               return one_term(1, v.arithmetic.type->is_mixed() ? Matrix{v[0], rounded} : v[0]);
+             }),
       level1("axpy", every_type, {n, alpha, operand, operand}, {x_in, y},
              [](const View& v) -> Formulas {
                return {{{v.alpha, v[0]}, {1, v[1]}}};

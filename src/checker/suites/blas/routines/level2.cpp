@@ -34,7 +34,7 @@ Routine general_product(const char* name, Form form) {
   const auto y = [](const Scalars& s) {
     return Outline{as_stored(s.transposes[0], s.m, s.n).rows, 1};
   };
-  return level2(name, every_type, Degree::bilinear, form,
+  return level2(name, form == dense ? with_mixed_products : every_type, Degree::bilinear, form,
                 {layout, transpose, m, n, kl, ku, alpha, operand, operand, beta, operand},
                 {{"a", input, form, m_by_n}, {"x", input, vector, x}, {"y", in_out, vector, y}},
                 multiply_add);

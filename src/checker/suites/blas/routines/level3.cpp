@@ -29,7 +29,7 @@ Routine level3(const char* name, std::string_view letters, const std::vector<Par
 
 Routine gemm() {
   return level3(
-      "gemm", every_type,
+      "gemm", with_mixed_products,
       {layout, transpose, transpose, m, n, k, alpha, operand, operand, beta, operand},
       {{"a", input, dense, [](const Scalars& s) { return as_stored(s.transposes[0], s.m, s.k); }},
        {"b", input, dense, [](const Scalars& s) { return as_stored(s.transposes[1], s.k, s.n); }},

@@ -14,6 +14,8 @@ Table level3_routines();
 void add_extensions(Table& table);
 
 constexpr std::string_view every_type = "HSDCZ";
+constexpr std::string_view with_mixed_products = "HSDCZMX";
+constexpr std::string_view with_conversions = "HSDCZWN";
 constexpr std::string_view real_types = "HSD";
 constexpr std::string_view complex_types = "CZ";
 

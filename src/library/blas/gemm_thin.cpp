@@ -1,0 +1,146 @@
+// Plans and launches gemm_thin.cl.
+#include <bit>
+
+#include "blas/gemm_job.hpp"
+#include "blas/tunables.hpp"
+
+namespace clvet::blas {
+namespace {
+
+constexpr std::size_t most_columns = 8;  // of a tile
+
+// How the kernel reads a product's factors.
+struct ThinLayout {
+  ThinLayout(const LaunchSequence& s, const Job& job)
+      : large_is_a(job.g.n <= job.g.m),
+        rows(std::max(job.g.m, job.g.n)),
+        columns(std::bit_ceil(std::min({job.g.m, job.g.n, most_columns}))),
+        large_bytes(s.part_bytes(large_is_a ? job.a : job.b)),
+        width(gpu_load_bytes / large_bytes),
+        lanes(width / s.type().parts),
+        along_k((large_is_a ? job.g.a : job.g.b).row_step != 1),
+        aligned(is_aligned(s, job, large_is_a ? 0 : 1, lanes) && job.g.k % lanes == 0 &&
+                (along_k || rows % lanes == 0)) {
+    const Factor& small = large_is_a ? job.g.b : job.g.a;
+    small_vecs = aligned && small.k_step == 1 && small.row_step != 1 &&
+                 is_aligned(s, job, large_is_a ? 1 : 0, lanes);
+    // More rows use each load of the small factor more often, but their sums need registers.
+    const std::size_t for_floats = along_k && columns <= 2 ? 4 : 8;
+    item_rows = std::max(for_floats * sizeof(float) / s.type().number_bytes(),
+                         aligned && !along_k ? lanes : 1);
+  }
+
+  std::size_t item_k() const { return aligned ? lanes : 1; }
+
+  // Loading an iteration ahead takes registers, and pays only where each load is of another line.
+  bool prefetches() const { return !along_k && columns <= 2; }
+
+  bool large_is_a;
+  std::size_t rows;
+  std::size_t columns;
+  std::size_t large_bytes;
+  std::size_t width;
+  std::size_t lanes;
+  bool along_k;
+  bool aligned;
+  bool small_vecs = false;
+  std::size_t item_rows = 1;
+};
+
+// The largest group whose sums fit local memory, or 0 if none does.
+std::size_t thin_group(const LaunchSequence& s, const ThinLayout& layout,
+                       const KernelConfig& config) {
+  // Beyond this, too few groups would fit a compute unit.
+  constexpr std::size_t most_local_bytes = 34 * 1024;
+  const std::size_t room = std::min(most_local_bytes, s.limits().local_bytes - 1);
+  const std::size_t sums = layout.item_rows * layout.columns * s.type().number_bytes();
+  // A factor that is contiguous along its rows needs many work-items for one line.
+  const std::size_t wanted = config["GROUP"] * (layout.along_k ? 1 : 4);
+  return std::bit_floor(
+      std::min({wanted, s.limits().items, std::max<std::size_t>(room / sums, 1) - 1}));
+}
+
+// How many work-items share a block of outputs: enough to occupy the device, and in a pattern that
+// keeps their loads of the large factor together.
+std::size_t items_per_block(const LaunchSequence& s, const Gemm& g, const ThinLayout& layout,
+                            std::size_t group, std::size_t load) {
+  // Eight columns of halves take so many registers that few groups run at once. Shorter groups then
+  // leave less of the device idle at the end.
+  const std::size_t least_along_k =
+      layout.columns == most_columns && layout.large_bytes == 2 && layout.small_vecs ? 64 : 32;
+  constexpr std::size_t most_across = 128;
+  const std::size_t blocks = cl::divide_up(layout.rows, layout.item_rows) *
+                             cl::divide_up(std::min(g.m, g.n), layout.columns) * g.batches;
+  const std::size_t wanted =
+      s.device().compute_units * load / (layout.along_k ? layout.columns : 2);
+  const std::size_t in_group = layout.along_k ? group : std::min(group / 2, most_across);
+  const std::size_t most =
+      std::bit_floor(std::max<std::size_t>(std::min(g.k / layout.item_k() / 2, in_group), 1));
+  return std::clamp(std::bit_floor(wanted / blocks),
+                    std::min(layout.along_k ? least_along_k : 1, most), most);
+}
+
+// Such a product has too few tiles for the tiled kernels, which would need split-K and a second
+// launch. Its large factor stays in the cache, and can be read again for every 8 columns.
+bool is_small_and_narrow(const LaunchSequence& s, const Job& job) {
+  constexpr std::size_t columns = 32;
+  constexpr std::size_t shortest_sum = 256;
+  constexpr std::size_t most_work = 1 << 26;
+  const Gemm& g = job.g;
+  return s.type().number_bytes() == sizeof(float) && job.is_single() && is_thin(g, columns) &&
+         g.k >= shortest_sum && g.m * g.n <= most_work / g.k;
+}
+
+}  // namespace
+
+bool is_thin(const Gemm& g, std::size_t columns) {
+  // Below these, adding up the work-items' sums costs more than the tiled kernel's padding.
+  constexpr std::size_t shortest_sum = 32;
+  constexpr std::size_t fewest_numbers = 1 << 13;
+  return std::min(g.m, g.n) <= columns && !g.is_triangle() && g.k >= shortest_sum &&
+         std::max(g.m, g.n) * g.k >= fewest_numbers;
+}
+
+bool run_thin(LaunchSequence& s, Job job) {
+  // A second launch is repaid only by this many iterations in each split.
+  constexpr std::size_t least_iterations = 8;
+
+  if (!is_thin(job.g, most_columns) && !is_small_and_narrow(s, job)) {
+    return false;
+  }
+  Gemm& g = job.g;
+  // A single row is aligned whatever its leading dimension.
+  g.a.row_step = g.m == 1 && g.a.k_step == 1 ? 0 : g.a.row_step;
+  g.b.row_step = g.n == 1 && g.b.k_step == 1 ? 0 : g.b.row_step;
+  const ThinLayout layout(s, job);
+  const std::size_t group = thin_group(s, layout, config_of(s, Tunable::gemm_thin, g.extent()));
+  if (group == 0) {
+    return false;
+  }
+  const KernelConfig config = use_config(s, Tunable::gemm_thin, g.extent());
+  const std::size_t items_per_sum = items_per_block(s, g, layout, group, config["LOAD"]);
+  const std::size_t tile_rows = group / items_per_sum * layout.item_rows;
+  g.cut_into(layout.large_is_a ? tile_rows : layout.columns,
+             layout.large_is_a ? layout.columns : tile_rows);
+  const std::size_t units = s.device().compute_units;
+  const std::size_t tile_k = items_per_sum * layout.item_k();
+  const std::size_t splits = std::min(4 * units / g.groups(), g.k / tile_k / least_iterations);
+  g = with_split_k(s, job, g, tile_k, 3 * g.groups() >= 2 * units ? 1 : splits);
+
+  const std::string macros = macros_of({{"ITEM_ROWS", layout.item_rows},
+                                        {"COLUMNS", layout.columns},
+                                        {"LARGE_IS_A", layout.large_is_a},
+                                        {"LARGE_ALONG_K", layout.along_k},
+                                        {"SMALL_VECS", layout.small_vecs},
+                                        {"PREFETCH", layout.prefetches()}});
+  const Kernel kernel = s.kernel(Program::gemm_thin, "gemm",
+                                 {macros, static_cast<int>(group), static_cast<int>(layout.width),
+                                  layout.aligned, s.storage_of(job.a, job.b, job.c)});
+  const SplitFinish finish(s, job, g, g.splits > 1);
+  s.launch(kernel, g.groups() * kernel.group, g, job.alpha, job.beta, job.a, job.b, job.c,
+           upload_entries(s, job), finish.partials(), static_cast<cl_int>(items_per_sum));
+  finish.launch(s, job);
+  return true;
+}
+
+}  // namespace clvet::blas
