@@ -17,7 +17,6 @@ target_link_libraries(clvet_python PRIVATE clvet_kernels)
 clvet_private_runtime(clvet_python)
 set_target_properties(clvet_python PROPERTIES OUTPUT_NAME _native
   LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH $ORIGIN/lib)
-clvet_color_names(clvet_python)
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/clvet clvet/*.*)
 file(MAKE_DIRECTORY ${package}/bin)

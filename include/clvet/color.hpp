@@ -3,6 +3,9 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
 
 #include "clvet/color_codes.hpp"
 #include "clvet/opencl.hpp"
@@ -11,6 +14,36 @@
 namespace clvet::color {
 
 enum class Depth { u8, u16, f32 };
+
+// Asks one of the four codes to Lab for OpenCV's exact bits, which are up to 3 codes from the
+// formula's. The result is a code for any function here, and takes only u8.
+constexpr Code with_opencv_bits(Code code) {
+  return static_cast<Code>(static_cast<int>(code) | 0x10000);
+}
+
+struct CodeInfo {
+  std::string_view name;      // the first of its enumerators, such as "bgr2hsv"
+  std::vector<Depth> depths;  // source and target have the same one
+  // The counts that it takes. The one that its name says comes first.
+  std::vector<std::size_t> source_channels;
+  std::vector<std::size_t> target_channels;
+};
+
+struct Size {
+  std::size_t width = 0;
+  std::size_t height = 0;
+
+  bool operator==(const Size&) const = default;
+};
+
+// Every code once, in the order of their numbers.
+std::vector<Code> codes();
+// Takes any enumerator's name in any letter case, with or without OpenCV's "COLOR_".
+std::optional<Code> find_code(std::string_view name);
+// Throws ArgumentError for a number that is no code.
+CodeInfo describe(Code code);
+// The target image's size for a source image's. Throws ArgumentError if the code refuses that.
+Size target_size(Code code, Size source);
 
 // Rows of interleaved pixels, somewhere in a buffer. As in OpenCV, a 4:2:0 image has one channel
 // and 3/2 of the picture's rows, and a 4:2:2, 565 or 555 image has two channels.

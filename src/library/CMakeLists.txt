@@ -7,11 +7,13 @@ clvet_library(kernels
     runtime/device_kernels.cpp runtime/fitting.cpp runtime/program_cache.cpp runtime/scratch.cpp
     runtime/deferred_store.cpp
     runtime/disk_cache.cpp
-    runtime/staging.cpp runtime/tuning.cpp runtime/tuning_file.cpp
+    runtime/helper_threads.cpp runtime/staging.cpp runtime/tuning.cpp runtime/tuning_file.cpp
     blas/classic.cpp blas/convolution.cpp blas/copies.cpp blas/gemm.cpp blas/launch_sequence.cpp
     blas/level3.cpp blas/operands.cpp blas/paths.cpp blas/products.cpp blas/programs.cpp
     blas/reductions.cpp blas/tunables.cpp blas/updates.cpp
-    color/arguments.cpp color/conversions.cpp color/convert.cpp color/host.cpp color/launch.cpp
+    color/arguments.cpp color/conversions.cpp color/convert.cpp color/frame_arguments.cpp
+    color/frame_formats.cpp color/frame_images.cpp color/frame_launch.cpp color/host.cpp
+    color/lab_table.cpp color/launch.cpp color/names.cpp color/partition.cpp color/pipeline.cpp
     color/tiling.cpp
   USES clvet_cl Threads::Threads)
 clvet_embed(clvet_kernels ${CMAKE_CURRENT_SOURCE_DIR}
@@ -20,7 +22,9 @@ clvet_embed(clvet_kernels ${CMAKE_CURRENT_SOURCE_DIR}
   blas/gemm_gpu.cl blas/gemm_split_k.cl blas/gemm_plain.cl
   blas/nvidia/mbarrier.cl blas/nvidia/gemm_half.cl
   color/prelude.cl color/load_store_cpu.cl color/load_store_gpu.cl color/layouts.cl
-  color/linear.cl color/hue.cl color/cie.cl color/tiles.cl)
+  color/linear.cl color/hue.cl color/cie.cl color/vng.cl color/tiles.cl color/codes.cl
+  color/frame_planes.cl color/frame_to_rgb.cl color/rgb_to_frame.cl)
+clvet_color_names(clvet_kernels)
 set_target_properties(clvet_kernels PROPERTIES OUTPUT_NAME clvet)
 
 add_subdirectory(c)

@@ -21,6 +21,7 @@ constexpr Format pairs = {{2}, Layout::pairs};
 constexpr Format semi_planar = {{1}, Layout::semi_planar};
 constexpr Format planar = {{1}, Layout::planar};
 constexpr Format mosaic = {{1}, Layout::mosaic};
+constexpr Format wide_mosaic = {{1}, Layout::wide_mosaic};
 
 constexpr Family reorder = {"reorder", {{1, 3, 4}}, rgb, any_depth};
 constexpr Family gray_to_rgb = {"reorder", gray, rgb, any_depth};
@@ -37,9 +38,10 @@ constexpr Family rgb_to_hsv = {"rgb_to_hsv", rgb, triples, bytes_or_floats};
 constexpr Family hsv_to_rgb = {"hsv_to_rgb", triples, rgb, bytes_or_floats};
 constexpr Family rgb_to_hls = {"rgb_to_hls", rgb, triples, bytes_or_floats};
 constexpr Family hls_to_rgb = {"hls_to_rgb", triples, rgb, bytes_or_floats};
-constexpr Family rgb_to_lab = {"rgb_to_lab", rgb, triples, bytes_or_floats};
+constexpr Family rgb_to_lab = {"rgb_to_lab", rgb, triples, bytes_or_floats, Table::light};
+constexpr Family opencv_lab = {"opencv_lab", rgb, triples, only_bytes, Table::opencv_lab};
 constexpr Family lab_to_rgb = {"lab_to_rgb", triples, rgb, bytes_or_floats};
-constexpr Family rgb_to_luv = {"rgb_to_luv", rgb, triples, bytes_or_floats};
+constexpr Family rgb_to_luv = {"rgb_to_luv", rgb, triples, bytes_or_floats, Table::light};
 constexpr Family luv_to_rgb = {"luv_to_rgb", triples, rgb, bytes_or_floats};
 constexpr Family pairs_to_rgb = {"video_to_rgb", pairs, rgb, only_bytes};
 constexpr Family pairs_to_gray = {"first_channel", pairs, gray, only_bytes};
@@ -47,13 +49,15 @@ constexpr Family semi_planar_to_rgb = {"video_to_rgb", semi_planar, rgb, only_by
 constexpr Family semi_planar_to_gray = {"first_channel", semi_planar, gray, only_bytes};
 constexpr Family planar_to_rgb = {"video_to_rgb", planar, rgb, only_bytes};
 constexpr Family rgb_to_planar = {"rgb_to_video", rgb, planar, only_bytes};
+constexpr Family rgb_to_pairs = {"rgb_to_pairs", rgb, pairs, only_bytes};
 constexpr Family premultiply = {"premultiply", rgba, rgba, only_bytes};
 constexpr Family unpremultiply = {"unpremultiply", rgba, rgba, only_bytes};
 constexpr Family mosaic_to_bgr = {"mosaic_to_bgr", mosaic, rgb, integers};
 constexpr Family mosaic_by_edges = {"mosaic_to_bgr", mosaic, triples, integers};
+constexpr Family mosaic_by_gradients = {"mosaic_to_bgr", wide_mosaic, triples, only_bytes};
 constexpr Family mosaic_to_gray = {"mosaic_to_gray", mosaic, gray, integers};
 
-constexpr std::array<Conversion, 133> conversions = {{
+constexpr std::array<Conversion, 149> conversions = {{
     {Code::bgr2bgra, reorder},
     {Code::bgra2bgr, reorder},
     {Code::bgr2rgba, reorder, blue_first},
@@ -114,6 +118,10 @@ constexpr std::array<Conversion, 133> conversions = {{
     {Code::luv2rgb, luv_to_rgb},
     {Code::hls2bgr, hls_to_rgb, blue_first},
     {Code::hls2rgb, hls_to_rgb},
+    {Code::bayerbg2bgr_vng, mosaic_by_gradients},
+    {Code::bayergb2bgr_vng, mosaic_by_gradients, red_in_odd_columns},
+    {Code::bayerrg2bgr_vng, mosaic_by_gradients, red_in_odd_columns | red_in_odd_rows},
+    {Code::bayergr2bgr_vng, mosaic_by_gradients, red_in_odd_rows},
     {Code::bgr2hsv_full, rgb_to_hsv, blue_first | full_hue},
     {Code::rgb2hsv_full, rgb_to_hsv, full_hue},
     {Code::bgr2hls_full, rgb_to_hls, blue_first | full_hue},
@@ -187,18 +195,56 @@ constexpr std::array<Conversion, 133> conversions = {{
     {Code::bayergb2bgra, mosaic_to_bgr, red_in_odd_columns},
     {Code::bayerrg2bgra, mosaic_to_bgr, red_in_odd_columns | red_in_odd_rows},
     {Code::bayergr2bgra, mosaic_to_bgr, red_in_odd_rows},
+    {Code::rgb2yuv_uyvy, rgb_to_pairs, luma_second},
+    {Code::bgr2yuv_uyvy, rgb_to_pairs, blue_first | luma_second},
+    {Code::rgba2yuv_uyvy, rgb_to_pairs, luma_second},
+    {Code::bgra2yuv_uyvy, rgb_to_pairs, blue_first | luma_second},
+    {Code::rgb2yuv_yuy2, rgb_to_pairs},
+    {Code::bgr2yuv_yuy2, rgb_to_pairs, blue_first},
+    {Code::rgb2yuv_yvyu, rgb_to_pairs, v_first},
+    {Code::bgr2yuv_yvyu, rgb_to_pairs, blue_first | v_first},
+    {Code::rgba2yuv_yuy2, rgb_to_pairs},
+    {Code::bgra2yuv_yuy2, rgb_to_pairs, blue_first},
+    {Code::rgba2yuv_yvyu, rgb_to_pairs, v_first},
+    {Code::bgra2yuv_yvyu, rgb_to_pairs, blue_first | v_first},
+}};
+
+constexpr std::array<Conversion, 4> by_opencv_tables = {{
+    {with_opencv_bits(Code::bgr2lab), opencv_lab, blue_first},
+    {with_opencv_bits(Code::rgb2lab), opencv_lab},
+    {with_opencv_bits(Code::lbgr2lab), opencv_lab, blue_first | linear_light},
+    {with_opencv_bits(Code::lrgb2lab), opencv_lab, linear_light},
 }};
 
 }  // namespace
 
 const Conversion& find_conversion(Code code) {
-  const auto* found =
-      std::find_if(conversions.begin(), conversions.end(),
-                   [&](const Conversion& conversion) { return conversion.code == code; });
-  if (found == conversions.end()) {
-    throw ArgumentError("code", std::to_string(static_cast<int>(code)) + " is no conversion");
+  using Rows = std::span<const Conversion>;
+  for (const Rows rows : {Rows(conversions), Rows(by_opencv_tables)}) {
+    const auto found = std::ranges::find(rows, code, &Conversion::code);
+    if (found != rows.end()) {
+      return *found;
+    }
   }
-  return *found;
+  const auto is_its_base = [&](const Conversion& row) { return with_opencv_bits(row.code) == code; };
+  throw ArgumentError("code", std::ranges::any_of(conversions, is_its_base)
+                                  ? "only the four codes to Lab can be asked for OpenCV's bits"
+                                  : std::to_string(static_cast<int>(code)) + " is no conversion");
+}
+
+const Conversion& conversion_for_size(const Conversion& conversion, Size source) {
+  if (&conversion.family != &mosaic_by_gradients || std::min(source.width, source.height) >= 8) {
+    return conversion;
+  }
+  return *std::ranges::find_if(conversions, [&](const Conversion& row) {
+    return &row.family == &mosaic_to_bgr && row.options == conversion.options;
+  });
+}
+
+std::vector<Code> codes() {
+  std::vector<Code> all(conversions.size());
+  std::ranges::transform(conversions, all.begin(), &Conversion::code);
+  return all;
 }
 
 }  // namespace clvet::color

@@ -7,13 +7,21 @@
 
 namespace clvet::color {
 
-// prelude.cl has the same numbers.
+// layouts.cl has the same numbers.
 enum class Layout {
   interleaved,
   pairs,        // 4:2:2: two pixels share their chroma
   semi_planar,  // 4:2:0: a plane of luma, then one of alternating chroma
   planar,       // 4:2:0: three planes
-  mosaic,       // Bayer
+  mosaic,       // Bayer, with the 3x3 samples around each pixel
+  wide_mosaic,  // Bayer, with the 5x5
+};
+
+// What a formula can look up. layouts.cl has the same numbers.
+enum class Table {
+  none,
+  light,       // the linear light of each 8-bit code; only a GPU gains by it
+  opencv_lab,  // see lab_table.hpp
 };
 
 // Variations of a formula, which on a CPU share one program. prelude.cl has the same numbers.
@@ -54,6 +62,7 @@ struct Format {
   Layout layout = Layout::interleaved;
 
   bool is_420() const { return layout == Layout::semi_planar || layout == Layout::planar; }
+  bool is_mosaic() const { return layout == Layout::mosaic || layout == Layout::wide_mosaic; }
   // The rows of an image that holds a picture of this height.
   std::size_t rows(std::size_t height) const { return is_420() ? height / 2 * 3 : height; }
 };
@@ -63,10 +72,11 @@ struct Family {
   Format source;
   Format target;
   Set<Depth> depths;
+  Table table = Table::none;
 
   // Whether no pixel depends on another row, so that rows with no gap may be treated as one.
   bool ignores_rows() const {
-    return source.layout != Layout::mosaic && !source.is_420() && !target.is_420();
+    return !source.is_mosaic() && !source.is_420() && !target.is_420();
   }
 };
 
@@ -78,5 +88,8 @@ struct Conversion {
 
 // Throws ArgumentError for a number that is no code.
 const Conversion& find_conversion(Code code);
+
+// The conversion that stands in for one of VNG on a mosaic with a side of less than 8, as in OpenCV.
+const Conversion& conversion_for_size(const Conversion& conversion, Size source);
 
 }  // namespace clvet::color

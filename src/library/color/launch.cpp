@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "color/lab_table.hpp"
+#include "color/partition.hpp"
 #include "runtime/fitting.hpp"
 
 namespace clvet::color {
@@ -17,12 +19,11 @@ constexpr char source_text[] =
 #include "color/linear.cl.inc"
 #include "color/hue.cl.inc"
 #include "color/cie.cl.inc"
+#include "color/vng.cl.inc"
 #include "color/tiles.cl.inc"
+#include "color/codes.cl.inc"
     ;
 // clang-format on
-
-// See tuning::Space::version.
-constexpr int kernel_version = 1;
 
 const Source& source() {
   // Never destroyed, since another thread may still be in a call when the process exits.
@@ -30,86 +31,29 @@ const Source& source() {
   return *text;
 }
 
-std::size_t sample_bytes(const Job& job) {
-  return pixel_bytes(job.source) / job.source.channels;
+Table table_for(const DeviceKernels& kernels, const GroupLimits& limits, const Job& job) {
+  const Table table = job.conversion.family.table;
+  const bool light_pays = !kernels.has_vector_units && job.source.depth == Depth::u8 &&
+                          (job.conversion.options & linear_light) == 0 &&
+                          limits.local_bytes >= 16384;
+  return table == Table::light && !light_pays ? Table::none : table;
 }
 
-// How the picture is divided among work-groups and work-items; see tiles.cl.
-struct Partition {
-  std::size_t lanes;
-  std::size_t group;
-  std::array<std::size_t, 2> tile;
-};
-
-tuning::Space space_for(const DeviceKernels& kernels, const GroupLimits& limits, int sample_bytes) {
-  if (kernels.has_vector_units) {
-    return {
-        .knobs = {{"TILE_WIDTH", {2048, 4096, 8192, 16384}}, {"TILE_HEIGHT", {4, 8, 16, 32, 64}}},
-        .shipped = {{"TILE_WIDTH", 8192}, {"TILE_HEIGHT", 16}},
-        .version = kernel_version};
-  }
-  // A CPU that runs the GPU's kernel spends time on every idle work-item, so its groups are small.
-  const int group = kernels.runs_on_cpu ? 16 : 128;
-  tuning::Space space = {
-      .knobs = {{"TILE_WIDTH", {128, 256, 512, 1024, 2048}}, {"TILE_HEIGHT", {1, 2, 4, 8}}},
-      .shipped = {{"TILE_WIDTH", 4 * group}, {"TILE_HEIGHT", 4 / sample_bytes}},
-      .fits =
-          [limits, sample_bytes](const tuning::Choice& choice) {
-            const std::size_t width = choice.at("TILE_WIDTH");
-            constexpr std::size_t most_channels = 4;
-            return width / 4 <= limits.items &&
-                   width * choice.at("TILE_HEIGHT") * sample_bytes * most_channels <=
-                       limits.local_bytes;
-          },
-      .version = kernel_version};
-  for (int& width = space.shipped.at("TILE_WIDTH"); width > 4 && !space.fits(space.shipped);) {
-    width /= 2;
-  }
-  return space;
-}
-
-Partition partition_for(DeviceKernels& kernels, const GroupLimits& limits, const Job& job) {
-  const auto bytes = static_cast<int>(sample_bytes(job));
-  const std::string name = "color/" + std::to_string(static_cast<int>(job.conversion.code)) + "/" +
-                           std::to_string(8 * bytes) + (bytes == 4 ? "f" : "u");
-  const tuning::Choice& choice =
-      kernels.tuning
-          .use({name, name_of_limits(kernels, limits)}, {job.width, job.height},
-               [&] { return space_for(kernels, limits, bytes); })
-          .choice;
-  const std::size_t width = choice.at("TILE_WIDTH");
-  const std::size_t height = choice.at("TILE_HEIGHT");
-  return kernels.has_vector_units
-             ? Partition{.lanes = 16, .group = 1, .tile = {width, height}}
-             : Partition{.lanes = 4, .group = width / 4, .tile = {width, height}};
-}
-
-std::string build_options(const DeviceKernels& kernels, const Job& job,
-                          const Partition& partition) {
+std::string build_options(const DeviceKernels& kernels, const Job& job, const Partition& partition,
+                          Table table) {
   const Family& family = job.conversion.family;
-  // No warnings: x86 compilers print one for each wide vector that a function takes.
-  std::string options = std::string("-w -DFORMULA=") + family.formula;
-  const auto define = [&](const char* name, auto value) {
-    options.append(" -D").append(name).append("=");
-    options.append(std::to_string(static_cast<std::size_t>(value)));
-  };
-  define("SAMPLE_BYTES", sample_bytes(job));
-  define("SOURCE_CHANNELS", job.source.channels);
-  define("TARGET_CHANNELS", job.target.channels);
-  define("SOURCE_LAYOUT", family.source.layout);
-  define("TARGET_LAYOUT", family.target.layout);
-  define("OFFSET_BITS", kernels.has_64_bit_integers ? 64 : 32);
-  define("LANES", partition.lanes);
-  define("TILE_WIDTH", partition.tile[0]);
-  define("TILE_HEIGHT", partition.tile[1]);
-  define("EXCEEDS_CACHE",
-         kernels.has_vector_units && job.source.buffer != job.target.buffer &&
-             job.height * (row_bytes(job.source) + row_bytes(job.target)) > kernels.cache_bytes);
-  // A GPU builds fast and is slowed by run-time tests of the options, so it gets a program for each
-  // set. On a CPU the tests cost little and builds are slow, so the options stay an argument.
-  if (!kernels.runs_on_cpu) {
-    define("KNOWN_OPTIONS", job.conversion.options);
-  }
+  const bool in_place = job.source.buffer == job.target.buffer;
+  std::string options = common_options(
+      kernels, partition,
+      {.depth = job.source.depth,
+       .source_channels = job.source.channels,
+       .target_channels = job.target.channels,
+       .bytes_moved = in_place ? 0 : job.height * (row_bytes(job.source) + row_bytes(job.target)),
+       .options = job.conversion.options});
+  options.append(" -DFORMULA=").append(family.formula);
+  define(options, "SOURCE_LAYOUT", static_cast<std::size_t>(family.source.layout));
+  define(options, "TARGET_LAYOUT", static_cast<std::size_t>(family.target.layout));
+  define(options, "TABLE", static_cast<std::size_t>(table));
   return options;
 }
 
@@ -135,25 +79,18 @@ Rows rows_of(const Job& job, const Partition& partition) {
           width * pixel_bytes(job.target)};
 }
 
-void require_32_bit_offsets(const Image& image, const char* name) {
-  if (const std::size_t end = image.offset + span_bytes(image); end > UINT32_MAX) {
-    throw ArgumentError(name,
-                        "it ends at byte " + std::to_string(end) +
-                            ", but the device has no 64-bit integers, and so a limit of 4 GiB");
-  }
-}
-
 void launch_within(const GroupLimits& limits, cl_command_queue queue, DeviceKernels& kernels,
                    const Job& job, const Events& events) {
-  const Partition partition = partition_for(kernels, limits, job);
+  const Partition partition = partition_for(
+      kernels, limits,
+      {std::to_string(static_cast<int>(job.conversion.code)), job.source.depth, job.width, job.height});
   const Rows rows = rows_of(job, partition);
-  const std::string options = build_options(kernels, job, partition);
+  const Table table = table_for(kernels, limits, job);
+  const std::string options = build_options(kernels, job, partition, table);
   BuiltKernel& kernel = kernels.programs.kernel(source(), options, "convert_color");
   require_fit(kernels, kernel, partition.group, limits);
   KernelCall call;
-  call.begin(kernel, {{cl::divide_up(rows.width, partition.tile[0]) * partition.group,
-                       cl::divide_up(rows.height, partition.tile[1])},
-                      {partition.group, 1}});
+  call.begin(kernel, partition.grid(rows.width, rows.height));
   for (const auto& [image, step] :
        {std::pair(&job.source, rows.source_step), std::pair(&job.target, rows.target_step)}) {
     call.add(image->buffer);
@@ -165,6 +102,9 @@ void launch_within(const GroupLimits& limits, cl_command_queue queue, DeviceKern
   for (const std::size_t count : {rows.width, rows.height, rows.last_width}) {
     call.add(static_cast<cl_uint>(count));
   }
+  if (table == Table::opencv_lab) {
+    call.add(lab_table(kernels));
+  }
   call.add(job.conversion.options);
   call.enqueue(queue, events);
 }
@@ -172,10 +112,8 @@ void launch_within(const GroupLimits& limits, cl_command_queue queue, DeviceKern
 }  // namespace
 
 void launch(cl_command_queue queue, DeviceKernels& kernels, const Job& job, const Events& events) {
-  if (!kernels.has_64_bit_integers) {
-    require_32_bit_offsets(job.source, "source");
-    require_32_bit_offsets(job.target, "target");
-  }
+  require_offsets_fit(kernels, job.source, "source");
+  require_offsets_fit(kernels, job.target, "target");
   const auto step = [&](const GroupLimits& limits) {
     launch_within(limits, queue, kernels, job, events);
   };

@@ -1,8 +1,40 @@
-// The memory layouts. Each source layout has its own read_run, which gives a formula whole pixels:
-// Y, U and V for a subsampled layout, and red, green and blue, each times four, for a Bayer mosaic.
+// The memory layouts of OpenCV's codes. Each source layout has its own read_run, which gives a
+// formula whole pixels: Y, U and V for a subsampled layout, and red, green and blue, each times
+// four, for a Bayer mosaic. Their program is also built with:
+//
+//   FORMULA                            the function that converts a run of pixels
+//   SOURCE_LAYOUT, TARGET_LAYOUT       see below
+//   TABLE                              what the formula takes as a third argument, if anything
 
-#define SOURCE_PIXEL_BYTES (SOURCE_CHANNELS * SAMPLE_BYTES)
-#define TARGET_PIXEL_BYTES (TARGET_CHANNELS * SAMPLE_BYTES)
+// These mirror `Layout` and `Table` in conversions.hpp.
+#define INTERLEAVED 0
+#define PAIRS 1
+#define SEMI_PLANAR 2
+#define PLANAR 3
+#define MOSAIC 4
+#define WIDE_MOSAIC 5
+#define NO_TABLE 0
+#define LIGHT_TABLE 1
+#define OPENCV_LAB_TABLE 2
+
+#define SHARED_ROWS (SOURCE_LAYOUT == SEMI_PLANAR || SOURCE_LAYOUT == PLANAR ? 2 : 1)
+#define TARGET_PLANES 1
+
+typedef Pixels Input;
+
+// Sizes are the picture's, which for 4:2:0 is the luma plane's.
+typedef struct {
+  global const uchar* source;
+  Offset source_step;
+  global uchar* target;
+  Offset target_step;
+  uint width, height, options;
+#if TABLE == LIGHT_TABLE
+  local const float* table;
+#elif TABLE == OPENCV_LAB_TABLE
+  global const ushort* table;
+#endif
+} Job;
 
 INLINE global const uchar* source_at(Job job, uint x, uint y) {
   return job.source + y * job.source_step + (size_t)x * SOURCE_PIXEL_BYTES;
@@ -10,6 +42,10 @@ INLINE global const uchar* source_at(Job job, uint x, uint y) {
 
 INLINE global uchar* target_at(Job job, uint x, uint y) {
   return job.target + y * job.target_step + (size_t)x * TARGET_PIXEL_BYTES;
+}
+
+INLINE global uchar* plane_at(Job job, int plane, uint x, uint y) {
+  return target_at(job, x, y);
 }
 
 // The two chroma planes follow the luma. Their rows are half as wide, so two share a row.
@@ -28,6 +64,16 @@ INLINE void write_chroma(Job job, Run run, Pixels yuv) {
     store_half(job.target + planar_offset(job, job.target_step, run, true), run, yuv.z.even);
   }
 #endif
+}
+
+INLINE bool is_red_row(Job job, uint y) {
+  return (y & 1) == ((job.options & RED_IN_ODD_ROWS) != 0);
+}
+
+// A mask of the run's pixels at which a Bayer mosaic has green.
+INLINE Ints green_sites(Job job, Run run) {
+  const int parity = is_red_row(job, run.y) != ((job.options & RED_IN_ODD_COLUMNS) != 0);
+  return ((LANE_NUMBERS ^ (int)run.x) & 1) == parity;
 }
 
 #if SOURCE_LAYOUT == PAIRS || SOURCE_LAYOUT == SEMI_PLANAR
@@ -70,7 +116,7 @@ INLINE Pixels read_run(Job job, Run run) {
   return opaque(load_pixels(source_at(job, run.x, run.y), run).x, EACH_TWICE(u), EACH_TWICE(v));
 }
 
-#else
+#elif SOURCE_LAYOUT == MOSAIC
 
 typedef struct {
   Ints centre;
@@ -117,9 +163,8 @@ INLINE Pixels read_run(Job job, Run run) {
     around = 2 * (abs(here.left - here.right) > abs(above.centre - below.centre) ? down : across);
   }
 
-  const bool red_row = (run.y & 1) == ((job.options & RED_IN_ODD_ROWS) != 0);
-  const int green_parity = red_row != ((job.options & RED_IN_ODD_COLUMNS) != 0);
-  const Ints on_green = ((LANE_NUMBERS ^ (int)run.x) & 1) == green_parity;
+  const bool red_row = is_red_row(job, run.y);
+  const Ints on_green = green_sites(job, run);
   const Ints of_this_row = on_green ? 2 * across : 4 * here.centre;
   const Ints of_other_rows = on_green ? 2 * down : corners;
   Pixels p = opaque(red_row ? of_this_row : of_other_rows, on_green ? 4 * here.centre : around,

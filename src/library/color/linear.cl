@@ -123,6 +123,17 @@ INLINE Pixels rgb_to_video(Pixels p, uint options) {
                 DESCALE(460324 * p.x - 385875 * p.y - 74448 * p.z + (128 << 20), 20));
 }
 
+// The chroma is that of the mean of two pixels. The result is the two bytes of each pixel.
+INLINE Pixels rgb_to_pairs(Pixels p, uint options) {
+  p = ordered(p, options);
+  const Ints luma = DESCALE(4211 * p.x + 8258 * p.y + 1606 * p.z + (16 << 14), 14);
+  const HalfInts r = p.x.even + p.x.odd, g = p.y.even + p.y.odd, b = p.z.even + p.z.odd;
+  const HalfInts u = DESCALE(-1212 * r - 2384 * g + 3596 * b + (128 << 14), 14);
+  const HalfInts v = DESCALE(3596 * r - 3015 * g - 582 * b + (128 << 14), 14);
+  const Ints chroma = options & V_FIRST ? ALTERNATE(Ints, v, u) : ALTERNATE(Ints, u, v);
+  return options & LUMA_SECOND ? opaque(chroma, luma, 0) : opaque(luma, chroma, 0);
+}
+
 // (color * alpha + 128) / 255: below 65535, n / 255 is (n + 1) * 257 / 65536.
 INLINE Pixels premultiply(Pixels p, uint options) {
   const Ints factor = 257 * p.w;

@@ -65,6 +65,45 @@ INLINE Pixels separate(Parts in) {
   return p;
 }
 
+#if STORE_SATURATES
+
+typedef short ShortsOfAvx __attribute__((vector_size(32)));
+typedef uchar BytesOfAvx __attribute__((vector_size(32)));
+
+// The packing instructions work within each 128 bits. So each half of the result has four pixels:
+// their bytes of x, then those of y, z and w.
+INLINE BytesOfAvx packed(int8 x, int8 y, int8 z, int8 w) {
+  return (BytesOfAvx)__builtin_ia32_packuswb256((ShortsOfAvx)__builtin_ia32_packssdw256(x, y),
+                                                (ShortsOfAvx)__builtin_ia32_packssdw256(z, w));
+}
+
+INLINE uint8 eight_pixels(int8 x, int8 y, int8 z, int8 w) {
+  const BytesOfAvx bytes = packed(x, y, z, w);
+#if TARGET_CHANNELS == 3
+#define BYTE_ORDER(i) i, i + 4, i + 8, i + 1, i + 5, i + 9, i + 2, i + 6, i + 10, i + 3, i + 7, \
+                      i + 11, i + 12, i + 13, i + 14, i + 15
+#else
+#define BYTE_ORDER(i) i, i + 4, i + 8, i + 12, i + 1, i + 5, i + 9, i + 13, i + 2, i + 6, i + 10, \
+                      i + 14, i + 3, i + 7, i + 11, i + 15
+#endif
+  return as_uint8(__builtin_shufflevector(bytes, bytes, BYTE_ORDER(0), BYTE_ORDER(16)));
+}
+
+INLINE Parts interleave(Pixels p) {
+  const Ints w = TARGET_CHANNELS == 4 ? p.w : p.z;
+  const uint16 words = (uint16)(eight_pixels(p.x.lo, p.y.lo, p.z.lo, w.lo),
+                                eight_pixels(p.x.hi, p.y.hi, p.z.hi, w.hi));
+#if TARGET_CHANNELS == 3
+  const Parts out = {as_uchar16(words.s0124), as_uchar16(words.s5689), as_uchar16(words.sacde)};
+#else
+  const Parts out = {as_uchar16(words.s0123), as_uchar16(words.s4567), as_uchar16(words.s89ab),
+                     as_uchar16(words.scdef)};
+#endif
+  return out;
+}
+
+#else
+
 // Drops each pixel's fourth byte, so that the twelve other bytes come first.
 INLINE uint4 squeeze(int4 four_pixels) {
   return as_uint4(as_uchar16(four_pixels).s01245689acde37bf);
@@ -88,6 +127,8 @@ INLINE Parts interleave(Pixels p) {
 #endif
   return out;
 }
+
+#endif
 
 #else
 

@@ -79,6 +79,31 @@ INLINE Pixels load_pixels(global const uchar* from, Run run) {
   return p;
 }
 
+#if STORE_SATURATES
+
+// Shifts `word` up by two bytes, and puts the two values below it, saturated.
+INLINE uint with_two_bytes(uint word, int high, int low) {
+  asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;" : "+r"(word) : "r"(high), "r"(low));
+  return word;
+}
+
+INLINE TargetRun interleave(Pixels p) {
+  const int samples[LANES][4] = {{p.x.s0, p.y.s0, p.z.s0, p.w.s0},
+                                 {p.x.s1, p.y.s1, p.z.s1, p.w.s1},
+                                 {p.x.s2, p.y.s2, p.z.s2, p.w.s2},
+                                 {p.x.s3, p.y.s3, p.z.s3, p.w.s3}};
+#define BYTE(i) samples[(i) / TARGET_CHANNELS][(i) % TARGET_CHANNELS]
+  TargetRun out;
+#pragma unroll
+  for (int i = 0; i < TARGET_WORDS; ++i) {
+    const uint upper = with_two_bytes(0, BYTE(4 * i + 3), BYTE(4 * i + 2));
+    out.words[i] = with_two_bytes(upper, BYTE(4 * i + 1), BYTE(4 * i));
+  }
+  return out;
+}
+
+#else
+
 INLINE void put_channel(TargetRun* out, int channel, Values values) {
   const uint4 bits = as_uint4(values);
   const uint each[] = {bits.s0, bits.s1, bits.s2, bits.s3};
@@ -102,6 +127,8 @@ INLINE TargetRun interleave(Pixels p) {
   }
   return out;
 }
+
+#endif
 
 // Loads subsampled chroma: one byte for every two pixels of the run.
 INLINE HalfInts load_half(global const uchar* from, Run run) {

@@ -1,38 +1,77 @@
-// The kernel. A work-group converts one tile of TILE_WIDTH by TILE_HEIGHT pixels. Offsets and steps
-// are in bytes and may be odd. The last row has `last_width` pixels, which lets the host cut an
-// image with no gaps into rows of any width.
+// The loops over a tile. A work-group converts one tile of TILE_WIDTH by TILE_HEIGHT pixels. Offsets
+// and steps are in bytes and may be odd. The last row has `last_width` pixels, which lets the host
+// cut an image with no gaps into rows of any width.
+//
+// Before this file, the program defines:
+//
+//   Job                    with `width` and `height`
+//   Input                  a run of the source, as it has been loaded
+//   SHARED_ROWS            2 if a pair of the source's rows shares its chroma, and else 1
+//   TARGET_PLANES          3 if each channel of the target has a plane, and else 1
+//
+// It also defines these functions.
+
+INLINE Input read_run(Job job, Run run);
+INLINE Pixels convert_input(Job job, Input in);
+// The address of a pixel in one of the target's planes.
+INLINE global uchar* plane_at(Job job, int plane, uint x, uint y);
+// Stores what those planes do not hold.
+INLINE void write_chroma(Job job, Run run, Pixels p);
+// On a GPU: whether every run of the tile is regular.
+INLINE bool is_regular(Job job, uint left, uint top, uint last_width);
 
 INLINE uint width_of_row(Job job, uint y, uint last_width) {
   return y + 1 < job.height ? job.width : y + 1 == job.height ? last_width : 0;
+}
+
+INLINE Pixels in_plane(Pixels p, int plane) {
+  p.x = plane == 0 ? p.x : plane == 1 ? p.y : p.z;
+  return p;
 }
 
 #if LANES == 16
 
 // On a CPU, the group is one work-item, which streams through the tile.
 
-#define GROUP_WIDTH 1
-
-INLINE void convert_run(Job job, Run run) {
-  const Pixels p = FORMULA(read_run(job, run), job.options);
-  store_pixels(target_at(job, run.x, run.y), run, p);
-  write_chroma(job, run, p);
+// Rows that share their chroma are all read before any is written, so that the compiler does their
+// common work once. Of an odd height, read_run gets one row too many.
+INLINE void convert_runs(Job job, uint x, uint y, int count) {
+  Input in[SHARED_ROWS];
+#pragma unroll
+  for (int row = 0; row < SHARED_ROWS; ++row) {
+    const Run run = {x, y / SHARED_ROWS * SHARED_ROWS + row, count, false};
+    in[row] = read_run(job, run);
+  }
+#pragma unroll
+  for (int row = 0; row < SHARED_ROWS; ++row) {
+    const Run run = {x, y + row, count, false};
+    if (row == 0 || run.y < job.height) {
+      const Pixels p = convert_input(job, in[row]);
+#pragma unroll
+      for (int plane = 0; plane < TARGET_PLANES; ++plane) {
+        store_pixels(plane_at(job, plane, x, run.y), run, in_plane(p, plane));
+      }
+      write_chroma(job, run, p);
+    }
+  }
 }
 
 INLINE void convert_tile(Job job, uint left, uint top, uint last_width) {
-  for (uint y = top; y < min(top + TILE_HEIGHT, job.height); ++y) {
+  for (uint y = top; y < min(top + TILE_HEIGHT, job.height); y += SHARED_ROWS) {
     const uint right = min(left + TILE_WIDTH, width_of_row(job, y, last_width));
     uint x = left;
     for (; x + LANES <= right; x += LANES) {
-      const Run run = {x, y, LANES, false};
-      convert_run(job, run);
+      convert_runs(job, x, y, LANES);
     }
     if (x < right) {
-      const Run ragged = {x, y, (right - x) % LANES, false};
-      convert_run(job, ragged);
+      convert_runs(job, x, y, (right - x) % LANES);
     }
   }
   finish_stores();
 }
+
+#define CONVERT_OWN_TILE(job, last_width) \
+  convert_tile(job, get_group_id(0) * TILE_WIDTH, get_group_id(1) * TILE_HEIGHT, last_width)
 
 #else
 
@@ -40,8 +79,11 @@ INLINE void convert_tile(Job job, uint left, uint top, uint last_width) {
 // stores would not coalesce. The rows then pass through local memory, so that the group writes
 // consecutive bytes with each instruction.
 
-#define GROUP_WIDTH (TILE_WIDTH / LANES)
 #define ROW_PIECES (GROUP_WIDTH * TARGET_PIECES)
+
+INLINE local TargetPiece* staged_row(local TargetPiece* stage, uint row, int plane) {
+  return stage + (row * TARGET_PLANES + plane) * ROW_PIECES;
+}
 
 INLINE void stage_run(local TargetPiece* row, Pixels p) {
   const TargetRun out = interleave(p);
@@ -61,7 +103,7 @@ INLINE void convert_regular(Job job, uint left, uint top, local TargetPiece* sta
   const uint item = get_local_id(0);
   const uint x = left + item * LANES;
   if (x < job.width) {
-    Pixels in[TILE_HEIGHT];
+    Input in[TILE_HEIGHT];
 #pragma unroll
     for (int row = 0; row < TILE_HEIGHT; ++row) {
       const Run run = {x, top + row, LANES, true};
@@ -70,11 +112,15 @@ INLINE void convert_regular(Job job, uint left, uint top, local TargetPiece* sta
 #pragma unroll
     for (int row = 0; row < TILE_HEIGHT; ++row) {
       const Run run = {x, top + row, LANES, true};
-      const Pixels p = FORMULA(in[row], job.options);
+      const Pixels p = convert_input(job, in[row]);
       if (TARGET_PIECES == 1) {
-        *(global TargetPiece*)target_at(job, x, run.y) = interleave(p).pieces[0];
+#pragma unroll
+        for (int plane = 0; plane < TARGET_PLANES; ++plane) {
+          *(global TargetPiece*)plane_at(job, plane, x, run.y) =
+              interleave(in_plane(p, plane)).pieces[0];
+        }
       } else {
-        stage_run(stage + row * ROW_PIECES, p);
+        stage_run(staged_row(stage, row, 0), p);
       }
       write_chroma(job, run, p);
     }
@@ -86,11 +132,11 @@ INLINE void convert_regular(Job job, uint left, uint top, local TargetPiece* sta
   const uint pieces = min(job.width - left, (uint)TILE_WIDTH) / LANES * TARGET_PIECES;
 #pragma unroll
   for (int row = 0; row < TILE_HEIGHT; ++row) {
-    global TargetPiece* to = (global TargetPiece*)target_at(job, left, top + row) + item;
+    global TargetPiece* to = (global TargetPiece*)plane_at(job, 0, left, top + row) + item;
 #pragma unroll
     for (uint i = 0; i < ROW_PIECES; i += GROUP_WIDTH) {
       if (item + i < pieces) {
-        to[i] = stage[row * ROW_PIECES + item + i];
+        to[i] = staged_row(stage, row, 0)[item + i];
       }
     }
   }
@@ -118,8 +164,11 @@ INLINE void convert_ragged(Job job, uint left, uint top, uint last_width,
     const uint width = width_of_row(job, top + row, last_width);
     if (x < width) {
       const Run run = {x, top + row, min(width - x, (uint)LANES), false};
-      const Pixels p = FORMULA(read_run(job, run), job.options);
-      stage_run(stage + row * ROW_PIECES, p);
+      const Pixels p = convert_input(job, read_run(job, run));
+#pragma unroll
+      for (int plane = 0; plane < TARGET_PLANES; ++plane) {
+        stage_run(staged_row(stage, row, plane), in_plane(p, plane));
+      }
       write_chroma(job, run, p);
     }
   }
@@ -128,46 +177,27 @@ INLINE void convert_ragged(Job job, uint left, uint top, uint last_width,
   for (uint row = 0; row < TILE_HEIGHT; ++row) {
     const uint width = width_of_row(job, top + row, last_width);
     if (left < width) {
-      store_row((local const uint*)(stage + row * ROW_PIECES), target_at(job, left, top + row),
-                min(width - left, (uint)TILE_WIDTH) * TARGET_PIXEL_BYTES);
+#pragma unroll
+      for (int plane = 0; plane < TARGET_PLANES; ++plane) {
+        store_row((local const uint*)staged_row(stage, row, plane),
+                  plane_at(job, plane, left, top + row),
+                  min(width - left, (uint)TILE_WIDTH) * TARGET_PIXEL_BYTES);
+      }
     }
   }
 }
 
 INLINE void convert_tile(Job job, uint left, uint top, uint last_width, local TargetPiece* stage) {
-  const bool aligned = ((size_t)job.source | job.source_step) % sizeof(SourcePiece) == 0 &&
-                       ((size_t)job.target | job.target_step) % sizeof(TargetPiece) == 0;
-  // A chroma plane's rows begin at half the width.
-  const bool whole_runs =
-      job.width % LANES == 0 || (TARGET_LAYOUT != PLANAR && left + TILE_WIDTH <= job.width);
-  const bool whole_rows = SOURCE_LAYOUT == MOSAIC
-                              ? top > 0 && top + TILE_HEIGHT < job.height
-                              : top + TILE_HEIGHT + (last_width != job.width) <= job.height;
-  if (aligned && whole_runs && whole_rows) {
+  if (is_regular(job, left, top, last_width)) {
     convert_regular(job, left, top, stage);
   } else {
     convert_ragged(job, left, top, last_width, stage);
   }
 }
 
-#endif
+// A macro, since only a kernel may declare local memory.
+#define CONVERT_OWN_TILE(job, last_width)                            \
+  local TargetPiece stage[TILE_HEIGHT * TARGET_PLANES * ROW_PIECES]; \
+  convert_tile(job, get_group_id(0) * TILE_WIDTH, get_group_id(1) * TILE_HEIGHT, last_width, stage)
 
-kernel __attribute__((reqd_work_group_size(GROUP_WIDTH, 1, 1))) void convert_color(
-    global const uchar* source, Offset source_offset, Offset source_step, global uchar* target,
-    Offset target_offset, Offset target_step, uint width, uint height, uint last_width,
-    uint options) {
-#ifdef KNOWN_OPTIONS
-  options = KNOWN_OPTIONS;
 #endif
-  const Job job = {
-      source + source_offset, source_step, target + target_offset, target_step, width, height,
-      options};
-  const uint left = get_group_id(0) * TILE_WIDTH;
-  const uint top = get_group_id(1) * TILE_HEIGHT;
-#if LANES == 16
-  convert_tile(job, left, top, last_width);
-#else
-  local TargetPiece stage[TILE_HEIGHT * ROW_PIECES];
-  convert_tile(job, left, top, last_width, stage);
-#endif
-}

@@ -1,5 +1,7 @@
 #include "runtime/device_kernels.hpp"
 
+#include <CL/cl_ext.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -51,6 +53,7 @@ DeviceKernels::DeviceKernels(cl_context owner, cl_device_id id)
       runs_on_cpu((info<cl_device_type>(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0),
       has_vector_units(is_cpu && info<cl_uint>(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR) > 1),
       is_nvidia(cl::has_extension(id, "cl_nv_device_attribute_query")),
+      nvidia_major(is_nvidia ? info<cl_uint>(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) : 0),
       shares_host_memory(info<cl_bool>(id, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE),
       has_doubles(info<cl_device_fp_config>(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0),
       has_64_bit_integers(cl::has_64_bit_integers(id)),

@@ -5,6 +5,7 @@
 
 #include "cl/program.hpp"
 #include "clvet/blas_untyped.hpp"
+#include "runtime/helper_threads.hpp"
 #include "runtime/program_cache.hpp"
 #include "runtime/scratch.hpp"
 #include "runtime/staging.hpp"
@@ -28,6 +29,7 @@ struct DeviceKernels {
   // A CPU whose driver maps vector types to SIMD registers, rather than work-items as a GPU does.
   const bool has_vector_units;
   const bool is_nvidia;
+  const cl_uint nvidia_major;  // the major compute capability, or 0 for another vendor
   const bool shares_host_memory;
   const bool has_doubles;
   const bool has_64_bit_integers;
@@ -38,6 +40,9 @@ struct DeviceKernels {
   const cl_ulong largest_buffer;
   const cl_ulong cache_bytes;
   StagingPool staging_queues;
+  HelperThreads helper_threads;
+  std::mutex lab_table_mutex;
+  cl::Memory lab_table;  // see color/lab_table.hpp
   Warnings warnings;
   ProgramCache programs;
   ScratchPool scratch;
