@@ -197,9 +197,10 @@ void add_planes(KernelCall& call, const FrameJob& job) {
 
 void launch_frame_within(const GroupLimits& limits, cl_command_queue queue, DeviceKernels& kernels,
                          const FrameJob& job, const Events& events) {
+  const std::string format(job.yuv().format->name);
   const Partition partition = partition_for(
       kernels, limits,
-      {.name = std::string(job.source.format->name) + "_to_" + std::string(job.target.format->name),
+      {.name = job.is_to_rgb() ? format + "_to_rgb" : "rgb_to_" + format,
        .depth = job.rgb().planes.front().depth,
        .width = job.width,
        .height = job.height,

@@ -83,7 +83,7 @@ INLINE Pixels load_pixels(global const uchar* from, Run run) {
 
 // Shifts `word` up by two bytes, and puts the two values below it, saturated.
 INLINE uint with_two_bytes(uint word, int high, int low) {
-  asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;" : "+r"(word) : "r"(high), "r"(low));
+  __asm__("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;" : "+r"(word) : "r"(high), "r"(low));
   return word;
 }
 

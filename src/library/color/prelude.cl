@@ -124,7 +124,7 @@ typedef HALF_VECTOR(int) HalfInts;
 // saves the three instructions with which the native_* functions rescale them.
 #define PTX_FUNCTION(name, instruction)                                    \
   INLINE float JOIN(name, _of_one)(float v) {                              \
-    asm(instruction ".approx.ftz.f32 %0, %0;" : "+f"(v));                  \
+    __asm__(instruction ".approx.ftz.f32 %0, %0;" : "+f"(v));                  \
     return v;                                                              \
   }                                                                        \
   INLINE Floats name(Floats v) {                                           \

@@ -89,7 +89,9 @@ Intervals xyz_from_luv(const Arithmetic& arithmetic, const Intervals& luv) {
   if (arithmetic.accuracy == Accuracy::formula && v.low < 1 && v.high > -1) {
     v = {-1, 1};
   }
-  const Interval share = arithmetic.with_ulp_error(y / (4 * v), 4);
+  // At 8 bits the reciprocal is limited as in OpenCV, or else dark colours would come back bright.
+  const Interval reciprocal = arithmetic.is_float() ? point(1) / v : clamped(point(1) / v, -1, 1);
+  const Interval share = arithmetic.with_ulp_error(0.25 * y * reciprocal, 4);
   const Interval x = 9 * u * share;
   const Interval z = arithmetic.float_sum(
       {1, -5, 0}, {arithmetic.float_sum({156, -3, 0}, {luv[0], u, {}}) * share, y, {}});
@@ -98,11 +100,32 @@ Intervals xyz_from_luv(const Arithmetic& arithmetic, const Intervals& luv) {
                                : Intervals{clamped(x, 0, 2), y, clamped(z, 0, 2)};
 }
 
+// OpenCV's fixed-point form. Light has 3 fractional bits beyond the code's, the weights have 12, and
+// f(t) has 15.
+Intervals fixed_point_lab(const Color& rgb, bool is_linear) {
+  const auto rounded = [](double value) { return std::floor(value + 0.5); };
+  constexpr double full_light = 255 * 8;
+  Weights f = {};
+  for (std::size_t i = 0; i < f.size(); ++i) {
+    double sum = 0;
+    for (std::size_t j = 0; j < 3; ++j) {
+      const double light = is_linear ? rgb[j] / 255 : srgb_to_light(rgb[j] / 255);
+      sum += rounded(full_light * light) * rounded(4096 * rgb_to_xyz[i][j] / white[i]);
+    }
+    f[i] = rounded(32768 * cie_f(rounded(sum / 4096) / full_light)) / 32768;
+  }
+  return points(rounded(rounded(116 * 2.55) * f[1] - rounded(16 * 2.55 * 32768) / 32768),
+                rounded(500 * (f[0] - f[1])) + 128, rounded(200 * (f[1] - f[2])) + 128);
+}
+
 }  // namespace
 
 Intervals cie_from_rgb(const Conversion& conversion, const Arithmetic& arithmetic,
                        const Color& rgb) {
   const bool is_linear = conversion.source.variant == Variant::linear_light;
+  if (arithmetic.is_exact()) {
+    return fixed_point_lab(rgb, is_linear);
+  }
   Intervals light;
   for (std::size_t i = 0; i < light.size(); ++i) {
     const double value = std::clamp(rgb[i] / arithmetic.peak(), 0.0, 1.0);

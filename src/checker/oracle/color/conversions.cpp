@@ -43,6 +43,10 @@ constexpr auto formats = std::to_array<Format>({
     {"bayergb_ea", Model::bayer, 1, "grbg", Variant::edge_aware},
     {"bayerrg_ea", Model::bayer, 1, "bggr", Variant::edge_aware},
     {"bayergr_ea", Model::bayer, 1, "gbrg", Variant::edge_aware},
+    {"bayerbg_vng", Model::bayer, 1, "rggb", Variant::gradients},
+    {"bayergb_vng", Model::bayer, 1, "grbg", Variant::gradients},
+    {"bayerrg_vng", Model::bayer, 1, "bggr", Variant::gradients},
+    {"bayergr_vng", Model::bayer, 1, "gbrg", Variant::gradients},
 });
 
 struct Row {
@@ -220,7 +224,8 @@ Conversion parse(const Row& row) {
 }  // namespace
 
 std::vector<Depth> Conversion::depths() const {
-  if (involves(Model::packed) || involves(Model::premultiplied) || involves(Model::video)) {
+  if (involves(Model::packed) || involves(Model::premultiplied) || involves(Model::video) ||
+      source.variant == Variant::gradients) {
     return {Depth::u8};
   }
   if (involves(Model::bayer)) {
@@ -236,7 +241,7 @@ std::vector<Depth> Conversion::depths() const {
 std::vector<Channels> Conversion::channel_counts() const {
   const auto choices = [&](const Format& format) -> std::vector<std::size_t> {
     if (format.model != Model::rgb || involves(Model::premultiplied) ||
-        source.variant == Variant::edge_aware) {
+        source.variant == Variant::edge_aware || source.variant == Variant::gradients) {
       return {format.channels};
     }
     return {format.channels, format.channels == 3 ? 4U : 3U};

@@ -31,7 +31,7 @@ enum class Model {
 // How the samples are arranged in memory.
 enum class Layout { interleaved, pairs, semi_planar, planar };
 
-enum class Variant { none, linear_light, five_green_bits, full_hue, edge_aware };
+enum class Variant { none, linear_light, five_green_bits, full_hue, edge_aware, gradients };
 
 struct Format {
   std::string_view name;

@@ -59,6 +59,11 @@ constexpr Interval clamped(Interval a, double low, double high) {
   return {std::clamp(a.low, low, high), std::clamp(a.high, low, high)};
 }
 
+// The integers to which the interval's values may round. A tie may go either way.
+inline Interval nearest_integers(Interval a) {
+  return {std::ceil(a.low - 0.5) + 0.0, std::floor(a.high + 0.5)};
+}
+
 // The depth and the bound for which a formula is evaluated.
 struct Arithmetic {
   Depth depth;
@@ -88,6 +93,11 @@ constexpr std::array<Weights, 3> xyz_to_rgb = {{{3.240479, -1.53715, -0.498535},
 // Gray, XYZ, YCrCb, YUV and video.
 Intervals linear_from_rgb(Model model, const Arithmetic& arithmetic, const Color& rgb);
 Intervals linear_to_rgb(Model model, const Arithmetic& arithmetic, const Color& color);
+// Packed 4:2:2, whose chroma is that of the mean of a pixel and its partner.
+Intervals pair_from_rgb(const Arithmetic& arithmetic, const Color& rgb, const Color& partner);
+
+// R, G, B and A at a pixel of a Bayer mosaic, unrounded.
+Color demosaiced(const Picture& source, const std::byte* first, std::size_t x, std::size_t y);
 // The gray of a demosaiced pixel, whose components are multiples of 1/4.
 Interval bayer_gray(const Arithmetic& arithmetic, const Color& rgb);
 

@@ -37,6 +37,10 @@ constexpr Matrix from_xyz = {{{xyz_to_rgb[0], {13273, -6296, -2042}, 12},
 constexpr Matrix to_video = {{{{0.257, 0.504, 0.098}, {269484, 528482, 102760}, 20},
                               {{-0.148, -0.291, 0.439}, {-155188, -305135, 460324}, 20},
                               {{0.439, -0.368, -0.071}, {460324, -385875, -74448}, 20}}};
+// The terms of the chroma are sums of two pixels.
+constexpr Matrix to_pair = {{{to_video[0].real, {4211, 8258, 1606}, 14},
+                             {{-0.148 / 2, -0.291 / 2, 0.439 / 2}, {-1212, -2384, 3596}, 14},
+                             {{0.439 / 2, -0.368 / 2, -0.071 / 2}, {3596, -3015, -582}, 14}}};
 constexpr Matrix from_video = {{{{1.164, 0, 1.596}, {1220542, 0, 1673527}, 20},
                                 {{1.164, -0.391, -0.813}, {1220542, -409993, -852492}, 20},
                                 {{1.164, 2.018, 0}, {1220542, 2116026, 0}, 20}}};
@@ -125,6 +129,12 @@ Intervals linear_to_rgb(Model model, const Arithmetic& arithmetic, const Color& 
   return transform(
       model == Model::video ? from_video : (model == Model::yuv ? from_yuv : from_ycrcb),
       arithmetic, points(y, color[1] - middle, color[2] - middle));
+}
+
+Intervals pair_from_rgb(const Arithmetic& arithmetic, const Color& rgb, const Color& partner) {
+  const Intervals sums = points(rgb[0] + partner[0], rgb[1] + partner[1], rgb[2] + partner[2]);
+  return {evaluate(to_pair[0], arithmetic, points(rgb[0], rgb[1], rgb[2]), 16),
+          evaluate(to_pair[1], arithmetic, sums, 128), evaluate(to_pair[2], arithmetic, sums, 128)};
 }
 
 Interval bayer_gray(const Arithmetic& arithmetic, const Color& rgb) {

@@ -27,7 +27,7 @@ bool only_moves(const Conversion& conversion) {
 bool has_exact_form(const Conversion& conversion, Depth depth) {
   return only_moves(conversion) ||
          (depth != Depth::f32 && !is_cie(conversion) && !is_hue(conversion.source.model) &&
-          conversion.target.model != Model::hls);
+          conversion.target.model != Model::hls && conversion.source.variant != Variant::gradients);
 }
 
 // The error that our policy allows on top of the derived error and an integer's final rounding.
@@ -68,33 +68,6 @@ Intervals packed(const Format& format, const Color& rgb, bool has_alpha) {
   const int word = field(rgb[0], 5 + green_bits, 5) + field(rgb[1], 5, green_bits) +
                    field(rgb[2], 0, 5) + (green_bits == 5 && has_alpha && rgb[3] != 0 ? 0x8000 : 0);
   return points(word % 256, word >> 8, 0);
-}
-
-// Each colour is the mean of the nearest samples that have it. The border repeats its neighbours.
-Color demosaiced(const Picture& source, const std::byte* first, std::size_t x, std::size_t y) {
-  x = std::clamp<std::size_t>(x, 1, source.width - 2);
-  y = std::clamp<std::size_t>(y, 1, source.height - 2);
-  const auto at = [&](int dx, int dy) { return source.get(first, x + dx, y + dy, 0); };
-  const auto color_at = [&](int dx, int dy) {
-    return std::string_view("rgb").find(source.format.order[(y + dy) % 2 * 2 + (x + dx) % 2]);
-  };
-  Color sums = {};
-  Color counts = {};
-  for (int dy = -1; dy <= 1; ++dy) {
-    for (int dx = -1; dx <= 1; ++dx) {
-      sums.at(color_at(dx, dy)) += at(dx, dy);
-      counts.at(color_at(dx, dy)) += 1;
-    }
-  }
-  Color rgb = {sums[0] / counts[0], sums[1] / counts[1], sums[2] / counts[2],
-               peak_value(source.depth)};
-  if (source.format.variant == Variant::edge_aware) {
-    // Green follows the direction in which it changes less.
-    const bool vertical = std::abs(at(-1, 0) - at(1, 0)) > std::abs(at(0, -1) - at(0, 1));
-    rgb[1] = (vertical ? at(0, -1) + at(0, 1) : at(-1, 0) + at(1, 0)) / 2;
-  }
-  rgb.at(color_at(0, 0)) = at(0, 0);
-  return rgb;
 }
 
 // Reads a source pixel. Bayer, packed and gray pixels are expanded to R, G, B and A; the others
@@ -170,6 +143,9 @@ std::vector<Accuracy> accuracies(const Conversion& conversion, Depth depth) {
   if (has_exact_form(conversion, depth)) {
     return {Accuracy::formula, Accuracy::exact};
   }
+  if (conversion.target.model == Model::lab && depth == Depth::u8) {
+    return {Accuracy::formula, Accuracy::exact, Accuracy::tight};
+  }
   if (is_cie(conversion) || is_hue(conversion.source.model) || is_hue(conversion.target.model)) {
     return {Accuracy::formula, Accuracy::tight};
   }
@@ -201,7 +177,10 @@ Permitted permitted(const Conversion& conversion, Accuracy accuracy, const Pictu
                     const std::byte* first, std::size_t x, std::size_t y) {
   const Arithmetic arithmetic = {source.depth, accuracy};
   const Color color = read_color(source, first, x, y);
-  const Intervals values = evaluate(conversion, arithmetic, color, source.channels == 4);
+  const Intervals values =
+      conversion.target.layout == Layout::pairs
+          ? pair_from_rgb(arithmetic, color, source.get(first, std::min(x ^ 1, source.width - 1), y))
+          : evaluate(conversion, arithmetic, color, source.channels == 4);
   const double slack = policy_error(conversion, source.depth, accuracy);
   Permitted result;
   result.components[3] = point(color[3]);
@@ -210,7 +189,7 @@ Permitted permitted(const Conversion& conversion, Accuracy accuracy, const Pictu
   for (std::size_t i = 0; i < values.size(); ++i) {
     Interval range = widened(values[i], slack);
     if (!arithmetic.is_float() && accuracy != Accuracy::ideal) {
-      range = {std::ceil(range.low - 0.5) + 0.0, std::floor(range.high + 0.5)};
+      range = nearest_integers(range);
     }
     const bool saturates = !arithmetic.is_float() && (i != 0 || result.hue_period == 0);
     result.components[i] = saturates ? clamped(range, 0, arithmetic.peak()) : range;

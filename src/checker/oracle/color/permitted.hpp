@@ -14,7 +14,7 @@ enum class Accuracy {
   ideal,    // the formula's own value, unrounded: for measuring distances, never for judging
 };
 
-// The bounds that apply to a conversion: always `formula`, and perhaps `exact` or `tight`.
+// The bounds that apply to a conversion: always `formula`, and perhaps `exact` and `tight`.
 std::vector<Accuracy> accuracies(const Conversion& conversion, Depth depth);
 Bound bound_of(const Conversion& conversion, Depth depth, Accuracy accuracy);
 

@@ -5,6 +5,7 @@
 #include "harness/installation.hpp"
 #include "platform/shared_library.hpp"
 #include "suites/color/opencv_module.hpp"
+#include "suites/color/own_frames.hpp"
 #include "suites/own/own_library.hpp"
 #include "text/format.hpp"
 
@@ -54,8 +55,10 @@ class OwnConverter : public Converter, public OwnLibrary {
 
   Reproducer cpp_call(const ConversionCall& call) const override {
     const auto& options = call.host_options;
+    const std::string code = "Code::" + call.conversion.name;
     const std::string arguments =
-        fmt::format("queue, Code::{},\n    {},\n    {}", call.conversion.name,
+        fmt::format("queue, {},\n    {},\n    {}",
+                    call.wants_opencv_bits ? "with_opencv_bits(" + code + ")" : code,
                     libclvet_image(call.source, options.has_value()),
                     libclvet_image(call.target, options.has_value()));
     const std::string statement =
@@ -66,12 +69,22 @@ class OwnConverter : public Converter, public OwnLibrary {
             .statements = attempt(call, statement, "clvet::ArgumentError")};
   }
 
+  void convert_frame(const FrameCall& call) override {
+    complete([&] { convert_with_libclvet(device(), call); });
+  }
+  Reproducer cpp_frame_call(const FrameCall& call) const override { return libclvet_call(call); }
+
   Recipe recipe() const override { return own_recipe(); }
 
   bool takes_any_alignment() const override { return true; }
   bool promises_refusal() const override { return true; }
 
  private:
+  color::Code code_of(const ConversionCall& call) const override {
+    const color::Code code = Converter::code_of(call);
+    return call.wants_opencv_bits ? color::with_opencv_bits(code) : code;
+  }
+
   template <class Call>
   void complete(Call call) {
     try {
@@ -90,7 +103,9 @@ class OwnConverter : public Converter, public OwnLibrary {
 
   void set_tuning_checks(TunableKernel& kernel, const CaseId& id,
                          const std::string& /*users*/) const override {
-    kernel.checked_by = {CaseId("color", id.test()).with("depth", id.at("depth")).str()};
+    const CaseId stem = CaseId("color", id.test()).with("depth", id.at("depth"));
+    const auto format = id.find("format");
+    kernel.checked_by = {(format ? stem.with("format", *format) : stem).str()};
   }
 };
 
@@ -166,6 +181,10 @@ class OpencvConverter : public Converter {
       case OpencvOutcome::cannot_wrap:
         throw Skip("OpenCV cannot wrap the buffer: " + std::string(trim(module_.last_error())));
       case OpencvOutcome::threw:
+        if (code >= color::Code::rgb2yuv_uyvy &&
+            std::string_view(module_.last_error()).find("Unknown/unsupported") != std::string::npos) {
+          throw Skip("this version of OpenCV lacks the code");
+        }
         throw Refusal("cv::cvtColor threw", std::string(trim(module_.last_error())));
     }
   }
@@ -199,7 +218,7 @@ class OpencvConverter : public Converter {
 }  // namespace
 
 void Converter::run(const ConversionCall& call) {
-  const auto code = static_cast<color::Code>(call.conversion.code);
+  const color::Code code = code_of(call);
   if (call.host_options) {
     return convert_host(code, call.source, call.target, *call.host_options);
   }
@@ -213,6 +232,7 @@ std::vector<Adapter> adapters() {
        [](const std::string& path) { return std::make_unique<OpencvConverter>(path, false); }},
       {"opencv-cpu",
        [](const std::string& path) { return std::make_unique<OpencvConverter>(path, true); }},
+      {"swscale", load_swscale},
   };
 }
 

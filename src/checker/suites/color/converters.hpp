@@ -3,6 +3,7 @@
 #include "clvet/color.hpp"
 #include "harness/test.hpp"
 #include "oracle/color/conversions.hpp"
+#include "oracle/color/video.hpp"
 
 namespace clvet::color_suite {
 
@@ -20,6 +21,27 @@ struct ConversionCall {
   View target;
   std::optional<color::HostOptions> host_options;  // if set, the call is `convert_host`
   bool may_be_refused = false;  // if so, a reproducer's statements define `refused`, as 0 or 1
+  bool wants_opencv_bits = false;  // where a library gives them only on request
+};
+
+// A plane of a frame. Its pitch is the picture's.
+struct PlaneView {
+  cl_mem buffer;
+  std::byte* host;  // the buffer's first byte
+  std::size_t offset;
+  std::string_view name;
+};
+
+enum class FrameMemory { buffers, images, host };
+
+// One conversion of a video frame. With `images` the planes are in host memory, and the converter
+// takes them through OpenCL images.
+struct FrameCall {
+  const color_oracle::FrameConversion& conversion;
+  std::vector<PlaneView> source;
+  std::vector<PlaneView> target;
+  FrameMemory memory;
+  color::HostOptions host_options = {};
 };
 
 // The two enumerations are in the same order.
@@ -48,11 +70,25 @@ class Converter : public Implementation {
   // For `repro`: the definitions and statements that make the same call.
   virtual Reproducer cpp_call(const ConversionCall& call) const = 0;
 
+  // Both throw Skip for what the library lacks.
+  virtual void convert_frame(const FrameCall& /*call*/) { throw Skip("it has no call for frames"); }
+  virtual Reproducer cpp_frame_call(const FrameCall& /*call*/) const {
+    throw Skip("it has no call for frames");
+  }
+
   // Whether offsets and steps may be other than whole pixels.
   virtual bool takes_any_alignment() const { return false; }
   // Whether it documents that it refuses every bad argument, and then writes nothing.
   virtual bool promises_refusal() const { return false; }
+
+ protected:
+  virtual color::Code code_of(const ConversionCall& call) const {
+    return static_cast<color::Code>(call.conversion.code);
+  }
 };
+
+// FFmpeg's libswscale, in swscale.cpp.
+std::unique_ptr<Implementation> load_swscale(const std::string& path);
 
 std::vector<Adapter> adapters();
 

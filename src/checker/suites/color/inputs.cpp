@@ -200,12 +200,14 @@ void for_each_plane(const Picture& picture, std::size_t y, std::size_t period, V
 
 }  // namespace
 
+std::size_t period_of(const Photo* photo) {
+  // It is even, to keep chroma and mosaics in phase.
+  return photo != nullptr ? photo->height * (1 + photo->height % 2) : random_period;
+}
+
 std::size_t fill_source(const ColorProblem& problem, const Picture& source, std::byte* first,
                         Random& random, const Photo* photo) {
-  // The period is even, to keep chroma and mosaics in phase.
-  const std::size_t wanted =
-      photo != nullptr ? photo->height * (1 + photo->height % 2) : random_period;
-  const std::size_t period = problem.repeats ? std::min(wanted, source.height) : source.height;
+  const std::size_t period = problem.repeats ? std::min(period_of(photo), source.height) : source.height;
   PictureGenerator generator(problem, source, first, random, photo);
   for (std::size_t y = 0; y < period; ++y) {
     for (std::size_t x = 0; x < source.width; ++x) {

@@ -17,6 +17,9 @@ struct Photo {
 // Throws UsageError for a file that is missing, damaged, too large or no PNG.
 Photo read_png(const std::string& path);
 
+// After how many rows a benchmark's picture repeats. `photo` is null for random pixels.
+std::size_t period_of(const Photo* photo);
+
 // Returns after how many rows the picture repeats itself: its height if it does not. `photo` is
 // needed for Pixels::photo alone.
 std::size_t fill_source(const ColorProblem& problem, const Picture& source, std::byte* first,

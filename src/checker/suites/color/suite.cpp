@@ -8,11 +8,6 @@
 namespace clvet::color_suite {
 namespace {
 
-// In the order of Accuracy.
-constexpr std::array<std::string_view, 3> bound_names = {"formula", "exact", "tight"};
-// With this bound any floats go in, and the call need only return and stay within its rows.
-constexpr std::string_view no_bound = "none";
-
 // The benchmark times one conversion from each family.
 constexpr std::array<std::string_view, 15> timed_by_default = {
     "bgr2rgb",      "rgba2gray",    "bgr2bgr565", "bgr2xyz",      "bgr2ycrcb",
@@ -38,12 +33,7 @@ Geometry legal(const Conversion& conversion, Geometry geometry) {
 class TrialPlanner {
  public:
   TrialPlanner(Case& context, const Conversion& conversion)
-      : context_(context), base_{&conversion, depth_of(context.id)} {
-    const auto* name = std::ranges::find(bound_names, context.id.at("bound"));
-    if (name != bound_names.end()) {
-      base_.accuracy = static_cast<Accuracy>(name - bound_names.begin());
-    }
-  }
+      : context_(context), base_{&conversion, depth_of(context.id), {}, accuracy_of(context.id)} {}
 
   Trials list() {
     const std::vector<Channels> counts = base_.conversion->channel_counts();
@@ -72,15 +62,8 @@ class TrialPlanner {
     add_conversion(trials_, context_, problem);
   }
 
-  Placement random_placement() {
-    // Half of them keep to 4 or 16 bytes, where kernels have their fast paths.
-    const std::int64_t unit = context_.random.pick(std::array{1, 1, 4, 16});
-    const auto offset = static_cast<std::size_t>(unit * context_.random.between(1, 33));
-    return {offset, static_cast<std::size_t>(unit * context_.random.between(0, 9))};
-  }
-
   Geometry scattered(std::size_t width, std::size_t height) {
-    return {width, height, random_placement(), random_placement()};
+    return {width, height, random_placement(context_.random), random_placement(context_.random)};
   }
 
   void add_colors() {
@@ -114,6 +97,13 @@ class TrialPlanner {
       for (int i = 0; i < (context_.full ? 10 : 1); ++i) {
         add(scattered(width, static_cast<std::size_t>(context_.random.between(1, 6))));
       }
+    }
+    if (base_.conversion->source.variant == Variant::gradients) {
+      // Gradients need a mosaic of at least 8x8, and the pictures above are lower.
+      for (const std::size_t width : {8, 9, 17, 18, 19, 35, 515}) {
+        add(scattered(width, 8 + width % 3));
+      }
+      add({.width = 34, .height = 8, .tail = 0});
     }
     // These rows are aligned, have gaps, and are enough to fill whole tiles of a GPU.
     add({48, 36, {16, 16}, {32, 48}});
@@ -214,6 +204,13 @@ Test conversion_test(const Conversion& conversion) {
 
 }  // namespace
 
+  Placement random_placement(Random& random) {
+    // Half of them keep to 4 or 16 bytes, where kernels have their fast paths.
+    const std::int64_t unit = random.pick(std::array{1, 1, 4, 16});
+    const auto offset = static_cast<std::size_t>(unit * random.between(1, 33));
+    return {offset, static_cast<std::size_t>(unit * random.between(0, 9))};
+  }
+
 Suite make() {
   Suite suite = {
       .name = "color",
@@ -228,6 +225,8 @@ Suite make() {
   for (const Conversion& conversion : conversions()) {
     suite.tests.push_back(conversion_test(conversion));
   }
+  suite.tests.push_back(frame_test(true));
+  suite.tests.push_back(frame_test(false));
   return suite;
 }
 

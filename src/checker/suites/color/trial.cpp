@@ -9,9 +9,6 @@
 namespace clvet::color_suite {
 namespace {
 
-// These use one thread, since Oclgrind aborts if two threads launch kernels at once.
-constexpr color::HostOptions small_tiles = {.threads = 1, .tile_bytes = 1024, .always_copy = true};
-
 // A picture, and the operand that holds it.
 struct ImageOperand {
   Picture picture;
@@ -49,15 +46,6 @@ struct ImageOperand {
                        picture.step());
   }
 };
-
-constexpr const char* c_sample_reader = R"(
-template <class Sample>
-Sample sample(const cl_uchar* bytes) {
-  Sample value;
-  memcpy(&value, bytes, sizeof value);
-  return value;
-}
-)";
 
 // Hue is circular, so its range may be shifted by a period. Each copy is clipped to [0, period].
 Alternatives alternatives_of(const Permitted& expected,
@@ -161,7 +149,9 @@ class ConversionTrial : public OperandTrial {
 
  private:
   ConversionCall call(const std::optional<color::HostOptions>& options) const {
-    return {conversion_, source_.view(), target_.view(), options};
+    const bool is_exact_lab =
+        problem_.accuracy == Accuracy::exact && conversion_.target.model == Model::lab;
+    return {conversion_, source_.view(), target_.view(), options, false, is_exact_lab};
   }
 
   std::optional<color::HostOptions> host_options() const {

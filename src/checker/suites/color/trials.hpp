@@ -1,6 +1,7 @@
-// The two kinds of trial, and the words by which an id chooses them.
+// The kinds of trial, what they share, and the words by which an id chooses them.
 #pragma once
 
+#include "clvet/color.hpp"
 #include "harness/test.hpp"
 #include "suites/color/problem.hpp"
 
@@ -10,6 +11,23 @@ namespace clvet::color_suite {
 constexpr std::array<std::string_view, 3> depth_names = {"8u", "16u", "32f"};
 // The `bound` of the cases in which one argument is wrong.
 constexpr std::string_view errors_bound = "errors";
+
+// In the order of Accuracy.
+constexpr std::array<std::string_view, 3> bound_names = {"formula", "exact", "tight"};
+// With this bound any floats go in, and the call need only return and stay within its rows.
+constexpr std::string_view no_bound = "none";
+
+// These use one thread, since Oclgrind aborts if two threads launch kernels at once.
+constexpr color::HostOptions small_tiles = {.threads = 1, .tile_bytes = 1024, .always_copy = true};
+
+constexpr const char* c_sample_reader = R"(
+template <class Sample>
+Sample sample(const cl_uchar* bytes) {
+  Sample value;
+  memcpy(&value, bytes, sizeof value);
+  return value;
+}
+)";
 
 inline std::string_view name_of(Depth depth) {
   return depth_names.at(static_cast<std::size_t>(depth));
@@ -21,9 +39,22 @@ inline Depth depth_of(const CaseId& id) {
   return static_cast<Depth>(name - depth_names.begin());
 }
 
+// Empty if the values are not judged.
+inline std::optional<Accuracy> accuracy_of(const CaseId& id) {
+  const auto* name = std::ranges::find(bound_names, id.at("bound"));
+  return name == bound_names.end()
+             ? std::nullopt
+             : std::optional(static_cast<Accuracy>(name - bound_names.begin()));
+}
+
+Placement random_placement(Random& random);
+
 void add_conversion(Trials& trials, Case& context, const ColorProblem& problem);
 
 void add_error_cases(std::vector<CaseId>& cases, const Conversion& conversion);
 Trials error_trials(Case& context, const Conversion& conversion);
+
+// The two tests of video frames: to RGB, and from it.
+Test frame_test(bool to_rgb);
 
 }  // namespace clvet::color_suite
