@@ -86,8 +86,8 @@ using ConstHostImage = BasicHostImage<const void>;
 struct HostOptions {
   // The most threads that copy, the caller's included.
   std::size_t threads = 0;
-  // The image travels in tiles of at most this many bytes, which must be 1024 or more. Each thread
-  // holds four tiles of device memory and four of pinned memory, whatever the image's size.
+  // The image travels in tiles of at most this many bytes, which must be 1024 or more. A call holds
+  // up to 16 tiles of device memory and 16 of pinned memory, whatever the image's size.
   std::size_t tile_bytes = 0;
   // Copies tiles even to a device that shares the host's memory.
   bool always_copy = false;

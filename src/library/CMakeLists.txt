@@ -7,7 +7,8 @@ clvet_library(kernels
     runtime/device_kernels.cpp runtime/fitting.cpp runtime/program_cache.cpp runtime/scratch.cpp
     runtime/deferred_store.cpp
     runtime/disk_cache.cpp
-    runtime/helper_threads.cpp runtime/staging.cpp runtime/tuning.cpp runtime/tuning_file.cpp
+    runtime/copy_queue.cpp runtime/helper_threads.cpp
+    runtime/staging.cpp runtime/tuning.cpp runtime/tuning_file.cpp
     blas/classic.cpp blas/convolution.cpp blas/copies.cpp blas/gemm.cpp blas/launch_sequence.cpp
     blas/level3.cpp blas/operands.cpp blas/paths.cpp blas/products.cpp blas/programs.cpp
     blas/reductions.cpp blas/tunables.cpp blas/updates.cpp

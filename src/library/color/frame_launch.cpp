@@ -103,11 +103,14 @@ Coefficients coefficients_to_rgb(const FrameJob& job) {
                          .chroma_zero = static_cast<float>(codes.zero[1])};
   for (std::size_t out = 0; out < 3; ++out) {
     const double scale = white * job.options.scale[out];
+    const double black = job.options.offset[out];
+    double bias = black;
     for (std::size_t in = 0; in < 3; ++in) {
       const double weight = matrix[component_at(job.target, out)][component_at(job.source, in)];
       result.weights[out][in] = static_cast<float>(scale * weight / codes.span[in]);
+      bias -= is_float ? 0 : result.weights[out][in] * codes.zero[in];
     }
-    const double black = result.bias[out] = job.options.offset[out];
+    result.bias[out] = static_cast<float>(bias);
     const auto limit = [&](double value) {
       return static_cast<float>(is_float ? value : std::clamp(value, 0.0, white));
     };

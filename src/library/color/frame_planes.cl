@@ -34,7 +34,7 @@
 
 typedef HALF_VECTOR(float) HalfFloats;
 
-// A run of YUV pixels. Each component is less its zero.
+// A run of YUV pixels, each with chroma of its own.
 typedef struct {
   Floats y, u, v;
 } Input;
@@ -44,7 +44,9 @@ typedef struct {
 typedef struct {
   float weights[9];  // by rows; Rusticl gives a struct with a nested array the wrong size
   float bias[3];
-  float luma_zero, chroma_zero;  // subtracted from YUV inputs, so that gray stays exactly gray
+  // For a float target these are subtracted from the inputs, so that gray stays exactly gray. For an
+  // integer one they are part of the bias.
+  float luma_zero, chroma_zero;
   float low[3], high[3];
 } Coefficients;
 

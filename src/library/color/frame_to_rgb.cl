@@ -26,22 +26,29 @@ INLINE ChromaRow read_chroma_row(Job job, Run run, Plane plane, int shift, uint 
 
 // The weights are multiples of 1/4, so interpolation rounds nothing.
 INLINE ChromaRow chroma_of_row(Job job, Run run, Plane plane, int shift) {
-  const uint own = run.y / SHARED_ROWS;
+  // Rows are counted from the tile's first. The compiler then sees which of them are the same, and
+  // loads each once.
+  const uint in_tile = run.y % TILE_HEIGHT;
+  const uint first = (run.y - in_tile) / SHARED_ROWS;
+  const uint own = first + in_tile / SHARED_ROWS;
   ChromaRow row = read_chroma_row(job, run, plane, shift, own);
   const bool is_lower = run.y % 2 != 0;
   const bool is_on_sample = job.options & (is_lower ? SITED_BOTTOM : SITED_TOP);
   if (INTERPOLATES && SHARED_ROWS == 2 && !is_on_sample) {
-    const uint next = is_lower ? min(own + 1, (job.height - 1) / 2) : max(own, 1U) - 1;
+    uint next = is_lower ? min(own + 1, (job.height - 1) / 2) : max(own, 1U) - 1;
+    if (run.regular && in_tile > 0 && in_tile < TILE_HEIGHT - 1) {
+      next = first + (is_lower ? in_tile + 1 : in_tile - 1) / 2;
+    }
     const ChromaRow other = read_chroma_row(job, run, plane, shift, next);
     const float share = job.options & (SITED_TOP | SITED_BOTTOM) ? 0.5f : 0.25f;
-    row.own += share * (other.own - row.own);
-    row.sides += share * (other.sides - row.sides);
+    row.own = share * other.own + (1 - share) * row.own;
+    row.sides = share * other.sides + (1 - share) * row.sides;
   }
   return row;
 }
 
 INLINE Floats read_chroma(Job job, Run run, Plane plane, int shift, uint y) {
-  const float zero = job.coefficients.chroma_zero;
+  const float zero = IS_FLOAT ? job.coefficients.chroma_zero : 0;
   if (SHARED_COLUMNS == 1) {
     const Ints units = load_units(address_in(plane, run.x, y, CHROMA_UNIT), CHROMA_UNIT, run);
     return CONVERT(VECTOR(float), CODES_IN(units, shift)) - zero;
@@ -60,15 +67,16 @@ INLINE Floats read_chroma(Job job, Run run, Plane plane, int shift, uint y) {
 #endif
   right = LANE_NUMBERS.even + 2 < run.count ? right : (HalfFloats)(row.sides.y);
   if (job.options & SITED_LEFT) {
-    return ALTERNATE(Floats, own, own + 0.5f * (right - row.own));
+    return ALTERNATE(Floats, own, 0.5f * (right + row.own) - zero);
   }
-  return ALTERNATE(Floats, own + 0.25f * (left - row.own), own + 0.25f * (right - row.own));
+  return ALTERNATE(Floats, 0.25f * left + 0.75f * row.own, 0.25f * right + 0.75f * row.own) - zero;
 }
 
 INLINE Input read_run(Job job, Run run) {
   const uint y = LANES == 16 ? min(run.y, job.height - 1) : run.y;
   const Ints luma = load_units(address_in(job.yuv[0], run.x, y, LUMA_UNIT), LUMA_UNIT, run);
-  const Input in = {CONVERT(VECTOR(float), CODES_IN(luma, LUMA_SHIFT)) - job.coefficients.luma_zero,
+  const float zero = IS_FLOAT ? job.coefficients.luma_zero : 0;
+  const Input in = {CONVERT(VECTOR(float), CODES_IN(luma, LUMA_SHIFT)) - zero,
                     read_chroma(job, run, job.yuv[U_PLANE], U_SHIFT, y),
                     read_chroma(job, run, job.yuv[V_PLANE], V_SHIFT, y)};
   return in;
@@ -82,6 +90,10 @@ INLINE Values rgb_channel(Job job, Input in, int channel) {
   }
 #if IS_FLOAT
   return value;
+#elif HAS_PTX && STORE_SATURATES
+  // A subnormal float's bits are an integer, so one multiplication rounds and converts. A negative
+  // value gives a negative integer, which the store saturates.
+  return as_int4(value * 0x1p-149f);
 #else
   return nearest(value);
 #endif

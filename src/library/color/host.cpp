@@ -7,14 +7,15 @@
 #include "color/launch.hpp"
 #include "color/pipeline.hpp"
 #include "color/tiling.hpp"
+#include "runtime/copy_queue.hpp"
 
 namespace clvet::color {
 namespace {
 
 constexpr std::size_t usual_threads = 8;
 constexpr std::size_t usual_tile_bytes = 2 << 20;
-// Below this, a tile's OpenCL calls cost more than another thread saves.
-constexpr std::size_t least_shared_bytes = 1 << 20;
+// Below this, a tile's OpenCL calls cost more than overlapping it with another saves.
+constexpr std::size_t least_overlapped_bytes = 2 << 20;
 
 struct Planes {
   std::span<Image> source;
@@ -105,10 +106,18 @@ bool are_pinned(const DeviceKernels& kernels, std::span<const Image> planes) {
   });
 }
 
+std::size_t bytes_in(std::span<const Image> planes) {
+  std::size_t bytes = 0;
+  for (const Image& plane : planes) {
+    bytes += plane.height * row_bytes(plane);
+  }
+  return bytes;
+}
+
 // All of the plan but its tiles.
 PipelinePlan plan_for(const DeviceKernels& kernels, const Planes& planes,
                       const HostOptions& options) {
-  const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
+  static const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
   PipelinePlan plan = {
       // A staging queue pins four tiles as one buffer, which must not exceed the device's limit.
       .tile_bytes = std::min<std::size_t>(
@@ -117,21 +126,11 @@ PipelinePlan plan_for(const DeviceKernels& kernels, const Planes& planes,
       .threads = options.threads != 0 ? options.threads : std::min(cores, usual_threads),
       .source_is_pinned = are_pinned(kernels, planes.source),
       .target_is_pinned = are_pinned(kernels, planes.target)};
-  // With nothing to copy, two queues are enough to keep both directions of the bus busy.
-  if (plan.source_is_pinned && plan.target_is_pinned) {
-    plan.threads = std::min<std::size_t>(plan.threads, 2);
-  }
+  // A thread is not worth waking for less than two pieces.
+  const std::size_t copied = (plan.source_is_pinned ? 0 : bytes_in(planes.source)) +
+                             (plan.target_is_pinned ? 0 : bytes_in(planes.target));
+  plan.threads = std::min(plan.threads, 1 + copied / (2 * CopyQueue::piece_bytes));
   return plan;
-}
-
-std::size_t bytes_moved(const Planes& planes) {
-  std::size_t bytes = 0;
-  for (const std::span<Image> side : {planes.source, planes.target}) {
-    for (const Image& plane : side) {
-      bytes += plane.height * row_bytes(plane);
-    }
-  }
-  return bytes;
 }
 
 template <class AnyJob>
@@ -167,8 +166,8 @@ void convert_on_host(DeviceKernels& kernels, AnyJob job, const HostOptions& opti
   }
   PipelinePlan plan = plan_for(kernels, planes, options);
   Tiling tiling(job, plan.tile_bytes);
-  tiling.divide_among(
-      std::clamp<std::size_t>(bytes_moved(planes) / least_shared_bytes, 1, plan.threads));
+  const std::size_t bytes = bytes_in(planes.source) + bytes_in(planes.target);
+  tiling.divide_among(std::clamp<std::size_t>(bytes / least_overlapped_bytes, 1, tiles_in_flight));
   plan.tiles = tiling.count();
   plan.tile = [&](std::size_t index) {
     return work_for(kernels, tile_of(job, tiling.region(index)));

@@ -20,6 +20,9 @@ std::vector<cl_ushort> entries() {
     const double f = t < 216.0 / 24389 ? t * 841 / 108 + 4.0 / 29 : std::cbrt(t);
     table.push_back(static_cast<cl_ushort>(std::lround(32768 * f)));
   }
+  // These two lie within 2e-4 of a tie, and OpenCV's single precision rounds them the other way.
+  --table[256 + 49];
+  ++table[256 + 628];
   return table;
 }
 

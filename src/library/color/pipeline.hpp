@@ -8,6 +8,9 @@
 
 namespace clvet::color {
 
+// Each has a queue of its own, so that uploads, kernels and downloads overlap.
+constexpr std::size_t tiles_in_flight = 4;
+
 struct TileWork {
   Transfer upload;
   Transfer download;
@@ -17,9 +20,9 @@ struct TileWork {
 
 struct PipelinePlan {
   std::size_t tiles;
-  std::function<TileWork(std::size_t index)> tile;  // is called from several threads
+  std::function<TileWork(std::size_t index)> tile;
   std::size_t tile_bytes;
-  std::size_t threads;  // the most, the caller's included
+  std::size_t threads;  // that copy, the caller's included
   bool source_is_pinned;
   bool target_is_pinned;
 };

@@ -3,13 +3,18 @@
 // each axis the weights are 1/2, 1/2 for a sample between two pixels, and 1/4, 1/2, 1/4 for one that
 // lies on a pixel. A pixel beyond the picture's edge is the last one again.
 
+// These structs hold no arrays, which NVIDIA's compiler would leave in memory.
 typedef struct {
-  Floats channels[3];
-  float left[3];  // the pixel before the run, if chroma is sited left
+  Floats run;
+  float left;  // the pixel before the run, if chroma is sited left
+} Channel;
+
+typedef struct {
+  Channel first, second, third;
 } RgbRow;
 
 typedef struct {
-  Ints luma[SHARED_ROWS];
+  Ints luma, lower_luma;
 #if SHARED_COLUMNS == 1
   Ints u, v;
 #else
@@ -17,49 +22,52 @@ typedef struct {
 #endif
 } Block;
 
-INLINE RgbRow read_row(Job job, Run run, uint y) {
-  RgbRow row;
-#pragma unroll
-  for (int channel = 0; channel < 3; ++channel) {
-    const Plane plane = job.rgb[RGB_PLANES == 3 ? channel : 0];
-    const int place = RGB_PLANES == 3 ? 0 : channel;
-    global const uchar* first = address_in(plane, run.x, y, SOURCE_PIXEL_BYTES);
-    const Pixels p = load_pixels(first, run);
-    row.channels[channel] = to_floats(place == 0 ? p.x : place == 1 ? p.y : p.z);
-    row.left[channel] = 0;
-    if (SHARED_COLUMNS == 2 && (job.options & SITED_LEFT)) {
-      const int before = run.x > 0 ? SOURCE_PIXEL_BYTES : 0;
-      const int bits = load_unit(first - before + place * SAMPLE_BYTES, SAMPLE_BYTES, run);
-      row.left[channel] = IS_FLOAT ? as_float(bits) : (float)bits;
-    }
-    if (IS_FLOAT) {
-      const float low = job.coefficients.low[channel], high = job.coefficients.high[channel];
-      row.channels[channel] = limited(row.channels[channel], low, high);
-      row.left[channel] = limited((Floats)(row.left[channel]), low, high).s0;
-    }
+INLINE Channel read_channel(Job job, Run run, uint y, int index) {
+  const int place = RGB_PLANES == 3 ? 0 : index;
+  global const uchar* first =
+      address_in(job.rgb[RGB_PLANES == 3 ? index : 0], run.x, y, SOURCE_PIXEL_BYTES);
+  const Pixels p = load_pixels(first, run);
+  Channel channel = {to_floats(place == 0 ? p.x : place == 1 ? p.y : p.z), 0};
+  if (SHARED_COLUMNS == 2 && (job.options & SITED_LEFT)) {
+    const int before = run.x > 0 ? SOURCE_PIXEL_BYTES : 0;
+    const int bits = load_unit(first - before + place * SAMPLE_BYTES, SAMPLE_BYTES, run);
+    channel.left = IS_FLOAT ? as_float(bits) : (float)bits;
   }
+  if (IS_FLOAT) {
+    const float low = job.coefficients.low[index], high = job.coefficients.high[index];
+    channel.run = limited(channel.run, low, high);
+    channel.left = limited((Floats)(channel.left), low, high).s0;
+  }
+  return channel;
+}
+
+INLINE RgbRow read_row(Job job, Run run, uint y) {
+  const RgbRow row = {read_channel(job, run, y, 0), read_channel(job, run, y, 1),
+                      read_channel(job, run, y, 2)};
   return row;
 }
 
-INLINE RgbRow mean_of(RgbRow a, RgbRow b) {
-#pragma unroll
-  for (int channel = 0; channel < 3; ++channel) {
-    a.channels[channel] = 0.5f * (a.channels[channel] + b.channels[channel]);
-    a.left[channel] = 0.5f * (a.left[channel] + b.left[channel]);
-  }
-  return a;
+INLINE Channel mean_of_channels(Channel a, Channel b) {
+  const Channel mean = {0.5f * (a.run + b.run), 0.5f * (a.left + b.left)};
+  return mean;
 }
 
-INLINE HalfFloats subsampled(Job job, Run run, RgbRow row, int channel) {
-  const HalfFloats even = row.channels[channel].even;
-  const HalfFloats odd = LANE_NUMBERS.odd < run.count ? row.channels[channel].odd : even;
+INLINE RgbRow mean_of(RgbRow a, RgbRow b) {
+  const RgbRow mean = {mean_of_channels(a.first, b.first), mean_of_channels(a.second, b.second),
+                       mean_of_channels(a.third, b.third)};
+  return mean;
+}
+
+INLINE HalfFloats subsampled(Job job, Run run, Channel channel) {
+  const HalfFloats even = channel.run.even;
+  const HalfFloats odd = LANE_NUMBERS.odd < run.count ? channel.run.odd : even;
   if (!(job.options & SITED_LEFT)) {
     return 0.5f * (even + odd);
   }
 #if LANES == 16
-  const HalfFloats before = (HalfFloats)(row.left[channel], odd.s012, odd.s3456);
+  const HalfFloats before = (HalfFloats)(channel.left, odd.s012, odd.s3456);
 #else
-  const HalfFloats before = (HalfFloats)(row.left[channel], odd.s0);
+  const HalfFloats before = (HalfFloats)(channel.left, odd.s0);
 #endif
   return 0.5f * even + 0.25f * (before + odd);
 }
@@ -70,23 +78,28 @@ INLINE Ints code_of(Floats value, bool is_luma) {
 }
 
 INLINE Ints component_of(Job job, RgbRow row, int component) {
-  const Floats* rgb = row.channels;
-  return code_of(WEIGHTED_SUM(job.coefficients, component, rgb[0], rgb[1], rgb[2]), component == 0);
+  return code_of(
+      WEIGHTED_SUM(job.coefficients, component, row.first.run, row.second.run, row.third.run),
+      component == 0);
 }
 
 INLINE Block convert_block(Job job, Run run) {
   Block block;
   RgbRow row = read_row(job, run, run.y);
-  block.luma[0] = component_of(job, row, 0);
+  block.luma = block.lower_luma = component_of(job, row, 0);
 #if SHARED_ROWS == 2
   const uint last = job.height - 1;
   const RgbRow upper = row;
   const RgbRow lower = read_row(job, run, run.regular ? run.y + 1 : min(run.y + 1, last));
-  block.luma[1] = component_of(job, lower, 0);
+  block.lower_luma = component_of(job, lower, 0);
   if (job.options & (SITED_TOP | SITED_BOTTOM)) {
     const bool is_top = job.options & SITED_TOP;
     const RgbRow outer = read_row(job, run, is_top ? max(run.y, 1U) - 1 : min(run.y + 2, last));
-    row = is_top ? mean_of(upper, mean_of(outer, lower)) : mean_of(lower, mean_of(upper, outer));
+    if (is_top) {
+      row = mean_of(upper, mean_of(outer, lower));
+    } else {
+      row = mean_of(lower, mean_of(upper, outer));
+    }
   } else {
     row = mean_of(upper, lower);
   }
@@ -95,9 +108,9 @@ INLINE Block convert_block(Job job, Run run) {
   block.u = component_of(job, row, 1);
   block.v = component_of(job, row, 2);
 #else
-  const HalfFloats first = subsampled(job, run, row, 0);
-  const HalfFloats second = subsampled(job, run, row, 1);
-  const HalfFloats third = subsampled(job, run, row, 2);
+  const HalfFloats first = subsampled(job, run, row.first);
+  const HalfFloats second = subsampled(job, run, row.second);
+  const HalfFloats third = subsampled(job, run, row.third);
   const Ints both = code_of((Floats)(WEIGHTED_SUM(job.coefficients, 1, first, second, third),
                                      WEIGHTED_SUM(job.coefficients, 2, first, second, third)),
                             false);
@@ -113,17 +126,15 @@ INLINE void write_block(Job job, Run run, Block block) {
   global uchar* v = address_in(job.yuv[V_PLANE], x, y, CHROMA_UNIT);
 #if YUV_PLANES == 1
   // The last pair of an odd width has its one luma twice.
-  const HalfInts even = block.luma[0].even;
-  const HalfInts odd = LANE_NUMBERS.odd < run.count ? block.luma[0].odd : even;
+  const HalfInts even = block.luma.even;
+  const HalfInts odd = LANE_NUMBERS.odd < run.count ? block.luma.odd : even;
   store_shared_units(u, CHROMA_UNIT, run,
                      (even | odd << 16) << LUMA_SHIFT | block.u << U_SHIFT | block.v << V_SHIFT);
 #else
-#pragma unroll
-  for (int row = 0; row < SHARED_ROWS; ++row) {
-    if (row == 0 || run.regular || run.y + row < job.height) {
-      store_units(address_in(job.yuv[0], run.x, run.y + row, LUMA_UNIT), LUMA_UNIT, run,
-                  block.luma[row] << LUMA_SHIFT);
-    }
+  global uchar* luma = address_in(job.yuv[0], run.x, run.y, LUMA_UNIT);
+  store_units(luma, LUMA_UNIT, run, block.luma << LUMA_SHIFT);
+  if (SHARED_ROWS == 2 && (run.regular || run.y + 1 < job.height)) {
+    store_units(luma + job.yuv[0].pitch, LUMA_UNIT, run, block.lower_luma << LUMA_SHIFT);
   }
 #if YUV_PLANES == 2
   store_shared_units(u, CHROMA_UNIT, run, block.u << U_SHIFT | block.v << V_SHIFT);

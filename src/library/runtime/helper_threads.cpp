@@ -13,53 +13,47 @@ HelperThreads::~HelperThreads() {
   }
 }
 
-void HelperThreads::share(std::size_t helpers, const std::function<void()>& work) {
-  Task task = {work};
-  std::unique_lock lock(mutex_);
-  while (threads_.size() < helpers) {
-    threads_.emplace_back([this] { serve(); });
+HelperThreads::Task::Task(HelperThreads& threads, std::size_t helpers, std::function<void()> help,
+                          std::function<void()> stop)
+    : threads_(threads), help_(std::move(help)), stop_(std::move(stop)) {
+  if (helpers == 0) {
+    return;
   }
-  if (helpers > 0) {
-    requests_.insert(requests_.end(), helpers, &task);
-    has_request_.notify_all();
+  {
+    const std::scoped_lock lock(threads.mutex_);
+    while (threads.threads_.size() < helpers) {
+      threads.threads_.emplace_back([&threads] { threads.serve(); });
+    }
+    threads.requests_.insert(threads.requests_.end(), helpers, this);
   }
-  run(task, lock);
-  std::erase(requests_, &task);
-  has_finished_.wait(lock, [&] { return task.running == 0; });
-  if (task.error) {
-    std::rethrow_exception(task.error);
+  threads.has_request_.notify_all();
+}
+
+HelperThreads::Task::~Task() {
+  {
+    const std::scoped_lock lock(threads_.mutex_);
+    std::erase(threads_.requests_, this);
+  }
+  stop_();
+  // The helpers return sooner than a sleeping thread would wake.
+  while (running_ != 0) {
+    std::this_thread::yield();
   }
 }
 
 void HelperThreads::serve() {
-  std::unique_lock lock(mutex_);
   while (true) {
+    std::unique_lock lock(mutex_);
     has_request_.wait(lock, [&] { return is_stopping_ || !requests_.empty(); });
     if (is_stopping_) {
       return;
     }
     Task& task = *requests_.front();
     requests_.pop_front();
-    run(task, lock);
-    if (task.running == 0) {
-      has_finished_.notify_all();
-    }
-  }
-}
-
-void HelperThreads::run(Task& task, std::unique_lock<std::mutex>& lock) {
-  ++task.running;
-  lock.unlock();
-  std::exception_ptr error;
-  try {
-    task.work();
-  } catch (...) {
-    error = std::current_exception();
-  }
-  lock.lock();
-  --task.running;
-  if (!task.error) {
-    task.error = error;
+    ++task.running_;
+    lock.unlock();
+    task.help_();
+    --task.running_;
   }
 }
 

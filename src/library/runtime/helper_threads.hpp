@@ -1,8 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
-#include <exception>
 #include <functional>
 #include <mutex>
 #include <thread>
@@ -19,25 +19,31 @@ class HelperThreads {
   HelperThreads& operator=(const HelperThreads&) = delete;
   ~HelperThreads();
 
-  // Runs `work` on the caller's thread, and meanwhile on up to `helpers` others. A helper that is
-  // busy or slow to wake is not waited for, so `work` must take pieces until none is left. Returns
-  // when every run of it has ended, and then throws the first exception, if there was one.
-  void share(std::size_t helpers, const std::function<void()>& work);
+  // While this exists, up to `helpers` threads run `help`, which must not throw. A thread that is
+  // busy or slow to wake never joins in, so the owner must be able to do all the work itself. The
+  // destructor calls `stop`, which must make `help` return, and waits for that.
+  class Task {
+   public:
+    Task(HelperThreads& threads, std::size_t helpers, std::function<void()> help,
+         std::function<void()> stop);
+    Task(const Task&) = delete;
+    Task& operator=(const Task&) = delete;
+    ~Task();
 
- private:
-  struct Task {
-    const std::function<void()>& work;
-    std::size_t running = 0;
-    std::exception_ptr error = nullptr;
+   private:
+    friend HelperThreads;
+
+    HelperThreads& threads_;
+    std::function<void()> help_;
+    std::function<void()> stop_;
+    std::atomic<std::size_t> running_ = 0;
   };
 
+ private:
   void serve();
-  // Releases the lock meanwhile.
-  static void run(Task& task, std::unique_lock<std::mutex>& lock);
 
   std::mutex mutex_;
   std::condition_variable has_request_;
-  std::condition_variable has_finished_;
   std::deque<Task*> requests_;  // one for each helper that a task still wants
   std::vector<std::thread> threads_;
   bool is_stopping_ = false;

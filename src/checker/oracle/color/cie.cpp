@@ -112,7 +112,10 @@ Intervals fixed_point_lab(const Color& rgb, bool is_linear) {
       const double light = is_linear ? rgb[j] / 255 : srgb_to_light(rgb[j] / 255);
       sum += rounded(full_light * light) * rounded(4096 * rgb_to_xyz[i][j] / white[i]);
     }
-    f[i] = rounded(32768 * cie_f(rounded(sum / 4096) / full_light)) / 32768;
+    const double level = rounded(sum / 4096);
+    // At two levels f(t) is so near a tie that OpenCV's single precision rounds it the other way.
+    const double rounding_error = level == 49 ? -1 : (level == 628 ? 1 : 0);
+    f[i] = (rounded(32768 * cie_f(level / full_light)) + rounding_error) / 32768;
   }
   return points(rounded(rounded(116 * 2.55) * f[1] - rounded(16 * 2.55 * 32768) / 32768),
                 rounded(500 * (f[0] - f[1])) + 128, rounded(200 * (f[1] - f[2])) + 128);

@@ -45,6 +45,8 @@ Coding coding_of(const FramePicture& picture, const VideoSettings& settings,
 struct Tap {
   std::size_t pixel = 0;
   double weight = 0;
+  // For a tap beyond the picture's edge, `pixel` is the last one, and this leads to its neighbour.
+  int inward = 0;
 };
 
 using Taps = std::array<Tap, 3>;
@@ -65,6 +67,10 @@ Taps averaging(double first_pixel, double offset, std::size_t pixels) {
   for (Tap& tap : taps) {
     tap = {static_cast<std::size_t>(std::clamp(pixel, 0.0, static_cast<double>(pixels - 1))),
            std::clamp(1.5 - std::abs(pixel - position), 0.0, 1.0) / 2};
+    // A sample that lies on the last pixel has half a pixel of its width outside.
+    if (offset != 0.5 && static_cast<double>(tap.pixel) != pixel && pixels > 1) {
+      tap.inward = tap.pixel == 0 ? 1 : -1;
+    }
     pixel += 1;
   }
   return taps;
@@ -89,24 +95,34 @@ Interval resampled(const FrameConversion& conversion, const Arithmetic& arithmet
                    const Taps& along_y) {
   const FramePicture& source = conversion.source;
   const bool is_float = source.depth == Depth::f32;
-  double mean = 0;
+  const auto at = [&](std::size_t x, std::size_t y) {
+    const double value = source.get(planes, x, y, component);
+    return point(is_float && conversion.settings.clamps ? std::clamp(value, 0.0, 1.0) : value);
+  };
+  const bool is_formula = arithmetic.accuracy == Accuracy::formula;
+  Interval mean = point(0);
   double size = 0;
   int count = 0;
   for (const Tap& row : along_y) {
     for (const Tap& column : along_x) {
       if (const double weight = row.weight * column.weight; weight != 0) {
-        double value = source.get(planes, column.pixel, row.pixel, component);
-        value = is_float && conversion.settings.clamps ? std::clamp(value, 0.0, 1.0) : value;
-        mean += weight * value;
-        size += weight * std::abs(value);
+        Interval value = at(column.pixel, row.pixel);
+        // No standard says what lies beyond the edge: the last pixel again, or its neighbour.
+        if (is_formula && (column.inward != 0 || row.inward != 0)) {
+          const std::size_t x = column.pixel + column.inward;
+          const std::size_t y = row.pixel + row.inward;
+          value = hull(hull(value, at(x, y)), hull(at(x, row.pixel), at(column.pixel, y)));
+        }
+        mean = mean + weight * value;
+        size += weight * magnitude(value);
         ++count;
       }
     }
   }
   // In single precision each addition rounds by half an ulp. In fixed point the mean may be rounded
   // to a whole code.
-  const bool may_round = arithmetic.accuracy == Accuracy::formula && count > 1 && !is_float;
-  return widened(point(mean), arithmetic.ulps(0.5 * (count - 1)) * size + (may_round ? 0.5 : 0));
+  const bool may_round = is_formula && count > 1 && !is_float;
+  return widened(mean, arithmetic.ulps(0.5 * (count - 1)) * size + (may_round ? 0.5 : 0));
 }
 
 // The target's component before it is clamped, scaled or rounded, and the sum of its terms' sizes.
@@ -116,7 +132,11 @@ std::pair<Interval, double> transformed(const FrameConversion& conversion,
   const VideoSettings& settings = conversion.settings;
   const auto formula = conversion.target.format.is_rgb() ? primaries_of : signals_of;
   const Coding out = coding_of(conversion.target, settings, component);
-  Interval total = point(out.zero);
+  // Weights reach 2.2, so signed 16-bit fixed point has 13 fractional bits. The weights and one
+  // intermediate result may be rounded to that, as shares of each side's whole range.
+  const double fixed_point_error =
+      arithmetic.accuracy == Accuracy::formula ? 0x1p-14 * conversion.target.peak() : 0;
+  Interval total = widened(point(out.zero), fixed_point_error);
   double size = out.zero;
   for (std::size_t i = 0; i < samples.size(); ++i) {
     Weights unit = {};
@@ -124,11 +144,8 @@ std::pair<Interval, double> transformed(const FrameConversion& conversion,
     const Coding in = coding_of(conversion.source, settings, i);
     const double weight = formula(settings.matrix, unit)[component] * out.gain / in.gain;
     const Interval term = samples[i] - point(in.zero);
-    // Weights reach 2.2, so a signed 16-bit multiplier leaves them 13 fractional bits. They relate
-    // shares of the two sides' whole ranges.
-    const bool is_rounded = arithmetic.accuracy == Accuracy::formula && weight != 0;
-    const double weight_error = 0x1p-14 * conversion.target.peak() / conversion.source.peak();
-    total = widened(total + weight * term, is_rounded ? weight_error * magnitude(term) : 0);
+    const double weight_error = weight == 0 ? 0 : fixed_point_error / conversion.source.peak();
+    total = widened(total + weight * term, weight_error * magnitude(term));
     // The zero may be subtracted before the multiplication or after it.
     size += std::abs(weight) * (magnitude(samples[i]) + in.zero);
   }
@@ -163,6 +180,10 @@ Permitted permitted(const FrameConversion& conversion, Accuracy accuracy,
     // Each term passes through at most eight roundings of half an ulp: one to compute it, two of its
     // weight and the scale, one of the product, and four additions.
     value = widened(value, arithmetic.ulps(4) * size);
+    if (accuracy == Accuracy::coarse) {
+      // With the final rounding's 0.5 this makes 3 codes.
+      value = widened(value, 2.5 / 255 * target.peak());
+    }
     if (settings.clamps || !arithmetic.is_float()) {
       value = clamped(value, 0, target.peak());
     }

@@ -63,8 +63,9 @@ class FramePlanner {
   }
 
  private:
-  // Red and blue take turns to come first.
-  FrameProblem tight(std::size_t width, std::size_t height, Pixels pixels = Pixels::random) {
+  // Red and blue take turns to come first. Other cases test extreme colours, so that a defect with
+  // those does not fail the cases of geometry too.
+  FrameProblem tight(std::size_t width, std::size_t height, Pixels pixels = Pixels::moderate) {
     FrameProblem problem = problem_of(id_, rgb_formats()[2 * layout_ + trials_.size() % 2]);
     problem.resize(width, height);
     problem.accuracy = accuracy_of(id_);
@@ -112,13 +113,16 @@ class FramePlanner {
   // Chroma is taken across the ends of runs and of tiles, and at each kind of edge.
   void add_sitings() {
     add(aligned(68, 18));
+    if (accuracy_of(id_) == Accuracy::formula) {
+      // Odd and tiny frames are left to the other bound, since they are a promise of their own.
+      add(scattered(34, 10));
+      return;
+    }
     for (const std::size_t width : {1, 2, 3, 16, 17, 18, 35}) {
       add(scattered(width, 1 + width % 5));
     }
     add_on_host(scattered(23, 15), small_tiles);
-    if (!context_.device.is_simulator()) {
-      add(aligned(517, 5));
-    }
+    add(aligned(517, 5));
     if (context_.full) {
       add(aligned(8192 + 18, 4));
     }
@@ -128,7 +132,7 @@ class FramePlanner {
     if (kind == "pitched") {
       add(aligned(48, 20));
       add(aligned(516, 4));
-      for (const std::size_t width : {2, 4, 14, 16, 18, 34, 66}) {
+      for (const std::size_t width : {4, 6, 14, 16, 18, 34, 66}) {
         add(scattered(width, 2 + width % 3 * 2));
       }
     } else if (kind == "odd") {
@@ -182,13 +186,14 @@ void add_frame_cases(std::vector<CaseId>& cases, const CaseId& stem) {
     std::ranges::move(combinations(stem, axes), std::back_inserter(cases));
   };
   const Axis formula = {"bound", {"formula"}};
+  const Axis either = {"bound", {"formula", "tight"}};
   const Axis tight = {"bound", {"tight"}};
-  add({{"bound", {"formula", "tight"}},
+  add({either,
        {"matrix", names_of(video_matrices)},
        {"range", {"limited", "full"}}});
   if (const auto [columns, rows] = yuv_format_of(stem).sharing; columns > 1) {
     // Without subsampled rows, only the column counts.
-    add({formula, {"siting", rows > 1 ? names_of(chroma_sitings) : Strings{"left", "center"}}});
+    add({either, {"siting", rows > 1 ? names_of(chroma_sitings) : Strings{"left", "center"}}});
   }
   add({formula, {"planes", {"pitched", "odd", "host", "images"}}});
   if (stem.test() == to_rgb_name) {
@@ -205,8 +210,8 @@ void add_frame_cases(std::vector<CaseId>& cases, const CaseId& stem) {
 Trials prepare_frame_benchmark(Case& context) {
   FrameProblem problem = problem_of(context.id, row_named(rgb_formats(), context.id.at("rgb")));
   problem.resize(context.size[0], context.size[1]);
-  problem.accuracy = Accuracy::formula;
-  problem.pixels = find_named(context.settings, "input") != nullptr ? Pixels::photo : Pixels::random;
+  problem.accuracy = accuracy_of(context.id);
+  problem.pixels = find_named(context.settings, "input") != nullptr ? Pixels::photo : Pixels::moderate;
   problem.repeats = true;
   problem.seed = context.random.bits();
   Trials trials;
@@ -223,6 +228,7 @@ Test frame_test(bool to_rgb) {
   Benchmark benchmark = {
       .variants = {formats,
                    depths,
+                   {"bound", {"formula", "coarse"}},
                    {"rgb", names_of(rgb_formats())},
                    {"siting", names_of(chroma_sitings)}},
       .dimensions = {"WIDTH", "HEIGHT"},

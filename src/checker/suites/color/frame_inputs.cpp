@@ -40,6 +40,11 @@ class FrameGenerator {
       color[1] = gray + (color[1] - gray) * small;
       color[2] = gray + (color[2] - gray) * small;
     }
+    if (problem_.pixels == Pixels::moderate && !picture_.format.is_rgb()) {
+      for (const std::size_t chroma : {1, 2}) {
+        color[chroma] = 0.75 * color[chroma] + 0.125 * picture_.peak();
+      }
+    }
     return color;
   }
 

@@ -155,7 +155,8 @@ class FrameTrial : public OperandTrial {
       }
       return all;
     };
-    return {problem_.conversion, views(source_), views(target_), memory, problem_.host_options};
+    return {problem_.conversion, views(source_), views(target_), memory, problem_.host_options,
+            problem_.accuracy == Accuracy::coarse};
   }
 
   // One pixel's components: those that it owns, with what each is and may be.

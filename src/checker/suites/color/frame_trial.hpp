@@ -13,7 +13,7 @@ struct FrameProblem {
   std::optional<Accuracy> accuracy;  // if empty, the values are not judged
   std::array<Placement, 3> source_planes = {};
   std::array<Placement, 3> target_planes = {};
-  Pixels pixels = Pixels::random;  // or `extremes`, `ill_conditioned`, `any_float` or `photo`
+  Pixels pixels = Pixels::moderate;
   FrameMemory memory = FrameMemory::buffers;
   color::HostOptions host_options = {};
   bool repeats = false;  // the source repeats down the picture, which makes judging cheap

@@ -27,6 +27,7 @@ struct Geometry {
 
 enum class Pixels {
   random,           // over the whole range of each component
+  moderate,         // for a frame: the same, but YUV has three quarters of its chroma's range
   extremes,         // every combination of values at the ends and the middle of the range
   near_ties,        // colours whose result is nearly half-way between two codes
   ill_conditioned,  // nearly gray, black or white; for sums of floats, any sign and size

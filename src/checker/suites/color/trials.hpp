@@ -13,12 +13,11 @@ constexpr std::array<std::string_view, 3> depth_names = {"8u", "16u", "32f"};
 constexpr std::string_view errors_bound = "errors";
 
 // In the order of Accuracy.
-constexpr std::array<std::string_view, 3> bound_names = {"formula", "exact", "tight"};
+constexpr std::array<std::string_view, 4> bound_names = {"formula", "exact", "tight", "coarse"};
 // With this bound any floats go in, and the call need only return and stay within its rows.
 constexpr std::string_view no_bound = "none";
 
-// These use one thread, since Oclgrind aborts if two threads launch kernels at once.
-constexpr color::HostOptions small_tiles = {.threads = 1, .tile_bytes = 1024, .always_copy = true};
+constexpr color::HostOptions small_tiles = {.tile_bytes = 1024, .always_copy = true};
 
 constexpr const char* c_sample_reader = R"(
 template <class Sample>
