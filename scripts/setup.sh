@@ -11,13 +11,14 @@ build_packages=(
 test_packages=(
   bsdutils clblast-tests libblas-test libblas3 libclblast-dev
   libgmock-dev libgtest-dev libmpfr-dev librapidcheck-dev
-  libxml2-utils mesa-opencl-icd oclgrind pocl-opencl-icd python3-jsonschema
+  libswscale-dev libxml2-utils mesa-opencl-icd oclgrind pocl-opencl-icd python3-jsonschema
   python3-dev python3-venv
 )
 arm_packages=(g++-aarch64-linux-gnu qemu-user)
 windows_packages=(g++-mingw-w64-x86-64-posix opencl-c-headers)
 release_packages=(
   catch2 ccache chromium clang dpkg-dev file fonts-dejavu-core git
+  ffmpeg libavformat-dev libzimg-dev
   "${arm_packages[@]}" "${windows_packages[@]}" wine wine64
 )
 

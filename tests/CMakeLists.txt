@@ -30,6 +30,13 @@ add_executable(first_call library/first_call.cpp)
 target_link_libraries(first_call PRIVATE clvet_kernels ${CMAKE_DL_LIBS})
 clvet_private_runtime(first_call)
 
+if(TARGET clvet_opencv)
+  add_executable(opencv_header_test library/opencv_header.cpp)
+  target_include_directories(opencv_header_test SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
+  target_link_libraries(opencv_header_test PRIVATE
+    clvet::clvet GTest::gtest_main ${OPENCV_IMGPROC} ${OPENCV_CORE})
+endif()
+
 # A test builds this against the installed package. The target only gives clang-tidy its flags.
 add_library(released_client OBJECT EXCLUDE_FROM_ALL released/0.1.0/client/main.cpp)
 target_link_libraries(released_client PRIVATE clvet::clvet)

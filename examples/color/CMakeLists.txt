@@ -12,6 +12,9 @@ elseif(NOT TARGET clvet::clvet)
 endif()
 
 add_executable(color_example convert.cpp)
-target_link_libraries(color_example PRIVATE clvet::clvet)
-# A driver may need a newer C++ runtime than the system's.
-target_link_options(color_example PRIVATE -static-libstdc++)
+add_executable(raw_video raw_video.cpp)
+foreach(program color_example raw_video)
+  target_link_libraries(${program} PRIVATE clvet::clvet)
+  # A driver may need a newer C++ runtime than the system's.
+  target_link_options(${program} PRIVATE -static-libstdc++)
+endforeach()

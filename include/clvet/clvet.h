@@ -326,6 +326,23 @@ typedef struct clvet_host_options {
 // are those of OpenCV's cv::ColorConversionCodes. An unknown name gives -1, which is no conversion.
 CLVET_API int32_t clvet_color_code(const char* name);
 
+// Added to one of the four codes to Lab, this asks for OpenCV's exact bits, at CLVET_DEPTH_U8.
+enum { CLVET_OPENCV_BITS = 0x10000 };
+
+// What a code takes. In each set, bit n stands for the depth or the channel count n.
+typedef struct clvet_code_info {
+  const char* name;  // valid for as long as the library is loaded
+  uint32_t depths;
+  uint32_t source_channel_set;
+  uint32_t target_channel_set;
+  size_t source_channels;  // the counts that its name says
+  size_t target_channels;
+} clvet_code_info;
+
+CLVET_API clvet_status clvet_describe_code(int32_t code, clvet_code_info* info);
+// Replaces a source image's width and height with the target's.
+CLVET_API clvet_status clvet_target_size(int32_t code, size_t* width, size_t* height);
+
 // Enqueues the conversion and returns. The target may be the source itself if the pixel's size
 // stays, and must not overlap it otherwise. `events` may be NULL.
 CLVET_API clvet_status clvet_convert(cl_command_queue queue, int32_t code,
@@ -347,6 +364,111 @@ CLVET_API clvet_status clvet_pinned_create(cl_command_queue queue, clvet_host_im
                                            clvet_pinned** pinned);
 // Frees the memory. `pinned` may be NULL.
 CLVET_API void clvet_pinned_release(clvet_pinned* pinned);
+
+// Video frames. Offsets and pitches count bytes. docs/video.md has each format's planes.
+
+enum {
+  CLVET_FORMAT_NV12 = 0,
+  CLVET_FORMAT_NV21 = 1,
+  CLVET_FORMAT_I420 = 2,
+  CLVET_FORMAT_YV12 = 3,
+  CLVET_FORMAT_I422 = 4,
+  CLVET_FORMAT_I444 = 5,
+  CLVET_FORMAT_YUY2 = 6,
+  CLVET_FORMAT_UYVY = 7,
+  CLVET_FORMAT_YVYU = 8,
+  CLVET_FORMAT_P010 = 9,
+  CLVET_FORMAT_I420_10 = 10,
+  CLVET_FORMAT_I422_10 = 11,
+  CLVET_FORMAT_I444_10 = 12,
+  CLVET_FORMAT_RGB = 13,
+  CLVET_FORMAT_BGR = 14,
+  CLVET_FORMAT_RGBA = 15,
+  CLVET_FORMAT_BGRA = 16,
+  CLVET_FORMAT_RGB_PLANAR = 17,
+  CLVET_FORMAT_BGR_PLANAR = 18
+};
+enum { CLVET_BT709 = 0, CLVET_BT601 = 1, CLVET_BT2020 = 2 };
+enum { CLVET_RANGE_LIMITED = 0, CLVET_RANGE_FULL = 1 };
+// The chroma sample location types of ITU-T H.273.
+enum {
+  CLVET_SITING_LEFT = 0,
+  CLVET_SITING_CENTER = 1,
+  CLVET_SITING_TOP_LEFT = 2,
+  CLVET_SITING_TOP = 3,
+  CLVET_SITING_BOTTOM_LEFT = 4,
+  CLVET_SITING_BOTTOM = 5
+};
+enum { CLVET_CHROMA_INTERPOLATE = 0, CLVET_CHROMA_REPEAT = 1 };
+
+typedef struct clvet_plane {
+  cl_mem buffer;  // or a 2D image that has the plane at its top left, and takes no offset or pitch
+  size_t offset;  // before the first sample
+  size_t pitch;   // from one row to the next; 0 for rows with no gap
+} clvet_plane;
+
+typedef struct clvet_frame {
+  int32_t format;
+  size_t width;  // pixels, odd or even
+  size_t height;
+  clvet_plane planes[3];  // those that the format lacks stay NULL
+  int32_t depth;          // of an RGB format
+} clvet_frame;
+
+// The same in host memory. The planes of a source are only read.
+typedef struct clvet_host_plane {
+  void* data;
+  size_t offset;
+  size_t pitch;
+} clvet_host_plane;
+
+typedef struct clvet_host_frame {
+  int32_t format;
+  size_t width;
+  size_t height;
+  clvet_host_plane planes[3];
+  int32_t depth;
+} clvet_host_frame;
+
+typedef struct clvet_frame_options {
+  int32_t matrix;
+  int32_t range;
+  int32_t siting;
+  int32_t upsampling;  // to RGB; from RGB, chroma is averaged
+  // To RGB only: each is NULL, or three numbers in the order of the target's channels. A sample
+  // becomes sample * scale + offset before it is rounded.
+  const float* scale;
+  const float* offset;
+  int32_t unclamped;  // if not 0, float RGB is not limited to [0, 1]
+} clvet_frame_options;
+
+// A frame whose planes follow one another with no gaps, as in a raw video file.
+typedef struct clvet_frame_layout {
+  size_t planes;
+  size_t offsets[3];
+  size_t row_bytes[3];
+  size_t rows[3];
+  size_t bytes;
+} clvet_frame_layout;
+
+// A format from its name or FFmpeg's, in any letter case, such as "nv12" or "yuv420p10le". An
+// unknown name gives -1, which is no format.
+CLVET_API int32_t clvet_pixel_format(const char* name);
+CLVET_API clvet_status clvet_lay_out_frame(int32_t format, size_t width, size_t height,
+                                           int32_t depth, clvet_frame_layout* layout);
+
+// Enqueues the conversion and returns. One frame is YUV and the other RGB, and no plane of the
+// target may overlap another plane. `options` and `events` may be NULL.
+CLVET_API clvet_status clvet_convert_frame(cl_command_queue queue, const clvet_frame* source,
+                                           const clvet_frame* target,
+                                           const clvet_frame_options* options,
+                                           const clvet_events* events);
+// Returns when the target is complete. Either kind of options may be NULL.
+CLVET_API clvet_status clvet_convert_frame_host(cl_command_queue queue,
+                                                const clvet_host_frame* source,
+                                                const clvet_host_frame* target,
+                                                const clvet_frame_options* options,
+                                                const clvet_host_options* host_options);
 
 #ifdef __cplusplus
 }

@@ -61,7 +61,7 @@ struct BasicFrame {
   Depth depth = Depth::u8;              // of an RGB format; a YUV format has its own
 
   template <class Other>
-    requires std::is_convertible_v<AnyPlane, Other>
+  requires std::is_convertible_v<AnyPlane, Other>
   operator BasicFrame<Other>() const {
     return {format, width, height, {planes[0], planes[1], planes[2]}, depth};
   }

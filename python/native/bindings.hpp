@@ -8,5 +8,6 @@ namespace clvet::python {
 void bind_blas(nb::module_& module);
 void bind_color(nb::module_& module);
 void bind_devices(nb::module_& module);
+void bind_frames(nb::module_& module);
 
 }  // namespace clvet::python

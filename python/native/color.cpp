@@ -1,71 +1,13 @@
 // Colour conversion of numpy and pyopencl arrays.
 #include "clvet/color.hpp"
 
-#include <string_view>
-
 #include "bindings.hpp"
-#include "call.hpp"
 #include "color/conversions.hpp"
+#include "color/names.hpp"
+#include "picture.hpp"
 
 namespace clvet::python {
 namespace {
-
-// In the order of color::Depth.
-using Depths = std::array<Dtype, 3>;
-
-struct Picture {
-  color::Image image;
-  // Whether libclvet can use the array as it lies: rows in order, each with no gaps within it.
-  bool has_dense_rows;
-};
-
-Picture picture_of(nb::handle array, const char* name, const Depths& depths) {
-  const Dtype& dtype = dtype_of(array, name, depths);
-  const Shape shape(array, name, 2, 3);
-  const auto [height, width, channels] = shape.sizes;
-  const std::ptrdiff_t pixel = dtype.bytes * static_cast<std::ptrdiff_t>(channels);
-  const bool has_step = height > 1 && !shape.is_empty();
-  return {{.width = width,
-           .height = height,
-           .channels = channels,
-           .depth = static_cast<color::Depth>(&dtype - depths.data()),
-           .step = has_step ? static_cast<std::size_t>(shape.strides[0]) : 0},
-          shape.steps_by(2, dtype.bytes) && shape.steps_by(1, pixel) &&
-              (!has_step || shape.strides[0] >= pixel * static_cast<std::ptrdiff_t>(width))};
-}
-
-color::Image device_image(Call& call, nb::handle array, const char* name, Access access,
-                          const Depths& depths) {
-  Picture picture = picture_of(array, name, depths);
-  if (!picture.has_dense_rows) {
-    throw ArgumentError(name,
-                        "a picture on the device must have its rows in order and with no gaps "
-                        "within them, but its strides are " +
-                            describe(array, "strides"));
-  }
-  const Place place = call.locate(array, name, access);
-  picture.image.buffer = place.buffer;
-  picture.image.offset = static_cast<std::size_t>(place.offset);
-  return picture.image;
-}
-
-// A numpy array, or a copy of it if libclvet cannot use it as it lies.
-struct HostPicture {
-  HostPicture(nb::handle given, const char* name, const Depths& depths)
-      : array(picture_of(given, name, depths).has_dense_rows ? nb::borrow(given)
-                                                             : given.attr("copy")("C")) {
-    const color::Image rows = picture_of(array, name, depths).image;
-    image = {host_address(array, name, false),
-             rows.width,
-             rows.height,
-             rows.channels,
-             rows.depth,
-             rows.step};
-  }
-
-  nb::object array;
-  color::HostImage image;
-};
 
 nb::object new_target(const Call& call, color::Code code, std::size_t channels, nb::handle source,
                       const Depths& depths) {
@@ -94,39 +36,47 @@ nb::object convert(const nb::args& values, const Depths& depths) {
     call.run([&](const Events& events) { color::convert(call.queue(), code, from, to, events); });
     return target;
   }
-  const HostPicture from(source, "source", depths);
-  const HostPicture to(target, "target", depths);
-  host_address(target, "target", true);
+  const HostPicture from(source, "source", Access::read, depths);
+  const HostPicture to(target, "target", Access::write, depths);
   call.run([&](const Events&) { color::convert_host(call.queue(), code, from.image, to.image); });
-  if (!to.array.is(target)) {
-    nb::module_::import_("numpy").attr("copyto")(target, to.array);
-  }
+  to.copy_back();
   return target;
 }
 
-// The code's number, and the channels of a new target.
-nb::tuple conversion_of(std::string_view name, color::Code code) {
-  const color::Family& family = color::find_conversion(code).family;
-  // Where libclvet takes three channels or four, the name decides.
-  std::size_t channels = name.find("2bgra") != name.npos || name.find("2rgba") != name.npos ? 4 : 1;
-  while (channels < 4 && !family.target.channels.contains(channels)) {
-    ++channels;
+template <class Values>
+nb::tuple tuple_of(const Values& values) {
+  nb::list list;
+  for (const auto& value : values) {
+    list.append(static_cast<std::size_t>(value));
   }
-  return nb::make_tuple(static_cast<int>(code), channels);
+  return nb::tuple(list);
+}
+
+// The name, and then the depths' numbers and each side's channel counts.
+nb::tuple describe_code(int code) {
+  const color::CodeInfo info = color::describe(color::Code{code});
+  return nb::make_tuple(nb::str(info.name.data(), info.name.size()), tuple_of(info.depths),
+                        tuple_of(info.source_channels), tuple_of(info.target_channels));
 }
 
 }  // namespace
 
 void bind_color(nb::module_& module) {
-  const Depths depths = {Dtype("uint8"), Dtype("uint16"), Dtype("float32")};
+  const Depths depths = make_depths();
   module.def("convert", [depths](const nb::args& values) { return convert(values, depths); });
+  module.def("describe_code", describe_code);
+  module.def("with_opencv_bits",
+             [](int code) { return static_cast<int>(color::with_opencv_bits(color::Code{code})); });
+  module.def("target_size", [](int code, std::size_t width, std::size_t height) {
+    const color::Size size = color::target_size(color::Code{code}, {width, height});
+    return nb::make_tuple(size.width, size.height);
+  });
 
-  const std::vector<std::pair<const char*, color::Code>> codes = {
-#include "color_names.inc"
-  };
+  // For each name, the code's number and the channels of a new target.
   nb::dict conversions;
-  for (const auto& [name, code] : codes) {
-    conversions[name] = conversion_of(name, code);
+  for (const auto& [name, code] : color::named_codes()) {
+    conversions[nb::str(name.data(), name.size())] =
+        nb::make_tuple(static_cast<int>(code), color::describe(code).target_channels.front());
   }
   module.attr("conversions") = conversions;
 }

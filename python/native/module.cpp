@@ -26,5 +26,6 @@ NB_MODULE(_native, module) {
   nanobind::register_exception_translator(clvet::python::translate);
   clvet::python::bind_blas(module);
   clvet::python::bind_color(module);
+  clvet::python::bind_frames(module);
   clvet::python::bind_devices(module);
 }

@@ -132,6 +132,50 @@ static void colors(void) {
   clvet_pinned_release(NULL);
 }
 
+static void codes(void) {
+  clvet_code_info info;
+  CHECK(clvet_describe_code(clvet_color_code("bgra2gray"), &info) == CLVET_SUCCESS &&
+        !strcmp(info.name, "bgra2gray") && info.depths == 7 && info.source_channel_set == 24 &&
+        info.target_channel_set == 2 && info.source_channels == 4 && info.target_channels == 1);
+  CHECK(clvet_describe_code(clvet_color_code("bgr2lab") + CLVET_OPENCV_BITS, &info) == 0 &&
+        info.depths == 1 << CLVET_DEPTH_U8);
+  size_t width = 8;
+  size_t height = 9;
+  CHECK(clvet_target_size(clvet_color_code("yuv2bgr_nv12"), &width, &height) == 0 && height == 6);
+  REFUSES(clvet_target_size(42, &width, &height), "code");
+}
+
+static void frames(void) {
+  CHECK(clvet_pixel_format("YUV444P10LE") == CLVET_FORMAT_I444_10 && clvet_pixel_format("") == -1 &&
+        clvet_pixel_format("bgr_planar") == CLVET_FORMAT_BGR_PLANAR);
+  clvet_frame_layout layout;
+  CHECK(clvet_lay_out_frame(CLVET_FORMAT_P010, 3, 3, 0, &layout) == CLVET_SUCCESS &&
+        layout.planes == 2 && layout.offsets[1] == 18 && layout.row_bytes[1] == 8 &&
+        layout.rows[1] == 2 && layout.bytes == 34);
+
+  // White, and then the red of BT.709.
+  unsigned char yuv[] = {235, 128, 128, 63, 102, 240};
+  cl_mem in = upload(yuv, sizeof yuv);
+  cl_mem out = BUFFER(0, 0, 0);
+  clvet_frame source = {CLVET_FORMAT_NV12, 1, 1, {{in, 0, 0}, {in, 1, 0}}, 0};
+  const clvet_frame target = {
+      CLVET_FORMAT_RGB_PLANAR, 1, 1, {{out, 0, 0}, {out, 4, 0}, {out, 8, 0}}, CLVET_DEPTH_F32};
+  const clvet_frame_options scaled = {.scale = (float[]){1, 2, 3}, .offset = (float[]){0, 0, 1}};
+  GIVES(clvet_convert_frame(queue, &source, &target, &scaled, NULL), target.planes, 1, 2, 4);
+  source.planes[1].offset = 5;
+  REFUSES(clvet_convert_frame(queue, &source, &target, NULL, NULL), "source.planes[1].buffer");
+
+  unsigned char rgb[3] = {0};
+  const clvet_host_frame from = {CLVET_FORMAT_NV12, 1, 1, {{yuv, 3, 0}, {yuv, 4, 0}}, 0};
+  const clvet_host_frame to = {CLVET_FORMAT_RGB, 1, 1, {{rgb, 0, 0}}, CLVET_DEPTH_U8};
+  CHECK(clvet_convert_frame_host(queue, &from, &to, NULL, NULL) == 0 && rgb[0] == 255);
+  CHECK(clvet_convert_frame_host(queue, &from, &to, &(clvet_frame_options){.matrix = CLVET_BT601},
+                                 NULL) == 0 &&
+        rgb[0] == 233);
+  REFUSES(clvet_convert_frame_host(queue, &from, &to, &(clvet_frame_options){.siting = 6}, NULL),
+          "options.siting");
+}
+
 static void level_1(void) {
   const clvet_element* e = ELEMENT(0);
   GIVES(clvet_rotg(&f32, ELEMENT(3), ELEMENT(4), e, ELEMENT(0)), e, 0.6F);
@@ -247,6 +291,8 @@ int main(int count, char** arguments) {
   events();
   products();
   colors();
+  codes();
+  frames();
   if (count > 1) {
     level_1();
     level_2();

@@ -30,11 +30,11 @@ Outcome run_client(const std::string& arguments, const Variables& variables = {}
 }
 
 TEST(CInterface, ComputesAndRefusesForAC99Program) {
-  EXPECT_EQ(run_client("").text(), "42 of 42 are right\n");
+  EXPECT_EQ(run_client("").text(), "53 of 53 are right\n");
 }
 
 TEST(ReleaseCInterface, EveryFunctionGivesItsValues) {
-  EXPECT_EQ(run_client("all").text(), "86 of 86 are right\n");
+  EXPECT_EQ(run_client("all").text(), "97 of 97 are right\n");
   EXPECT_EQ(run_script("grep -oP 'clvet_\\w+\\(' $SOURCE/include/clvet/clvet.h | while read f; do\n"
                        "  grep -qF $f $SOURCE/tests/c/client.c || echo $f is not called; done")
                 .text(),
@@ -95,10 +95,13 @@ TEST(CInterface, TheVersionsAreTheProjects) {
 }
 
 TEST(CInterface, TheLibraryExportsItsHeaderAndNothingElse) {
-  const Strings declared = lines_of(
-      run_script("grep -oP 'clvet_\\w+(?=\\()' $SOURCE/include/clvet/clvet.h | sed s/$/@@CLVET_1/\n"
-                 "echo CLVET_1")
-          .out);
+  const Strings declared =
+      lines_of(run_script("grep -oP 'clvet_\\w+(?=\\()' $SOURCE/include/clvet/clvet.h |\n"
+                          "  while read f; do\n"
+                          "    grep -qw $f $SOURCE/src/library/c/clvet.map && echo $f@@CLVET_2 || "
+                          "echo $f@@CLVET_1\n"
+                          "  done; echo CLVET_1; echo CLVET_2")
+                   .out);
   EXPECT_THAT(lines_of(run_script("nm -D --defined-only -j $BUILD/libclvet.so.1").out),
               ::testing::UnorderedElementsAreArray(declared));
   const std::string dynamic = run_script("readelf -d $BUILD/libclvet.so.1").out;

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "clvet/color.hpp"
+#include "oracle/color/conversions.hpp"
 #include "support/drivers.hpp"
 
 namespace clvet::testing {
@@ -75,7 +76,12 @@ TEST_F(ColorApi, RefusesWhatAFormatCannotHold) {
   EXPECT_EQ(refused({colors.get(), 1, 1, 3, color::Depth::u16},
                     {grays.get(), 1, 1, 3, color::Depth::u16}, Code::bgr2hsv),
             "source.depth");
-  EXPECT_EQ(refused(source, target, static_cast<Code>(62)), "code");
+  EXPECT_EQ(refused(source, target, static_cast<Code>(42)), "code");
+  EXPECT_EQ(refused(source, target, color::with_opencv_bits(Code::rgba2gray)), "code");
+  EXPECT_EQ(
+      refused({colors.get(), 1, 1, 3, color::Depth::f32}, {grays.get(), 1, 1, 3, color::Depth::f32},
+              color::with_opencv_bits(Code::bgr2lab)),
+      "source.depth");
 }
 
 TEST_F(ColorApi, RefusesABufferThatAKernelMayNotWrite) {
@@ -97,6 +103,43 @@ TEST_F(ColorApi, WrapsAHueOfAnyNumberOfTurns) {
   color::convert_host(device.queue(), Code::hsv2rgb, image, image);
   EXPECT_THAT(pixels, ::testing::Pointwise(::testing::FloatNear(1e-6F),
                                            std::array<float, 9>{0, 1, 0, 0, 1, 0, 0, 1, 0}));
+}
+
+TEST_F(ColorApi, KeepsDarkColorsDarkThroughLuvAndGivesOpencvsLabOnRequest) {
+  using Pixel = std::array<std::uint8_t, 3>;
+  const auto converted = [&](Code code, Pixel pixel) {
+    color::convert_host(device.queue(), code, {pixel.data(), 1, 1, 3}, {pixel.data(), 1, 1, 3});
+    return pixel;
+  };
+  EXPECT_THAT(converted(Code::luv2bgr, converted(Code::bgr2luv, {17, 1, 0})),
+              ::testing::Each(::testing::Le(17 + 23)));
+  EXPECT_EQ(converted(Code::bgr2lab, {10, 24, 18}), (Pixel{19, 123, 135}));
+  EXPECT_EQ(converted(color::with_opencv_bits(Code::bgr2lab), {10, 24, 18}), (Pixel{19, 120, 135}));
+}
+
+TEST(ColorCodes, AreDescribedAsTheOracleHasThem) {
+  ASSERT_EQ(color::codes().size(), color_oracle::conversions().size());
+  for (const color_oracle::Conversion& conversion : color_oracle::conversions()) {
+    SCOPED_TRACE(conversion.name);
+    const auto code = static_cast<Code>(conversion.code);
+    const color::CodeInfo info = color::describe(code);
+    EXPECT_EQ(color::find_code(info.name), code);
+    EXPECT_EQ(color::find_code(conversion.name), code);
+    EXPECT_EQ(info.depths.size(), conversion.depths().size());
+    EXPECT_EQ(info.source_channels.front(), conversion.channel_counts().front().source);
+    EXPECT_EQ(info.target_channels.front(), conversion.channel_counts().front().target);
+  }
+  EXPECT_EQ(color::describe(color::with_opencv_bits(Code::rgb2lab)).name, "rgb2lab");
+  EXPECT_EQ(color::find_code("COLOR_BayerRGGB2BGR_VNG"), Code::bayerbg2bgr_vng);
+  EXPECT_EQ(color::find_code("color_"), std::nullopt);
+  EXPECT_THROW(color::describe(static_cast<Code>(-1)), ArgumentError);
+}
+
+TEST(ColorCodes, GiveTheTargetsSize) {
+  EXPECT_EQ(color::target_size(Code::yuv2bgr_nv12, {1920, 1620}), (color::Size{1920, 1080}));
+  EXPECT_EQ(color::target_size(Code::bgr2yuv_i420, {1920, 1080}), (color::Size{1920, 1620}));
+  EXPECT_EQ(color::target_size(Code::bgr2hsv, {5, 3}), (color::Size{5, 3}));
+  EXPECT_THROW(color::target_size(Code::bgr2yuv_uyvy, {5, 3}), ArgumentError);
 }
 
 TEST_F(ColorApi, WaitsForEventsWithoutBlocking) {

@@ -81,6 +81,27 @@ TEST_F(ColorHost, TilesAndPinnedMemoryChangeNoByte) {
   }
 }
 
+// The other tests' images are too small for the library to wake its helpers.
+TEST_F(ColorHost, HelperThreadsChangeNoByte) {
+  constexpr std::size_t width = 1000;
+  constexpr std::size_t height = 700;
+  for (const std::size_t gap : {0, 7}) {
+    Bytes source((4 * width + gap) * height);
+    Random(2).fill(source);
+    const auto gray = [&](const HostOptions& options) {
+      Bytes target((width + gap) * height);
+      color::convert_host(device.queue(), Code::rgba2gray,
+                          {source.data(), width, height, 4, color::Depth::u8, 4 * width + gap},
+                          {target.data(), width, height, 1, color::Depth::u8, width + gap},
+                          options);
+      return target;
+    };
+    const Bytes whole = gray({});
+    EXPECT_TRUE(gray({.threads = 4, .always_copy = true}) == whole);
+    EXPECT_TRUE(gray({.threads = 3, .tile_bytes = 140000, .always_copy = true}) == whole);
+  }
+}
+
 TEST_F(ColorHost, WorksInPlaceAndSideBySide) {
   for (const HostOptions& options : {HostOptions{}, small_tiles}) {
     std::vector<std::uint8_t> pixels(3 * 2000, 1);
@@ -124,7 +145,7 @@ TEST(ColorTiling, NoTileExceedsItsBudgetWhateverTheSize) {
           height};
       const color::Tiling tiling(job, budget);
       for (const std::size_t index : {std::size_t{0}, tiling.count() / 2, tiling.count() - 1}) {
-        const color::Job tile = tiling.tile(index).job;
+        const color::Job tile = color::tile_of(job, tiling.region(index)).job;
         EXPECT_LE(std::max(color::span_bytes(tile.source), color::span_bytes(tile.target)), budget);
       }
     }

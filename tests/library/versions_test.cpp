@@ -39,8 +39,13 @@ TEST(KernelVersions, WereConsideredAtTheLastEditOfEachTunableKernel) {
       {"blas", {"prelude", "gemm", "nvidia/mbarrier", "gemm_gpu", "gemm_split_k"}, "e5a70e32"},
       {"blas", {"prelude", "gemm", "nvidia/mbarrier", "nvidia/gemm_half"}, "2fedf9ec"},
       {"color",
-       {"prelude", "load_store_cpu", "load_store_gpu", "layouts", "linear", "hue", "cie", "tiles"},
+       {"prelude", "load_store_cpu", "load_store_gpu", "layouts", "linear", "hue", "cie", "vng",
+        "tiles", "codes"},
        "4f01b2d5"},
+      {"color",
+       {"prelude", "load_store_cpu", "load_store_gpu", "frame_planes", "tiles", "frame_to_rgb",
+        "rgb_to_frame"},
+       "00000000"},
   };
   for (const auto& [folder, files, digest] : sources) {
     EXPECT_EQ(digest_of(folder, files), digest)

@@ -13,7 +13,7 @@ def test_a_conversion_by_name_or_number():
     blue_and_green = np.uint8([[[255, 0, 0], [0, 128, 0]]])
     for code in ("bgr2hsv", "COLOR_BGR2HSV", 40):
         assert color.convert(blue_and_green, code).tolist() == [[[120, 255, 255], [60, 255, 128]]]
-    assert len(set(color.CODES.values())) == 133
+    assert len(set(color.CODES.values())) == 149
 
 
 @pytest.mark.parametrize(
@@ -51,6 +51,26 @@ def test_pyopencl_arrays_are_used_where_they_lie(dtype, device):
 )
 def test_a_new_target_has_opencvs_shape(code, source, target, device):
     assert color.convert(device(np.zeros(source, np.uint8)), code).get().shape == target
+
+
+def test_a_code_describes_itself():
+    assert color.describe("COLOR_YUV2BGRA_I420") == (
+        "yuv2bgra_iyuv",
+        105,
+        (np.uint8,),
+        (1,),
+        (4, 3),
+    )
+    assert color.target_shape("yuv2bgra_i420", (9, 8)) == (6, 8, 4)
+    assert color.target_shape("bgr2gray", (9, 8, 3)) == (9, 8)
+
+
+def test_lab_has_opencvs_bits_on_request():
+    dark = np.uint8([[[10, 24, 18]]])
+    assert color.convert(dark, "bgr2lab").tolist() == [[[19, 123, 135]]]
+    assert color.convert(dark, "bgr2lab", opencv_bits=True).tolist() == [[[19, 120, 135]]]
+    with pytest.raises(ValueError, match=r"^code: only the four codes to Lab"):
+        color.convert(dark, "bgr2luv", opencv_bits=True)
 
 
 MISTAKES = {

@@ -67,7 +67,8 @@ void require_format(const Image& image, const Format& format, const std::string&
 
 void require_picture(const Family& family, const Image& source) {
   const bool is_420 = family.source.is_420() || family.target.is_420();
-  const bool is_422 = family.source.layout == Layout::pairs || family.target.layout == Layout::pairs;
+  const bool is_422 =
+      family.source.layout == Layout::pairs || family.target.layout == Layout::pairs;
   if ((is_420 || is_422) && source.width % 2 != 0) {
     throw ArgumentError("source.width",
                         to_string(source.width) + " is odd, and two columns share their chroma");
@@ -107,14 +108,16 @@ Job check_formats(Code code, const Image& source, const Image& target) {
                         "the target is " + size_of(target) + ", and a source of " +
                             size_of(source) + " needs " + size_of(wanted));
   }
-  return {conversion_for_size(conversion, {source.width, height}), source, target, source.width, height};
+  return {conversion_for_size(conversion, {source.width, height}), source, target, source.width,
+          height};
 }
 
 void resolve_step(Image& image, const MemberNames& names) {
   image.step = image.step == 0 ? row_bytes(image) : image.step;
   if (image.step < row_bytes(image)) {
-    throw ArgumentError(names.prefix + names.step, to_string(image.step) + " is less than a row's " +
-                                             to_string(row_bytes(image)) + " bytes");
+    throw ArgumentError(
+        names.prefix + names.step,
+        to_string(image.step) + " is less than a row's " + to_string(row_bytes(image)) + " bytes");
   }
 }
 
@@ -163,9 +166,9 @@ void check_in_buffer(Image& image, const MemberNames& names, cl_mem_flags denied
   const auto room = cl::query<std::size_t>(clGetMemObjectInfo, image.buffer, CL_MEM_SIZE);
   if (!fits(image, room)) {
     throw ArgumentError(names.prefix + "buffer", "its " + to_string(room) + " bytes do not hold " +
-                                               size_of(image) + " pixels at offset " +
-                                               to_string(image.offset) + " with " + names.step + " " +
-                                               to_string(image.step));
+                                                     size_of(image) + " pixels at offset " +
+                                                     to_string(image.offset) + " with " +
+                                                     names.step + " " + to_string(image.step));
   }
   if ((cl::query<cl_mem_flags>(clGetMemObjectInfo, image.buffer, CL_MEM_FLAGS) & denied) != 0) {
     throw ArgumentError(names.prefix + "buffer",
@@ -179,7 +182,8 @@ void check_on_host(Image& image, const MemberNames& names) {
     throw ArgumentError(names.prefix + "data", "it is null");
   }
   if (!fits(image, SIZE_MAX)) {
-    throw ArgumentError(names.prefix + names.step, "the rows run past the end of the address space");
+    throw ArgumentError(names.prefix + names.step,
+                        "the rows run past the end of the address space");
   }
 }
 

@@ -226,7 +226,9 @@ const Conversion& find_conversion(Code code) {
       return *found;
     }
   }
-  const auto is_its_base = [&](const Conversion& row) { return with_opencv_bits(row.code) == code; };
+  const auto is_its_base = [&](const Conversion& row) {
+    return with_opencv_bits(row.code) == code;
+  };
   throw ArgumentError("code", std::ranges::any_of(conversions, is_its_base)
                                   ? "only the four codes to Lab can be asked for OpenCV's bits"
                                   : std::to_string(static_cast<int>(code)) + " is no conversion");

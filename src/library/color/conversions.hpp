@@ -75,9 +75,7 @@ struct Family {
   Table table = Table::none;
 
   // Whether no pixel depends on another row, so that rows with no gap may be treated as one.
-  bool ignores_rows() const {
-    return !source.is_mosaic() && !source.is_420() && !target.is_420();
-  }
+  bool ignores_rows() const { return !source.is_mosaic() && !source.is_420() && !target.is_420(); }
 };
 
 struct Conversion {
@@ -89,7 +87,8 @@ struct Conversion {
 // Throws ArgumentError for a number that is no code.
 const Conversion& find_conversion(Code code);
 
-// The conversion that stands in for one of VNG on a mosaic with a side of less than 8, as in OpenCV.
+// The conversion that stands in for one of VNG on a mosaic with a side of less than 8, as in
+// OpenCV.
 const Conversion& conversion_for_size(const Conversion& conversion, Size source);
 
 }  // namespace clvet::color

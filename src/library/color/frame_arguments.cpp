@@ -45,8 +45,8 @@ FrameSide side_of(const AnyFrame& frame, const std::string& prefix) {
   require_any_depth(frame.depth, prefix + "depth");
   require_sides({frame.width, frame.height}, prefix);
   for (std::size_t i = 0; i < side.format->planes; ++i) {
-    Image& plane =
-        side.planes.emplace_back(side.format->image_of(i, {frame.width, frame.height}, frame.depth));
+    Image& plane = side.planes.emplace_back(
+        side.format->image_of(i, {frame.width, frame.height}, frame.depth));
     plane.offset = frame.planes.at(i).offset;
     plane.step = frame.planes.at(i).pitch;
   }

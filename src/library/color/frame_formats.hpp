@@ -17,7 +17,7 @@ struct PlaneFormat {
 };
 
 struct FrameFormat {
-  std::string_view name;         // it ends with a zero byte, for C
+  std::string_view name;
   std::string_view ffmpeg_name;  // empty if it is the same, or FFmpeg has none
   std::size_t planes;
   std::size_t bits = 0;  // 0 for RGB, where the frame gives the depth

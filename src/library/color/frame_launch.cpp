@@ -185,8 +185,8 @@ std::string frame_build_options(const DeviceKernels& kernels, const FrameJob& jo
 
 template <class Offset>
 void add_planes(KernelCall& call, const FrameJob& job) {
-  FrameArguments<Offset> arguments = {
-      .coefficients = job.is_to_rgb() ? coefficients_to_rgb(job) : coefficients_from_rgb(job)};
+  FrameArguments<Offset> arguments = {.coefficients = job.is_to_rgb() ? coefficients_to_rgb(job)
+                                                                      : coefficients_from_rgb(job)};
   for (std::size_t i = 0; i < 6; ++i) {
     // The kernel does not use the planes that a format lacks, so any buffer will do for them.
     const std::vector<Image>& planes = (i < 3 ? job.yuv() : job.rgb()).planes;
@@ -201,13 +201,13 @@ void add_planes(KernelCall& call, const FrameJob& job) {
 void launch_frame_within(const GroupLimits& limits, cl_command_queue queue, DeviceKernels& kernels,
                          const FrameJob& job, const Events& events) {
   const std::string format(job.yuv().format->name);
-  const Partition partition = partition_for(
-      kernels, limits,
-      {.name = job.is_to_rgb() ? format + "_to_rgb" : "rgb_to_" + format,
-       .depth = job.rgb().planes.front().depth,
-       .width = job.width,
-       .height = job.height,
-       .fewest_rows = static_cast<int>(job.yuv().format->shared_rows)});
+  const Partition partition =
+      partition_for(kernels, limits,
+                    {.name = job.is_to_rgb() ? format + "_to_rgb" : "rgb_to_" + format,
+                     .depth = job.rgb().planes.front().depth,
+                     .width = job.width,
+                     .height = job.height,
+                     .fewest_rows = static_cast<int>(job.yuv().format->shared_rows)});
   BuiltKernel& kernel = kernels.programs.kernel(
       frame_source(job.is_to_rgb()), frame_build_options(kernels, job, partition), "convert_frame");
   require_fit(kernels, kernel, partition.group, limits);

@@ -132,21 +132,32 @@ INLINE int load_unit(global const uchar* from, int unit, Run run) {
   return from[0] | (unit > 1 ? from[1] << 8 : 0) | (unit > 2 ? (from[2] | from[3] << 8) << 16 : 0);
 }
 
-// Those past `count` are zero.
-INLINE Ints gather_units(global const uchar* from, int unit, int count, Run run) {
+// Units that are `stride` bytes apart. Those past `count` repeat the last, which takes no branch.
+INLINE Ints gather_units(global const uchar* from, int unit, int stride, int count, Run run) {
   int units[LANES];
   FOR_EACH_UNIT(int i = 0; i < LANES; ++i) {
-    units[i] = i < count ? load_unit(from + i * unit, unit, run) : 0;
+    units[i] = load_unit(from + min(i, count - 1) * stride, unit, run);
   }
-  return VECTOR(vload)(0, units);
+#if LANES == 16
+  return vload16(0, units);
+#else
+  return (Ints)(units[0], units[1], units[2], units[3]);
+#endif
 }
 
 INLINE void scatter_units(global uchar* to, int unit, int count, Ints values) {
+#if LANES == 16
   int units[LANES];
-  VECTOR(vstore)(values, 0, units);
-  FOR_EACH_UNIT(int i = 0; i < LANES * unit; ++i) {
-    if (i < count * unit) {
-      to[i] = units[i / unit] >> 8 * (i % unit);
+  vstore16(values, 0, units);
+#else
+  const int units[] = {values.s0, values.s1, values.s2, values.s3};
+#endif
+  FOR_EACH_UNIT(int i = 0; i < LANES; ++i) {
+    if (i < count) {
+#pragma unroll
+      for (int byte = 0; byte < unit; ++byte) {
+        to[i * unit + byte] = units[i] >> 8 * byte;
+      }
     }
   }
 }
@@ -154,7 +165,7 @@ INLINE void scatter_units(global uchar* to, int unit, int count, Ints values) {
 // A unit for each pixel of the run.
 INLINE Ints load_units(global const uchar* from, int unit, Run run) {
   if (!IS_ONE_VECTOR(run)) {
-    return gather_units(from, unit, run.count, run);
+    return gather_units(from, unit, unit, run.count, run);
   }
   return unit == 1 ? CONVERT(VECTOR(int), VECTOR_AT(VECTOR(uchar), from))
                    : CONVERT(VECTOR(int), VECTOR_AT(VECTOR(ushort), from));
@@ -173,7 +184,7 @@ INLINE void store_units(global uchar* to, int unit, Run run, Ints values) {
 // A unit for every two pixels of the run, and one for an odd pixel at its end.
 INLINE HalfInts load_shared_units(global const uchar* from, int unit, Run run) {
   if (!IS_ONE_VECTOR(run)) {
-    return gather_units(from, unit, (run.count + 1) / 2, run).lo;
+    return gather_units(from, unit, unit, (run.count + 1) / 2, run).lo;
   }
   return unit == 1   ? CONVERT(HALF_VECTOR(int), VECTOR_AT(HALF_VECTOR(uchar), from))
          : unit == 2 ? CONVERT(HALF_VECTOR(int), VECTOR_AT(HALF_VECTOR(ushort), from))

@@ -60,12 +60,11 @@ INLINE Floats read_chroma(Job job, Run run, Plane plane, int shift, uint y) {
   }
 #if LANES == 16
   const HalfFloats left = (HalfFloats)(row.sides.x, row.own.s012, row.own.s3456);
-  HalfFloats right = (HalfFloats)(row.own.s1234, row.own.s567, row.sides.y);
+  const HalfFloats right = (HalfFloats)(row.own.s1234, row.own.s567, row.sides.y);
 #else
   const HalfFloats left = (HalfFloats)(row.sides.x, row.own.s0);
-  HalfFloats right = (HalfFloats)(row.own.s1, row.sides.y);
+  const HalfFloats right = (HalfFloats)(row.own.s1, row.sides.y);
 #endif
-  right = LANE_NUMBERS.even + 2 < run.count ? right : (HalfFloats)(row.sides.y);
   if (job.options & SITED_LEFT) {
     return ALTERNATE(Floats, own, 0.5f * (right + row.own) - zero);
   }

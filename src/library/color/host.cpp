@@ -60,8 +60,8 @@ std::vector<Wrapped> ranges_to_wrap(const Planes& planes) {
 }
 
 // On a device that shares the host's memory, the kernel works on the caller's own bytes. `enqueue`
-// is called once the planes are in buffers. Returns false, with the planes as they were, if they are
-// too large for that.
+// is called once the planes are in buffers. Returns false, with the planes as they were, if they
+// are too large for that.
 bool convert_without_copy(DeviceKernels& kernels, const Planes& planes,
                           const std::function<void(cl_command_queue)>& enqueue) {
   std::vector<Wrapped> ranges = ranges_to_wrap(planes);
@@ -120,9 +120,9 @@ PipelinePlan plan_for(const DeviceKernels& kernels, const Planes& planes,
   static const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
   PipelinePlan plan = {
       // A staging queue pins four tiles as one buffer, which must not exceed the device's limit.
-      .tile_bytes = std::min<std::size_t>(
-          options.tile_bytes != 0 ? options.tile_bytes : usual_tile_bytes,
-          kernels.largest_buffer / 4),
+      .tile_bytes =
+          std::min<std::size_t>(options.tile_bytes != 0 ? options.tile_bytes : usual_tile_bytes,
+                                kernels.largest_buffer / 4),
       .threads = options.threads != 0 ? options.threads : std::min(cores, usual_threads),
       .source_is_pinned = are_pinned(kernels, planes.source),
       .target_is_pinned = are_pinned(kernels, planes.target)};

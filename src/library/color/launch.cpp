@@ -81,9 +81,9 @@ Rows rows_of(const Job& job, const Partition& partition) {
 
 void launch_within(const GroupLimits& limits, cl_command_queue queue, DeviceKernels& kernels,
                    const Job& job, const Events& events) {
-  const Partition partition = partition_for(
-      kernels, limits,
-      {std::to_string(static_cast<int>(job.conversion.code)), job.source.depth, job.width, job.height});
+  const Partition partition = partition_for(kernels, limits,
+                                            {std::to_string(static_cast<int>(job.conversion.code)),
+                                             job.source.depth, job.width, job.height});
   const Rows rows = rows_of(job, partition);
   const Table table = table_for(kernels, limits, job);
   const std::string options = build_options(kernels, job, partition, table);

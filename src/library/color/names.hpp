@@ -9,7 +9,7 @@
 namespace clvet::color {
 
 struct NamedCode {
-  std::string_view name;  // it ends with a zero byte, for C
+  std::string_view name;
   Code code;
 };
 

@@ -26,8 +26,16 @@ INLINE Channel read_channel(Job job, Run run, uint y, int index) {
   const int place = RGB_PLANES == 3 ? 0 : index;
   global const uchar* first =
       address_in(job.rgb[RGB_PLANES == 3 ? index : 0], run.x, y, SOURCE_PIXEL_BYTES);
-  const Pixels p = load_pixels(first, run);
-  Channel channel = {to_floats(place == 0 ? p.x : place == 1 ? p.y : p.z), 0};
+  Channel channel = {0, 0};
+  if (IS_ONE_VECTOR(run)) {
+    const Pixels p = load_pixels(first, run);
+    channel.run = to_floats(place == 0 ? p.x : place == 1 ? p.y : p.z);
+  } else {
+    // load_pixels would branch for each byte, and Rusticl would take a minute over all of those.
+    const Ints bits = gather_units(first + place * SAMPLE_BYTES, SAMPLE_BYTES, SOURCE_PIXEL_BYTES,
+                                   run.count, run);
+    channel.run = to_floats(JOIN(as_, VECTOR(VALUE))(bits));
+  }
   if (SHARED_COLUMNS == 2 && (job.options & SITED_LEFT)) {
     const int before = run.x > 0 ? SOURCE_PIXEL_BYTES : 0;
     const int bits = load_unit(first - before + place * SAMPLE_BYTES, SAMPLE_BYTES, run);
@@ -58,9 +66,8 @@ INLINE RgbRow mean_of(RgbRow a, RgbRow b) {
   return mean;
 }
 
-INLINE HalfFloats subsampled(Job job, Run run, Channel channel) {
-  const HalfFloats even = channel.run.even;
-  const HalfFloats odd = LANE_NUMBERS.odd < run.count ? channel.run.odd : even;
+INLINE HalfFloats subsampled(Job job, Channel channel) {
+  const HalfFloats even = channel.run.even, odd = channel.run.odd;
   if (!(job.options & SITED_LEFT)) {
     return 0.5f * (even + odd);
   }
@@ -108,9 +115,9 @@ INLINE Block convert_block(Job job, Run run) {
   block.u = component_of(job, row, 1);
   block.v = component_of(job, row, 2);
 #else
-  const HalfFloats first = subsampled(job, run, row.first);
-  const HalfFloats second = subsampled(job, run, row.second);
-  const HalfFloats third = subsampled(job, run, row.third);
+  const HalfFloats first = subsampled(job, row.first);
+  const HalfFloats second = subsampled(job, row.second);
+  const HalfFloats third = subsampled(job, row.third);
   const Ints both = code_of((Floats)(WEIGHTED_SUM(job.coefficients, 1, first, second, third),
                                      WEIGHTED_SUM(job.coefficients, 2, first, second, third)),
                             false);
@@ -126,8 +133,7 @@ INLINE void write_block(Job job, Run run, Block block) {
   global uchar* v = address_in(job.yuv[V_PLANE], x, y, CHROMA_UNIT);
 #if YUV_PLANES == 1
   // The last pair of an odd width has its one luma twice.
-  const HalfInts even = block.luma.even;
-  const HalfInts odd = LANE_NUMBERS.odd < run.count ? block.luma.odd : even;
+  const HalfInts even = block.luma.even, odd = block.luma.odd;
   store_shared_units(u, CHROMA_UNIT, run,
                      (even | odd << 16) << LUMA_SHIFT | block.u << U_SHIFT | block.v << V_SHIFT);
 #else

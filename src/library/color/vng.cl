@@ -102,7 +102,7 @@ INLINE Direction diagonal(const Window* window, int dx, int dy) {
 INLINE Ints mean_difference(Ints sum, Ints count) {
   const Ints mean = nearest(DIVIDE(0.5f * to_floats(sum), to_floats(count)));
   const Ints rest = sum - 2 * count * mean;
-  return mean + ((mean & 1) & (rest == count)) - ((mean & 1) & (rest == -count));
+  return rest == count ? mean + (mean & 1) : rest == -count ? mean - (mean & 1) : mean;
 }
 
 INLINE Pixels read_run(Job job, Run run) {
@@ -124,9 +124,9 @@ INLINE Pixels read_run(Job job, Run run) {
 #pragma unroll
   for (int i = 0; i < 8; ++i) {
     const Ints is_smooth = all[i].gradient < threshold;
-    count -= is_smooth;
-    first += is_smooth & (all[i].first - all[i].own);
-    second += is_smooth & (all[i].second - all[i].own);
+    count = is_smooth ? count + 1 : count;
+    first = is_smooth ? first + (all[i].first - all[i].own) : first;
+    second = is_smooth ? second + (all[i].second - all[i].own) : second;
   }
   const Ints own = AT(0, 0);
   first = min(max(own + mean_difference(first, count), (Ints)(0)), (Ints)(SAMPLE_MAX));

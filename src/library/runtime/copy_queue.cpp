@@ -15,10 +15,11 @@ void CopyQueue::push(const RowCopy& copy, Pending& pending) {
   const std::scoped_lock lock(mutex_);
   for (std::size_t row = 0; row < rows; row += piece_rows) {
     for (std::size_t byte = 0; byte < row_bytes; byte += piece_bytes) {
-      pieces_.push_back({{copy.to + row * copy.to_step + byte, copy.to_step,
-                          copy.from + row * copy.from_step + byte, copy.from_step,
-                          std::min(piece_bytes, row_bytes - byte), std::min(piece_rows, rows - row)},
-                         &pending});
+      pieces_.push_back(
+          {{copy.to + row * copy.to_step + byte, copy.to_step,
+            copy.from + row * copy.from_step + byte, copy.from_step,
+            std::min(piece_bytes, row_bytes - byte), std::min(piece_rows, rows - row)},
+           &pending});
       ++pending;
     }
   }

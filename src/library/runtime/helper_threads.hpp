@@ -10,8 +10,8 @@
 
 namespace clvet {
 
-// Threads that help with a call, and sleep between calls. Starting one costs as much as its share of
-// a video frame, so they are kept. Thread-safe.
+// Threads that help with a call, and sleep between calls. Starting one costs as much as its share
+// of a video frame, so they are kept. Thread-safe.
 class HelperThreads {
  public:
   HelperThreads() = default;

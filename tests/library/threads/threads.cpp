@@ -144,14 +144,14 @@ void call_convert(const Client& client, cl_command_queue queue, std::uint8_t see
   expect_contents<std::uint8_t>(queue, rgb, {30, 20, seed});
 }
 
-// It starts threads of its own.
+// The image is large enough for the library to use a helper thread.
 void call_convert_host(const Client& /*client*/, cl_command_queue queue, std::uint8_t seed) {
-  constexpr std::size_t side = 64;
+  constexpr std::size_t side = 300;
   const std::vector<std::uint8_t> gray(side * side, seed);
   std::vector<std::uint8_t> bgr(3 * side * side);
   color::convert_host(queue, color::Code::gray2bgr, {gray.data(), side, side, 1},
                       {bgr.data(), side, side, 3},
-                      {.threads = 2, .tile_bytes = 1024, .always_copy = true});
+                      {.threads = 2, .tile_bytes = 24000, .always_copy = true});
   EXPECT_EQ(bgr, std::vector<std::uint8_t>(bgr.size(), seed));
 }
 

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "oracle/color/conversions.hpp"
 #include "suites/color/planting.hpp"
 #include "support/drivers.hpp"
 #include "support/oclgrind.hpp"
@@ -12,10 +13,15 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::SizeIs;
 
-constexpr std::size_t every_case = 1267;
+constexpr std::size_t every_case = 1383;
+
+// frames_test.cpp has the suite's other tests.
+std::string every_code() {
+  return "color/" + join(names_of(color_oracle::conversions()), ",");
+}
 
 TEST(Color, EveryCasePassesOnPocl) {
-  expect_all_pass(clvet("check color"), every_case);
+  expect_all_pass(clvet("check " + every_code()), every_case);
 }
 
 TEST(Color, AllThreeImplementationsPass) {
@@ -108,6 +114,12 @@ TEST(Color, ARoughPowerBreaksOnlyTheTightBound) {
   EXPECT_EQ(run.record("bound=formula")["status"], "pass");
 }
 
+TEST(Color, OpencvLacksTheCodesOfLaterVersionsOrHasTheirBits) {
+  const Outcome run = clvet("check color/bgr2yuv_uyvy/bound=exact --impl opencv-cpu");
+  EXPECT_THAT(run.record("uyvy")["status"] + run.record("uyvy")["reason"],
+              ::testing::AnyOf("pass", HasSubstr("lacks the code")));
+}
+
 TEST(Color, AKernelThatHangsOnAHugeHueIsATimeout) {
   const Outcome run = clvet(
       "check color/hsv2bgr/depth=32f/bound=none --timeout 5",
@@ -190,16 +202,28 @@ INSTANTIATE_TEST_SUITE_P(
                      "input", "pixel (0, "}),
     [](const auto& named) { return named.param.name; });
 
+INSTANTIATE_TEST_SUITE_P(
+    ReleasePlanted, ColorDefect,
+    ::testing::Values(KernelDefect{"vng_threshold", "bayerbg2bgr_vng/bound=formula", "most >> 1",
+                                   "most >> 2", "reason", "wrong"},
+                      KernelDefect{"chroma_of_one_pixel_in_a_pair", "bgr2yuv_yuy2/bound=formula",
+                                   "p.x.even + p.x.odd", "2 * p.x.even", "reason", "wrong"},
+                      KernelDefect{"lab_intercept", "bgr2lab/bound=exact", "1336934", "1336000",
+                                   "basis", "policy"},
+                      KernelDefect{"unlimited_reciprocal", "luv2bgr/bound=tight",
+                                   "v), -1.0f, 1.0f)", "v), -9.0f, 9.0f)", "reason", "wrong"}),
+    [](const auto& named) { return named.param.name; });
+
 TEST(ReleaseColor, EveryCasePassesOnTheOtherDrivers) {
   for (const std::string name : {"rusticl", "pocl-7", "intel"}) {
     if (!driver(name).library.empty()) {
-      expect_all_pass(clvet("check color", driver(name).variables), every_case);
+      expect_all_pass(clvet("check " + every_code(), driver(name).variables), every_case);
     }
   }
 }
 
 TEST(ReleaseColor, OclgrindSeesNoInvalidAccessOrRace) {
-  expect_clean_under_oclgrind("color", every_case);
+  expect_clean_under_oclgrind(every_code(), every_case);
 }
 
 TEST(ReleaseColor, EveryColorPassesInEachFamily) {
@@ -207,8 +231,8 @@ TEST(ReleaseColor, EveryColorPassesInEachFamily) {
                         "color/"
                         "bgr2xyz,xyz2bgr,bgr2ycrcb,ycrcb2bgr,bgr2yuv,yuv2bgr,bgr2hsv,hsv2bgr,"
                         "bgr2hls,hls2bgr,bgr2lab,lab2bgr,bgr2luv,luv2bgr,yuv2bgr_nv12,bgr2yuv_i420,"
-                        "rgba2mrgba,mrgba2rgba/depth=8u/bound=exact,tight"),
-                  18);
+                        "rgba2mrgba,mrgba2rgba,bgr2yuv_uyvy/depth=8u/bound=exact,tight"),
+                  20);
 }
 
 }  // namespace

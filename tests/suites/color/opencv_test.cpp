@@ -10,6 +10,8 @@ namespace clvet::testing {
 namespace {
 
 using namespace color_suite;
+constexpr int first_of_4_9 = 143;
+
 using Numbers = std::map<std::string, int>;
 
 // The enumerators that begin with `prefix`, from lines such as "A = 1," and "B = A,".
@@ -18,8 +20,7 @@ Numbers enumerators(const std::string& header, const std::string& prefix) {
   for (const std::string& line : lines_of(lowercase(read_file(header)))) {
     const Strings sides = split(line.substr(0, line.find_first_of(",/")), '=');
     const std::string name(trim(sides.front()));
-    if (sides.size() == 2 && name.starts_with(prefix) && contains(name, '2') &&
-        !name.ends_with("vng")) {
+    if (sides.size() == 2 && name.starts_with(prefix) && contains(name, '2')) {
       const std::string value(trim(sides.back()));
       numbers[name.substr(prefix.size())] =
           parse_unsigned(value) ? std::stoi(value) : numbers.at(value.substr(prefix.size()));
@@ -36,11 +37,15 @@ TEST(ColorAgainstOpencv, NamesAndNumbersAreOpencvs) {
       in_suite[alias] = conversion.code;
     }
   }
-  EXPECT_EQ(conversions().size(), 133U);
+  EXPECT_EQ(conversions().size(), 149U);
   EXPECT_EQ(enumerators(source_file("include/clvet/color_codes.hpp"), ""), in_suite);
-  // A later OpenCV has more.
-  EXPECT_THAT(enumerators("/usr/include/opencv4/opencv2/imgproc.hpp", "color_"),
-              ::testing::IsSupersetOf(in_suite));
+  // These came with OpenCV 4.9, and a later one may have more.
+  const std::string header = "/usr/include/opencv4/opencv2/imgproc.hpp";
+  const Numbers opencvs = enumerators(header, "color_");
+  if (!opencvs.contains("rgb2yuv_uyvy")) {
+    std::erase_if(in_suite, [](const auto& named) { return named.second >= first_of_4_9; });
+  }
+  EXPECT_THAT(opencvs, ::testing::IsSupersetOf(in_suite));
 }
 
 // The furthest that any component lies from the formula.
@@ -90,15 +95,28 @@ class Comparison {
     Bytes ours(target.rows() * target.step());
     Bytes opencvs(ours.size());
     const auto code = static_cast<color::Code>(conversion.code);
-    dynamic_cast<Converter&>(*own_).convert_host(code, view(source, input), view(target, ours), {});
-    dynamic_cast<Converter&>(*opencv_).convert(code, view(source, input), view(target, opencvs));
+    const auto convert = [&](color::Code asked, Bytes& result) {
+      dynamic_cast<Converter&>(*own_).convert_host(asked, view(source, input), view(target, result),
+                                                   {});
+    };
+    try {
+      dynamic_cast<Converter&>(*opencv_).convert(code, view(source, input), view(target, opencvs));
+    } catch (const Skip&) {
+      EXPECT_GE(conversion.code, first_of_4_9);
+      return;
+    }
+    convert(code, ours);
 
     // OpenCV's vector code for these two is coarser than its scalar code, which we follow.
     const bool uneven = conversion.source.model == Model::bayer && problem.depth == Depth::u8 &&
                         (conversion.target.model == Model::gray ||
                          conversion.source.variant == Variant::edge_aware);
     if (contains(accuracies(conversion, problem.depth), Accuracy::exact) && !uneven) {
-      EXPECT_TRUE(ours == opencvs);
+      Bytes exact = ours;
+      if (conversion.target.model == Model::lab) {
+        convert(color::with_opencv_bits(code), exact);
+      }
+      EXPECT_TRUE(exact == opencvs);
     }
     Distances& worst = distances_[family_of(conversion, problem.depth)];
     for (std::size_t pixel = 0; pixel < width_ * height_; ++pixel) {
@@ -117,7 +135,9 @@ class Comparison {
     const auto name = [](const Format& format) {
       constexpr std::array names = {"rgb",   "gray", "packed", "mrgba", "xyz", "ycrcb", "yuv",
                                     "video", "hsv",  "hls",    "lab",   "luv", "bayer"};
-      return names.at(static_cast<std::size_t>(format.model));
+      return format.variant == Variant::gradients
+                 ? "vng"
+                 : names.at(static_cast<std::size_t>(format.model));
     };
     return fmt::format("{} to {}, {} bits", name(conversion.source), name(conversion.target),
                        8 * sample_bytes(depth));
@@ -151,6 +171,82 @@ void expect_no_further_than_opencv(std::size_t width, std::size_t height) {
 
 TEST(ColorAgainstOpencv, EveryCodeHasItsBitsOrIsNoFurtherFromTheFormula) {
   expect_no_further_than_opencv(70, 30);
+}
+
+// All 2^24 colours, as a picture of three channels.
+class ReleaseEveryColor : public ::testing::Test {
+ protected:
+  ~ReleaseEveryColor() override { release_kernels(device_.context()); }
+
+  static Bytes every_color() {
+    Bytes colors(3 * every_color_side * every_color_side);
+    for (std::size_t i = 0; i < colors.size(); ++i) {
+      colors[i] = static_cast<std::byte>(i / 3 >> 8 * (i % 3));
+    }
+    return colors;
+  }
+
+  Bytes converted(const std::string& adapter, color::Code code, Bytes from) {
+    const std::vector<Adapter> all = adapters();
+    const auto loaded =
+        row_named(all, adapter).load(adapter == "clvet" ? "" : built("libclvet_opencv.so"));
+    loaded->set_up(device_);
+    auto& converter = dynamic_cast<Converter&>(*loaded);
+    Bytes to(from.size());
+    const color::Image shape = {.width = every_color_side,
+                                .height = every_color_side,
+                                .channels = 3,
+                                .step = 3 * every_color_side};
+    if (converter.has_host_call()) {
+      converter.convert_host(code, {shape, from.data()}, {shape, to.data()}, {});
+    } else {
+      converter.convert(code, {shape, from.data()}, {shape, to.data()});
+    }
+    return to;
+  }
+
+  static int largest_difference(const Bytes& a, const Bytes& b) {
+    int largest = 0;
+    for (std::size_t i = 0; i < a.size(); ++i) {
+      largest = std::max(largest, std::abs(static_cast<int>(a[i]) - static_cast<int>(b[i])));
+    }
+    return largest;
+  }
+
+ private:
+  Device device_ = open_device();
+};
+
+TEST_F(ReleaseEveryColor, HasOpencvsLabOnRequest) {
+  using color::Code;
+  const Bytes colors = every_color();
+  for (const Code code : {Code::bgr2lab, Code::rgb2lab, Code::lbgr2lab, Code::lrgb2lab}) {
+    EXPECT_TRUE(converted("clvet", color::with_opencv_bits(code), colors) ==
+                converted("opencv-cpu", code, colors));
+  }
+}
+
+TEST_F(ReleaseEveryColor, ComesBackFromLuvNoWorseThanFromOpencvs) {
+  using color::Code;
+  const Bytes colors = every_color();
+  for (const auto& [there, back] :
+       {std::pair(Code::bgr2luv, Code::luv2bgr), std::pair(Code::lbgr2luv, Code::luv2lbgr)}) {
+    std::map<std::string, int> worst;
+    for (const std::string adapter : {"clvet", "opencv-cpu"}) {
+      worst[adapter] =
+          largest_difference(colors, converted(adapter, back, converted(adapter, there, colors)));
+      std::printf("round trip by code %d, %s: %d\n", static_cast<int>(there), adapter.c_str(),
+                  worst[adapter]);
+    }
+    EXPECT_LE(worst["clvet"], worst["opencv-cpu"]);
+  }
+}
+
+// The header needs OpenCV, which the tests' own program must not link.
+TEST(ReleaseColorAgainstOpencv, TheHeaderTakesMatAndUMat) {
+  const Outcome run = shell(built("tests/opencv_header_test"), {{"OPENCV_OPENCL_DEVICE", ":CPU:"}});
+  EXPECT_EQ(run.status, 0) << run.text();
+  EXPECT_THAT(run.out, ::testing::HasSubstr("PASSED  ] 3 tests"));
 }
 
 TEST(ReleaseColorAgainstOpencv, TheSameOnLargerPictures) {

@@ -57,8 +57,8 @@ Weights bilinear(const Neighbourhood& around) {
     // Green follows the direction in which it changes less.
     const bool vertical = around.difference({-1, 0}, {1, 0}) > around.difference({0, -1}, {0, 1});
     rgb[green_index] = (vertical ? around.at({0, -1}) + around.at({0, 1})
-                           : around.at({-1, 0}) + around.at({1, 0})) /
-                 2;
+                                 : around.at({-1, 0}) + around.at({1, 0})) /
+                       2;
   }
   rgb.at(around.color_at({0, 0})) = around.at({0, 0});
   return rgb;

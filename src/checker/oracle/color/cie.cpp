@@ -100,8 +100,8 @@ Intervals xyz_from_luv(const Arithmetic& arithmetic, const Intervals& luv) {
                                : Intervals{clamped(x, 0, 2), y, clamped(z, 0, 2)};
 }
 
-// OpenCV's fixed-point form. Light has 3 fractional bits beyond the code's, the weights have 12, and
-// f(t) has 15.
+// OpenCV's fixed-point form. Light has 3 fractional bits beyond the code's, the weights have 12,
+// and f(t) has 15.
 Intervals fixed_point_lab(const Color& rgb, bool is_linear) {
   const auto rounded = [](double value) { return std::floor(value + 0.5); };
   constexpr double full_light = 255 * 8;

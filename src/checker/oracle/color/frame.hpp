@@ -60,7 +60,8 @@ struct FramePicture {
   std::size_t row_bytes(std::size_t plane) const;
   std::size_t pitch(std::size_t plane) const { return row_bytes(plane) + gaps[plane]; }
 
-  // These take the pixel's coordinates, for chroma too. The offset is from its plane's first sample.
+  // These take the pixel's coordinates, for chroma too. The offset is from its plane's first
+  // sample.
   std::size_t locate(std::size_t x, std::size_t y, std::size_t component) const;
   // A 10-bit code whose unused bits are set is a fraction, or more than 1023.
   double get(const PlaneAddresses& planes, std::size_t x, std::size_t y,

@@ -179,7 +179,8 @@ Permitted permitted(const Conversion& conversion, Accuracy accuracy, const Pictu
   const Color color = read_color(source, first, x, y);
   const Intervals values =
       conversion.target.layout == Layout::pairs
-          ? pair_from_rgb(arithmetic, color, source.get(first, std::min(x ^ 1, source.width - 1), y))
+          ? pair_from_rgb(arithmetic, color,
+                          source.get(first, std::min(x ^ 1, source.width - 1), y))
           : evaluate(conversion, arithmetic, color, source.channels == 4);
   const double slack = policy_error(conversion, source.depth, accuracy);
   Permitted result;

@@ -17,7 +17,8 @@ Weights signals_of(const VideoMatrix& matrix, const Weights& rgb) {
 Weights primaries_of(const VideoMatrix& matrix, const Weights& signals) {
   const double red = signals[0] + signals[2] * (2 - 2 * matrix.red);
   const double blue = signals[0] + signals[1] * (2 - 2 * matrix.blue);
-  return {red, (signals[0] - matrix.red * red - matrix.blue * blue) / (1 - matrix.red - matrix.blue),
+  return {red,
+          (signals[0] - matrix.red * red - matrix.blue * blue) / (1 - matrix.red - matrix.blue),
           blue};
 }
 
@@ -84,9 +85,8 @@ Taps taps_of(const FrameConversion& conversion, bool is_chroma, std::size_t axis
   if (!is_chroma || sharing == 1 || (to_rgb && !conversion.settings.interpolates)) {
     return {{{pixel, 1}}};
   }
-  return (to_rgb ? interpolating : averaging)(static_cast<double>(pixel),
-                                              conversion.settings.siting.offset[axis],
-                                              source.samples(1, axis));
+  return (to_rgb ? interpolating : averaging)(
+      static_cast<double>(pixel), conversion.settings.siting.offset[axis], source.samples(1, axis));
 }
 
 // A component of the source, at the place of the target's sample.
@@ -172,13 +172,13 @@ Permitted permitted(const FrameConversion& conversion, Accuracy accuracy,
     // R, G and B come from the same three samples, and so do U and V.
     for (std::size_t in = 0; in < 3 && out < (to_rgb ? 1 : 2); ++in) {
       const bool is_chroma = (to_rgb ? in : out) != 0;
-      samples[in] = resampled(conversion, arithmetic, source, in,
-                              taps_of(conversion, is_chroma, 0, x),
-                              taps_of(conversion, is_chroma, 1, y));
+      samples[in] =
+          resampled(conversion, arithmetic, source, in, taps_of(conversion, is_chroma, 0, x),
+                    taps_of(conversion, is_chroma, 1, y));
     }
     auto [value, size] = transformed(conversion, arithmetic, samples, out);
-    // Each term passes through at most eight roundings of half an ulp: one to compute it, two of its
-    // weight and the scale, one of the product, and four additions.
+    // Each term passes through at most eight roundings of half an ulp: one to compute it, two of
+    // its weight and the scale, one of the product, and four additions.
     value = widened(value, arithmetic.ulps(4) * size);
     if (accuracy == Accuracy::coarse) {
       // With the final rounding's 0.5 this makes 3 codes.

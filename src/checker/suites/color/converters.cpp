@@ -182,7 +182,8 @@ class OpencvConverter : public Converter {
         throw Skip("OpenCV cannot wrap the buffer: " + std::string(trim(module_.last_error())));
       case OpencvOutcome::threw:
         if (code >= color::Code::rgb2yuv_uyvy &&
-            std::string_view(module_.last_error()).find("Unknown/unsupported") != std::string::npos) {
+            std::string_view(module_.last_error()).find("Unknown/unsupported") !=
+                std::string::npos) {
           throw Skip("this version of OpenCV lacks the code");
         }
         throw Refusal("cv::cvtColor threw", std::string(trim(module_.last_error())));

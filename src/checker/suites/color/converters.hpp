@@ -20,7 +20,7 @@ struct ConversionCall {
   View source;
   View target;
   std::optional<color::HostOptions> host_options;  // if set, the call is `convert_host`
-  bool may_be_refused = false;  // if so, a reproducer's statements define `refused`, as 0 or 1
+  bool may_be_refused = false;     // if so, a reproducer's statements define `refused`, as 0 or 1
   bool wants_opencv_bits = false;  // where a library gives them only on request
 };
 

@@ -188,9 +188,7 @@ void add_frame_cases(std::vector<CaseId>& cases, const CaseId& stem) {
   const Axis formula = {"bound", {"formula"}};
   const Axis either = {"bound", {"formula", "tight"}};
   const Axis tight = {"bound", {"tight"}};
-  add({either,
-       {"matrix", names_of(video_matrices)},
-       {"range", {"limited", "full"}}});
+  add({either, {"matrix", names_of(video_matrices)}, {"range", {"limited", "full"}}});
   if (const auto [columns, rows] = yuv_format_of(stem).sharing; columns > 1) {
     // Without subsampled rows, only the column counts.
     add({either, {"siting", rows > 1 ? names_of(chroma_sitings) : Strings{"left", "center"}}});
@@ -211,7 +209,8 @@ Trials prepare_frame_benchmark(Case& context) {
   FrameProblem problem = problem_of(context.id, row_named(rgb_formats(), context.id.at("rgb")));
   problem.resize(context.size[0], context.size[1]);
   problem.accuracy = accuracy_of(context.id);
-  problem.pixels = find_named(context.settings, "input") != nullptr ? Pixels::photo : Pixels::moderate;
+  problem.pixels =
+      find_named(context.settings, "input") != nullptr ? Pixels::photo : Pixels::moderate;
   problem.repeats = true;
   problem.seed = context.random.bits();
   Trials trials;

@@ -68,10 +68,10 @@ class FrameGenerator {
     const std::size_t index = y % photo_->height * photo_->width + x % photo_->width;
     const PlaneAddresses pixel = {&photo_->rgba[4 * index]};
     const FramePicture rgba = {row_named(rgb_formats(), "rgba"), Depth::u8, 1, 1};
-    const Permitted yuv =
-        picture_.format.is_rgb()
-            ? Permitted()
-            : permitted({rgba, picture_, problem_.conversion.settings}, Accuracy::ideal, pixel, 0, 0);
+    const Permitted yuv = picture_.format.is_rgb()
+                              ? Permitted()
+                              : permitted({rgba, picture_, problem_.conversion.settings},
+                                          Accuracy::ideal, pixel, 0, 0);
     Color color;
     for (std::size_t i = 0; i < color.size(); ++i) {
       color[i] = picture_.format.is_rgb() ? rgba.get(pixel, 0, 0, i) * picture_.peak() / 255

@@ -155,8 +155,9 @@ class FrameTrial : public OperandTrial {
       }
       return all;
     };
-    return {problem_.conversion, views(source_), views(target_), memory, problem_.host_options,
-            problem_.accuracy == Accuracy::coarse};
+    return {problem_.conversion,   views(source_),
+            views(target_),        memory,
+            problem_.host_options, problem_.accuracy == Accuracy::coarse};
   }
 
   // One pixel's components: those that it owns, with what each is and may be.
@@ -228,9 +229,9 @@ class FrameTrial : public OperandTrial {
     Tally tally = examine(reference);
     if (tally.has_wrong()) {
       const std::size_t width = target().width;
-      tally.illustrate(
-          map_pixels("pixel", width, tally.judged(), tally.first_wrong(),
-                     [&](std::size_t i) { return examine_pixel(i % width, i / width, reference); }));
+      tally.illustrate(map_pixels(
+          "pixel", width, tally.judged(), tally.first_wrong(),
+          [&](std::size_t i) { return examine_pixel(i % width, i / width, reference); }));
     }
     return tally.verdict("pixel");
   }

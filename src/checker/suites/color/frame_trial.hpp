@@ -9,7 +9,7 @@
 namespace clvet::color_suite {
 
 struct FrameProblem {
-  FrameConversion conversion;  // the pictures' gaps are set from the placements
+  FrameConversion conversion;        // the pictures' gaps are set from the placements
   std::optional<Accuracy> accuracy;  // if empty, the values are not judged
   std::array<Placement, 3> source_planes = {};
   std::array<Placement, 3> target_planes = {};

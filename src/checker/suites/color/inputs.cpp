@@ -207,7 +207,8 @@ std::size_t period_of(const Photo* photo) {
 
 std::size_t fill_source(const ColorProblem& problem, const Picture& source, std::byte* first,
                         Random& random, const Photo* photo) {
-  const std::size_t period = problem.repeats ? std::min(period_of(photo), source.height) : source.height;
+  const std::size_t period =
+      problem.repeats ? std::min(period_of(photo), source.height) : source.height;
   PictureGenerator generator(problem, source, first, random, photo);
   for (std::size_t y = 0; y < period; ++y) {
     for (std::size_t x = 0; x < source.width; ++x) {

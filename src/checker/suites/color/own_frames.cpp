@@ -69,7 +69,8 @@ class PlaneImage {
     constexpr std::array<cl_channel_type, 3> types = {CL_UNORM_INT8, CL_UNORM_INT16, CL_FLOAT};
     constexpr std::array<cl_channel_order, 4> orders = {CL_R, CL_RG, CL_R, CL_RGBA};
     // A plane's pixel has as many channels as its sparsest component's stride.
-    const std::size_t stride = picture.format.places[picture.format.planes() == 1 ? 1 : plane].stride;
+    const std::size_t stride =
+        picture.format.places[picture.format.planes() == 1 ? 1 : plane].stride;
     // A device that lacks the plane's own order may still have single channels.
     for (const cl_channel_order order : {orders.at(stride - 1), orders.front()}) {
       const std::size_t channels = order == CL_R ? 1 : stride;

@@ -204,12 +204,12 @@ Test conversion_test(const Conversion& conversion) {
 
 }  // namespace
 
-  Placement random_placement(Random& random) {
-    // Half of them keep to 4 or 16 bytes, where kernels have their fast paths.
-    const std::int64_t unit = random.pick(std::array{1, 1, 4, 16});
-    const auto offset = static_cast<std::size_t>(unit * random.between(1, 33));
-    return {offset, static_cast<std::size_t>(unit * random.between(0, 9))};
-  }
+Placement random_placement(Random& random) {
+  // Half of them keep to 4 or 16 bytes, where kernels have their fast paths.
+  const std::int64_t unit = random.pick(std::array{1, 1, 4, 16});
+  const auto offset = static_cast<std::size_t>(unit * random.between(1, 33));
+  return {offset, static_cast<std::size_t>(unit * random.between(0, 9))};
+}
 
 Suite make() {
   Suite suite = {

@@ -164,9 +164,10 @@ class SwscaleConverter : public Converter {
     }
     const SwscaleArrays from(conversion.source, call.source);
     const SwscaleArrays to(conversion.target, call.target);
-    using Scale = int(void*, std::byte* const*, const int*, int, int, std::byte* const*, const int*);
-    require(library_.get<Scale>("sws_scale")(context_.get(), from.data.data(), from.pitches.data(), 0,
-                                             static_cast<int>(conversion.source.height),
+    using Scale =
+        int(void*, std::byte* const*, const int*, int, int, std::byte* const*, const int*);
+    require(library_.get<Scale>("sws_scale")(context_.get(), from.data.data(), from.pitches.data(),
+                                             0, static_cast<int>(conversion.source.height),
                                              to.data.data(), to.pitches.data()),
             "sws_scale");
   }
@@ -185,9 +186,10 @@ class SwscaleConverter : public Converter {
         setup.matrix, setup.source_is_full, setup.target_is_full,
         c_arrays("from", call.conversion.source, call.source),
         c_arrays("to", call.conversion.target, call.target), call.conversion.source.height);
-    return {.definitions =
-                "\nextern \"C\" {\n#include <libavutil/opt.h>\n#include <libswscale/swscale.h>\n}\n",
-            .statements = text};
+    return {
+        .definitions =
+            "\nextern \"C\" {\n#include <libavutil/opt.h>\n#include <libswscale/swscale.h>\n}\n",
+        .statements = text};
   }
 
   Recipe recipe() const override {
@@ -212,14 +214,16 @@ class SwscaleConverter : public Converter {
         throw Skip(fmt::format("this libswscale does not take {}={}", name, value));
       }
     }
-    require(library_.get<int(void*, void*, void*)>("sws_init_context")(context.get(), nullptr, nullptr),
-            "sws_init_context");
+    require(
+        library_.get<int(void*, void*, void*)>("sws_init_context")(context.get(), nullptr, nullptr),
+        "sws_init_context");
     const int* matrix = library_.get<const int*(int)>("sws_getCoefficients")(setup.matrix);
     constexpr int one = 1 << 16;
     using SetDetails = int(void*, const int*, int, const int*, int, int, int, int);
-    require(library_.get<SetDetails>("sws_setColorspaceDetails")(
-                context.get(), matrix, setup.source_is_full, matrix, setup.target_is_full, 0, one, one),
-            "sws_setColorspaceDetails");
+    require(
+        library_.get<SetDetails>("sws_setColorspaceDetails")(
+            context.get(), matrix, setup.source_is_full, matrix, setup.target_is_full, 0, one, one),
+        "sws_setColorspaceDetails");
     context_ = std::move(context);
   }
 
