@@ -30,6 +30,10 @@ add_executable(first_call library/first_call.cpp)
 target_link_libraries(first_call PRIVATE clvet_kernels ${CMAKE_DL_LIBS})
 clvet_private_runtime(first_call)
 
+add_executable(host_speed EXCLUDE_FROM_ALL library/host_speed.cpp)
+target_link_libraries(host_speed PRIVATE clvet_kernels)
+clvet_private_runtime(host_speed)
+
 if(TARGET clvet_opencv)
   add_executable(opencv_header_test library/opencv_header.cpp)
   target_include_directories(opencv_header_test SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})

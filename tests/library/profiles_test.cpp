@@ -121,6 +121,11 @@ TEST_P(ReleaseProfile, RunsACodeOfEachColorFamily) {
                       posing());
 }
 
+TEST_P(ReleaseProfile, ConvertsVideoFrames) {
+  expect_posed_passes(
+      "color/frame_to_rgb,rgb_to_frame/format=nv12/depth=8u,32f/bound=tight/siting=left", posing());
+}
+
 INSTANTIATE_TEST_SUITE_P(, ReleaseProfile, ::testing::ValuesIn(posed::profiles),
                          [](const auto& test) { return join(split(test.param.name, '-'), "_"); });
 

@@ -29,8 +29,8 @@ class PinnedMemory {
   std::byte* data_ = nullptr;
 };
 
-// One thread's queue and buffers. It has two slots, so that the thread fills or empties one while
-// the device works on the other.
+// A queue with its buffers. It has two slots, so that the host fills or empties one while the
+// device works on the other.
 class StagingQueue {
  public:
   struct Slot {

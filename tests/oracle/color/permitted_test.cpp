@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "oracle/color/video.hpp"
+
 namespace clvet::color_oracle {
 namespace {
 
@@ -30,6 +32,24 @@ TEST(ColorOracle, GivesTheWellKnownCoordinatesOfSrgbColors) {
   expect_ideal("rgb2hsv", {1, 0, 0.5}, {330, 1, 1}, 0);
   expect_ideal("rgb2hls", {0.25, 0.5, 0.75}, {210, 0.5, 0.5}, 0);
   expect_ideal("hls2rgb", {210, 0.5, 0.5}, {0.25, 0.5, 0.75}, 0);
+}
+
+TEST(ColorOracle, GivesTheWellKnownCodesOfRedInEachVideoStandard) {
+  const auto red = [](const char* format, const char* matrix, bool is_full_range) {
+    const FrameFormat& yuv = row_named(yuv_formats(), format);
+    const FrameConversion conversion = {{row_named(rgb_formats(), "rgb"), Depth::u8, 1, 1},
+                                        {yuv, yuv.bits == 8 ? Depth::u8 : Depth::u16, 1, 1},
+                                        {row_named(video_matrices, matrix), is_full_range}};
+    const std::array<std::byte, 3> pixel = {std::byte{255}};
+    const Permitted codes = permitted(conversion, Accuracy::tight, {pixel.data()}, 0, 0);
+    return std::array{codes.components[0].low, codes.components[1].low, codes.components[2].low};
+  };
+  using ::testing::ElementsAre;
+  EXPECT_THAT(red("i444", "bt601", false), ElementsAre(81, 90, 240));
+  EXPECT_THAT(red("i444", "bt601", true), ElementsAre(76, 85, 255));
+  EXPECT_THAT(red("i444", "bt709", false), ElementsAre(63, 102, 240));
+  EXPECT_THAT(red("i444_10", "bt709", false), ElementsAre(250, 409, 960));
+  EXPECT_THAT(red("i444_10", "bt2020", false), ElementsAre(294, 387, 960));
 }
 
 TEST(ColorOracle, HueIsCircularButKeepsToOneTurn) {

@@ -48,11 +48,18 @@ TEST(ColorAgainstOpencv, NamesAndNumbersAreOpencvs) {
   EXPECT_THAT(opencvs, ::testing::IsSupersetOf(in_suite));
 }
 
-// The furthest that any component lies from the formula.
+// The furthest that any component lies from the formula, and from the other library's.
 struct Distances {
   double ours = 0;
   double opencvs = 0;
+  double apart = 0;
 };
+
+// A period of 0 is that of a component that is no hue.
+double difference(double a, double b, double period) {
+  const double direct = std::abs(a - b);
+  return period == 0 ? direct : std::min(direct, std::abs(period - direct));
+}
 
 class Comparison {
  public:
@@ -124,9 +131,11 @@ class Comparison {
       const std::size_t y = pixel / width_;
       const Permitted ideal = permitted(conversion, Accuracy::ideal, source, input.data(), x, y);
       for (std::size_t i = 0; i < target.components() && target.owns(x, y, i); ++i) {
-        worst.ours = std::max(worst.ours, ideal.distance(i, target.get(ours.data(), x, y, i)));
-        worst.opencvs =
-            std::max(worst.opencvs, ideal.distance(i, target.get(opencvs.data(), x, y, i)));
+        const double own = target.get(ours.data(), x, y, i);
+        const double other = target.get(opencvs.data(), x, y, i);
+        worst.ours = std::max(worst.ours, ideal.distance(i, own));
+        worst.opencvs = std::max(worst.opencvs, ideal.distance(i, other));
+        worst.apart = std::max(worst.apart, difference(own, other, i == 0 ? ideal.hue_period : 0));
       }
     }
   }
@@ -162,7 +171,7 @@ class Comparison {
 // It prints the distances that docs/color.md gives.
 void expect_no_further_than_opencv(std::size_t width, std::size_t height) {
   for (const auto& [family, worst] : Comparison(width, height).run()) {
-    std::printf("%-24s clvet %-10.4g OpenCV %.4g\n", family.c_str(), worst.ours, worst.opencvs);
+    std::printf("%-24s clvet %-10.4g OpenCV %-10.4g apart %.4g\n", family.c_str(), worst.ours, worst.opencvs, worst.apart);
     // Where both are down to rounding, which of them is further is chance.
     const double allowance = family.ends_with("32 bits") ? worst.opencvs / 2 : 1e-3;
     EXPECT_LE(worst.ours, worst.opencvs + allowance) << family;
@@ -223,6 +232,41 @@ TEST_F(ReleaseEveryColor, HasOpencvsLabOnRequest) {
   for (const Code code : {Code::bgr2lab, Code::rgb2lab, Code::lbgr2lab, Code::lrgb2lab}) {
     EXPECT_TRUE(converted("clvet", color::with_opencv_bits(code), colors) ==
                 converted("opencv-cpu", code, colors));
+  }
+}
+
+// It prints the table that docs/color.md gives.
+TEST_F(ReleaseEveryColor, DiffersFromOpencvsByNoMoreThanIsDocumented) {
+  struct Row {
+    const char* name;
+    double documented;
+    double hue_period = 0;
+  };
+  const Bytes colors = every_color();
+  for (const Row& row : std::initializer_list<Row>{
+           {"bgr2hsv", 0}, {"bgr2hsv_full", 0}, {"hsv2bgr", 1}, {"hsv2bgr_full", 1},
+           {"bgr2hls", 1, 180}, {"bgr2hls_full", 1, 256}, {"hls2bgr", 1}, {"hls2bgr_full", 1},
+           {"bgr2lab", 3}, {"lbgr2lab", 3}, {"lab2bgr", 3}, {"lab2lbgr", 3},
+           {"bgr2luv", 3}, {"lbgr2luv", 3}, {"luv2bgr", 3}, {"luv2lbgr", 3}}) {
+    const color::Code code = color::find_code(row.name).value();
+    const Bytes ours = converted("clvet", code, colors);
+    const Bytes opencvs = converted("opencv-cpu", code, colors);
+    double largest = 0;
+    double differing = 0;
+    const std::byte* a = ours.data();
+    const std::byte* b = opencvs.data();
+    for (std::size_t i = 0; i < colors.size(); i += 3) {
+      if (std::memcmp(a + i, b + i, 3) == 0) {
+        continue;
+      }
+      differing += 3;
+      for (std::size_t j = i; j < i + 3; ++j) {
+        largest = std::max(largest, difference(static_cast<int>(a[j]), static_cast<int>(b[j]), j == i ? row.hue_period : 0));
+      }
+    }
+    std::printf("%-13s by up to %g, for %.3g %% of the colours\n", row.name, largest,
+                100 * differing / static_cast<double>(colors.size()));
+    EXPECT_LE(largest, row.documented) << row.name;
   }
 }
 
