@@ -91,14 +91,12 @@ INSTANTIATE_TEST_SUITE_P(
     [](const auto& named) { return named.param.name; });
 
 // Only the first rows of a benchmark meet the oracle; the others must repeat them.
-TEST(ReleaseFrames, BenchFindsOneWrongPixelFarDownAtEitherBound) {
+TEST(ReleaseFrames, BenchFindsOneWrongPixelFarDown) {
   const Outcome run =
-      clvet("bench " + from_nv12 + "/bound=formula,coarse/size=32x400 --impl clvet",
+      clvet("bench " + from_nv12 + "/size=32x400 --impl clvet",
             plant_edit("write_chroma(job, run, p);",
                        "if (run.y == 300 && run.x == 0) *plane_at(job, 0, 3, 300) ^= 8;"));
-  for (const std::string bound : {"formula", "coarse"}) {
-    EXPECT_THAT(run.record(bound)["input"], HasSubstr("pixel (3, 300)")) << run.text();
-  }
+  EXPECT_THAT(run.record("nv12")["input"], HasSubstr("pixel (3, 300)")) << run.text();
 }
 
 // Builds the reproducer by the command in its bug report, and returns what `repro` printed.

@@ -171,7 +171,8 @@ class Comparison {
 // It prints the distances that docs/color.md gives.
 void expect_no_further_than_opencv(std::size_t width, std::size_t height) {
   for (const auto& [family, worst] : Comparison(width, height).run()) {
-    std::printf("%-24s clvet %-10.4g OpenCV %-10.4g apart %.4g\n", family.c_str(), worst.ours, worst.opencvs, worst.apart);
+    std::printf("%-24s clvet %-10.4g OpenCV %-10.4g apart %.4g\n", family.c_str(), worst.ours,
+                worst.opencvs, worst.apart);
     // Where both are down to rounding, which of them is further is chance.
     const double allowance = family.ends_with("32 bits") ? worst.opencvs / 2 : 1e-3;
     EXPECT_LE(worst.ours, worst.opencvs + allowance) << family;
@@ -243,11 +244,22 @@ TEST_F(ReleaseEveryColor, DiffersFromOpencvsByNoMoreThanIsDocumented) {
     double hue_period = 0;
   };
   const Bytes colors = every_color();
-  for (const Row& row : std::initializer_list<Row>{
-           {"bgr2hsv", 0}, {"bgr2hsv_full", 0}, {"hsv2bgr", 1}, {"hsv2bgr_full", 1},
-           {"bgr2hls", 1, 180}, {"bgr2hls_full", 1, 256}, {"hls2bgr", 1}, {"hls2bgr_full", 1},
-           {"bgr2lab", 3}, {"lbgr2lab", 3}, {"lab2bgr", 3}, {"lab2lbgr", 3},
-           {"bgr2luv", 3}, {"lbgr2luv", 3}, {"luv2bgr", 3}, {"luv2lbgr", 3}}) {
+  for (const Row& row : std::initializer_list<Row>{{"bgr2hsv", 0},
+                                                   {"bgr2hsv_full", 0},
+                                                   {"hsv2bgr", 1},
+                                                   {"hsv2bgr_full", 1},
+                                                   {"bgr2hls", 1, 180},
+                                                   {"bgr2hls_full", 1, 256},
+                                                   {"hls2bgr", 1},
+                                                   {"hls2bgr_full", 1},
+                                                   {"bgr2lab", 3},
+                                                   {"lbgr2lab", 3},
+                                                   {"lab2bgr", 3},
+                                                   {"lab2lbgr", 3},
+                                                   {"bgr2luv", 3},
+                                                   {"lbgr2luv", 3},
+                                                   {"luv2bgr", 3},
+                                                   {"luv2lbgr", 3}}) {
     const color::Code code = color::find_code(row.name).value();
     const Bytes ours = converted("clvet", code, colors);
     const Bytes opencvs = converted("opencv-cpu", code, colors);
@@ -261,7 +273,8 @@ TEST_F(ReleaseEveryColor, DiffersFromOpencvsByNoMoreThanIsDocumented) {
       }
       differing += 3;
       for (std::size_t j = i; j < i + 3; ++j) {
-        largest = std::max(largest, difference(static_cast<int>(a[j]), static_cast<int>(b[j]), j == i ? row.hue_period : 0));
+        largest = std::max(largest, difference(static_cast<int>(a[j]), static_cast<int>(b[j]),
+                                               j == i ? row.hue_period : 0));
       }
     }
     std::printf("%-13s by up to %g, for %.3g %% of the colours\n", row.name, largest,

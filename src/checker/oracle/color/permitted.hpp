@@ -11,7 +11,6 @@ enum class Accuracy {
   formula,  // near the real-valued formula, by any sound method: fixed point, tables or floats
   exact,    // the bits of the fixed-point form
   tight,    // the formula in single precision, rounded once; for what has no fixed-point form
-  coarse,   // within 3 codes of 255; only for timing the fast paths of video libraries
   ideal,    // the formula's own value, unrounded: for measuring distances, never for judging
 };
 

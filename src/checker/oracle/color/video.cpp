@@ -180,10 +180,6 @@ Permitted permitted(const FrameConversion& conversion, Accuracy accuracy,
     // Each term passes through at most eight roundings of half an ulp: one to compute it, two of
     // its weight and the scale, one of the product, and four additions.
     value = widened(value, arithmetic.ulps(4) * size);
-    if (accuracy == Accuracy::coarse) {
-      // With the final rounding's 0.5 this makes 3 codes.
-      value = widened(value, 2.5 / 255 * target.peak());
-    }
     if (settings.clamps || !arithmetic.is_float()) {
       value = clamped(value, 0, target.peak());
     }

@@ -42,7 +42,6 @@ struct FrameCall {
   std::vector<PlaneView> target;
   FrameMemory memory;
   color::HostOptions host_options = {};
-  bool may_be_coarse = false;  // a library should take its fastest path, not its most accurate
 };
 
 // The two enumerations are in the same order.

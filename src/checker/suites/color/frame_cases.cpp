@@ -208,7 +208,7 @@ void add_frame_cases(std::vector<CaseId>& cases, const CaseId& stem) {
 Trials prepare_frame_benchmark(Case& context) {
   FrameProblem problem = problem_of(context.id, row_named(rgb_formats(), context.id.at("rgb")));
   problem.resize(context.size[0], context.size[1]);
-  problem.accuracy = accuracy_of(context.id);
+  problem.accuracy = Accuracy::formula;
   problem.pixels =
       find_named(context.settings, "input") != nullptr ? Pixels::photo : Pixels::moderate;
   problem.repeats = true;
@@ -227,7 +227,6 @@ Test frame_test(bool to_rgb) {
   Benchmark benchmark = {
       .variants = {formats,
                    depths,
-                   {"bound", {"formula", "coarse"}},
                    {"rgb", names_of(rgb_formats())},
                    {"siting", names_of(chroma_sitings)}},
       .dimensions = {"WIDTH", "HEIGHT"},

@@ -155,9 +155,7 @@ class FrameTrial : public OperandTrial {
       }
       return all;
     };
-    return {problem_.conversion,   views(source_),
-            views(target_),        memory,
-            problem_.host_options, problem_.accuracy == Accuracy::coarse};
+    return {problem_.conversion, views(source_), views(target_), memory, problem_.host_options};
   }
 
   // One pixel's components: those that it owns, with what each is and may be.

@@ -71,6 +71,7 @@ SwscaleSetup setup_for(const FrameCall& call) {
   }
   const bool to_rgb = target.format.is_rgb();
   const std::string filter = !to_rgb ? "area" : (settings.interpolates ? "bilinear" : "neighbor");
+  // Without these, it is more than three codes from the formula.
   const char* accurate = "+accurate_rnd+full_chroma_int+full_chroma_inp";
   const std::map<std::string_view, int> matrices = {{"bt709", 1}, {"bt601", 5}, {"bt2020", 9}};
   SwscaleSetup setup = {{{"srcw", std::to_string(source.width)},
@@ -79,7 +80,7 @@ SwscaleSetup setup_for(const FrameCall& call) {
                          {"dsth", std::to_string(target.height)},
                          {"src_format", swscale_name(source)},
                          {"dst_format", swscale_name(target)},
-                         {"sws_flags", filter + (call.may_be_coarse ? "" : accurate)},
+                         {"sws_flags", filter + accurate},
                          {"sws_dither", "none"}},
                         matrices.at(settings.matrix.name),
                         !to_rgb || settings.is_full_range ? 1 : 0,

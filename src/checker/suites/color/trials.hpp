@@ -13,7 +13,7 @@ constexpr std::array<std::string_view, 3> depth_names = {"8u", "16u", "32f"};
 constexpr std::string_view errors_bound = "errors";
 
 // In the order of Accuracy.
-constexpr std::array<std::string_view, 4> bound_names = {"formula", "exact", "tight", "coarse"};
+constexpr std::array<std::string_view, 3> bound_names = {"formula", "exact", "tight"};
 // With this bound any floats go in, and the call need only return and stay within its rows.
 constexpr std::string_view no_bound = "none";
 
