@@ -120,14 +120,16 @@ INLINE Pixels read_run(Job job, Run run) {
     most = max(most, all[i].gradient);
   }
   const Ints threshold = least + max(most >> 1, (Ints)(1));
-  Ints count = 0, first = 0, second = 0;
+  // True is -1. Adding 1 for it would compile to a widening of booleans that Oclgrind gets wrong.
+  Ints minus_count = 0, first = 0, second = 0;
 #pragma unroll
   for (int i = 0; i < 8; ++i) {
     const Ints is_smooth = all[i].gradient < threshold;
-    count = is_smooth ? count + 1 : count;
+    minus_count += is_smooth;
     first = is_smooth ? first + (all[i].first - all[i].own) : first;
     second = is_smooth ? second + (all[i].second - all[i].own) : second;
   }
+  const Ints count = -minus_count;
   const Ints own = AT(0, 0);
   first = min(max(own + mean_difference(first, count), (Ints)(0)), (Ints)(SAMPLE_MAX));
   second = min(max(own + mean_difference(second, count), (Ints)(0)), (Ints)(SAMPLE_MAX));

@@ -129,13 +129,15 @@ class Swscale : public ::testing::Test {
   }
 };
 
-// An implementation that shares nothing with ours agrees with the oracle.
+// An implementation that shares nothing with ours agrees with the oracle. These cases avoid its
+// defects, which docs/video.md lists.
 TEST_F(Swscale, PassesInEachMatrixAndSiting) {
   expect_all_pass(
-      run("check color/rgb_to_frame/format=nv12,i444,p010/depth=8u/bound=formula/range=limited "
-          "color/frame_to_rgb/format=nv12,i444,p010/depth=8u/bound=formula/range=full "
-          "color/frame_to_rgb,rgb_to_frame/format=i422/depth=8u/bound=formula/siting=left,center"),
-      22);
+      run("check color/rgb_to_frame/format=nv12,i422,p010/depth=8u/bound=formula/range=limited "
+          "color/frame_to_rgb/format=nv12,i444/depth=8u/bound=formula/range=full "
+          "color/frame_to_rgb,rgb_to_frame/format=i420_10/depth=8u/bound=formula/"
+          "siting=left,center,top_left,top,bottom_left,bottom"),
+      27);
 }
 
 TEST_F(Swscale, SkipsWhatItLacks) {
