@@ -34,7 +34,13 @@ const Source& frame_source(bool to_rgb) {
 }
 
 // frame_planes.cl has the same numbers.
-enum FrameOption : cl_uint { sited_left = 1, sited_top = 2, sited_bottom = 4, is_scaled = 8 };
+enum FrameOption : cl_uint {
+  sited_left = 1,
+  sited_top = 2,
+  sited_bottom = 4,
+  is_scaled = 8,
+  v_comes_first = 16
+};
 
 // frame_planes.cl has the same two structs.
 struct Coefficients {
@@ -90,6 +96,12 @@ std::size_t component_at(const FrameSide& side, std::size_t place) {
   return side.format->is_rgb() ? 2 - place : (3 - place) % 3;
 }
 
+// To RGB, the kernel's V is the chroma on which the target's first channel depends. This says
+// whether it comes before the other in memory.
+bool is_v_first(const FrameJob& job) {
+  return job.is_to_rgb() && job.source.format->is_reversed != job.target.format->is_reversed;
+}
+
 Coefficients coefficients_to_rgb(const FrameJob& job) {
   const auto [red, green, blue] = luma_weights(job.options.matrix);
   const std::array<Row, 3> matrix = {
@@ -99,16 +111,21 @@ Coefficients coefficients_to_rgb(const FrameJob& job) {
   const Quantization codes = quantization_of(job);
   const double white = white_of(job);
   const bool is_float = job.target.planes.front().depth == Depth::f32;
-  Coefficients result = {.luma_zero = static_cast<float>(codes.zero[0]),
-                         .chroma_zero = static_cast<float>(codes.zero[1])};
+  // For floats the kernel subtracts each zero first, so that gray stays exactly gray. Interpolation
+  // subtracts that of the chroma at no cost.
+  const double chroma_zero = is_float || job.reads_neighbours() ? codes.zero[1] : 0;
+  const Row subtracted = {is_float ? codes.zero[0] : 0, chroma_zero, chroma_zero};
+  Coefficients result = {.luma_zero = static_cast<float>(subtracted[0]),
+                         .chroma_zero = static_cast<float>(subtracted[1])};
   for (std::size_t out = 0; out < 3; ++out) {
     const double scale = white * job.options.scale[out];
     const double black = job.options.offset[out];
     double bias = black;
     for (std::size_t in = 0; in < 3; ++in) {
-      const double weight = matrix[component_at(job.target, out)][component_at(job.source, in)];
+      const std::size_t component = job.target.format->is_reversed ? (3 - in) % 3 : in;
+      const double weight = matrix[component_at(job.target, out)][component];
       result.weights[out][in] = static_cast<float>(scale * weight / codes.span[in]);
-      bias -= is_float ? 0 : result.weights[out][in] * codes.zero[in];
+      bias -= result.weights[out][in] * (codes.zero[in] - subtracted[in]);
     }
     result.bias[out] = static_cast<float>(bias);
     const auto limit = [&](double value) {
@@ -129,10 +146,10 @@ Coefficients coefficients_from_rgb(const FrameJob& job) {
   const Quantization codes = quantization_of(job);
   Coefficients result = {};
   for (std::size_t out = 0; out < 3; ++out) {
-    for (std::size_t in = 0; in < 3; ++in) {
-      const double weight = matrix[component_at(job.target, out)][component_at(job.source, in)];
-      result.weights[out][in] = static_cast<float>(codes.span[out] * weight / white_of(job));
-    }
+    const Row& row = matrix[component_at(job.target, out)];
+    result.weights[out] = {static_cast<float>(row[component_at(job.source, 0)] / row[1]),
+                           static_cast<float>(codes.span[out] * row[1] / white_of(job)),
+                           static_cast<float>(row[component_at(job.source, 2)] / row[1])};
     result.bias[out] = static_cast<float>(codes.zero[out]);
   }
   result.low.fill(job.options.clamp ? 0 : -HUGE_VALF);
@@ -152,6 +169,10 @@ cl_uint frame_options(const FrameJob& job) {
   }
   if (job.is_scaled() && job.target.planes.front().depth == Depth::u8) {
     options |= is_scaled;
+  }
+  // Where U and V have planes of their own, those are exchanged instead.
+  if (is_v_first(job) && job.source.planes.size() < 3) {
+    options |= v_comes_first;
   }
   return options;
 }
@@ -190,7 +211,8 @@ void add_planes(KernelCall& call, const FrameJob& job) {
   for (std::size_t i = 0; i < 6; ++i) {
     // The kernel does not use the planes that a format lacks, so any buffer will do for them.
     const std::vector<Image>& planes = (i < 3 ? job.yuv() : job.rgb()).planes;
-    const Image& plane = planes[std::min(i % 3, planes.size() - 1)];
+    const std::size_t index = i < 3 && is_v_first(job) ? (3 - i) % 3 : i % 3;
+    const Image& plane = planes[std::min(index, planes.size() - 1)];
     call.add(plane.buffer);
     arguments.offsets[i] = static_cast<Offset>(plane.offset);
     arguments.pitches[i] = static_cast<Offset>(plane.step);

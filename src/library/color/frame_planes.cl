@@ -10,14 +10,16 @@
 //   SHARED_COLUMNS, SHARED_ROWS        the pixels that share one chroma sample: 1 or 2
 //   INTERPOLATES                       0 if chroma is repeated
 //
-// The host has put the order of the channels into the weights. So U stands for whichever chroma
-// comes first in memory, and the RGB channels are in their order in memory.
+// The RGB channels are in their order in memory, and the host has put that into the weights. From
+// RGB, U stands for whichever chroma comes first in memory. To RGB, V is the chroma on which the
+// first channel depends, and U that of the third.
 
 // These mirror `FrameOption` in frame_launch.cpp. With none of the first three, chroma is centred.
 #define SITED_LEFT 1
 #define SITED_TOP 2
 #define SITED_BOTTOM 4
 #define IS_SCALED 8
+#define V_COMES_FIRST 16
 
 // A unit is the 1, 2 or 4 bytes from one sample of a component to its next. A sample is some of its
 // unit's bits.
@@ -34,18 +36,30 @@
 
 typedef HALF_VECTOR(float) HalfFloats;
 
-// A run of YUV pixels, each with chroma of its own.
+// The units that hold one component of a run's chroma in one row, and the next on either side.
 typedef struct {
-  Floats y, u, v;
+#if SHARED_COLUMNS == 1
+  Ints own;
+#else
+  HalfInts own;
+#endif
+  int2 sides;
+} ChromaRow;
+
+// A run of YUV pixels as it was loaded. It lies between two rows of chroma, and `far_share` is the
+// weight of the further one.
+typedef struct {
+  Ints luma;
+  ChromaRow near_u, far_u, near_v, far_v;
+  float far_share;
 } Input;
 
-// Each output is a row of `weights` times the inputs, plus its `bias`. `low` and `high` limit the
-// RGB side.
+// Each output is a row of `weights` times the inputs, plus its `bias`. From RGB, a row's outer
+// weights are relative to its middle one. `low` and `high` limit the RGB side.
 typedef struct {
   float weights[9];  // by rows; Rusticl gives a struct with a nested array the wrong size
   float bias[3];
-  // For a float target these are subtracted from the inputs, so that gray stays exactly gray. For an
-  // integer one they are part of the bias.
+  // To RGB these are subtracted from the inputs, or are 0 where the bias includes them.
   float luma_zero, chroma_zero;
   float low[3], high[3];
 } Coefficients;
@@ -202,9 +216,3 @@ INLINE void store_shared_units(global uchar* to, int unit, Run run, HalfInts val
     VECTOR_AT(HalfInts, to) = values;
   }
 }
-
-// The first input is added last, since it is the luma where pixels share the other two.
-#define WEIGHTED_SUM(c, output, first, second, third) \
-  (c.weights[3 * (output)] * (first) +                   \
-   (c.weights[3 * (output) + 1] * (second) + \
-    (c.weights[3 * (output) + 2] * (third) + c.bias[output])))

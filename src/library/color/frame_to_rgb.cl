@@ -1,89 +1,104 @@
 // The kernel from a YUV frame to RGB, on the loops of tiles.cl.
 
-// One row's chroma samples for a run, and the next sample on either side.
-typedef struct {
-  HalfFloats own;
-  float2 sides;
-} ChromaRow;
-
-#define CODES_IN(units, shift) ((units) >> (shift) & CODE_MAX)
-
 // At the picture's edge, the sample beyond it is the last one again.
-INLINE ChromaRow read_chroma_row(Job job, Run run, Plane plane, int shift, uint y) {
-  global const uchar* units = address_in(plane, run.x / 2, y, CHROMA_UNIT);
-  ChromaRow row = {CONVERT(HALF_VECTOR(float),
-                           CODES_IN(load_shared_units(units, CHROMA_UNIT, run), shift))};
+INLINE ChromaRow read_chroma(Job job, Run run, Plane plane, uint y) {
+  global const uchar* units = address_in(plane, run.x / SHARED_COLUMNS, y, CHROMA_UNIT);
+#if SHARED_COLUMNS == 1
+  ChromaRow row = {load_units(units, CHROMA_UNIT, run)};
+#else
+  ChromaRow row = {load_shared_units(units, CHROMA_UNIT, run)};
+#endif
   if (INTERPOLATES) {
     const int after = min((uint)LANES, job.width - 1 - run.x) / 2;
-    row.sides.y = CODES_IN(load_unit(units + after * CHROMA_UNIT, CHROMA_UNIT, run), shift);
+    row.sides.y = load_unit(units + after * CHROMA_UNIT, CHROMA_UNIT, run);
     if (!(job.options & SITED_LEFT)) {
-      const int before = run.x > 0 ? CHROMA_UNIT : 0;
-      row.sides.x = CODES_IN(load_unit(units - before, CHROMA_UNIT, run), shift);
+      row.sides.x = load_unit(units - (run.x > 0 ? CHROMA_UNIT : 0), CHROMA_UNIT, run);
     }
   }
   return row;
 }
 
-// The weights are multiples of 1/4, so interpolation rounds nothing.
-INLINE ChromaRow chroma_of_row(Job job, Run run, Plane plane, int shift) {
+// It only loads, so that a GPU's work-item can issue all of its loads before it waits for one.
+INLINE Input read_run(Job job, Run run) {
+  const uint y = LANES == 16 ? min(run.y, job.height - 1) : run.y;
   // Rows are counted from the tile's first. The compiler then sees which of them are the same, and
   // loads each once.
   const uint in_tile = run.y % TILE_HEIGHT;
   const uint first = (run.y - in_tile) / SHARED_ROWS;
-  const uint own = first + in_tile / SHARED_ROWS;
-  ChromaRow row = read_chroma_row(job, run, plane, shift, own);
+  const uint near = first + in_tile / SHARED_ROWS;
+  Input in = {load_units(address_in(job.yuv[0], run.x, y, LUMA_UNIT), LUMA_UNIT, run)};
+  in.near_u = read_chroma(job, run, job.yuv[U_PLANE], near);
+  in.near_v = read_chroma(job, run, job.yuv[V_PLANE], near);
   const bool is_lower = run.y % 2 != 0;
   const bool is_on_sample = job.options & (is_lower ? SITED_BOTTOM : SITED_TOP);
   if (INTERPOLATES && SHARED_ROWS == 2 && !is_on_sample) {
-    uint next = is_lower ? min(own + 1, (job.height - 1) / 2) : max(own, 1U) - 1;
+    uint far = is_lower ? min(near + 1, (job.height - 1) / 2) : max(near, 1U) - 1;
     if (run.regular && in_tile > 0 && in_tile < TILE_HEIGHT - 1) {
-      next = first + (is_lower ? in_tile + 1 : in_tile - 1) / 2;
+      far = first + (is_lower ? in_tile + 1 : in_tile - 1) / 2;
     }
-    const ChromaRow other = read_chroma_row(job, run, plane, shift, next);
-    const float share = job.options & (SITED_TOP | SITED_BOTTOM) ? 0.5f : 0.25f;
-    row.own = share * other.own + (1 - share) * row.own;
-    row.sides = share * other.sides + (1 - share) * row.sides;
+    in.far_u = read_chroma(job, run, job.yuv[U_PLANE], far);
+    in.far_v = read_chroma(job, run, job.yuv[V_PLANE], far);
+    in.far_share = job.options & (SITED_TOP | SITED_BOTTOM) ? 0.5f : 0.25f;
   }
-  return row;
-}
-
-INLINE Floats read_chroma(Job job, Run run, Plane plane, int shift, uint y) {
-  const float zero = IS_FLOAT ? job.coefficients.chroma_zero : 0;
-  if (SHARED_COLUMNS == 1) {
-    const Ints units = load_units(address_in(plane, run.x, y, CHROMA_UNIT), CHROMA_UNIT, run);
-    return CONVERT(VECTOR(float), CODES_IN(units, shift)) - zero;
-  }
-  const ChromaRow row = chroma_of_row(job, run, plane, shift);
-  const HalfFloats own = row.own - zero;
-  if (!INTERPOLATES) {
-    return EACH_TWICE(own);
-  }
-#if LANES == 16
-  const HalfFloats left = (HalfFloats)(row.sides.x, row.own.s012, row.own.s3456);
-  const HalfFloats right = (HalfFloats)(row.own.s1234, row.own.s567, row.sides.y);
-#else
-  const HalfFloats left = (HalfFloats)(row.sides.x, row.own.s0);
-  const HalfFloats right = (HalfFloats)(row.own.s1, row.sides.y);
-#endif
-  if (job.options & SITED_LEFT) {
-    return ALTERNATE(Floats, own, 0.5f * (right + row.own) - zero);
-  }
-  return ALTERNATE(Floats, 0.25f * left + 0.75f * row.own, 0.25f * right + 0.75f * row.own) - zero;
-}
-
-INLINE Input read_run(Job job, Run run) {
-  const uint y = LANES == 16 ? min(run.y, job.height - 1) : run.y;
-  const Ints luma = load_units(address_in(job.yuv[0], run.x, y, LUMA_UNIT), LUMA_UNIT, run);
-  const float zero = IS_FLOAT ? job.coefficients.luma_zero : 0;
-  const Input in = {CONVERT(VECTOR(float), CODES_IN(luma, LUMA_SHIFT)) - zero,
-                    read_chroma(job, run, job.yuv[U_PLANE], U_SHIFT, y),
-                    read_chroma(job, run, job.yuv[V_PLANE], V_SHIFT, y)};
   return in;
 }
 
-INLINE Values rgb_channel(Job job, Input in, int channel) {
+#define CODES_IN(type, units, shift) CONVERT(type, (units) >> (shift) & CODE_MAX)
+
+// One component of each pixel's chroma. Interpolation along the row leaves a sum, and no mean. Its
+// weights are multiples of 1/4, so it rounds nothing.
+INLINE Floats upsampled(Job job, ChromaRow near, ChromaRow far, float far_share, int shift) {
+  const float zero = IS_FLOAT || INTERPOLATES ? job.coefficients.chroma_zero : 0;
+#if SHARED_COLUMNS == 1
+  return CODES_IN(VECTOR(float), near.own, shift) - zero;
+#else
+  HalfFloats own = (1 - far_share) * CODES_IN(HALF_VECTOR(float), near.own, shift) - zero;
+  if (!INTERPOLATES) {
+    return EACH_TWICE(own);
+  }
+  float2 sides = (1 - far_share) * CODES_IN(float2, near.sides, shift) - zero;
+  if (far_share != 0) {
+    own = far_share * CODES_IN(HALF_VECTOR(float), far.own, shift) + own;
+    sides = far_share * CODES_IN(float2, far.sides, shift) + sides;
+  }
+#if LANES == 16
+  const HalfFloats left = (HalfFloats)(sides.x, own.s012, own.s3456);
+  const HalfFloats right = (HalfFloats)(own.s1234, own.s567, sides.y);
+#else
+  const HalfFloats left = (HalfFloats)(sides.x, own.s0);
+  const HalfFloats right = (HalfFloats)(own.s1, sides.y);
+#endif
+  if (job.options & SITED_LEFT) {
+    return ALTERNATE(Floats, own, own + right);
+  }
+  return ALTERNATE(Floats, 3 * own + left, 3 * own + right);
+#endif
+}
+
+// What turns those sums into means. It costs less to apply it to the matrix than to each pixel.
+INLINE Floats sum_to_mean(Job job) {
+  const Floats sited_left = ALTERNATE(Floats, (HalfFloats)(1), (HalfFloats)(0.5f));
+  return !INTERPOLATES ? (Floats)(1) : job.options & SITED_LEFT ? sited_left : (Floats)(0.25f);
+}
+
+// The term that pixels or channels share is added first, so that it is computed once.
+INLINE Values rgb_channel(Job job, int channel, Floats y, Floats u, Floats v) {
   const Coefficients c = job.coefficients;
-  Floats value = WEIGHTED_SUM(c, channel, in.y, in.u, in.v);
+  Floats value = c.bias[channel];
+  if (INTERPOLATES) {
+    const bool is_alike = SAMPLE_BYTES == 1 && !(job.options & IS_SCALED);
+    value = (is_alike ? c.weights[0] : c.weights[3 * channel]) * y +
+            (is_alike ? c.bias[0] : c.bias[channel]);
+  }
+  if (channel != 2) {
+    value = c.weights[3 * channel + 2] * sum_to_mean(job) * v + value;
+  }
+  if (channel != 0) {
+    value = c.weights[3 * channel + 1] * sum_to_mean(job) * u + value;
+  }
+  if (!INTERPOLATES) {
+    value = c.weights[3 * channel] * y + value;
+  }
   if (!STORE_SATURATES || (job.options & IS_SCALED)) {
     value = limited(value, c.low[channel], c.high[channel]);
   }
@@ -99,7 +114,15 @@ INLINE Values rgb_channel(Job job, Input in, int channel) {
 }
 
 INLINE Pixels convert_input(Job job, Input in) {
-  return opaque(rgb_channel(job, in, 0), rgb_channel(job, in, 1), rgb_channel(job, in, 2));
+  const bool v_comes_first = job.options & V_COMES_FIRST;
+  const float zero = IS_FLOAT ? job.coefficients.luma_zero : 0;
+  const Floats y = CODES_IN(VECTOR(float), in.luma, LUMA_SHIFT) - zero;
+  const Floats u =
+      upsampled(job, in.near_u, in.far_u, in.far_share, v_comes_first ? V_SHIFT : U_SHIFT);
+  const Floats v =
+      upsampled(job, in.near_v, in.far_v, in.far_share, v_comes_first ? U_SHIFT : V_SHIFT);
+  return opaque(rgb_channel(job, 0, y, u, v), rgb_channel(job, 1, y, u, v),
+                rgb_channel(job, 2, y, u, v));
 }
 
 INLINE global uchar* plane_at(Job job, int plane, uint x, uint y) {

@@ -38,7 +38,14 @@ INLINE Channel read_channel(Job job, Run run, uint y, int index) {
   }
   if (SHARED_COLUMNS == 2 && (job.options & SITED_LEFT)) {
     const int before = run.x > 0 ? SOURCE_PIXEL_BYTES : 0;
-    const int bits = load_unit(first - before + place * SAMPLE_BYTES, SAMPLE_BYTES, run);
+    int bits = load_unit(first - before + place * SAMPLE_BYTES, SAMPLE_BYTES, run);
+#ifdef XW
+    if (run.regular && SOURCE_PIXEL_BYTES == 3) {
+      // One aligned word holds all three channels.
+      const uint word = load_unit(first - (run.x > 0 ? 4 : 0), 4, run);
+      bits = (run.x > 0 ? word >> 8 : word) >> 8 * place & 255;
+    }
+#endif
     channel.left = IS_FLOAT ? as_float(bits) : (float)bits;
   }
   if (IS_FLOAT) {
@@ -55,39 +62,55 @@ INLINE RgbRow read_row(Job job, Run run, uint y) {
   return row;
 }
 
-INLINE Channel mean_of_channels(Channel a, Channel b) {
-  const Channel mean = {0.5f * (a.run + b.run), 0.5f * (a.left + b.left)};
-  return mean;
+// The sums below stand for means. It costs less to divide the matrix than each pixel.
+
+INLINE Channel sum_of_channels(float weight, Channel a, Channel b) {
+  const Channel sum = {weight * a.run + b.run, weight * a.left + b.left};
+  return sum;
 }
 
-INLINE RgbRow mean_of(RgbRow a, RgbRow b) {
-  const RgbRow mean = {mean_of_channels(a.first, b.first), mean_of_channels(a.second, b.second),
-                       mean_of_channels(a.third, b.third)};
-  return mean;
+// `weight` is that of `a`, and `b` has 1.
+INLINE RgbRow sum_of(float weight, RgbRow a, RgbRow b) {
+  const RgbRow sum = {sum_of_channels(weight, a.first, b.first),
+                      sum_of_channels(weight, a.second, b.second),
+                      sum_of_channels(weight, a.third, b.third)};
+  return sum;
 }
 
-INLINE HalfFloats subsampled(Job job, Channel channel) {
+// Each sum is in both halves of the result, for U and for V.
+INLINE Floats subsampled(Job job, Channel channel) {
   const HalfFloats even = channel.run.even, odd = channel.run.odd;
-  if (!(job.options & SITED_LEFT)) {
-    return 0.5f * (even + odd);
-  }
 #if LANES == 16
   const HalfFloats before = (HalfFloats)(channel.left, odd.s012, odd.s3456);
 #else
   const HalfFloats before = (HalfFloats)(channel.left, odd.s0);
 #endif
-  return 0.5f * even + 0.25f * (before + odd);
+  const HalfFloats sum = job.options & SITED_LEFT ? 2 * even + (before + odd) : even + odd;
+  return (Floats)(sum, sum);
 }
 
-// The luma of integer RGB cannot leave the range, but full-range chroma can reach half a code more.
-INLINE Ints code_of(Floats value, bool is_luma) {
-  return nearest(is_luma && !IS_FLOAT ? value : limited(value, 0, CODE_MAX));
+// The low half of the result is the component `low` of Y, U and V, and the high half is `high`.
+INLINE Ints codes_of(Job job, int low, int high, float sum_to_mean, Floats first, Floats second,
+                     Floats third) {
+#define BY_HALVES(array, step) \
+  (Floats)((HalfFloats)((array)[step * low]), (HalfFloats)((array)[step * high]))
+  const Coefficients c = job.coefficients;
+  const Floats sum =
+      BY_HALVES(c.weights, 3) * first + (BY_HALVES(c.weights + 2, 3) * third + second);
+  const Floats gain = BY_HALVES(c.weights + 1, 3) * sum_to_mean;
+#if IS_FLOAT
+  return nearest(limited(gain * sum + BY_HALVES(c.bias, 1), 0, CODE_MAX));
+#else
+  // The bias is an integer, so this one addition also rounds, as in `nearest`.
+  const Ints codes =
+      VECTOR(as_int)(gain * sum + (BY_HALVES(c.bias, 1) + 0x1.8p23f)) - as_int(0x1.8p23f);
+  // Only full-range chroma can leave the range, by half a code.
+  return low == 0 ? codes : min(codes, (Ints)(CODE_MAX));
+#endif
 }
 
 INLINE Ints component_of(Job job, RgbRow row, int component) {
-  return code_of(
-      WEIGHTED_SUM(job.coefficients, component, row.first.run, row.second.run, row.third.run),
-      component == 0);
+  return codes_of(job, component, component, 1, row.first.run, row.second.run, row.third.run);
 }
 
 INLINE Block convert_block(Job job, Run run) {
@@ -103,24 +126,23 @@ INLINE Block convert_block(Job job, Run run) {
     const bool is_top = job.options & SITED_TOP;
     const RgbRow outer = read_row(job, run, is_top ? max(run.y, 1U) - 1 : min(run.y + 2, last));
     if (is_top) {
-      row = mean_of(upper, mean_of(outer, lower));
+      row = sum_of(2, upper, sum_of(1, outer, lower));
     } else {
-      row = mean_of(lower, mean_of(upper, outer));
+      row = sum_of(2, lower, sum_of(1, upper, outer));
     }
   } else {
-    row = mean_of(upper, lower);
+    row = sum_of(1, upper, lower);
   }
 #endif
 #if SHARED_COLUMNS == 1
   block.u = component_of(job, row, 1);
   block.v = component_of(job, row, 2);
 #else
-  const HalfFloats first = subsampled(job, row.first);
-  const HalfFloats second = subsampled(job, row.second);
-  const HalfFloats third = subsampled(job, row.third);
-  const Ints both = code_of((Floats)(WEIGHTED_SUM(job.coefficients, 1, first, second, third),
-                                     WEIGHTED_SUM(job.coefficients, 2, first, second, third)),
-                            false);
+  const float of_rows =
+      SHARED_ROWS == 1 ? 1 : job.options & (SITED_TOP | SITED_BOTTOM) ? 0.25f : 0.5f;
+  const float of_columns = job.options & SITED_LEFT ? 0.25f : 0.5f;
+  const Ints both = codes_of(job, 1, 2, of_rows * of_columns, subsampled(job, row.first),
+                             subsampled(job, row.second), subsampled(job, row.third));
   block.u = both.lo;
   block.v = both.hi;
 #endif

@@ -13,7 +13,7 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::SizeIs;
 
-constexpr std::size_t every_case = 1383;
+constexpr std::size_t every_case = 1399;
 
 // frames_test.cpp has the suite's other tests.
 std::string every_code() {

@@ -50,25 +50,25 @@ TEST_P(FrameDefects, IsCaught) {
 }
 
 const std::string hd = "/bound=formula/matrix=bt709/range=limited";
-const std::string yuv_inputs = "channel, in.y, in.u, in.v";
+const std::string channel_start = "Floats value = c.bias[channel];";
 const std::string second_plane = "PLANE(yuv1, 1)";
 const std::string lumas_pitch =
     "{yuv1 + given.offsets[1], min(given.pitches[0], given.pitches[1])}";
 
-INSTANTIATE_TEST_SUITE_P(Planted, FrameDefects,
-                         ::testing::Values(
-                             // Red and blue are then those of BT.601.
-                             FrameDefect{"matrix", from_nv12 + hd, "", yuv_inputs,
-                                         "channel, in.y, 128 + (in.u - 128) * (1.772f / 1.8556f), "
-                                         "128 + (in.v - 128) * (1.402f / 1.5748f)"},
-                             FrameDefect{"range", from_nv12 + hd, "", yuv_inputs,
-                                         "channel, 16 + in.y * (219.0f / 255), in.u, in.v"},
-                             FrameDefect{"siting", from_nv12 + "/bound=formula/siting=left",
-                                         from_nv12 + "/bound=formula/siting=center", "SITED_LEFT 1",
-                                         "SITED_LEFT 0"},
-                             FrameDefect{"pitch", from_nv12 + "/bound=formula/planes=pitched",
-                                         from_nv12 + hd, second_plane, lumas_pitch}),
-                         [](const auto& named) { return named.param.name; });
+INSTANTIATE_TEST_SUITE_P(
+    Planted, FrameDefects,
+    ::testing::Values(
+        // The chroma of RGB then has the gains of BT.601.
+        FrameDefect{"matrix", from_nv12 + hd, "", channel_start,
+                    channel_start + "u = 128 + (u - 128) * (1.772f / 1.8556f);"
+                                    "v = 128 + (v - 128) * (1.402f / 1.5748f);"},
+        FrameDefect{"range", from_nv12 + hd, "", channel_start,
+                    channel_start + "y = 16 + y * (219.0f / 255);"},
+        FrameDefect{"siting", from_nv12 + "/bound=formula/siting=left",
+                    from_nv12 + "/bound=formula/siting=center", "SITED_LEFT 1", "SITED_LEFT 0"},
+        FrameDefect{"pitch", from_nv12 + "/bound=formula/planes=pitched", from_nv12 + hd,
+                    second_plane, lumas_pitch}),
+    [](const auto& named) { return named.param.name; });
 
 INSTANTIATE_TEST_SUITE_P(
     ReleasePlanted, FrameDefects,
@@ -111,7 +111,7 @@ std::string expect_reproducer_to_fail(const std::string& arguments, const Variab
 }
 
 TEST(ReleaseFrames, AReproducerIsShrunkAndFailsOnlyWhereTheDefectIs) {
-  const Variables planted = plant_edit(yuv_inputs, "channel, in.y + 9, in.u, in.v");
+  const Variables planted = plant_edit(channel_start, channel_start + "y += 9;");
   for (const std::string& id : {from_nv12 + hd, from_nv12 + "/bound=formula/planes=host"}) {
     EXPECT_THAT(expect_reproducer_to_fail(id, planted), HasSubstr("input    2x2 pixels"));
     EXPECT_EQ(shell("./a.out").status, 0);
