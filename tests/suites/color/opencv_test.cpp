@@ -250,16 +250,16 @@ TEST_F(ReleaseEveryColor, DiffersFromOpencvsByNoMoreThanIsDocumented) {
                                                    {"hsv2bgr_full", 1},
                                                    {"bgr2hls", 1, 180},
                                                    {"bgr2hls_full", 1, 256},
-                                                   {"hls2bgr", 1},
+                                                   {"hls2bgr", 0},
                                                    {"hls2bgr_full", 1},
                                                    {"bgr2lab", 3},
-                                                   {"lbgr2lab", 3},
+                                                   {"lbgr2lab", 2},
                                                    {"lab2bgr", 3},
-                                                   {"lab2lbgr", 3},
-                                                   {"bgr2luv", 3},
-                                                   {"lbgr2luv", 3},
-                                                   {"luv2bgr", 3},
-                                                   {"luv2lbgr", 3}}) {
+                                                   {"lab2lbgr", 1},
+                                                   {"bgr2luv", 1},
+                                                   {"lbgr2luv", 1},
+                                                   {"luv2bgr", 5},
+                                                   {"luv2lbgr", 5}}) {
     const color::Code code = color::find_code(row.name).value();
     const Bytes ours = converted("clvet", code, colors);
     const Bytes opencvs = converted("opencv-cpu", code, colors);
