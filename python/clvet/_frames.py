@@ -106,7 +106,9 @@ def _convert(
     options: tuple[object, ...],
 ) -> None:
     sides = [
-        part for name, planes in (source, target) for part in (native.formats[name][0], planes)
+        part
+        for name, planes in (source, target)
+        for part in (native.formats[name][0], tuple(planes))
     ]
     native.convert_frame(queue, *size, *sides, options)
 

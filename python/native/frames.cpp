@@ -63,9 +63,10 @@ color::HostFrame host_frame(const Call& call, const FrameArrays& arrays, color::
 // target's, and the options.
 void convert_frame(const nb::args& values, const Depths& depths) {
   const color::Size size = {nb::cast<std::size_t>(values[1]), nb::cast<std::size_t>(values[2])};
-  const FrameArrays source = {color::PixelFormat{nb::cast<int>(values[3])}, nb::tuple(values[4])};
-  const FrameArrays target = {color::PixelFormat{nb::cast<int>(values[5])}, nb::tuple(values[6])};
-  const color::FrameOptions options = frame_options_of(nb::tuple(values[7]));
+  const auto tuple_at = [&](std::size_t i) { return nb::cast<nb::tuple>(values[i]); };
+  const FrameArrays source = {color::PixelFormat{nb::cast<int>(values[3])}, tuple_at(4)};
+  const FrameArrays target = {color::PixelFormat{nb::cast<int>(values[5])}, tuple_at(6)};
+  const color::FrameOptions options = frame_options_of(tuple_at(7));
   Call call(values[0], source.array(0), source.name(0));
   if (call.on_device()) {
     const color::Frame from = device_frame(call, source, size, Access::read, depths);

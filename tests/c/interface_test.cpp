@@ -98,8 +98,8 @@ TEST(CInterface, TheLibraryExportsItsHeaderAndNothingElse) {
   const Strings declared =
       lines_of(run_script("grep -oP 'clvet_\\w+(?=\\()' $SOURCE/include/clvet/clvet.h |\n"
                           "  while read f; do\n"
-                          "    grep -qw $f $SOURCE/src/library/c/clvet.map && echo $f@@CLVET_2 || "
-                          "echo $f@@CLVET_1\n"
+                          "    sed -n '/^CLVET_2/,$p' $SOURCE/src/library/c/clvet.map |\n"
+                          "      grep -qw $f && echo $f@@CLVET_2 || echo $f@@CLVET_1\n"
                           "  done; echo CLVET_1; echo CLVET_2")
                    .out);
   EXPECT_THAT(lines_of(run_script("nm -D --defined-only -j $BUILD/libclvet.so.1").out),

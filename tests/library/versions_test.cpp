@@ -41,11 +41,11 @@ TEST(KernelVersions, WereConsideredAtTheLastEditOfEachTunableKernel) {
       {"color",
        {"prelude", "load_store_cpu", "load_store_gpu", "layouts", "linear", "hue", "cie", "vng",
         "tiles", "codes"},
-       "4f01b2d5"},
+       "dbfd595f"},
       {"color",
        {"prelude", "load_store_cpu", "load_store_gpu", "frame_planes", "tiles", "frame_to_rgb",
         "rgb_to_frame"},
-       "00000000"},
+       "04d98658"},
   };
   for (const auto& [folder, files, digest] : sources) {
     EXPECT_EQ(digest_of(folder, files), digest)

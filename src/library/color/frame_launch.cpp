@@ -223,13 +223,20 @@ void add_planes(KernelCall& call, const FrameJob& job) {
 void launch_frame_within(const GroupLimits& limits, cl_command_queue queue, DeviceKernels& kernels,
                          const FrameJob& job, const Events& events) {
   const std::string format(job.yuv().format->name);
+  const Depth depth = job.rgb().planes.front().depth;
+  const auto shared_rows = static_cast<int>(job.yuv().format->shared_rows);
+  // A tile loads the chroma rows above and below it too, and a higher tile has fewer of those for
+  // each pixel. In the order of Depth.
+  const std::array tile_rows = {4 * shared_rows, 2 * shared_rows, shared_rows};
   const Partition partition =
       partition_for(kernels, limits,
                     {.name = job.is_to_rgb() ? format + "_to_rgb" : "rgb_to_" + format,
-                     .depth = job.rgb().planes.front().depth,
+                     .depth = depth,
                      .width = job.width,
                      .height = job.height,
-                     .fewest_rows = static_cast<int>(job.yuv().format->shared_rows)});
+                     .fewest_rows = shared_rows,
+                     .tile_width = depth == Depth::f32 ? 512 : 256,
+                     .tile_rows = tile_rows.at(static_cast<std::size_t>(depth))});
   BuiltKernel& kernel = kernels.programs.kernel(
       frame_source(job.is_to_rgb()), frame_build_options(kernels, job, partition), "convert_frame");
   require_fit(kernels, kernel, partition.group, limits);

@@ -13,7 +13,7 @@ namespace {
 constexpr int kernel_version = 1;
 
 tuning::Space space_for(const DeviceKernels& kernels, const GroupLimits& limits, int sample_bytes,
-                        int fewest_rows) {
+                        const TunedKernel& kernel) {
   if (kernels.has_vector_units) {
     return {
         .knobs = {{"TILE_WIDTH", {2048, 4096, 8192, 16384}}, {"TILE_HEIGHT", {4, 8, 16, 32, 64}}},
@@ -21,11 +21,12 @@ tuning::Space space_for(const DeviceKernels& kernels, const GroupLimits& limits,
         .version = kernel_version};
   }
   // A CPU that runs the GPU's kernel spends time on every idle work-item, so its groups are small.
-  const int group = kernels.runs_on_cpu ? 16 : 128;
+  const int tile_width = kernels.runs_on_cpu ? 64 : kernel.tile_width;
+  const int fewest_rows = kernel.fewest_rows;
   tuning::Space space = {
       .knobs = {{"TILE_WIDTH", {128, 256, 512, 1024, 2048}}, {"TILE_HEIGHT", {1, 2, 4, 8}}},
-      .shipped = {{"TILE_WIDTH", 4 * group},
-                  {"TILE_HEIGHT", std::max(4 / sample_bytes, fewest_rows)}},
+      .shipped = {{"TILE_WIDTH", tile_width},
+                  {"TILE_HEIGHT", kernel.tile_rows != 0 ? kernel.tile_rows : 4 / sample_bytes}},
       .fits =
           [limits, sample_bytes, fewest_rows](const tuning::Choice& choice) {
             const std::size_t width = choice.at("TILE_WIDTH");
@@ -55,7 +56,7 @@ Partition partition_for(DeviceKernels& kernels, const GroupLimits& limits,
   const tuning::Choice& choice =
       kernels.tuning
           .use({name, name_of_limits(kernels, limits)}, {kernel.width, kernel.height},
-               [&] { return space_for(kernels, limits, bytes, kernel.fewest_rows); })
+               [&] { return space_for(kernels, limits, bytes, kernel); })
           .choice;
   const std::size_t width = choice.at("TILE_WIDTH");
   const std::size_t height = choice.at("TILE_HEIGHT");

@@ -25,6 +25,9 @@ struct TunedKernel {
   std::size_t width;
   std::size_t height;
   int fewest_rows = 1;  // of a tile
+  // The shipped tile of a GPU. With 0 rows, a work-item takes 16 bytes of each channel.
+  int tile_width = 512;
+  int tile_rows = 0;
 };
 
 Partition partition_for(DeviceKernels& kernels, const GroupLimits& limits,

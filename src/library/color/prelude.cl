@@ -45,8 +45,9 @@
 
 // AVX2 and NVIDIA's recent GPUs have instructions that saturate integers as they pack them into
 // bytes. OpenCL C's saturating conversions do not reach them.
-#if SAMPLE_BYTES == 1 && TARGET_CHANNELS >= 3 && \
-    ((HAS_PTX && NVIDIA_MAJOR >= 8) || (LANES == 16 && defined(__clang__) && defined(__AVX2__)))
+#if SAMPLE_BYTES == 1 &&                                                         \
+    ((HAS_PTX && NVIDIA_MAJOR >= 8 && (TARGET_CHANNELS >= 3 || RGB_PLANES == 3)) || \
+     (LANES == 16 && defined(__clang__) && defined(__AVX2__) && TARGET_CHANNELS >= 3))
 #define STORE_SATURATES 1
 #else
 #define STORE_SATURATES 0

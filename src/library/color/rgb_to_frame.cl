@@ -39,13 +39,11 @@ INLINE Channel read_channel(Job job, Run run, uint y, int index) {
   if (SHARED_COLUMNS == 2 && (job.options & SITED_LEFT)) {
     const int before = run.x > 0 ? SOURCE_PIXEL_BYTES : 0;
     int bits = load_unit(first - before + place * SAMPLE_BYTES, SAMPLE_BYTES, run);
-#ifdef XW
     if (run.regular && SOURCE_PIXEL_BYTES == 3) {
       // One aligned word holds all three channels.
       const uint word = load_unit(first - (run.x > 0 ? 4 : 0), 4, run);
       bits = (run.x > 0 ? word >> 8 : word) >> 8 * place & 255;
     }
-#endif
     channel.left = IS_FLOAT ? as_float(bits) : (float)bits;
   }
   if (IS_FLOAT) {

@@ -109,6 +109,10 @@ INLINE void convert_regular(Job job, uint left, uint top, local TargetPiece* sta
       const Run run = {x, top + row, LANES, true};
       in[row] = read_run(job, run);
     }
+#if INTERPOLATES
+    // With this much arithmetic, NVIDIA's compiler would delay some loads to save registers.
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+#endif
 #pragma unroll
     for (int row = 0; row < TILE_HEIGHT; ++row) {
       const Run run = {x, top + row, LANES, true};

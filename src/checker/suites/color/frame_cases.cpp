@@ -122,7 +122,7 @@ class FramePlanner {
       add(scattered(width, 1 + width % 5));
     }
     add_on_host(scattered(23, 15), small_tiles);
-    add(aligned(517, 5));
+    add(aligned(517, 9));
     if (context_.full) {
       add(aligned(8192 + 18, 4));
     }
@@ -131,7 +131,7 @@ class FramePlanner {
   void add_planes(std::string_view kind) {
     if (kind == "pitched") {
       add(aligned(48, 20));
-      add(aligned(516, 4));
+      add(aligned(516, 8));
       for (const std::size_t width : {4, 6, 14, 16, 18, 34, 66}) {
         add(scattered(width, 2 + width % 3 * 2));
       }
