@@ -100,10 +100,12 @@ TEST(CInterface, TheLibraryExportsItsHeaderAndNothingElse) {
                           "  while read f; do\n"
                           "    sed -n '/^CLVET_2/,$p' $SOURCE/src/library/c/clvet.map |\n"
                           "      grep -qw $f && echo $f@@CLVET_2 || echo $f@@CLVET_1\n"
-                          "  done; echo CLVET_1; echo CLVET_2")
+                          "  done")
                    .out);
-  EXPECT_THAT(lines_of(run_script("nm -D --defined-only -j $BUILD/libclvet.so.1").out),
-              ::testing::UnorderedElementsAreArray(declared));
+  // Only some linkers add a symbol for each version.
+  EXPECT_THAT(
+      lines_of(run_script("nm -D --defined-only -j $BUILD/libclvet.so.1 | grep -v ^CLVET_").out),
+      ::testing::UnorderedElementsAreArray(declared));
   const std::string dynamic = run_script("readelf -d $BUILD/libclvet.so.1").out;
   EXPECT_THAT(dynamic, HasSubstr("soname: [libclvet.so.1]"));
   EXPECT_THAT(dynamic, Not(HasSubstr("libstdc++")));

@@ -21,5 +21,7 @@ if(WIN32)
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 else()
   set_target_properties(clvet_shared PROPERTIES SUFFIX .so.1)
+  # Its helper threads outlive a call, so dlclose must leave their code in place.
+  target_link_options(clvet_shared PRIVATE LINKER:-z,nodelete)
   file(CREATE_LINK libclvet.so.1 ${PROJECT_BINARY_DIR}/libclvet_c.so SYMBOLIC)
 endif()
