@@ -30,11 +30,11 @@ Outcome run_client(const std::string& arguments, const Variables& variables = {}
 }
 
 TEST(CInterface, ComputesAndRefusesForAC99Program) {
-  EXPECT_EQ(run_client("").text(), "42 of 42 are right\n");
+  EXPECT_EQ(run_client("").text(), "53 of 53 are right\n");
 }
 
 TEST(ReleaseCInterface, EveryFunctionGivesItsValues) {
-  EXPECT_EQ(run_client("all").text(), "88 of 88 are right\n");
+  EXPECT_EQ(run_client("all").text(), "99 of 99 are right\n");
   EXPECT_EQ(run_script("grep -oP 'clvet_\\w+\\(' $SOURCE/include/clvet/clvet.h | while read f; do\n"
                        "  grep -qF $f $SOURCE/tests/c/client.c || echo $f is not called; done")
                 .text(),
@@ -98,12 +98,14 @@ TEST(CInterface, TheLibraryExportsItsHeaderAndNothingElse) {
   const Strings declared =
       lines_of(run_script("grep -oP 'clvet_\\w+(?=\\()' $SOURCE/include/clvet/clvet.h |\n"
                           "  while read f; do\n"
-                          "    grep -qw $f $SOURCE/src/library/c/clvet.map && echo $f@@CLVET_2 || "
-                          "echo $f@@CLVET_1\n"
-                          "  done; echo CLVET_1; echo CLVET_2")
+                          "    sed -n '/^CLVET_2/,$p' $SOURCE/src/library/c/clvet.map |\n"
+                          "      grep -qw $f && echo $f@@CLVET_2 || echo $f@@CLVET_1\n"
+                          "  done")
                    .out);
-  EXPECT_THAT(lines_of(run_script("nm -D --defined-only -j $BUILD/libclvet.so.1").out),
-              ::testing::UnorderedElementsAreArray(declared));
+  // Only some linkers add a symbol for each version.
+  EXPECT_THAT(
+      lines_of(run_script("nm -D --defined-only -j $BUILD/libclvet.so.1 | grep -v ^CLVET_").out),
+      ::testing::UnorderedElementsAreArray(declared));
   const std::string dynamic = run_script("readelf -d $BUILD/libclvet.so.1").out;
   EXPECT_THAT(dynamic, HasSubstr("soname: [libclvet.so.1]"));
   EXPECT_THAT(dynamic, Not(HasSubstr("libstdc++")));

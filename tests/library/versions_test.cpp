@@ -49,8 +49,13 @@ TEST(KernelVersions, WereConsideredAtTheLastEditOfEachTunableKernel) {
         "nvidia/gemm_hopper"},
        "5a610292"},
       {"color",
-       {"prelude", "load_store_cpu", "load_store_gpu", "layouts", "linear", "hue", "cie", "tiles"},
-       "4f01b2d5"},
+       {"prelude", "load_store_cpu", "load_store_gpu", "layouts", "linear", "hue", "cie", "vng",
+        "tiles", "codes"},
+       "dbfd595f"},
+      {"color",
+       {"prelude", "load_store_cpu", "load_store_gpu", "frame_planes", "tiles", "frame_to_rgb",
+        "rgb_to_frame"},
+       "04d98658"},
   };
   for (const auto& [folder, files, digest] : sources) {
     EXPECT_EQ(digest_of(folder, files), digest)

@@ -43,6 +43,10 @@ constexpr auto formats = std::to_array<Format>({
     {"bayergb_ea", Model::bayer, 1, "grbg", Variant::edge_aware},
     {"bayerrg_ea", Model::bayer, 1, "bggr", Variant::edge_aware},
     {"bayergr_ea", Model::bayer, 1, "gbrg", Variant::edge_aware},
+    {"bayerbg_vng", Model::bayer, 1, "rggb", Variant::gradients},
+    {"bayergb_vng", Model::bayer, 1, "grbg", Variant::gradients},
+    {"bayerrg_vng", Model::bayer, 1, "bggr", Variant::gradients},
+    {"bayergr_vng", Model::bayer, 1, "gbrg", Variant::gradients},
 });
 
 struct Row {
@@ -112,6 +116,10 @@ constexpr auto rows = std::to_array<Row>({
     {59, "luv2rgb"},
     {60, "hls2bgr"},
     {61, "hls2rgb"},
+    {62, "bayerbg2bgr_vng", "bayerrggb2bgr_vng bayerbggr2rgb_vng bayerrg2rgb_vng"},
+    {63, "bayergb2bgr_vng", "bayergrbg2bgr_vng bayergbrg2rgb_vng bayergr2rgb_vng"},
+    {64, "bayerrg2bgr_vng", "bayerbggr2bgr_vng bayerrggb2rgb_vng bayerbg2rgb_vng"},
+    {65, "bayergr2bgr_vng", "bayergbrg2bgr_vng bayergrbg2rgb_vng bayergb2rgb_vng"},
     {66, "bgr2hsv_full"},
     {67, "rgb2hsv_full"},
     {68, "bgr2hls_full"},
@@ -187,6 +195,18 @@ constexpr auto rows = std::to_array<Row>({
     {140, "bayergb2bgra", "bayergrbg2bgra bayergbrg2rgba bayergr2rgba"},
     {141, "bayerrg2bgra", "bayerbggr2bgra bayerrggb2rgba bayerbg2rgba"},
     {142, "bayergr2bgra", "bayergbrg2bgra bayergrbg2rgba bayergb2rgba"},
+    {143, "rgb2yuv_uyvy", "rgb2yuv_y422 rgb2yuv_uynv"},
+    {144, "bgr2yuv_uyvy", "bgr2yuv_y422 bgr2yuv_uynv"},
+    {145, "rgba2yuv_uyvy", "rgba2yuv_y422 rgba2yuv_uynv"},
+    {146, "bgra2yuv_uyvy", "bgra2yuv_y422 bgra2yuv_uynv"},
+    {147, "rgb2yuv_yuy2", "rgb2yuv_yuyv rgb2yuv_yunv"},
+    {148, "bgr2yuv_yuy2", "bgr2yuv_yuyv bgr2yuv_yunv"},
+    {149, "rgb2yuv_yvyu"},
+    {150, "bgr2yuv_yvyu"},
+    {151, "rgba2yuv_yuy2", "rgba2yuv_yuyv rgba2yuv_yunv"},
+    {152, "bgra2yuv_yuy2", "bgra2yuv_yuyv bgra2yuv_yunv"},
+    {153, "rgba2yuv_yvyu"},
+    {154, "bgra2yuv_yvyu"},
 });
 
 // A name is SOURCE2TARGET, and perhaps a suffix that belongs to the side that is not RGB or gray.
@@ -204,7 +224,8 @@ Conversion parse(const Row& row) {
 }  // namespace
 
 std::vector<Depth> Conversion::depths() const {
-  if (involves(Model::packed) || involves(Model::premultiplied) || involves(Model::video)) {
+  if (involves(Model::packed) || involves(Model::premultiplied) || involves(Model::video) ||
+      source.variant == Variant::gradients) {
     return {Depth::u8};
   }
   if (involves(Model::bayer)) {
@@ -220,7 +241,7 @@ std::vector<Depth> Conversion::depths() const {
 std::vector<Channels> Conversion::channel_counts() const {
   const auto choices = [&](const Format& format) -> std::vector<std::size_t> {
     if (format.model != Model::rgb || involves(Model::premultiplied) ||
-        source.variant == Variant::edge_aware) {
+        source.variant == Variant::edge_aware || source.variant == Variant::gradients) {
       return {format.channels};
     }
     return {format.channels, format.channels == 3 ? 4U : 3U};
