@@ -36,7 +36,7 @@ TEST(KernelVersions, WereConsideredAtTheLastEditOfEachTunableKernel) {
       {"blas", {"prelude", "reductions"}, "92dbfc32"},
       {"blas", {"prelude", "products"}, "1cdac050"},
       {"blas", {"prelude", "gemm", "gemm_cpu"}, "2357fab8"},
-      {"blas", {"prelude", "gemm", "gemm_split_k", "gemm_thin"}, "fc491ad1"},
+      {"blas", {"prelude", "gemm", "gemm_split_k", "gemm_thin"}, "93b102ff"},
       {"blas",
        {"prelude", "gemm", "gemm_loader", "gemm_fma", "gemm_double_buffer", "nvidia/ptx",
         "nvidia/mbarrier", "nvidia/gemm_mma", "nvidia/gemm_cp_async", "nvidia/gemm_bulk_copy",
