@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "cli/man_page.hpp"
+#include "suites/user/suite.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
 
@@ -12,7 +13,7 @@ namespace clvet {
 namespace {
 
 constexpr const char* selector_help =
-    "Test files, or selectors such as blas/gemm,axpy/type=f32; none means every built-in case";
+    "Test files, folders of them, or selectors such as blas/gemm/type=f32; none means all suites";
 
 // The text of the options that clvet parses itself, after CLI11 has collected them.
 struct RawOptions {
@@ -59,6 +60,16 @@ void add_verdict_options(CLI::App& command, Arguments& arguments, RawOptions& ra
                   "Write JUnit XML: a test case for each record");
 }
 
+void add_test_file_option(CLI::App& command, Settings& settings, const std::string& name,
+                          const std::string& form, const std::string& help) {
+  const auto keep = [&settings, name](const std::string& value) {
+    settings.push_back({name, value, std::string(user_suite_name)});
+  };
+  command.add_option_function<std::string>("--" + name, keep, help)
+      ->type_name(form)
+      ->check([](const std::string& text) { return trim(text).empty() ? "it is empty" : ""; });
+}
+
 void add_run_options(CLI::App& command, Arguments& arguments, RawOptions& raw) {
   const char* device_help =
       "Part of a name, gpu, cpu or P:D; else CLVET_DEVICE, the first GPU or the first device";
@@ -68,6 +79,12 @@ void add_run_options(CLI::App& command, Arguments& arguments, RawOptions& raw) {
       "What is tested or timed: clvet, clblast, clblas, cblas, cublas, opencv, opencv-cpu");
   add_list_option(command, "--reference", raw.references, "NAME[:PATH]",
                   "What it is judged against: exact (the oracle; default) or one implementation");
+  add_test_file_option(command, arguments.settings, user_suite::against_setting, "DEVICE",
+                       "For test files: the same launch on this device is the reference");
+  if (command.get_name() != "bench" && command.get_name() != "tune") {
+    add_test_file_option(command, arguments.settings, user_suite::save_setting, "FOLDER",
+                         "For test files: write each case's inputs and outputs there as .npy");
+  }
   command.add_flag("--full", arguments.full, "The long sweep");
   command.add_option("--seed", raw.seed, "Seeds every case, with its id (default: 1)")
       ->type_name("N");
@@ -96,7 +113,16 @@ void add_suite_options(CLI::App& command, const Suites& suites, Settings& settin
 
 void add_init_command(CLI::App& app, Arguments& arguments) {
   CLI::App& init = *app.add_subcommand("init", "Write a starting test file for your own kernel");
-  init.add_option("source", arguments.source, "Its OpenCL C")->type_name("KERNEL.cl")->required();
+  init.add_option("source", arguments.sources, "Its OpenCL C; several files make one program")
+      ->option_text("KERNEL.cl...")
+      ->required();
+  add_list_option(init, "-D", arguments.macros, "NAME[=VALUE]", "Define a macro, as the host does");
+  add_list_option(init, "-I", arguments.include_folders, "FOLDER", "Look for headers there too");
+  init.add_option("--options", arguments.build_options, "The host's build options, as one text")
+      ->type_name("TEXT");
+  init.add_option("--device", arguments.device,
+                  "Whose compiler is asked, named as for check; none asks no compiler")
+      ->type_name("DEVICE");
   init.add_option("--kernel", arguments.kernel, "Which of the file's kernels (default: the first)")
       ->type_name("NAME");
   add_file_option(init, "-o,--output", arguments.output,

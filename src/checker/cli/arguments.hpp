@@ -25,7 +25,10 @@ struct Arguments {
   std::string baseline;
   Strings results_to_report;
   std::string baseline_to_write;
-  std::string source;  // the kernel file that `init` reads
+  Strings sources;  // the kernel files that `init` reads
+  Strings macros;
+  Strings include_folders;
+  std::string build_options;
   std::string kernel;
   Strings inputs;  // the test files
   std::string output;

@@ -11,6 +11,7 @@
 #include "report/terminal.hpp"
 #include "suites/user/starter.hpp"
 #include "suites/user/suite.hpp"
+#include "suites/user/test_file.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
 
@@ -45,6 +46,61 @@ std::optional<Mention> mention_in(const std::string& word) {
   return std::nullopt;
 }
 
+// "FOLDER" or "FOLDER/key=value/...". The name of a suite is never taken for a folder.
+std::optional<Mention> folder_in(const std::string& word, const Suites& suites) {
+  const std::string first = lowercase(trim(word.substr(0, word.find_first_of("/,"))));
+  if (first == user_suite_name || find_named(suites, first) != nullptr) {
+    return std::nullopt;
+  }
+  for (std::size_t end = word.size(); end > 0 && end <= word.size();
+       end = word.rfind('/', end - 1)) {
+    if (std::error_code ignored; fs::is_directory(word.substr(0, end), ignored)) {
+      return {{word.substr(0, end), word.substr(end)}};
+    }
+    if (!contains(split(word.substr(0, end), '/').back(), '=')) {
+      break;
+    }
+  }
+  return std::nullopt;
+}
+
+// In the order of their names, and without those of its own folders.
+Strings test_files_in(const std::string& folder) {
+  Strings paths;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const std::string name = entry.path().filename();
+    if (lowercase(name).ends_with(extension) && !name.starts_with('.') && !entry.is_directory() &&
+        user_suite::is_test_file(entry.path())) {
+      paths.push_back(entry.path());
+    }
+  }
+  if (paths.empty()) {
+    throw UsageError(fmt::format(
+        "the folder '{}' has no test file; the folders within it are not searched", folder));
+  }
+  std::ranges::sort(paths);
+  return paths;
+}
+
+// --save writes only in a folder for each test, in which nothing that a test reads may lie.
+void require_safe_saving(const std::string& folder, const std::vector<Test>& tests) {
+  if (std::error_code ignored; fs::exists(folder, ignored) && !fs::is_directory(folder, ignored)) {
+    throw UsageError(fmt::format("--save: '{}' is not a folder", folder));
+  }
+  const auto real = [](const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); };
+  for (const Test& test : tests) {
+    for (const std::string& path : test.files_read) {
+      const fs::path within = real(path).lexically_relative(real(folder));
+      const fs::path parent = within.parent_path().filename();
+      if ((parent == "inputs" || parent == "outputs") &&
+          find_named(tests, within.begin()->string()) != nullptr) {
+        throw UsageError(
+            fmt::format("--save could overwrite '{}', which '{}' reads", path, test.file->path));
+      }
+    }
+  }
+}
+
 // A list that has each file once, even if it is named by several paths.
 struct DistinctFiles {
   Strings paths;
@@ -77,39 +133,70 @@ Strings files_of(const std::vector<Selector>& selectors) {
   return files.paths;
 }
 
-}  // namespace
+// The places of some files among the tests, with the keys that follow their name.
+using Mentions = std::vector<std::pair<std::vector<std::size_t>, std::string>>;
 
-void add_test_files(Suites& suites, Arguments& arguments) {
-  DistinctFiles files;
-  std::vector<std::pair<std::size_t, std::string>> mentions;
-  std::vector<Selector> narrowing;
-  Strings selectors;
-  for (const std::string& word : arguments.selectors) {
-    if (const auto mention = mention_in(word)) {
-      mentions.emplace_back(files.place_of(mention->path), mention->keys);
-    } else if (Selector selector = Selector::parse(selectors.emplace_back(word));
-               contains(selector.suites, user_suite_name)) {
-      narrowing.push_back(std::move(selector));
-    }
-  }
-  const Strings& paths = files.paths;
-  if (paths.empty() && narrowing.empty()) {
-    return;
-  }
-  suites.push_back(user_suite::make(paths.empty() ? files_of(narrowing) : paths));
-  const std::vector<Test>& tests = suites.back().tests;
+// A file that is named with no keys adds nothing if a selector narrows it.
+Strings selectors_of(const Mentions& mentions, const std::vector<Selector>& narrowing,
+                     const std::vector<Test>& tests) {
   std::set<std::string> narrowed;
   bool narrows_all = false;
   for (const Selector& selector : narrowing) {
     narrowed.insert(selector.tests.begin(), selector.tests.end());
     narrows_all = narrows_all || selector.tests.empty();
   }
-  for (const auto& [place, keys] : mentions) {
-    const std::string& name = tests[place].name;
-    if (!keys.empty() || !(narrows_all || narrowed.contains(name))) {
-      selectors.push_back(CaseId(user_suite_name, name).str() + keys);
+  Strings selectors;
+  for (const auto& [places, keys] : mentions) {
+    Strings names;
+    for (const std::size_t place : places) {
+      if (!keys.empty() || !(narrows_all || narrowed.contains(tests[place].name))) {
+        names.push_back(tests[place].name);
+      }
+    }
+    if (!names.empty()) {
+      selectors.push_back(CaseId(user_suite_name, join(names, ",")).str() + keys);
     }
   }
+  return selectors;
+}
+
+}  // namespace
+
+void add_test_files(Suites& suites, Arguments& arguments) {
+  DistinctFiles files;
+  Mentions mentions;
+  std::vector<Selector> narrowing;
+  Strings selectors;
+  for (const std::string& word : arguments.selectors) {
+    if (const auto folder = folder_in(word, suites)) {
+      mentions.emplace_back(std::vector<std::size_t>(), folder->keys);
+      for (const std::string& path : test_files_in(folder->path)) {
+        mentions.back().first.push_back(files.place_of(path));
+      }
+    } else if (const auto mention = mention_in(word)) {
+      mentions.emplace_back(std::vector{files.place_of(mention->path)}, mention->keys);
+    } else if (Selector selector = Selector::parse(selectors.emplace_back(word));
+               contains(selector.suites, user_suite_name)) {
+      narrowing.push_back(std::move(selector));
+    }
+  }
+  const Strings& paths = files.paths;
+  const Setting* against = find_named(arguments.settings, user_suite::against_setting);
+  const Setting* save = find_named(arguments.settings, user_suite::save_setting);
+  if (paths.empty() && narrowing.empty()) {
+    if (const Setting* given = against != nullptr ? against : save) {
+      throw UsageError(fmt::format("--{} applies only to test files", given->name));
+    }
+    return;
+  }
+  const std::string device = against != nullptr ? against->value : "";
+  suites.push_back(user_suite::make(paths.empty() ? files_of(narrowing) : paths, device));
+  suites.back().worker_arguments = {device};
+  const std::vector<Test>& tests = suites.back().tests;
+  if (save != nullptr) {
+    require_safe_saving(save->value, tests);
+  }
+  std::ranges::move(selectors_of(mentions, narrowing, tests), std::back_inserter(selectors));
   arguments.selectors = selectors;
   // Listing a file's cases finds its mistakes, whichever of them are selected.
   for (const Test& test : tests) {
@@ -123,12 +210,13 @@ void add_test_files(Suites& suites, Arguments& arguments) {
 
 void add_workers_test_files(Suites& suites, const Strings& arguments) {
   Strings paths;
-  for (std::size_t i = 0; i + 1 < arguments.size(); i += 2) {
+  // The value of --against comes first, and then each file's path and hash.
+  for (std::size_t i = 1; i + 1 < arguments.size(); i += 2) {
     paths.push_back(arguments[i]);
   }
-  suites.push_back(user_suite::make(paths));
+  suites.push_back(user_suite::make(paths, arguments.empty() ? "" : arguments.front()));
   for (std::size_t i = 0; i < paths.size(); ++i) {
-    if (suites.back().tests[i].file->hash != arguments[2 * i + 1]) {
+    if (suites.back().tests[i].file->hash != arguments[2 * i + 2]) {
       throw UsageError(fmt::format("'{}' or its kernel was changed during the run", paths[i]));
     }
   }
@@ -155,7 +243,7 @@ void add_test_files_to_header(Plan& plan) {
 }
 
 Exit write_test_file(const Arguments& arguments) {
-  const std::string& source = arguments.source;
+  const std::string& source = arguments.sources.back();
   const std::string path = arguments.output.empty()
                                ? fs::path(source).replace_extension(extension).string()
                                : arguments.output;

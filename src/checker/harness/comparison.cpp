@@ -46,6 +46,9 @@ Allowed permitted(const Comparison& comparison, std::size_t index) {
   std::array<std::byte, sizeof(double)> lane{};
   type.store(lane.data(), expected);
   const double rounded = type.load(lane.data());
+  if (comparison.wants_same_bits) {
+    return Allowed::identically(rounded);
+  }
   Allowed allowed = room > 0 ? Allowed::near(expected, room) : Allowed();
   allowed.or_exactly(rounded);
   // Denormals are optional in OpenCL C, but for doubles.
@@ -65,6 +68,9 @@ bool is_right(const Comparison& comparison, std::size_t index) {
       (comparison.passes_untouched && is_untouched(comparison, index))) {
     return true;
   }
+  if (comparison.wants_same_bits && got.type.lane() == expected.type.lane()) {
+    return false;
+  }
   return permitted(comparison, index).contains(got.exact(index));
 }
 
@@ -78,6 +84,12 @@ Tally::Evidence evidence_of(const Comparison& comparison, std::size_t index) {
                               comparison.got.describe_value(index), allowed.describe()};
   if (evidence.allowed != expected) {
     evidence.allowed += fmt::format(", for {} ({})", expected, describe(comparison.tolerance));
+  }
+  if (comparison.wants_same_bits && std::isnan(comparison.got.number(index)) &&
+      allowed.permits_nan()) {
+    const ElementType& type = comparison.got.type;
+    evidence.got += fmt::format(" ({:#x})", type.load_bits(comparison.got.at(index)));
+    evidence.allowed += fmt::format(" ({:#x})", type.load_bits(comparison.expected.at(index)));
   }
   if (is_untouched(comparison, index)) {
     evidence.patterns.emplace_back(patterns::not_written);
@@ -101,7 +113,7 @@ std::string describe_worst(const Comparison& comparison, const std::vector<bool>
         static_cast<double>(std::abs(comparison.got.exact(i) - comparison.expected.exact(i)));
     const double expected = comparison.expected.number(i);
     const double ulps = error / slack(type, expected, {.ulps = 1});
-    if (!std::isfinite(error) || is_untouched(comparison, i)) {
+    if (!std::isfinite(error) || error == 0 || is_untouched(comparison, i)) {
       return {};
     }
     worst = {std::max(worst.ulps, ulps), std::max(worst.absolute, error / type.scale),

@@ -34,6 +34,8 @@ struct Comparison {
   bool passes_untouched = false;
   // It is two results that are compared, so that neither may be a flushed form of the other.
   bool is_between_results = false;
+  // A zero's sign counts, a denormal may not be flushed, and a NaN of the same type has its bits.
+  bool wants_same_bits = false;
 
   std::optional<WrongElement> run() const;
 };

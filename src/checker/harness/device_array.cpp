@@ -57,23 +57,32 @@ DeviceArray::DeviceArray(Script& script, const std::string& name, const ElementT
                           : fmt::format("memcpy({0}_before + {1}, {2}, sizeof {2});\n", c_name_,
                                         guard / type.size, given));
   });
-  if (image) {
-    create_image(*image);
+  if (image && image->type != CL_MEM_OBJECT_IMAGE1D_BUFFER) {
+    argument_ = whole_ = create_image(*image, extents);
+    image_region_ = {script.sizes("origin", {0, 0, 0}),
+                     script.sizes(name + "_region", region_of(extents))};
     return;
   }
   argument_ = whole_ =
       script.create("cl_mem", name + "_whole", API(clCreateBuffer),
                     {script.context(), SYMBOL(CL_MEM_READ_WRITE), before().size(), nullptr});
   if (guard > 0) {
-    argument_ =
-        script.create("cl_mem", name + "_buffer", API(clCreateSubBuffer),
-                      {whole_, SYMBOL(CL_MEM_READ_WRITE), SYMBOL(CL_BUFFER_CREATE_TYPE_REGION),
-                       script.sizes(name + "_region", {guard, size})});
+    argument_ = create_region(0, size);
   }
 }
 
-void DeviceArray::create_image(const ImageForm& image) {
-  const cl_image_desc sizes = describe_image(image.type, extents);
+Term DeviceArray::create_region(std::size_t offset, std::size_t bytes) {
+  return script_.create("cl_mem", name() + "_buffer", API(clCreateSubBuffer),
+                        {whole_, SYMBOL(CL_MEM_READ_WRITE), SYMBOL(CL_BUFFER_CREATE_TYPE_REGION),
+                         script_.sizes(name() + "_region", {guard + offset, bytes})});
+}
+
+Term DeviceArray::region(std::size_t offset, std::size_t bytes) {
+  return bytes == size ? argument_ : create_region(offset, bytes);
+}
+
+Term DeviceArray::create_image(const ImageForm& image, const Extents& sizes, const Term& buffer) {
+  const cl_image_desc form = describe_image(image.type, sizes);
   const Term format =
       script_.structure("cl_image_format", "format",
                         fmt::format("{:#x}, {:#x}", image.format.image_channel_order,
@@ -81,14 +90,16 @@ void DeviceArray::create_image(const ImageForm& image) {
                         sizeof image.format, [=](std::byte* bytes) { store(bytes, image.format); });
   const Term descriptor = script_.structure(
       "cl_image_desc", "descriptor",
-      fmt::format("{:#x}, {}, {}, {}, {}, 0, 0, 0, 0, {{NULL}}", sizes.image_type,
-                  sizes.image_width, sizes.image_height, sizes.image_depth, sizes.image_array_size),
-      sizeof sizes, [=](std::byte* bytes) { store(bytes, sizes); });
-  argument_ = whole_ =
-      script_.create("cl_mem", name() + "_image", API(clCreateImage),
-                     {script_.context(), SYMBOL(CL_MEM_READ_WRITE), format, descriptor, nullptr});
-  image_region_ = {script_.sizes("origin", {0, 0, 0}),
-                   script_.sizes(name() + "_region", region_of(extents))};
+      fmt::format("{:#x}, {}, {}, {}, {}, 0, 0, 0, 0, {{{}}}", form.image_type, form.image_width,
+                  form.image_height, form.image_depth, form.image_array_size, buffer.text()),
+      sizeof form, [=](std::byte* bytes) {
+        cl_image_desc whole = form;
+        whole.buffer = reinterpret_cast<cl_mem>(buffer.value());
+        store(bytes, whole);
+      });
+  return script_.create(
+      "cl_mem", name() + "_image", API(clCreateImage),
+      {script_.context(), SYMBOL(CL_MEM_READ_WRITE), format, descriptor, nullptr});
 }
 
 void DeviceArray::transfer(const Api& of_buffer, const Api& of_image, const Term& host,
@@ -117,6 +128,10 @@ void DeviceArray::download(bool with_guards) {
 
 std::string DeviceArray::c_lane(const std::string& index) const {
   return c_value(type, fmt::format("{}[{} + {}]", c_name_, guard / type.size, index));
+}
+
+std::string DeviceArray::c_bytes(bool before_launch) const {
+  return fmt::format("((const char*){}{} + {})", c_name_, before_launch ? "_before" : "", guard);
 }
 
 std::string DeviceArray::c_verdict_on_overrun() const {

@@ -15,6 +15,7 @@ cl_image_desc describe_image(cl_mem_object_type type, const Extents& extents);
 
 // A GuardedArray that a script puts on its device: a sub-buffer between two guard zones, or else an
 // image or a simulator's buffer, which have none. It must stay where it is while the script lives.
+// With the form of a 1D buffer image, it is a buffer with no guard zones for `create_image`.
 class DeviceArray : public GuardedArray {
  public:
   // Adds the steps that create it.
@@ -24,12 +25,19 @@ class DeviceArray : public GuardedArray {
 
   operator KernelArgument() const { return argument_; }
 
+  // Adds the steps that make a sub-buffer of these bytes, unless they are the whole array.
+  Term region(std::size_t offset, std::size_t bytes);
+  // Adds those that make an image, whose pixels are in `buffer` if it is a 1D buffer image.
+  Term create_image(const ImageForm& image, const Extents& sizes, const Term& buffer = nullptr);
+
   // Each adds a step that blocks. Without the guard zones, they move only what a user would.
   void upload(bool with_guards = true);
   void download(bool with_guards = true);
 
   // In C, the value that came back in a lane of the stored layout.
   std::string c_lane(const std::string& index) const;
+  // A char pointer to its first element, as it came back or as it was before.
+  std::string c_bytes(bool before_launch = false) const;
   // The verdicts of find_overrun and find_change.
   std::string c_verdict_on_overrun() const;
   std::string c_verdict_on_change() const;
@@ -37,7 +45,7 @@ class DeviceArray : public GuardedArray {
   std::string c_unchanged(std::size_t first, std::size_t bytes) const;
 
  private:
-  void create_image(const ImageForm& image);
+  Term create_region(std::size_t offset, std::size_t bytes);
   void transfer(const Api& of_buffer, const Api& of_image, const Term& host, bool with_guards);
 
   Script& script_;

@@ -4,6 +4,7 @@
 #include <tuple>
 #include <utility>
 
+#include "harness/c_text.hpp"
 #include "record/patterns.hpp"
 #include "text/format.hpp"
 
@@ -97,7 +98,11 @@ void SimulatorReports::end_report() {
   const bool is_new = std::ranges::none_of(reports_, [&](const Report& other) {
     return other.headline == report.headline && other.places == report.places;
   });
-  if (!report.headline.empty() && is_new && reports_.size() < most_reports) {
+  // After a kernel that was given up, the next works on garbage.
+  const bool follows_gap = std::ranges::any_of(reports_, [&](const Report& other) {
+    return other.headline.starts_with(gave_up) && other.kernel != report.kernel;
+  });
+  if (!report.headline.empty() && is_new && !follows_gap && reports_.size() < most_reports) {
     reports_.push_back(std::move(report));
   }
 }
@@ -150,6 +155,16 @@ std::string with_simulator_watch(const std::string& reproducer) {
 #include "simulator_watch.c.in.inc"
       ;
   return reproducer.empty() ? reproducer : reproducer + std::string(watch);
+}
+
+std::string c_choose_driver(const std::string& library) {
+  return fmt::format(
+      "\n__attribute__((constructor)) static void choose_driver(void) {{\n"
+      "  const char* library = {};\n"
+      "  if (access(library, R_OK) == 0) {{\n"
+      "    setenv(\"OCL_ICD_VENDORS\", library, 1);\n"
+      "    setenv(\"OCL_ICD_FILENAMES\", library, 1);\n  }}\n}}\n",
+      c_string(library));
 }
 
 }  // namespace clvet

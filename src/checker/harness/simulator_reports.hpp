@@ -40,5 +40,7 @@ bool is_simulator_report(const Record& record);
 
 // A reproducer that also exits with 1 if the simulator reports anything.
 std::string with_simulator_watch(const std::string& reproducer);
+// Text for its end, with which it finds this driver though no .icd file names it.
+std::string c_choose_driver(const std::string& library);
 
 }  // namespace clvet

@@ -38,6 +38,14 @@ struct Adapter {
   bool built_in = false;  // takes no path
 };
 
+// The part of a case that is running, which the record of a crash or a hang then names.
+struct Stage {
+  std::string name = {};  // empty for none in particular
+  // False for work on the host, such as the user's reference. If time runs out there, the case is
+  // skipped.
+  bool is_subjects = true;
+};
+
 // All that the trials of one case are made from. It outlives them.
 struct Case {
   CaseId id;
@@ -54,6 +62,7 @@ struct Case {
   // progress bar, and starts the case's time limit again.
   std::function<void(double share)> report_progress = [](double) {};
   std::vector<Measurement> measurements = {};
+  std::function<void(const Stage&)> report_stage = [](const Stage&) {};
 
   // Keeps the largest value of each name, for the case's record.
   void measure(const Measurement& measurement);
@@ -119,6 +128,8 @@ struct RunPolicy {
   std::function<std::string(const CaseId&)> launch_of = {};
   // Runs in a worker before the run begins. It throws UsageError for a mistake of the user's.
   std::function<void(Case&)> validate = {};
+  // These cases run on Oclgrind, whatever the device. Only its reports can fail them.
+  std::function<bool(const CaseId&)> needs_simulator = {};
 };
 
 struct Test {

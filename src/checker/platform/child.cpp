@@ -32,6 +32,8 @@ Strings environment_with(const Environment& overrides) {
   return entries;
 }
 
+}  // namespace
+
 std::vector<char*> pointers_to(Strings& words) {
   std::vector<char*> pointers;
   for (std::string& word : words) {
@@ -40,8 +42,6 @@ std::vector<char*> pointers_to(Strings& words) {
   pointers.push_back(nullptr);
   return pointers;
 }
-
-}  // namespace
 
 Channel become_worker() {
   prctl(PR_SET_NAME, "clvet");
@@ -84,18 +84,23 @@ Child::Child(const Environment& overrides, const Strings& more_arguments)
   }
 }
 
-std::string Child::take_output() {
+std::string last_output(const Descriptor& file) {
   constexpr off_t most_kept = 4000;
-  const off_t size = lseek(output_.get(), 0, SEEK_END);
+  const off_t size = lseek(file.get(), 0, SEEK_END);
   if (size <= 0) {
     return {};
   }
   std::string text(static_cast<std::size_t>(std::min(size, most_kept)), '\n');
   check_system(
-      static_cast<int>(pread(output_.get(), text.data(), text.size(), size - std::ssize(text))),
+      static_cast<int>(pread(file.get(), text.data(), text.size(), size - std::ssize(text))),
       "pread");
-  check_system(ftruncate(output_.get(), 0), "ftruncate");
   return std::string(trim(text));
+}
+
+std::string Child::take_output() {
+  std::string text = last_output(output_);
+  check_system(ftruncate(output_.get(), 0), "ftruncate");
+  return text;
 }
 
 bool Child::is_stopped() const {
@@ -116,6 +121,10 @@ Child::Ending Child::end() {
   while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
   }
   pid_ = 0;
+  return ending_of(status);
+}
+
+Child::Ending ending_of(int status) {
   if (WIFSIGNALED(status)) {
     constexpr std::array faults = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS};
     const int signal = WTERMSIG(status);

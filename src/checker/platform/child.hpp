@@ -53,4 +53,10 @@ class Child {
   std::optional<Channel> channel_;
 };
 
+// For any process that is started: its argv, the end of the file that took its output, and the
+// meaning of its status from waitpid.
+std::vector<char*> pointers_to(Strings& words);
+std::string last_output(const Descriptor& file);
+Child::Ending ending_of(int status);
+
 }  // namespace clvet

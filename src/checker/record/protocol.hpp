@@ -184,7 +184,7 @@ struct Reply {
 };
 
 // The last byte of each message from a worker. Any number of the others come before a reply.
-enum class MessageTag : std::uint8_t { reply, build_began, build_ended, progress };
+enum class MessageTag : std::uint8_t { reply, build_began, build_ended, progress, stage };
 
 Bytes encode(const Request& request);
 Bytes encode(const Reply& reply);

@@ -79,6 +79,10 @@ std::string Shard::str() const {
   return fmt::format("{}/{}", index, count);
 }
 
+bool is_simulator_case(const CaseId& id) {
+  return id.suite() == user_suite_name && id.str().ends_with("/check=simulator");
+}
+
 const TestFileInfo* RunHeader::test_file_of(const CaseId& id) const {
   return id.suite() == user_suite_name ? find_named(test_files, id.test()) : nullptr;
 }

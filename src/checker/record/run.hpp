@@ -98,6 +98,9 @@ struct Shard {
 // The suite whose tests are the user's files.
 constexpr std::string_view user_suite_name = "user";
 
+// Whether it is the case of a test file that runs on Oclgrind, and not on the device under test.
+bool is_simulator_case(const CaseId& id);
+
 struct TestFileInfo {
   std::string name;  // of its test
   std::string path;

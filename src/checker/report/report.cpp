@@ -31,7 +31,14 @@ Report::Report(ResultStore records, MissingData what_is_missing)
 }
 
 bool Report::has_checked() const {
-  return results.count(Status::skip) < results.entries().size() || results.header().shard.count > 1;
+  const auto& entries = results.entries();
+  // A pass on the simulator says nothing of a device that skipped all its own cases.
+  const bool only_simulates =
+      std::ranges::all_of(entries, [](const Entry& entry) { return is_simulator_case(entry.id); });
+  return results.header().shard.count > 1 || std::ranges::any_of(entries, [&](const Entry& entry) {
+           return entry.status != Status::skip &&
+                  (only_simulates || entry.status != Status::pass || !is_simulator_case(entry.id));
+         });
 }
 
 std::size_t Report::finding_count() const {

@@ -78,6 +78,57 @@ const RunPolicy& CaseRunner::policy_of(const CaseId& id) const {
   return row_named(row_named(plan_.worker_config.suites, id.suite()).tests, id.test()).policy;
 }
 
+bool CaseRunner::needs_simulator(const CaseId& id) const {
+  const auto& needs = policy_of(id).needs_simulator;
+  return needs && needs(id);
+}
+
+template <class Command>
+Answer<Command> CaseRunner::ask_simulator(Command command) {
+  const CaseId id = command.id;
+  const Participant& subject = lane_.subject;
+  const auto skip = [&](const std::string& reason) {
+    return Answer<Command>{{id, subject.spec.label, Status::skip, reason}};
+  };
+  if (!plan_.simulator.device) {
+    return skip(plan_.simulator.absence);
+  }
+  const RunHeader& header = plan_.header;
+  const WorkerConfig config = simulator_config(plan_.worker_config, header.full);
+  const std::string too_slow = fmt::format("Oclgrind would take more than {:g} s", config.timeout);
+  // A group's cases come from the smallest to the largest.
+  const std::string group =
+      row_named(row_named(config.suites, id.suite()).tests, id.test()).group(id);
+  if (too_slow_to_simulate_.contains(group)) {
+    return skip(too_slow);
+  }
+  if (!simulator_) {
+    simulator_ = start_worker(config,
+                              {*plan_.simulator.device, subject.suite, subject.spec, header.seed,
+                               header.full, header.settings},
+                              simulator_environment());
+  }
+  try {
+    Answer<Command> answer = simulator_->ask(std::move(command));
+    const Record& record = answer.record;
+    if (!is_finding(record.status) || is_simulator_report(record)) {
+      return answer;
+    }
+    simulator_.reset();
+    if (record.status == Status::timeout) {
+      too_slow_to_simulate_.insert(group);
+      return skip(too_slow);
+    }
+    return skip("Oclgrind cannot run it: " + record.reason);
+  } catch (const UsageError& error) {
+    // The file fits the kernel as the device under test builds it, which has other macros.
+    return skip(fmt::format("Oclgrind builds another kernel: {}", split(error.what(), '\n')[0]));
+  }
+}
+
+template Answer<RunCase> CaseRunner::ask_simulator(RunCase command);
+template Answer<RunTrial> CaseRunner::ask_simulator(RunTrial command);
+
 std::optional<Record> CaseRunner::ask_reference_device(const CaseId& id, Mode mode,
                                                        std::optional<std::vector<Bytes>>& outputs) {
   const std::optional<ReferenceDevice>& wanted = policy_of(id).reference_device;
@@ -165,6 +216,7 @@ bool CaseRunner::keeps_hanging() const {
 
 void CaseRunner::renew() {
   subject_.reset();
+  simulator_.reset();
 }
 
 void validate_tests(const Plan& plan, Mode mode) {

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <memory>
+#include <set>
 
 #include "runner/lanes.hpp"
 
@@ -26,6 +27,9 @@ class CaseRunner {
   template <class Command>
   Answer<Command> ask_subject(Command command) {
     if constexpr (requires { command.reference; }) {
+      if (needs_simulator(command.id)) {
+        return ask_simulator(std::move(command));
+      }
       if (std::optional<Record> unusable =
               ask_reference_device(command.id, mode_of(command), command.reference)) {
         return {std::move(*unusable)};
@@ -33,6 +37,8 @@ class CaseRunner {
     }
     return ask(subject_, plan_.header.device, lane_.subject, std::move(command));
   }
+
+  bool needs_simulator(const CaseId& id) const;
 
   // A worker dies with the thread that started it. After this, another thread can verify a case.
   void start_workers();
@@ -62,6 +68,9 @@ class CaseRunner {
                       const Participant& participant, RunCase command);
   void start(std::unique_ptr<Worker>& worker, const DeviceInfo& device,
              const Participant& participant);
+  // Defined for RunCase and RunTrial.
+  template <class Command>
+  Answer<Command> ask_simulator(Command command);
   // Sets `outputs` if the case has a reference device. Returns the case's record if that has none.
   std::optional<Record> ask_reference_device(const CaseId& id, Mode mode,
                                              std::optional<std::vector<Bytes>>& outputs);
@@ -74,6 +83,8 @@ class CaseRunner {
   std::unique_ptr<Worker> subject_;
   std::unique_ptr<Worker> reference_;
   std::map<std::string, std::unique_ptr<Worker>> other_devices_;  // by P:D
+  std::unique_ptr<Worker> simulator_;
+  std::set<std::string> too_slow_to_simulate_;  // groups
   std::optional<CaseId> last_hung_;
   std::deque<std::string> history_;
   Answer<RunCase> last_skip_;

@@ -123,6 +123,17 @@ DeviceInfo Inventory::choose(const std::string& choice) const {
                                choice, describe_all(matches)));
 }
 
+std::optional<DeviceInfo> probe_simulator(const WorkerConfig& config, const std::string& library) {
+  for (PlatformInfo& platform :
+       probe({config.suites, config.stop, probe_seconds}, {.library = library}).platforms) {
+    if (!platform.devices.empty() && is_simulator(platform.devices.front())) {
+      platform.devices.front().library = library;
+      return platform.devices.front();
+    }
+  }
+  return std::nullopt;
+}
+
 Inventory take_inventory(const Suites& suites, const Stop& stop) {
   const WorkerConfig worker_config = {suites, stop, probe_seconds};
   const IcdRegistry registry = read_icd_registry(loaded_icd_loader());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -29,5 +30,8 @@ struct Inventory {
 
 // Probes each installed driver in a process of its own.
 Inventory take_inventory(const Suites& suites, const Stop& stop);
+
+// The simulator that this library offers, if it loads and offers one.
+std::optional<DeviceInfo> probe_simulator(const WorkerConfig& config, const std::string& library);
 
 }  // namespace clvet

@@ -204,6 +204,13 @@ std::vector<Participant> describe_libraries(const WorkerConfig& worker_config,
 }
 
 void choose_reference_devices(Plan& plan, const Inventory& inventory) {
+  const auto is_simulated = [&](const Selected& part) {
+    const auto& needs = part.test->policy.needs_simulator;
+    return needs && (plan.header.mode == "tune" || std::ranges::any_of(part.cases, needs));
+  };
+  if (std::ranges::any_of(plan.selection, is_simulated)) {
+    plan.simulator = find_simulator(plan.worker_config, inventory);
+  }
   for (const Selected& part : plan.selection) {
     if (const auto& wanted = part.test->policy.reference_device) {
       try {

@@ -8,6 +8,7 @@
 #include "runner/drivers.hpp"
 #include "runner/hangs.hpp"
 #include "runner/selection.hpp"
+#include "runner/simulator.hpp"
 #include "runner/worker.hpp"
 
 namespace clvet {
@@ -49,6 +50,7 @@ struct Plan {
   // By the name of the test that each judges.
   std::map<std::string, DeviceInfo, std::less<>> reference_devices = {};
   std::shared_ptr<Hangs> hangs = std::make_shared<Hangs>();
+  Simulator simulator = {};  // found only if a selected test may need it
 
   bool is_finished(const Lane& lane, const CaseId& id) const {
     return !finished.empty() && finished.contains({lane.subject.spec.label, id.str()});
@@ -57,7 +59,8 @@ struct Plan {
   std::size_t record_count() const;
 };
 
-// Finds the devices that the selected tests name as their references. Throws UsageError.
+// Finds the devices that the selected tests name as their references, and the simulator if they
+// need it. Throws UsageError.
 void choose_reference_devices(Plan& plan, const Inventory& inventory);
 
 // Takes each record once, from one thread at a time.

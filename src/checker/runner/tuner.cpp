@@ -149,7 +149,9 @@ bool Tuner::vet(const std::string& choice, const std::vector<RunCase>& cases, bo
   for_each_slot(jobs_, [&](std::size_t slot) {
     for (std::size_t i = next++; i < cases.size(); i = next++) {
       Record record = slots_[slot].run(cases[i]).record;
-      if (record.status != Status::pass && !(skips_pass && record.status == Status::skip)) {
+      // A host that has no simulator can still tune.
+      const bool may_skip = skips_pass || is_simulator_case(record.id);
+      if (record.status != Status::pass && !(may_skip && record.status == Status::skip)) {
         failures[slot] = std::move(record);
         next = cases.size();
       }

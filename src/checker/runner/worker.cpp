@@ -78,12 +78,27 @@ class ChildWorker : public Worker {
 
   Reply try_once(const Request& request) {
     idle_ = killed_from_outside_ = false;
+    stage_ = {};
     Reply reply = send_and_wait(request);
+    name_stage(reply.record);
     const std::string output = child_->take_output();
     if (reply.record.status != Status::pass && reply.record.status != Status::skip) {
       reply.record.log = std::string(trim(reply.record.log + "\n" + output));
     }
     return reply;
+  }
+
+  void name_stage(Record& record) {
+    if (stage_.name.empty() || record.cause == Cause::none) {
+      return;
+    }
+    record.reason += fmt::format(", in {}", stage_.name);
+    if (!stage_.is_subjects && record.cause == Cause::hang) {
+      record = {record.id, record.impl, Status::skip,
+                record.reason + "; a longer --timeout may let it finish"};
+      start();
+      idle_ = true;
+    }
   }
 
   // The builds of a request have one time limit, and all else in it another.
@@ -106,6 +121,9 @@ class ChildWorker : public Worker {
       } else if (tag == MessageTag::progress && message->size() == sizeof(double)) {
         running.seconds_left = building.seconds_left = config_.timeout;
         report_progress(request, load<double>(message->data()));
+      } else if (tag == MessageTag::stage && !message->empty()) {
+        stage_ = {{reinterpret_cast<const char*>(message->data()), message->size() - 1},
+                  message->back() == std::byte{'1'}};
       } else {
         Reply reply = decode_checked(request, *message);
         idle_ = reply.record.status != Status::crash;
@@ -142,6 +160,7 @@ class ChildWorker : public Worker {
   Environment environment_;
   std::optional<Child> child_;
   RunCase last_case_;  // which a new worker must run again before it can time it
+  Stage stage_;
   bool idle_ = true;
   bool killed_from_outside_ = false;
 };

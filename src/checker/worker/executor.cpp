@@ -35,7 +35,8 @@ void add_reports(Session& session, Reply& reply) {
     session.simulator_log->move_to(record);
     auto* trial = std::get_if<RunTrial::Result>(&reply.result);
     if (trial != nullptr && !trial->source.empty() && is_simulator_report(record)) {
-      trial->source = with_simulator_watch(session.trial->reproducer(false));
+      trial->source = with_simulator_watch(session.trial->reproducer(false)) +
+                      c_choose_driver(session.assignment.device.library);
     }
   }
   if (auto* tunable = dynamic_cast<Tunable*>(session.implementation.get())) {

@@ -31,6 +31,11 @@ void serve(const std::function<Suites()>& load_suites) {
   Session session = {.suites = suites, .report_progress = [&](double share) {
                        send(MessageTag::progress, bytes_of(share));
                      }};
+  session.report_stage = [&](const Stage& stage) {
+    const std::string text = stage.name + (stage.is_subjects ? '1' : '0');
+    const auto bytes = std::as_bytes(std::span(text));
+    send(MessageTag::stage, {bytes.begin(), bytes.end()});
+  };
   if (const char* path = std::getenv(gpu_lock_variable)) {
     session.with_gpu_lock = std::bind_front(&GpuLock::take, std::make_shared<const GpuLock>(path));
   }

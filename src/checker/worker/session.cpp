@@ -28,6 +28,7 @@ const Test& Session::enter_case(const CaseId& id, Mode mode) {
   context.emplace(Case{id, Random(derive_seed(assignment.seed, id.str())), assignment.full, *device,
                        implementation.get(), on_host, assignment.settings});
   context->report_progress = report_progress;
+  context->report_stage = report_stage;
   const Test& test = row_named(row_named(suites, id.suite()).tests, id.test());
   if (mode == Mode::bench) {
     context->size = test.benchmark.value().parse_size(id.at(size_key));

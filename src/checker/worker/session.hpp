@@ -15,6 +15,7 @@ struct Session {
   // Calls its argument at a time when no other worker is using the device. May be empty.
   std::function<void(const std::function<void()>&)> with_gpu_lock = {};
   std::function<void(double share)> report_progress = [](double) {};
+  std::function<void(const Stage&)> report_stage = [](const Stage&) {};
   Assignment assignment = {};
 
   // These are in the order in which they must be made, and are destroyed in the reverse.

@@ -104,23 +104,32 @@ std::string take_option(std::string_view& text) {
 
 }  // namespace
 
-std::string numbered_source(const SourceFile& file) {
-  return fmt::format("#line 1 {}\n{}", c_string(replace_all(printable(file.path), "\n", " ")),
-                     file.text);
+std::string numbered_source(const Sources& sources) {
+  std::string text;
+  for (const SourceFile& file : sources.roots) {
+    text += fmt::format("#line 1 {}\n{}", c_string(replace_all(printable(file.path), "\n", " ")),
+                        file.text);
+  }
+  return text;
 }
 
-std::string including_source(const Sources& sources, const std::string& path) {
-  if (path.find_first_of("\"\r\n") != std::string::npos) {
-    throw UsageError(fmt::format("no #include can name '{}'; rename it without quotes or line ends",
-                                 sources.files.front().path));
+std::string including_source(const Sources& sources, const Strings& paths) {
+  std::string text;
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    if (paths[i].find_first_of("\"\r\n") != std::string::npos) {
+      throw UsageError(
+          fmt::format("no #include can name '{}'; rename it without quotes or line ends",
+                      sources.roots[i].path));
+    }
+    text += fmt::format("#include \"{}\"\n", paths[i]);
   }
-  return fmt::format("#include \"{}\"\n// {:016x}\n", path, sources.hash());
+  return fmt::format("{}// {:016x}\n", text, sources.hash());
 }
 
 cl::Program build_sources(const Device& device, const Sources& sources, const Strings& folders,
-                          const std::string& options) {
+                          const std::string& options, const std::string& ending) {
   if (!sources.has_includes) {
-    return cl::build_program(device.context(), device.id(), numbered_source(sources.files.front()),
+    return cl::build_program(device.context(), device.id(), numbered_source(sources) + ending,
                              options);
   }
   for (const SourceFile& file : sources.files) {
@@ -129,7 +138,11 @@ cl::Program build_sources(const Device& device, const Sources& sources, const St
     }
   }
   CompilerPaths paths;
-  const std::string source = including_source(sources, paths.of_file(sources.files.front().path));
+  Strings roots;
+  for (const SourceFile& root : sources.roots) {
+    roots.push_back(paths.of_file(root.path));
+  }
+  const std::string source = including_source(sources, roots) + ending;
   std::string all_options = options;
   for (const std::string& folder : folders) {
     all_options += " -I " + paths.of_folder(folder, device.is_simulator());
@@ -145,6 +158,14 @@ cl::Program build_sources(const Device& device, const Sources& sources, const St
     throw OpenclError(error.code(), "clBuildProgram",
                       paths.restore(text.substr(std::min(text.find('\n'), text.size() - 1) + 1)));
   }
+}
+
+Strings split_options(std::string_view text) {
+  Strings words;
+  while (!(text = trim(text)).empty()) {
+    words.push_back(take_option(text));
+  }
+  return words;
 }
 
 BuildOptions BuildOptions::parse(std::string_view text) {

@@ -7,15 +7,19 @@
 namespace clvet::user_suite {
 
 // The text of a program that includes nothing. A compiler's log names its file and its lines.
-std::string numbered_source(const SourceFile& file);
+std::string numbered_source(const Sources& sources);
 
-// The text of a program that is the file at `path`. It differs whenever one of `sources` does,
-// since a driver's cache may look at nothing else.
-std::string including_source(const Sources& sources, const std::string& path);
+// The text of a program that includes its roots by these paths. It differs whenever one of
+// `sources` does, since a driver's cache may look at nothing else.
+std::string including_source(const Sources& sources, const Strings& paths);
 
-// `options` has no -I. Throws an OpenclError with the compiler's log, and UsageError.
+// `options` has no -I, and `ending` follows the user's text. Throws an OpenclError with the
+// compiler's log, and UsageError.
 cl::Program build_sources(const Device& device, const Sources& sources, const Strings& folders,
-                          const std::string& options);
+                          const std::string& options, const std::string& ending);
+
+// Splits a text into words as BuildOptions does, and takes their quotes off.
+Strings split_options(std::string_view text);
 
 struct BuildOptions {
   Strings folders;   // of -I, as they were written but for their quotes

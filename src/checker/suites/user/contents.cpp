@@ -1,9 +1,12 @@
 #include "suites/user/contents.hpp"
 
+#include <bit>
 #include <utility>
 
 #include "numeric/random.hpp"
+#include "suites/user/arrangement.hpp"
 #include "suites/user/data_file.hpp"
+#include "suites/user/storage.hpp"
 #include "text/format.hpp"
 
 namespace clvet::user_suite {
@@ -12,6 +15,9 @@ namespace {
 using From = Values::From;
 
 bool is_filled(const Slot& slot) {
+  if (slot.written->is_structure) {
+    return false;
+  }
   return slot.kind() == Kind::input || slot.kind() == Kind::in_out ||
          (slot.kind() == Kind::scratch && slot.written->fill.from != From::nothing);
 }
@@ -32,7 +38,10 @@ void fill_from(Array& array, Array from, const Text& origin) {
     return;
   }
   for (std::size_t i = 0; i < array.count(); ++i) {
-    store_number(origin, stored_number(from, i, type) / type.scale, type, array.at(i));
+    store_number(origin,
+                 type.is_wide_integer() ? Number::load(from.type, from.at(i))
+                                        : stored_number(from, i, type) / type.scale,
+                 type, array.at(i));
   }
 }
 
@@ -44,6 +53,28 @@ void fill_randomly(Array& array, Interval range, Random& random) {
                                            : static_cast<double>(random.between(
                                                  whole(range.low), whole(range.high))));
   }
+}
+
+// Returns false, and fills nothing, unless the ends are integers that a double may not hold.
+bool fill_widely(Array& array, const Texts& terms, const Scope& scope, Random& random) {
+  Array ends(array.type.lane(), {2});
+  for (std::size_t i = 0; i < 2 && array.type.is_wide_integer(); ++i) {
+    store_value(terms[i], scope, ends.type, ends.at(i));
+  }
+  if (ends.exact(0) > ends.exact(1) || std::max(-ends.exact(0), ends.exact(1)) <= 0x1p53) {
+    return false;
+  }
+  const std::uint64_t low = ends.type.load_bits(ends.at(0));
+  const std::uint64_t span = ends.type.load_bits(ends.at(1)) - low;
+  for (std::size_t i = 0; i < array.count(); ++i) {
+    std::uint64_t bits = 0;
+    do {
+      random.fill(std::as_writable_bytes(std::span(&bits, 1)));
+      bits >>= std::countl_zero(span | 1);
+    } while (bits > span);
+    array.type.store_bits(array.at(i), low + bits);
+  }
+  return true;
 }
 
 // Wider integers are kept small, as they may be counts or be summed.
@@ -145,6 +176,9 @@ Array make_array(const FileProblem& problem, const Slot& slot, std::uint64_t see
       fill_randomly(array, usual_range(slot.type), generator);
       break;
     case From::random: {
+      if (fill_widely(array, terms, scope, generator)) {
+        break;
+      }
       const Interval ends = evaluate_ends(terms, scope, slot.type);
       if (ends.low > ends.high) {
         terms.front().refuse("the lower end comes first");
@@ -165,7 +199,7 @@ Array make_array(const FileProblem& problem, const Slot& slot, std::uint64_t see
       fill_by_formula(array, terms.front(), scope);
       break;
     case From::file:
-      fill_from(array, read_data(problem, slot, terms.front()), terms.front());
+      fill_from(array, read_data(*problem.file, scope, slot, terms.front(), false), terms.front());
       break;
   }
   return array;
@@ -183,7 +217,7 @@ Arrays arrays_of(const FileProblem& problem, const Contents& contents) {
 
 void require_fixed_inputs(const FileProblem& problem, const Text& expected_file) {
   for (const Slot& slot : problem.slots) {
-    if (is_filled(slot) &&
+    if (is_filled(slot) && !slot.is_null && !slot.written->alias &&
         contains(std::array{From::nothing, From::random, From::edges}, slot.written->fill.from)) {
       expected_file.refuse(fmt::format(
           "no file can hold the results of random inputs; give {} a file or a value", slot.name()));
@@ -199,33 +233,58 @@ Contents make_contents(const FileProblem& problem, std::uint64_t seed) {
     contents.push_back(is_filled(slot) ? std::optional(make_array(problem, slot, seed))
                                        : std::nullopt);
   }
+  reconcile_aliases(problem, contents);
   return contents;
 }
 
-Array make_expected(const FileProblem& problem, const Contents& contents, const Slot& slot) {
-  const Text& text = slot.written->expected.terms.front();
-  const ElementType doubles(scalar::f64, slot.type.lanes);
-  if (slot.written->expected.from == From::file) {
-    Array given = read_data(problem, slot, text);
-    if (given.type.lane() == slot.type.lane()) {
-      return given;
-    }
-    Array expected(doubles, slot.extents);
-    for (std::size_t i = 0; i < expected.count(); ++i) {
-      store(expected.at(i), stored_number(given, i, slot.type));
-    }
-    return expected;
+Array as_expected(Array given, const Slot& slot) {
+  const Extents extents = given.count() == product(slot.extents) * slot.type.lanes
+                              ? slot.extents
+                              : Extents{given.count() / slot.type.lanes};
+  if (given.type.lane() == slot.type.lane() ||
+      (!given.type.is_real() && !slot.type.is_real() && !slot.type.is_normalized())) {
+    given.type.lanes = slot.type.lanes;
+    given.extents = extents;
+    return given;
   }
-  Array expected(doubles, slot.extents);
-  ElementFormula values(text, problem.scope, arrays_of(problem, contents));
+  Array expected({scalar::f64, slot.type.lanes}, extents);
   for (std::size_t i = 0; i < expected.count(); ++i) {
-    const double value = values.at(expected, i);
-    if (slot.type.is_wide_integer() && std::abs(value) > 0x1p53) {
-      text.refuse(fmt::format("for i = {}, it is beyond 2^53, where it is not exact", i));
-    }
-    store(expected.at(i), value * slot.type.scale);
+    store(expected.at(i), stored_number(given, i, slot.type));
   }
   return expected;
+}
+
+Array make_expected(const FileProblem& problem, const Contents& contents, const Slot& slot,
+                    std::size_t length) {
+  const Text& text = slot.written->expected.terms.front();
+  if (slot.written->expected.from == From::file) {
+    return as_expected(read_data(*problem.file, problem.scope, slot, text, true), slot);
+  }
+  const bool is_sum = slot.written->compare == Compare::sum;
+  const ElementType type = is_sum ? sum_type(slot.type) : slot.type;
+  Array reals({scalar::f64, type.lanes}, is_sum ? Extents{1} : slot.extents);
+  // A double does not hold every 64-bit integer, and the type itself holds no fraction.
+  bool are_integers = type.is_wide_integer();
+  Array integers(type, are_integers ? reals.extents : Extents{0});
+  bool is_beyond_doubles = false;
+  ElementFormula values(text, problem.scope, arrays_of(problem, contents));
+  for (std::size_t i = 0; i < (is_sum ? 1 : length) * type.lanes; ++i) {
+    const Number value = values.at(reals, i);
+    store(reals.at(i), value.real() * type.scale);
+    const Number stored = type.is_normalized() ? Number(NAN) : value;
+    are_integers = are_integers && stored.is_whole() && stored.store(type, integers.at(i));
+    if (type.is_wide_integer() && std::abs(value.real()) > 0x1p53) {
+      is_beyond_doubles = true;
+    }
+    if (is_beyond_doubles && !are_integers) {
+      text.refuse(
+          fmt::format("for i = {0}, it is {1}, and beyond 2^53 every value must be an integer that "
+                      "a {2} holds; "
+                      "{2}(...) wraps one, and div(a, b) divides",
+                      i, value.str(), type.name));
+    }
+  }
+  return are_integers ? integers : reals;
 }
 
 void examine_contents(const FileProblem& problem, std::set<std::string>& seen) {
@@ -243,11 +302,12 @@ void examine_contents(const FileProblem& problem, std::set<std::string>& seen) {
     if (fill.from == From::file && is_new(slot, fill.terms.front())) {
       make_array(problem, slot, 0);
     }
-    if (expected.from == From::file && is_new(slot, expected.terms.front())) {
+    if (expected.from == From::file && slot.written->has_own_reference &&
+        is_new(slot, expected.terms.front())) {
       if (!std::exchange(has_fixed_inputs, true)) {
         require_fixed_inputs(problem, expected.terms.front());
       }
-      read_data(problem, slot, expected.terms.front());
+      read_data(*problem.file, problem.scope, slot, expected.terms.front(), true);
     }
     std::ranges::fill(slot.extents, 1);
     std::optional<Array>& array = contents.emplace_back();

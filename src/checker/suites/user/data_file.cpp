@@ -37,6 +37,13 @@ class Png {
     return {png_get_image_width(png_, info_), png_get_image_height(png_, info_)};
   }
 
+  // As read_pixels will give them.
+  std::size_t channels() const {
+    const bool has_palette = png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE;
+    const bool gains_alpha = png_get_valid(png_, info_, PNG_INFO_tRNS) != 0;
+    return (has_palette ? 3U : png_get_channels(png_, info_)) + (gains_alpha ? 1U : 0U);
+  }
+
   // Gray or RGB, each with or without alpha.
   Array read_pixels(const Extents& extents) {
     guarded([&] {
@@ -125,8 +132,11 @@ Array parse_png(std::string_view file, const Slot& slot) {
 }
 
 // An array with the right count but another shape is refused as transposed, unless one is flat.
-Array parse_numpy(std::string_view file, const Slot& slot) {
-  Array array = parse_npy(file);
+Array parse_numpy(std::string_view file, const Slot& slot, bool has_any_count) {
+  Array array = parse_npy(file, has_any_count);
+  if (has_any_count && array.count() % slot.type.lanes == 0) {
+    return array;
+  }
   Extents given = array.extents;
   Extents wanted = slot.extents;
   wanted.insert(wanted.begin(), slot.type.lanes);
@@ -140,28 +150,33 @@ Array parse_numpy(std::string_view file, const Slot& slot) {
 }
 
 Array parse_raw(std::string_view file, const Slot& slot) {
-  if (file.size() != slot.size()) {
+  const std::size_t size = product(slot.extents) * slot.type.stored_size();
+  if (file.size() != size) {
     throw UsageError(
         fmt::format("it has {}, and {}, which is {}; it was read as raw bytes, not as text",
-                    counted(file.size(), "byte"), describe_slot(slot), slot.size()));
+                    counted(file.size(), "byte"), describe_slot(slot), size));
   }
   Array array(slot.type, slot.extents);
   array.take_padded(reinterpret_cast<const std::byte*>(file.data()));
   return array;
 }
 
-Array parse_data(std::string_view file, const std::string& extension, const Slot& slot) {
+enum class DataFormat { npy, png, raw };
+
+DataFormat format_of(std::string_view file, const std::string& path, const Slot& slot) {
+  const std::string extension = lowercase(std::filesystem::path(path).extension().string());
   if (slot.written->has_raw_files) {
-    return parse_raw(file, slot);
+    return DataFormat::raw;
   }
   if (file.starts_with("\x93NUMPY")) {
-    return parse_numpy(file, slot);
+    return DataFormat::npy;
   }
   if (file.starts_with("\x89PNG\r\n") || extension == ".png") {
-    return parse_png(file, slot);
+    return DataFormat::png;
   }
   // A buffer of bytes may well be meant to hold prose.
-  const bool may_hold_text = slot.type.size == 1 && file.size() == slot.size();
+  const bool may_hold_text =
+      slot.type.size == 1 && (slot.extents.empty() || file.size() == slot.size());
   const std::string_view format = other_format(file, extension, may_hold_text);
   if (!format.empty()) {
     throw UsageError(fmt::format(
@@ -169,23 +184,90 @@ Array parse_data(std::string_view file, const std::string& extension, const Slot
         "file_format = \"raw\"",
         format));
   }
-  return extension == ".npy" || extension == ".npz" ? parse_numpy(file, slot)
-                                                    : parse_raw(file, slot);
+  return extension == ".npy" || extension == ".npz" ? DataFormat::npy : DataFormat::raw;
+}
+
+std::size_t count_elements(std::size_t count, std::size_t each, const char* noun,
+                           const Slot& slot) {
+  if (count == 0 || count % each != 0) {
+    throw UsageError(fmt::format("it has {}, which is no whole number of {} from 1",
+                                 counted(count, noun), slot.type.full_name()));
+  }
+  return count / each;
+}
+
+// An array's last axis is its elements' lanes if it can be. Any axes before the last three are one.
+Extents extents_in_numpy(const Array& array, const Slot& slot) {
+  Extents extents = array.extents;
+  if (slot.type.lanes > 1) {
+    if (extents.size() == 1 || extents.front() != slot.type.lanes) {
+      return {count_elements(array.count(), slot.type.lanes, "value", slot)};
+    }
+    extents.erase(extents.begin());
+  }
+  for (; extents.size() > 3; extents.pop_back()) {
+    extents[extents.size() - 2] *= extents.back();
+  }
+  return extents;
+}
+
+Extents extents_in(std::string_view file, DataFormat format, const Slot& slot) {
+  if (format == DataFormat::npy) {
+    return extents_in_numpy(parse_npy(file), slot);
+  }
+  if (format == DataFormat::raw) {
+    return {count_elements(file.size(), slot.type.stored_size(), "byte", slot)};
+  }
+  Png png(file);
+  Extents extents = png.read_extents();
+  extents.front() *= slot.image || slot.type.lanes > 1 ? 1 : png.channels();
+  return extents;
+}
+
+// Gives `parse` the file's bytes and format, and puts the path before any complaint.
+template <class Parse>
+auto parse_file(const std::string& path, const Slot& slot, Parse parse) {
+  // Doubles may stand for floats, so the file may be larger than its argument.
+  const std::string file = read_bytes(path, 2 * most_array_mebibytes);
+  try {
+    return parse(file, format_of(file, path, slot));
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("'{}': {}", path, error.what()));
+  }
 }
 
 }  // namespace
 
-Array read_data(const FileProblem& problem, const Slot& slot, const Text& name) {
-  const std::string path = locate(*problem.file, expand(name, problem.scope));
-  const std::string extension = lowercase(std::filesystem::path(path).extension().string());
-  std::string context;
+Array read_array(const std::string& path, const Slot& slot, bool is_expected) {
+  const bool has_any_count =
+      is_expected && (slot.written->compare == Compare::sum || slot.written->length);
+  return parse_file(path, slot, [&](std::string_view file, DataFormat format) {
+    if (format == DataFormat::npy) {
+      return parse_numpy(file, slot, has_any_count);
+    }
+    return format == DataFormat::png ? parse_png(file, slot) : parse_raw(file, slot);
+  });
+}
+
+Array read_data(const TestFile& file, const Scope& scope, const Slot& slot, const Text& name,
+                bool is_expected) {
+  const std::string path = locate(file, expand(name, scope));
   try {
-    // Doubles may stand for floats, so the file may be larger than its argument.
-    const std::string file = read_bytes(path, 2 * most_array_mebibytes);
-    context = fmt::format("'{}': ", path);
-    return parse_data(file, extension, slot);
+    return read_array(path, slot, is_expected);
   } catch (const UsageError& error) {
-    name.refuse(context + error.what());
+    name.refuse(error.what());
+  }
+}
+
+Extents extents_in_file(const TestFile& file, const Scope& scope, const Slot& slot,
+                        const Text& name) {
+  const std::string path = locate(file, expand(name, scope));
+  try {
+    return parse_file(path, slot, [&](std::string_view bytes, DataFormat format) {
+      return extents_in(bytes, format, slot);
+    });
+  } catch (const UsageError& error) {
+    name.refuse(error.what());
   }
 }
 

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "text/format.hpp"
+#include "text/skip.hpp"
 
 namespace clvet::user_suite {
 namespace {
@@ -34,22 +35,18 @@ std::optional<std::size_t> place_in(const Array& array, std::span<const double> 
 }
 
 // Throws std::out_of_range.
-double look_up(const std::string& name, const Array& array, std::span<const double> indices) {
-  const std::optional<std::size_t> index = place_in(array, indices);
-  const double number = index ? array.number(*index) : 0;
-  if (index && (!array.type.is_wide_integer() || std::abs(number) < 0x1p53)) {
-    const double value = number / array.type.scale;
-    return array.type.is_normalized() ? std::max(value, -1.0) : value;
+Number look_up(const std::string& name, const Array& array, std::span<const double> indices) {
+  if (const std::optional<std::size_t> index = place_in(array, indices)) {
+    return array.type.is_normalized() ? std::max(array.number(*index) / array.type.scale, -1.0)
+                                      : Number::load(array.type, array.at(*index));
   }
   Strings words;
   for (const double one : indices) {
     words.push_back(fmt::format("{}", one + 0.0));
   }
-  throw std::out_of_range(
-      fmt::format("{}[{}] is ", name, join(words, ", ")) +
-      (index ? "beyond 2^53, where an expression is not exact; use a reference kernel"
-             : fmt::format("not among its {} element{} of {}", describe(array.extents),
-                           product(array.extents) == 1 ? "" : "s", array.type.full_name())));
+  throw std::out_of_range(fmt::format(
+      "{}[{}] is not among its {} element{} of {}", name, join(words, ", "),
+      describe(array.extents), product(array.extents) == 1 ? "" : "s", array.type.full_name()));
 }
 
 template <class Map>
@@ -60,19 +57,32 @@ Strings keys_of(const Map& map, Strings keys = {}) {
   return keys;
 }
 
+Expression compile_element(const std::string& name, std::vector<Expression> indices,
+                           const Scope& scope, const Arrays& arrays) {
+  const auto lanes = scope.lanes.find(name);
+  if (!arrays.contains(name) && lanes == scope.lanes.end()) {
+    throw std::invalid_argument(
+        arrays.empty() ? "only `expect` can index an input"
+                       : unknown_name("input", name, keys_of(arrays, keys_of(scope.lanes))));
+  }
+  const Array* array = arrays.contains(name) ? arrays.at(name) : &lanes->second;
+  std::vector<double> values(indices.size());
+  return [name, array, all = std::move(indices), values]() mutable {
+    std::ranges::transform(all, values.begin(), [](const Expression& one) { return one().real(); });
+    return look_up(name, *array, values);
+  };
+}
+
 // The user's names come before ours: the constants, and `variables`.
 Expression compile(const Text& text, const Scope& scope, const Arrays& arrays,
-                   std::map<std::string, const double*> variables) {
-  static constexpr std::array<double, 3> constants = {std::numbers::pi, HUGE_VAL, NAN};
+                   std::map<std::string, const Number*> variables, std::uint64_t& terms) {
+  static const std::array<Number, 3> constants = {std::numbers::pi, HUGE_VAL, double{NAN}};
   variables.insert({{"pi", constants.data()}, {"inf", &constants[1]}, {"nan", &constants[2]}});
-  const auto value = [&](const std::string& name) -> Expression {
-    if (scope.numbers.contains(name)) {
-      return [number = scope.numbers.at(name)] { return number; };
+  const auto value = [&](const std::string& name) {
+    if (scope.numbers.contains(name) || variables.contains(name)) {
+      return scope.numbers.contains(name) ? &scope.numbers.at(name) : variables.at(name);
     }
-    if (variables.contains(name)) {
-      return [variable = variables.at(name)] { return *variable; };
-    }
-    if (arrays.contains(name)) {
+    if (arrays.contains(name) || scope.lanes.contains(name)) {
       throw std::invalid_argument(fmt::format("{0} needs an index, as in {0}[i]", name));
     }
     throw std::invalid_argument(
@@ -80,26 +90,39 @@ Expression compile(const Text& text, const Scope& scope, const Arrays& arrays,
             ? fmt::format("{} is '{}', which is not a number", name, scope.words.at(name))
             : unknown_name("name", name, keys_of(variables, keys_of(scope.numbers))));
   };
-  const auto element = [&](const std::string& name, std::vector<Expression> indices) -> Expression {
-    if (!arrays.contains(name)) {
-      throw std::invalid_argument(arrays.empty() ? "only `expect` can index an input"
-                                                 : unknown_name("input", name, keys_of(arrays)));
-    }
-    std::vector<double> values(indices.size());
-    return [name, array = arrays.at(name), all = std::move(indices), values]() mutable {
-      std::ranges::transform(all, values.begin(), [](const Expression& one) { return one(); });
-      return look_up(name, *array, values);
-    };
+  const auto element = [&](const std::string& name, std::vector<Expression> indices) {
+    return compile_element(name, std::move(indices), scope, arrays);
   };
-  return parse_expression(text, {value, element});
+  const auto extents = [&](const std::string& name) {
+    if (!scope.extents.contains(name)) {
+      throw std::invalid_argument(fmt::format(
+          "the size of '{}' is not known here. A scalar may use one that comes from a file, and "
+          "an array also that of an array above it",
+          name));
+    }
+    return scope.extents.at(name);
+  };
+  return parse_expression(text, {value, element, extents, &terms});
 }
 
 }  // namespace
 
-double evaluate(const Text& text, const Scope& scope) {
+Number evaluate_exactly(const Text& text, const Scope& scope, const Arrays& arrays) {
   // Most are a plain number, and a file may have thousands of cases.
-  const auto whole = parse_unsigned(text.text);
-  return whole ? static_cast<double>(*whole) : compile(text, scope, {}, {})();
+  if (const auto whole = parse_unsigned(text.text)) {
+    return Number::integer(*whole);
+  }
+  std::uint64_t terms = 0;
+  const Expression expression = compile(text, scope, arrays, {}, terms);
+  try {
+    return expression();
+  } catch (const std::logic_error& error) {
+    text.refuse(fmt::format("in '{}': {}", text.text.substr(0, 200), error.what()));
+  }
+}
+
+double evaluate(const Text& text, const Scope& scope) {
+  return evaluate_exactly(text, scope).real();
 }
 
 std::string expand(const Text& text, const Scope& scope) {
@@ -118,9 +141,7 @@ std::string expand(const Text& text, const Scope& scope) {
     const Text inner = {std::string(trim(rest.substr(open + 1, close - open - 1))), text.where};
     const auto word = scope.words.find(inner.text);
     expanded += rest.substr(0, open);
-    // Adding zero turns -0 into 0.
-    expanded +=
-        word != scope.words.end() ? word->second : fmt::format("{}", evaluate(inner, scope) + 0.0);
+    expanded += word != scope.words.end() ? word->second : evaluate_exactly(inner, scope).str();
     rest.remove_prefix(close + 1);
   }
   return expanded += rest;
@@ -133,19 +154,32 @@ ElementFormula::ElementFormula(const Text& text, const Scope& scope, const Array
                            {"lane", &lane_},
                            {"column", coordinates_.data()},
                            {"row", &coordinates_[1]},
-                           {"layer", &coordinates_[2]}})) {}
+                           {"layer", &coordinates_[2]}},
+                          terms_)) {}
 
-double ElementFormula::at(const Array& array, std::size_t index) {
-  index_ = static_cast<double>(index);
-  lane_ = static_cast<double>(index % array.type.lanes);
+Number ElementFormula::at(const Array& array, std::size_t index) {
+  index_ = Number::integer(index);
+  lane_ = Number::integer(index % array.type.lanes);
   std::size_t rest = index / array.type.lanes;
   for (std::size_t axis = 0; axis < array.extents.size(); ++axis) {
-    coordinates_.at(axis) = static_cast<double>(rest % array.extents[axis]);
+    coordinates_.at(axis) = Number::integer(rest % array.extents[axis]);
     rest /= array.extents[axis];
   }
   try {
+    // The first values tell whether all of them could be worked out.
+    constexpr std::size_t sample = 4096;
+    if (index == sample) {
+      terms_at_sample_ = terms_;
+    } else if (index == 2 * sample &&
+               (terms_ - terms_at_sample_) / sample > most_terms / array.count()) {
+      throw TooManyTerms();
+    }
     return expression_();
-  } catch (const std::out_of_range& error) {
+  } catch (const TooManyTerms&) {
+    throw Skip(text_.where +
+               ": at this size its sums have more than 2^30 terms; use a reference kernel or "
+               "program");
+  } catch (const std::logic_error& error) {
     text_.refuse(fmt::format("for i = {}, {}", index, error.what()));
   }
 }

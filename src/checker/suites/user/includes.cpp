@@ -124,9 +124,12 @@ class ComputedNames {
 
 class IncludeScanner {
  public:
-  IncludeScanner(const std::string& path, Strings folders, Macros macros)
+  IncludeScanner(const Strings& paths, Strings folders, Macros macros)
       : folders_(std::move(folders)), macros_(std::move(macros)) {
-    add(path, 0);
+    for (const std::string& path : paths) {
+      add(path, 0);
+      sources.roots.push_back({path, read_text(path)});
+    }
     // A file that a computed #include finds may define the macros of another computed #include.
     for (std::size_t known = 0; !computed_.empty() && known < sources.files.size();) {
       known = sources.files.size();
@@ -135,7 +138,6 @@ class IncludeScanner {
   }
 
   Sources sources;
-  std::string joined;
 
  private:
   void add(const fs::path& path, int depth) {
@@ -158,7 +160,6 @@ class IncludeScanner {
     }
     sources.files.push_back({path, *text});
     for (const std::string& line : split(logical_lines(*text), '\n')) {
-      joined += line + "\n";
       if (const auto directive = directive_in(line); directive && depth < deepest_include) {
         follow(*directive, path.parent_path(), depth + 1);
       }
@@ -263,12 +264,8 @@ std::uint64_t Sources::hash() const {
   return all;
 }
 
-Sources find_sources(const std::string& path, const Strings& folders, const Macros& macros) {
-  return IncludeScanner(path, folders, macros).sources;
-}
-
-std::string joined_sources(const std::string& path) {
-  return IncludeScanner(path, {}, {}).joined;
+Sources find_sources(const Strings& paths, const Strings& folders, const Macros& macros) {
+  return IncludeScanner(paths, folders, macros).sources;
 }
 
 }  // namespace clvet::user_suite

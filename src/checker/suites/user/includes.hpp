@@ -16,7 +16,8 @@ struct SourceFile {
 };
 
 struct Sources {
-  std::vector<SourceFile> files;  // the kernel's own first, and each once
+  std::vector<SourceFile> roots;  // those that the test file names, in its order
+  std::vector<SourceFile> files;  // those and all that they may include, each once
   Strings spellings;              // every path by which a directive leads to one of them
   bool has_includes = false;      // even if none was found
   // Some drivers look in the current folder before those of -I. It may have a file that is nowhere
@@ -31,9 +32,7 @@ struct Sources {
 // Each name with every text that it may stand for.
 using Macros = std::multimap<std::string, std::string>;
 
-// `folders` and `macros` are those of -I and -D. These throw UsageError.
-Sources find_sources(const std::string& path, const Strings& folders, const Macros& macros);
-// The text less its comments, with each included file after the first directive that names it.
-std::string joined_sources(const std::string& path);
+// `folders` and `macros` are those of -I and -D. Throws UsageError.
+Sources find_sources(const Strings& paths, const Strings& folders, const Macros& macros);
 
 }  // namespace clvet::user_suite

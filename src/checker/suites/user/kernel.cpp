@@ -3,6 +3,8 @@
 #include "platform/system.hpp"
 #include "record/patterns.hpp"
 #include "suites/user/build.hpp"
+#include "suites/user/layout.hpp"
+#include "suites/user/storage.hpp"
 #include "text/format.hpp"
 #include "text/skip.hpp"
 
@@ -18,8 +20,10 @@ void require_image(const Device& device, const Slot& slot) {
   const auto limit = [&](cl_device_info key) { return device.info<std::size_t>(key); };
   const cl_image_desc image = describe_image(slot.image->type, slot.extents);
   const bool is_3d = image.image_type == CL_MEM_OBJECT_IMAGE3D;
-  if (image.image_width >
-          limit(is_3d ? CL_DEVICE_IMAGE3D_MAX_WIDTH : CL_DEVICE_IMAGE2D_MAX_WIDTH) ||
+  const cl_device_info flat_width = image.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER
+                                        ? CL_DEVICE_IMAGE_MAX_BUFFER_SIZE
+                                        : CL_DEVICE_IMAGE2D_MAX_WIDTH;
+  if (image.image_width > limit(is_3d ? CL_DEVICE_IMAGE3D_MAX_WIDTH : flat_width) ||
       image.image_height >
           limit(is_3d ? CL_DEVICE_IMAGE3D_MAX_HEIGHT : CL_DEVICE_IMAGE2D_MAX_HEIGHT) ||
       (is_3d && image.image_depth > limit(CL_DEVICE_IMAGE3D_MAX_DEPTH)) ||
@@ -53,54 +57,6 @@ Failure failure_of(const OpenclError& error, const KernelLaunch& call) {
           patterns::no_build};
 }
 
-// It is built once for each set of options.
-cl_program program_of(Device& device, const TestFile& file, const KernelLaunch& call) {
-  const Sources& sources = call.written->sources;
-  // Two test files may have one text, and include different files.
-  const std::string name = fmt::format("{} {}", file.path, sources.files.front().path);
-  return device.kernels().program(name, call.options, [&] {
-    const BuildOptions options = BuildOptions::parse(call.options);
-    try {
-      return build_sources(device, sources, locate_folders(file, options),
-                           std::string(trim(options.rest + " -cl-kernel-arg-info")));
-    } catch (const OpenclError& error) {
-      throw BuildError(failure_of(error, call));
-    }
-  });
-}
-
-// One of a kernel's arguments, as the compiler saw it.
-struct DeclaredArgument {
-  std::string name;
-  std::string type;  // less any pointer
-  bool is_pointer;
-  bool is_local;
-  cl_kernel_arg_access_qualifier access;
-};
-
-// Returns nothing if the driver gives no information on arguments.
-std::vector<DeclaredArgument> declared_arguments(cl_kernel kernel, cl_uint count) {
-  std::vector<DeclaredArgument> all;
-  for (cl_uint i = 0; i < count; ++i) {
-    cl_kernel_arg_address_qualifier space = 0;
-    if (clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
-                           nullptr) != CL_SUCCESS) {
-      return {};
-    }
-    const std::string type = cl::query_text(clGetKernelArgInfo, kernel, i, CL_KERNEL_ARG_TYPE_NAME);
-    const auto access = cl::query<cl_kernel_arg_access_qualifier>(clGetKernelArgInfo, kernel, i,
-                                                                  CL_KERNEL_ARG_ACCESS_QUALIFIER);
-    // A typedef may hide the star.
-    const bool is_pointer =
-        contains(type, '*') || (space != CL_KERNEL_ARG_ADDRESS_PRIVATE &&
-                                access == CL_KERNEL_ARG_ACCESS_NONE && !type.ends_with("_t"));
-    all.push_back({cl::query_text(clGetKernelArgInfo, kernel, i, CL_KERNEL_ARG_NAME),
-                   std::string(trim(type.substr(0, type.find('*')))), is_pointer,
-                   space == CL_KERNEL_ARG_ADDRESS_LOCAL, access});
-  }
-  return all;
-}
-
 bool fits(const DeclaredArgument& declared, const Slot& slot) {
   const bool is_pointer = !slot.image && (is_memory(slot.kind()) || slot.kind() == Kind::local);
   if (declared.is_pointer != is_pointer || declared.is_local != (slot.kind() == Kind::local)) {
@@ -113,15 +69,21 @@ bool fits(const DeclaredArgument& declared, const Slot& slot) {
     // A typedef, such as int32_t, may stand for anything.
     return is_object ? declared.type.ends_with(slot.type_name) : !ElementType::named(declared.type);
   }
-  // A typedef or a structure cannot be checked. A pointer to vectors may be given their scalars.
+  // A typedef or a structure cannot be checked. A pointer to vectors may be given their scalars,
+  // and one to bytes anything, as in C.
   const auto type = ElementType::named(declared.type);
-  return !type || (is_pointer ? type->name == slot.type.name : declared.type == slot.type_name);
+  if (!type || (is_pointer && type->stored_size() == 1)) {
+    return true;
+  }
+  return is_pointer ? type->name == slot.type.name
+                    : declared.type == slot.type_name && type->stored_size() == slot.size();
 }
 
-void require_arguments(cl_kernel kernel, const FileProblem& problem, const KernelLaunch& call) {
+void require_arguments(Device& device, cl_kernel kernel, const FileProblem& problem,
+                       const KernelLaunch& call) {
   const std::vector<std::size_t>& given = call.written->arguments;
   const auto count = cl::query<cl_uint>(clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS);
-  const std::vector<DeclaredArgument> declared = declared_arguments(kernel, count);
+  const std::vector<DeclaredArgument> declared = declared_arguments(kernel);
   const Strings names = names_of(declared);
   if (count != given.size()) {
     call.written->kernel.refuse(fmt::format(
@@ -130,7 +92,8 @@ void require_arguments(cl_kernel kernel, const FileProblem& problem, const Kerne
   }
   for (std::size_t i = 0; i < declared.size(); ++i) {
     const Slot& slot = problem.slots[given[i]];
-    if (names[i] != slot.name() && contains(names, slot.name())) {
+    // A later step may well pass one step's output as its input.
+    if (call.step.empty() && names[i] != slot.name() && contains(names, slot.name())) {
       slot.written->name.refuse(
           fmt::format("it is out of order: {} takes {}", call.kernel, join(names, ", ")));
     }
@@ -140,7 +103,13 @@ void require_arguments(cl_kernel kernel, const FileProblem& problem, const Kerne
                                             declared[i].is_local ? "local " : "", declared[i].type,
                                             declared[i].is_pointer ? "*" : ""));
     }
-    if (slot.image && is_result(slot.kind()) &&
+    // Some drivers take a value of any size.
+    if (slot.kind() == Kind::scalar && !slot.written->size.empty() &&
+        size_of_type(device, *problem.file, call, declared[i].type).value_or(slot.size()) !=
+            slot.size()) {
+      refuse_size(device, problem, call, kernel, static_cast<cl_uint>(i));
+    }
+    if (slot.image && is_result(slot.kind()) && call.step.empty() &&
         declared[i].access == CL_KERNEL_ARG_ACCESS_READ_ONLY) {
       slot.written->type.refuse(fmt::format("{} can only read that image", call.kernel));
     }
@@ -177,11 +146,83 @@ void require_local_memory(const Device& device, const FileProblem& problem,
   }
 }
 
+void require_aligned(const Device& device, const Slot& slot) {
+  const std::size_t bytes = device.info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
+  if (slot.offset % bytes != 0) {
+    throw Skip(fmt::format("on this device the offset of {} must be a multiple of {} bytes",
+                           slot.name(), bytes));
+  }
+}
+
 }  // namespace
 
+std::vector<DeclaredArgument> declared_arguments(cl_kernel kernel) {
+  const auto count = cl::query<cl_uint>(clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS);
+  std::vector<DeclaredArgument> all;
+  for (cl_uint i = 0; i < count; ++i) {
+    cl_kernel_arg_address_qualifier space = 0;
+    if (clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
+                           nullptr) != CL_SUCCESS) {
+      return {};
+    }
+    const std::string type = cl::query_text(clGetKernelArgInfo, kernel, i, CL_KERNEL_ARG_TYPE_NAME);
+    const auto access = cl::query<cl_kernel_arg_access_qualifier>(clGetKernelArgInfo, kernel, i,
+                                                                  CL_KERNEL_ARG_ACCESS_QUALIFIER);
+    // A typedef may hide the star.
+    const bool is_pointer =
+        contains(type, '*') || (space != CL_KERNEL_ARG_ADDRESS_PRIVATE &&
+                                access == CL_KERNEL_ARG_ACCESS_NONE && !type.ends_with("_t"));
+    all.push_back({cl::query_text(clGetKernelArgInfo, kernel, i, CL_KERNEL_ARG_NAME),
+                   std::string(trim(type.substr(0, type.find('*')))), is_pointer,
+                   space == CL_KERNEL_ARG_ADDRESS_LOCAL, access});
+  }
+  return all;
+}
+
+cl_program program_of(Device& device, const TestFile& file, const KernelLaunch& call,
+                      const std::string& ending) {
+  const Sources& sources = *call.written->sources;
+  // Two test files may have one text, and include different files.
+  std::string name = file.path + ending;
+  for (const SourceFile& root : sources.roots) {
+    name += "\n" + root.path;
+  }
+  return device.kernels().program(name, call.options, [&] {
+    const BuildOptions options = BuildOptions::parse(call.options);
+    try {
+      return build_sources(device, sources, locate_folders(file, options),
+                           std::string(trim(options.rest + " -cl-kernel-arg-info")), ending);
+    } catch (const OpenclError& error) {
+      throw BuildError(failure_of(error, call));
+    }
+  });
+}
+
+std::string first_error(const std::string& log) {
+  const Strings lines = split(trim(log), '\n');
+  const auto found = std::ranges::find_if(
+      lines, [](const std::string& line) { return line.find("error") != std::string::npos; });
+  return found != lines.end() ? *found : lines.front();
+}
+
+void refuse_size(Device& device, const FileProblem& problem, const KernelLaunch& call,
+                 cl_kernel kernel, cl_uint position) {
+  const Slot& slot = problem.slots[call.arguments[position]];
+  const std::vector<DeclaredArgument> declared = declared_arguments(kernel);
+  const auto size = declared.empty()
+                        ? std::nullopt
+                        : size_of_type(device, *problem.file, call, declared[position].type);
+  slot.written->type.refuse(fmt::format(
+      "it has {}, and {} takes {}; a structure's fields go in [structs]",
+      counted(slot.size(), "byte"), call.kernel,
+      size ? fmt::format("the {} of {}", *size, declared[position].type) : "another size"));
+}
+
 void require_room(const Device& device, const FileProblem& problem) {
-  require_group(device, problem.subject.local);
-  require_local_memory(device, problem, problem.subject, 0);
+  for (const KernelLaunch& call : problem.subject.launches) {
+    require_group(device, call.local);
+    require_local_memory(device, problem, call, 0);
+  }
   // The host holds the contents, a launch's copies of them, and the results of several launches.
   constexpr double copies_on_host = 10;
   double total = 0;
@@ -193,8 +234,12 @@ void require_room(const Device& device, const FileProblem& problem) {
     if (slot.image) {
       require_image(device, slot);
     }
-    if (is_memory(slot.kind())) {
-      const std::size_t size = slot.size() + (slot.image ? 0 : 2 * guard_size(device, slot.size()));
+    if (slot.offset > 0) {
+      require_aligned(device, slot);
+    }
+    if (slot.is_object() && &slot == &problem.slots[slot.storage]) {
+      const std::size_t bytes = storage_size(problem, slot.storage);
+      const std::size_t size = bytes + (slot.image ? 0 : 2 * guard_size(device, bytes));
       device.require_allocation(size);
       total += static_cast<double>(size);
     }
@@ -218,7 +263,7 @@ cl::Kernel build_kernel(Device& device, const FileProblem& problem, const Kernel
         split(cl::query_text(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), ';')));
   }
   cl::check(status, "clCreateKernel");
-  require_arguments(kernel.get(), problem, call);
+  require_arguments(device, kernel.get(), problem, call);
 
   const Extents required = required_group(device, kernel.get(), call.global.size());
   if (!required.empty() && !call.local.empty() && required != call.local) {
@@ -252,26 +297,21 @@ void require_kernel_group(const Device& device, cl_kernel kernel, const Extents&
   }
 }
 
-std::vector<Extents> some_groups(const Device& device, cl_kernel kernel, const Extents& global) {
+Extents group_near(const Device& device, cl_kernel kernel, const Extents& global,
+                   std::size_t wanted) {
   const Extents items = largest_items(device);
-  std::vector<Extents> groups;
-  for (const std::size_t wanted : {1, 8, 256}) {
-    std::size_t room = std::min(wanted, largest_group(device, kernel));
-    Extents group;
-    for (std::size_t axis = 0; axis < global.size(); ++axis) {
-      // Taking a root leaves room in the group for the later dimensions.
-      const double share = std::pow(room, 1.0 / static_cast<double>(global.size() - axis));
-      std::size_t size = std::min({static_cast<std::size_t>(std::ceil(share)), room, items[axis]});
-      while (global[axis] % size != 0) {
-        --size;
-      }
-      room /= group.emplace_back(size);
+  std::size_t room = std::min(wanted, largest_group(device, kernel));
+  Extents group;
+  for (std::size_t axis = 0; axis < global.size(); ++axis) {
+    // Taking a root leaves room in the group for the later dimensions.
+    const double share = std::pow(room, 1.0 / static_cast<double>(global.size() - axis));
+    std::size_t size = std::min({static_cast<std::size_t>(std::ceil(share)), room, items[axis]});
+    while (global[axis] % size != 0) {
+      --size;
     }
-    if (!contains(groups, group)) {
-      groups.push_back(group);
-    }
+    room /= group.emplace_back(size);
   }
-  return groups;
+  return group;
 }
 
 }  // namespace clvet::user_suite

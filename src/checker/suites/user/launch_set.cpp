@@ -1,5 +1,8 @@
 #include "suites/user/launch_set.hpp"
 
+#include "suites/user/layout.hpp"
+#include "suites/user/npy_folder.hpp"
+#include "suites/user/simulation.hpp"
 #include "text/format.hpp"
 
 namespace clvet::user_suite {
@@ -13,29 +16,45 @@ FileProblem problem_of(const Case& context, const TestFile& file) {
   if (size_axes(file).empty() && product(context.size) != 1) {
     throw Skip("the file has no axis for size= to set; name one in [bench]");
   }
-  FileProblem problem = resolve(file, scope);
-  require_room(context.device, problem);
-  return problem;
-}
-
-std::optional<FileProblem> first_variant_of(const Case& context, const TestFile& file) {
-  const auto scope = first_variant(file, scope_of(file, context.id, context.size));
-  return scope ? std::optional(resolve(file, *scope)) : std::nullopt;
+  return problem_on_device(context, file, scope);
 }
 
 }  // namespace
 
+FileProblem problem_on_device(const Case& context, const TestFile& file, const Scope& scope) {
+  FileProblem problem = resolve(file, scope);
+  if (is_simulator_case(context.id)) {
+    prepare_simulation(problem, context.full);
+  }
+  // Once before, since a type that the device lacks would look like a program that does not build.
+  require_room(context.device, problem);
+  if (std::ranges::any_of(file.arguments, &Argument::is_structure)) {
+    apply_layouts(context.device, problem);
+    require_room(context.device, problem);
+  }
+  return problem;
+}
+
 LaunchSet::LaunchSet(Case& its_context, const TestFile& file)
     : context(its_context),
       problem(problem_of(context, file)),
-      first_variant(first_variant_of(context, file)),
-      contents(make_contents(problem, context.random.bits())) {}
+      first_variant(user_suite::first_variant(file, scope_of(file, context.id, context.size))),
+      seed(context.random.bits()),
+      contents(make_contents(problem, seed)) {}
 
 Outcome LaunchSet::launch(const Run& run) const {
   Script script(context.device);
-  Launch launch(script, run, contents);
-  launch.run();
+  Launch launch(script, run);
+  launch.upload();
+  for (std::size_t number = 0; number < run.list->launches.size(); ++number) {
+    if (const std::string& step = run.list->launches[number].step; !step.empty()) {
+      script.step("", [&] { context.report_stage({step}); });
+    }
+    launch.enqueue(number);
+  }
+  launch.download();
   script.run();
+  context.report_stage({});
   return launch.outcome();
 }
 
@@ -45,22 +64,75 @@ const Outcome& LaunchSet::outcome(Prefill prefill) {
                                   : outcomes_.emplace(prefill, launch(run(prefill))).first->second;
 }
 
-// With another prefill than the subject's, so that what neither kernel writes does not pass.
+Run LaunchSet::first_variant_run() {
+  const FileProblem& first =
+      first_problem_.emplace(problem_on_device(context, *problem.file, *first_variant));
+  first_contents_ = contents;
+  std::optional<Contents> own;
+  for (std::size_t i = 0; i < first.slots.size(); ++i) {
+    const auto& [theirs, ours] = std::tie(first.slots[i], problem.slots[i]);
+    const bool has_same_type = theirs.type.full_name() == ours.type.full_name();
+    if ((theirs.extents == ours.extents && has_same_type) ||
+        !(contents[i] || ours.written->is_judged())) {
+      continue;
+    }
+    // Partial sums, and the room for them, may be more or fewer.
+    if (!has_same_type || (ours.kind() != Kind::scratch && !ours.written->length &&
+                           ours.written->compare != Compare::sum)) {
+      throw Skip(fmt::format(
+          "{} has another size or type in the first variant, so only a reference can judge it",
+          ours.name()));
+    }
+    if (!own) {
+      own = make_contents(first, seed);
+    }
+    first_contents_[i] = (*own)[i];
+  }
+  return {&first, &first.subject, &first_contents_};
+}
+
+// With another prefill than the subject's, what neither writes does not pass. It must pass if the
+// file says that there is memory which nothing need write.
+Prefill LaunchSet::reference_prefill() const {
+  const TestFile& file = *problem.file;
+  const bool may_stay_unwritten =
+      std::ranges::any_of(file.arguments, [](const auto& one) { return !one.undefined.empty(); }) ||
+      file.skips("written");
+  return may_stay_unwritten ? Prefill::positive : Prefill::negative;
+}
+
 Run LaunchSet::reference_run() const {
-  return {&problem, &*problem.reference, Prefill::negative};
+  return {&problem, &*problem.reference, &contents, reference_prefill()};
 }
 
 void LaunchSet::launch_reference() {
-  if (problem.reference && !reference) {
+  if (reference) {
+    return;
+  }
+  if (problem.reference) {
     reference = launch(reference_run());
+  } else if (!problem.file->reference_program.empty()) {
+    context.report_stage({"the reference program", false});
+    reference = run_reference_program(problem, contents);
+    context.report_stage({});
   }
 }
 
 std::string LaunchSet::describe() const {
-  const KernelLaunch& call = problem.subject;
-  return fmt::format("{} on {} work-item{}{}", call.kernel, clvet::describe(call.global),
+  const std::vector<KernelLaunch>& launches = problem.subject.launches;
+  const KernelLaunch& call = launches.front();
+  const char* place = is_simulator_case(context.id) ? ", on Oclgrind" : "";
+  if (launches.size() > 1) {
+    Strings kernels;
+    for (const KernelLaunch& one : launches) {
+      add_unique(kernels, one.kernel);
+    }
+    return fmt::format("{} launches of {}{}", launches.size(), join(kernels, ", "), place);
+  }
+  return fmt::format("{} on {} work-item{}{}{}", call.kernel, clvet::describe(call.global),
                      product(call.global) == 1 ? "" : "s",
-                     call.local.empty() ? "" : " in groups of " + clvet::describe(call.local));
+                     call.local.empty() ? "" : " in groups of " + clvet::describe(call.local),
+                     place);
 }
 
 }  // namespace clvet::user_suite

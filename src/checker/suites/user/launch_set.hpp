@@ -5,28 +5,36 @@
 
 namespace clvet::user_suite {
 
+// Works a case out for its device. Throws Skip and UsageError, before any array is allocated.
+FileProblem problem_on_device(const Case& context, const TestFile& file, const Scope& scope);
+
 // The launches of one case. They have the same inputs, and its trials share their outcomes.
 class LaunchSet {
  public:
-  // Throws Skip and UsageError, before anything is allocated.
+  // Throws as problem_on_device does.
   LaunchSet(Case& its_context, const TestFile& file);
   LaunchSet(const LaunchSet&) = delete;
   LaunchSet& operator=(const LaunchSet&) = delete;
 
   Case& context;
   const FileProblem problem;
-  const std::optional<FileProblem> first_variant;  // unless it is this one
+  const std::optional<Scope> first_variant;  // unless it is this one
+  const std::uint64_t seed;
   const Contents contents;
 
   Run run(Prefill prefill = Prefill::positive) const {
-    return {&problem, &problem.subject, prefill};
+    return {&problem, &problem.subject, &contents, prefill};
   }
   Outcome launch(const Run& run) const;
   // Of the first launch of the kernel with this prefill.
   const Outcome& outcome(Prefill prefill = Prefill::positive);
 
+  // The first variant, on the same inputs wherever it takes arrays of the same size.
+  Run first_variant_run();
+
+  Prefill reference_prefill() const;
   Run reference_run() const;
-  // Sets `reference`, if the file has a reference kernel.
+  // Sets `reference`, if the file has a reference kernel or program.
   void launch_reference();
   std::optional<Outcome> reference;
 
@@ -34,6 +42,8 @@ class LaunchSet {
 
  private:
   std::map<Prefill, Outcome> outcomes_;
+  std::optional<FileProblem> first_problem_;
+  Contents first_contents_;
 };
 
 }  // namespace clvet::user_suite

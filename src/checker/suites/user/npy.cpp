@@ -117,7 +117,7 @@ std::size_t fortran_place(const Extents& shape, std::size_t index) {
 
 }  // namespace
 
-Array parse_npy(std::string_view file) {
+Array parse_npy(std::string_view file, bool may_be_empty) {
   const std::string_view header = take_header(file);
   const auto [type, is_complex, is_swapped] = parse_type(value_of(header, "descr"));
   const Extents shape = parse_shape(value_of(header, "shape"));
@@ -126,7 +126,7 @@ Array parse_npy(std::string_view file) {
   if (!is_fortran && !order.starts_with("False")) {
     refuse_header("fortran_order");
   }
-  if (contains(shape, 0U)) {
+  if (contains(shape, 0U) && !may_be_empty) {
     throw UsageError("it is empty");
   }
   // The size is computed in floating point, since a damaged shape may overflow any integer.
@@ -151,6 +151,23 @@ Array parse_npy(std::string_view file) {
     std::reverse(array.at(i), array.at(i) + type.size);
   }
   return array;
+}
+
+std::string format_npy(const Array& array, bool is_one_value) {
+  std::string shape = array.type.lanes > 1 ? fmt::format("{},", array.type.lanes) : "";
+  for (const std::size_t extent : is_one_value ? Extents() : array.extents) {
+    shape = fmt::format("{}, {}", extent, shape);
+  }
+  std::string header = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({})}}",
+                                   std::endian::native == std::endian::big ? '>' : '<',
+                                   array.type.kind, array.type.size, trim(shape));
+  // The magic, the version and the length come first, and the data begins at a multiple of 64.
+  constexpr std::size_t lead = magic.size() + 4;
+  header.resize((lead + header.size()) / 64 * 64 + 63 - lead, ' ');
+  header += '\n';
+  std::string file = std::string(magic) + '\1' + '\0' + static_cast<char>(header.size() % 256) +
+                     static_cast<char>(header.size() / 256) + header;
+  return file.append(reinterpret_cast<const char*>(array.bytes.data()), array.bytes.size());
 }
 
 }  // namespace clvet::user_suite

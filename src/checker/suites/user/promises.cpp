@@ -1,6 +1,7 @@
 #include "suites/user/promises.hpp"
 
 #include "record/patterns.hpp"
+#include "suites/user/arrangement.hpp"
 #include "text/format.hpp"
 
 namespace clvet::user_suite {
@@ -23,15 +24,20 @@ bool has_kind(const TestFile& file, bool /*is_first*/) {
 }
 
 bool is_result_without_reference(const Argument& argument) {
-  return is_result(argument.kind) && !argument.has_own_reference;
+  return argument.is_judged() && !argument.has_own_reference;
 }
 
 bool lacks_a_reference(const TestFile& file) {
   return std::ranges::any_of(file.arguments, is_result_without_reference);
 }
 
+bool leaves_a_group(const TestFile& file) {
+  return std::ranges::any_of(file.subject.invocations,
+                             [](const Invocation& one) { return one.local.empty(); });
+}
+
 Found damage_of(Form form, const std::optional<Damage>& damage, const Run& run) {
-  return damage ? Found({form, damage->failure, run, damage->slot}) : std::nullopt;
+  return damage ? Found({form, damage->failure, run, damage->slot, damage->index}) : std::nullopt;
 }
 
 template <Form form, std::optional<Damage> Outcome::*damage>
@@ -45,6 +51,9 @@ Found find_damage(LaunchSet& launches) {
 }
 
 std::vector<bool> untouched_in_both(const Output& first, const Output& second) {
+  if (first.untouched.size() != second.untouched.size()) {
+    return {};
+  }
   std::vector<bool> both(first.untouched.size());
   std::transform(first.untouched.begin(), first.untouched.end(), second.untouched.begin(),
                  both.begin(), std::logical_and());
@@ -53,10 +62,14 @@ std::vector<bool> untouched_in_both(const Output& first, const Output& second) {
 
 Found find_unwritten(LaunchSet& launches) {
   for (const auto& [slot, output] : launches.outcome().outputs) {
+    if (launches.problem.slots[slot].kind() != Kind::output) {
+      continue;
+    }
     const std::string& name = launches.problem.slots[slot].name();
     const Array& values = output.values;
-    const std::vector<bool> unwritten =
+    std::vector<bool> unwritten =
         untouched_in_both(output, launches.outcome(Prefill::negative).outputs.at(slot));
+    unwritten.resize(output.length * values.type.lanes);
     Tally tally;
     for (std::size_t i = 0; i < unwritten.size(); ++i) {
       tally.note(!unwritten[i], [&]() -> Tally::Evidence {
@@ -76,28 +89,32 @@ Found find_unwritten(LaunchSet& launches) {
   return std::nullopt;
 }
 
-double largest_finite(const Array& array) {
-  double largest = 0;
-  for (std::size_t i = 0; i < array.count(); ++i) {
-    largest =
-        std::isfinite(array.number(i)) ? std::max(largest, std::abs(array.number(i))) : largest;
+// The size of the numbers that are compared. That of a sum is the sum of the terms' sizes.
+double magnitude_of(const Slot& slot, const Output& output) {
+  double magnitude = 0;
+  for (std::size_t i = 0; i < output.length * slot.type.lanes; ++i) {
+    if (const double size = std::abs(output.values.number(i)); std::isfinite(size)) {
+      magnitude =
+          slot.written->compare == Compare::sum ? magnitude + size : std::max(magnitude, size);
+    }
   }
-  return largest;
+  return magnitude;
 }
 
 // Returns how far apart two results may be. Each may be off by the file's tolerance. Without one,
 // the same code must give the same bits, and other code must agree in half of the digits.
-Tolerance agreement_tolerance(const Slot& slot, const Array& first, bool is_same_code) {
+Tolerance agreement_tolerance(const Slot& slot, const Output& first, bool is_same_code) {
   if (const auto& stated = slot.tolerance) {
     return {2 * stated->ulps, 2 * stated->absolute, 2 * stated->relative};
   }
-  if (is_same_code || !(slot.type.is_real() || slot.type.is_normalized())) {
+  if (is_same_code || slot.written->compare == Compare::bits ||
+      !(slot.type.is_real() || slot.type.is_normalized())) {
     return {};
   }
   if (slot.type.is_normalized()) {
     return {.ulps = 1};
   }
-  return {.absolute = std::sqrt(slot.type.format().unit_roundoff()) * largest_finite(first)};
+  return {.absolute = std::sqrt(slot.type.format().unit_roundoff()) * magnitude_of(slot, first)};
 }
 
 struct AgreementRule {
@@ -108,33 +125,76 @@ struct AgreementRule {
   bool skips_referenced = false;  // leaves out what has a reference of its own
 };
 
+// What a failure calls the numbers that are compared.
+std::string compared_name(const Slot& slot) {
+  switch (slot.written->compare) {
+    case Compare::sum:
+      return fmt::format("sum({})", slot.name());
+    case Compare::any_order:
+      return fmt::format("sorted({})", slot.name());
+    default:
+      return slot.name();
+  }
+}
+
+// A tolerance in ulps is in those of the result's own type, also where its sum has a wider one.
+Tolerance for_compared(const Slot& slot, const Array& compared, Tolerance tolerance) {
+  if (slot.type.is_real()) {
+    tolerance.ulps *= slot.type.format().unit_roundoff() / compared.type.format().unit_roundoff();
+  }
+  return tolerance;
+}
+
 // Compares the case's first launch with `other`.
 Found find_difference(LaunchSet& launches, const Run& other, const Outcome& outcome,
                       const AgreementRule& rule) {
+  Results ours;
+  Results theirs;
   for (const auto& [index, first] : launches.outcome().outputs) {
+    if (!rule.skips_referenced || !launches.problem.slots[index].written->has_own_reference) {
+      ours[index] = {&first.values, first.length};
+      theirs[index] = {&outcome.outputs.at(index).values, outcome.outputs.at(index).length};
+    }
+  }
+  const Arrangement one(launches.problem, ours);
+  const Arrangement another(*other.problem, theirs);
+  for (const auto& [index, result] : ours) {
     const Slot& slot = launches.problem.slots[index];
-    if (rule.skips_referenced && slot.written->has_own_reference) {
+    const Output& first = launches.outcome().outputs.at(index);
+    const Array& values = one.at(index);
+    // The result that gives the length differs too, and is reported.
+    if (values.count() != another.at(index).count()) {
       continue;
     }
-    const Output& second = outcome.outputs.at(index);
-    const Tolerance tolerance = agreement_tolerance(slot, first.values, rule.is_same_code);
-    const std::vector<bool> unwritten = untouched_in_both(first, second);
-    auto mismatch = Comparison{slot.name(), second.values, first.values, tolerance,
-                               rule.bound,  unwritten,     true,         true}
+    const Tolerance tolerance =
+        for_compared(slot, values, agreement_tolerance(slot, first, rule.is_same_code));
+    const std::vector<bool> unwritten = is_reordered(slot)
+                                            ? std::vector<bool>()
+                                            : untouched_in_both(first, outcome.outputs.at(index));
+    auto mismatch = Comparison{compared_name(slot),
+                               another.at(index),
+                               values,
+                               tolerance,
+                               rule.bound,
+                               unwritten,
+                               true,
+                               true,
+                               slot.written->compare == Compare::bits}
                         .run();
     if (mismatch) {
       mismatch->failure.pattern = rule.pattern;
       mismatch->failure.input += "; " + rule.how;
       const bool varies = rule.pattern == patterns::varies_by_run;
-      const double size =
-          varies ? largest_finite(first.values) : first.values.number(mismatch->index);
+      const double size = varies ? magnitude_of(slot, first) : values.number(mismatch->index);
       return {{.form = varies ? Form::variation : Form::difference,
                .failure = mismatch->failure,
                .run = launches.run(),
                .slot = index,
                .index = mismatch->index,
-               .slack = slack(slot.type, size, tolerance),
-               .other = other}};
+               .slack = slack(values.type, size, tolerance),
+               .other = other,
+               .sorted_with = one.sorted_with(index),
+               .lengths = {result.length, theirs.at(index).length}}};
     }
   }
   return std::nullopt;
@@ -172,19 +232,36 @@ Found find_stray_read(LaunchSet& launches) {
   return std::nullopt;
 }
 
-Found find_other_groups(LaunchSet& launches) {
-  const KernelLaunch& call = launches.problem.subject;
+// A work-group size for each launch that leaves it to the driver, and the others' own. Returns
+// nothing if none leaves it.
+std::vector<Extents> groups_near(LaunchSet& launches, std::size_t wanted, Strings& described) {
   Device& device = launches.context.device;
-  const cl::Kernel kernel = build_kernel(device, launches.problem, call);
-  if (!required_group(device, kernel.get(), call.global.size()).empty()) {
-    return std::nullopt;
+  std::vector<Extents> groups;
+  for (const KernelLaunch& call : launches.problem.subject.launches) {
+    const cl::Kernel kernel = build_kernel(device, launches.problem, call);
+    const bool is_free =
+        call.local.empty() && required_group(device, kernel.get(), call.global.size()).empty();
+    groups.push_back(is_free ? group_near(device, kernel.get(), call.global, wanted) : call.local);
+    if (is_free) {
+      add_unique(described, describe(groups.back()));
+    }
   }
-  for (const Extents& group : some_groups(device, kernel.get(), call.global)) {
+  return described.empty() ? std::vector<Extents>() : groups;
+}
+
+Found find_other_groups(LaunchSet& launches) {
+  std::vector<std::vector<Extents>> tried = {{}};
+  for (const std::size_t wanted : {1, 8, 256}) {
+    Strings described;
     Run run = launches.run();
-    run.local = group;
+    run.groups = groups_near(launches, wanted, described);
+    if (contains(tried, run.groups)) {
+      continue;
+    }
+    tried.push_back(run.groups);
     const AgreementRule rule = {
         patterns::varies_by_group, agreement_bound,
-        fmt::format("in groups of {} against the driver's choice", describe(group)), false};
+        fmt::format("in groups of {} against the driver's choice", join(described, ", ")), false};
     if (Found found = find_difference(launches, run, launches.launch(run), rule)) {
       return found;
     }
@@ -193,25 +270,13 @@ Found find_other_groups(LaunchSet& launches) {
 }
 
 Found find_other_variant(LaunchSet& launches) {
-  const FileProblem& first = *launches.first_variant;
   Strings differences;
-  for (const auto& [name, word] : first.scope.words) {
+  for (const auto& [name, word] : launches.first_variant->words) {
     if (word != launches.problem.scope.words.at(name)) {
       differences.push_back(fmt::format("{} = {}", name, word));
     }
   }
-  for (std::size_t i = 0; i < first.slots.size(); ++i) {
-    const auto& [theirs, ours] = std::tie(first.slots[i], launches.problem.slots[i]);
-    if ((launches.contents[i] || is_result(ours.kind())) &&
-        (theirs.extents != ours.extents || theirs.type.full_name() != ours.type.full_name())) {
-      throw Skip(
-          fmt::format("{} has another size or type in the first variant, so only a "
-                      "reference can judge it",
-                      ours.name()));
-    }
-  }
-  require_room(launches.context.device, first);
-  const Run run = {&first, &first.subject};
+  const Run run = launches.first_variant_run();
   const AgreementRule rule = {patterns::varies_by_group, agreement_bound,
                               "with " + join(differences, ", ") + " against this variant", false,
                               true};
@@ -224,31 +289,96 @@ Found find_group_dependence(LaunchSet& launches) {
     found = find_other_variant(launches);
   }
   // A benchmark times the driver's choice alone, and its size would make a poor one slow.
-  if (!found && launches.problem.subject.local.empty() && !launches.context.is_benchmark()) {
+  if (!found && leaves_a_group(*launches.problem.file) && !launches.context.is_benchmark()) {
     found = find_other_groups(launches);
   }
   return found ? or_variation(launches, found) : found;
 }
 
+// Another device is no more right than this one, so --against asks only that the two agree.
+std::pair<Tolerance, std::string> tolerance_of(const FileProblem& problem, const Slot& slot,
+                                               const Output& output) {
+  if (problem.file->is_against) {
+    return {agreement_tolerance(slot, output, false), std::string(agreement_bound.rule)};
+  }
+  if (slot.written->compare == Compare::bits) {
+    return {{}, slot.written->compare_where + ", the exact bits"};
+  }
+  return {slot.tolerance.value_or(Tolerance()), slot.tolerance
+                                                    ? slot.written->tolerance->rule
+                                                    : problem.file->path + " gives no tolerance"};
+}
+
 Found judge_output(const LaunchSet& launches, std::size_t index, const Output& output,
-                   const Array& expected) {
+                   const Arrangement& results, const Array& expected) {
   const Slot& slot = launches.problem.slots[index];
-  const Tolerance tolerance = slot.tolerance.value_or(Tolerance());
-  const std::string rule = slot.tolerance ? slot.written->tolerance->rule
-                                          : launches.problem.file->path + " gives no tolerance";
-  const auto mismatch = Comparison{slot.name(), output.values,       expected,
-                                   tolerance,   {Basis::spec, rule}, output.untouched}
+  const Array& got = results.at(index);
+  const auto [tolerance, rule] = tolerance_of(launches.problem, slot, output);
+  const Bound bound = {launches.problem.file->is_against ? Basis::policy : Basis::spec, rule};
+  if (got.count() != expected.count()) {
+    const Failure failure(bound, slot.name() + " has the wrong length", slot.written->length.text,
+                          counted(product(got.extents), "element"),
+                          counted(product(expected.extents), "element"));
+    return {{Form::wrong_length, failure, launches.run(), index}};
+  }
+  const bool wants_bits = slot.written->compare == Compare::bits;
+  const std::vector<bool> none;
+  const auto mismatch = Comparison{compared_name(slot),
+                                   got,
+                                   expected,
+                                   for_compared(slot, got, tolerance),
+                                   bound,
+                                   is_reordered(slot) ? none : output.untouched,
+                                   false,
+                                   false,
+                                   wants_bits}
                             .run();
   if (!mismatch) {
     return std::nullopt;
   }
-  return {{Form::wrong_value, mismatch->failure, launches.run(), index, mismatch->index,
-           mismatch->allowed}};
+  Violation violation = {.form = Form::wrong_value,
+                         .failure = mismatch->failure,
+                         .run = launches.run(),
+                         .slot = index,
+                         .index = mismatch->index,
+                         .allowed = mismatch->allowed,
+                         .sorted_with = results.sorted_with(index),
+                         .lengths = {output.length}};
+  if (wants_bits && got.type.lane() == expected.type.lane()) {
+    violation.bits.assign(expected.at(mismatch->index),
+                          expected.at(mismatch->index) + got.type.size);
+  }
+  return violation;
+}
+
+// What each result that has a reference must be.
+std::map<std::size_t, Array> expected_results(const LaunchSet& launches, const Outcome& outcome,
+                                              const Bytes* other_device) {
+  const FileProblem& problem = launches.problem;
+  const std::optional<Outcome>& reference = launches.reference;
+  std::map<std::size_t, Array> expected;
+  std::size_t offset = 0;
+  for (const auto& [index, output] : outcome.outputs) {
+    const Slot& slot = problem.slots[index];
+    const std::size_t size = output.values.bytes.size();
+    if (slot.written->expected.from != Values::From::nothing && !problem.file->is_against) {
+      launches.context.report_stage({"the expected values of " + slot.name(), false});
+      expected.emplace(index, make_expected(problem, launches.contents, slot, output.length));
+      launches.context.report_stage({});
+    } else if (reference && reference->outputs.contains(index)) {
+      expected.emplace(index, reference->outputs.at(index).values);
+    } else if (other_device != nullptr && offset + size <= other_device->size()) {
+      Array& values = expected.try_emplace(index, slot.type, slot.extents).first->second;
+      std::copy_n(&(*other_device)[offset], size, values.at(0));
+    }
+    offset += size;
+  }
+  return expected;
 }
 
 constexpr auto always = [](const TestFile&, bool) { return true; };
 
-constexpr std::array<Promise, 7> every_promise = {{
+constexpr std::array<Promise, 8> every_promise = {{
     {"bounds", always, find_damage<Form::overrun, &Outcome::overrun>},
     {"inputs", has_kind<Kind::input>, find_damage<Form::changed_input, &Outcome::changed_input>},
     {"written", has_kind<Kind::output>, find_unwritten},
@@ -256,21 +386,41 @@ constexpr std::array<Promise, 7> every_promise = {{
     {"repeats", always, find_variation},
     {"groups",
      [](const TestFile& file, bool is_first) {
-       return file.subject.local.empty() || (!is_first && lacks_a_reference(file));
+       return leaves_a_group(file) || (!is_first && lacks_a_reference(file));
      },
      find_group_dependence},
     {values_promise, always, nullptr},
+    // The simulator itself reports what breaks it.
+    {simulator_promise, always, [](LaunchSet&) { return Found(); }},
 }};
 
 }  // namespace
 
-std::span<const Promise> promises() {
-  return every_promise;
+std::vector<const Promise*> promises_of(const TestFile& file, bool is_first) {
+  std::vector<const Promise*> kept;
+  for (const Promise& promise : every_promise) {
+    if (promise.applies(file, is_first) && !file.skips(promise.name)) {
+      kept.push_back(&promise);
+    }
+  }
+  return kept;
+}
+
+const Promise& promise_of(const CaseId& id) {
+  return row_named(every_promise, id.at(promise_key));
+}
+
+void require_known_checks(const TestFile& file) {
+  for (const Text& name : file.skipped_checks) {
+    if (find_named(every_promise, name.text) == nullptr) {
+      name.refuse(unknown_name("check", name.text, names_of(every_promise)));
+    }
+  }
 }
 
 bool judges_values(const TestFile& file) {
   return file.reference_device || std::ranges::any_of(file.arguments, [](const Argument& argument) {
-           return is_result(argument.kind) && argument.has_own_reference;
+           return argument.is_judged() && argument.has_own_reference;
          });
 }
 
@@ -297,20 +447,21 @@ Found judge_values(const LaunchSet& launches, const Outcome& outcome, const Byte
     found->failure.what = "in the reference kernel, " + found->failure.what;
     return found;
   }
-  std::size_t offset = 0;
-  for (const auto& [index, output] : outcome.outputs) {
-    const Slot& slot = problem.slots[index];
-    const std::size_t size = output.values.bytes.size();
-    std::optional<Array> expected;
-    if (slot.written->expected.from != Values::From::nothing) {
-      expected = make_expected(problem, launches.contents, slot);
-    } else if (reference && reference->outputs.contains(index)) {
-      expected = reference->outputs.at(index).values;
-    } else if (other_device != nullptr && offset + size <= other_device->size()) {
-      std::copy_n(&(*other_device)[offset], size, expected.emplace(slot.type, slot.extents).at(0));
-    }
-    offset += size;
-    if (Found found = expected ? judge_output(launches, index, output, *expected) : std::nullopt) {
+  const std::map<std::size_t, Array> expected = expected_results(launches, outcome, other_device);
+  Results got;
+  Results wanted;
+  for (const auto& [index, values] : expected) {
+    const Output& output = outcome.outputs.at(index);
+    got[index] = {&output.values, output.length};
+    // A reference that is shorter than the array has its own length.
+    const bool is_whole = values.count() == output.values.count();
+    wanted[index] = {&values, is_whole ? output.length : product(values.extents)};
+  }
+  const Arrangement results(problem, got);
+  const Arrangement references(problem, wanted);
+  for (const auto& [index, values] : expected) {
+    if (Found found = judge_output(launches, index, outcome.outputs.at(index), results,
+                                   references.at(index))) {
       return found;
     }
   }
@@ -318,11 +469,14 @@ Found judge_values(const LaunchSet& launches, const Outcome& outcome, const Byte
 }
 
 Found judge_launch(const LaunchSet& launches, const Outcome& outcome, const Bytes* other_device) {
-  if (outcome.overrun || outcome.changed_input) {
-    return outcome.overrun ? damage_of(Form::overrun, outcome.overrun, launches.run())
-                           : damage_of(Form::changed_input, outcome.changed_input, launches.run());
+  const auto keeps = [&](std::string_view name) { return !launches.problem.file->skips(name); };
+  if (outcome.overrun && keeps("bounds")) {
+    return damage_of(Form::overrun, outcome.overrun, launches.run());
   }
-  return judge_values(launches, outcome, other_device);
+  if (outcome.changed_input && keeps("inputs")) {
+    return damage_of(Form::changed_input, outcome.changed_input, launches.run());
+  }
+  return keeps(values_promise) ? judge_values(launches, outcome, other_device) : std::nullopt;
 }
 
 Bytes pack_outputs(const Outcome& outcome) {

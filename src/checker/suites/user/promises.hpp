@@ -1,8 +1,6 @@
 // What a user's kernel is held to. Each promise is a case of its own.
 #pragma once
 
-#include <span>
-
 #include "suites/user/launch_set.hpp"
 
 namespace clvet::user_suite {
@@ -16,6 +14,7 @@ struct Violation {
     wrong_value,    // the same, which `allowed` lacks
     difference,     // the same, which is more than `slack` from what `other` gives
     variation,      // any value of `slot`, from one run to another
+    wrong_length,   // of `slot`
   };
 
   Form form;
@@ -26,17 +25,24 @@ struct Violation {
   Allowed allowed = {};
   double slack = 0;
   std::optional<Run> other = {};
+  // If `slot` is rearranged, `index` counts in its Arrangement, which these describe.
+  std::vector<std::size_t> sorted_with = {};
+  std::array<std::size_t, 2> lengths = {};  // in `run` and in `other`
+  Bytes bits = {};                          // of the one right value, if its bits are compared
 };
 
 struct Promise {
   std::string_view name;
-  // `is_first` says that no variant comes before the case's.
   bool (*applies)(const TestFile& file, bool is_first);
   // Makes the launches that it needs, and compares them with each other. Null for `values`.
   std::optional<Violation> (*find_violation)(LaunchSet& launches);
 };
 
-std::span<const Promise> promises();
+// Those that the file does not skip. `is_first` says that no variant comes before the case's.
+std::vector<const Promise*> promises_of(const TestFile& file, bool is_first);
+const Promise& promise_of(const CaseId& id);
+// Throws UsageError for a name in `skip_checks` that is no promise's.
+void require_known_checks(const TestFile& file);
 
 // The promise that the other device is needed for.
 constexpr std::string_view values_promise = "values";

@@ -125,6 +125,11 @@ class SourceTree {
   std::map<fs::path, std::string> texts_;
 };
 
+// The link through which the program includes one of its roots.
+std::string root_link(std::size_t number) {
+  return "clvet_kernel" + (number == 0 ? "" : std::to_string(number + 1));
+}
+
 // Statements that write the program's files to a temporary folder and build it there.
 std::string c_build_in_tree(const Sources& sources, Strings folders,
                             const std::string& user_options, const std::string& name) {
@@ -134,9 +139,11 @@ std::string c_build_in_tree(const Sources& sources, Strings folders,
   const SourceTree tree(sources, folders);
   // The compiler gets the folders through links, whose names need no quotes.
   std::string options(trim(user_options + " -I ."));
-  std::string entries =
-      tree.entries() + SourceTree::link_entry(
-                           "clvet_kernel", tree.place(real_folder_of(sources.files.front().path)));
+  std::string entries = tree.entries();
+  for (std::size_t i = 0; i < sources.roots.size(); ++i) {
+    entries +=
+        SourceTree::link_entry(root_link(i), tree.place(real_folder_of(sources.roots[i].path)));
+  }
   for (std::size_t i = 0; i < folders.size(); ++i) {
     const std::string link = fmt::format("clvet_include{}", i + 1);
     options += " -I " + link;
@@ -144,28 +151,29 @@ std::string c_build_in_tree(const Sources& sources, Strings folders,
   }
   return fmt::format(
       "static const Entry {0}_files[] = {{\n{1}    {{NULL, NULL, NULL}},\n}};\n"
-      "cl_program {0}_program = clCreateProgramWithSource(context, 1, &{0}_source, NULL, "
+      "cl_program {0} = clCreateProgramWithSource(context, 1, &{0}_source, NULL, "
       "&status);\n"
-      "CHECK(status);\nCHECK(build_in_tree({0}_files, {0}_program, device, {2}));\n",
+      "CHECK(status);\nCHECK(build_in_tree({0}_files, {0}, device, {2}));\n",
       name, entries, c_string(options));
 }
 
 }  // namespace
 
-std::string c_kernel(const TestFile& file, const KernelLaunch& call, const std::string& name) {
-  const Sources& sources = call.written->sources;
+std::string c_user_program(const TestFile& file, const KernelLaunch& call,
+                           const std::string& name) {
+  const Sources& sources = *call.written->sources;
   const BuildOptions options = BuildOptions::parse(call.options);
-  const fs::path kernel = "clvet_kernel" / fs::path(sources.files.front().path).filename();
-  const std::string source = sources.has_includes ? including_source(sources, kernel)
-                                                  : numbered_source(sources.files.front());
+  Strings roots;
+  for (const SourceFile& root : sources.roots) {
+    roots.push_back(root_link(roots.size()) / fs::path(root.path).filename());
+  }
+  const std::string source =
+      sources.has_includes ? including_source(sources, roots) : numbered_source(sources);
   const std::string build =
       sources.has_includes
           ? c_build_in_tree(sources, locate_folders(file, options), options.rest, name)
-          : c_build(name + "_program", name + "_source", options.rest);
-  return fmt::format(
-      "\nconst char* {0}_source =\n    {1};\n{2}"
-      "cl_kernel {0} = clCreateKernel({0}_program, {3}, &status);\nCHECK(status);\n",
-      name, c_string(source), build, c_string(call.kernel));
+          : c_build(name, name + "_source", options.rest);
+  return fmt::format("\nconst char* {}_source =\n    {};\n{}", name, c_string(source), build);
 }
 
 std::string_view tree_definitions() {

@@ -5,8 +5,8 @@
 
 namespace clvet::user_suite {
 
-// Statements that build the program, and define the cl_kernel `name`.
-std::string c_kernel(const TestFile& file, const KernelLaunch& call, const std::string& name);
+// Statements that define and build the cl_program `name`.
+std::string c_user_program(const TestFile& file, const KernelLaunch& call, const std::string& name);
 
 // The C that those need if the program includes any file.
 std::string_view tree_definitions();

@@ -230,7 +230,7 @@ class TestFileWriter {
 
 Starter write_starter(const std::string& source, const std::string& kernel,
                       const std::string& path) {
-  const ParsedProgram program = parse_program(joined_sources(source));
+  const ParsedProgram program = parse_program(read_text(source));
   if (program.kernels.empty()) {
     throw UsageError(
         fmt::format("'{}' has no kernel; init looks for `kernel void NAME(...) {{`", source));

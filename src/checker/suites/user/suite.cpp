@@ -2,8 +2,10 @@
 
 #include <set>
 
+#include "suites/user/layout.hpp"
 #include "suites/user/paths.hpp"
 #include "suites/user/promises.hpp"
+#include "suites/user/simulation.hpp"
 #include "suites/user/trials.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
@@ -17,31 +19,37 @@ using File = std::shared_ptr<const TestFile>;
 std::vector<CaseId> list_cases(const TestFile& file) {
   std::vector<CaseId> cases;
   std::set<std::string> files_seen;
-  const bool is_judged_in_part = judges_values(file) && !unjudged_results(file).empty();
+  SimulatedCases simulated(file);
+  require_known_checks(file);
+  const bool is_judged_in_part =
+      judges_values(file) && !unjudged_results(file).empty() && !file.skips(values_promise);
   for (const CaseId& id : combinations({user_suite_name, file.name}, axes_of(file))) {
     const Scope scope = scope_of(file, id);
     if (!is_admitted(file, scope)) {
       continue;
     }
-    examine_contents(resolve(file, scope), files_seen);
-    const bool is_first = !first_variant(file, scope);
-    for (const Promise& promise : promises()) {
-      if (promise.applies(file, is_first)) {
-        cases.push_back(id.with(promise_key, promise.name));
-      }
+    const FileProblem problem = resolve(file, scope);
+    examine_contents(problem, files_seen);
+    for (const Promise* promise : promises_of(file, !first_variant(file, scope))) {
+      promise->name == simulator_promise ? simulated.offer(id, problem)
+                                         : cases.push_back(id.with(promise_key, promise->name));
     }
     if (is_judged_in_part) {
       cases.push_back(id.with(promise_key, values_promise).with(unjudged_key, "rest"));
     }
   }
+  std::ranges::copy(simulated.chosen(), std::back_inserter(cases));
   if (cases.empty()) {
-    file.where.refuse("it leaves out every case");
+    (file.where ? file.where : file.skipped_checks.front()).refuse("it leaves out every case");
   }
   return cases;
 }
 
 std::string group_of(const TestFile& file, const CaseId& id) {
-  const KernelLaunch call = resolve(file, scope_of(file, id)).subject;
+  const KernelLaunch call = resolve(file, scope_of(file, id)).subject.launches.front();
+  if (is_simulator_case(id)) {
+    return fmt::format("{} {} {}", file.name, call.options, simulator_promise);
+  }
   // Some drivers compile again for each work-group size.
   return fmt::format("{} {} {}", file.name, call.options, describe(call.local));
 }
@@ -115,11 +123,16 @@ Benchmark benchmark_of(const File& file) {
 }
 
 void validate(Case& context, const TestFile& file) {
-  const FileProblem problem = resolve(file, scope_of(file, context.id, context.size));
+  FileProblem problem = resolve(file, scope_of(file, context.id, context.size));
   try {
-    build_kernel(context.device, problem, problem.subject);
-    if (problem.reference) {
-      build_kernel(context.device, problem, *problem.reference);
+    apply_layouts(context.device, problem);
+    std::set<const Invocation*> built;
+    for (const LaunchList& list : {problem.subject, problem.reference.value_or(LaunchList())}) {
+      for (const KernelLaunch& call : list.launches) {
+        if (built.insert(call.written).second) {
+          build_kernel(context.device, problem, call);
+        }
+      }
     }
   } catch (const BuildError&) {
     // The cases will report it.
@@ -129,10 +142,12 @@ void validate(Case& context, const TestFile& file) {
 Strings files_read_by(const TestFile& file) {
   Strings files = {file.path};
   const auto add = [&](const Strings& more) { std::ranges::copy(more, std::back_inserter(files)); };
-  add(file.subject.sources.spellings);
-  if (file.reference_kernel) {
-    add(file.reference_kernel->sources.spellings);
+  for (const Pipeline& pipeline : {file.subject, file.reference_kernel.value_or(Pipeline())}) {
+    for (const Invocation& invocation : pipeline.invocations) {
+      add(invocation.sources->spellings);
+    }
   }
+  add(program_files(file));
   for (const Argument& argument : file.arguments) {
     for (const Values* values : {&argument.fill, &argument.expected}) {
       if (values->from == Values::From::file) {
@@ -151,10 +166,12 @@ std::string launch_of(const CaseId& id) {
 RunPolicy policy_of(const File& file) {
   RunPolicy policy = {.may_corrupt_heap = true,
                       .launch_of = launch_of,
-                      .validate = [file](Case& context) { validate(context, *file); }};
+                      .validate = [file](Case& context) { validate(context, *file); },
+                      .needs_simulator = is_simulator_case};
   if (file->reference_device) {
     policy.reference_device = {
-        file->reference_device.text, file->path + ": reference.device", [](const CaseId& id) {
+        file->reference_device.text,
+        file->is_against ? "--against" : file->path + ": reference.device", [](const CaseId& id) {
           return id.find(promise_key).value_or(values_promise) == values_promise;
         }};
   }
@@ -174,12 +191,12 @@ Test test_of(const File& file) {
 
 }  // namespace
 
-Suite make(const Strings& paths) {
+Suite make(const Strings& paths, const std::string& against) {
   Suite suite = {.name = std::string(user_suite_name), .own_label = "kernel"};
   suite.page_layout = {.row_title = "test file", .column_keys = {"check"}};
   std::map<std::string, std::string> path_by_name;
   for (const std::string& path : paths) {
-    Test test = test_of(std::make_shared<const TestFile>(read_test_file(path)));
+    Test test = test_of(std::make_shared<const TestFile>(read_test_file(path, against)));
     if (const auto [other, is_new] = path_by_name.emplace(test.name, path); !is_new) {
       throw UsageError(
           fmt::format("the tests of '{}' and '{}' are both named '{}'; give one of "

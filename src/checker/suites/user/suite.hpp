@@ -4,8 +4,12 @@
 
 namespace clvet::user_suite {
 
+// The options that apply to test files alone. A run keeps them among its settings.
+constexpr const char* against_setting = "against";
+constexpr const char* save_setting = "save";
+
 // A test for each file. Nothing is evaluated, so a worker may call it before it has loaded its
-// driver. Throws UsageError.
-Suite make(const Strings& paths);
+// driver. `against` is the value of --against, or empty. Throws UsageError.
+Suite make(const Strings& paths, const std::string& against = "");
 
 }  // namespace clvet::user_suite

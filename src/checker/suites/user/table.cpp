@@ -3,6 +3,7 @@
 #define TOML_ENABLE_FORMATTERS 0
 #include <toml++/toml.h>
 
+#include "suites/user/source.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
 
@@ -99,6 +100,21 @@ Texts Node::texts_at(std::string_view key) const {
   return find(key) != nullptr ? at(key).texts() : Texts();
 }
 
+Texts Node::extents_at(std::string_view key) const {
+  Texts extents = texts_at(key);
+  if (extents.size() > 3) {
+    extents.front().refuse("it has more than three dimensions");
+  }
+  return extents;
+}
+
+Text Node::identifier() const {
+  if (!is_identifier(name)) {
+    value.refuse("the name must be of letters, digits and _, and not begin with a digit");
+  }
+  return {name, value.where};
+}
+
 void Node::allow_only(const Strings& keys) const {
   for (const Node& child : entries()) {
     if (!contains(keys, child.name)) {
@@ -117,6 +133,11 @@ std::optional<std::size_t> Node::one_of(const Strings& keys) const {
     }
   }
   return found;
+}
+
+Strings operator+(Strings first, const Strings& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
 }
 
 Node parse_toml(const std::string& path, std::string_view text) {

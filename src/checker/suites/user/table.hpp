@@ -24,12 +24,19 @@ struct Node {
   // Empty if the key is absent.
   Text text_at(std::string_view key) const;
   Texts texts_at(std::string_view key) const;
+  // The same, but it refuses more than three.
+  Texts extents_at(std::string_view key) const;
+  // Its key, which must be a name as in C.
+  Text identifier() const;
 
   // Refuses any other key, with the nearest of these.
   void allow_only(const Strings& keys) const;
   // Which of these keys it has, if any. Refuses two.
   std::optional<std::size_t> one_of(const Strings& keys) const;
 };
+
+// Joins lists of keys.
+Strings operator+(Strings first, const Strings& second);
 
 // Throws UsageError.
 Node parse_toml(const std::string& path, std::string_view text);

@@ -1,7 +1,9 @@
 // A user's test file as it was written. Nothing in it is evaluated yet.
 #pragma once
 
+#include <array>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -48,6 +50,17 @@ struct ToleranceTexts {
   std::string rule;  // "FILE:LINE, the tolerance"
 };
 
+// What of a result is judged.
+enum class Compare { values, bits, sum, any_order };
+
+// A field of a structure that is not a structure itself.
+struct Field {
+  std::size_t owner;  // the argument that is the structure
+  // As in C, after the structure's name. Within an array of structures it has several: ".p[0].x".
+  Strings designators = {};
+};
+
+// One of the kernels' arguments, or a field of one.
 struct Argument {
   Text name;
   Kind kind;
@@ -62,16 +75,60 @@ struct Argument {
   Text channel_type;
   Text address;  // these two are a sampler's
   Text coord;
+
+  bool is_structure = false;  // it has no values but those of its fields
+  std::optional<Field> field;
+  std::optional<std::size_t> alias;  // the argument whose memory it shares
+  Text offset;                       // in that, in bytes
+  Text null_if;
+  std::vector<std::array<Text, 2>> undefined;  // ranges of elements that hold the prefill
+  Compare compare = Compare::values;
+  std::string compare_where;
+  Text length;                   // how many of its elements are judged
+  bool depends_on_loop = false;  // it is a scalar whose value each launch works out anew
+
+  bool is_judged() const { return is_result(kind) && !is_structure; }
 };
 
 // How one kernel is built and launched.
 struct Invocation {
   Text kernel;
-  Sources sources;
+  std::shared_ptr<const Sources> sources;
   Text options;
   Texts global;
   Texts local;
+  Texts offset;
   std::vector<std::size_t> arguments;  // which of the file's it takes
+};
+
+struct Loop {
+  Text counter;  // empty for `repeat`
+  Text first;
+  Text end;
+};
+
+// Two arguments that exchange their buffers.
+struct Swap {
+  std::size_t one;
+  std::size_t other;
+  Text written;
+};
+
+// One launch or a list of steps, within any loops.
+struct Step {
+  std::string number;  // "2", "2.1"
+  std::vector<Loop> loops;
+  std::vector<Swap> swaps;                // after each round
+  std::optional<std::size_t> invocation;  // its place in the pipeline's
+  std::vector<Step> steps;
+};
+
+// The launches of a file, which most often are one.
+struct Pipeline {
+  std::vector<Invocation> invocations;
+  Step top;
+
+  bool is_one_launch() const { return top.invocation && top.loops.empty(); }
 };
 
 struct Parameter {
@@ -95,16 +152,27 @@ struct TestFile {
   std::vector<Parameter> parameters;
   Text where;
   std::vector<Argument> arguments;
-  Invocation subject;
-  std::optional<Invocation> reference_kernel;
+  Pipeline subject;
+  std::optional<Pipeline> reference_kernel;
   Text reference_device;
+  bool is_against = false;  // --against has set that device, and no other reference counts
+  Texts reference_program;  // the words of its command
+  Texts skipped_checks;
   BenchTexts bench;
   // What first_variant has found: the number of that variant, by the values of the other axes.
   mutable std::map<Strings, std::size_t> first_variants;
+  // The sizes that data files have given, by the argument, its type and the file.
+  mutable std::map<Strings, std::vector<std::size_t>> sizes_from_files;
+
+  bool skips(std::string_view promise) const {
+    return std::ranges::count(skipped_checks, promise, &Text::text) > 0;
+  }
 };
 
 // The key that says which promise a case tests.
 constexpr std::string_view promise_key = "check";
+// The promise that is checked on Oclgrind.
+constexpr std::string_view simulator_promise = "simulator";
 
 // The key of the extra case that only says which results have no reference.
 constexpr std::string_view unjudged_key = "unjudged";
@@ -112,7 +180,12 @@ constexpr std::string_view unjudged_key = "unjudged";
 // The name of the test in a file that gives none.
 std::string name_for(const std::string& path);
 
-// Throws UsageError.
-TestFile read_test_file(const std::string& path);
+// Tells a test file from a folder's other TOML files. Both throw UsageError.
+bool is_test_file(const std::string& path);
+// `against` is the value of --against, or empty.
+TestFile read_test_file(const std::string& path, const std::string& against = "");
+
+// The words of the reference program's command that name files.
+Strings program_files(const TestFile& file);
 
 }  // namespace clvet::user_suite

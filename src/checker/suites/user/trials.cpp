@@ -1,10 +1,23 @@
 #include "suites/user/trials.hpp"
 
+#include "suites/user/npy_folder.hpp"
 #include "suites/user/reproducer.hpp"
+#include "suites/user/step_trace.hpp"
+#include "suites/user/suite.hpp"
 #include "text/format.hpp"
 
 namespace clvet::user_suite {
 namespace {
+
+// Each case has inputs of its own, and so a folder that is named for it.
+void save_if_asked(LaunchSet& launches) {
+  const Case& context = launches.context;
+  if (const Setting* folder = find_named(context.settings, save_setting);
+      folder != nullptr && !context.is_reference && !is_simulator_case(context.id)) {
+    save_arrays(folder->value + context.id.str().substr(user_suite_name.size()), launches.problem,
+                launches.contents, launches.outcome());
+  }
+}
 
 // The kernel is built at its first launch, where a failure to build is a finding.
 class FileTrial : public Trial {
@@ -15,6 +28,9 @@ class FileTrial : public Trial {
 
   Verdict judge(const Bytes* reference) const final {
     judged_ = unbuilt_ || launches->context.is_reference ? std::nullopt : violation(reference);
+    if (judged_) {
+      name_step(*launches, *judged_);
+    }
     return judged_ ? judged_->failure : unbuilt_;
   }
 
@@ -38,6 +54,9 @@ class FileTrial : public Trial {
         step();
       }
     } catch (const BuildError& error) {
+      if (is_simulator_case(launches->context.id)) {
+        throw Skip("Oclgrind cannot build it: " + first_error(error.failure.got));
+      }
       unbuilt_ = error.failure;
     }
   }
@@ -45,7 +64,7 @@ class FileTrial : public Trial {
   // Runs the reference kernel. On a reference device, keeps the outputs for the other instead.
   void prepare_to_judge_values() {
     if (launches->context.is_reference) {
-      outputs_ = pack_outputs(launches->outcome(Prefill::negative));
+      outputs_ = pack_outputs(launches->outcome(launches->reference_prefill()));
     } else {
       launches->launch_reference();
     }
@@ -71,6 +90,7 @@ class PromiseTrial : public FileTrial {
   void launch() override {
     unless_unbuilt([&] {
       first_ = &launches->outcome();
+      save_if_asked(*launches);
       if (promise_.name == values_promise) {
         prepare_to_judge_values();
       } else if (!launches->context.is_reference) {
@@ -95,7 +115,7 @@ class TimedTrial : public FileTrial {
   explicit TimedTrial(std::shared_ptr<LaunchSet> its_launches)
       : FileTrial(std::move(its_launches)),
         script_(launches->context.device),
-        launch_(script_, launches->run(), launches->contents) {}
+        launch_(script_, launches->run()) {}
 
   void upload() override {
     if (is_set_up_) {
@@ -129,7 +149,7 @@ class TimedTrial : public FileTrial {
     double bytes = 0;
     for (const Slot& slot : problem.slots) {
       const int passes = slot.kind() == Kind::in_out ? 2 : (slot.kind() < Kind::in_out ? 1 : 0);
-      bytes += passes * static_cast<double>(slot.size());
+      bytes += slot.is_object() ? passes * static_cast<double>(slot.size()) : 0;
     }
     const auto amount = [&](const Text& text, double otherwise) {
       const double value = text ? evaluate(text, problem.scope) : otherwise;
@@ -159,14 +179,22 @@ class TimedTrial : public FileTrial {
 
 Trials prepare_check(Case& context, const TestFile& file) {
   if (!is_judged(file, context.id)) {
+    if (find_named(context.settings, save_setting) != nullptr && !judges_values(file)) {
+      try {
+        LaunchSet launches(context, file);
+        save_if_asked(launches);
+      } catch (const BuildError&) {
+        // The other cases report it.
+      }
+    }
     throw Skip(
         fmt::format("the values of {} were not judged: {} has no reference for them; add "
                     "expect, expect_file or [reference]",
                     join(unjudged_results(file), ", "), file.path));
   }
-  const auto promise = std::ranges::find(promises(), context.id.at(promise_key), &Promise::name);
   Trials trials;
-  add_trial<PromiseTrial>(trials, std::make_shared<LaunchSet>(context, file), &*promise);
+  add_trial<PromiseTrial>(trials, std::make_shared<LaunchSet>(context, file),
+                          &promise_of(context.id));
   return trials;
 }
 
@@ -174,9 +202,9 @@ Trials prepare_benchmark(Case& context, const TestFile& file) {
   const auto launches = std::make_shared<LaunchSet>(context, file);
   Trials trials;
   add_trial<TimedTrial>(trials, launches);
-  for (const Promise& promise : promises()) {
-    if (promise.name != values_promise && promise.applies(file, !launches->first_variant)) {
-      add_trial<PromiseTrial>(trials, launches, &promise);
+  for (const Promise* promise : promises_of(file, !launches->first_variant)) {
+    if (promise->name != values_promise && promise->name != simulator_promise) {
+      add_trial<PromiseTrial>(trials, launches, promise);
     }
   }
   add_trial<TimedTrial>(trials, launches);

@@ -1,0 +1,33 @@
+// Running another program, and a folder for its files.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "text/strings.hpp"
+
+namespace clvet {
+
+struct ProgramEnd {
+  std::string failure;  // "exited with status 1"; empty if all went well
+  std::string output;   // the end of what it printed
+};
+
+// Runs the command in `folder`, with no shell and no input, and waits for it.
+ProgramEnd run_program(Strings command, const std::string& folder);
+
+// A new folder in the system's temporary one. It is removed with all that it holds.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace clvet
