@@ -10,7 +10,8 @@ if (($# > 0)); then
   exit 2
 fi
 
-install_packages "${build_packages[@]}"
+# Test files find races and stray reads with Oclgrind.
+install_packages "${build_packages[@]}" oclgrind
 configure build
 cmake --build build --parallel "$(nproc)"
 if ! build/clvet devices; then

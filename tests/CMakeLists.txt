@@ -39,7 +39,7 @@ file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(clvet_tests ${test_sources} fuzz/fuzzer.cpp fuzz/parsers.cpp
   ${PROJECT_SOURCE_DIR}/src/checker/built_in_suites.cpp)
 target_link_libraries(clvet_tests PRIVATE
-  clvet_report clvet_runner clvet_suites clvet_testing GTest::gmock_main
+  clvet_init clvet_report clvet_runner clvet_suites clvet_testing GTest::gmock_main
   nlohmann_json::nlohmann_json PkgConfig::mpfr PkgConfig::png rapidcheck)
 target_compile_definitions(clvet_tests PRIVATE
   CLVET_BINARY_DIR="${PROJECT_BINARY_DIR}" CLVET_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -17,6 +17,7 @@ _TYPES = {
 }  # fmt: skip
 _IMAGE_DIMENSIONS = {
     "image1d": 1,
+    "image1d_buffer": 1,
     "image1d_array": 2,
     "image2d": 2,
     "image2d_array": 3,
@@ -30,6 +31,15 @@ def _type_of(dtype: np.dtype[Any], name: str) -> str:
     return _TYPES[dtype.name]
 
 
+def _fields_of(dtype: np.dtype[Any], name: str) -> dict[str, object]:
+    """A structured dtype as a table of [structs]."""
+    fields: dict[str, object] = {}
+    for field in dtype.names or ():
+        count = math.prod(dtype[field].shape)
+        fields[field] = _type_of(dtype[field].base, f"{name}.{field}") + f"[{count}]" * (count > 1)
+    return fields
+
+
 class Argument:
     """One argument of a kernel. `keys` go into its entry in the test file as they are."""
 
@@ -37,9 +47,19 @@ class Argument:
     value: Any = None
     """What the reference function is given."""
 
+    dtype: np.dtype[Any] = np.dtype(np.uint8)
+
     def __init__(self, declared: str, keys: Mapping[str, object]) -> None:
         self.declared = declared
         self.keys = keys
+
+    def structs(self, name: str) -> dict[str, object]:
+        """What it adds to the test file's [structs]."""
+        if self.dtype.names is None:
+            return {}
+        if not self.declared:
+            raise ValueError(f"{name}: give the structure's name in the kernel after its values")
+        return {_toml(self.declared): _fields_of(self.dtype, name)}
 
     def entry(self, name: str, folder: Path) -> dict[str, object]:
         return {self.kind: self.declared, **self.keys}
@@ -59,24 +79,40 @@ class Memory(Argument):
         declared = self.declared or _type_of(self.dtype, name)
         entry = {self.kind: declared, "size": self._sizes(name)[::-1], **self.keys}
         if self.value is not None:
-            entry["file"] = self.save(self.value, name, folder / f"{name}.npy")
+            self.add_file(entry, "file", self.value, name, folder / name)
         return entry
+
+    def add_file(
+        self, entry: dict[str, Any], key: str, values: NDArray[Any], name: str, stem: Path
+    ) -> None:
+        """Saves the values, or each field of them, and names the file in the entry."""
+        if self.dtype.names is None:
+            entry[key] = self._save(values, name, Path(f"{stem}.npy"))
+        for field in self.dtype.names or ():
+            file = self._save(values[field], name, Path(f"{stem}.{field}.npy"))
+            entry.setdefault("fields", {}).setdefault(field, {})[key] = file
+
+    @property
+    def has_any_length(self) -> bool:
+        """Whether the reference may give another number of elements than it has."""
+        return "length" in self.keys or self.keys.get("compare") == "sum"
 
     def _sizes(self, name: str) -> list[int]:
         """The shape without its lanes or channels, in at most three dimensions."""
         shape = self.shape
         if self.declared in _IMAGE_DIMENSIONS:
             shape = shape[: _IMAGE_DIMENSIONS[self.declared]]
-        elif lanes := re.search(r"\d+$", self.declared):
+        elif self.dtype.names is None and (lanes := re.search(r"\d+$", self.declared)):
             if shape[-1:] != (int(lanes[0]),):
                 raise ValueError(f"{name}: its last axis must hold the lanes of a {self.declared}")
             shape = shape[:-1]
         return [math.prod(shape[:-2]), *shape[-2:]] if len(shape) > 2 else list(shape or (1,))
 
-    def save(self, values: NDArray[Any], name: str, file: Path) -> str:
+    def _save(self, values: NDArray[Any], name: str, file: Path) -> str:
         sizes = self._sizes(name)
         lanes = values.size // max(math.prod(sizes), 1)
-        np.save(file, np.ascontiguousarray(values).reshape(sizes + [lanes] * (lanes > 1)))
+        shape = [-1] if self.has_any_length else sizes + [lanes] * (lanes > 1)
+        np.save(file, np.ascontiguousarray(values).reshape(shape))
         return file.name
 
 
@@ -116,6 +152,15 @@ class Local(Memory):
     kind = "local"
 
 
+class Null(Argument):
+    """A null pointer to this dtype."""
+
+    kind = "input"
+
+    def __init__(self, dtype: DTypeLike = np.float32, /) -> None:
+        super().__init__(_type_of(np.dtype(dtype), "Null"), {"size": 0})
+
+
 class Sampler(Argument):
     """A sampler, whose filter is "nearest" or "linear"."""
 
@@ -128,17 +173,22 @@ class Sampler(Argument):
 class Scalar(Argument):
     """A number, or a vector's lanes, passed by value. A bare number means the same.
 
-    Python's int is an `int` and its float a `float`. For any other type, give numpy's.
+    Python's int is an `int` and its float a `float`. For any other type, give numpy's. A
+    structure is one element of a structured dtype, and `declared` is its name in the kernel.
     """
 
     kind = "scalar"
 
-    def __init__(self, value: float | np.generic | NDArray[Any], /) -> None:
-        super().__init__("", {})
+    def __init__(self, value: float | np.generic | NDArray[Any], declared: str = "", /) -> None:
+        super().__init__(declared, {})
+        self.dtype = np.asarray(value).dtype
         # The reference must see the number that the kernel sees.
         self.value = float(np.float32(value)) if type(value) is float else value
 
     def entry(self, name: str, folder: Path) -> dict[str, object]:
+        if self.dtype.names is not None:
+            fields = {field: np.ravel(self.value[field]) for field in self.dtype.names}
+            return {self.kind: self.declared, "fields": fields}
         if isinstance(self.value, np.ndarray | np.generic):
             declared = _type_of(self.value.dtype, name)
         else:

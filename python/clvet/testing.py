@@ -20,6 +20,7 @@ from ._test_file import (
     Input,
     Local,
     Memory,
+    Null,
     Output,
     Sampler,
     Scalar,
@@ -28,7 +29,9 @@ from ._test_file import (
     write_test_file,
 )
 
-__all__ = ["InOut", "Input", "Local", "Output", "Sampler", "Scalar", "Scratch", "check_kernel"]
+__all__ = [
+    "InOut", "Input", "Local", "Null", "Output", "Sampler", "Scalar", "Scratch", "check_kernel",
+]  # fmt: skip
 
 _ERROR_OF_STATUS: dict[int, type[BaseException]] = {
     1: AssertionError,
@@ -38,26 +41,29 @@ _ERROR_OF_STATUS: dict[int, type[BaseException]] = {
 
 
 def check_kernel(
-    source: str | os.PathLike[str],
+    source: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
     kernel: str,
     arguments: Mapping[str, object],
     reference: Callable[..., object] | None,
     *,
     global_size: int | Sequence[int],
     local_size: int | Sequence[int] | None = None,
+    global_offset: int | Sequence[int] | None = None,
     options: str | None = None,
     ulps: float | None = None,
     absolute: float | None = None,
     relative: float | None = None,
     device: str | None = None,
+    against: str | None = None,
     timeout: float | None = None,
 ) -> str:
     """Holds a kernel to every promise of a test file, and returns clvet's summary.
 
-    `source` is a file's path, or the program's text. `arguments` has the kernel's parameters by
-    name and in order. `reference` is called with those inputs that it names, and returns the right
-    value of each Output and InOut: one array, a tuple in their order, or a dict by name. With None,
-    values are not judged. A value is right if it is within any one of the three tolerances.
+    `source` is a file's path, the program's text, or a list of those. `arguments` has the kernel's
+    parameters by name and in order. `reference` is called with those inputs that it names, and
+    returns the right value of each Output and InOut: one array, a tuple in their order, or a dict
+    by name. With None, values are judged only if `against` names another device. A value is right
+    if it is within any one of the three tolerances.
 
     The kernel runs in other processes, so its crash or hang fails only this call. A finding raises
     AssertionError with clvet's own text, and leaves the test file on disk. A mistake in the
@@ -66,7 +72,11 @@ def check_kernel(
     __tracebackhide__ = True  # pytest then shows the caller's line and the message
     described = {name: as_argument(value, name) for name, value in arguments.items()}
     expected = {} if reference is None else _expected(reference, described)
-    flags = {"--device": device, "--timeout": timeout}
+    flags = {"--device": device, "--against": against, "--timeout": timeout}
+    sources = [source] if isinstance(source, str | os.PathLike) else source
+    structs: dict[str, object] = {}
+    for name, argument in described.items():
+        structs |= argument.structs(name)
 
     folder = Path(tempfile.mkdtemp(prefix="clvet-"))
     status = 0
@@ -74,15 +84,19 @@ def check_kernel(
         file = folder / (re.sub(r"\W", "_", kernel) + ".toml")
         keys = {
             "format": 1,
-            "source": _source_file(source, file.with_suffix(".cl")),
+            "source": [
+                _source_file(each, file.with_suffix(f".{number}.cl" if number else ".cl"))
+                for number, each in enumerate(sources)
+            ],
             "kernel": kernel,
             "options": options and options.replace("{", "{{"),
             "global": global_size,
             "local": local_size,
+            "global_offset": global_offset,
         }
         tolerance = {"ulps": ulps, "absolute": absolute, "relative": relative}
         entries = _entries(described, expected, folder)
-        write_test_file(file, keys, {"arguments": entries, "tolerance": tolerance})
+        write_test_file(file, keys, {"structs": structs, "arguments": entries, "tolerance": tolerance})
         run = subprocess.run(
             ["clvet", "check", file, *(f"{k}={v}" for k, v in flags.items() if v is not None)],
             executable=PROGRAM,
@@ -120,8 +134,9 @@ def _entries(
     for name, argument in arguments.items():
         entries[name] = entry = argument.entry(name, folder)
         if name in expected and isinstance(argument, Memory):
-            file = folder / f"{name}.expected.npy"
-            entry["expect_file"] = argument.save(expected[name], name, file)
+            argument.add_file(
+                entry, "expect_file", expected[name], name, folder / f"{name}.expected"
+            )
     return entries
 
 
@@ -159,7 +174,8 @@ def _expected(
     expected = {}
     for (name, result), value in zip(results.items(), values, strict=True):
         array = np.asarray(value)
-        if array.squeeze().shape != tuple(size for size in result.shape if size != 1):
+        wanted = tuple(size for size in result.shape if size != 1)
+        if array.squeeze().shape != wanted and not result.has_any_length:
             raise ValueError(
                 f"reference: its {name} has the shape {array.shape}, and must have {result.shape}"
             )

@@ -25,6 +25,7 @@ pkg_check_modules(ffi REQUIRED IMPORTED_TARGET libffi)
 pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng zlib)
 # Never a shared one, which would load the system's C++ runtime ahead of the driver.
 find_library(PUGIXML_LIBRARY libpugixml.a REQUIRED)
+find_library(MCPP_LIBRARY libmcpp.a REQUIRED)
 
 clvet_library(text FOLDERS text USES clvet_headers)
 # Every clvet_library from here on shares these headers, which are much of the cost of compiling it.
@@ -56,6 +57,7 @@ clvet_library(color_suite FOLDERS suites/color USES clvet_color_oracle clvet_own
 clvet_library(image_suite FOLDERS suites/image USES clvet_image_oracle clvet_harness)
 clvet_library(user_suite FOLDERS suites/user USES clvet_image_oracle clvet_harness
   PRIVATE PkgConfig::png)
+clvet_library(init FOLDERS init USES clvet_user_suite PRIVATE ${MCPP_LIBRARY})
 add_library(clvet_suites INTERFACE)
 target_link_libraries(clvet_suites INTERFACE
   clvet_blas_suite clvet_color_suite clvet_image_suite clvet_user_suite)
@@ -63,7 +65,7 @@ target_link_libraries(clvet_suites INTERFACE
 # The program, less its list of suites. Whatever links it defines built_in_suites().
 add_library(clvet_cli OBJECT)
 clvet_add_folder(clvet_cli cli)
-target_link_libraries(clvet_cli PUBLIC clvet_report clvet_runner clvet_user_suite
+target_link_libraries(clvet_cli PUBLIC clvet_init clvet_report clvet_runner
   PRIVATE CLI11::CLI11)
 # A library's builds must reach build_hooks.cpp too.
 target_link_options(clvet_cli INTERFACE LINKER:--export-dynamic-symbol=cl*Program)

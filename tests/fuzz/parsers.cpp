@@ -4,11 +4,11 @@
 
 #include <fstream>
 
+#include "init/starter.hpp"
 #include "platform/descriptor.hpp"
 #include "runner/baseline.hpp"
 #include "runner/selection.hpp"
 #include "suites/user/npy.hpp"
-#include "suites/user/starter.hpp"
 #include "suites/user/table.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
@@ -118,7 +118,9 @@ bool takes_kernel(const std::string& source) {
   return is_taken([&] {
     const MemoryFile file(source);
     user_suite::parse_toml("test.toml",
-                           user_suite::write_starter(file.path(), "", "test.toml").text);
+                           user_suite::init::write_starter({{file.path()}}, [](const Strings&) {
+                             return std::nullopt;
+                           }).text);
   });
 }
 

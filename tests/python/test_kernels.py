@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from clvet import OpenclError
-from clvet.testing import InOut, Input, Local, Output, Sampler, Scalar, check_kernel
+from clvet.testing import InOut, Input, Local, Null, Output, Sampler, Scalar, check_kernel
 from support import run
 
 SAXPY = """kernel void saxpy(int n, float a, global const float* x, global float* y) {
@@ -102,3 +102,36 @@ def test_every_kind_of_argument():
 def test_a_mistake_is_no_finding(error, message, options):
     with pytest.raises(error, match=message):
         saxpy(**options)
+
+
+def test_structures_null_pointers_offsets_and_several_sources():
+    point = np.dtype([("id", np.int8), ("place", np.float32, (2,))])
+    points = np.array([(1, (1, 2)), (2, (3, 4))], point)
+    sources = [
+        "typedef struct { char id; float2 place; } Point;",
+        """kernel void move(global Point* points, Point by, global int* unused) {
+          points[get_global_id(0) - 1].place += unused ? 0 : by.place;
+        }""",
+    ]
+    arguments = {
+        "points": InOut(points, "Point"),
+        "by": Scalar(points[1], "Point"),
+        "unused": Null(np.int32),
+    }
+
+    def moved(points, by):
+        points["place"] += by["place"]
+        return points
+
+    launch = {"global_size": 2, "local_size": 1, "global_offset": 1}
+    check_kernel(sources, "move", arguments, moved, **launch)
+    with pytest.raises(AssertionError, match=r"points\.place\[0\]"):
+        check_kernel(sources, "move", arguments, lambda points: points, **launch)
+
+
+def test_a_result_may_be_judged_by_its_sum():
+    source = "kernel void k(global int* parts) { parts[get_global_id(0)] = 3; }"
+    arguments = {"parts": Output(4, np.int32, compare="sum")}
+    check_kernel(source, "k", arguments, lambda: 12, global_size=4, local_size=1)
+    with pytest.raises(AssertionError, match=r"sum\(parts\)"):
+        check_kernel(source, "k", arguments, lambda: 13, global_size=4, local_size=1)

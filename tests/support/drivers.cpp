@@ -32,6 +32,7 @@ TestDriver describe(const std::string& name, const std::string& known_version,
           Variables{{"OCL_ICD_VENDORS", library},
                     {"POCL_CACHE_DIR", built("tests/cache/" + name)},
                     {"CLVET_CACHE", "0"},
+                    {"CLVET_OCLGRIND", "0"},
                     {"CLVET_TUNING_DIR", built("tests/no-tuning")}} +
               more,
           known_version};

@@ -301,7 +301,7 @@ Exit run_command(const Suites& suites, const Arguments& arguments) {
       {"repro", [&] { return write_reproducer(suites, arguments); }},
       {"report", [&] { return report_results(suites, arguments); }},
       {"compare", [&] { return compare_results(arguments); }},
-      {"init", [&] { return write_test_file(arguments); }}};
+      {"init", [&] { return write_test_file(suites, arguments); }}};
   return commands.at(arguments.command)();
 }
 

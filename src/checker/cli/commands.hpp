@@ -20,7 +20,7 @@ enum class Exit {
 Exit run_command(const Suites& suites, const Arguments& arguments);
 Exit report_results(const Suites& suites, const Arguments& arguments);
 Exit compare_results(const Arguments& arguments);
-Exit write_test_file(const Arguments& arguments);
+Exit write_test_file(const Suites& suites, const Arguments& arguments);
 
 // Reads the test files among the selectors, adds their suite, and replaces their paths with
 // selectors of that suite. Throws UsageError.

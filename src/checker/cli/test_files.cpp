@@ -1,15 +1,13 @@
 // Handles the user's test files on the command line.
 
-#include <cstring>
 #include <filesystem>
 #include <map>
 #include <set>
 
 #include "cli/commands.hpp"
+#include "init/compiler_report.hpp"
 #include "platform/system.hpp"
 #include "record/selector.hpp"
-#include "report/terminal.hpp"
-#include "suites/user/starter.hpp"
 #include "suites/user/suite.hpp"
 #include "suites/user/test_file.hpp"
 #include "text/format.hpp"
@@ -20,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view extension = ".toml";
+constexpr std::string_view extension = user_suite::test_file_extension;
 
 // "FILE.toml" or "FILE.toml/key=value/...".
 struct Mention {
@@ -215,6 +213,7 @@ void add_workers_test_files(Suites& suites, const Strings& arguments) {
     paths.push_back(arguments[i]);
   }
   suites.push_back(user_suite::make(paths, arguments.empty() ? "" : arguments.front()));
+  suites.back().answer = user_suite::init::answer_question;
   for (std::size_t i = 0; i < paths.size(); ++i) {
     if (suites.back().tests[i].file->hash != arguments[2 * i + 2]) {
       throw UsageError(fmt::format("'{}' or its kernel was changed during the run", paths[i]));
@@ -240,41 +239,6 @@ void add_test_files_to_header(Plan& plan) {
           fmt::format("none for {}, whose values are not judged", join(unjudged, ", "));
     }
   }
-}
-
-Exit write_test_file(const Arguments& arguments) {
-  const std::string& source = arguments.sources.back();
-  const std::string path = arguments.output.empty()
-                               ? fs::path(source).replace_extension(extension).string()
-                               : arguments.output;
-  std::error_code ignored;
-  const bool is_stream = fs::is_other(path, ignored) || path.starts_with("/dev/");
-  if (!is_stream && !lowercase(path).ends_with(extension)) {
-    throw UsageError(
-        fmt::format("the name of a test file ends in {}, and '{}' does not", extension, path));
-  }
-  const user_suite::Starter starter = user_suite::write_starter(source, arguments.kernel, path);
-  // The mode "x" refuses to overwrite an existing file or link.
-  const bool is_blank = fs::exists(path, ignored) && !has_content(path);
-  std::FILE* file = std::fopen(path.c_str(), is_blank ? "a" : "wx");
-  if (file == nullptr) {
-    throw UsageError(
-        errno == EEXIST
-            ? fmt::format("'{}' exists, and init never overwrites; name another with -o", path)
-            : fmt::format("cannot write '{}': {}", path, std::strerror(errno)));
-  }
-  const bool is_written = std::fputs(starter.text.c_str(), file) >= 0;
-  if (std::fclose(file) != 0 || !is_written) {
-    const std::string cause = std::strerror(errno);
-    is_blank ? fs::resize_file(path, 0, ignored) : void(fs::remove(path, ignored));
-    throw std::runtime_error(fmt::format("cannot write '{}': {}", path, cause));
-  }
-  print(stdout,
-        printable(fmt::format("Wrote {}, a test of {}. Run it with\n  {} check {}\n\n"
-                              "Left to do:\n  - {}\n",
-                              path, starter.kernel, shell_quote(arguments.command_line.front()),
-                              shell_quote(path), join(starter.left_to_do, "\n  - "))));
-  return Exit::as_expected;
 }
 
 }  // namespace clvet

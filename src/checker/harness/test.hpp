@@ -168,6 +168,8 @@ struct Suite {
   std::string own_label = "driver";  // of its records, if it has no adapters
   Strings worker_arguments = {};     // what a worker needs in order to make the same suite
   PageLayout page_layout = {};
+  // Runs in a worker, for a command that needs the device but runs no case.
+  std::function<std::string(Device&, const Strings& question)> answer = {};
 };
 
 using Suites = std::vector<Suite>;

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 
+#include <cstdio>
 #include <cstring>
 
 #include "platform/child.hpp"
@@ -12,9 +13,23 @@
 #include "text/format.hpp"
 
 namespace clvet {
+namespace {
+
+Descriptor output_file() {
+  return Descriptor(check_system(memfd_create("clvet-output", MFD_CLOEXEC), "memfd_create"));
+}
+
+ProgramEnd wait_for(pid_t pid, const Descriptor& output) {
+  int status = 0;
+  while (waitpid(pid, &status, 0) < 0 && errno == EINTR) {
+  }
+  return {status == 0 ? "" : ending_of(status).text, last_output(output)};
+}
+
+}  // namespace
 
 ProgramEnd run_program(Strings command, const std::string& folder) {
-  const Descriptor output(check_system(memfd_create("clvet-output", MFD_CLOEXEC), "memfd_create"));
+  const Descriptor output = output_file();
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_adddup2(&files, output.get(), STDOUT_FILENO);
@@ -28,10 +43,22 @@ ProgramEnd run_program(Strings command, const std::string& folder) {
   if (error != 0) {
     return {fmt::format("cannot be started: {}", std::strerror(error))};
   }
-  int status = 0;
-  while (waitpid(pid, &status, 0) < 0 && errno == EINTR) {
+  return wait_for(pid, output);
+}
+
+ProgramEnd run_forked(unsigned seconds, const std::function<void()>& function) {
+  const Descriptor output = output_file();
+  std::fflush(nullptr);
+  const pid_t pid = check_system(fork(), "fork");
+  if (pid == 0) {
+    dup2(output.get(), STDOUT_FILENO);
+    dup2(output.get(), STDERR_FILENO);
+    alarm(seconds);
+    function();
+    std::fflush(nullptr);
+    _exit(0);
   }
-  return {status == 0 ? "" : ending_of(status).text, last_output(output)};
+  return wait_for(pid, output);
 }
 
 TemporaryFolder::TemporaryFolder() {

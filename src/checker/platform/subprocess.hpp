@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 
 #include "text/strings.hpp"
@@ -15,6 +16,9 @@ struct ProgramEnd {
 
 // Runs the command in `folder`, with no shell and no input, and waits for it.
 ProgramEnd run_program(Strings command, const std::string& folder);
+
+// The same for a function, in a copy of this process that is killed after that many seconds.
+ProgramEnd run_forked(unsigned seconds, const std::function<void()>& function);
 
 // A new folder in the system's temporary one. It is removed with all that it holds.
 class TemporaryFolder {

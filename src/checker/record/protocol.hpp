@@ -93,6 +93,15 @@ struct ValidateCase {
   auto members() { return std::tie(id, mode); }
 };
 
+// A question that only the suite understands; see Suite::answer.
+struct AskSuite {
+  using Result = std::string;
+
+  Strings question;
+
+  auto members() { return std::tie(question); }
+};
+
 // Judges all the trials of a case. A benchmark then stays ready for the next two commands.
 struct RunCase {
   struct Result {
@@ -164,7 +173,7 @@ struct RunTrial {
 struct Request {
   Assignment assignment;
   std::variant<ProbeDriver, DescribeLibrary, ValidateCase, RunCase, TimeBenchmark, RecheckBenchmark,
-               StoreChoice, RunTrial>
+               StoreChoice, RunTrial, AskSuite>
       command;
 
   // A pass, with the command's id if it has one.

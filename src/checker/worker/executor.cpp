@@ -23,6 +23,12 @@ void perform(Session& session, const ValidateCase& command, Record& /*record*/,
   session.enter_case(command.id, command.mode).policy.validate(*session.context);
 }
 
+void perform(Session& session, const AskSuite& command, Record& /*record*/, std::string& answer) {
+  session.set_up();
+  answer =
+      row_named(session.suites, session.assignment.suite).answer(*session.device, command.question);
+}
+
 void perform(Session& session, const StoreChoice& command, Record& /*record*/, std::string& path) {
   session.set_up();
   path = dynamic_cast<Tunable&>(*session.implementation).store(command.candidate);

@@ -15,10 +15,10 @@ Outcome on_examples(const std::string& arguments, const Variables& variables = {
 }
 
 TEST(Examples, Pass) {
-  const Outcome run = on_examples("check examples/*.toml");
+  const Outcome run = on_examples("check examples");
   EXPECT_EQ(run.status, 0) << run.text();
-  EXPECT_EQ(run.ids("pass").size(), run.records.size());
-  EXPECT_TRUE(run.header.has("test_files/3/name"));
+  EXPECT_THAT(run.ids("skip"), ::testing::Each(::testing::EndsWith("check=simulator")));
+  EXPECT_TRUE(run.header.has("test_files/5/name"));
 }
 
 TEST(Examples, HaveBrokenTwinsThatFail) {
@@ -36,7 +36,7 @@ TEST(ReleaseExamples, AreTimedAndPassOnEveryDriver) {
   EXPECT_EQ(timed.ids("pass").size(), timed.records.size()) << timed.text();
   for (const TestDriver& one : drivers()) {
     if (!one.library.empty()) {
-      const Outcome run = on_examples("check examples/*.toml", one.variables);
+      const Outcome run = on_examples("check examples examples/numpy", one.variables + Variables{{"CLVET_OCLGRIND", ""}});
       EXPECT_EQ(run.status, 0) << one.name << "\n" << run.text();
       EXPECT_EQ(on_examples("check examples/broken/*.toml", one.variables).status, 1) << one.name;
     }
@@ -68,13 +68,14 @@ std::vector<Step> steps_of(const std::string& page) {
 
 // What differs between machines and runs is cut short by "...".
 TEST(Tutorial, PrintsWhatItSays) {
+  driver("oclgrind");
   on_examples("--version");
   const std::vector<Step> steps = steps_of("docs/tutorial.md");
   ASSERT_GT(steps.size(), 5);
   int status = 0;
   for (const auto& [command, printed] : steps) {
     const Outcome run =
-        shell(fmt::format("PATH={}:$PATH; (exit {})\n{}", shell_quote(built("")), status, command));
+        shell(fmt::format("PATH={}:$PATH; (exit {})\n{}", shell_quote(built("")), status, command), {{"CLVET_OCLGRIND", ""}});
     status = run.status;
     ASSERT_LE(status, 1) << command << "\n" << run.text();
     for (const std::string& line : printed) {

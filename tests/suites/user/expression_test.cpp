@@ -42,6 +42,37 @@ TEST(Expression, HasThePrecedenceOfFormatOne) {
   }
 }
 
+TEST(Expression, HasExactIntegersBitOperationsAndSums) {
+  for (const auto& [text, value] : std::vector<std::pair<std::string, std::string>>{
+           {"0x7FFFFFFFFFFFFFFF - 1", "9223372036854775806"},
+           {"-2^63", "-9223372036854775808"},
+           {"2^53 + 1 > 2^53", "1"},
+           {"2.0^53 + 1 > 2^53", "0"},
+           {"(2^63 + 2) / 2", "4611686018427387905"},
+           {"ulong(0xFFFFFFFFFFFFFFFFul * 0xFFFFFFFFFFFFFFFD)", "3"},
+           {"0xFFFFFFFFFFFFFFFF * 0xFFFFFFFFFFFFFFFD % 2^64", "3"},
+           {"0xFFFFFFFFFFFFFFFF * 0xFFFFFFFFFFFFFFFD & 0xF", "3"},
+           {"mul_hi(0xFFFFFFFFFFFFFFFF, 0xFFFFFFFFFFFFFFFD)", "18446744073709551612"},
+           {"mul_hi(-1, 2)", "-1"},
+           {"1 | 6 & 3 << 1 + 0", "7"},
+           {"xor(5, 3, 8) + ~0 + !0 + !7", "14"},
+           {"-7 >> 1", "-4"},
+           {"div(-7, 2)", "-3"},
+           {"char(200) + uchar(-1) + int(2.9)", "201"},
+           {"popcount(ulong(-1))", "64"},
+           {"as_uint(1) + as_float(0x40000000)", "1065353218"},
+           {"1 / (0 * -3)", "-inf"},
+           {"sum(k in 0:n, k * k)", "5"},
+           {"sum(a in 0:n, sum(b in 0:a + 1, a * b))", "7"},
+           {"sum(a in 0:n, sum(b in 0:n, b))", "9"},
+           {"max(k in -2:n, -k) + min(k in 1:n, k) + product(k in 1:5, k)", "27"},
+           {"sum(k in n:0, 1) + product(k in 0:0, 5)", "1"},
+           {"sum(k in n > 2 ? 1 : 0:n, k)", "3"}}) {
+    EXPECT_EQ(evaluate_exactly({text}, {.numbers = {{"n", Number::integer(3)}}}).str(), value)
+        << text;
+  }
+}
+
 TEST(Expression, ThatIsMalformedIsRefusedWithItsCause) {
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
            {"(n", "')' is missing"},
@@ -49,7 +80,14 @@ TEST(Expression, ThatIsMalformedIsRefusedWithItsCause) {
            {"n n", "unexpected 'n'"},
            {"1 ? 2", "':' is missing"},
            {"pow(2)", "pow takes 2 arguments"},
-           {"n & 1", "'&'"},
+           {"n $ 1", "'$'"},
+{"n / 2 & 1", "1.5 is not a whole number"},
+{"1 << 127", "a shift by 127"},
+{"div(1, 0)", "divides by zero"},
+{"(2^100 * 2^100) % 7", "wrap it first"},
+{"sum(k in 0:2^40, k)", "more than 2^30 terms"},
+{"sum(k in 0, k)", "unexpected ','"},
+{"size(x)", "is not known here"},
            {"1e999", "too large"},
            {"n[0]", "only `expect`"},
            {"", "unexpected end"},

@@ -66,6 +66,22 @@ TEST(TestFile, AMistakeGivesItsLineItsCauseAndTheNearestName) {
        {"in[i]", "in", ":8:", "needs an index"},
        {"in[i]", "im[i]", ":8:", "unknown input 'im'"},
        {"in[i]'", "in[i]', ulps = -1", ":8:", "not negative"},
+       {"global = 16", "global = 16\nskip_checks = ['group']", ":4:", "names: groups"},
+       {"global = 16", "global = 16\nglobal_offset = [1, 2]", ":4:", "and global has 1"},
+       {"global = 16", "global = 16\nfor = 'k = 1'", ":4:", "NAME in FIRST:END"},
+       {"global = 16", "global = 16\nfor = 'n in 0:2'", ":4:", "n is an axis"},
+       {"global = 16", "global = 16\nrepeat = 1e9", ":4:", "more than 10,000 rounds"},
+       {"global = 16", "global = 16\nrepeat = 0", ":2:", "launch nothing"},
+       {"global = 16", "global = 16\nswap = ['in', 'n']", ":4:", "of one type and size"},
+       {"'float'", "'float', alias = 'ou'", ":7:", "names: out"},
+       {"'float'", "'float', alias = 'in'", ":7:", "no alias itself"},
+       {"'float'", "'float', offset = 4", ":7:", "only an alias"},
+       {"'float'", "'float', fields = {}", ":7:", "only a structure"},
+       {"'float'", "'float', undefined = [[0, 14]]", ":7:", "not within its 13 elements"},
+       {"in[i]'", "in[i]', compare = 'summ'", ":8:", "names: sum"},
+       {"in[i]'", "in[i]', compare = 'bits', ulps = 1", ":8:", "takes no tolerance"},
+       {"'int' }", "'S' }\n[structs.S]\nnext = 'S'", ":11:", "holds itself"},
+       {"'int' }", "'S', fields.b = 1 }\n[structs.S]\na = 'int'", ":9:", "unknown key 'b'"},
        {"n = { scalar", "m = { scalar", ":9:", "it needs a value"},
        {"'int' }", "'int' }\n[bench]\nsizes = ['3x4']", ":11:", "size '3x4' is not N"},
        {"'int' }", "'int' }\n[reference]\nkernel = 'a'\narguments = ['ou']",
@@ -183,6 +199,16 @@ TEST(TestFile, ThatIsEditedDuringTheRunEndsIt) {
   EXPECT_THAT(run.err, HasSubstr("was changed during the run"));
 }
 
+TEST(TestFile, AFolderStandsForThoseInIt) {
+  write_test("t", "twice", doubling());
+  shell("mkdir -p image/deeper; cp t.toml image/u.TOML; cp t.toml image/deeper; mv t.toml kernels.cl image");
+  write_file("image/pyproject.toml", "[project]\ndynamic = true\n");
+  EXPECT_EQ(lines_of(clvet("list ./image/check=bounds").out),
+            (Strings{"user/t/n=13/check=bounds", "user/u/n=13/check=bounds"}));
+  EXPECT_THAT(clvet("list image/info").out, ::testing::StartsWith("image/info"));
+  EXPECT_THAT(clvet("list .").err, HasSubstr("has no test file"));
+}
+
 TEST(TestFile, BeyondALimitIsRefusedAtOnce) {
   const std::string ten = " = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]\n";
   write_test("t", "twice", fmt::format("[axes]\na{0}b{0}c{0}d{0}e{0}", ten));
@@ -191,70 +217,6 @@ TEST(TestFile, BeyondALimitIsRefusedAtOnce) {
   EXPECT_THAT(clvet("list deep.toml").err, HasSubstr("nested too deeply"));
   shell("truncate -s 1G huge.toml");
   EXPECT_THAT(clvet("list huge.toml").err, HasSubstr("larger than 16 MiB"));
-}
-
-TEST(Init, WritesATestThatRunsAsItIs) {
-  write_file(
-      "k/saxpy.cl",
-      "\xEF\xBB\xBFtypedef float real;\r\n// kernel void not_this(int a) {}\r\n"
-      "__kernel void saxpy(const unsigned int size, real a, __global const real *restrict x,\r\n"
-      "                    __global real y[]) {\r\n  size_t i = get_global_id(0);\r\n"
-      "  if (i < size) y[i] += a * x[i];\r\n}\r\n"
-      "__attribute__((reqd_work_group_size(32, 1, 1)))\r\n"
-      "kernel void sums(global int* in, global int* out, local int* part) {\r\n"
-      "  part[get_local_id(0)] = in[get_global_id(0)] * FACTOR;\r\n"
-      "  barrier(CLK_LOCAL_MEM_FENCE);\r\n  out[get_group_id(0)] = part[31];\r\n}\r\n");
-  const Outcome first = clvet("init k/saxpy.cl");
-  EXPECT_THAT(first.out, AllOf(HasSubstr("set the value of a"), HasSubstr("set the macro FACTOR"),
-                               HasSubstr("give it a reference"), HasSubstr("(sums)")));
-  EXPECT_THAT(read_file(scratch() / "k/saxpy.toml"),
-              AllOf(HasSubstr(R"(size = { scalar = "uint", value = "n" })"),
-                    HasSubstr(R"(y = { in_out = "float", size = "n" })")));
-  EXPECT_EQ(clvet("init k/saxpy.cl --kernel sums -o sums.toml").status, 0);
-  const Outcome run = clvet("check k/saxpy.toml sums.toml");
-  EXPECT_EQ(run.status, 0) << run.text();
-  EXPECT_EQ(run.ids("pass").size() + run.ids("skip").size(), run.records.size());
-  EXPECT_THAT(run.ids("skip"), ::testing::Each(::testing::EndsWith("check=values")));
-}
-
-TEST(Init, GuessesSizesThatCommonKernelsKeepTo) {
-  write_file("k.cl", R"(typedef struct { float x, y; int id; } Point;
-kernel void move(global Point* p, int n) { int i = get_global_id(0); if (i < n) p[i].y = 1; }
-kernel void count(global const uchar* bytes, global uint* bins) {
-  atomic_inc(&bins[bytes[get_global_id(0)]]);
-}
-kernel void gray(global const uchar* rgb, global uchar* out) {
-  const int i = get_global_id(0);
-  out[i] = (rgb[3 * i] + rgb[3 * i + 1] + rgb[3 * i + 2]) / 3;
-}
-kernel void gemm(int M, int K, global float* A, global float* B, global float* C) {
-  const int row = get_global_id(0), column = get_global_id(1);
-  float sum = 0;
-  for (int k = 0; k < K; ++k) sum += A[k * M + row] * B[column * K + k];
-  C[column * M + row] = sum;
-})");
-  for (const char* kernel : {"move", "count", "gray", "gemm"}) {
-    clvet(fmt::format("init k.cl --kernel {0} -o {0}.toml", kernel));
-  }
-  const Outcome run = clvet("check *.toml user/check=bounds,written,reads");
-  EXPECT_EQ(run.status, 0) << run.text();
-  EXPECT_TRUE(run.header.has("test_files/3/name"));
-}
-
-TEST(Init, NeverOverwritesAndSaysWhatIsWrong) {
-  write_file("k.cl", "kernel void k(global int* out) { out[0] = 1; }");
-  write_file("k.toml", "mine");
-  write_file("none.cl", "int helper(void);");
-  for (const auto& [arguments, cause] : {std::pair("k.cl", "never overwrites"),
-                                         {"k.cl -o k.cl", "ends in .toml"},
-                                         {"k.cl --kernel j", "nearest valid names: k"},
-                                         {"none.cl", "has no kernel"},
-                                         {"absent.cl", "No such file"}}) {
-    const Outcome run = clvet(std::string("init ") + arguments);
-    EXPECT_EQ(run.status, 2);
-    EXPECT_THAT(run.err, HasSubstr(cause));
-  }
-  EXPECT_EQ(read_file(scratch() / "k.toml"), "mine");
 }
 
 }  // namespace

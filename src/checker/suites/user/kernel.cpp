@@ -4,6 +4,7 @@
 #include "record/patterns.hpp"
 #include "suites/user/build.hpp"
 #include "suites/user/layout.hpp"
+#include "suites/user/source.hpp"
 #include "suites/user/storage.hpp"
 #include "text/format.hpp"
 #include "text/skip.hpp"
@@ -55,6 +56,28 @@ Failure failure_of(const OpenclError& error, const KernelLaunch& call) {
           join(lines, "\n"),
           "a program that builds",
           patterns::no_build};
+}
+
+// A program need not build without an extension that it enables. Throws Skip if the compiler's
+// first error is about one that the device lacks.
+void require_extensions(const Device& device, const Sources& sources, const std::string& error) {
+  const Strings said = words_in(error);
+  for (const SourceFile& file : sources.files) {
+    for (const std::string& line : split(file.text, '\n')) {
+      const Strings words = trim(line).starts_with('#') ? words_in(line) : Strings();
+      if (words.size() < 5 || words[2] != "EXTENSION" || words[4] != "enable" ||
+          device.has_extension(words[3])) {
+        continue;
+      }
+      const bool is_about_halves =
+          words[3] == "cl_khr_fp16" && std::ranges::any_of(said, [](const std::string& word) {
+            return word.starts_with("half") || word.starts_with("convert_half");
+          });
+      if (is_about_halves || contains(said, words[3])) {
+        throw Skip(fmt::format("the device lacks {}, which the program needs", words[3]));
+      }
+    }
+  }
 }
 
 bool fits(const DeclaredArgument& declared, const Slot& slot) {
@@ -193,6 +216,7 @@ cl_program program_of(Device& device, const TestFile& file, const KernelLaunch& 
       return build_sources(device, sources, locate_folders(file, options),
                            std::string(trim(options.rest + " -cl-kernel-arg-info")), ending);
     } catch (const OpenclError& error) {
+      require_extensions(device, sources, first_error(error.what()));
       throw BuildError(failure_of(error, call));
     }
   });

@@ -4,6 +4,8 @@
 
 namespace clvet::user_suite {
 
+constexpr std::string_view test_file_extension = ".toml";
+
 // The options that apply to test files alone. A run keeps them among its settings.
 constexpr const char* against_setting = "against";
 constexpr const char* save_setting = "save";
