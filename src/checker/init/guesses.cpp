@@ -424,8 +424,9 @@ SizeFormula LaunchGuess::value_of(const ScalarGuess& scalar) const {
   if (scalar.role == Role::extent) {
     formula.factors = {{dimension.axis}};
   } else if (scalar.role == Role::groups && dimension.items != Items::one_group) {
-    formula.factors = {
-        {dimension.axis, dimension.items == Items::group_each ? 1 : dimension.local * dimension.per_item}};
+    formula.factors = {{dimension.axis, dimension.items == Items::group_each
+                                            ? 1
+                                            : dimension.local * dimension.per_item}};
   } else if (scalar.role == Role::group_size) {
     formula.scale = static_cast<double>(dimension.local);
   }
@@ -439,7 +440,8 @@ std::string LaunchGuess::global_of(const Dimension& dimension) const {
   switch (dimension.items) {
     case Items::rounded_up:
       if (dimension.per_item > 1) {
-        return fmt::format("div_up({}, {}) * {}", dimension.axis, dimension.local * dimension.per_item, dimension.local);
+        return fmt::format("div_up({}, {}) * {}", dimension.axis,
+                           dimension.local * dimension.per_item, dimension.local);
       }
       return dimension.local == 1
                  ? dimension.axis
@@ -477,8 +479,8 @@ Trace DryRunner::run(const LaunchGuess& guess, const Sample& sample) {
     const Dimension& dimension = guess.dimensions[axis];
     const auto size = static_cast<std::size_t>(sample.at(dimension.axis));
     const std::array<std::size_t, 4> by_items = {
-        size, cl::divide_up(size, dimension.local * dimension.per_item) * dimension.local, size * dimension.local,
-        dimension.local};
+        size, cl::divide_up(size, dimension.local * dimension.per_item) * dimension.local,
+        size * dimension.local, dimension.local};
     launch.global[axis] = by_items.at(static_cast<std::size_t>(dimension.items));
     launch.local[axis] = guess.has_local ? dimension.local : 1;
     launch.image[axis] = size;

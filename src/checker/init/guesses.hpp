@@ -12,9 +12,9 @@ struct Dimension {
 
   std::string axis;
   Items items = Items::exact;
-  std::size_t local = 1;    // or what the size is rounded up to, if the driver chooses the group
+  std::size_t local = 1;     // or what the size is rounded up to, if the driver chooses the group
   std::size_t per_item = 1;  // of a size that is rounded up: how many elements a work-item takes
-  bool is_guarded = false;  // the kernel compares its id with a scalar
+  bool is_guarded = false;   // the kernel compares its id with a scalar
   bool guard_includes_it = false;  // as in `id <= n`, which is most often a mistake
 };
 

@@ -36,7 +36,8 @@ TEST(ReleaseExamples, AreTimedAndPassOnEveryDriver) {
   EXPECT_EQ(timed.ids("pass").size(), timed.records.size()) << timed.text();
   for (const TestDriver& one : drivers()) {
     if (!one.library.empty()) {
-      const Outcome run = on_examples("check examples examples/numpy", one.variables + Variables{{"CLVET_OCLGRIND", ""}});
+      const Outcome run = on_examples("check examples examples/numpy",
+                                      one.variables + Variables{{"CLVET_OCLGRIND", ""}});
       EXPECT_EQ(run.status, 0) << one.name << "\n" << run.text();
       EXPECT_EQ(on_examples("check examples/broken/*.toml", one.variables).status, 1) << one.name;
     }
@@ -75,7 +76,8 @@ TEST(Tutorial, PrintsWhatItSays) {
   int status = 0;
   for (const auto& [command, printed] : steps) {
     const Outcome run =
-        shell(fmt::format("PATH={}:$PATH; (exit {})\n{}", shell_quote(built("")), status, command), {{"CLVET_OCLGRIND", ""}});
+        shell(fmt::format("PATH={}:$PATH; (exit {})\n{}", shell_quote(built("")), status, command),
+              {{"CLVET_OCLGRIND", ""}});
     status = run.status;
     ASSERT_LE(status, 1) << command << "\n" << run.text();
     for (const std::string& line : printed) {

@@ -36,7 +36,8 @@ TEST(Init, WritesATestThatRunsAsItIs) {
   const Outcome run = clvet("check k/saxpy.toml sums.toml");
   EXPECT_EQ(run.status, 0) << run.text();
   EXPECT_EQ(run.ids("pass").size() + run.ids("skip").size(), run.records.size());
-  EXPECT_THAT(run.ids("skip"), ::testing::Each(::testing::ContainsRegex("check=(values|simulator)")));
+  EXPECT_THAT(run.ids("skip"),
+              ::testing::Each(::testing::ContainsRegex("check=(values|simulator)")));
 }
 
 TEST(Init, GuessesSizesThatCommonKernelsKeepTo) {
@@ -71,8 +72,8 @@ TEST(Init, NeverOverwritesAndSaysWhatIsWrong) {
                                          {"k.cl -o k.cl", "ends in .toml"},
                                          {"k.cl --kernel j", "nearest valid names: k"},
                                          {"none.cl", "has no kernel"},
-{"none.cl -I absent", "is not a folder"},
-{"none.cl -D=1", "-D takes NAME"},
+                                         {"none.cl -I absent", "is not a folder"},
+                                         {"none.cl -D=1", "-D takes NAME"},
                                          {"absent.cl", "No such file"}}) {
     const Outcome run = clvet(std::string("init ") + arguments);
     EXPECT_EQ(run.status, 2);
@@ -110,8 +111,9 @@ kernel void f(global const REAL* x, global REAL* y) {
 })");
   for (const char* device : {"cpu", "none"}) {
     const Outcome run = clvet(fmt::format("init k.cl -o {0}.toml --device {0}", device));
-    EXPECT_THAT(run.out, HasSubstr("  - give the macro REAL, or one that makes the source define it: "
-                                   "USE_FLOAT\n  - give the macro T\n  - give the macro tile\n  - see"));
+    EXPECT_THAT(run.out,
+                HasSubstr("  - give the macro REAL, or one that makes the source define it: "
+                          "USE_FLOAT\n  - give the macro T\n  - give the macro tile\n  - see"));
   }
   EXPECT_THAT(clvet("check cpu.toml").err, HasSubstr("axes.REAL: the list is empty"));
   shell(R"(sed -i 's/^tile = \[\]/tile = [1]/; s/= \[\]/= ["float"]/' cpu.toml)");
@@ -160,18 +162,22 @@ TEST(Init, SearchesForALaunchWithNoFault) {
   y[get_global_id(0)] = tile[255 - get_local_id(0)];
 })"),
               HasSubstr("local = 256"));
-  EXPECT_THAT(starter("kernel void k(global int* to, global float* y) { y[to[get_global_id(0)]] = 1; }"),
-              HasSubstr(R"(to = { input = "int", size = "n", value = "i" })"));
-  EXPECT_THAT(starter("kernel void k(global int* y, global int* n) { y[atomic_inc(n)] = get_global_id(0); }"),
-              HasSubstr("any_order"));
+  EXPECT_THAT(
+      starter("kernel void k(global int* to, global float* y) { y[to[get_global_id(0)]] = 1; }"),
+      HasSubstr(R"(to = { input = "int", size = "n", value = "i" })"));
+  EXPECT_THAT(
+      starter(
+          "kernel void k(global int* y, global int* n) { y[atomic_inc(n)] = get_global_id(0); }"),
+      HasSubstr("any_order"));
   EXPECT_THAT(starter("kernel void k(global float* y, int n) {\n"
                       "  if (4 * get_global_id(0) < n) vstore4((float4)1, get_global_id(0), y); }"),
               AllOf(HasSubstr("n = [256, 1024]"), HasSubstr("add n = 61 if the kernel should")));
 }
 
 TEST(Init, EndsOnAnyText) {
-  for (const std::string& body : {std::string("for (;;) {}"), std::string("k(y);"), "y[0] = " + std::string(9999, '(') + "1;",
-                                  std::string(9999, '{'), "y[0] = 1" + join(Strings(5000, "+1"), "\n") + ";"}) {
+  for (const std::string& body :
+       {std::string("for (;;) {}"), std::string("k(y);"), "y[0] = " + std::string(9999, '(') + "1;",
+        std::string(9999, '{'), "y[0] = 1" + join(Strings(5000, "+1"), "\n") + ";"}) {
     starter("kernel void k(global int* y) {\n" + body + "\n}");
   }
 }

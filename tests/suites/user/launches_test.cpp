@@ -31,7 +31,11 @@ std::string broken_by(const Outcome& run, int bug) {
 // The reproducer fails, and passes once the scalar `bug` is 0.
 void expect_reproducer(const std::string& keys) {
   EXPECT_EQ(reproduce("t.toml/" + keys), 1);
-  EXPECT_EQ(shell(R"(sed -i 's/\(bug_value.1. = {\)[0-9]/\10/' shown.c && cc shown.c -lOpenCL && ./a.out)").status, 0);
+  EXPECT_EQ(
+      shell(
+          R"(sed -i 's/\(bug_value.1. = {\)[0-9]/\10/' shown.c && cc shown.c -lOpenCL && ./a.out)")
+          .status,
+      0);
 }
 
 constexpr const char* bodies = R"~(kernel = "bodies"
@@ -66,18 +70,22 @@ TEST(UserStructures, AreFilledAndJudgedFieldByField) {
 TEST(UserStructures, ThatAreNotTheKernelsAreRefused) {
   for (const auto& [right, wrong, cause] :
        {std::tuple("tag =", "label =", "no member named 'label'"),
-        {"id = \"short\"", "id = \"int\"", "it has 4 bytes, and in the kernel's Body that field has 2"}}) {
+        {"id = \"short\"", "id = \"int\"",
+         "it has 4 bytes, and in the kernel's Body that field has 2"}}) {
     std::string text = bodies;
     write_launches(text.replace(text.find(right), std::string_view(right).size(), wrong));
     EXPECT_THAT(clvet("check t.toml").err, HasSubstr(cause));
   }
   for (const int size : {2, 3}) {
-    write_launches(fmt::format("kernel = 'words'\nglobal = 1\n[arguments]\n"
-                               "y = {{ output = 'int', size = 1, expect = 'pair[0]' }}\n"
-                               "pair = {{ scalar = 'int', size = {}, value = 7 }}", size));
+    write_launches(
+        fmt::format("kernel = 'words'\nglobal = 1\n[arguments]\n"
+                    "y = {{ output = 'int', size = 1, expect = 'pair[0]' }}\n"
+                    "pair = {{ scalar = 'int', size = {}, value = 7 }}",
+                    size));
     const Outcome run = clvet("check t.toml/check=values");
     EXPECT_EQ(run.status, size == 2 ? 0 : 2) << run.text();
-    EXPECT_EQ(run.err.find("12 bytes, and words takes the 8 of Pair") != std::string::npos, size == 3);
+    EXPECT_EQ(run.err.find("12 bytes, and words takes the 8 of Pair") != std::string::npos,
+              size == 3);
   }
 }
 
@@ -94,11 +102,11 @@ TEST(ReleaseUserStructures, HaveOneVerdictOnEveryDriver) {
 
 void write_twice(const std::string& x, const std::string& bias, const std::string& y,
                  const std::string& head = "") {
-  write_launches(fmt::format(
-      "kernel = 'twice'\nglobal = 256\n{}\naxes.bug = [0, 1]\n[arguments]\n"
-      "x = {{ input = 'float', {} }}\nbias = {{ input = 'float', {} }}\ny = {{ {} }}\n"
-      "bug = {{ scalar = 'int' }}",
-      head, x, bias, y));
+  write_launches(
+      fmt::format("kernel = 'twice'\nglobal = 256\n{}\naxes.bug = [0, 1]\n[arguments]\n"
+                  "x = {{ input = 'float', {} }}\nbias = {{ input = 'float', {} }}\ny = {{ {} }}\n"
+                  "bug = {{ scalar = 'int' }}",
+                  head, x, bias, y));
 }
 
 TEST(UserBuffers, MayBeTypedBehindBytesNullAndOffset) {
@@ -109,7 +117,8 @@ TEST(UserBuffers, MayBeTypedBehindBytesNullAndOffset) {
   EXPECT_THAT(broken_by(run, 1), HasSubstr("inputs"));
   expect_reproducer("bug=1/check=inputs");
   write_twice("size = 256", "size = 256, value = 1, null_if = 'on == 0'",
-              "output = 'float', size = 256, expect = '2 * x[i] + (on ? bias[i] : 0)'", "axes.on = [0, 1]");
+              "output = 'float', size = 256, expect = '2 * x[i] + (on ? bias[i] : 0)'",
+              "axes.on = [0, 1]");
   EXPECT_EQ(clvet("check t.toml/bug=0/check=values").ids("pass").size(), 2);
 }
 
@@ -131,17 +140,17 @@ TEST(UserBuffers, MayBeAliasesOrOverlap) {
 TEST(UserBuffers, MayHavePartsThatNothingWrote) {
   for (const auto& [range, promises] : {std::pair("[256, 300]", ""), {"[255, 300]", "reads"}}) {
     write_twice(fmt::format("size = 300, undefined = [{}]", range), "size = 0",
-                "in_out = 'float', size = 300, undefined = [[0, 300]]",
-                "skip_checks = ['values']");
+                "in_out = 'float', size = 300, undefined = [[0, 300]]", "skip_checks = ['values']");
     EXPECT_EQ(broken_by(clvet("check t.toml/bug=0"), 0), promises);
   }
   EXPECT_THAT(lines_of(clvet("list t.toml").out), Each(Not(HasSubstr("check=values"))));
 }
 
 TEST(UserImages, MayLieInABuffer) {
-  write_launches("kernel = 'texels'\nglobal = 8\n[arguments]\n"
-                 "x = { input = 'image1d_buffer', type = 'float', size = 8 }\n"
-                 "y = { output = 'float4', size = 8, expect = 'x[i] + (i == 5)' }");
+  write_launches(
+      "kernel = 'texels'\nglobal = 8\n[arguments]\n"
+      "x = { input = 'image1d_buffer', type = 'float', size = 8 }\n"
+      "y = { output = 'float4', size = 8, expect = 'x[i] + (i == 5)' }");
   const Outcome run = clvet("check t.toml");
   EXPECT_EQ(broken(run), "values");
   EXPECT_EQ(run.record("values")["what"], "1 of 32 values is wrong");
@@ -153,17 +162,19 @@ TEST(UserSources, MayBeSeveralFiles) {
   write_file("one/two.h", "#define TWO 2");
   write_file("other/b.cl", "kernel void k(global T* y) { y[get_global_id(0)] += TWO; }");
   write_file("y.bin", "\1\2\3");
-  write_file("t.toml", "source = ['one/a.cl', 'other/b.cl']\nkernel = 'k'\nglobal = 'size(y)'\n"
-                       "arguments.y = { in_out = 'char', file = 'y.bin', expect = 'y[i] + 3' }");
+  write_file("t.toml",
+             "source = ['one/a.cl', 'other/b.cl']\nkernel = 'k'\nglobal = 'size(y)'\n"
+             "arguments.y = { in_out = 'char', file = 'y.bin', expect = 'y[i] + 3' }");
   EXPECT_EQ(clvet("check t.toml/check=values").record("values")["what"], "3 of 3 values are wrong");
   EXPECT_EQ(reproduce("t.toml/check=values", "s/TWO 2/TWO 3/"), 0);
 }
 
 TEST(UserResults, MayBeJudgedByTheirSum) {
-  const std::string text = "kernel = 'parts'\nglobal = 'items'\naxes.bug = [0, 1]\n"
-                           "variants.items = [2, 5]\n[arguments]\n"
-                           "x = { input = 'int', size = 64, random = ['2^25', '2^25 + 9'] }\n"
-                           "parts = { output = 'int', size = 'items', compare = 'sum'";
+  const std::string text =
+      "kernel = 'parts'\nglobal = 'items'\naxes.bug = [0, 1]\n"
+      "variants.items = [2, 5]\n[arguments]\n"
+      "x = { input = 'int', size = 64, random = ['2^25', '2^25 + 9'] }\n"
+      "parts = { output = 'int', size = 'items', compare = 'sum'";
   write_launches(text + ", expect = 'sum(k in 0:64, x[k])' }\nbug = { scalar = 'int' }");
   const Outcome run = clvet("check t.toml");
   EXPECT_EQ(broken_by(run, 0), "");
@@ -172,7 +183,8 @@ TEST(UserResults, MayBeJudgedByTheirSum) {
   expect_reproducer("bug=1/items=2/check=values");
   // With no reference, the variants' sums must agree.
   write_launches(text + " }\nbug = { scalar = 'int', value = 'bug * (items == 5)' }");
-  EXPECT_EQ(clvet("check t.toml/check=groups").ids("fail"), Strings{"user/t/bug=1/items=5/check=groups"});
+  EXPECT_EQ(clvet("check t.toml/check=groups").ids("fail"),
+            Strings{"user/t/bug=1/items=5/check=groups"});
   expect_reproducer("bug=1/check=groups");
 }
 
@@ -208,10 +220,11 @@ bug = { scalar = "int" })~");
 TEST(UserResults, MayNeedTheirExactBits) {
   for (const auto& [got, expected] : {std::pair("0x80000000", "0"), {"0", "1e-40"}}) {
     for (const bool wants_bits : {false, true}) {
-      write_launches(fmt::format(
-          "kernel = 'copy_bits'\nglobal = 1\n[arguments]\nx = {{ input = 'uint', size = 1, value = {} }}\n"
-          "y = {{ output = 'float', size = 1, expect = '{}', compare = '{}' }}",
-          got, expected, wants_bits ? "bits" : "values"));
+      write_launches(
+          fmt::format("kernel = 'copy_bits'\nglobal = 1\n[arguments]\nx = {{ input = 'uint', size "
+                      "= 1, value = {} }}\n"
+                      "y = {{ output = 'float', size = 1, expect = '{}', compare = '{}' }}",
+                      got, expected, wants_bits ? "bits" : "values"));
       EXPECT_EQ(clvet("check t.toml/check=values").status, wants_bits ? 1 : 0) << expected;
     }
   }
@@ -249,14 +262,16 @@ steps = [{ kernel = "negate", arguments = ["a", "bug"] }])~");
 TEST(UserReference, MayBeAProgram) {
   const auto check = [](const std::string& script, const std::string& more = "") {
     write_file("my reference.sh", script);
-    write_launches("kernel = 'add'\nglobal = 'n'\naxes = { n = [3, 5], amount = [0, 1] }\n"
-                   "reference.program = 'sh \"my reference.sh\"'\n[arguments]\n"
-                   "from = { input = 'int', size = 'n' }\nto = { output = 'int', size = 'n' }\n"
-                   "amount = { scalar = 'int' }\nbug = { scalar = 'int', value = 0 }");
+    write_launches(
+        "kernel = 'add'\nglobal = 'n'\naxes = { n = [3, 5], amount = [0, 1] }\n"
+        "reference.program = 'sh \"my reference.sh\"'\n[arguments]\n"
+        "from = { input = 'int', size = 'n' }\nto = { output = 'int', size = 'n' }\n"
+        "amount = { scalar = 'int' }\nbug = { scalar = 'int', value = 0 }");
     return clvet("check t.toml/check=values" + more);
   };
   const Outcome run = check("test -s $1/amount.npy -a -s $1/n.npy && cp $1/from.npy $2/to.npy");
-  EXPECT_THAT(run.ids("pass"), AllOf(::testing::SizeIs(2), Each(HasSubstr("amount=0")))) << run.text();
+  EXPECT_THAT(run.ids("pass"), AllOf(::testing::SizeIs(2), Each(HasSubstr("amount=0"))))
+      << run.text();
   EXPECT_EQ(run.ids("fail").size(), 2);
   EXPECT_THAT(check("echo no numpy; exit 4").err, HasSubstr("exited with status 4\nno numpy"));
   EXPECT_THAT(check("true").err, HasSubstr("it wrote no to.npy"));
@@ -267,7 +282,8 @@ TEST(UserReference, MayBeAProgram) {
 }
 
 TEST(UserResults, AreSavedAsFilesThatATestCanRead) {
-  const std::string head = "kernel = 'texels'\n[arguments]\nx = { input = 'image1d_buffer', type = 'float', ";
+  const std::string head =
+      "kernel = 'texels'\n[arguments]\nx = { input = 'image1d_buffer', type = 'float', ";
   write_launches("global = 8\n" + head + "size = 8 }\ny = { output = 'float4', size = 8 }");
   EXPECT_EQ(clvet("check t.toml/check=values,bounds --save kept").status, 0);
   write_launches("global = 'size(x)'\n" + head +
@@ -281,9 +297,12 @@ TEST(UserResults, AreSavedAsFilesThatATestCanRead) {
 TEST(UserReference, MayBeTheDeviceOfAgainst) {
   write_file("vendors/a.icd", driver("pocl-3").library);
   write_file("vendors/b.icd", driver("oclgrind").library);
-  write_file("k.cl", "kernel void k(global float* y, float part) { y[0] = 1 + part * __OPENCL_VERSION__; }");
-  write_file("t.toml", "source = 'k.cl'\nkernel = 'k'\nglobal = 1\naxes.part = [1e-8, 1]\n[arguments]\n"
-                       "y = { output = 'float', size = 1, expect = 0 }\npart = { scalar = 'float' }");
+  write_file(
+      "k.cl",
+      "kernel void k(global float* y, float part) { y[0] = 1 + part * __OPENCL_VERSION__; }");
+  write_file("t.toml",
+             "source = 'k.cl'\nkernel = 'k'\nglobal = 1\naxes.part = [1e-8, 1]\n[arguments]\n"
+             "y = { output = 'float', size = 1, expect = 0 }\npart = { scalar = 'float' }");
   const Outcome run = clvet("check t.toml/check=values --device 0:0 --against oclgrind",
                             {{"OCL_ICD_VENDORS", scratch() / "vendors"}});
   EXPECT_EQ(run.ids("pass").size(), 1) << run.text();
@@ -294,10 +313,14 @@ TEST(UserReference, MayBeTheDeviceOfAgainst) {
 
 TEST(UserKernel, ThatNeedsAnExtensionWhichTheDeviceLacksIsSkipped) {
   require_known_version("pocl-3");
-  write_file("k.cl", "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
-                     "kernel void k(global half* y) { y[0] = 1; }");
-  write_file("t.toml", "source = 'k.cl'\nkernel = 'k'\nglobal = 1\narguments.y = { output = 'half', size = 1 }");
-  EXPECT_THAT(clvet("check t.toml/check=bounds").record("bounds")["reason"], HasSubstr("lacks cl_khr_fp16"));
+  write_file("k.cl",
+             "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+             "kernel void k(global half* y) { y[0] = 1; }");
+  write_file(
+      "t.toml",
+      "source = 'k.cl'\nkernel = 'k'\nglobal = 1\narguments.y = { output = 'half', size = 1 }");
+  EXPECT_THAT(clvet("check t.toml/check=bounds").record("bounds")["reason"],
+              HasSubstr("lacks cl_khr_fp16"));
 }
 
 }  // namespace

@@ -98,11 +98,12 @@ n = { scalar = "int" })~");
 TEST(ReleaseSimulatorPromise, TwelveUsualBugsAreCaughtByOneCheck) {
   write_planted();
   const Outcome run = with_simulator("check t.toml");
-  const Strings promises = {"",      "simulator", "simulator", "simulator", "simulator",
+  const Strings promises = {"",        "simulator", "simulator", "simulator", "simulator",
                             "written", "simulator", "bounds",    "reads",     "values",
-                            "reads", "values",    "inputs"};
+                            "reads",   "values",    "inputs"};
   for (std::size_t bug = 1; bug < promises.size(); ++bug) {
-    EXPECT_EQ(run.record(fmt::format("bug={}/n=100/check={}", bug, promises[bug]))["status"], "fail")
+    EXPECT_EQ(run.record(fmt::format("bug={}/n=100/check={}", bug, promises[bug]))["status"],
+              "fail")
         << bug;
   }
   EXPECT_THAT(run.ids("pass"), ::testing::Contains(::testing::HasSubstr("bug=0/")).Times(7));
@@ -125,8 +126,8 @@ TEST(SimulatorPromise, CatchesWhatARealDeviceHides) {
 }
 
 TEST(SimulatorPromise, HasTheSmallSizesOrElseTheSmallest) {
-  for (const auto& [sizes, chosen] : {std::pair("[100000, 64, 1]", "n=1 n=64"),
-                                      {"[200000, 100000]", "n=100000"}}) {
+  for (const auto& [sizes, chosen] :
+       {std::pair("[100000, 64, 1]", "n=1 n=64"), {"[200000, 100000]", "n=100000"}}) {
     std::string text = doubling("", "global = 'n'");
     write_test("t", "twice", text.replace(text.find("[13]"), 4, sizes));
     Strings found;

@@ -201,7 +201,9 @@ TEST(TestFile, ThatIsEditedDuringTheRunEndsIt) {
 
 TEST(TestFile, AFolderStandsForThoseInIt) {
   write_test("t", "twice", doubling());
-  shell("mkdir -p image/deeper; cp t.toml image/u.TOML; cp t.toml image/deeper; mv t.toml kernels.cl image");
+  shell(
+      "mkdir -p image/deeper; cp t.toml image/u.TOML; cp t.toml image/deeper; mv t.toml kernels.cl "
+      "image");
   write_file("image/pyproject.toml", "[project]\ndynamic = true\n");
   EXPECT_EQ(lines_of(clvet("list ./image/check=bounds").out),
             (Strings{"user/t/n=13/check=bounds", "user/u/n=13/check=bounds"}));
