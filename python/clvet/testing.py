@@ -96,7 +96,9 @@ def check_kernel(
         }
         tolerance = {"ulps": ulps, "absolute": absolute, "relative": relative}
         entries = _entries(described, expected, folder)
-        write_test_file(file, keys, {"structs": structs, "arguments": entries, "tolerance": tolerance})
+        write_test_file(
+            file, keys, {"structs": structs, "arguments": entries, "tolerance": tolerance}
+        )
         run = subprocess.run(
             ["clvet", "check", file, *(f"{k}={v}" for k, v in flags.items() if v is not None)],
             executable=PROGRAM,

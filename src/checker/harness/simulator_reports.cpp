@@ -68,6 +68,14 @@ void SimulatorReports::read(std::string_view text) {
   partial_line_ += text;
 }
 
+void SimulatorReports::begin_step(const std::string& name) {
+  if (name != step_) {
+    end_report();
+    step_ = name;
+    ++step_number_;
+  }
+}
+
 // A report is a headline, and indented lines after it.
 void SimulatorReports::read_line(std::string_view line) {
   const std::string_view words = trim(line);
@@ -95,6 +103,8 @@ void SimulatorReports::read_line(std::string_view line) {
 void SimulatorReports::end_report() {
   Report report = std::exchange(current_, {});
   std::ranges::sort(report.places);
+  report.step = step_;
+  report.step_number = step_number_;
   const bool is_new = std::ranges::none_of(reports_, [&](const Report& other) {
     return other.headline == report.headline && other.places == report.places;
   });
@@ -111,9 +121,10 @@ Failure SimulatorReports::failure_of(const Report& report) {
   const std::string where = report.places.empty() ? "" : ", at " + join(report.places, " and ");
   const std::string who =
       report.work_items.empty() ? "" : ", work-item " + join(report.work_items, " and ");
+  const std::string when = report.step.empty() ? "" : "; in " + report.step;
   return {undefined_bound,
           report.headline + where,
-          report.kernel.empty() ? "a command" : "kernel " + report.kernel + who,
+          report.kernel.empty() ? "a command" : "kernel " + report.kernel + who + when,
           "a report from the simulator",
           "none",
           pattern_of(report.headline)};
@@ -121,13 +132,15 @@ Failure SimulatorReports::failure_of(const Report& report) {
 
 void SimulatorReports::move_to(Record& record) {
   end_report();
+  step_.clear();
   std::vector<Report> reports = std::exchange(reports_, {});
   if (reports.empty()) {
     return;
   }
   // The simulator's threads report in any order, and a case must fail alike each time.
   std::ranges::stable_sort(reports, {}, [](const Report& report) {
-    return std::tuple(report.headline.starts_with(gave_up), report.places, report.headline);
+    return std::tuple(report.headline.starts_with(gave_up), report.step_number, report.places,
+                      report.headline);
   });
   for (const Report& report : reports) {
     record.log += (record.log.empty() ? "" : "\n") + std::string(trim(report.text));

@@ -13,6 +13,8 @@ namespace clvet {
 class SimulatorReports {
  public:
   void read(std::string_view text);
+  // The reports that follow come from this step of a pipeline, or with no name from none.
+  void begin_step(const std::string& name);
   // Adds the reports so far to the record of the case that caused them, and forgets them. They fail
   // a case that has no failure of its own as strong.
   void move_to(Record& record);
@@ -24,6 +26,8 @@ class SimulatorReports {
     Strings work_items;
     Strings places;  // FILE:LINE; a race has two
     std::string text;
+    std::string step;
+    std::size_t step_number = 0;
   };
 
   void read_line(std::string_view line);
@@ -32,6 +36,8 @@ class SimulatorReports {
 
   std::string partial_line_;
   Report current_;
+  std::string step_;
+  std::size_t step_number_ = 0;
   bool quotes_another_line_ = false;
   std::vector<Report> reports_;
 };

@@ -28,7 +28,12 @@ const Test& Session::enter_case(const CaseId& id, Mode mode) {
   context.emplace(Case{id, Random(derive_seed(assignment.seed, id.str())), assignment.full, *device,
                        implementation.get(), on_host, assignment.settings});
   context->report_progress = report_progress;
-  context->report_stage = report_stage;
+  context->report_stage = [this](const Stage& stage) {
+    report_stage(stage);
+    if (simulator_log) {
+      simulator_log->begin_step(stage.name);
+    }
+  };
   const Test& test = row_named(row_named(suites, id.suite()).tests, id.test());
   if (mode == Mode::bench) {
     context->size = test.benchmark.value().parse_size(id.at(size_key));

@@ -37,6 +37,12 @@ void SimulatorLog::drain() {
   }
 }
 
+void SimulatorLog::begin_step(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  drain();
+  reports_.begin_step(name);
+}
+
 void SimulatorLog::move_to(Record& record) {
   const std::scoped_lock lock(mutex_);
   drain();

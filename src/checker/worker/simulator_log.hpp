@@ -21,6 +21,7 @@ class SimulatorLog {
   ~SimulatorLog();
 
   // See SimulatorReports. The commands that were enqueued must have finished.
+  void begin_step(const std::string& name);
   void move_to(Record& record);
 
  private:

@@ -256,6 +256,9 @@ steps = [{ kernel = "negate", arguments = ["a", "bug"] }])~");
               HasSubstr("last changed by step 1 (add, pass = 2)"));
   expect_reproducer("bug=4/check=values");
   EXPECT_TRUE(clvet("bench t.toml/bug=0 --seconds 0.05").record("size").has("seconds/kernel"));
+  driver("oclgrind");
+  const Outcome simulated = clvet("check t.toml/bug=2/check=simulator", {{"CLVET_OCLGRIND", ""}});
+  EXPECT_THAT(simulated.record("bug=2/")["input"], HasSubstr("in step 1 (add, pass = 1)"));
 }
 
 // The reference is a shell script that says that the result is the input.
