@@ -60,6 +60,12 @@ bool is_whole_number(const ScalarPlace& scalar) {
   return type.form == Type::Form::number && !type.number.is_real() && type.size > 1;
 }
 
+bool has_gaps(const Trace& trace) {
+  return std::ranges::any_of(trace.usages, [](const Usage& usage) {
+    return usage.written > 0 && usage.written < usage.end;
+  });
+}
+
 class LaunchGuesser {
  public:
   explicit LaunchGuesser(DryRunner& runner) : runner_(runner) {
@@ -287,21 +293,22 @@ class LaunchGuesser {
   std::size_t badness_of(const LaunchGuess& candidate) {
     Sample sample = runner_.usual_sample(candidate);
     Trace trace = runner_.run(candidate, sample);
+    bool leaves_gaps = has_gaps(trace);
     // A kernel that takes one axis for another may be lucky at the first sizes.
     if (const Strings axes = candidate.axes(); axes.size() > 1) {
       sample[axes.front()] *= 2;
-      trace.faults.merge(runner_.run(candidate, sample).faults);
+      Trace wider = runner_.run(candidate, sample);
+      leaves_gaps = leaves_gaps || has_gaps(wider);
+      trace.faults.merge(wider.faults);
     }
     std::size_t badness = 2 * trace.faults.size();
     bool writes = false;
-    bool leaves_gaps = false;
     for (const std::size_t parameter : runner_.kernel.parameters) {
       const Type::Form form = runner_.program.variables[parameter].type->form;
       const Usage& usage = trace.usages[parameter];
       const bool is_used = usage.is_read || usage.is_written;
       badness += (form == Type::Form::pointer || form == Type::Form::image) && !is_used ? 6 : 0;
       writes = writes || usage.is_written;
-      leaves_gaps = leaves_gaps || (usage.written > 0 && usage.written < usage.end);
     }
     return badness + (writes ? 0 : 10) + (leaves_gaps ? 1 : 0);
   }

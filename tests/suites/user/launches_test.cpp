@@ -324,6 +324,9 @@ TEST(UserKernel, ThatNeedsAnExtensionWhichTheDeviceLacksIsSkipped) {
       "source = 'k.cl'\nkernel = 'k'\nglobal = 1\narguments.y = { output = 'half', size = 1 }");
   EXPECT_THAT(clvet("check t.toml/check=bounds").record("bounds")["reason"],
               HasSubstr("lacks cl_khr_fp16"));
+  write_file("k.cl", "kernel void k(global uint* y) { y[0] = get_sub_group_id(); }");
+  EXPECT_THAT(clvet("check t.toml/check=bounds").record("bounds")["reason"],
+              HasSubstr("lacks sub-groups"));
 }
 
 }  // namespace

@@ -155,6 +155,16 @@ TEST(SimulatorPromise, IsASkipThatSaysWhy) {
               ::testing::HasSubstr("would take more than 1 s"));
 }
 
+TEST(SimulatorPromise, TakesAKernelThatIsBuiltForALaterVersion) {
+  write_file("k.cl", "kernel void k(global float* y) { y[0] = vload4(0, y).x; }");
+  write_file("t.toml",
+             "source = 'k.cl'\nkernel = 'k'\nglobal = 1\noptions = '-cl-std=CL3.0'\n"
+             "axes.n = [3, 4]\narguments.y = { in_out = 'float', size = 'n' }");
+  const Outcome run = with_simulator("check t.toml/check=simulator");
+  EXPECT_EQ(run.ids("fail"), Strings{"user/t/n=3/check=simulator"}) << run.text();
+  EXPECT_EQ(run.ids("pass"), Strings{"user/t/n=4/check=simulator"});
+}
+
 TEST(SimulatorPromise, DoesNotStandInForADeviceThatSkipsEverything) {
   write_test("t", "twice", doubling("", "global = 8192\nlocal = 8192"));
   const Outcome run = with_simulator("check t.toml");

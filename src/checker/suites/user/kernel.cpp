@@ -58,10 +58,22 @@ Failure failure_of(const OpenclError& error, const KernelLaunch& call) {
           patterns::no_build};
 }
 
-// A program need not build without an extension that it enables. Throws Skip if the compiler's
-// first error is about one that the device lacks.
+bool has_sub_groups(const Device& device) {
+  return device.has_extension("cl_khr_subgroups") || device.has_extension("cl_intel_subgroups") ||
+         (device.version() >= 210 && device.info<cl_uint>(CL_DEVICE_MAX_NUM_SUB_GROUPS) > 0);
+}
+
+// A program need not build without sub-groups, or an extension that it enables. Throws Skip if the
+// compiler's first error is about one that the device lacks.
 void require_extensions(const Device& device, const Sources& sources, const std::string& error) {
   const Strings said = words_in(error);
+  const auto is_of_sub_groups = [&](const std::string& word) {
+    return word.find("sub_group") != std::string::npos &&
+           error.find("'" + word + "'") != std::string::npos;
+  };
+  if (std::ranges::any_of(said, is_of_sub_groups) && !has_sub_groups(device)) {
+    throw Skip("the device lacks sub-groups, which the program needs");
+  }
   for (const SourceFile& file : sources.files) {
     for (const std::string& line : split(file.text, '\n')) {
       const Strings words = trim(line).starts_with('#') ? words_in(line) : Strings();
@@ -282,9 +294,14 @@ cl::Kernel build_kernel(Device& device, const FileProblem& problem, const Kernel
   cl_int status = CL_SUCCESS;
   cl::Kernel kernel(clCreateKernel(program, call.kernel.c_str(), &status));
   if (status == CL_INVALID_KERNEL_NAME) {
-    call.written->kernel.refuse(unknown_name(
-        "kernel", call.kernel,
-        split(cl::query_text(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), ';')));
+    const Strings names =
+        split(cl::query_text(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), ';');
+    if (!contains(names, call.kernel)) {
+      call.written->kernel.refuse(unknown_name("kernel", call.kernel, names));
+    }
+    if (device.is_simulator()) {
+      throw Skip(fmt::format("the simulator lacks a function that {} calls", call.kernel));
+    }
   }
   cl::check(status, "clCreateKernel");
   require_arguments(device, kernel.get(), problem, call);

@@ -24,7 +24,7 @@ FileProblem problem_of(const Case& context, const TestFile& file) {
 FileProblem problem_on_device(const Case& context, const TestFile& file, const Scope& scope) {
   FileProblem problem = resolve(file, scope);
   if (is_simulator_case(context.id)) {
-    prepare_simulation(problem, context.full);
+    prepare_simulation(context.device, problem, context.full);
   }
   // Once before, since a type that the device lacks would look like a program that does not build.
   require_room(context.device, problem);

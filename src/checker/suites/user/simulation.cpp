@@ -25,6 +25,15 @@ double cost_of(const FileProblem& problem) {
   return std::max(items, bytes / bytes_per_item) + bytes * 0x1p-40;
 }
 
+// Oclgrind builds nothing as OpenCL C 3.0, and cannot run the generic pointers of 2.0, which even
+// vload4 takes. Most kernels that are built so need nothing beyond 1.2.
+std::string as_version_1_2(std::string options) {
+  for (const char* later : {"-cl-std=CL2.0", "-cl-std=CL3.0"}) {
+    options = replace_all(options, later, "-cl-std=CL1.2 -Dwork_group_barrier=barrier");
+  }
+  return options;
+}
+
 }  // namespace
 
 SimulatedCases::SimulatedCases(const TestFile& file) {
@@ -57,7 +66,7 @@ std::vector<CaseId> SimulatedCases::chosen() const {
   return ids;
 }
 
-void prepare_simulation(FileProblem& problem, bool is_full) {
+void prepare_simulation(const Device& device, FileProblem& problem, bool is_full) {
   if (std::floor(cost_of(problem)) > largest_cost * (is_full ? 16 : 1)) {
     throw Skip(
         fmt::format("Oclgrind would take too long even at the smallest size of {}; add a "
@@ -67,7 +76,8 @@ void prepare_simulation(FileProblem& problem, bool is_full) {
   // Its optimizer has defects, and would also remove a stray read whose value is not used. Without
   // it, C99 gives an `inline` function no definition that can be called; GNU C89 does.
   for (KernelLaunch& call : problem.subject.launches) {
-    call.options = trim(call.options + " -cl-opt-disable -fgnu89-inline");
+    const std::string own = device.version() < 200 ? as_version_1_2(call.options) : call.options;
+    call.options = trim(own + " -cl-opt-disable -fgnu89-inline");
   }
   problem.reference.reset();
 }

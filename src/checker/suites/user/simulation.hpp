@@ -21,6 +21,6 @@ class SimulatedCases {
 };
 
 // Adds the options that the simulator's builds need. Throws Skip for a problem that is too large.
-void prepare_simulation(FileProblem& problem, bool is_full);
+void prepare_simulation(const Device& device, FileProblem& problem, bool is_full);
 
 }  // namespace clvet::user_suite
