@@ -280,6 +280,17 @@ class BufferGuesser {
     }
   }
 
+  // A size that follows the kernel would hide an access that is too far at every size.
+  void doubt_excess(std::size_t parameter, const BufferGuess& buffer) {
+    const Usage& usage = buffer.usage;
+    if (buffer.kind != Kind::local && buffer.size.addend > 0 && !buffer.size.factors.empty() &&
+        (usage.is_read || usage.is_written) && !usage.has_unknown_index) {
+      guesses.doubts.push_back(
+          fmt::format("see that the host allocates the + {} in the size of {}; if not, remove it",
+                      buffer.size.addend, variable(parameter).name));
+    }
+  }
+
   void settle_roles() {
     const std::vector<Sample> samples = combinations_of(usual_, guesses.axes);
     is_complete_ = std::ranges::none_of(samples, [&](const Sample& sample) {
@@ -290,6 +301,7 @@ class BufferGuesser {
     }
     for (auto& [parameter, buffer] : guesses.by_parameter) {
       settle_role(parameter, buffer, samples);
+      doubt_excess(parameter, buffer);
     }
   }
 

@@ -171,11 +171,18 @@ class Interpreter {
     }
     const double start = place.lanes[0];
     const std::size_t count = is_array ? type.size / type.target->size : type.members.size();
-    for (std::size_t i = 0; i < std::min(count, term.operands.size()); ++i) {
+    // What the list leaves out is zero. An array of unknown length seems huge, so there is a limit.
+    constexpr std::size_t most_zeros = 64;
+    const std::size_t given = term.operands.size();
+    for (std::size_t i = 0; i < (count <= most_zeros ? count : std::min(count, given)); ++i) {
       place.type = is_array ? type.target : type.members[i].type;
       place.lanes[0] =
           start + static_cast<double>(is_array ? i * type.target->size : type.members[i].offset);
-      initialize(place, term.operands[i]);
+      if (i < given) {
+        initialize(place, term.operands[i]);
+      } else if (place.type->form == Type::Form::number) {
+        machine.store(place, Value::of(0));
+      }
     }
   }
 

@@ -51,6 +51,8 @@ struct ScalarName {
            stem.ends_with("_ld") || (stem == "nb" && index);
   }
 
+  bool counts_bytes() const { return stem == "nb" || says("byte"); }
+
   std::string stem;
   std::optional<std::size_t> index;
 };
@@ -259,6 +261,7 @@ class LaunchGuesser {
     const Sample sample = runner_.usual_sample(launch);
     const Trace trace = runner_.run(probe, sample);
     double row = 0;
+    bool is_written = false;
     for (const std::size_t parameter : runner_.kernel.parameters) {
       const Usage& usage = trace.usages[parameter];
       const Type& type = *runner_.program.variables[parameter].type;
@@ -267,14 +270,19 @@ class LaunchGuesser {
       }
       const auto unit = static_cast<double>(points_to_bytes(type) ? 1 : type.target->size);
       if (scalar.is_settled) {
-        scalar.number = points_to_bytes(type) ? static_cast<double>(usage.widest_access) : 1;
+        const bool is_in_bytes =
+            points_to_bytes(type) || ScalarName(runner_.scalars[index].name).counts_bytes();
+        scalar.number = is_in_bytes ? static_cast<double>(usage.widest_access) : 1;
       } else if (usage.end > probing_stride) {
         row = std::max(row, std::ceil(usage.row_end / unit));
+        is_written = is_written || usage.is_written;
       }
     }
     const double width = sample.at(launch.dimensions.front().axis);
     if (!scalar.is_settled) {
-      scalar = row > width / 2 ? ScalarGuess{Role::stride, std::ceil(row / width), 1}
+      // A read that runs a little into the next row must not get padding that would hide it.
+      const double scale = is_written ? std::ceil(row / width) : std::round(row / width);
+      scalar = row > width / 2 ? ScalarGuess{Role::stride, scale, 1}
                                : ScalarGuess{Role::constant, std::max(row, 1.0)};
     }
   }
@@ -346,7 +354,15 @@ class LaunchGuesser {
     }
     try_change([](LaunchGuess& candidate) { candidate.integers_are_indices = true; });
     if (rank > 1) {
-      try_change(make_square, true);
+      const std::size_t last_per_item = guess.dimensions.back().per_item;
+      for (const std::size_t count : {1, 4, 2, 8}) {
+        try_change(
+            [&](LaunchGuess& candidate) {
+              make_square(candidate);
+              candidate.dimensions.back().per_item = std::max(count, last_per_item);
+            },
+            true);
+      }
     }
     for (const Extents& group :
          is_free&& rank > 1 ? usual_groups[rank - 1] : std::vector<Extents>()) {

@@ -174,6 +174,15 @@ TEST(Init, SearchesForALaunchWithNoFault) {
               AllOf(HasSubstr("n = [256, 1024]"), HasSubstr("add n = 61 if the kernel should")));
 }
 
+TEST(Init, NamesAReadThatIsTooFarAtEverySize) {
+  EXPECT_THAT(starter(R"(kernel void k(global uchar* rgb, int step, global uchar* y, int cols) {
+  const int at[2] = {get_global_id(0)}, row = get_global_id(1);
+  if (at[0] < cols) y[row * cols + at[0]] = vload4(at[1], rgb + row * step + 3 * at[0]).x;
+})"),
+              AllOf(HasSubstr(R"(size = "3 * cols * height + 1")"),
+                    HasSubstr("allocates the + 1 in the size of rgb")));
+}
+
 TEST(Init, EndsOnAnyText) {
   for (const std::string& body :
        {std::string("for (;;) {}"), std::string("k(y);"), "y[0] = " + std::string(9999, '(') + "1;",

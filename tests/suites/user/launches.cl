@@ -17,7 +17,7 @@ kernel void words(global int* y, Pair pair) { y[0] = pair.key; }
 kernel void twice(global uchar* x, global const float* bias, global char* y, int bug) {
   const int i = get_global_id(0) - get_global_offset(0);
   ((global float*)y)[i] = 2 * ((global float*)x)[i] + (bias ? bias[i] : get_global_offset(0));
-  if (bug) x[3] ^= 1;
+  if (bug && i == 0) x[3] ^= 1;
 }
 
 kernel void texels(read_only image1d_buffer_t x, global float4* y) {

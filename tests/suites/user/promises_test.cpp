@@ -56,7 +56,7 @@ TEST(UserKernel, WithNoReferenceIsSaidNotToBeJudged) {
   const Outcome run = clvet("check t.toml");
   EXPECT_EQ(run.status, 0);
   EXPECT_THAT(run.out, HasSubstr("the values of out were not judged"));
-  EXPECT_EQ(run.ids("skip"), Strings{"user/t/n=13/check=values"});
+  EXPECT_EQ(run.record("check=values")["status"], "skip");
   const Outcome alone = clvet("check t.toml/check=values");
   EXPECT_EQ(alone.status, 3);
   EXPECT_THAT(alone.out, HasSubstr("t.toml has no reference"));
