@@ -78,7 +78,12 @@ Term DeviceArray::create_region(std::size_t offset, std::size_t bytes) {
 }
 
 Term DeviceArray::region(std::size_t offset, std::size_t bytes) {
-  return bytes == size ? argument_ : create_region(offset, bytes);
+  if (bytes == size) {
+    return argument_;
+  }
+  // No kernel need take the whole, and a reproducer must compile without a warning.
+  script_.step(fmt::format("(void){};", argument_.text()), {});
+  return create_region(offset, bytes);
 }
 
 Term DeviceArray::create_image(const ImageForm& image, const Extents& sizes, const Term& buffer) {

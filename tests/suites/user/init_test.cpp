@@ -123,13 +123,13 @@ kernel void f(global const REAL* x, global REAL* y) {
 }
 
 TEST(Init, UsesTheDevicesOwnMacrosAndSizes) {
-  write_file("k.cl", R"(typedef struct __attribute__((packed)) { char c; int i : 20; } Odd;
+  write_file("k.cl", R"(typedef struct __attribute__((packed)) { char c; union { int i; } u; } Odd;
 #if __OPENCL_VERSION__ >= 300
 kernel void k(global long* y, Odd odd) { y[get_global_id(0)] = odd.c; }
 #endif)");
   EXPECT_THAT(clvet("init k.cl --device none").err, HasSubstr("has no kernel"));
   ASSERT_EQ(clvet("init k.cl").status, 0);
-  EXPECT_THAT(read_file(scratch() / "k.toml"), HasSubstr(R"(odd = { scalar = "uchar", size = 4,)"));
+  EXPECT_THAT(read_file(scratch() / "k.toml"), HasSubstr(R"(odd = { scalar = "uchar", size = 5,)"));
 }
 
 TEST(Init, FollowsStridesBytePointersAndStructures) {

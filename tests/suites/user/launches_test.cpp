@@ -67,7 +67,7 @@ TEST(UserStructures, AreFilledAndJudgedFieldByField) {
   expect_reproducer("bug=2/check=inputs");
 }
 
-TEST(UserStructures, ThatAreNotTheKernelsAreRefused) {
+TEST(ReleaseUserStructures, ThatAreNotTheKernelsAreRefused) {
   for (const auto& [right, wrong, cause] :
        {std::tuple("tag =", "label =", "no member named 'label'"),
         {"id = \"short\"", "id = \"int\"",
@@ -157,7 +157,7 @@ TEST(UserImages, MayLieInABuffer) {
   EXPECT_EQ(reproduce("t.toml"), 1);
 }
 
-TEST(UserSources, MayBeSeveralFiles) {
+TEST(ReleaseUserSources, MayBeSeveralFiles) {
   write_file("one/a.cl", "#include \"two.h\"\ntypedef char T;");
   write_file("one/two.h", "#define TWO 2");
   write_file("other/b.cl", "kernel void k(global T* y) { y[get_global_id(0)] += TWO; }");

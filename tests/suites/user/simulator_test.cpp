@@ -138,7 +138,7 @@ TEST(SimulatorPromise, HasTheSmallSizesOrElseTheSmallest) {
   }
 }
 
-TEST(SimulatorPromise, IsASkipThatSaysWhy) {
+TEST(ReleaseSimulatorPromise, IsASkipThatSaysWhy) {
   const auto reason = [](const Outcome& run) {
     EXPECT_EQ(run.status, 3) << run.text();
     return run.record("check=simulator")["reason"];
@@ -155,7 +155,7 @@ TEST(SimulatorPromise, IsASkipThatSaysWhy) {
               ::testing::HasSubstr("would take more than 1 s"));
 }
 
-TEST(SimulatorPromise, TakesAKernelThatIsBuiltForALaterVersion) {
+TEST(ReleaseSimulatorPromise, TakesAKernelThatIsBuiltForALaterVersion) {
   write_file("k.cl", "kernel void k(global float* y) { y[0] = vload4(0, y).x; }");
   write_file("t.toml",
              "source = 'k.cl'\nkernel = 'k'\nglobal = 1\noptions = '-cl-std=CL3.0'\n"
