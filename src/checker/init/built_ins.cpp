@@ -28,6 +28,15 @@ Value unknown_like(const std::vector<Value>& arguments) {
   return value;
 }
 
+Value rounded_or_absolute(std::string_view name, Value value) {
+  for (double& lane : value.lanes) {
+    const double whole =
+        name == "ceil" ? std::ceil(lane) : std::floor(lane + (name[0] == 'r' ? 0.5 : 0));
+    lane = name.ends_with("abs") ? std::abs(lane) : whole;
+  }
+  return value;
+}
+
 }  // namespace
 
 std::optional<Value> Machine::work_item_function(std::string_view name,
@@ -93,13 +102,7 @@ std::optional<Value> Machine::arithmetic(std::string_view name,
     return arguments[is_true(arguments[2]) ? 1 : 0];
   }
   if (is(1, {"abs", "fabs", "floor", "ceil", "round", "rint", "trunc"})) {
-    Value result = arguments[0];
-    for (double& lane : result.lanes) {
-      const double whole =
-          name == "ceil" ? std::ceil(lane) : std::floor(lane + (name[0] == 'r' ? 0.5 : 0));
-      lane = name.ends_with("abs") ? std::abs(lane) : whole;
-    }
-    return result;
+    return rounded_or_absolute(name, arguments[0]);
   }
   if (arguments.size() == 1 && (name.starts_with("convert_") || name.starts_with("as_"))) {
     const Type* type = type_named_in(name);

@@ -38,6 +38,22 @@ bool is_order(int sign) {
          sign == sign_of(">=");
 }
 
+Value apply_to_pointer(int sign, const Value& a, const Value& b) {
+  if (a.is_pointer != b.is_pointer && (sign == sign_of("+") || sign == sign_of("-"))) {
+    Value moved = a.is_pointer ? a : b;
+    const std::size_t size = moved.type->name == "void" ? 1 : moved.type->size;
+    moved.lanes[0] = apply_binary(
+        sign, moved.lanes[0], (a.is_pointer ? b : a).lanes[0] * static_cast<double>(size), true);
+    moved.origins = a.origins | b.origins;
+    return moved;
+  }
+  // A pointer to a variable is not null.
+  const bool is_same = a.variable == b.variable;
+  const auto size = static_cast<double>(a.type->size);
+  return Value::of(
+      apply_binary(sign, is_same ? a.lanes[0] / size : 1, is_same ? b.lanes[0] / size : 0, true));
+}
+
 }  // namespace
 
 Machine::Machine(const Program& program, const Function& kernel, const DryLaunch& launch)
@@ -248,20 +264,8 @@ void Machine::note_limit(int sign, const Value& a, const Value& b) {
 }
 
 Value Machine::apply(int sign, const Value& a, const Value& b) {
-  if (a.is_pointer != b.is_pointer && (sign == sign_of("+") || sign == sign_of("-"))) {
-    Value moved = a.is_pointer ? a : b;
-    const std::size_t size = moved.type->name == "void" ? 1 : moved.type->size;
-    moved.lanes[0] = apply_binary(
-        sign, moved.lanes[0], (a.is_pointer ? b : a).lanes[0] * static_cast<double>(size), true);
-    moved.origins = a.origins | b.origins;
-    return moved;
-  }
   if (a.is_pointer || b.is_pointer) {
-    // A pointer to a variable is not null.
-    const bool is_same = a.variable == b.variable;
-    const auto size = static_cast<double>(a.type->size);
-    return Value::of(
-        apply_binary(sign, is_same ? a.lanes[0] / size : 1, is_same ? b.lanes[0] / size : 0, true));
+    return apply_to_pointer(sign, a, b);
   }
   const Type& type = common_type(*a.type, *b.type);
   Value result = {.type = &type, .origins = a.origins | b.origins};

@@ -143,12 +143,9 @@ class Parser {
   };
 
   const Meaning* find(const std::string& name) const {
-    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-      if (const auto found = scope->find(name); found != scope->end()) {
-        return &found->second;
-      }
-    }
-    return nullptr;
+    const auto innermost = std::find_if(scopes_.rbegin(), scopes_.rend(),
+                                        [&](const auto& scope) { return scope.contains(name); });
+    return innermost != scopes_.rend() ? &innermost->at(name) : nullptr;
   }
 
   // After an error it goes to the end of the statement. The names in that may have been declared.

@@ -46,16 +46,25 @@ Strings errors_in(const std::string& log) {
   return errors;
 }
 
+// The words of each.
+std::vector<Strings> directives_in(const std::string& text) {
+  std::vector<Strings> directives;
+  for (const std::string& line : split(without_comments(replace_all(text, "\\\n", " ")), '\n')) {
+    if (trim(line).starts_with('#') && !words_in(line).empty()) {
+      directives.push_back(words_in(line));
+    }
+  }
+  return directives;
+}
+
 // Calls `visit` with each #define's name and the names in the conditions around it, and with no
 // name for each condition.
 void scan_directives(const Sources& sources,
                      const std::function<void(const std::string&, const Strings&)>& visit) {
   for (const SourceFile& file : sources.files) {
     std::vector<Strings> open;
-    for (const std::string& line :
-         split(without_comments(replace_all(file.text, "\\\n", " ")), '\n')) {
-      Strings words = trim(line).starts_with('#') ? words_in(line) : Strings();
-      const std::string directive = words.empty() ? "" : words.front();
+    for (Strings& words : directives_in(file.text)) {
+      const std::string directive = words.front();
       if (directive.starts_with("if") || (directive == "elif" && !open.empty())) {
         std::erase_if(words, [&](const std::string& word) {
           return word == directive || word == "defined" || !is_identifier(word);

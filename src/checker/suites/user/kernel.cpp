@@ -236,8 +236,10 @@ cl_program program_of(Device& device, const TestFile& file, const KernelLaunch& 
 
 std::string first_error(const std::string& log) {
   const Strings lines = split(trim(log), '\n');
-  const auto found = std::ranges::find_if(
-      lines, [](const std::string& line) { return line.find("error") != std::string::npos; });
+  // NVIDIA's assembler calls an undefined function fatal.
+  const auto found = std::ranges::find_if(lines, [](const std::string& line) {
+    return line.find("error") != std::string::npos || line.starts_with("ptxas fatal");
+  });
   return found != lines.end() ? *found : lines.front();
 }
 
