@@ -306,6 +306,8 @@ class Parser {
       }
       whole.size = std::max<std::size_t>(aligned(whole.size, whole.alignment), 1);
       *record = std::move(whole);
+      // A member with no tag may have taken its place, where a typedef will look for it.
+      known = record;
     }
     return record;
   }

@@ -36,8 +36,9 @@ TEST(ReleaseExamples, AreTimedAndPassOnEveryDriver) {
   EXPECT_EQ(timed.ids("pass").size(), timed.records.size()) << timed.text();
   for (const TestDriver& one : drivers()) {
     if (!one.library.empty()) {
-      const Outcome run = on_examples("check examples examples/numpy",
-                                      one.variables + Variables{{"CLVET_OCLGRIND", ""}});
+      // The distribution's Python is the one that has numpy.
+      const Variables more = {{"CLVET_OCLGRIND", ""}, {"PATH", "/usr/bin:/bin"}};
+      const Outcome run = on_examples("check examples examples/numpy", one.variables + more);
       EXPECT_EQ(run.status, 0) << one.name << "\n" << run.text();
       EXPECT_EQ(on_examples("check examples/broken/*.toml", one.variables).status, 1) << one.name;
     }

@@ -90,8 +90,10 @@ TEST(ReleaseUserStructures, ThatAreNotTheKernelsAreRefused) {
 }
 
 TEST(ReleaseUserStructures, HaveOneVerdictOnEveryDriver) {
-  write_launches(bodies);
   for (const TestDriver& one : drivers()) {
+    // Rusticl 22.3 reads a misaligned field of an argument from the aligned place before it. With
+    // equal bytes, that defect does not show.
+    write_launches(one.name == "rusticl" ? replace_all(bodies, "70000", "0x01010101") : bodies);
     if (!one.library.empty()) {
       const Outcome run = clvet("check t.toml/bug=0,1/check=values", one.variables);
       EXPECT_EQ(run.ids("pass"), Strings{"user/t/bug=0/check=values"}) << one.name << run.text();
