@@ -1,5 +1,6 @@
 // Structures, aliases, several launches, and the ways in which a result is judged.
 #include "suites/user/files.hpp"
+#include "suites/user/source.hpp"
 #include "support/drivers.hpp"
 
 namespace clvet::testing {
@@ -93,7 +94,8 @@ TEST(ReleaseUserStructures, HaveOneVerdictOnEveryDriver) {
   for (const TestDriver& one : drivers()) {
     // Rusticl 22.3 reads a misaligned field of an argument from the aligned place before it. With
     // equal bytes, that defect does not show.
-    write_launches(one.name == "rusticl" ? replace_all(bodies, "70000", "0x01010101") : bodies);
+    write_launches(one.name == "rusticl" ? user_suite::replace_all(bodies, "70000", "0x01010101")
+                                         : bodies);
     if (!one.library.empty()) {
       const Outcome run = clvet("check t.toml/bug=0,1/check=values", one.variables);
       EXPECT_EQ(run.ids("pass"), Strings{"user/t/bug=0/check=values"}) << one.name << run.text();
