@@ -1,5 +1,6 @@
 #include "suites/user/simulation.hpp"
 
+#include "suites/user/source.hpp"
 #include "text/format.hpp"
 #include "text/skip.hpp"
 
