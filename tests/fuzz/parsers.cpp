@@ -4,11 +4,13 @@
 
 #include <fstream>
 
+#include "init/dry_run.hpp"
 #include "init/starter.hpp"
 #include "platform/descriptor.hpp"
 #include "runner/baseline.hpp"
 #include "runner/selection.hpp"
 #include "suites/user/npy.hpp"
+#include "suites/user/source.hpp"
 #include "suites/user/table.hpp"
 #include "text/format.hpp"
 #include "text/usage_error.hpp"
@@ -113,15 +115,28 @@ bool takes_npy(const std::string& file) {
   });
 }
 
-// Whatever init makes of a kernel must at least be TOML, or be refused as a test file is.
+// The whole of `init` makes hundreds of dry runs, so most texts get only the parser and one.
 bool takes_kernel(const std::string& source) {
-  return is_taken([&] {
-    const MemoryFile file(source);
-    user_suite::parse_toml("test.toml",
-                           user_suite::init::write_starter({{file.path()}}, [](const Strings&) {
-                             return std::nullopt;
-                           }).text);
-  });
+  namespace init = user_suite::init;
+  constexpr std::size_t one_in = 200;
+  if (std::hash<std::string>()(source) % one_in == 0) {
+    is_taken([&] {
+      const MemoryFile file(source);
+      const auto no_device = [](const Strings&) { return std::nullopt; };
+      const std::string text = init::write_starter({{file.path()}}, no_device).text;
+      if (!is_taken([&] { user_suite::parse_toml("test.toml", text); })) {
+        throw std::logic_error("init wrote what is not TOML:\n" + text);
+      }
+    });
+  }
+  const init::Program program = init::parse_program(user_suite::without_comments(source));
+  const auto kernel = std::ranges::find_if(program.functions, &init::Function::is_kernel);
+  if (kernel == program.functions.end()) {
+    return false;
+  }
+  const std::vector<double> scalars(init::scalars_of(program, *kernel).size(), 3);
+  init::dry_run(program, *kernel, {.global = {4, 1, 1}, .local = {2, 1, 1}, .scalars = scalars});
+  return true;
 }
 
 }  // namespace
