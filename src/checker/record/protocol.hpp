@@ -93,6 +93,15 @@ struct ValidateCase {
   auto members() { return std::tie(id, mode); }
 };
 
+// A question that only the suite understands; see Suite::answer.
+struct AskSuite {
+  using Result = std::string;
+
+  Strings question;
+
+  auto members() { return std::tie(question); }
+};
+
 // Judges all the trials of a case. A benchmark then stays ready for the next two commands.
 struct RunCase {
   struct Result {
@@ -164,7 +173,7 @@ struct RunTrial {
 struct Request {
   Assignment assignment;
   std::variant<ProbeDriver, DescribeLibrary, ValidateCase, RunCase, TimeBenchmark, RecheckBenchmark,
-               StoreChoice, RunTrial>
+               StoreChoice, RunTrial, AskSuite>
       command;
 
   // A pass, with the command's id if it has one.
@@ -184,7 +193,7 @@ struct Reply {
 };
 
 // The last byte of each message from a worker. Any number of the others come before a reply.
-enum class MessageTag : std::uint8_t { reply, build_began, build_ended, progress };
+enum class MessageTag : std::uint8_t { reply, build_began, build_ended, progress, stage };
 
 Bytes encode(const Request& request);
 Bytes encode(const Reply& reply);

@@ -23,6 +23,12 @@ void perform(Session& session, const ValidateCase& command, Record& /*record*/,
   session.enter_case(command.id, command.mode).policy.validate(*session.context);
 }
 
+void perform(Session& session, const AskSuite& command, Record& /*record*/, std::string& answer) {
+  session.set_up();
+  answer =
+      row_named(session.suites, session.assignment.suite).answer(*session.device, command.question);
+}
+
 void perform(Session& session, const StoreChoice& command, Record& /*record*/, std::string& path) {
   session.set_up();
   path = dynamic_cast<Tunable&>(*session.implementation).store(command.candidate);
@@ -35,7 +41,8 @@ void add_reports(Session& session, Reply& reply) {
     session.simulator_log->move_to(record);
     auto* trial = std::get_if<RunTrial::Result>(&reply.result);
     if (trial != nullptr && !trial->source.empty() && is_simulator_report(record)) {
-      trial->source = with_simulator_watch(session.trial->reproducer(false));
+      trial->source = with_simulator_watch(session.trial->reproducer(false)) +
+                      c_choose_driver(session.assignment.device.library);
     }
   }
   if (auto* tunable = dynamic_cast<Tunable*>(session.implementation.get())) {
