@@ -96,7 +96,9 @@ TEST_F(Tuning, SurvivesCrashesHangsAndWrongAnswersAndStoresTheRest) {
   EXPECT_TRUE(uses_load_4("1000"));
 }
 
-TEST_F(Tuning, AChoiceServesOnlyTheSizesAtWhichItWasSeenToWin) {
+using ReleaseTuning = Tuning;
+
+TEST_F(ReleaseTuning, AChoiceServesOnlyTheSizesAtWhichItWasSeenToWin) {
   // Only LOAD=4 VECS=4 is fast at 500 and 1000, and it alone is slow at 250 and 2000.
   const std::string place = "  Vec sums[VECS];\n";
   const Variables planted =
@@ -112,7 +114,7 @@ TEST_F(Tuning, AChoiceServesOnlyTheSizesAtWhichItWasSeenToWin) {
   EXPECT_FALSE(uses_load_4("1001"));
 }
 
-TEST_F(Tuning, AnEntryForAnotherVersionOfItsKernelIsKeptAndUnusedUntilItIsVettedAgain) {
+TEST_F(ReleaseTuning, AnEntryForAnotherVersionOfItsKernelIsKeptAndUnusedUntilItIsVettedAgain) {
   const tuning::File file = our_file();
   const tuning::Stored elsewhere = {"blas/reduce/f32/cpu", {{"LOAD", 2}}, 0, {{5000, 6000}}};
   // It is no neighbour of the shipped choice, so the search's one round would not come to it.
@@ -134,7 +136,7 @@ TEST_F(Tuning, AStoredKnobIsReadUnderItsFormerName) {
 }
 
 TEST_F(Tuning, ColourKernelsAreTunedTheSameWay) {
-  const std::string place = "  const uint left = get_group_id(0) * TILE_WIDTH;\n";
+  const std::string place = "  finish_stores();\n";
   const Outcome run = clvet(
       "tune color/rgba2gray/depth=8u/size=61x3 --budget 0.1 --jobs 2",
       in_scratch() + plant_edit(place, place + "for (volatile int i = 0; TILE_WIDTH == 8192 && "

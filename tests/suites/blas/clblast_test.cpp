@@ -41,7 +41,7 @@ TEST(Clblast, ItsKnownDefectsAreFound) {
 }
 
 // No host BLAS has these, so this is where their oracles meet an independent implementation.
-TEST(Clblast, ItsExtensionsAgreeWithTheOracle) {
+TEST(ReleaseClblast, ItsExtensionsAgreeWithTheOracle) {
   const Outcome run = clvet(
       "check --impl clblast "
       "blas/had,omatcopy,im2col,col2im,convgemm,axpy_batched,sum/type=f32/inputs=random "
@@ -89,7 +89,7 @@ TEST(Clblast, ABrokenCopyFailsBesideTheGoodOneInEitherOrder) {
   }
 }
 
-TEST(Clblast, TheA770ParametersAreFoundWrong) {
+TEST(ReleaseClblast, TheA770ParametersAreFoundWrong) {
   const std::string selector =
       "check --impl clblast blas/syrk/type=f32/inputs=exact/layout=col/uplo=upper/trans=t";
   EXPECT_EQ(clvet(selector).status, 0);

@@ -51,7 +51,7 @@ TEST(OwnBlas, TheShapeForGpusPassesOnACpu) {
 }
 
 // Its long sums are cut into slices, which a second kernel adds up.
-TEST(OwnBlas, TheShapeForGpusFitsASmallDevice) {
+TEST(ReleaseOwnBlasOnASmallDevice, TheShapeForGpusFits) {
   expect_no_findings(
       clvet("check blas/dot/type=f32/inputs=exact "
             "blas/gemv,gemm/type=f32/inputs=exact/layout=col/trans=n,nn",
@@ -89,7 +89,7 @@ TEST_P(MixedPrecision, PassesUntilADefectIsPlanted) {
 }
 
 INSTANTIATE_TEST_SUITE_P(
-    , MixedPrecision,
+    Release, MixedPrecision,
     ::testing::Values(
         MixedDefect{"floats_rounded_to_halves",
                     "gemm/type=f16_f32_f32/inputs=random/layout=col/trans=nn", "* factor + sums",

@@ -35,7 +35,7 @@ TEST(Color, OpencvWritesIntoTheBuffersThatItIsGiven) {
                   2);
 }
 
-TEST(Color, MatchesOpencvBitForBitOnEveryColor) {
+TEST(ReleaseColor, MatchesOpencvBitForBitOnEveryColor) {
   expect_all_pass(clvet("check color/rgba2gray/depth=8u/bound=exact --full --reference opencv-cpu"),
                   1);
 }
@@ -47,7 +47,7 @@ TEST(Color, OclgrindSeesNoInvalidAccessOrRaceInAnyLayout) {
       6);
 }
 
-TEST(Color, OclgrindSeesAPlantedOverreadAndRace) {
+TEST(ReleaseColor, OclgrindSeesAPlantedOverreadAndRace) {
   const std::string id = "color/bgr2rgb/depth=8u/bound=exact";
   const std::string guard = "(4 * i + byte) / SOURCE_WORDS < run.count";
   const std::string barrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)";
@@ -120,7 +120,7 @@ TEST(Color, OpencvLacksTheCodesOfLaterVersionsOrHasTheirBits) {
               ::testing::AnyOf("pass", HasSubstr("lacks the code")));
 }
 
-TEST(Color, AKernelThatHangsOnAHugeHueIsATimeout) {
+TEST(ReleaseColor, AKernelThatHangsOnAHugeHueIsATimeout) {
   const Outcome run = clvet(
       "check color/hsv2bgr/depth=32f/bound=none --timeout 5",
       plant_edit("return (hue - 360.0f",

@@ -112,6 +112,17 @@ const Strings defects_of_pocl = {
     "`image/query` with `dim=1d_buffer` crashes (Aborted)",
     "pattern=sampler_switch` crashes"};
 
+using QuarterOfTheImageSuite = OnDriver;
+
+TEST_P(QuarterOfTheImageSuite, IsAsItsBaselineSays) {
+  const Outcome run =
+      shell(shell_quote(built("clvet")) + " check image --jobs 1 --shard 1/4 --baseline " +
+                shell_quote(baseline()),
+            driver(GetParam()).variables);
+  EXPECT_EQ(run.status, 0) << run.out.substr(0, 10'000);
+  EXPECT_THAT(run.out, HasSubstr("as the baseline says"));
+}
+
 using WholeImageSuite = OnDriver;
 
 TEST_P(WholeImageSuite, IsAsItsBaselineSays) {
@@ -134,9 +145,10 @@ std::string name_of_driver(const ::testing::TestParamInfo<std::string>& named) {
   return join(split(named.param, '-'), "");
 }
 
-INSTANTIATE_TEST_SUITE_P(Debian, WholeImageSuite, ::testing::Values("pocl-3"), name_of_driver);
+INSTANTIATE_TEST_SUITE_P(Debian, QuarterOfTheImageSuite, ::testing::Values("pocl-3"),
+                         name_of_driver);
 INSTANTIATE_TEST_SUITE_P(Release, WholeImageSuite,
-                         ::testing::Values("rusticl", "pocl-7", "intel", "oclgrind"),
+                         ::testing::Values("pocl-3", "rusticl", "pocl-7", "intel", "oclgrind"),
                          name_of_driver);
 
 using KnownFailures = OnDriver;
