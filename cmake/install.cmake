@@ -46,6 +46,8 @@ endif()
 if(CLVET_CHECKER)
   list(APPEND CPACK_COMPONENTS_ALL checker)
   install(TARGETS clvet clvet_testing COMPONENT checker)
+  install(TARGETS clvet_capture clvet_preload
+          DESTINATION ${CMAKE_INSTALL_LIBDIR}/clvet COMPONENT checker)
   install(FILES include/clvet/testing.hpp
           DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clvet COMPONENT checker)
   install_pkg_config(checker clvet-testing clvet_testing

@@ -1,4 +1,5 @@
 add_subdirectory(library)
 if(CLVET_CHECKER)
   add_subdirectory(checker)
+  add_subdirectory(capture)
 endif()

@@ -67,6 +67,7 @@ add_library(clvet_cli OBJECT)
 clvet_add_folder(clvet_cli cli)
 target_link_libraries(clvet_cli PUBLIC clvet_init clvet_report clvet_runner
   PRIVATE CLI11::CLI11)
+target_include_directories(clvet_cli PRIVATE ..)
 # A library's builds must reach build_hooks.cpp too.
 target_link_options(clvet_cli INTERFACE LINKER:--export-dynamic-symbol=cl*Program)
 add_executable(clvet built_in_suites.cpp)

@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "cli/commands.hpp"
 #include "cli/man_page.hpp"
 #include "suites/user/suite.hpp"
 #include "text/format.hpp"
@@ -22,6 +23,9 @@ struct RawOptions {
   Strings fail_on;
   std::string seed = "1";
   std::string shard = "1/1";
+  Strings kernels;
+  std::string launches;
+  std::string limit;
 };
 
 void add_list_option(CLI::App& command, const std::string& name, Strings& values,
@@ -129,6 +133,104 @@ void add_init_command(CLI::App& app, Arguments& arguments) {
                   "Where to write it (default: KERNEL.toml); never over a file with text in it");
 }
 
+constexpr const char* capture_group = "Options for -- PROGRAM";
+
+void add_capture_options(CLI::App& command, Arguments& arguments, RawOptions& raw) {
+  capture::Limits& limits = arguments.capture_limits;
+  const auto add = [&](const std::string& name, auto& value, const std::string& form,
+                       const std::string& help) {
+    return command.add_option(name, value, help)
+        ->option_text(form)
+        ->group(capture_group)
+        ->allow_extra_args(false);
+  };
+  add("-o,--output", arguments.capture_folder, "FOLDER",
+      "A new or empty folder for the test files. They hold the program's data");
+  add("--kernel", raw.kernels, "NAME,...", "Keep only these kernels; * and ? match as in a shell");
+  add("--launches", raw.launches, "FIRST-LAST",
+      "Keep only these launches, counted from 1; either end may be left out");
+  add("--keep", limits.per_shape, "N",
+      "Keep the first N launches of each kernel and shape (default: 3)")
+      ->check(CLI::Range(1, 1'000'000));
+  add("--shapes", limits.shapes, "N", "Keep the first N shapes of each kernel (default: 32)")
+      ->check(CLI::Range(1, 1'000'000));
+  add("--limit", raw.limit, "BYTES", "Write no more than this, as in 500M (default: 1G)");
+}
+
+// "4096", "500M", "2GiB".
+std::uint64_t parse_bytes(const std::string& text) {
+  const std::string lower = lowercase(trim(text));
+  const std::size_t digits = std::min(lower.find_first_not_of("0123456789"), lower.size());
+  const std::uint64_t count = parse_unsigned(lower.substr(0, digits)).value_or(0);
+  const std::string_view unit = trim(std::string_view(lower).substr(digits));
+  int shift = 0;
+  for (const std::string prefix : {"", "k", "m", "g", "t"}) {
+    if (contains(Strings{prefix, prefix + "b", prefix + "ib"}, unit) && count > 0 &&
+        count <= UINT64_MAX >> shift) {
+      return count << shift;
+    }
+    shift += 10;
+  }
+  throw UsageError(
+      fmt::format("--limit: '{}' is not a number of bytes, as in 4096, 500M or 2G", text));
+}
+
+void interpret_capture_options(const RawOptions& raw, capture::Limits& limits) {
+  if (!raw.launches.empty()) {
+    const Strings ends = split(raw.launches, '-');
+    const auto end = [](const std::string& text, std::uint64_t otherwise) {
+      return trim(text).empty() ? otherwise : parse_unsigned(trim(text)).value_or(0);
+    };
+    limits.first_launch = end(ends.front(), 1);
+    limits.last_launch = end(ends.back(), UINT64_MAX);
+    if (ends.size() > 2 || limits.first_launch == 0 || limits.first_launch > limits.last_launch) {
+      throw UsageError(
+          fmt::format("--launches: '{}' is not a range from 1, as in 100-200", raw.launches));
+    }
+  }
+  limits.bytes = raw.limit.empty() ? limits.bytes : parse_bytes(raw.limit);
+  const std::string kernels = raw.kernels.empty() ? "*" : join(raw.kernels, ",");
+  if (kernels.size() >= limits.kernels.size()) {
+    throw UsageError("--kernel: the names have more than 4095 characters; use patterns");
+  }
+  std::ranges::remove_copy(kernels, limits.kernels.begin(), ' ');
+}
+
+// Returns the words after "--" if they are a program. In 0.1.0 they were selectors, and a test file
+// or a suite's name still is one.
+Strings program_in(const Strings& words, const Suites& suites) {
+  const auto dashes = std::ranges::find(words, "--");
+  if (words.end() - dashes < 2 || (words[1] != "check" && words[1] != "capture")) {
+    return {};
+  }
+  const std::string first = lowercase(dashes[1]);
+  const std::string suite = first.substr(0, first.find_first_of("/,"));
+  const bool is_selector = first.find(user_suite::test_file_extension) != std::string::npos ||
+                           suite == user_suite_name || find_named(suites, suite) != nullptr;
+  const bool is_program =
+      access(dashes[1].c_str(), X_OK) == 0 && has_content(dashes[1]) && contains(first, '/');
+  return words[1] == "check" && is_selector && !is_program ? Strings()
+                                                           : Strings(dashes + 1, words.end());
+}
+
+void require_program_if_needed(const CLI::App& command, const Arguments& arguments) {
+  if (arguments.command == "capture" &&
+      (arguments.program.empty() || arguments.capture_folder.empty())) {
+    throw UsageError(
+        "capture needs a folder and a program: clvet capture -o FOLDER -- PROGRAM [ARG...]");
+  }
+  if (!arguments.program.empty() && !arguments.selectors.empty()) {
+    throw UsageError(
+        fmt::format("'{}' cannot stand beside -- PROGRAM; --kernel chooses among its launches",
+                    arguments.selectors.front()));
+  }
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_group() == capture_group && *option && arguments.program.empty()) {
+      throw UsageError(option->get_name() + " applies only to -- PROGRAM");
+    }
+  }
+}
+
 Strings list_items(const Strings& lists) {
   return lists.empty() ? Strings{} : split(join(lists, ","), ',');
 }
@@ -191,6 +293,8 @@ std::optional<Arguments> parse_arguments(const Suites& suites, int count, char**
   if (const char* device = std::getenv("CLVET_DEVICE")) {
     arguments.device = device;
   }
+  arguments.program = program_in(arguments.command_line, suites);
+  count -= arguments.program.empty() ? 0 : static_cast<int>(arguments.program.size()) + 1;
   RawOptions raw;
   CLI::App app("Says whether an OpenCL device or library computes the right answer, and how fast.",
                "clvet");
@@ -201,8 +305,11 @@ std::optional<Arguments> parse_arguments(const Suites& suites, int count, char**
   app.add_subcommand("devices", "List every device, and why an installed driver did not load");
   CLI::App* list = app.add_subcommand("list", "List case ids, one a line");
   list->add_flag("--bench", arguments.list_benchmarks, "List the cases of `bench`");
-  for (CLI::App* command : {list, app.add_subcommand("check", "Is it right?"),
-                            app.add_subcommand("bench", "How fast? A wrong result gets no time")}) {
+  for (CLI::App* command :
+       {list,
+        app.add_subcommand("check",
+                           "Is it right? With -- PROGRAM [ARG...], it checks each launch of that"),
+        app.add_subcommand("bench", "How fast? A wrong result gets no time")}) {
     command->add_option("what", arguments.selectors, selector_help)->option_text("[WHAT...]");
     add_run_options(*command, arguments, raw);
     add_file_option(*command, "--results", arguments.results,
@@ -216,6 +323,11 @@ std::optional<Arguments> parse_arguments(const Suites& suites, int count, char**
   }
   add_seconds_option(*app.get_subcommand("bench"), "--seconds", arguments.seconds,
                      "For timing an implementation that does not settle sooner (default: 1.5)");
+  add_capture_options(*app.get_subcommand("check"), arguments, raw);
+  add_capture_options(
+      *app.add_subcommand(
+          "capture", "Run -- PROGRAM [ARG...], and write a test file for each distinct launch"),
+      arguments, raw);
   CLI::App& tune = *app.add_subcommand(
       "tune", "Store faster parameters for libclvet, or find a test file's fastest right variant");
   tune.add_option("what", arguments.selectors,
@@ -275,9 +387,13 @@ std::optional<Arguments> parse_arguments(const Suites& suites, int count, char**
     std::cout << man_page(app, names_of(suites)) << std::flush;
     return std::nullopt;
   }
+  if (!app.get_subcommands().empty()) {
+    arguments.command = app.get_subcommands().front()->get_name();
+    require_program_if_needed(*app.get_subcommands().front(), arguments);
+  }
   refuse_extras(app);
-  arguments.command = app.get_subcommands().front()->get_name();
   interpret(raw, arguments);
+  interpret_capture_options(raw, arguments.capture_limits);
   return arguments;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "capture/session.hpp"
 #include "harness/measure.hpp"
 #include "harness/test.hpp"
 #include "numeric/bound.hpp"
@@ -30,6 +31,9 @@ struct Arguments {
   Strings include_folders;
   std::string build_options;
   std::string kernel;
+  Strings program;  // the command that is captured
+  std::string capture_folder;
+  capture::Limits capture_limits;
   Strings inputs;  // the test files
   std::string output;
   std::string html;

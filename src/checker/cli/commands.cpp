@@ -55,6 +55,20 @@ Strings shortened_command(Strings command) {
   return command;
 }
 
+// Unless the user names another, a captured launch runs on its own device if that is here.
+DeviceInfo choose_device(const Inventory& inventory, const std::string& choice,
+                         const Selection& selection) {
+  for (const Selected& part : choice.empty() ? selection : Selection()) {
+    for (const DeviceInfo& device : inventory.devices) {
+      if (part.test->file && part.test->file->launch > 0 &&
+          part.test->file->captured_on == trim(device.name)) {
+        return device;
+      }
+    }
+  }
+  return inventory.choose(choice);
+}
+
 // All mistakes in the command are found here, before a results file is changed.
 Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, const Stop& stop) {
   const double usual_timeout = arguments.full ? 1200 : 120;
@@ -70,7 +84,7 @@ Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, cons
   plan.header = {.version = CLVET_VERSION,
                  .command = shortened_command(arguments.command_line),
                  .mode = arguments.command,
-                 .device = inventory.choose(arguments.device),
+                 .device = choose_device(inventory, arguments.device, plan.selection),
                  .seed = arguments.seed,
                  .full = arguments.full,
                  .timeout = arguments.timeout,
@@ -136,7 +150,7 @@ Report run_cases(const Suites& suites, const Arguments& arguments, const Stop& s
   }
   print(stdout, describe_run(plan.header));
 
-  MissingData missing;
+  MissingData missing = {omissions_beside(plan.header.test_files)};
   try {
     Progress progress(stderr,
                       plan.record_count() - std::min(plan.record_count(), plan.finished.size()));
@@ -295,7 +309,12 @@ Exit run_command(const Suites& suites, const Arguments& arguments) {
   const std::map<std::string, std::function<Exit()>> commands = {
       {"devices", [&] { return list_devices(suites); }},
       {"list", [&] { return list_cases(suites, arguments); }},
-      {"check", [&] { return check_or_bench(suites, arguments); }},
+      {"check",
+       [&] {
+         return arguments.program.empty() ? check_or_bench(suites, arguments)
+                                          : check_program(suites, arguments);
+       }},
+      {"capture", [&] { return capture_program(arguments); }},
       {"bench", [&] { return check_or_bench(suites, arguments); }},
       {"tune", [&] { return tune(suites, arguments); }},
       {"repro", [&] { return write_reproducer(suites, arguments); }},

@@ -21,6 +21,12 @@ Exit run_command(const Suites& suites, const Arguments& arguments);
 Exit report_results(const Suites& suites, const Arguments& arguments);
 Exit compare_results(const Arguments& arguments);
 Exit write_test_file(const Suites& suites, const Arguments& arguments);
+// `capture`, and `check -- PROGRAM`. The first gives the program's own status.
+Exit capture_program(const Arguments& arguments);
+Exit check_program(Suites suites, Arguments arguments);
+
+// What the captures that these test files are from could not keep.
+Strings omissions_beside(const std::vector<TestFileInfo>& files);
 
 // Reads the test files among the selectors, adds their suite, and replaces their paths with
 // selectors of that suite. Throws UsageError.

@@ -34,7 +34,9 @@ Exit run(int count, char** words) {
     if (!arguments) {
       return Exit::as_expected;
     }
-    add_test_files(suites, *arguments);
+    if (arguments->program.empty()) {
+      add_test_files(suites, *arguments);
+    }
     return run_command(suites, *arguments);
   } catch (const UsageError& error) {
     return report_error(error, Exit::bad_usage);

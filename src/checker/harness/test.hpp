@@ -41,8 +41,8 @@ struct Adapter {
 // The part of a case that is running, which the record of a crash or a hang then names.
 struct Stage {
   std::string name = {};  // empty for none in particular
-  // False for work on the host, such as the user's reference. If time runs out there, the case is
-  // skipped.
+  // False for work that is not under test, such as the user's reference. If time runs out there, or
+  // the worker crashes, the case is skipped.
   bool is_subjects = true;
 };
 

@@ -19,6 +19,8 @@ namespace {
 
 constexpr int worker_socket = 3;
 
+}  // namespace
+
 Strings environment_with(const Environment& overrides) {
   Strings entries;
   for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -31,8 +33,6 @@ Strings environment_with(const Environment& overrides) {
   }
   return entries;
 }
-
-}  // namespace
 
 std::vector<char*> pointers_to(Strings& words) {
   std::vector<char*> pointers;

@@ -20,6 +20,9 @@ Channel become_worker();
 
 using Environment = std::vector<std::pair<std::string, std::string>>;
 
+// This process's environment, as NAME=VALUE, with these variables set.
+Strings environment_with(const Environment& overrides);
+
 // This program, started again as a worker. It has a process group of its own, so that Ctrl-C
 // reaches the supervisor alone and what a driver starts dies with the worker.
 class Child {

@@ -3,8 +3,10 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 
@@ -59,6 +61,54 @@ ProgramEnd run_forked(unsigned seconds, const std::function<void()>& function) {
     _exit(0);
   }
   return wait_for(pid, output);
+}
+
+ForegroundEnd run_in_foreground(Strings command, const Environment& overrides) {
+  sigset_t awaited;
+  sigset_t before;
+  sigemptyset(&awaited);
+  for (const int signal : {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2}) {
+    sigaddset(&awaited, signal);
+  }
+  // If it is ignored, the system discards the status.
+  std::signal(SIGCHLD, SIG_DFL);
+  pthread_sigmask(SIG_BLOCK, &awaited, &before);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &before);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  Strings environment = environment_with(overrides);
+  pid_t pid = 0;
+  const int error = posix_spawnp(&pid, command.front().c_str(), nullptr, &attributes,
+                                 pointers_to(command).data(), pointers_to(environment).data());
+  posix_spawnattr_destroy(&attributes);
+  ForegroundEnd end = {};
+  while (error == 0 && waitpid(pid, &end.status, WNOHANG) == 0) {
+    siginfo_t info;
+    const int signal = sigwaitinfo(&awaited, &info);
+    end.is_terminated = end.is_terminated || signal == SIGTERM || signal == SIGHUP;
+    // What a terminal sends has reached the command already.
+    if (signal > 0 && signal != SIGCHLD && info.si_code != SI_KERNEL) {
+      kill(pid, signal);
+    }
+  }
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  if (error != 0) {
+    throw std::system_error(error, std::generic_category(),
+                            fmt::format("cannot start '{}'", command.front()));
+  }
+  return end;
+}
+
+int exit_status_or_raise(int status) {
+  if (WIFSIGNALED(status)) {
+    // A core file of this process could replace the other's.
+    prctl(PR_SET_DUMPABLE, 0);
+    std::signal(WTERMSIG(status), SIG_DFL);
+    std::raise(WTERMSIG(status));
+    return 128 + WTERMSIG(status);
+  }
+  return WEXITSTATUS(status);
 }
 
 TemporaryFolder::TemporaryFolder() {

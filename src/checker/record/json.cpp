@@ -75,6 +75,9 @@ void fields(Visit& visit, TestFileInfo& file) {
   visit("hash", file.hash);
   visit.if_set("reference", file.reference);
   visit.if_set("is_whole", file.is_whole);
+  visit.if_set("launch", file.launch);
+  visit.if_set("kernel", file.kernel);
+  visit.if_set("captured_on", file.captured_on);
 }
 
 template <class Visit>

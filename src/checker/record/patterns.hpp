@@ -12,6 +12,7 @@ constexpr const char* no_build = "a build error";
 constexpr const char* stray_read = "results that depend on memory that is not an input";
 constexpr const char* varies_by_run = "results that vary between runs";
 constexpr const char* varies_by_group = "results that vary with the work-group size or variant";
+constexpr const char* varies_by_optimization = "other results without optimisation";
 // These two are a status code that is wrong, and no data.
 constexpr const char* accepted = "no error for a broken call";
 constexpr const char* wrong_code = "the wrong error code";

@@ -107,6 +107,10 @@ struct TestFileInfo {
   std::string hash;       // of its text and its kernels' sources
   std::string reference;  // the other device that judges it, if one does
   bool is_whole = false;  // the run checks every case of it
+  // Of a launch that was captured: its number in the program, its kernel, and its device's name.
+  std::size_t launch = 0;
+  std::string kernel = {};
+  std::string captured_on = {};
 };
 
 struct RunHeader {

@@ -1,5 +1,6 @@
 #include "report/page.hpp"
 
+#include "report/blame.hpp"
 #include "report/page_parts.hpp"
 #include "report/xml_text.hpp"
 
@@ -106,6 +107,8 @@ Data run_summary(const Report& report, const std::string& name) {
   if (report.uncovered > 0) {
     notes.emplace_back(report.adoption_note());
   }
+  const Strings blamed = blame_launches(report.results);
+  std::copy_n(blamed.begin(), std::min(blamed.size(), most_reasons), std::back_inserter(notes));
   const Strings warnings = warnings_of(report.results);
   for (std::size_t i = 0; i < std::min(warnings.size(), most_reasons); ++i) {
     notes.emplace_back("Warning from " + warnings[i]);

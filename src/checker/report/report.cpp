@@ -184,7 +184,10 @@ Strings describe_libraries(const RunHeader& header) {
     }
   }
   for (const TestFileInfo& file : header.test_files) {
-    if (!file.reference.empty()) {
+    // A capture has many files, and one device judges them all.
+    if (!file.reference.empty() && file.launch > 0) {
+      add_unique(lines, "Reference of the captured launches: " + file.reference);
+    } else if (!file.reference.empty()) {
       lines.push_back(fmt::format("Reference of {}: {}", file.name, file.reference));
     }
   }

@@ -1,5 +1,6 @@
 #include "report/summary.hpp"
 
+#include "report/blame.hpp"
 #include "text/format.hpp"
 
 namespace clvet {
@@ -103,6 +104,7 @@ std::string summarize(const Report& report, const Style& style) {
   std::string text = section("Known from the baseline", list_findings(report.known));
   text += report.known.empty() || report.findings.empty() ? "" : "\nNew:\n";
   text += describe_findings(results, report.findings, style);
+  text += section("Who is to blame", describe_each(blame_launches(results), indented));
   text += section("Lost coverage", list_losses(report.losses));
   text += printable(format_timings(timed));
   text += section("Skipped", describe_each(results.skips(), skip_line));

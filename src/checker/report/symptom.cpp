@@ -64,9 +64,9 @@ std::string_view name_of(Severity severity) {
 }
 
 bool Symptom::describes_values() const {
-  constexpr std::array<std::string_view, 5> distinct = {
-      patterns::stray_write, patterns::changed_input, patterns::stray_read, patterns::varies_by_run,
-      patterns::varies_by_group};
+  constexpr std::array<std::string_view, 6> distinct = {
+      patterns::stray_write,   patterns::changed_input,   patterns::stray_read,
+      patterns::varies_by_run, patterns::varies_by_group, patterns::varies_by_optimization};
   return is_generic ||
          (severity == Severity::wrong_data && !pattern.empty() && !contains(distinct, pattern));
 }

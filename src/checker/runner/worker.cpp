@@ -93,9 +93,10 @@ class ChildWorker : public Worker {
       return;
     }
     record.reason += fmt::format(", in {}", stage_.name);
-    if (!stage_.is_subjects && record.cause == Cause::hang) {
+    if (!stage_.is_subjects) {
+      const bool is_slow = record.status == Status::timeout;
       record = {record.id, record.impl, Status::skip,
-                record.reason + "; a longer --timeout may let it finish"};
+                record.reason + (is_slow ? "; a longer --timeout may let it finish" : "")};
       start();
       idle_ = true;
     }

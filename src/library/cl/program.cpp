@@ -1,7 +1,5 @@
 #include "cl/program.hpp"
 
-#include <algorithm>
-
 #include "cl/query.hpp"
 
 namespace clvet::cl {
@@ -43,26 +41,7 @@ Program build_binary(cl_context context, cl_device_id device, const std::string&
 }
 
 std::string binary_of(cl_program program, cl_device_id device) {
-  const auto devices = query_list<cl_device_id>(clGetProgramInfo, program, CL_PROGRAM_DEVICES);
-  // For a program that was built for a sub-device, a driver may list the parent device.
-  const std::size_t index =
-      devices.size() == 1 ? 0 : std::ranges::find(devices, device) - devices.begin();
-  if (index == devices.size()) {
-    throw OpenclError(CL_INVALID_DEVICE, "clGetProgramInfo",
-                      "the program does not list the device");
-  }
-  // Every device gets a buffer, so that this does not rely on the driver to skip null pointers.
-  std::vector<std::string> binaries;
-  for (const std::size_t size :
-       query_list<std::size_t>(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES)) {
-    binaries.emplace_back(size, '\0');
-  }
-  std::vector<char*> targets(binaries.size());
-  std::ranges::transform(binaries, targets.begin(), [](std::string& one) { return one.data(); });
-  check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, targets.size() * sizeof(char*),
-                         targets.data(), nullptr),
-        "clGetProgramInfo");
-  return std::move(binaries.at(index));
+  return binary_through(clGetProgramInfo, program, device);
 }
 
 cl_program KernelCache::program(std::string_view source, const std::string& options,

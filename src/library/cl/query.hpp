@@ -1,6 +1,7 @@
 // Typed forms of the clGet*Info functions: query<cl_uint>(clGetDeviceInfo, device, CL_DEVICE_...).
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,31 @@ std::string query_text(Function function, Keys... keys) {
   std::vector<char> text = query_list<char>(function, keys...);
   text.push_back('\0');
   return text.data();
+}
+
+// The binary of a program that has been built for this device. `get_info` is a clGetProgramInfo.
+template <class Function>
+std::string binary_through(Function get_info, cl_program program, cl_device_id device) {
+  const auto devices = query_list<cl_device_id>(get_info, program, CL_PROGRAM_DEVICES);
+  // For a program that was built for a sub-device, a driver may list the parent device.
+  const std::size_t index =
+      devices.size() == 1 ? 0 : std::ranges::find(devices, device) - devices.begin();
+  if (index == devices.size()) {
+    throw OpenclError(CL_INVALID_DEVICE, "clGetProgramInfo",
+                      "the program does not list the device");
+  }
+  // Every device gets a buffer, so that this does not rely on the driver to skip null pointers.
+  std::vector<std::string> binaries;
+  for (const std::size_t size :
+       query_list<std::size_t>(get_info, program, CL_PROGRAM_BINARY_SIZES)) {
+    binaries.emplace_back(size, '\0');
+  }
+  std::vector<char*> targets(binaries.size());
+  std::ranges::transform(binaries, targets.begin(), [](std::string& one) { return one.data(); });
+  check(get_info(program, CL_PROGRAM_BINARIES, targets.size() * sizeof(char*), targets.data(),
+                 nullptr),
+        "clGetProgramInfo");
+  return std::move(binaries.at(index));
 }
 
 inline bool has_extension(cl_device_id device, const std::string& name) {

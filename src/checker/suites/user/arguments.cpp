@@ -10,7 +10,7 @@ namespace {
 // In the order of Kind, of Values::From after `nothing`, and of Compare.
 const Strings kind_keys = {"input", "output", "in_out", "scratch", "local", "scalar", "sampler"};
 const Strings fill_keys = {"value", "values", "range", "random", "edges", "file"};
-const Strings comparisons = {"values", "bits", "sum", "any_order"};
+const Strings comparisons = {"values", "bits", "sum", "any_order", "any_type"};
 const Strings expect_keys = {"expect", "expect_file"};
 const Strings tolerance_keys = {"ulps", "absolute", "relative"};
 
@@ -115,18 +115,6 @@ void read_values(const Node& node, Argument& argument) {
     argument.compare = compare;
     argument.compare_where = text.where;
   }
-}
-
-std::vector<std::array<Text, 2>> read_ranges(const Node& node) {
-  std::vector<std::array<Text, 2>> ranges;
-  for (const Node& range : node.form == Node::Form::list ? node.children : std::vector{node}) {
-    const Texts ends = range.texts();
-    if (ends.size() != 2) {
-      range.value.refuse("it takes ranges of elements, as in [[0, 16], [48, 64]]");
-    }
-    ranges.push_back({ends[0], ends[1]});
-  }
-  return ranges;
 }
 
 // A size may be left out where a file or another argument gives it.
@@ -299,6 +287,18 @@ class ArgumentReader {
 };
 
 }  // namespace
+
+std::vector<std::array<Text, 2>> read_ranges(const Node& node) {
+  std::vector<std::array<Text, 2>> ranges;
+  for (const Node& range : node.form == Node::Form::list ? node.children : std::vector{node}) {
+    const Texts ends = range.texts();
+    if (ends.size() != 2) {
+      range.value.refuse("it takes ranges of elements, as in [[0, 16], [48, 64]]");
+    }
+    ranges.push_back({ends[0], ends[1]});
+  }
+  return ranges;
+}
 
 std::vector<Argument> read_arguments(const Node& root) {
   std::vector<Argument> arguments = ArgumentReader(root).arguments;

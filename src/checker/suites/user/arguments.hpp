@@ -9,5 +9,7 @@ namespace clvet::user_suite {
 std::vector<Argument> read_arguments(const Node& root);
 // Returns the place of the argument that has this name, which is not a field's.
 std::size_t find_argument(const std::vector<Argument>& arguments, const Text& name);
+// A list such as [[0, 16], [48, 64]].
+std::vector<std::array<Text, 2>> read_ranges(const Node& node);
 
 }  // namespace clvet::user_suite

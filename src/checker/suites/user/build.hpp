@@ -1,7 +1,8 @@
-// Parses a test file's build options, and hands the user's program to the device's compiler.
+// Hands the user's program to the device's compiler.
 #pragma once
 
 #include "harness/device.hpp"
+#include "suites/user/build_options.hpp"
 #include "suites/user/test_file.hpp"
 
 namespace clvet::user_suite {
@@ -17,18 +18,6 @@ std::string including_source(const Sources& sources, const Strings& paths);
 // compiler's log, and UsageError.
 cl::Program build_sources(const Device& device, const Sources& sources, const Strings& folders,
                           const std::string& options, const std::string& ending);
-
-// Splits a text into words as BuildOptions does, and takes their quotes off.
-Strings split_options(std::string_view text);
-
-struct BuildOptions {
-  Strings folders;   // of -I, as they were written but for their quotes
-  Macros macros;     // of -D
-  std::string rest;  // every option but -I, untouched
-
-  // Quotes, braces and a backslash before a space keep a word together.
-  static BuildOptions parse(std::string_view text);
-};
 
 // Returns every folder that an -I may name in any case. Throws UsageError.
 Strings possible_folders(const TestFile& file, const Text& options);

@@ -16,16 +16,6 @@ namespace fs = std::filesystem;
 // Clang's limit.
 constexpr int deepest_include = 200;
 
-// The text as directives are read from it: with its continued lines joined, and no comments.
-std::string logical_lines(const std::string& text) {
-  std::string joined;
-  for (const std::string& line : split(replace_all(text, "?\?/", "\\"), '\n')) {
-    const bool goes_on = trim(line).ends_with('\\');
-    joined += goes_on ? line.substr(0, line.rfind('\\')) : line + "\n";
-  }
-  return without_comments(joined);
-}
-
 struct Directive {
   std::string_view name;
   std::string_view rest;

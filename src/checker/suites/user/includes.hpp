@@ -19,6 +19,7 @@ struct Sources {
   std::vector<SourceFile> roots;  // those that the test file names, in its order
   std::vector<SourceFile> files;  // those and all that they may include, each once
   Strings spellings;              // every path by which a directive leads to one of them
+  bool is_binary = false;         // the one root is a program binary, and no text
   bool has_includes = false;      // even if none was found
   // Some drivers look in the current folder before those of -I. It may have a file that is nowhere
   // else, or another file with the name of one that is meant.

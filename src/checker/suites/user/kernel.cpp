@@ -3,6 +3,7 @@
 #include "platform/system.hpp"
 #include "record/patterns.hpp"
 #include "suites/user/build.hpp"
+#include "suites/user/captured.hpp"
 #include "suites/user/layout.hpp"
 #include "suites/user/source.hpp"
 #include "suites/user/storage.hpp"
@@ -121,11 +122,16 @@ void require_arguments(Device& device, cl_kernel kernel, const FileProblem& prob
   const std::vector<DeclaredArgument> declared = declared_arguments(kernel);
   const Strings names = names_of(declared);
   if (count != given.size()) {
+    if (problem.file->capture && !is_capturing_device(device, *problem.file->capture)) {
+      throw Skip(
+          fmt::format("here {} takes other arguments than where it was captured", call.kernel));
+    }
     call.written->kernel.refuse(fmt::format(
         "{} takes {}{}, and the file gives it {}", call.kernel, counted(count, "argument"),
         names.empty() ? "" : " (" + join(names, ", ") + ")", given.size()));
   }
-  for (std::size_t i = 0; i < declared.size(); ++i) {
+  // The driver has taken a captured launch's arguments, whose types may not have been known.
+  for (std::size_t i = 0; i < declared.size() && !problem.file->capture; ++i) {
     const Slot& slot = problem.slots[given[i]];
     // A later step may well pass one step's output as its input.
     if (call.step.empty() && names[i] != slot.name() && contains(names, slot.name())) {
@@ -140,6 +146,7 @@ void require_arguments(Device& device, cl_kernel kernel, const FileProblem& prob
     }
     // Some drivers take a value of any size.
     if (slot.kind() == Kind::scalar && !slot.written->size.empty() &&
+        !call.written->sources->is_binary &&
         size_of_type(device, *problem.file, call, declared[i].type).value_or(slot.size()) !=
             slot.size()) {
       refuse_size(device, problem, call, kernel, static_cast<cl_uint>(i));
@@ -218,7 +225,7 @@ cl_program program_of(Device& device, const TestFile& file, const KernelLaunch& 
                       const std::string& ending) {
   const Sources& sources = *call.written->sources;
   // Two test files may have one text, and include different files.
-  std::string name = file.path + ending;
+  std::string name = (sources.has_includes ? file.path : "") + ending;
   for (const SourceFile& root : sources.roots) {
     name += "\n" + root.path;
   }
@@ -229,6 +236,11 @@ cl_program program_of(Device& device, const TestFile& file, const KernelLaunch& 
                            std::string(trim(options.rest + " -cl-kernel-arg-info")), ending);
     } catch (const OpenclError& error) {
       require_extensions(device, sources, first_error(error.what()));
+      // The program chose its text and its options for the device that it ran on.
+      if (file.capture) {
+        throw Skip("the captured program does not build here: " +
+                   first_error(failure_of(error, call).got));
+      }
       throw BuildError(failure_of(error, call));
     }
   });

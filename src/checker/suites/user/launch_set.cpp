@@ -1,5 +1,6 @@
 #include "suites/user/launch_set.hpp"
 
+#include "suites/user/captured.hpp"
 #include "suites/user/layout.hpp"
 #include "suites/user/npy_folder.hpp"
 #include "suites/user/simulation.hpp"
@@ -16,13 +17,18 @@ FileProblem problem_of(const Case& context, const TestFile& file) {
   if (size_axes(file).empty() && product(context.size) != 1) {
     throw Skip("the file has no axis for size= to set; name one in [bench]");
   }
-  return problem_on_device(context, file, scope);
+  FileProblem problem = problem_on_device(context, file, scope);
+  if (file.capture && context.id.find(promise_key) == reads_promise) {
+    add_unwritten_by_earlier_launches(context, problem);
+  }
+  return problem;
 }
 
 }  // namespace
 
 FileProblem problem_on_device(const Case& context, const TestFile& file, const Scope& scope) {
   FileProblem problem = resolve(file, scope);
+  require_source_if_needed(context, problem);
   if (is_simulator_case(context.id)) {
     prepare_simulation(context.device, problem, context.full);
   }
@@ -42,12 +48,16 @@ LaunchSet::LaunchSet(Case& its_context, const TestFile& file)
       seed(context.random.bits()),
       contents(make_contents(problem, seed)) {}
 
-Outcome LaunchSet::launch(const Run& run) const {
+Outcome launch_once(const Case& context, const Run& run, const Stage& stage) {
+  if (!stage.name.empty()) {
+    context.report_stage(stage);
+  }
   Script script(context.device);
   Launch launch(script, run);
   launch.upload();
   for (std::size_t number = 0; number < run.list->launches.size(); ++number) {
-    if (const std::string& step = run.list->launches[number].step; !step.empty()) {
+    if (const std::string& step = run.list->launches[number].step;
+        !step.empty() && stage.is_subjects) {
       script.step("", [&] { context.report_stage({step}); });
     }
     launch.enqueue(number);
@@ -62,6 +72,18 @@ const Outcome& LaunchSet::outcome(Prefill prefill) {
   const auto found = outcomes_.find(prefill);
   return found != outcomes_.end() ? found->second
                                   : outcomes_.emplace(prefill, launch(run(prefill))).first->second;
+}
+
+const KernelTraits& LaunchSet::traits() const {
+  return traits_ ? *traits_ : traits_.emplace(traits_of(problem.subject));
+}
+
+Run LaunchSet::unoptimized_run() {
+  FileProblem& other = unoptimized_problem_.emplace(problem);
+  for (KernelLaunch& call : other.subject.launches) {
+    call.options = trim(call.options + " -cl-opt-disable");
+  }
+  return {&other, &other.subject, &contents};
 }
 
 Run LaunchSet::first_variant_run() {

@@ -1,6 +1,7 @@
 #include "suites/user/promises.hpp"
 
 #include "record/patterns.hpp"
+#include "suites/user/agreement.hpp"
 #include "suites/user/arrangement.hpp"
 #include "text/format.hpp"
 
@@ -16,7 +17,6 @@ constexpr Bound written_bound = {
     Basis::spec, "a kernel writes all of an output; one that it writes in part is an in_out"};
 constexpr Bound reads_bound = {
     Basis::spec, "a kernel reads only its inputs; an output that it also reads is an in_out"};
-constexpr Bound agreement_bound = {Basis::policy, "docs/test-files.md, \"Results that vary\""};
 
 template <Kind kind>
 bool has_kind(const TestFile& file, bool /*is_first*/) {
@@ -89,34 +89,6 @@ Found find_unwritten(LaunchSet& launches) {
   return std::nullopt;
 }
 
-// The size of the numbers that are compared. That of a sum is the sum of the terms' sizes.
-double magnitude_of(const Slot& slot, const Output& output) {
-  double magnitude = 0;
-  for (std::size_t i = 0; i < output.length * slot.type.lanes; ++i) {
-    if (const double size = std::abs(output.values.number(i)); std::isfinite(size)) {
-      magnitude =
-          slot.written->compare == Compare::sum ? magnitude + size : std::max(magnitude, size);
-    }
-  }
-  return magnitude;
-}
-
-// Returns how far apart two results may be. Each may be off by the file's tolerance. Without one,
-// the same code must give the same bits, and other code must agree in half of the digits.
-Tolerance agreement_tolerance(const Slot& slot, const Output& first, bool is_same_code) {
-  if (const auto& stated = slot.tolerance) {
-    return {2 * stated->ulps, 2 * stated->absolute, 2 * stated->relative};
-  }
-  if (is_same_code || slot.written->compare == Compare::bits ||
-      !(slot.type.is_real() || slot.type.is_normalized())) {
-    return {};
-  }
-  if (slot.type.is_normalized()) {
-    return {.ulps = 1};
-  }
-  return {.absolute = std::sqrt(slot.type.format().unit_roundoff()) * magnitude_of(slot, first)};
-}
-
 struct AgreementRule {
   const char* pattern;
   Bound bound;
@@ -166,13 +138,14 @@ Found find_difference(LaunchSet& launches, const Run& other, const Outcome& outc
     if (values.count() != another.at(index).count()) {
       continue;
     }
-    const Tolerance tolerance =
-        for_compared(slot, values, agreement_tolerance(slot, first, rule.is_same_code));
+    const Agreement agreement(launches, index, first, rule.is_same_code);
+    const Tolerance tolerance = for_compared(slot, values, agreement.tolerance);
+    const std::optional<Array> excused = agreement.excuse(values, another.at(index));
     const std::vector<bool> unwritten = is_reordered(slot)
                                             ? std::vector<bool>()
                                             : untouched_in_both(first, outcome.outputs.at(index));
     auto mismatch = Comparison{compared_name(slot),
-                               another.at(index),
+                               excused ? *excused : another.at(index),
                                values,
                                tolerance,
                                rule.bound,
@@ -200,13 +173,22 @@ Found find_difference(LaunchSet& launches, const Run& other, const Outcome& outc
   return std::nullopt;
 }
 
+// A real program may well not care in which order its work-items append to a list.
+void skip_if_order_may_count(const LaunchSet& launches, std::string_view effect) {
+  if (launches.problem.file->capture && launches.traits().may_depend_on_order) {
+    throw Skip(fmt::format("{}: {}, which the order of atomic operations may explain",
+                           launches.problem.subject.launches.front().kernel, effect));
+  }
+}
+
 Found find_variation(LaunchSet& launches) {
   const int runs = launches.context.full ? 40 : 5;
   for (int number = 2; number <= runs; ++number) {
-    const AgreementRule rule = {patterns::varies_by_run, agreement_bound,
+    const AgreementRule rule = {patterns::varies_by_run, agreement_bound(*launches.problem.file),
                                 fmt::format("run {} against the first", number), true};
     if (Found found =
             find_difference(launches, launches.run(), launches.launch(launches.run()), rule)) {
+      skip_if_order_may_count(launches, "its results vary from launch to launch");
       return found;
     }
   }
@@ -226,6 +208,11 @@ Found find_stray_read(LaunchSet& launches) {
   for (const Prefill prefill : std::span(prefills).subspan(1)) {
     if (Found found =
             find_difference(launches, launches.run(prefill), launches.outcome(prefill), rule)) {
+      if (launches.problem.file->capture &&
+          !find_difference(launches, launches.run(prefill), launches.launch(launches.run(prefill)),
+                           rule)) {
+        skip_if_order_may_count(launches, "its results vary from launch to launch");
+      }
       return or_variation(launches, found);
     }
   }
@@ -260,7 +247,7 @@ Found find_other_groups(LaunchSet& launches) {
     }
     tried.push_back(run.groups);
     const AgreementRule rule = {
-        patterns::varies_by_group, agreement_bound,
+        patterns::varies_by_group, agreement_bound(*launches.problem.file),
         fmt::format("in groups of {} against the driver's choice", join(described, ", ")), false};
     if (Found found = find_difference(launches, run, launches.launch(run), rule)) {
       return found;
@@ -277,7 +264,7 @@ Found find_other_variant(LaunchSet& launches) {
     }
   }
   const Run run = launches.first_variant_run();
-  const AgreementRule rule = {patterns::varies_by_group, agreement_bound,
+  const AgreementRule rule = {patterns::varies_by_group, agreement_bound(*launches.problem.file),
                               "with " + join(differences, ", ") + " against this variant", false,
                               true};
   return find_difference(launches, run, launches.launch(run), rule);
@@ -295,11 +282,25 @@ Found find_group_dependence(LaunchSet& launches) {
   return found ? or_variation(launches, found) : found;
 }
 
+Found find_optimizer_dependence(LaunchSet& launches) {
+  const Run run = launches.unoptimized_run();
+  Outcome outcome;
+  try {
+    outcome = launch_once(launches.context, run, {"the launch without optimisation", false});
+  } catch (const OpenclError& error) {
+    throw Skip(fmt::format("without optimisation, {}", split(error.what(), '\n').front()));
+  }
+  const AgreementRule rule = {patterns::varies_by_optimization,
+                              agreement_bound(*launches.problem.file),
+                              "with -cl-opt-disable against the program's own options", false};
+  return unless_it_varies(launches, find_difference(launches, run, outcome, rule));
+}
+
 // Another device is no more right than this one, so --against asks only that the two agree.
 std::pair<Tolerance, std::string> tolerance_of(const FileProblem& problem, const Slot& slot,
-                                               const Output& output) {
+                                               const Agreement& agreement) {
   if (problem.file->is_against) {
-    return {agreement_tolerance(slot, output, false), std::string(agreement_bound.rule)};
+    return {agreement.tolerance, std::string(agreement_bound(*problem.file).rule)};
   }
   if (slot.written->compare == Compare::bits) {
     return {{}, slot.written->compare_where + ", the exact bits"};
@@ -313,7 +314,8 @@ Found judge_output(const LaunchSet& launches, std::size_t index, const Output& o
                    const Arrangement& results, const Array& expected) {
   const Slot& slot = launches.problem.slots[index];
   const Array& got = results.at(index);
-  const auto [tolerance, rule] = tolerance_of(launches.problem, slot, output);
+  const Agreement agreement(launches, index, output, false);
+  const auto [tolerance, rule] = tolerance_of(launches.problem, slot, agreement);
   const Bound bound = {launches.problem.file->is_against ? Basis::policy : Basis::spec, rule};
   if (got.count() != expected.count()) {
     const Failure failure(bound, slot.name() + " has the wrong length", slot.written->length.text,
@@ -323,9 +325,11 @@ Found judge_output(const LaunchSet& launches, std::size_t index, const Output& o
   }
   const bool wants_bits = slot.written->compare == Compare::bits;
   const std::vector<bool> none;
+  const std::optional<Array> excused =
+      launches.problem.file->is_against ? agreement.excuse(got, expected) : std::nullopt;
   const auto mismatch = Comparison{compared_name(slot),
                                    got,
-                                   expected,
+                                   excused ? *excused : expected,
                                    for_compared(slot, got, tolerance),
                                    bound,
                                    is_reordered(slot) ? none : output.untouched,
@@ -378,17 +382,19 @@ std::map<std::size_t, Array> expected_results(const LaunchSet& launches, const O
 
 constexpr auto always = [](const TestFile&, bool) { return true; };
 
-constexpr std::array<Promise, 8> every_promise = {{
+constexpr std::array<Promise, 9> every_promise = {{
     {"bounds", always, find_damage<Form::overrun, &Outcome::overrun>},
     {"inputs", has_kind<Kind::input>, find_damage<Form::changed_input, &Outcome::changed_input>},
     {"written", has_kind<Kind::output>, find_unwritten},
-    {"reads", always, find_stray_read},
+    {reads_promise, always, find_stray_read},
     {"repeats", always, find_variation},
     {"groups",
      [](const TestFile& file, bool is_first) {
        return leaves_a_group(file) || (!is_first && lacks_a_reference(file));
      },
      find_group_dependence},
+    {optimizer_promise, [](const TestFile& file, bool) { return file.capture.has_value(); },
+     find_optimizer_dependence},
     {values_promise, always, nullptr},
     // The simulator itself reports what breaks it.
     {simulator_promise, always, [](LaunchSet&) { return Found(); }},
@@ -477,6 +483,15 @@ Found judge_launch(const LaunchSet& launches, const Outcome& outcome, const Byte
     return damage_of(Form::changed_input, outcome.changed_input, launches.run());
   }
   return keeps(values_promise) ? judge_values(launches, outcome, other_device) : std::nullopt;
+}
+
+Found unless_it_varies(LaunchSet& launches, const Found& difference) {
+  if (!difference || !launches.problem.file->capture) {
+    return difference;
+  }
+  Found found = or_variation(launches, difference);
+  skip_if_order_may_count(launches, "its results differ from another build's");
+  return found;
 }
 
 Bytes pack_outputs(const Outcome& outcome) {

@@ -69,6 +69,10 @@ std::vector<CaseId> SimulatedCases::chosen() const {
 
 void prepare_simulation(const Device& device, FileProblem& problem, bool is_full) {
   if (std::floor(cost_of(problem)) > largest_cost * (is_full ? 16 : 1)) {
+    if (problem.file->capture) {
+      throw Skip(fmt::format("Oclgrind would take too long; give the program a smaller input{}",
+                             is_full ? "" : ", or try --full"));
+    }
     throw Skip(
         fmt::format("Oclgrind would take too long even at the smallest size of {}; add a "
                     "smaller one{}",

@@ -1,7 +1,7 @@
 #include "suites/user/slots.hpp"
 
-#include "oracle/image/format.hpp"
 #include "suites/user/data_file.hpp"
+#include "suites/user/image_names.hpp"
 #include "suites/user/source.hpp"
 #include "text/format.hpp"
 
@@ -12,27 +12,6 @@ namespace {
 constexpr double largest_extent = 0x1p31 - 1;
 // Far beyond any device's CL_DEVICE_MAX_PARAMETER_SIZE.
 constexpr double most_lanes = 1 << 16;
-
-struct Choice {
-  std::string_view name;
-  cl_uint code;
-  std::size_t rank = 0;
-};
-
-constexpr std::array<Choice, 6> image_kinds = {{{"image1d", CL_MEM_OBJECT_IMAGE1D, 1},
-                                                {"image1d_buffer", CL_MEM_OBJECT_IMAGE1D_BUFFER, 1},
-                                                {"image1d_array", CL_MEM_OBJECT_IMAGE1D_ARRAY, 2},
-                                                {"image2d", CL_MEM_OBJECT_IMAGE2D, 2},
-                                                {"image2d_array", CL_MEM_OBJECT_IMAGE2D_ARRAY, 3},
-                                                {"image3d", CL_MEM_OBJECT_IMAGE3D, 3}}};
-constexpr std::array<Choice, 2> filters = {
-    {{"nearest", CL_FILTER_NEAREST}, {"linear", CL_FILTER_LINEAR}}};
-constexpr std::array<Choice, 2> coords = {{{"unnormalized", CL_FALSE}, {"normalized", CL_TRUE}}};
-constexpr std::array<Choice, 5> addresses = {{{"clamp_to_edge", CL_ADDRESS_CLAMP_TO_EDGE},
-                                              {"clamp", CL_ADDRESS_CLAMP},
-                                              {"none", CL_ADDRESS_NONE},
-                                              {"repeat", CL_ADDRESS_REPEAT},
-                                              {"mirrored_repeat", CL_ADDRESS_MIRRORED_REPEAT}}};
 
 // Returns the first row if the file leaves the key out.
 template <class Table>
@@ -59,15 +38,9 @@ ElementType element_type(const Text& text, const std::string& name, bool may_be_
 
 void resolve_image(Slot& slot, const Choice& kind, const Scope& scope) {
   const Argument& written = *slot.written;
-  // Only the formats whose pixels are plain arrays of numbers are offered.
-  std::vector<oracle::ChannelOrder> orders = oracle::channel_orders();
-  std::erase_if(orders, [](const auto& order) {
-    return order.is_srgb || order.has('x') || order.has('d') || order.layout.size() == 3;
-  });
-  std::vector<oracle::ChannelType> types = oracle::channel_types();
-  std::erase_if(types, [](const auto& type) { return !type.fills_its_word(); });
-  const oracle::ChannelOrder order = choose(orders, "order", written.order, scope);
-  const oracle::ChannelType type = choose(types, "channel type", written.channel_type, scope);
+  const oracle::ChannelOrder order = choose(offered_orders(), "order", written.order, scope);
+  const oracle::ChannelType type =
+      choose(offered_channel_types(), "channel type", written.channel_type, scope);
 
   const bool is_real = !type.is_integer() && !type.is_normalized();
   slot.type = *scalar::find(is_real ? 'f' : (type.is_signed() ? 'i' : 'u'), type.word.size);

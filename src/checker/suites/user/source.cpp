@@ -124,6 +124,15 @@ std::string without_comments(std::string text) {
   return text;
 }
 
+std::string logical_lines(const std::string& text) {
+  std::string joined;
+  for (const std::string& line : split(replace_all(text, "?\?/", "\\"), '\n')) {
+    const bool goes_on = trim(line).ends_with('\\');
+    joined += goes_on ? line.substr(0, line.rfind('\\')) : line + "\n";
+  }
+  return without_comments(joined);
+}
+
 bool is_identifier_letter(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
 }

@@ -26,6 +26,8 @@ Strings words_in(std::string_view text);
 
 // The same text, with a space for each character of a comment.
 std::string without_comments(std::string text);
+// The text as directives are read from it: with its continued lines joined, and no comments.
+std::string logical_lines(const std::string& text);
 
 bool is_identifier_letter(char letter);
 bool is_identifier(std::string_view text);

@@ -163,6 +163,16 @@ std::string c_user_program(const TestFile& file, const KernelLaunch& call,
                            const std::string& name) {
   const Sources& sources = *call.written->sources;
   const BuildOptions options = BuildOptions::parse(call.options);
+  if (sources.is_binary) {
+    return c_array(scalar::u8, name + "_binary", std::as_bytes(std::span(sources.roots[0].text))) +
+           fmt::format(
+               "const unsigned char* {0}_bytes = {0}_binary;\n"
+               "const size_t {0}_size = sizeof {0}_binary;\n"
+               "cl_program {0} =\n    clCreateProgramWithBinary(context, 1, &device, &{0}_size, "
+               "&{0}_bytes, NULL, &status);\n"
+               "CHECK(status);\nCHECK(clBuildProgram({0}, 1, &device, {1}, NULL, NULL));\n",
+               name, c_string(options.rest));
+  }
   Strings roots;
   for (const SourceFile& root : sources.roots) {
     roots.push_back(root_link(roots.size()) / fs::path(root.path).filename());

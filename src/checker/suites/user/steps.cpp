@@ -10,6 +10,8 @@
 namespace clvet::user_suite {
 namespace {
 
+constexpr std::size_t most_binary_mebibytes = 256;
+
 // An axis in braces stands for its values, much as a macro does.
 Macros possible_macros(const TestFile& file, const Text& options) {
   Macros macros = BuildOptions::parse(options.text).macros;
@@ -97,7 +99,10 @@ class PipelineReader {
                              .global = sized.extents_at(sized.at("global").name)};
     invocation.local = beside_global("local", invocation.global);
     invocation.offset = beside_global("global_offset", invocation.global);
-    invocation.sources = read_sources(holder("source").at("source"), invocation.options);
+    const Node& program = holder("source", "binary");
+    invocation.sources = program.one_of({"source", "binary"}) == 1U
+                             ? read_binary(program.at("binary").text())
+                             : read_sources(program.at("source"), invocation.options);
     // The file's own key of that name is the table of them all.
     const Node* listed = holder("arguments").find("arguments");
     if (listed != tables_.front()->find("arguments")) {
@@ -113,6 +118,16 @@ class PipelineReader {
     }
     pipeline.invocations.push_back(std::move(invocation));
     return pipeline.invocations.size() - 1;
+  }
+
+  std::shared_ptr<const Sources> read_binary(const Text& name) const {
+    const std::string path = locate(file_, name.text);
+    try {
+      const SourceFile binary = {path, read_bytes(path, most_binary_mebibytes)};
+      return std::make_shared<const Sources>(Sources{{binary}, {binary}, {path}, true});
+    } catch (const UsageError& error) {
+      name.refuse(error.what());
+    }
   }
 
   std::shared_ptr<const Sources> read_sources(const Node& node, const Text& options) {
@@ -183,8 +198,8 @@ class PipelineReader {
 }  // namespace
 
 Strings launch_keys() {
-  return {"source",        "kernel", "options", "global", "local",
-          "global_offset", "steps",  "repeat",  "for",    "swap"};
+  return {"source", "kernel", "options", "global", "local", "global_offset",
+          "steps",  "repeat", "for",     "swap",   "binary"};
 }
 
 Pipeline read_pipeline(TestFile& file, const Node& node, const Node& root) {

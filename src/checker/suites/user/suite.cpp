@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "suites/user/captured.hpp"
 #include "suites/user/layout.hpp"
 #include "suites/user/paths.hpp"
 #include "suites/user/promises.hpp"
@@ -124,6 +125,7 @@ Benchmark benchmark_of(const File& file) {
 
 void validate(Case& context, const TestFile& file) {
   FileProblem problem = resolve(file, scope_of(file, context.id, context.size));
+  require_source_if_needed(context, problem);
   try {
     apply_layouts(context.device, problem);
     std::set<const Invocation*> built;
@@ -178,6 +180,16 @@ RunPolicy policy_of(const File& file) {
   return policy;
 }
 
+TestFileInfo info_of(const TestFile& file) {
+  TestFileInfo info = {file.name, file.path, file.hash};
+  if (file.capture) {
+    info.launch = file.capture->launch;
+    info.kernel = file.subject.invocations.front().kernel.text;
+    info.captured_on = file.capture->device;
+  }
+  return info;
+}
+
 Test test_of(const File& file) {
   return {.name = file->name,
           .cases = [file] { return list_cases(*file); },
@@ -185,7 +197,7 @@ Test test_of(const File& file) {
           .prepare = [file](Case& context) { return prepare_check(context, *file); },
           .benchmark = benchmark_of(file),
           .policy = policy_of(file),
-          .file = TestFileInfo{file->name, file->path, file->hash},
+          .file = info_of(*file),
           .files_read = files_read_by(*file)};
 }
 

@@ -101,6 +101,28 @@ void read_reference(TestFile& file, const Node& node, const Node& root) {
   }
 }
 
+Capture read_capture(const TestFile& file, const Node& node) {
+  node.allow_only({"launch", "device", "driver", "unwritten"});
+  const Text& launch = node.at("launch").text();
+  Capture capture = {parse_unsigned(launch.text).value_or(0), node.text_at("device").text,
+                     node.text_at("driver").text};
+  if (capture.launch == 0) {
+    launch.refuse("it must be a whole number from 1");
+  }
+  const Node* tables = node.find("unwritten");
+  for (const Node& table : tables != nullptr ? tables->entries() : std::vector<Node>()) {
+    table.allow_only({"bytes", "unless_by"});
+    PossiblyUnwritten& unwritten = capture.unwritten.emplace_back(PossiblyUnwritten{
+        find_argument(file.arguments, table.identifier()), read_ranges(table.at("bytes"))});
+    for (const Node& earlier : table.at("unless_by").children) {
+      earlier.allow_only({"file", "argument", "offset"});
+      unwritten.unless_by.push_back(
+          {earlier.at("file").text(), earlier.at("argument").text(), earlier.at("offset").text()});
+    }
+  }
+  return capture;
+}
+
 void replace_references(TestFile& file, const std::string& device) {
   file.reference_device = {device, "--against"};
   file.is_against = true;
@@ -155,7 +177,7 @@ TestFile read_test_file(const std::string& path, const std::string& against) {
   }
   root.allow_only(launch_keys() + Strings{"format", "name", "where", "axes", "variants", "structs",
                                           "arguments", "reference", "tolerance", "bench",
-                                          "skip_checks"});
+                                          "skip_checks", "capture"});
   // A command that names the file must not take it for an option.
   TestFile file = {.path = path.starts_with('-') ? "./" + path : path,
                    .name = name_for(path),
@@ -179,6 +201,9 @@ TestFile read_test_file(const std::string& path, const std::string& against) {
     node->allow_only({"axes", "sizes", "bytes", "flops"});
     file.bench = {node->texts_at("axes"), node->texts_at("sizes"), node->text_at("bytes"),
                   node->text_at("flops")};
+  }
+  if (const Node* node = root.find("capture")) {
+    file.capture = read_capture(file, *node);
   }
   file.hash = hash_of(file, text);
   if (!against.empty()) {

@@ -51,7 +51,7 @@ struct ToleranceTexts {
 };
 
 // What of a result is judged.
-enum class Compare { values, bits, sum, any_order };
+enum class Compare { values, bits, sum, any_order, any_type };
 
 // A field of a structure that is not a structure itself.
 struct Field {
@@ -145,6 +145,28 @@ struct BenchTexts {
   Text flops;
 };
 
+// An earlier launch that could write an argument's memory.
+struct EarlierLaunch {
+  Text file;
+  Text argument;
+  Text offset;  // of its argument from ours, in bytes
+};
+
+// Bytes of an argument that the program had not written, unless its earlier launches did.
+struct PossiblyUnwritten {
+  std::size_t argument;
+  std::vector<std::array<Text, 2>> bytes;
+  std::vector<EarlierLaunch> unless_by = {};
+};
+
+// Where a captured launch comes from.
+struct Capture {
+  std::size_t launch;
+  std::string device;
+  std::string driver;
+  std::vector<PossiblyUnwritten> unwritten = {};
+};
+
 struct TestFile {
   std::string path;
   std::string name;
@@ -159,6 +181,7 @@ struct TestFile {
   Texts reference_program;  // the words of its command
   Texts skipped_checks;
   BenchTexts bench;
+  std::optional<Capture> capture;
   // What first_variant has found: the number of that variant, by the values of the other axes.
   mutable std::map<Strings, std::size_t> first_variants;
   // The sizes that data files have given, by the argument, its type and the file.
@@ -173,6 +196,11 @@ struct TestFile {
 constexpr std::string_view promise_key = "check";
 // The promise that is checked on Oclgrind.
 constexpr std::string_view simulator_promise = "simulator";
+
+// The promise that no result depends on memory that nothing wrote.
+constexpr std::string_view reads_promise = "reads";
+// The promise that a captured launch gives the same results without optimisation.
+constexpr std::string_view optimizer_promise = "optimizer";
 
 // The key of the extra case that only says which results have no reference.
 constexpr std::string_view unjudged_key = "unjudged";

@@ -101,7 +101,9 @@ class PromiseTrial : public FileTrial {
 
  private:
   std::optional<Violation> violation(const Bytes* reference) const override {
-    return promise_.name == values_promise ? judge_values(*launches, *first_, reference) : found_;
+    return promise_.name == values_promise
+               ? unless_it_varies(*launches, judge_values(*launches, *first_, reference))
+               : found_;
   }
 
   const Promise& promise_;
@@ -187,6 +189,9 @@ Trials prepare_check(Case& context, const TestFile& file) {
         // The other cases report it.
       }
     }
+    if (file.capture) {
+      throw Skip("no other device judged the values of captured launches; add --against DEVICE");
+    }
     throw Skip(
         fmt::format("the values of {} were not judged: {} has no reference for them; add "
                     "expect, expect_file or [reference]",
@@ -203,7 +208,8 @@ Trials prepare_benchmark(Case& context, const TestFile& file) {
   Trials trials;
   add_trial<TimedTrial>(trials, launches);
   for (const Promise* promise : promises_of(file, !launches->first_variant)) {
-    if (promise->name != values_promise && promise->name != simulator_promise) {
+    if (!contains(std::array{values_promise, simulator_promise, optimizer_promise},
+                  promise->name)) {
       add_trial<PromiseTrial>(trials, launches, promise);
     }
   }

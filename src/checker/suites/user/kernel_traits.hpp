@@ -1,0 +1,21 @@
+// What a kernel's text says about how exactly its results can repeat.
+#pragma once
+
+#include "suites/user/pipeline.hpp"
+
+namespace clvet::user_suite {
+
+// Each is true if it may be so. The text is not preprocessed, so every branch counts.
+struct KernelTraits {
+  bool has_reals = false;
+  bool has_halves = false;
+  bool has_floats = false;
+  bool has_doubles = false;
+  bool has_fast_math = false;
+  bool may_depend_on_order = false;  // it uses the value of an atomic function, or exchanges one
+};
+
+// Of the kernels that are launched, without the program's functions that they never call.
+KernelTraits traits_of(const LaunchList& list);
+
+}  // namespace clvet::user_suite
