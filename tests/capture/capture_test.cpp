@@ -1,0 +1,234 @@
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+#include "numeric/bytes.hpp"
+#include "numeric/ranges.hpp"
+#include "support/drivers.hpp"
+#include "support/program.hpp"
+#include "text/format.hpp"
+
+namespace clvet::testing {
+namespace {
+
+using ::testing::ContainsRegex;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using ::testing::Pair;
+using ::testing::StartsWith;
+
+const Variables unsimulated = {{"CLVET_OCLGRIND", "0"}};
+
+// Returns the command that runs a scenario of program.c.
+std::string scenario(const std::string& words) {
+  if (!exists(scratch() / "program")) {
+    const Outcome compiled = shell(fmt::format("cc {} -o program -lOpenCL -lpthread",
+                                               shell_quote(source_file("tests/capture/program.c"))));
+    EXPECT_EQ(compiled.status, 0) << compiled.text();
+  }
+  return "./program " + words;
+}
+
+std::string pipeline_with(const std::string& options) {
+  return scenario(fmt::format("pipeline {} '{}'",
+                              shell_quote(source_file("tests/capture/pipeline.cl")), options));
+}
+
+// The helper `clvet` would put its own options after the program's.
+Outcome run_clvet(const std::string& arguments, const Variables& variables = {}) {
+  return shell(shell_quote(built("clvet")) + " " + arguments,
+               variables + Variables{{"TMPDIR", scratch()}});
+}
+
+Outcome capture_afresh(const std::string& options, const std::string& command) {
+  remove_all(scratch() / "launches");
+  return run_clvet(fmt::format("capture -o launches {} -- {}", options, command));
+}
+
+Strings captured_files() {
+  return lines_of(shell("cd launches && ls | grep toml").out);
+}
+
+std::string captured_text(const std::string& name) {
+  return read_file(scratch() / "launches" / name);
+}
+
+Strings blame_in(const Outcome& run) {
+  Strings lines = lines_of(run.out);
+  std::erase_if(lines, [](const std::string& line) { return !line.starts_with("  Launch "); });
+  return lines;
+}
+
+TEST(Ranges, KeepWhatIsLeftAndFindWholeElements) {
+  Ranges bytes(0, 40);
+  bytes.remove(6, 10);
+  bytes.remove(30, 99);
+  bytes.remove(8, 13);
+  bytes.remove(20, 20);
+  using List = std::vector<std::pair<std::size_t, std::size_t>>;
+  EXPECT_THAT(List(bytes.begin(), bytes.end()), ElementsAre(Pair(0, 6), Pair(13, 30)));
+  const Ranges words = bytes.elements(-4, 7, 4);
+  EXPECT_THAT(List(words.begin(), words.end()), ElementsAre(Pair(1, 2), Pair(5, 7)));
+}
+
+TEST(Capture, ACleanProgramHasNoFindingAndLeavesNothingBehind) {
+  const Outcome run = run_clvet("check -- " + pipeline_with(""), unsimulated);
+  EXPECT_EQ(run.status, 0) << run.text();
+  EXPECT_THAT(run.out, StartsWith("45\n"));
+  EXPECT_THAT(run.out, HasSubstr("append: its results differ from another build's"));
+  EXPECT_THAT(run.err, HasSubstr("kept 7 of 7 launches"));
+  EXPECT_EQ(shell("ls | grep clvet-").out, "");
+}
+
+TEST(Capture, EachPlantedFaultIsChargedToItsKernelAlone) {
+  driver("oclgrind");
+  const Outcome run = run_clvet(
+      "check -- " + pipeline_with("-DUNWRITTEN -DSTRAY_READ -DRACE -DMISCOMPILE -DOVERRUN"));
+  EXPECT_EQ(run.status, 1) << run.text();
+  EXPECT_THAT(
+      blame_in(run),
+      ElementsAre(ContainsRegex("2, twice .*kernel is at fault.*memory that is not an input"),
+                  ContainsRegex("3, smooth .*kernel is at fault.*invalid read"),
+                  ContainsRegex("4, mirror .*kernel is at fault.*data race"),
+                  ContainsRegex("5, negate .*driver is likely at fault.*without optimisation"),
+                  ContainsRegex("6, combine .*kernel is at fault.*invalid write")));
+  EXPECT_THAT(run.err, HasSubstr("holds the program's kernels and data"));
+  const Outcome again = run_clvet("repro clvet-*/negate-1.toml -o shown.c");
+  EXPECT_EQ(shell("cc shown.c -lOpenCL && ./a.out").status, 1) << again.text();
+}
+
+TEST(Capture, FindsAWrongFloatBehindAPointerToBytes) {
+  const Outcome run =
+      run_clvet("check --kernel 'comb*' -- " + pipeline_with("-DMISCOMPILE"), unsimulated);
+  EXPECT_THAT(blame_in(run), ElementsAre(ContainsRegex("combine .*first launch that differs.*may")));
+  EXPECT_THAT(run.out, ContainsRegex("bytes\\[8[0-3]\\]"));
+}
+
+TEST(Capture, AReplayGivesWhatTheProgramGot) {
+  shell("mkdir include && echo '#include \"../three.h\"' >include/factor.h && "
+        "echo '#define FACTOR 3' >three.h");
+  const Outcome plain = shell(scenario("arguments"));
+  const Outcome run = capture_afresh("", scenario("arguments"));
+  ASSERT_EQ(run.status, 0) << run.text();
+  EXPECT_EQ(run.out, plain.out);
+  const std::string text = captured_text("all_kinds-1.toml");
+  EXPECT_THAT(text, HasSubstr("alias = \"whole\", offset = 1024"));
+  EXPECT_THAT(text, HasSubstr("undefined = [[0, 5]]"));
+
+  shell("rm -r include three.h && mv launches 'moved away'");
+  const Outcome replay = clvet("check 'moved away/check=bounds' --save saved");
+  ASSERT_EQ(replay.status, 0) << replay.text();
+  const std::string saved = read_file(scratch() / "saved/all_kinds-1/check=bounds/outputs/out.npy");
+  const auto* values = reinterpret_cast<const std::byte*>(saved.data() + saved.size() - 24);
+  EXPECT_EQ(fmt::format("{} {} {} {}\n", load<int>(values), load<int>(values + 4),
+                        load<int>(values + 8), load<int>(values + 12)),
+            plain.out);
+  EXPECT_EQ(load<int>(values + 20), 9);
+}
+
+TEST(Capture, KeepsTheOutputAndStatusWithThreadsUserEventsAndChildren) {
+  const std::string command = scenario("threads");
+  const Outcome run = capture_afresh("", fmt::format("sh -c '{0}; {0}; exit 7'", command));
+  EXPECT_EQ(run.status, 7) << run.text();
+  EXPECT_EQ(run.out, "14 24\n14 24\n");
+  EXPECT_THAT(captured_files(), ElementsAre("add-1.toml", "add-2.toml"));
+  EXPECT_THAT(captured_text("add-1.toml"), Not(HasSubstr("undefined")));
+  EXPECT_EQ(shell("cat launches/data/* | od -An -i | xargs").out, "1 2 3 4\n");
+}
+
+TEST(Capture, ACrashLeavesTheLaunchThatCausedIt) {
+  const Outcome run = capture_afresh("", scenario("crash") + "; exit $?");
+  EXPECT_EQ(run.status, 128 + SIGSEGV) << run.text();
+  EXPECT_THAT(clvet("check launches/check=bounds").ids("crash"),
+              ElementsAre("user/fault-1/check=bounds"));
+}
+
+TEST(Capture, ABinaryIsReplayedOnItsOwnDriverAlone) {
+  ASSERT_EQ(capture_afresh("", scenario("binary")).status, 0);
+  const Outcome run = clvet("check launches/check=bounds,optimizer");
+  EXPECT_THAT(run.ids("fail"), ElementsAre("user/add-1/check=bounds")) << run.text();
+  EXPECT_THAT(run.record("optimizer")["reason"], HasSubstr("kernel cache"));
+  run_clvet("repro launches/add-1.toml/check=bounds -o shown.c");
+  EXPECT_EQ(shell("cc shown.c -lOpenCL && ./a.out").status, 1);
+  shell("sed -i 's/^driver = .*/driver = \"another\"/' launches/add-1.toml");
+  EXPECT_EQ(clvet("check launches").status, 3);
+}
+
+TEST(Capture, KeepsLinkedProgramsAndSharedVirtualMemoryOrSaysWhyNot) {
+  const Outcome run = capture_afresh(
+      "", fmt::format("sh -c '{}; {}'", scenario("linked"), scenario("svm")));
+  EXPECT_THAT(captured_files(), ElementsAre("add-1.toml", "back-1.toml")) << run.text();
+  const Outcome replay = clvet("check launches/check=reads");
+  EXPECT_EQ(replay.ids("pass").size(), 2) << replay.text();
+  for (const std::string& text : {run.err, replay.out}) {
+    EXPECT_THAT(text, HasSubstr("Not captured: follow: x holds pointers"));
+  }
+}
+
+TEST(Capture, KeepsWithinItsLimits) {
+  const std::string plain = shell(scenario("shapes")).out;
+  const auto kept_with = [&](const std::string& options, const std::string& note) {
+    const Outcome run = capture_afresh(options, scenario("shapes"));
+    EXPECT_EQ(run.out, plain);
+    EXPECT_THAT(run.err, HasSubstr(note));
+    return shell("sed -n 's/^launch = //p' launches/*.toml | sort | xargs").out;
+  };
+  EXPECT_EQ(kept_with("", "refused a launch with CL_INVALID_WORK_GROUP_SIZE"), "1 2 3 4 5 6 7 8\n");
+  EXPECT_EQ(kept_with("--keep 1 --shapes 3", "shapes after the first 3"), "1 3 5\n");
+  EXPECT_EQ(kept_with("--launches 4-5", "kept 2 of 9"), "4 5\n");
+  EXPECT_EQ(kept_with("--kernel other", "kept 0 of 9"), "\n");
+  EXPECT_THAT(kept_with("--limit 1K", "reached its --limit"), StartsWith("1 2"));
+  EXPECT_LE(std::stoi(shell("cat launches/*.toml launches/*/* | wc -c").out), 1024);
+}
+
+TEST(Capture, SaysWhenThereIsNothingToCheckOrTheCommandIsWrong) {
+  write_file("precious", "text");
+  for (const auto& [arguments, status, message] : std::vector<std::tuple<std::string, int, std::string>>{
+           {"check -- true", 3, "loaded no driver"},
+           {"capture -o empty -- " + scenario("idle"), 3, "launched no kernel\n"},
+           {"check -- ./absent", 2, "cannot start './absent'"},
+           {"capture -- true", 2, "needs a folder"},
+           {"capture -o . -- true", 2, "not an empty folder"},
+           {"capture -o precious -- true", 2, "not an empty folder"},
+           {"check image -- true", 2, "cannot stand beside"},
+           {"check image --keep 2", 2, "applies only to -- PROGRAM"},
+           {"check --limit 1.5 -- true", 2, "not a number of bytes"},
+           {"check --launches 9-2 -- true", 2, "not a range"},
+           {"check -- image/raed", 2, "unknown test 'raed'"}}) {
+    const Outcome run = run_clvet(arguments);
+    EXPECT_EQ(run.status, status) << arguments;
+    EXPECT_THAT(run.err, HasSubstr(message)) << arguments;
+  }
+}
+
+TEST(ReleaseCapture, BlamesIntelsRuntimeForItsMiscompile) {
+  require_known_version("intel");
+  const Outcome run = run_clvet("check -- " + pipeline_with(""), driver("intel").variables);
+  EXPECT_THAT(blame_in(run),
+              ElementsAre(ContainsRegex("negate .*first launch that differs: the driver is likely")));
+}
+
+TEST(ReleaseCapture, FindsOpenCvsReadPastTheEnd) {
+  if (shell("grep -q 'VERSION_MINOR *6$' /usr/include/opencv4/opencv2/core/version.hpp").status != 0) {
+    GTEST_SKIP() << "OpenCV 4.6 is not installed";
+  }
+  ASSERT_EQ(shell(fmt::format("c++ -I/usr/include/opencv4 {} -lopencv_imgproc -lopencv_core",
+                              shell_quote(source_file("tests/capture/opencv_program.cc")))).status, 0);
+  const Outcome run = run_clvet("check -- ./a.out", {{"OPENCV_OPENCL_DEVICE", ":CPU:"}});
+  EXPECT_THAT(blame_in(run), ElementsAre(ContainsRegex("RGB2HSV .*kernel is at fault.*invalid read")));
+}
+
+TEST(ReleaseCapture, FindsNothingInFfmpegsUnsharpFilter) {
+  if (shell("ffmpeg -filters | grep unsharp_opencl").status != 0) {
+    GTEST_SKIP() << "FFmpeg is not installed";
+  }
+  const Outcome run = run_clvet(
+      "check -- ffmpeg -v error -init_hw_device opencl=g -filter_hw_device g -f lavfi "
+      "-i testsrc=size=64x48 -frames 1 "
+      "-vf format=yuv420p,hwupload,unsharp_opencl,hwdownload,format=yuv420p -f null -");
+  EXPECT_EQ(run.status, 0) << run.text();
+}
+
+}  // namespace
+}  // namespace clvet::testing
