@@ -2,6 +2,7 @@
 #include <csignal>
 #include <functional>
 #include <thread>
+#include <utility>
 
 #include "capture/snapshot.hpp"
 #include "text/format.hpp"
@@ -9,8 +10,31 @@
 namespace clvet::capture {
 namespace {
 
-// How many launches a thread of ours is still to store.
-struct DeferredLaunches : std::atomic<int> {};
+using namespace std::chrono_literals;
+
+// Returns whether the condition came true in time.
+bool wait_until(const std::function<bool()>& condition, std::chrono::milliseconds limit) {
+  const auto end = std::chrono::steady_clock::now() + limit;
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() >= end) {
+      return false;
+    }
+    std::this_thread::sleep_for(50us);
+  }
+  return true;
+}
+
+// How many launches a thread of ours is still to store. Those threads call the driver, so they
+// should end before it shuts down.
+struct DeferredLaunches : std::atomic<int> {
+  DeferredLaunches() {
+    std::atexit([] {
+      if (!wait_until([] { return global<DeferredLaunches>() == 0; }, 1s)) {
+        note_omission("a launch that was still waiting when the program ended");
+      }
+    });
+  }
+};
 
 // Needs lock_objects, as do the next two.
 template <class Visit>
@@ -99,21 +123,13 @@ bool attempt(const Snapshot& snapshot, const std::function<void()>& step) {
 // The reads may wait for something that the program does only after this call has returned, such as
 // setting a user event or leaving a callback. So the wait has a limit.
 bool reads_end_soon(const Table& driver, const Snapshot& snapshot) {
-  using namespace std::chrono_literals;
   const auto has_ended = [&](cl_event read) {
     cl_int status = CL_COMPLETE;
     driver.clGetEventInfo(read, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
     return status <= CL_COMPLETE;
   };
-  const auto end =
-      std::chrono::steady_clock::now() + (global<DeferredLaunches>() > 0 ? 0ms : 250ms);
-  while (!std::ranges::all_of(snapshot.reads, has_ended)) {
-    if (std::chrono::steady_clock::now() >= end) {
-      return false;
-    }
-    std::this_thread::sleep_for(50us);
-  }
-  return true;
+  return wait_until([&] { return std::ranges::all_of(snapshot.reads, has_ended); },
+                    global<DeferredLaunches>() > 0 ? 0ms : 250ms);
 }
 
 // Waits for the reads. Returns the name of the test file if it wrote a new one.
@@ -149,6 +165,10 @@ void run_in_background(const std::function<void()>& task) {
   sigset_t all;
   sigset_t before;
   sigfillset(&all);
+  // A CPU driver may run the kernel on this thread, and handle its faults.
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) {
+    sigdelset(&all, fault);
+  }
   pthread_sigmask(SIG_SETMASK, &all, &before);
   contain_errors([&] { std::thread(task).detach(); });
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
@@ -178,11 +198,11 @@ cl_int enqueue_deferred(EnqueueCall call, cl_event* event,
   ++global<DeferredLaunches>();
   run_in_background([=, &driver] {
     finish_capture(driver, *snapshot, is_wanted && status == CL_SUCCESS);
-    --global<DeferredLaunches>();
     if (stored != nullptr) {
       driver.clSetUserEventStatus(stored, CL_COMPLETE);
       driver.clReleaseEvent(stored);
     }
+    --global<DeferredLaunches>();
   });
   return status;
 }

@@ -1,5 +1,7 @@
 #include "capture/memory.hpp"
 
+#include "numeric/bytes.hpp"
+
 namespace clvet::capture {
 namespace {
 
@@ -232,6 +234,18 @@ const Memory* find_svm(const void* address) {
   }
   const Memory& memory = std::prev(after)->second;
   return address < memory.svm + memory.size ? &memory : nullptr;
+}
+
+bool has_svm_pointers(std::string_view bytes) {
+  const auto lock = lock_objects();
+  const std::size_t words = global<SvmAllocations>().empty() ? 0 : bytes.size() / sizeof(void*);
+  for (std::size_t word = 0; word < words; ++word) {
+    if (find_svm(load<void*>(std::as_bytes(std::span(bytes)).data() + word * sizeof(void*))) !=
+        nullptr) {
+      return true;
+    }
+  }
+  return false;
 }
 
 void hook_memory(Table& table) {

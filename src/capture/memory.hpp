@@ -47,5 +47,7 @@ struct Memory {
 // Both need lock_objects, and return null for what the program is not known to have.
 const Memory* find_memory(cl_mem object);
 const Memory* find_svm(const void* address);
+// Whether any word of these bytes points into shared virtual memory.
+bool has_svm_pointers(std::string_view bytes);
 
 }  // namespace clvet::capture

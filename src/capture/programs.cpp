@@ -117,7 +117,9 @@ std::string note_build(cl_program handle, const char* given, const Headers& embe
   if (ProgramState* known = Programs::find(handle)) {
     known->built = std::make_shared<const Program>(std::move(program));
   }
-  return state.source.empty() ? options : options + std::string(added_option);
+  const bool takes_option =
+      !state.source.empty() && driver_of(handle).clGetKernelArgInfo != nullptr;
+  return takes_option ? options + std::string(added_option) : options;
 }
 
 using Notify = void (*)(cl_program, void*);

@@ -142,20 +142,6 @@ bool is_input(const CapturedArgument& argument) {
   return (argument.is_const || argument.is_read_only) && !argument.is_writer;
 }
 
-// Pointers in memory would lead nowhere in another process.
-void refuse_pointers(const CapturedArgument& argument) {
-  if (argument.kind != Kind::value && argument.kind != Kind::memory) {
-    return;
-  }
-  const auto lock = lock_objects();
-  const auto* bytes = reinterpret_cast<const std::byte*>(argument.bytes.data());
-  for (std::size_t at = 0; at + sizeof(void*) <= argument.bytes.size(); at += sizeof(void*)) {
-    if (find_svm(load<void*>(bytes + at)) != nullptr) {
-      throw std::runtime_error(argument.name + " holds pointers into shared virtual memory");
-    }
-  }
-}
-
 class TestFileWriter {
  public:
   explicit TestFileWriter(Snapshot& snapshot) : snapshot_(snapshot) {
@@ -166,7 +152,11 @@ class TestFileWriter {
     has_results_ = std::ranges::any_of(arguments, is_result);
     std::string lines;
     for (CapturedArgument& argument : arguments) {
-      refuse_pointers(argument);
+      // They would lead nowhere in another process.
+      if ((argument.kind == Kind::value || argument.kind == Kind::memory) &&
+          has_svm_pointers(argument.bytes)) {
+        throw std::runtime_error(argument.name + " holds pointers into shared virtual memory");
+      }
       lines += fmt::format("{} = {{ {} }}\n", argument.name, keys_of(argument));
     }
     body = program_keys() + launch_keys() + "\n[arguments]\n" + lines;

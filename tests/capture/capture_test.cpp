@@ -23,8 +23,9 @@ const Variables unsimulated = {{"CLVET_OCLGRIND", "0"}};
 // Returns the command that runs a scenario of program.c.
 std::string scenario(const std::string& words) {
   if (!exists(scratch() / "program")) {
-    const Outcome compiled = shell(fmt::format("cc {} -o program -lOpenCL -lpthread",
-                                               shell_quote(source_file("tests/capture/program.c"))));
+    const Outcome compiled =
+        shell(fmt::format("cc {} -o program -lOpenCL -lpthread",
+                          shell_quote(source_file("tests/capture/program.c"))));
     EXPECT_EQ(compiled.status, 0) << compiled.text();
   }
   return "./program " + words;
@@ -101,13 +102,15 @@ TEST(Capture, EachPlantedFaultIsChargedToItsKernelAlone) {
 TEST(Capture, FindsAWrongFloatBehindAPointerToBytes) {
   const Outcome run =
       run_clvet("check --kernel 'comb*' -- " + pipeline_with("-DMISCOMPILE"), unsimulated);
-  EXPECT_THAT(blame_in(run), ElementsAre(ContainsRegex("combine .*first launch that differs.*may")));
+  EXPECT_THAT(blame_in(run),
+              ElementsAre(ContainsRegex("combine .*first launch that differs.*may")));
   EXPECT_THAT(run.out, ContainsRegex("bytes\\[8[0-3]\\]"));
 }
 
 TEST(Capture, AReplayGivesWhatTheProgramGot) {
-  shell("mkdir include && echo '#include \"../three.h\"' >include/factor.h && "
-        "echo '#define FACTOR 3' >three.h");
+  shell(
+      "mkdir include && echo '#include \"../three.h\"' >include/factor.h && "
+      "echo '#define FACTOR 3' >three.h");
   const Outcome plain = shell(scenario("arguments"));
   const Outcome run = capture_afresh("", scenario("arguments"));
   ASSERT_EQ(run.status, 0) << run.text();
@@ -156,8 +159,8 @@ TEST(Capture, ABinaryIsReplayedOnItsOwnDriverAlone) {
 }
 
 TEST(Capture, KeepsLinkedProgramsAndSharedVirtualMemoryOrSaysWhyNot) {
-  const Outcome run = capture_afresh(
-      "", fmt::format("sh -c '{}; {}'", scenario("linked"), scenario("svm")));
+  const Outcome run =
+      capture_afresh("", fmt::format("sh -c '{}; {}'", scenario("linked"), scenario("svm")));
   EXPECT_THAT(captured_files(), ElementsAre("add-1.toml", "back-1.toml")) << run.text();
   const Outcome replay = clvet("check launches/check=reads");
   EXPECT_EQ(replay.ids("pass").size(), 2) << replay.text();
@@ -184,7 +187,8 @@ TEST(Capture, KeepsWithinItsLimits) {
 
 TEST(Capture, SaysWhenThereIsNothingToCheckOrTheCommandIsWrong) {
   write_file("precious", "text");
-  for (const auto& [arguments, status, message] : std::vector<std::tuple<std::string, int, std::string>>{
+  for (const auto& [arguments, status, message] :
+       std::vector<std::tuple<std::string, int, std::string>>{
            {"check -- true", 3, "loaded no driver"},
            {"capture -o empty -- " + scenario("idle"), 3, "launched no kernel\n"},
            {"check -- ./absent", 2, "cannot start './absent'"},
@@ -205,18 +209,23 @@ TEST(Capture, SaysWhenThereIsNothingToCheckOrTheCommandIsWrong) {
 TEST(ReleaseCapture, BlamesIntelsRuntimeForItsMiscompile) {
   require_known_version("intel");
   const Outcome run = run_clvet("check -- " + pipeline_with(""), driver("intel").variables);
-  EXPECT_THAT(blame_in(run),
-              ElementsAre(ContainsRegex("negate .*first launch that differs: the driver is likely")));
+  EXPECT_THAT(
+      blame_in(run),
+      ElementsAre(ContainsRegex("negate .*first launch that differs: the driver is likely")));
 }
 
 TEST(ReleaseCapture, FindsOpenCvsReadPastTheEnd) {
-  if (shell("grep -q 'VERSION_MINOR *6$' /usr/include/opencv4/opencv2/core/version.hpp").status != 0) {
+  if (shell("grep -q 'VERSION_MINOR *6$' /usr/include/opencv4/opencv2/core/version.hpp").status !=
+      0) {
     GTEST_SKIP() << "OpenCV 4.6 is not installed";
   }
   ASSERT_EQ(shell(fmt::format("c++ -I/usr/include/opencv4 {} -lopencv_imgproc -lopencv_core",
-                              shell_quote(source_file("tests/capture/opencv_program.cc")))).status, 0);
+                              shell_quote(source_file("tests/capture/opencv_program.cc"))))
+                .status,
+            0);
   const Outcome run = run_clvet("check -- ./a.out", {{"OPENCV_OPENCL_DEVICE", ":CPU:"}});
-  EXPECT_THAT(blame_in(run), ElementsAre(ContainsRegex("RGB2HSV .*kernel is at fault.*invalid read")));
+  EXPECT_THAT(blame_in(run),
+              ElementsAre(ContainsRegex("RGB2HSV .*kernel is at fault.*invalid read")));
 }
 
 TEST(ReleaseCapture, FindsNothingInFfmpegsUnsharpFilter) {
