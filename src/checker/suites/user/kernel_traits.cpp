@@ -24,7 +24,7 @@ std::string function_name(std::string_view head) {
 // Moves the definitions of functions from `code` to the result. If branches of the preprocessor
 // leave the braces unbalanced, it finds none.
 std::multimap<std::string, std::string> take_functions(std::string& code) {
-  std::multimap<std::string, std::string> functions;
+  std::multimap<std::string, std::string> definitions;
   std::string rest;
   std::string name;
   std::size_t start = 0;
@@ -34,7 +34,7 @@ std::multimap<std::string, std::string> take_functions(std::string& code) {
       name = function_name(std::string_view(code).substr(start, i - start));
     }
     if ((code[i] == '}' && --depth == 0) || (code[i] == ';' && depth == 0)) {
-      (name.empty() ? rest : functions.emplace(name, "")->second) +=
+      (name.empty() ? rest : definitions.emplace(name, "")->second) +=
           code.substr(start, i + 1 - start);
       name.clear();
       start = i + 1;
@@ -44,7 +44,7 @@ std::multimap<std::string, std::string> take_functions(std::string& code) {
     return {};
   }
   code = rest + code.substr(start);
-  return functions;
+  return definitions;
 }
 
 // The options and the program, less the functions that the kernel cannot reach.
@@ -56,21 +56,21 @@ std::string reachable_text(const KernelLaunch& call) {
       (trim(line).starts_with('#') ? directives : code) += line + "\n";
     }
   }
-  std::multimap<std::string, std::string> functions = take_functions(code);
+  std::multimap<std::string, std::string> definitions = take_functions(code);
   // A macro may make the kernel's name, or paste a function's together.
   const bool keeps_all =
-      !functions.contains(call.kernel) || directives.find("##") < directives.size();
+      !definitions.contains(call.kernel) || directives.find("##") < directives.size();
   std::string text = call.kernel + " " + directives + code;
   for (std::size_t scanned = 0; scanned < text.size();) {
     const Strings words = words_in(std::string_view(text).substr(scanned));
     scanned = text.size();
     for (const std::string& word : words) {
-      while (auto function = functions.extract(word)) {
-        text += function.mapped();
+      while (auto found = definitions.extract(word)) {
+        text += found.mapped();
       }
     }
   }
-  for (const auto& [name, definition] : functions) {
+  for (const auto& [name, definition] : definitions) {
     text += keeps_all ? definition : "";
   }
   return text;
