@@ -107,6 +107,14 @@ TEST(Capture, FindsAWrongFloatBehindAPointerToBytes) {
   EXPECT_THAT(run.out, ContainsRegex("bytes\\[8[0-3]\\]"));
 }
 
+TEST(Capture, SimulatesTheEndsOfALargeLaunch) {
+  driver("oclgrind");
+  ASSERT_EQ(capture_afresh("", scenario("large")).status, 0);
+  const Outcome run = clvet("check launches/check=simulator");
+  EXPECT_THAT(run.record("peek-1")["reason"], HasSubstr("only its first and last work-groups"));
+  EXPECT_THAT(run.ids("fail"), ElementsAre("user/peek-2/check=simulator")) << run.text();
+}
+
 TEST(Capture, AReplayGivesWhatTheProgramGot) {
   shell(
       "mkdir include && echo '#include \"../three.h\"' >include/factor.h && "

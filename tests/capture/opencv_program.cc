@@ -4,7 +4,8 @@
 #include <opencv2/imgproc.hpp>
 
 int main() {
-  cv::Mat picture(48, 64, CV_8UC3);
+  // OpenCV rounds its buffers up to 4 KiB, and this picture fills one.
+  cv::Mat picture(64, 64, CV_8UC3);
   cv::randu(picture, 0, 256);
   cv::UMat source;
   picture.copyTo(source);

@@ -172,17 +172,17 @@ static void arguments_of_all_kinds(void) {
   print_ints(out, 4);
 }
 
-// The launch waits for an event that is set later, by when its input has been written.
+// The write of the input waits for an event that is set only after the launch is enqueued.
 static void* launch_behind_user_event(void* number) {
   open_device(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   cl_mem x = buffer(0, 16, NULL);
-  cl_event ready = clCreateUserEvent(context, &status);
+  cl_event ready = clCreateUserEvent(context, &status), written, added;
+  static const int input[] = {1, 2, 3, 4};
+  CHECK(clEnqueueWriteBuffer(queue, x, CL_FALSE, 0, 16, input, 1, &ready, &written));
   CHECK(clEnqueueNDRangeKernel(queue, adding(build(add_source, ""), "add", x, *(int*)number), 1,
-                               NULL, (size_t[]){4}, NULL, 1, &ready, NULL));
-  CHECK(clEnqueueWriteBuffer(queue, x, CL_TRUE, 0, 16, (int[]){1, 2, 3, 4}, 0, NULL, NULL));
+                               NULL, (size_t[]){4}, NULL, 1, &written, &added));
   CHECK(clSetUserEventStatus(ready, CL_COMPLETE));
-  CHECK(clFinish(queue));
-  CHECK(clEnqueueReadBuffer(queue, x, CL_TRUE, 12, 4, number, 0, NULL, NULL));
+  CHECK(clEnqueueReadBuffer(queue, x, CL_TRUE, 12, 4, number, 1, &added, NULL));
   return NULL;
 }
 
@@ -268,6 +268,15 @@ static void many(int count) {
          usage.ru_maxrss);
 }
 
+// Too many work-items to simulate, of which the last reads past the end.
+static void large(void) {
+  cl_program program =
+      build("kernel void peek(global uchar* x, int k) { uchar y = x[get_global_id(0) + k]; }", "");
+  launch(adding(program, "peek", buffer(0, 1 << 19, NULL), 0), 1 << 19, 64);
+  launch(adding(program, "peek", buffer(0, 1 << 19, NULL), 1), 1 << 19, 64);
+  CHECK(clFinish(queue));
+}
+
 // Two launches of each size from 1 to 4, and one that the driver refuses.
 static void shapes(void) {
   cl_mem x = counting();
@@ -297,6 +306,8 @@ int main(int count, char** words) {
     shared_virtual_memory();
   } else if (strcmp(scenario, "many") == 0) {
     many(atoi(words[2]));
+  } else if (strcmp(scenario, "large") == 0) {
+    large();
   } else if (strcmp(scenario, "shapes") == 0) {
     shapes();
   } else if (strcmp(scenario, "crash") == 0) {

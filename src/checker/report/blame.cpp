@@ -61,20 +61,29 @@ std::string blame_difference(const CapturedLaunch& launch) {
                                   : "it gives other results without optimisation");
 }
 
+bool varies(const CapturedLaunch& launch) {
+  return std::ranges::any_of(launch.by_check, [](const auto& one) {
+    const Entry& entry = *one.second;
+    return entry.status == Status::flaky ||
+           (entry.status == Status::fail && entry.symptom->pattern == patterns::varies_by_run);
+  });
+}
+
 std::string blame(const CapturedLaunch& launch) {
+  const bool is_clean = launch.has("simulator", Status::pass);
+  // Results that vary by themselves say nothing about what the kernel reads.
   if (const Entry* fault =
-          launch.failure({"simulator", "inputs", "bounds", "reads"}, patterns::varies_by_run)) {
-    const bool is_only_on_device =
-        fault == launch.failure({"bounds"}) && launch.has("simulator", Status::pass);
-    return is_only_on_device ? blame_driver(launch, "on this device it " + fault->symptom->effect)
-                             : "the kernel is at fault: it " + fault->symptom->effect;
+          launch.failure({"simulator", "inputs", "bounds", varies(launch) ? "" : "reads"})) {
+    return is_clean && fault == launch.failure({"bounds"})
+               ? blame_driver(launch, "on this device it " + fault->symptom->effect)
+               : "the kernel is at fault: it " + fault->symptom->effect;
   }
-  for (const auto& [check, entry] : launch.by_check) {
-    if (entry->status == Status::flaky ||
-        (entry->status == Status::fail && entry->symptom->pattern == patterns::varies_by_run)) {
-      return "the kernel is likely at fault: its results vary from launch to launch, as after a "
-             "race or a read of uninitialized local or private memory";
-    }
+  if (varies(launch)) {
+    return is_clean && launch.failure({"optimizer"}, patterns::varies_by_run) != nullptr
+               ? blame_driver(
+                     launch, "its results vary from launch to launch, but not without optimisation")
+               : "the kernel is likely at fault: its results vary from launch to launch, as after "
+                 "a race or a read of uninitialized local or private memory";
   }
   if (launch.failure({"optimizer", "values"}) != nullptr) {
     return blame_difference(launch);

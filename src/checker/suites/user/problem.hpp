@@ -12,6 +12,7 @@ struct FileProblem {
   std::vector<Slot> slots;
   LaunchList subject;
   std::optional<LaunchList> reference;
+  bool is_sampled = false;  // the simulator runs only the first and the last work-group
 };
 
 // The case keys of the file's axes and variants.

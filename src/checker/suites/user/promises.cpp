@@ -94,7 +94,8 @@ struct AgreementRule {
   Bound bound;
   std::string how;  // says how the other run differs
   bool is_same_code;
-  bool skips_referenced = false;  // leaves out what has a reference of its own
+  bool skips_referenced = false;   // leaves out what has a reference of its own
+  bool is_other_expected = false;  // the case's own launch is the one that a failure calls wrong
 };
 
 // What a failure calls the numbers that are compared.
@@ -141,12 +142,13 @@ Found find_difference(LaunchSet& launches, const Run& other, const Outcome& outc
     const Agreement agreement(launches, index, first, rule.is_same_code);
     const Tolerance tolerance = for_compared(slot, values, agreement.tolerance);
     const std::optional<Array> excused = agreement.excuse(values, another.at(index));
+    const Array& others = excused ? *excused : another.at(index);
     const std::vector<bool> unwritten = is_reordered(slot)
                                             ? std::vector<bool>()
                                             : untouched_in_both(first, outcome.outputs.at(index));
     auto mismatch = Comparison{compared_name(slot),
-                               excused ? *excused : another.at(index),
-                               values,
+                               rule.is_other_expected ? values : others,
+                               rule.is_other_expected ? others : values,
                                tolerance,
                                rule.bound,
                                unwritten,
@@ -181,9 +183,12 @@ void skip_if_order_may_count(const LaunchSet& launches, std::string_view effect)
   }
 }
 
+int repeat_count(const LaunchSet& launches) {
+  return launches.context.full ? 40 : 5;
+}
+
 Found find_variation(LaunchSet& launches) {
-  const int runs = launches.context.full ? 40 : 5;
-  for (int number = 2; number <= runs; ++number) {
+  for (int number = 2; number <= repeat_count(launches); ++number) {
     const AgreementRule rule = {patterns::varies_by_run, agreement_bound(*launches.problem.file),
                                 fmt::format("run {} against the first", number), true};
     if (Found found =
@@ -212,6 +217,7 @@ Found find_stray_read(LaunchSet& launches) {
           !find_difference(launches, launches.run(prefill), launches.launch(launches.run(prefill)),
                            rule)) {
         skip_if_order_may_count(launches, "its results vary from launch to launch");
+        found->failure.pattern = patterns::varies_by_run;
       }
       return or_variation(launches, found);
     }
@@ -282,18 +288,45 @@ Found find_group_dependence(LaunchSet& launches) {
   return found ? or_variation(launches, found) : found;
 }
 
-Found find_optimizer_dependence(LaunchSet& launches) {
-  const Run run = launches.unoptimized_run();
-  Outcome outcome;
+Outcome launch_unoptimized(const LaunchSet& launches, const Run& run) {
   try {
-    outcome = launch_once(launches.context, run, {"the launch without optimisation", false});
+    return launch_once(launches.context, run, {"the launch without optimisation", false});
   } catch (const OpenclError& error) {
     throw Skip(fmt::format("without optimisation, {}", split(error.what(), '\n').front()));
   }
-  const AgreementRule rule = {patterns::varies_by_optimization,
-                              agreement_bound(*launches.problem.file),
-                              "with -cl-opt-disable against the program's own options", false};
-  return unless_it_varies(launches, find_difference(launches, run, outcome, rule));
+}
+
+Found find_optimizer_dependence(LaunchSet& launches) {
+  const Run run = launches.unoptimized_run();
+  const Outcome outcome = launch_unoptimized(launches, run);
+  const AgreementRule rule = {.pattern = patterns::varies_by_optimization,
+                              .bound = agreement_bound(*launches.problem.file),
+                              .how = "against a build with -cl-opt-disable",
+                              .is_same_code = false,
+                              .is_other_expected = true};
+  Found difference = find_difference(launches, run, outcome, rule);
+  Found variation = find_variation(launches);
+  if (!variation) {
+    return unless_it_varies(launches, difference);
+  }
+  // A miscompiled kernel may read a stale register, and then only the optimised build varies.
+  for (int number = 2; number <= repeat_count(launches); ++number) {
+    if (pack_outputs(launch_unoptimized(launches, run)) != pack_outputs(outcome)) {
+      return variation;
+    }
+  }
+  variation->failure.pattern = patterns::varies_by_optimization;
+  variation->failure.input += "; a build with -cl-opt-disable does not vary";
+  return difference ? difference : variation;
+}
+
+Found finish_simulation(LaunchSet& launches) {
+  if (launches.problem.is_sampled) {
+    throw Skip(
+        "a launch is too large for Oclgrind, which ran only its first and last work-groups; give "
+        "the program a smaller input");
+  }
+  return std::nullopt;
 }
 
 // Another device is no more right than this one, so --against asks only that the two agree.
@@ -397,7 +430,7 @@ constexpr std::array<Promise, 9> every_promise = {{
      find_optimizer_dependence},
     {values_promise, always, nullptr},
     // The simulator itself reports what breaks it.
-    {simulator_promise, always, [](LaunchSet&) { return Found(); }},
+    {simulator_promise, always, finish_simulation},
 }};
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "suites/user/simulation.hpp"
 
+#include "platform/system.hpp"
 #include "suites/user/source.hpp"
 #include "text/format.hpp"
 #include "text/skip.hpp"
@@ -12,7 +13,7 @@ constexpr double small_cost = 1 << 14;
 constexpr double largest_cost = 1 << 18;
 constexpr std::size_t most_sizes = 8;
 
-double cost_of(const FileProblem& problem) {
+double cost_of(const FileProblem& problem, bool counts_items = true) {
   // A few work-items may loop over large arrays.
   constexpr double bytes_per_item = 64;
   double items = 0;
@@ -23,7 +24,7 @@ double cost_of(const FileProblem& problem) {
   for (const Slot& slot : problem.slots) {
     bytes += slot.is_object() ? static_cast<double>(slot.size()) : 0;
   }
-  return std::max(items, bytes / bytes_per_item) + bytes * 0x1p-40;
+  return std::max(counts_items ? items : 0, bytes / bytes_per_item) + bytes * 0x1p-40;
 }
 
 // Oclgrind builds nothing as OpenCL C 3.0, and cannot run the generic pointers of 2.0, which even
@@ -68,7 +69,10 @@ std::vector<CaseId> SimulatedCases::chosen() const {
 }
 
 void prepare_simulation(const Device& device, FileProblem& problem, bool is_full) {
-  if (std::floor(cost_of(problem)) > largest_cost * (is_full ? 16 : 1)) {
+  const double limit = largest_cost * (is_full ? 16 : 1);
+  // A captured launch has no smaller size, and most stray accesses are at its ends.
+  problem.is_sampled = problem.file->capture && std::floor(cost_of(problem)) > limit;
+  if (std::floor(cost_of(problem, !problem.is_sampled)) > limit) {
     if (problem.file->capture) {
       throw Skip(fmt::format("Oclgrind would take too long; give the program a smaller input{}",
                              is_full ? "" : ", or try --full"));
@@ -85,6 +89,8 @@ void prepare_simulation(const Device& device, FileProblem& problem, bool is_full
     call.options = trim(own + " -cl-opt-disable -fgnu89-inline");
   }
   problem.reference.reset();
+  // Oclgrind reads it at each launch.
+  set_variable("OCLGRIND_QUICK", problem.is_sampled ? "1" : "0");
 }
 
 }  // namespace clvet::user_suite
