@@ -39,7 +39,8 @@ std::string blame_driver(const CapturedLaunch& launch, const std::string& reason
                    "the kernel",
                    reason)
              : fmt::format(
-                   "the driver may be at fault: {}. The simulator did not run it, so a race or a "
+                   "the driver may be at fault: {}. The simulator did not run all of it, so a race "
+                   "or a "
                    "stray access is not ruled out",
                    reason);
 }
