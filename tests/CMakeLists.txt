@@ -39,6 +39,9 @@ if(TARGET clvet_opencv)
   target_include_directories(opencv_header_test SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
   target_link_libraries(opencv_header_test PRIVATE
     clvet::clvet GTest::gtest_main ${OPENCV_IMGPROC} ${OPENCV_CORE})
+  # A test builds this itself. The target only gives clang-tidy its flags.
+  add_library(opencv_program OBJECT EXCLUDE_FROM_ALL capture/opencv_program.cpp)
+  target_include_directories(opencv_program SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
 endif()
 
 # A test builds this against the installed package. The target only gives clang-tidy its flags.

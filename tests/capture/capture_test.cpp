@@ -228,7 +228,7 @@ TEST(ReleaseCapture, FindsOpenCvsReadPastTheEnd) {
     GTEST_SKIP() << "OpenCV 4.6 is not installed";
   }
   ASSERT_EQ(shell(fmt::format("c++ -I/usr/include/opencv4 {} -lopencv_imgproc -lopencv_core",
-                              shell_quote(source_file("tests/capture/opencv_program.cc"))))
+                              shell_quote(source_file("tests/capture/opencv_program.cpp"))))
                 .status,
             0);
   const Outcome run = run_clvet("check -- ./a.out", {{"OPENCV_OPENCL_DEVICE", ":CPU:"}});

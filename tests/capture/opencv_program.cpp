@@ -1,7 +1,8 @@
 // An ordinary user of OpenCV's OpenCL path.
-#include <iostream>
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/imgproc.hpp>
+
+#include <iostream>
 
 int main() {
   // OpenCV rounds its buffers up to 4 KiB, and this picture fills one.
