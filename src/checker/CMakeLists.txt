@@ -40,6 +40,7 @@ target_compile_definitions(clvet_numeric PRIVATE CL_TARGET_OPENCL_VERSION=300)
 foreach(subject blas color image)
   clvet_library(${subject}_oracle HOT FOLDERS oracle/${subject} USES clvet_numeric)
 endforeach()
+clvet_library(compiler_oracle FOLDERS oracle/compiler USES clvet_numeric)
 clvet_library(platform FOLDERS platform USES clvet_numeric Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
 clvet_library(record FOLDERS record USES clvet_platform PRIVATE nlohmann_json::nlohmann_json)
 clvet_library(harness FOLDERS harness USES clvet_cl clvet_record)
@@ -54,11 +55,13 @@ clvet_library(blas_suite FOLDERS suites/blas USES clvet_blas_oracle clvet_own_li
 clvet_library(color_suite FOLDERS suites/color USES clvet_color_oracle clvet_own_library
   PRIVATE PkgConfig::png)
 clvet_library(image_suite FOLDERS suites/image USES clvet_image_oracle clvet_harness)
+clvet_library(compiler_suite FOLDERS suites/compiler USES clvet_compiler_oracle clvet_harness)
 clvet_library(user_suite FOLDERS suites/user USES clvet_image_oracle clvet_harness
   PRIVATE PkgConfig::png)
 add_library(clvet_suites INTERFACE)
 target_link_libraries(clvet_suites INTERFACE
   clvet_blas_suite clvet_color_suite clvet_image_suite clvet_user_suite)
+target_link_libraries(clvet_suites INTERFACE clvet_compiler_suite)
 
 # The program, less its list of suites. Whatever links it defines built_in_suites().
 add_library(clvet_cli OBJECT)

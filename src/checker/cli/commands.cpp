@@ -28,7 +28,7 @@ Exit list_devices(const Suites& suites) {
 
 Exit list_cases(const Suites& suites, const Arguments& arguments) {
   const Mode mode = arguments.list_benchmarks ? Mode::bench : Mode::check;
-  const Selection selection = select_cases(suites, arguments.selectors, mode);
+  const Selection selection = select_cases(suites, arguments.selectors, mode, arguments.settings);
   // The list does not depend on --impl or --reference, but a mistake in them is still reported.
   choose_lanes(suites, selection, mode, arguments.impls, arguments.reference);
   std::string text;
@@ -60,7 +60,7 @@ Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, cons
   const double usual_timeout = arguments.full ? 1200 : 120;
   Plan plan = {{suites, stop, arguments.timeout > 0 ? arguments.timeout : usual_timeout,
                 arguments.in_process}};
-  plan.selection = select_cases(suites, arguments.selectors, mode);
+  plan.selection = select_cases(suites, arguments.selectors, mode, arguments.settings);
   plan.lanes = choose_lanes(suites, plan.selection, mode, arguments.impls, arguments.reference);
   require_valid_settings(suites, plan.lanes, mode, arguments.settings);
   if (arguments.in_process) {

@@ -229,8 +229,25 @@ Term Script::program(std::string_view source, const std::string& options,
   const Term built = object(
       "cl_program", "program",
       [=](const std::string& name) { return c_build(name, source_name, options); },
-      [=, this] { return device_.kernels().program(source, options); });
+      [=, this] { return built_program(source, options); });
   return sources_.emplace_back(Source{source_name, source, kernel, options, built}).program;
+}
+
+cl_program Script::built_program(std::string_view source, const std::string& options) {
+  const auto own = std::ranges::find(single_uses_, source.data(),
+                                     [](const SingleUse& one) { return one.text.data(); });
+  if (own == single_uses_.end()) {
+    return device_.kernels().program(source, options);
+  }
+  if (!own->program) {
+    own->program = cl::build_program(device_.context(), device_.id(), source, options);
+  }
+  return own->program.get();
+}
+
+Term Script::single_use_kernel(std::string source, const std::string& options,
+                               const std::string& name) {
+  return kernel(single_uses_.emplace_back(SingleUse{std::move(source)}).text, options, name);
 }
 
 Term Script::kernel(std::string_view source, const std::string& options, const std::string& name) {
@@ -314,7 +331,7 @@ void Script::repeat(std::size_t count, const std::function<void()>& add_steps) {
 
 void Script::build() {
   for (const Source& source : sources_) {
-    device_.kernels().program(source.text, source.options);
+    built_program(source.text, source.options);
   }
 }
 

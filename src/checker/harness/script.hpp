@@ -143,6 +143,8 @@ class Script {
 
   // `source` must have static storage.
   Term kernel(std::string_view source, const std::string& options, const std::string& name);
+  // For a source that no other script will build, and whose program the device need not keep.
+  Term single_use_kernel(std::string source, const std::string& options, const std::string& name);
   void set_argument(const Term& kernel, cl_uint index, const KernelArgument& argument);
   void set_arguments(const Term& kernel, const std::vector<KernelArgument>& arguments);
   // An array of sizes.
@@ -190,10 +192,15 @@ class Script {
     std::string options;
     Term program;
   };
+  struct SingleUse {
+    std::string text;
+    cl::Program program = {};
+  };
 
   static void run_steps(const std::vector<Step>& steps);
   std::vector<Step> collect(const std::function<void()>& add_steps);
   Term program(std::string_view source, const std::string& options, const std::string& kernel);
+  cl_program built_program(std::string_view source, const std::string& options);
   // What to do with a call's status: as a step, and in C.
   std::pair<std::function<void(cl_int)>, std::string> status_handler(const char* call);
 
@@ -203,6 +210,7 @@ class Script {
   std::deque<Block> blocks_;
   std::deque<Object> objects_;
   std::vector<Source> sources_;
+  std::deque<SingleUse> single_uses_;
   std::map<std::string, int> name_counts_;
   std::vector<std::string_view> definitions_;
   std::map<std::string, std::pair<ScalarType, std::span<const std::byte>>> constants_;

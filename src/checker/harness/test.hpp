@@ -49,11 +49,14 @@ struct Case {
   Settings settings;              // look one up with find_named
   std::vector<std::size_t> size;  // of a benchmark: a number for each of its dimensions
   bool is_reference = false;      // only its trials' outputs are wanted
+  std::uint64_t run_seed = 0;     // for data that several cases share
 
   // A long case calls this now and then with the share that it has done. Each call moves the
   // progress bar, and starts the case's time limit again.
   std::function<void(double share)> report_progress = [](double) {};
   std::vector<Measurement> measurements = {};
+  // If it is not empty, it runs in place of the case's own kernel; see KernelSource.
+  std::string other_kernel = {};
 
   // Keeps the largest value of each name, for the case's record.
   void measure(const Measurement& measurement);
@@ -121,6 +124,31 @@ struct RunPolicy {
   std::function<void(Case&)> validate = {};
 };
 
+// For a test with as many cases as the user asks for, which one key numbers from 0.
+struct Numbering {
+  std::string key;
+  // How many numbers are selected where no selector names any. Throws UsageError.
+  std::function<std::uint64_t(const Settings&)> count;
+  std::function<std::vector<CaseId>(std::uint64_t number)> cases;
+};
+
+// For a test whose every case is one kernel, which a text describes whole. The supervisor calls
+// these, so they make no OpenCL call.
+struct KernelSource {
+  using StillFails = std::function<bool(const std::string& source)>;
+
+  std::function<std::string(const CaseId&, std::uint64_t run_seed)> source_of;
+  // The rule by which the kernel has one right result.
+  std::function<Bound(const std::string& source)> bound_of;
+
+  // The rest are for generated kernels. `reduce` offers ever smaller legal kernels, and goes on
+  // from each that still fails.
+  std::function<Strings(const std::string& source)> constructs_of = {};
+  std::function<void(const std::string& source, const StillFails&)> reduce = {};
+  // The case that builds the same kernel in another way, and words for that way.
+  std::function<std::pair<CaseId, std::string>(const CaseId&)> other_build = {};
+};
+
 struct Test {
   std::string name;
   // Every case on any device: what one lacks is a skip.
@@ -134,6 +162,8 @@ struct Test {
   // For a test that the user wrote: its file, and every file that a run of it may read.
   std::optional<TestFileInfo> file;
   Strings files_read;
+  std::optional<Numbering> numbering = {};  // in place of `cases`
+  std::optional<KernelSource> kernel_source = {};
 };
 
 // An option that only one suite understands: --NAME VALUE.
@@ -157,6 +187,10 @@ struct Suite {
   std::string own_label = "driver";  // of its records, if it has no adapters
   Strings worker_arguments = {};     // what a worker needs in order to make the same suite
   PageLayout page_layout = {};
+  // Without --timeout, a launch that takes this much processor time has hung. 0 for no such limit.
+  double cpu_seconds_to_hang = 0;
+  // A worker is replaced after so many cases, since a driver may keep a part of each. 0 for never.
+  std::size_t cases_per_worker = 0;
 };
 
 using Suites = std::vector<Suite>;

@@ -106,6 +106,15 @@ bool Child::is_stopped() const {
   return name_end != std::string::npos && lowercase(line.substr(name_end + 2, 1)) == "t";
 }
 
+double Child::cpu_seconds() const {
+  clockid_t clock = 0;
+  timespec time = {};
+  if (clock_getcpuclockid(pid_, &clock) == 0) {
+    clock_gettime(clock, &time);
+  }
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
 Child::Ending Child::end() {
   if (pid_ == 0) {
     return {};

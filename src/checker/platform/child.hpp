@@ -37,6 +37,9 @@ class Child {
   // By SIGSTOP or a debugger.
   bool is_stopped() const;
 
+  // The processor time of all its threads so far.
+  double cpu_seconds() const;
+
   struct Ending {
     std::string text;         // "was killed by signal 11 (Segmentation fault)"
     std::string signal = {};  // "Segmentation fault"

@@ -30,6 +30,7 @@ bool Deadline::wait(int descriptor, short event) {
       return true;
     }
     seconds_left -= other_is_stopped && other_is_stopped() ? 0 : spent;
+    seconds_left = ends_early && ends_early() ? 0 : seconds_left;
   }
   return false;
 }

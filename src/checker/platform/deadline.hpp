@@ -21,6 +21,7 @@ struct Deadline {
   double seconds_left = std::numeric_limits<double>::infinity();
   const Stop* stop = nullptr;  // its request throws Interrupted
   std::function<bool()> other_is_stopped = {};
+  std::function<bool()> ends_early = {};  // asked after each step of a wait
 
   bool has_passed() const { return seconds_left <= 0; }
   // For `event`, as poll has them. False if the time ran out. With no descriptor it just sleeps.

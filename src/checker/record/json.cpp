@@ -148,6 +148,22 @@ void fields(Visit& visit, Measurement& measurement) {
 }
 
 template <class Visit>
+void fields(Visit& visit, KernelListing& kernel) {
+  visit("source", kernel.source);
+  visit.if_set("constructs", kernel.constructs);
+}
+
+template <class Visit>
+void fields(Visit& visit, Reduction& reduction) {
+  fields(visit, reduction.kernel);
+  visit("outcome", reduction.outcome);
+  visit("other_build", reduction.other_build);
+  visit("other_status", reduction.other_status);
+  visit("finished", reduction.is_finished);
+  visit("runs", reduction.runs);
+}
+
+template <class Visit>
 void fields(Visit& visit, Record& record) {
   visit("id", record.id);
   visit("impl", record.impl);
@@ -157,6 +173,8 @@ void fields(Visit& visit, Record& record) {
   visit.if_set("signal", record.signal);
   visit.flattened("basis", record.failure);
   visit.if_set("log", record.log);
+  visit.if_set("kernel", record.kernel);
+  visit.if_set("reduced", record.reduced);
   visit.if_set("first_try", record.first_try);
   if (record.first_try) {
     visit("ran_before", record.ran_before);

@@ -157,8 +157,9 @@ struct RunTrial {
   bool runs = true;  // false for a trial that is known to crash or hang
   bool writes_reproducer = false;
   std::optional<std::vector<Bytes>> reference = {};
+  std::string other_kernel = {};  // see Case
 
-  auto members() { return std::tie(id, path, runs, writes_reproducer, reference); }
+  auto members() { return std::tie(id, path, runs, writes_reproducer, reference, other_kernel); }
 };
 
 struct Request {

@@ -101,6 +101,23 @@ struct Measurement {
   std::string input;  // that gave the value
 };
 
+// The kernel of a finding, with its launch. Its id alone would not do, since a later release may
+// give that id another kernel.
+struct KernelListing {
+  std::string source;
+  Strings constructs;  // of a generated kernel: "a barrier in a loop"
+};
+
+// The smallest kernel that was found to fail as a finding's own does.
+struct Reduction {
+  KernelListing kernel;
+  std::string outcome;      // "out[3] is 5, and must be 7"
+  std::string other_build;  // "without optimisation"
+  Status other_status = Status::skip;  // of the reduced kernel when it is built in that way
+  bool is_finished = false;            // or else its time ran out
+  std::size_t runs = 0;
+};
+
 // What became of one case for one implementation.
 struct Record {
   CaseId id;
@@ -119,6 +136,8 @@ struct Record {
   std::vector<Status> known;
   Configuration configuration;
   bool uncovered = false;  // a finding that does not count, as the baseline leaves out its suite
+  std::optional<KernelListing> kernel = {};
+  std::optional<Reduction> reduced = {};
 
   // Whether there is nothing to act on: a pass, a skip that loses no coverage, or just what a
   // baseline says.

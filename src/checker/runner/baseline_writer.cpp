@@ -148,6 +148,7 @@ class BaselineUpdate {
       keep(entry);
     } else if (!entry.is_of_test_files() && catalog_.mode_of(entry.selector) == Mode::check) {
       overlap.uses_catalog = true;
+      catalog_.add_numbered(entry.selector);
       for (const Selected& part : catalog_.tests_of(entry.selector)) {
         built_in_tests_.emplace(entry.impl, part.test);
       }

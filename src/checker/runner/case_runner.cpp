@@ -48,10 +48,15 @@ void CaseRunner::start(std::unique_ptr<Worker>& worker, const DeviceInfo& device
   }
   if (&worker == &subject_) {
     history_.clear();
+    cases_in_worker_ = 0;
   }
   const RunHeader& header = plan_.header;
-  // A process sees one driver.
   WorkerConfig config = plan_.worker_config;
+  if (header.timeout == 0) {
+    config.cpu_seconds_to_hang =
+        cpu_seconds_.value_or(row_named(config.suites, participant.suite).cpu_seconds_to_hang);
+  }
+  // A process sees one driver.
   config.in_process = config.in_process && device.index == header.device.index;
   worker = start_worker(
       config,
@@ -148,6 +153,9 @@ Answer<RunCase> CaseRunner::attempt(RunCase command) {
   }
   if (history_.size() > longest_history) {
     history_.pop_front();
+  }
+  if (++cases_in_worker_ == row_named(plan_.worker_config.suites, id.suite()).cases_per_worker) {
+    renew();
   }
   return answer;
 }

@@ -42,6 +42,8 @@ class CaseRunner {
 
   // The next attempt gets a new subject worker.
   void renew();
+  // For the workers that start from now on, in place of their suite's Suite::cpu_seconds_to_hang.
+  void limit_cpu_seconds(std::optional<double> seconds) { cpu_seconds_ = seconds; }
 
  private:
   static Mode mode_of(const RunCase& command) { return command.mode; }
@@ -77,6 +79,8 @@ class CaseRunner {
   std::optional<CaseId> last_hung_;
   std::deque<std::string> history_;
   Answer<RunCase> last_skip_;
+  std::optional<double> cpu_seconds_;
+  std::size_t cases_in_worker_ = 0;
 };
 
 // Has a worker look at each selected test that asks for it. Throws UsageError.

@@ -18,6 +18,17 @@ Axis sizes_of(const Test& test, const Selector& selector) {
   return {size_key, sizes != nullptr ? *sizes : test.benchmark->ladder};
 }
 
+// An id has one spelling for each number.
+std::uint64_t parse_number(const Selector& selector, const std::string& key,
+                           const std::string& value) {
+  const std::optional<std::uint64_t> number = parse_unsigned(value);
+  if (!number || std::to_string(*number) != value) {
+    selector.refuse(fmt::format(
+        "{}= takes whole numbers below 2^64 with no leading zeros, and '{}' is none", key, value));
+  }
+  return *number;
+}
+
 // The selectors of one command, and which of them have not matched a case yet.
 class SelectorSet {
  public:
@@ -86,7 +97,8 @@ class SelectorSet {
 
 }  // namespace
 
-Catalog::Catalog(const Suites& suites) : suites_(suites) {
+Catalog::Catalog(const Suites& suites, Settings settings)
+    : suites_(suites), settings_(std::move(settings)) {
   for (const Suite& suite : suites) {
     for (const Test& test : suite.tests) {
       tests_.emplace(CaseId(suite.name, test.name).str(), Selected{&suite, &test});
@@ -99,10 +111,34 @@ Catalog::Catalog(const Suites& suites) : suites_(suites) {
 
 const std::vector<CaseId>& Catalog::cases(const Test& test) {
   const auto [entry, is_new] = cases_.try_emplace(&test);
-  if (is_new) {
+  if (is_new && !test.numbering) {
     entry->second = test.cases();
+  } else if (is_new) {
+    for (std::uint64_t i = 0, count = test.numbering->count(settings_); i < count; ++i) {
+      std::ranges::move(test.numbering->cases(i), std::back_inserter(entry->second));
+    }
   }
   return entry->second;
+}
+
+void Catalog::add_numbered(const Selector& selector) {
+  for (const Selected& part : tests_of(selector)) {
+    const std::optional<Numbering>& numbering = part.test->numbering;
+    const Strings* named = numbering ? selector.values(numbering->key) : nullptr;
+    if (named == nullptr) {
+      continue;
+    }
+    cases(*part.test);
+    for (const std::string& value : *named) {
+      const std::uint64_t number = parse_number(selector, numbering->key, value);
+      for (CaseId& id : numbering->cases(number)) {
+        if (number >= numbering->count(settings_) && selector.matches(id) &&
+            added_.insert(id.str()).second) {
+          cases_[part.test].push_back(std::move(id));
+        }
+      }
+    }
+  }
 }
 
 Selection Catalog::tests_of(const Selector& selector) const {
@@ -138,7 +174,8 @@ const Catalog::Vocabulary& Catalog::vocabulary(const Test& test, Mode mode) {
     return entry->second;
   }
   std::unordered_map<std::string_view, std::size_t> axis_of_key;
-  for (const CaseId& id : cases(test)) {
+  const std::vector<CaseId> first = test.numbering ? test.numbering->cases(0) : std::vector<CaseId>();
+  for (const CaseId& id : test.numbering ? first : cases(test)) {
     for (const auto& [key, value] : id.pairs()) {
       if (axis_of_key.try_emplace(key, axes.size()).second) {
         axes.push_back({std::string(key)});
@@ -239,10 +276,13 @@ void Catalog::require_known(const Selector& selector, Mode mode) {
   if (mode == Mode::check && selector.constraints.empty()) {
     return;
   }
+  add_numbered(selector);
   std::vector<const Vocabulary*> vocabularies;
+  Strings open_keys = {mode == Mode::bench ? size_key : ""};
   for (const Selected& part : tests_of(selector)) {
     if (mode == Mode::check || is_timed(*part.test, selector)) {
       vocabularies.push_back(&vocabulary(*part.test, mode));
+      open_keys.push_back(part.test->numbering ? part.test->numbering->key : "");
     }
   }
   if (vocabularies.empty()) {
@@ -254,7 +294,7 @@ void Catalog::require_known(const Selector& selector, Mode mode) {
       return std::ranges::none_of(vocabularies,
                                   [&](auto* one) { return one->places.contains(pair); });
     });
-    if (unknown != constraint.values.end() && (mode == Mode::check || constraint.key != size_key)) {
+    if (unknown != constraint.values.end() && !contains(open_keys, constraint.key)) {
       std::vector<Axis> axes;
       for (const Vocabulary* one : vocabularies) {
         axes.insert(axes.end(), one->axes.begin(), one->axes.end());
@@ -283,8 +323,9 @@ void Catalog::refuse_unmatched(const Selector& selector, Mode mode) {
   selector.refuse_combination(std::move(candidates));
 }
 
-Selection select_cases(const Suites& suites, const Strings& selectors, Mode mode) {
-  Catalog catalog(suites);
+Selection select_cases(const Suites& suites, const Strings& selectors, Mode mode,
+                       const Settings& settings) {
+  Catalog catalog(suites, settings);
   SelectorSet set(catalog);
   for (const std::string& text : selectors) {
     Selector selector = catalog.without_aliases(Selector::parse(text));

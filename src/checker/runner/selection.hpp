@@ -2,6 +2,7 @@
 
 #include <map>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "harness/test.hpp"
@@ -21,9 +22,11 @@ using Selection = std::vector<Selected>;
 // Looks up the suites' tests and cases. A test's cases are listed once, when they are first needed.
 class Catalog {
  public:
-  explicit Catalog(const Suites& suites);
+  explicit Catalog(const Suites& suites, Settings settings = {});
 
   const std::vector<CaseId>& cases(const Test& test);
+  // Adds the cases that the selector names by number, where a test has a Numbering.
+  void add_numbered(const Selector& selector);
   // The tests that the selector names, without their cases.
   Selection tests_of(const Selector& selector) const;
   // The test's benchmarks that the selector matches.
@@ -48,6 +51,8 @@ class Catalog {
   void require_known_names(const Selector& selector) const;
 
   const Suites& suites_;
+  Settings settings_;
+  std::unordered_set<std::string> added_;  // the ids from add_numbered
   std::unordered_map<std::string, Selected> tests_;       // by "suite/test"
   std::unordered_map<std::string, std::string> aliases_;  // by "suite/alias"
   std::map<const Test*, std::vector<CaseId>> cases_;
@@ -56,7 +61,8 @@ class Catalog {
 
 // Returns each matching case once, in the suites' order, or all cases if there are no selectors.
 // Throws UsageError for a selector that could match nothing on any device.
-Selection select_cases(const Suites& suites, const Strings& selectors, Mode mode);
+Selection select_cases(const Suites& suites, const Strings& selectors, Mode mode,
+                       const Settings& settings = {});
 
 // The cases that fall to one shard. Groups that share a program, and the sizes of a benchmark, stay
 // together. The split depends on the selection alone, and so is the same on every machine.

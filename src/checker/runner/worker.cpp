@@ -91,6 +91,12 @@ class ChildWorker : public Worker {
     Deadline running = {config_.timeout, &config_.stop, [&] { return child_->is_stopped(); }};
     Deadline building = running;
     Deadline* current = &running;
+    // A busy host stretches the time on the clock, but not this.
+    const double cpu_limit = config_.cpu_seconds_to_hang;
+    double cpu_at_start = child_->cpu_seconds();
+    running.ends_early = [&] {
+      return cpu_limit > 0 && child_->cpu_seconds() - cpu_at_start > cpu_limit;
+    };
     for (const bool is_sent = child_->channel().send(encode(request), running); is_sent;) {
       const double left_to_build = building.seconds_left;
       std::optional<Bytes> message = child_->channel().receive(*current);
@@ -103,6 +109,7 @@ class ChildWorker : public Worker {
       message->pop_back();
       if (tag == MessageTag::build_began || tag == MessageTag::build_ended) {
         current = tag == MessageTag::build_began ? &building : &running;
+        cpu_at_start = child_->cpu_seconds();
       } else if (tag == MessageTag::progress && message->size() == sizeof(double)) {
         running.seconds_left = building.seconds_left = config_.timeout;
         report_progress(request, load<double>(message->data()));
@@ -121,7 +128,9 @@ class ChildWorker : public Worker {
     }
     if (running.has_passed()) {
       return without_result(request, Cause::hang,
-                            fmt::format("no answer within {:g} s", config_.timeout));
+                            running.ends_early()
+                                ? fmt::format("no answer within {:g} s of processor time", cpu_limit)
+                                : fmt::format("no answer within {:g} s", config_.timeout));
     }
     const Child::Ending ending = child_->end();
     killed_from_outside_ = ending.is_from_outside;

@@ -19,6 +19,7 @@ struct WorkerConfig {
   bool in_process = false;
   // May be called from any thread; see Case::report_progress.
   std::function<void(const CaseId&, double share)> on_progress = {};
+  double cpu_seconds_to_hang = 0;  // see Suite
 };
 
 // A Reply with the result that its command has. After a crash or a time-out, that is empty.

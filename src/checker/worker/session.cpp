@@ -29,6 +29,7 @@ const Test& Session::enter_case(const CaseId& id, Mode mode) {
                        implementation.get(), on_host, assignment.settings});
   context->report_progress = report_progress;
   const Test& test = row_named(row_named(suites, id.suite()).tests, id.test());
+  context->run_seed = assignment.seed;
   if (mode == Mode::bench) {
     context->size = test.benchmark.value().parse_size(id.at(size_key));
   }

@@ -17,6 +17,7 @@ void write_reproducer(const Session& session, bool has_result, RunTrial::Result&
 
 void perform(Session& session, const RunTrial& command, Record& record, RunTrial::Result& result) {
   const Test& test = session.enter_case(command.id, Mode::check);
+  session.context->other_kernel = command.other_kernel;
   Trials trials = test.prepare(*session.context);
   // The earlier trials draw their share of the case's random data.
   for (std::size_t i = 0; i < std::min(command.path.at(0), trials.size()); ++i) {
