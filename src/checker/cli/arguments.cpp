@@ -44,6 +44,15 @@ void add_seconds_option(CLI::App& command, const std::string& name, double& valu
   });
 }
 
+void add_reduce_option(CLI::App& command, Arguments& arguments, const std::string& help) {
+  command.add_option_function<double>("--reduce", [&](double seconds) { arguments.reduce = seconds; }, help)
+      ->type_name("SECONDS")
+      ->check([](const std::string& text) {
+        const double seconds = std::atof(text.c_str());
+        return !text.empty() && seconds >= 0 && seconds <= 1e6 ? "" : "'" + text + "' is not from 0 to 1e6";
+      });
+}
+
 void add_fail_on_option(CLI::App& command, RawOptions& raw) {
   add_list_option(command, "--fail-on", raw.fail_on, "BASIS,...",
                   "The bases that count for the exit status: spec, derived, policy (default: all)");
@@ -190,6 +199,8 @@ std::optional<Arguments> parse_arguments(const Suites& suites, int count, char**
   }
   add_seconds_option(*app.get_subcommand("bench"), "--seconds", arguments.seconds,
                      "For timing an implementation that does not settle sooner (default: 1.5)");
+  add_reduce_option(*app.get_subcommand("check"), arguments,
+                    "For reducing generated kernels that fail, all together (default: 120)");
   CLI::App& tune = *app.add_subcommand(
       "tune", "Store faster parameters for libclvet, or find a test file's fastest right variant");
   tune.add_option("what", arguments.selectors,
@@ -205,6 +216,7 @@ std::optional<Arguments> parse_arguments(const Suites& suites, int count, char**
       ->expected(1, 2);
   add_file_option(repro, "-o,--output", arguments.output,
                   "Where to write it (default: a new file named for the case)");
+  add_reduce_option(repro, arguments, "For reducing a generated kernel (default: 600)");
   add_run_options(repro, arguments, raw);
   add_suite_options(repro, suites, arguments.settings);
   CLI::App& report = *app.add_subcommand(

@@ -11,6 +11,7 @@
 #include "runner/case_runner.hpp"
 #include "runner/checks.hpp"
 #include "runner/drivers.hpp"
+#include "runner/reduction.hpp"
 #include "runner/reproduce.hpp"
 #include "runner/tuning.hpp"
 #include "text/format.hpp"
@@ -122,6 +123,23 @@ std::size_t take_finished(const std::string& path, const Baseline& baseline, Pla
   return intact;
 }
 
+void check_and_reduce(const Plan& plan, const Arguments& arguments, const Baseline& baseline,
+                      const RecordSink& sink) {
+  const std::size_t jobs = arguments.in_process ? 1 : arguments.jobs;
+  // A step of a reduction may crash, which only a worker survives.
+  ReductionQueue reductions(plan, arguments.reduce.value_or(arguments.in_process ? 0 : 120), sink);
+  try {
+    run_checks(plan, jobs, [&](Record record) {
+      baseline.mark(plan.header, record);
+      reductions.add(std::move(record));
+    });
+    reductions.finish(jobs);
+  } catch (const Interrupted&) {
+    reductions.flush();
+    throw;
+  }
+}
+
 Report run_cases(const Suites& suites, const Arguments& arguments, const Stop& stop) {
   const Mode mode = arguments.command == "check" ? Mode::check : Mode::bench;
   const Baseline baseline(suites, arguments.baseline);
@@ -150,7 +168,7 @@ Report run_cases(const Suites& suites, const Arguments& arguments, const Stop& s
       progress.add(record);
     };
     if (mode == Mode::check) {
-      run_checks(plan, arguments.in_process ? 1 : arguments.jobs, sink);
+      check_and_reduce(plan, arguments, baseline, sink);
     } else {
       const bool is_serial = arguments.in_process || !plan.reference_devices.empty();
       run_benchmarks(plan, is_serial ? 1 : arguments.jobs, arguments.seconds, sink);
@@ -276,7 +294,7 @@ Exit write_reproducer(const Suites& suites, const Arguments& arguments) {
         fmt::format("repro takes one case of one implementation, and this names {}, such as {}",
                     plan.record_count(), id.str()));
   }
-  const Reproduction found = reproduce(plan);
+  const Reproduction found = reproduce(plan, arguments.reduce.value_or(600));
   const Recipe& recipe = found.recipe;
   const std::string path =
       arguments.output.empty() ? new_file_for(id, recipe.extension) : arguments.output;

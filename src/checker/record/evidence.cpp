@@ -13,6 +13,13 @@ std::string last_lines(const std::string& text, std::size_t count) {
 
 }  // namespace
 
+std::string describe_other_build(const Reduction& reduction) {
+  if (reduction.other_status == Status::pass) {
+    return "; it is right " + reduction.other_build;
+  }
+  return is_finding(reduction.other_status) ? "; it also fails " + reduction.other_build : "";
+}
+
 Fields evidence_of(const Record& record) {
   Fields fields = {{"what", record.reason}};
   if (const auto& failure = record.failure) {
@@ -32,6 +39,12 @@ Fields evidence_of(const Record& record) {
                                                            : record.ran_before.back());
   }
   fields.emplace_back("log", last_lines(record.log, 6));
+  if (const auto& reduced = record.reduced) {
+    fields.insert(fields.end(), {{"reduced", std::string(trim(reduced->kernel.source))},
+                                 {"outcome", reduced->outcome + describe_other_build(*reduced)}});
+  } else if (record.kernel && !record.kernel->is_generated) {
+    fields.emplace_back("kernel", trim(record.kernel->source));
+  }
   std::erase_if(fields, [](const auto& field) { return field.second.empty(); });
   return fields;
 }

@@ -150,6 +150,7 @@ void fields(Visit& visit, Measurement& measurement) {
 template <class Visit>
 void fields(Visit& visit, KernelListing& kernel) {
   visit("source", kernel.source);
+  visit.if_set("generated", kernel.is_generated);
   visit.if_set("constructs", kernel.constructs);
 }
 

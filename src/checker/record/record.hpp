@@ -105,7 +105,8 @@ struct Measurement {
 // give that id another kernel.
 struct KernelListing {
   std::string source;
-  Strings constructs;  // of a generated kernel: "a barrier in a loop"
+  bool is_generated = false;
+  Strings constructs = {};  // of a generated kernel: "a barrier in a loop"
 };
 
 // The smallest kernel that was found to fail as a finding's own does.

@@ -3,6 +3,7 @@
 #include <bit>
 #include <set>
 
+#include "report/causes.hpp"
 #include "report/clusters.hpp"
 #include "text/format.hpp"
 
@@ -193,8 +194,21 @@ Finding finding_of(const ClusterGroup& group, const RunHeader& header) {
   return finding;
 }
 
-void add_findings(const RunHeader& header, std::map<std::string_view, TestCases>& tests,
+Finding finding_of(const KernelCause& cause, const RunHeader& header) {
+  const Cluster& cluster = cause.cluster;
+  Finding finding =
+      finding_of({{&cluster}, {cluster.test}, {cluster.conditions}, cluster.symptom}, header);
+  finding.smallest = cause.example;
+  finding.pictured = nullptr;
+  finding.matching = finding.cases.size();
+  finding.explanation = cause.explanation;
+  finding.contrast.clear();
+  return finding;
+}
+
+void add_findings(const ResultStore& results, std::map<std::string_view, TestCases>& tests,
                   std::vector<Finding>& findings) {
+  const RunHeader& header = results.header();
   std::vector<Cluster> clusters;
   const auto flush_clusters = [&] {
     for (const ClusterGroup& group : group_clusters(clusters)) {
@@ -210,6 +224,9 @@ void add_findings(const RunHeader& header, std::map<std::string_view, TestCases>
       test.table.add(entry->id);
     }
     test.is_test_file = header.test_file_of(test.entries.front()->id) != nullptr;
+    for (const KernelCause& cause : take_kernel_causes(results, test)) {
+      findings.push_back(finding_of(cause, header));
+    }
     std::ranges::move(find_clusters(test), std::back_inserter(clusters));
     // Each test file has its own kernel and its own keys, so findings never span two files.
     if (test.is_test_file) {
@@ -243,7 +260,7 @@ std::vector<Finding> find_findings(const ResultStore& results,
         test.unwanted.push_back(row);
       }
     }
-    add_findings(results.header(), tests, findings);
+    add_findings(results, tests, findings);
   }
   std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
     return std::pair(finding.severity, -std::ssize(finding.cases));

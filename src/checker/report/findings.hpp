@@ -21,6 +21,7 @@ struct Finding {
   std::string impl;                      // empty if the suite has no implementation to name
   const Entry* smallest = nullptr;
   const Entry* pictured = nullptr;  // the case with the largest error map, if any has one
+  std::string explanation;          // see KernelCause; it stands in place of the conditions
 
   // "48 cases: `image/read` with `order=r` gives alpha 0 for 1; `order=rgba` passes".
   std::string sentence() const;

@@ -56,6 +56,7 @@ void ResultStore::add(const Record& record) {
     const Symptom symptom = symptom_of(record);
     entry.symptom = &symptoms_.try_emplace(symptom.effect, symptom).first->second;
   }
+  entry.has_kernel = record.kernel.has_value();
   if (const auto& failure = record.failure) {
     entry.basis = failure->basis;
     entry.judged = failure->judged;

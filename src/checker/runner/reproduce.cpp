@@ -3,6 +3,7 @@
 #include "platform/deadline.hpp"
 #include "runner/case_runner.hpp"
 #include "runner/drivers.hpp"
+#include "runner/reduction.hpp"
 #include "text/format.hpp"
 
 namespace clvet {
@@ -23,6 +24,11 @@ class FailureSearch {
       : runner_(plan, plan.lanes.front()), id_(plan.selection.front().cases.front()) {}
 
   const CaseId& id() const { return id_; }
+  RunTrial trial(const Path& path, bool runs = true, bool writes_reproducer = false) const {
+    return {id_, path, runs, writes_reproducer, {}, other_kernel};
+  }
+
+  std::string other_kernel;  // see Case
 
   template <class Command>
   Answer<Command> ask(Command command) {
@@ -39,7 +45,7 @@ class FailureSearch {
   template <class Wanted>
   Record descend(Path& path, Wanted wanted) {
     for (path.push_back(0);; ++path.back()) {
-      const auto reply = ask(RunTrial{id_, path});
+      const auto reply = ask(trial(path));
       const Record& record = reply.record;
       if (wanted(record)) {
         return record;
@@ -72,16 +78,24 @@ void narrow_to_a_finding(Plan& plan) {
   cases = {CaseId(*found)};
 }
 
-Reproduction reproduce(const Plan& plan) {
+Reproduction reproduce(const Plan& plan, double seconds_to_reduce) {
   FailureSearch search(plan);
-  const Record whole = search.ask(RunCase{search.id()}).record;
+  Record whole = search.ask(RunCase{search.id()}).record;
   if (!is_finding(whole.status)) {
     throw CannotRun(
         fmt::format("there is nothing to reproduce: on this device the case is a {}{}{}",
                     name_of(whole.status), whole.reason.empty() ? "" : ": ", whole.reason));
   }
+  add_kernel(plan, whole);
+  if (whole.kernel && whole.kernel->is_generated && seconds_to_reduce > 0) {
+    reduce_kernel(plan, whole, seconds_from_now(seconds_to_reduce));
+    search.other_kernel = whole.reduced ? whole.reduced->kernel.source : "";
+  }
   Path path;
-  const auto fails_alike = [&](const Record& record) { return same_way(whole, record); };
+  // A reduced kernel may rest on a firmer rule than the whole one did.
+  const auto fails_alike = [&](const Record& record) {
+    return whole.kernel ? signature_of(whole) == signature_of(record) : same_way(whole, record);
+  };
   Record smallest = search.descend(path, fails_alike);
   if (path.empty()) {
     throw CannotRun("the case failed, but none of its trials fails in that way alone");
@@ -95,7 +109,7 @@ Reproduction reproduce(const Plan& plan) {
   }
 
   const bool survives = smallest.status == Status::fail;
-  const auto reply = search.ask(RunTrial{search.id(), path, survives, true});
+  const auto reply = search.ask(search.trial(path, survives, true));
   if (survives ? !fails_alike(reply.record) : reply.record.status != Status::pass) {
     throw CannotRun(
         "the failure does not come every time, or comes before the case makes its own calls");
@@ -107,6 +121,8 @@ Reproduction reproduce(const Plan& plan) {
     throw CannotRun(fmt::format("clvet cannot yet write a program for this failure of {}: {}",
                                 whole.impl, smallest.reason));
   }
+  smallest.kernel = whole.kernel;
+  smallest.reduced = whole.reduced;
   return {smallest, reply.result.source, reply.result.recipe};
 }
 

@@ -14,7 +14,8 @@ struct Reproduction {
 void narrow_to_a_finding(Plan& plan);
 
 // Of the plan's one case: finds the first trial that fails, shrinks it for as long as it fails in
-// the same way, and has it written out. Throws CannotRun if there is no such failure.
-Reproduction reproduce(const Plan& plan);
+// the same way, and has it written out. Throws CannotRun if there is no such failure. A generated
+// kernel is reduced for up to `seconds_to_reduce`.
+Reproduction reproduce(const Plan& plan, double seconds_to_reduce = 0);
 
 }  // namespace clvet

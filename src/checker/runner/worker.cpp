@@ -91,9 +91,9 @@ class ChildWorker : public Worker {
     Deadline running = {config_.timeout, &config_.stop, [&] { return child_->is_stopped(); }};
     Deadline building = running;
     Deadline* current = &running;
-    // A busy host stretches the time on the clock, but not this.
+    // A busy host stretches the time on the clock, but not this. It counts from the end of a build.
     const double cpu_limit = config_.cpu_seconds_to_hang;
-    double cpu_at_start = child_->cpu_seconds();
+    double cpu_at_start = std::numeric_limits<double>::infinity();
     running.ends_early = [&] {
       return cpu_limit > 0 && child_->cpu_seconds() - cpu_at_start > cpu_limit;
     };

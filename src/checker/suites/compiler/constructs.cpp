@@ -58,7 +58,7 @@ class ConstructFinder {
     note(is_integer && scalar.size == 8, "64-bit integers");
     note(is_integer && scalar.size < 4, "8- or 16-bit integers");
     note(type.lanes > 1, "vectors");
-    note(!type.structure.empty(), "structures");
+    note(!type.structure.empty(), "a structure");
     note(type.is_volatile, "volatile");
     note(type.space == Space::local, "local memory");
     note(type.space == Space::constant, "constant memory");

@@ -1,5 +1,4 @@
 #include <map>
-#include <set>
 
 #include "suites/compiler/edits.hpp"
 
@@ -16,15 +15,6 @@ void erase_child(Node& node, std::size_t index) {
   if (index < node.children.size()) {
     node.children.erase(node.children.begin() + static_cast<std::ptrdiff_t>(index));
   }
-}
-
-std::set<std::string> names_used_in(const Node& root) {
-  std::set<std::string> used;
-  for_each_node(root, [&](const Node& node) {
-    used.insert(node.kind == Kind::name || node.kind == Kind::call ? node.text : node.type.structure);
-    used.insert(node.type.structure);
-  });
-  return used;
 }
 
 void remove_parameter(Program& program, Node& function, std::size_t index) {
@@ -51,7 +41,10 @@ bool remove_unused_in(Program& program, Node& function) {
     removed += node.kind == Kind::block ? std::erase_if(node.children, is_unused) : 0;
   });
   for (std::size_t i = function.children.size() - 1; i-- > 0;) {
-    if (is_unused(function.children[i])) {
+    // A trial must expect something, even of a kernel that crashes its compiler.
+    const bool is_last_output = is_output(function.children[i]) &&
+                                std::ranges::count_if(function.children, is_output) == 1;
+    if (is_unused(function.children[i]) && !is_last_output) {
       remove_parameter(program, function, i);
       ++removed;
     }
@@ -140,8 +133,7 @@ Edits retyping_edits(const Node& node, const Path& path) {
   if (type.is_volatile) {
     edits.emplace_back([path](Program& edited) { node_at(edited, path).type.is_volatile = false; });
   }
-  const bool is_output = type.is_pointer && type.space == Space::global;
-  if (!type.scalar.name.empty() && type.name() != "int" && !(is_output && type.name() == "uint")) {
+  if (!type.scalar.name.empty() && type.name() != "int") {
     for (const ScalarType& simpler : {scalar::i32, scalar::u32}) {
       edits.emplace_back([=](Program& edited) {
         Type& changed = node_at(edited, path).type;
@@ -182,18 +174,40 @@ Edit drop_result(const Path& path) {
 
 }  // namespace
 
+std::set<std::string> names_used_in(const Node& root) {
+  std::set<std::string> used;
+  for_each_node(root, [&](const Node& node) {
+    used.insert(node.type.structure);
+    if (node.kind == Kind::name || node.kind == Kind::call) {
+      used.insert(node.text);
+    }
+  });
+  return used;
+}
+
+bool is_output(const Node& parameter) {
+  return parameter.type.space == Space::global && !parameter.type.is_const;
+}
+
 Edits definition_edits(const Program& program, const Path& path) {
   const Node& node = node_at(program, path);
   Edits edits;
+  if (path.size() == 1 && &node != &program.kernel()) {
+    edits.emplace_back([path](Program& edited) { erase_child(edited.definitions, path.front()); });
+  }
   if (node.kind == Kind::function && !node.type.is_void()) {
     if (node.children.back().children.size() == 1) {
       edits.push_back(substitute_helper(node));
     }
     edits.push_back(drop_result(path));
   } else if (node.kind != Kind::declaration) {
-    return {};
+    return edits;
   } else if (node_at(program, {path.front()}).kind == Kind::structure) {
     edits.push_back(remove_member(path));
+  } else if (path.size() == 2) {
+    edits.emplace_back([path](Program& edited) {
+      remove_parameter(edited, node_at(edited, {path.front()}), path.back());
+    });
   } else if (path.size() > 2) {
     edits = variable_edits(program, path);
   }

@@ -1,6 +1,8 @@
 // The changes that the reducer tries. None needs to keep a kernel's meaning, or even keep it legal.
 #pragma once
 
+#include <set>
+
 #include "oracle/compiler/interpreter.hpp"
 
 namespace clvet::compiler {
@@ -26,8 +28,12 @@ Edits definition_edits(const Program& program, const Path& path);
 // Fewer dimensions and work-items, and shorter buffers.
 Edits launch_edits(const Program& program, const Execution& execution);
 
-// Deletes `count` statements of a block but for the declarations, which may still be used.
+// Deletes `count` statements of a block but for the declarations that are still used.
 void delete_statements(Node& block, std::size_t first, std::size_t count);
+// The variables, helpers and structures that are named in the tree.
+std::set<std::string> names_used_in(const Node& root);
+// Whether a parameter or an argument is a buffer that the kernel may write.
+bool is_output(const Node& parameter);
 // Removes the variables, parameters, helpers and structures that nothing names.
 void remove_unused(Program& program);
 // Numbers the names that end in a number afresh, and drops the number where one is enough.

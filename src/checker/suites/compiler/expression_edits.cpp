@@ -12,15 +12,15 @@ bool is_plain_constant(const Node& node) {
           node.children.size() == 1 && is_plain_constant(node.children[0]));
 }
 
-// Spellings of a constant with that type and value: as a bare int if it can be, and then exactly.
+// Spellings of a constant with that type and value: as the nearest int, and then exactly.
 Strings spellings(const Type& type, Number number) {
   const ScalarType& scalar =
       type.scalar == size_type || type.scalar == bool_type ? scalar::i32 : type.scalar;
   if (type.is_vector()) {
     return {fmt::format("({})({})", type.name(), spell(scalar, number))};
   }
-  const bool fits = !scalar.is_real() && number == saturated(scalar::i32, number);
-  return {spell(fits ? scalar::i32 : scalar, number), spell(scalar, number)};
+  const Number whole = scalar.is_real() ? number / real_unit : number;
+  return {spell(scalar::i32, saturated(scalar::i32, whole)), spell(scalar, number)};
 }
 
 // The value that an expression had first, which keeps the flow of control if it never had another.

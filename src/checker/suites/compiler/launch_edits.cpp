@@ -35,7 +35,7 @@ void add_size_edits(const Launch& launch, Edits& edits) {
   }
 }
 
-// As long as the kernel writes, and with no gap in which a stray write could hide.
+// Up to the last element that the kernel writes, and at least one for each work-item.
 Edit shorten_output(std::size_t index, const ArgumentValues& values) {
   const auto last = std::mismatch(values.after.rbegin(), values.after.rend(), values.before.rbegin());
   const auto cells = static_cast<std::size_t>(values.after.rend() - last.first);
@@ -46,6 +46,26 @@ Edit shorten_output(std::size_t index, const ArgumentValues& values) {
   };
 }
 
+void add_input_edits(const Node& argument, std::size_t index, Edits& edits) {
+  const auto add = [&](const Node& changed) {
+    edits.emplace_back([=](Program& program) { program.arguments.children[index] = changed; });
+  };
+  Node changed = argument;
+  if (argument.children[0].kind == Kind::list) {
+    changed.children[0].children.resize(1);
+    add(changed);
+  }
+  if (argument.children[0].kind != Kind::literal || argument.children[0].type.scalar != scalar::i32) {
+    changed.children[0] = parse_expression("1");
+    add(changed);
+  }
+  if (argument.type.is_array()) {
+    changed = argument;
+    changed.type.extents = {1};
+    add(changed);
+  }
+}
+
 }  // namespace
 
 Edits launch_edits(const Program& program, const Execution& execution) {
@@ -54,13 +74,11 @@ Edits launch_edits(const Program& program, const Execution& execution) {
   add_size_edits(program.launch, edits);
   for (std::size_t i = 0; i < execution.arguments.size(); ++i) {
     const Node& argument = program.arguments.children[i];
-    if (argument.type.space == Space::global && !argument.type.is_const) {
+    if (is_output(argument)) {
       edits.push_back(shorten_output(i, execution.arguments[i]));
     }
-    if (!argument.children.empty() && argument.children[0].kind == Kind::list) {
-      edits.emplace_back([i](Program& edited) {
-        edited.arguments.children[i].children[0].children.resize(1);
-      });
+    if (!is_output(argument) && !argument.children.empty()) {
+      add_input_edits(argument, i, edits);
     }
   }
   return edits;

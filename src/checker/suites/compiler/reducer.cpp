@@ -23,12 +23,12 @@ class Reducer {
         tried_({print(program_)}) {}
 
   void run() {
-    // If the bug needs something that is unused, no later edit may take all of that with it.
-    Program swept = program_;
-    remove_unused(swept);
-    sweeps_ = print(swept) == print(program_) || offer(swept);
     for (std::size_t before = SIZE_MAX; before != accepted_;) {
       before = accepted_;
+      // If the bug needs something that is unused, no edit may take all of that with it.
+      Program swept = program_;
+      remove_unused(swept);
+      sweeps_ = print(swept) == print(program_) || offer(swept);
       delete_in_blocks();
       edit_each_node(unwrapping_edits);
       while (try_each(launch_edits(program_, execution_))) {
@@ -37,6 +37,7 @@ class Reducer {
       edit_each_node(expression_edits);
       edit_each_node(definition_edits);
     }
+    sweeps_ = false;
     try_edit(renumber_names);
   }
 
@@ -54,9 +55,6 @@ class Reducer {
     } catch (const Illegal&) {
       return false;
     }
-    const auto is_output = [](const Node& argument) {
-      return argument.type.space == Space::global && !argument.type.is_const;
-    };
     if (std::ranges::none_of(program.arguments.children, is_output) ||
         (execution.is_disputed && !execution_.is_disputed) || !still_fails_(source)) {
       return false;
@@ -115,7 +113,7 @@ class Reducer {
   // Delta debugging: halves of a block, then quarters, and so on down to single statements.
   void delete_in_blocks() {
     for (std::size_t place = 1; place < paths().size(); ++place) {
-      Path path = paths()[place];
+      const Path path = paths()[place];
       if (node_at(program_, path).kind != Kind::block) {
         continue;
       }

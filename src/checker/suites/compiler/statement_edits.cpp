@@ -134,7 +134,8 @@ void delete_statements(Node& block, std::size_t first, std::size_t count) {
   std::vector<Node>& statements = block.children;
   const bool is_switch = !statements.empty() && statements.front().kind == Kind::label;
   for (std::size_t i = first + count; i-- > first;) {
-    if (statements[i].kind != Kind::declaration) {
+    if (statements[i].kind != Kind::declaration ||
+        !names_used_in(block).contains(statements[i].text)) {
       statements.erase(statements.begin() + static_cast<std::ptrdiff_t>(i));
     }
   }

@@ -110,7 +110,7 @@ Suite make_suite() {
           .tests = {pattern_test(), random_test()},
           .options = {count},
           .page_layout = {.column_keys = {"opt"}},
-          .cpu_seconds_to_hang = 10,
+          .cpu_seconds_to_hang = 5,
           .cases_per_worker = 200};
 }
 

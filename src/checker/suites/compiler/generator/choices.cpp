@@ -21,7 +21,7 @@ constexpr auto feature_odds = std::to_array<FeatureOdds>({
     {loop_jumps, 45, loops},
     {early_returns, 40},
     {unreached_barriers, 15, barriers},
-    {disputed_loops, 5, barriers},
+    {disputed_loops, 2, barriers},
     {local_memory, 40, barriers},
     {global_exchange, 20},
     {atomics, 20},

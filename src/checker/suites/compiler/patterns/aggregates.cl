@@ -1,1 +1,94 @@
-// x
+// Structures, arrays, vectors and pointers.
+
+// pattern: struct_by_value
+// The helper changes its own copy, and never its caller's.
+// launch: global 4, local 4
+// argument: out[4] = 7
+typedef struct { int key; int values[3]; } Entry;
+int spoil(Entry entry) {
+  entry.values[0] = 100;
+  return entry.key;
+}
+kernel void test(global int* out) {
+  Entry entry = {out[get_global_id(0)], {2, 3, 4}};
+  const int key = spoil(entry);
+  out[get_global_id(0)] = entry.values[0] + key;
+}
+
+// pattern: small_struct_in_local_memory
+// A compiler copies a structure of 64 bits as one integer, and must keep its address space.
+// launch: global 4, local 4
+// argument: out[4] = 7
+// argument: in[2] = {{1, 2}, {30, 40}}
+typedef struct { int low; int high; } Interval;
+Interval wider(Interval a, Interval b) {
+  Interval both = {min(a.low, b.low), max(a.high, b.high)};
+  return both;
+}
+kernel void test(global int* out, global const Interval* in) {
+  local Interval tile[4];
+  const int lid = get_local_id(0);
+  tile[lid] = in[lid % 2];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const Interval merged = wider(tile[lid], tile[lid / 2]);
+  out[lid] = 100 * merged.low + merged.high;
+}
+
+// pattern: struct_of_three_in_scan
+// An optimizer splits the copies of a structure whose size is no power of two.
+// launch: global 4, local 4
+// argument: out[4] = 7
+typedef struct { int count; int least; int sum; } Totals;
+Totals combine(Totals a, Totals b) {
+  b.count += a.count;
+  b.least = min(a.least, b.least);
+  b.sum += a.sum;
+  return b;
+}
+kernel void test(global int* out) {
+  local Totals tile[4];
+  const int lid = get_local_id(0);
+  Totals own = {1, 5 - lid, lid};
+  for (int stride = 1; stride < 4; stride <<= 1) {
+    tile[lid] = own;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (lid >= stride) own = combine(tile[lid - stride], own);
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  out[lid] = 100 * own.count + 10 * own.least + own.sum;
+}
+
+// pattern: pointer_with_offset_from_arguments
+// The base is computed once from 32-bit numbers, and the index is loaded.
+// launch: global 16, local 8
+// argument: out[16] = 7
+// argument: table[6] = {1, 2, 3, 4, 5, 6}
+// argument: places[4] = {2, 0, 1, 1}
+// argument: row = 1
+// argument: width = 3
+kernel void test(global int* out, global const int* table, global const uchar* places, int row,
+                 int width) {
+  global const int* start = table + row * width;
+  out[get_global_id(0)] = start[places[get_global_id(0) % 4]];
+}
+
+// pattern: loop_over_struct_in_local_array
+// The loop's exit depends on a member, and its body indexes an array beside that member.
+// launch: global 2, local 2
+// argument: out[2] = 7u
+typedef struct { uint count; uint items[7]; } Heap;
+kernel void test(global uint* out) {
+  local Heap heaps[1][2];
+  const uint lid = get_local_id(0);
+  local Heap* heap = &heaps[0][lid];
+  heap->count = 3u + 4u * lid;
+  for (uint i = 0u; i < 7u; i++) heap->items[i] = 10u * i;
+  uint parent = 0u;
+  while (1) {
+    const uint child = 2u * parent + 1u;
+    if (child >= heap->count) break;
+    heap->items[parent] = heap->items[child];
+    parent = child;
+  }
+  out[lid] = heap->items[0] + heap->items[1];
+}

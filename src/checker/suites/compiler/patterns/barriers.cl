@@ -1,1 +1,128 @@
-// x
+// Barriers, which a CPU's compiler must turn into loops over the work-items. The interpreter gives
+// each pattern's expected result, so all keep to its subset of OpenCL C.
+
+// pattern: two_returns
+// One group returns before the barrier, and one work-item of each other group after it.
+// launch: global 12, local 4
+// argument: out[12] = 7
+kernel void test(global int* out) {
+  const int gid = get_global_id(0);
+  if (get_group_id(0) == 2) {
+    out[gid] = 1;
+    return;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (get_local_id(0) == 1) return;
+  out[gid] = 2;
+}
+
+// pattern: negation_across_barrier
+// A float that is linear in the id lives across a barrier, in a group that no vector width divides.
+// launch: global 45, local 15
+// argument: out[45] = 7
+kernel void test(global int* out) {
+  const float negated = -(float)(int)get_global_id(0);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[get_global_id(0)] = (int)negated;
+}
+
+// pattern: optional_barriers_in_nested_loops
+// Each round must run once, though the compiler cannot know which barriers it will pass.
+// launch: global 4, local 2
+// argument: out[4] = 0
+// argument: low = 1
+// argument: high = 2
+kernel void test(global int* out, int low, int high) {
+  for (int row = 0; row < 2; row++) {
+    for (int column = 0; column < 2; column++) {
+      out[get_global_id(0)] += 1;
+      if (high > low) barrier(CLK_LOCAL_MEM_FENCE);
+      if (low > 0) barrier(CLK_LOCAL_MEM_FENCE);
+      out[get_global_id(0)] += 100;
+    }
+  }
+  if (low > 0) barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+// pattern: barrier_under_bounds_check
+// The condition depends on the id, and holds for every work-item.
+// launch: global 8, local 4
+// argument: out[8] = 7
+// argument: count = 8
+kernel void test(global int* out, int count) {
+  const int position = get_global_id(0) + 1;
+  if (position <= count) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[position - 1] = position;
+  }
+}
+
+// pattern: leader_after_barrier_loop
+// Only the first work-item may run the last statement.
+// launch: global 16, local 8
+// argument: out[2] = 0
+// argument: rounds = 3
+kernel void test(global int* out, int rounds) {
+  local int tile[8];
+  const int lid = get_local_id(0);
+  tile[lid] = lid;
+  for (int round = 0; round < rounds; round++) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const int neighbor = tile[(lid + 1) % 8];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    tile[lid] += neighbor;
+  }
+  if (lid == 0) out[get_group_id(0)] += tile[0];
+}
+
+// pattern: barrier_in_divergent_loop
+// All pass the barrier in the first two rounds, and some make more. Its basis is `policy`.
+// launch: global 8, local 4
+// argument: out[8] = 0
+kernel void test(global int* out) {
+  const int lid = get_local_id(0);
+  for (int round = 0; round < 2 + lid; round++) {
+    out[get_global_id(0)] += round;
+    if (round < 2) barrier(CLK_LOCAL_MEM_FENCE);
+  }
+}
+
+// pattern: unreached_barrier_in_divergent_branch
+// No work-item executes the barrier, so not all need enter the branch.
+// launch: global 8, local 4
+// argument: out[8] = 7
+// argument: never = 0
+kernel void test(global int* out, int never) {
+  if (get_local_id(0) > 0) {
+    if (never) barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = 1;
+  }
+}
+
+// pattern: private_array_across_barrier
+// Each work-item needs a copy of its own, with each element aligned.
+// launch: global 6, local 3
+// argument: out[6] = 7
+// argument: place = 1
+kernel void test(global int* out, int place) {
+  const int gid = get_global_id(0);
+  int4 rows[2] = {(int4)(gid), (int4)(1, 2, 3, 4)};
+  rows[place].y += gid;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[gid] = rows[place].y + 10 * rows[1 - place].w;
+}
+
+// pattern: tree_reduction
+// The group is no power of two, and the bound halves in each round.
+// launch: global 26, local 13
+// argument: out[2] = 7
+// argument: tile[13]
+kernel void test(global int* out, local int* tile) {
+  const int lid = get_local_id(0);
+  tile[lid] = get_global_id(0);
+  for (int stride = 8; stride > 0; stride >>= 1) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (lid < stride && lid + stride < 13) tile[lid] += tile[lid + stride];
+  }
+  if (lid == 0) out[get_group_id(0)] = tile[0];
+}
