@@ -134,7 +134,7 @@ void reduce_kernel(const Plan& plan, Record& record, Clock::time_point deadline)
       const auto [other_id, other_build] = kernels.other_build(record.id);
       const Status other_status = trials.run_alone(other_id, source).status;
       record.reduced = {listing_of(kernels, source), describe_outcome(alone),
-                        other_build, other_status, is_finished && back == 1, trials.runs};
+                        other_build, other_status, is_finished, trials.runs};
     }
     if (record.reduced || back >= forms.size()) {
       return;

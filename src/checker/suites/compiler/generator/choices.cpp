@@ -37,7 +37,7 @@ constexpr auto feature_odds = std::to_array<FeatureOdds>({
     {vector_loads, 35, vectors},
     {narrow_integers, 35},
     {long_integers, 30},
-    {floats, 25},
+    {floats, 35},
     {doubles, 4},
     {division, 40},
     {builtins, 35},

@@ -58,7 +58,7 @@ Snippet ExpressionGenerator::leaf(const Type& type, Wanted wanted) {
   const auto source = choices_.one_of<Snippet>({
       {4, [&] { return object(any_variable, has_the_type, wanted); }},
       {4, [&] { return object(any_variable, &Type::is_numeric, wanted); }},
-      {1, [&] { return id(wanted); }},
+      {2, [&] { return id(wanted); }},
       {2, [&] { return constant(type); }},
       {type.is_vector() ? 2 : 0, [&] { return vector_literal(type, wanted); }},
   });
@@ -83,6 +83,7 @@ Snippet ExpressionGenerator::value(const Type& type, Wanted wanted) {
   return choices_.one_of<Snippet>({
       {5, [&] { return leaf(type, wanted); }},
       {8, arithmetic_operator},
+      {3, [&] { return affine(type, wanted); }},
       {4 * if_integer, [&] { return bitwise(type, inner); }},
       {2 * if_integer, [&] { return shift(type, inner); }},
       {choices_.weight(Feature::division, 3 * if_integer), [&] { return division(type, inner); }},
@@ -94,6 +95,19 @@ Snippet ExpressionGenerator::value(const Type& type, Wanted wanted) {
       {choices_.weight(Feature::vector_loads, 3), [&] { return vector_load(type, inner); }},
       {choices_.weight(Feature::helpers, 4), numeric_call},
   });
+}
+
+// A vectorizer keeps such a value as a base and a stride, through conversions that may wrap.
+std::optional<Snippet> ExpressionGenerator::affine(const Type& type, Wanted wanted) {
+  std::optional<Snippet> term = id(wanted);
+  for (int steps = choices_.between(1, 3); term && steps > 0; --steps) {
+    term = convert(*term, choices_.percent(50) ? type.scalar : choices_.scalar());
+    const Snippet other = choices_.percent(70) ? constant(term->type) : value(term->type, {0, true});
+    const char sign = choices_.pick({'+', '-', '*'});
+    term = choices_.percent(70) ? arithmetic(*term, sign, other, true)
+                                : arithmetic(other, sign, *term, true);
+  }
+  return term ? reshaped(*term, type) : term;
 }
 
 Snippet ExpressionGenerator::bitwise(const Type& type, Wanted wanted) {

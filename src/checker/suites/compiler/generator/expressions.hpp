@@ -57,6 +57,7 @@ class ExpressionGenerator {
   std::optional<Snippet> id(Wanted wanted);
   Snippet comparison(Wanted wanted);
 
+  std::optional<Snippet> affine(const Type& type, Wanted wanted);
   Snippet bitwise(const Type& type, Wanted wanted);
   Snippet shift(const Type& type, Wanted wanted);
   Snippet division(const Type& type, Wanted wanted);

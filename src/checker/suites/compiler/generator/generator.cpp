@@ -62,13 +62,22 @@ class KernelGenerator {
   std::size_t work_items() const { return product(launch_.global); }
   std::size_t groups() const { return work_items() / scope_.group_size; }
 
-  // Sizes just off a power of two leave a remainder in a vectorized loop or in a warp.
+  // Sizes just off a power of two leave a remainder in a vectorized loop or in a warp. No group has
+  // more than 128 work-items.
+  std::size_t choose_local_size(int dimensions, int dimension) {
+    if (dimensions == 1) {
+      return choices_.pick({1, 2, 3, 4, 5, 7, 8, 12, 15, 16, 16, 17, 19, 24, 31, 32, 33, 64, 97});
+    }
+    if (dimension == 0) {
+      return choices_.pick({1, 2, 3, 4, 5, 8, 16, 17});
+    }
+    return choices_.between(1, product(launch_.local) > 16 ? 2 : 3);
+  }
+
   void choose_launch() {
     const int dimensions = choices_.has(Feature::more_dimensions) ? choices_.between(2, 3) : 1;
     for (int i = 0; i < dimensions; ++i) {
-      const std::size_t local =
-          dimensions == 1 ? choices_.pick({1, 2, 3, 4, 4, 5, 7, 8, 8, 12, 15, 16, 17, 31, 33, 64, 97})
-                          : choices_.pick({1, 2, 2, 3, 3, dimensions == 2 ? 9 : 4, i == 0 ? 5 : 2});
+      const std::size_t local = choose_local_size(dimensions, i);
       const bool is_large = product(launch_.global) * local > 32;
       launch_.local.push_back(local);
       launch_.global.push_back(local * (is_large ? (i == 0 ? 2 : 1) : choices_.between(1, 3)));
@@ -350,7 +359,9 @@ class KernelGenerator {
 
   std::string make_kernel() {
     Output output = {{choices_.has(Feature::long_integers) ? scalar::u64 : scalar::u32},
-                     work_items()};
+                     work_items(), choices_.percent(25)};
+    const bool is_id_linear = launch_.local.size() == 1 && launch_.offset.empty();
+    output.id = is_id_linear && choices_.percent(40) ? "get_global_id(0)" : "gid";
     const Helper kernel = {"test"};
     scope_.rounds = 0;
     StatementGenerator statements(choices_, scope_, kernel, &output, choices_.between(6, 26));
@@ -359,7 +370,7 @@ class KernelGenerator {
     body += add_variables(statements);
     body += add_shared_memory(statements);
     body += statements.body();
-    add_argument("out", in_space(output.element, Space::global, {output.rows * work_items()}),
+    add_argument("out", in_space(output.element, Space::global, {output.size()}),
                  std::to_string(unwritten));
     return fmt::format("kernel void {}({}) {{\n{}}}\n", kernel.name, join(parameters_, ", "), body);
   }

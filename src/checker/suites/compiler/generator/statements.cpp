@@ -27,6 +27,12 @@ Flow Flow::without_jumps() const {
   return inner;
 }
 
+std::string Output::element_in(std::size_t row) const {
+  const std::size_t offset = is_interleaved ? row : row * work_items;
+  return fmt::format("out[{}{}{}]", is_interleaved ? fmt::format("{} * ", most_rows) : "", id,
+                     offset == 0 ? "" : fmt::format(" + {}", offset));
+}
+
 StatementGenerator::StatementGenerator(Choices& choices, Scope& scope, const Helper& function,
                                        Output* output, int budget)
     : choices_(choices),
@@ -237,11 +243,9 @@ StatementGenerator::Text StatementGenerator::helper_call(Flow flow) {
 }
 
 std::string StatementGenerator::output_statement(const Snippet& value) {
-  constexpr std::size_t most_rows = 14;
-  const bool is_new = output_->rows < most_rows;
-  const std::size_t row = is_new ? output_->rows++ : choices_.between(0, most_rows - 1);
-  return fmt::format("out[gid{}] {}= {};\n",
-                     row == 0 ? "" : fmt::format(" + {}", row * output_->work_items),
+  const bool is_new = output_->rows < Output::most_rows;
+  const std::size_t row = is_new ? output_->rows++ : choices_.between(0, Output::most_rows - 1);
+  return fmt::format("{} {}= {};\n", output_->element_in(row),
                      is_new && scope_.repeats == 1 ? "" : "+", value.text);
 }
 

@@ -31,7 +31,14 @@ struct Flow {
 struct Output {
   Type element;
   std::size_t work_items;
+  bool is_interleaved;  // a work-item's own elements are next to each other instead
+  std::string id = {};  // the work-item's linear id
   std::size_t rows = 0;
+
+  static constexpr int most_rows = 14;
+
+  std::size_t size() const { return work_items * (is_interleaved ? most_rows : rows); }
+  std::string element_in(std::size_t row) const;
 };
 
 class StatementGenerator {
