@@ -45,11 +45,15 @@ void add_seconds_option(CLI::App& command, const std::string& name, double& valu
 }
 
 void add_reduce_option(CLI::App& command, Arguments& arguments, const std::string& help) {
-  command.add_option_function<double>("--reduce", [&](double seconds) { arguments.reduce = seconds; }, help)
+  command
+      .add_option_function<double>(
+          "--reduce", [&](double seconds) { arguments.reduce = seconds; }, help)
       ->type_name("SECONDS")
       ->check([](const std::string& text) {
         const double seconds = std::atof(text.c_str());
-        return !text.empty() && seconds >= 0 && seconds <= 1e6 ? "" : "'" + text + "' is not from 0 to 1e6";
+        return !text.empty() && seconds >= 0 && seconds <= 1e6
+                   ? ""
+                   : "'" + text + "' is not from 0 to 1e6";
       });
 }
 

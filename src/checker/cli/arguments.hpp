@@ -34,7 +34,7 @@ struct Arguments {
   Shard shard;
   double tolerance = 5;  // per cent
   double seconds = usual_seconds_for_a_lane;
-  double budget = 120;  // seconds
+  double budget = 120;           // seconds
   std::optional<double> reduce;  // seconds
   std::uint64_t seed = 1;
   std::size_t jobs = 0;  // 0 chooses a number for the machine

@@ -124,15 +124,22 @@ std::size_t take_finished(const std::string& path, const Baseline& baseline, Pla
 }
 
 void check_and_reduce(const Plan& plan, const Arguments& arguments, const Baseline& baseline,
-                      const RecordSink& sink) {
+                      Progress& progress, const RecordSink& store) {
+  constexpr double usual_seconds = 120;
   const std::size_t jobs = arguments.in_process ? 1 : arguments.jobs;
   // A step of a reduction may crash, which only a worker survives.
-  ReductionQueue reductions(plan, arguments.reduce.value_or(arguments.in_process ? 0 : 120), sink);
+  const double seconds = arguments.reduce.value_or(arguments.in_process ? 0 : usual_seconds);
+  ReductionQueue reductions(plan, seconds, store);
   try {
     run_checks(plan, jobs, [&](Record record) {
       baseline.mark(plan.header, record);
+      progress.add(record);
       reductions.add(std::move(record));
     });
+    if (reductions.size() > 0) {
+      progress.announce(fmt::format("reducing {} for up to {:g} s",
+                                    counted(reductions.size(), "kernel"), seconds));
+    }
     reductions.finish(jobs);
   } catch (const Interrupted&) {
     reductions.flush();
@@ -159,16 +166,19 @@ Report run_cases(const Suites& suites, const Arguments& arguments, const Stop& s
     Progress progress(stderr,
                       plan.record_count() - std::min(plan.record_count(), plan.finished.size()));
     plan.worker_config.on_progress = std::bind_front(&Progress::advance, &progress);
-    const RecordSink sink = [&](Record record) {
-      baseline.mark(plan.header, record);
+    const RecordSink store = [&](const Record& record) {
       if (file) {
         file->write_line(json_line(record));
       }
       results.add(record);
+    };
+    const RecordSink sink = [&](Record record) {
+      baseline.mark(plan.header, record);
+      store(record);
       progress.add(record);
     };
     if (mode == Mode::check) {
-      check_and_reduce(plan, arguments, baseline, sink);
+      check_and_reduce(plan, arguments, baseline, progress, store);
     } else {
       const bool is_serial = arguments.in_process || !plan.reference_devices.empty();
       run_benchmarks(plan, is_serial ? 1 : arguments.jobs, arguments.seconds, sink);

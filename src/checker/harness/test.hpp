@@ -187,7 +187,8 @@ struct Suite {
   std::string own_label = "driver";  // of its records, if it has no adapters
   Strings worker_arguments = {};     // what a worker needs in order to make the same suite
   PageLayout page_layout = {};
-  // Without --timeout, a launch that takes this much processor time has hung. 0 for no such limit.
+  // On a CPU and without --timeout, a launch has hung once it has taken this much processor time,
+  // and as much again for each second of its build. 0 for no such limit.
   double cpu_seconds_to_hang = 0;
   // A worker is replaced after so many cases, since a driver may keep a part of each. 0 for never.
   std::size_t cases_per_worker = 0;

@@ -112,8 +112,8 @@ struct KernelListing {
 // The smallest kernel that was found to fail as a finding's own does.
 struct Reduction {
   KernelListing kernel;
-  std::string outcome;      // "out[3] is 5, and must be 7"
-  std::string other_build;  // "without optimisation"
+  std::string outcome;                 // "out[3] is 5, and must be 7"
+  std::string other_build;             // "without optimisation"
   Status other_status = Status::skip;  // of the reduced kernel when it is built in that way
   bool is_finished = false;            // or else its time ran out
   std::size_t runs = 0;

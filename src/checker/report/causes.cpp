@@ -96,7 +96,8 @@ std::string list_constructs(const Strings& all) {
   std::ranges::copy_if(all, std::back_inserter(shown), [&](const std::string& construct) {
     const std::string noun = construct.starts_with("a ") ? construct.substr(1) : "";
     return noun.empty() || std::ranges::none_of(all, [&](const std::string& other) {
-             return other != construct && (other.starts_with(construct + " ") || other.ends_with(noun));
+             return other != construct &&
+                    (other.starts_with(construct + " ") || other.ends_with(noun));
            });
   });
   if (shown.size() < 2) {

@@ -9,8 +9,8 @@ namespace clvet {
 struct KernelCause {
   Cluster cluster;
   const Entry* example;
-  // For generated kernels, what follows the effect in the finding's sentence: ", for a kernel with a
-  // barrier and an early return; it is right without optimisation".
+  // For generated kernels, what follows the effect in the finding's sentence: ", for a kernel with
+  // a barrier and an early return; it is right without optimisation".
   std::string explanation;
 };
 

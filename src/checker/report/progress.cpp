@@ -42,6 +42,12 @@ void Progress::advance(const CaseId& id, double share) {
   shares_[id.str()] = share;
 }
 
+void Progress::announce(const std::string& stage) {
+  const std::scoped_lock lock(mutex_);
+  stage_ = stage;
+  draw();
+}
+
 void Progress::draw() const {
   auto done = static_cast<double>(done_);
   const auto total = static_cast<double>(std::max<std::size_t>(total_, 1));
@@ -50,7 +56,9 @@ void Progress::draw() const {
     text += fmt::format(", {:.0f}% of another", 100 * share);
     done = std::min(done + share, total);
   }
-  if (done > 0) {
+  if (!stage_.empty()) {
+    text += "; " + stage_;
+  } else if (done > 0) {
     const std::chrono::duration<double> left =
         (std::chrono::steady_clock::now() - start_) / done * (total - done);
     text += left.count() < 100 ? fmt::format(", about {:.0f} s left", std::ceil(left.count()))

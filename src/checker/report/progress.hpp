@@ -23,6 +23,8 @@ class Progress {
   void add(const Record& record);
   // Notes that a long case has done this fraction of its work.
   void advance(const CaseId& id, double share);
+  // Once all cases are done, says what the run is doing instead: "reducing 3 kernels".
+  void announce(const std::string& stage);
 
  private:
   void draw() const;
@@ -32,6 +34,7 @@ class Progress {
   std::size_t total_;
   std::size_t done_ = 0;
   std::size_t findings_ = 0;
+  std::string stage_;
   std::map<std::string, double> shares_;  // by id
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::mutex mutex_;

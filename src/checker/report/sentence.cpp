@@ -104,10 +104,9 @@ std::string shared_selector(const std::vector<const Entry*>& cases) {
 std::string Finding::sentence() const {
   if (!explanation.empty()) {
     const CaseId& id = smallest->id;
-    return fmt::format("{}: {} {}{}", counted(cases.size(), "case"),
-                       code(CaseId(id.suite(), id.test()).str()),
-                       symptom->describes_values() ? "gives wrong values" : symptom->effect,
-                       explanation);
+    return fmt::format(
+        "{}: {} {}{}", counted(cases.size(), "case"), code(CaseId(id.suite(), id.test()).str()),
+        symptom->describes_values() ? "gives wrong values" : symptom->effect, explanation);
   }
   const bool is_sporadic = matching > cases.size() && cases.size() > 1;
   return fmt::format("{}{}: {} {}{}{}", is_sporadic ? fmt::format("{} of ", cases.size()) : "",

@@ -52,10 +52,10 @@ void CaseRunner::start(std::unique_ptr<Worker>& worker, const DeviceInfo& device
   }
   const RunHeader& header = plan_.header;
   WorkerConfig config = plan_.worker_config;
-  if (header.timeout == 0) {
-    config.cpu_seconds_to_hang =
-        cpu_seconds_.value_or(row_named(config.suites, participant.suite).cpu_seconds_to_hang);
-  }
+  // For any other device, processor time may be a busy wait for another process's kernel.
+  const bool counts_cpu_time = header.timeout == 0 && device.type == "cpu" && !is_simulator(device);
+  config.cpu_seconds_to_hang = cpu_seconds_.value_or(
+      counts_cpu_time ? row_named(config.suites, participant.suite).cpu_seconds_to_hang : 0);
   // A process sees one driver.
   config.in_process = config.in_process && device.index == header.device.index;
   worker = start_worker(

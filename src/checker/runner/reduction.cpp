@@ -49,7 +49,8 @@ class KernelTrials {
 
   Record run(const CaseId& id, const std::string& source) {
     ++runs;
-    Record record = runner_.ask_subject(RunTrial{.id = id, .path = {0}, .other_kernel = source}).record;
+    Record record =
+        runner_.ask_subject(RunTrial{.id = id, .path = {0}, .other_kernel = source}).record;
     // A kernel that has gone wrong in any way but its values may have damaged the process.
     if (record.failure && record.failure->kind == FailureKind::other) {
       runner_.renew();
@@ -92,7 +93,8 @@ const KernelSource* kernel_source_of(const Plan& plan, const CaseId& id) {
 }
 
 void add_kernel(const Plan& plan, Record& record) {
-  const KernelSource* kernels = is_finding(record.status) ? kernel_source_of(plan, record.id) : nullptr;
+  const KernelSource* kernels =
+      is_finding(record.status) ? kernel_source_of(plan, record.id) : nullptr;
   if (kernels == nullptr) {
     return;
   }
@@ -133,8 +135,12 @@ void reduce_kernel(const Plan& plan, Record& record, Clock::time_point deadline)
     if (signature_of(alone) == signature_of(record)) {
       const auto [other_id, other_build] = kernels.other_build(record.id);
       const Status other_status = trials.run_alone(other_id, source).status;
-      record.reduced = {listing_of(kernels, source), describe_outcome(alone),
-                        other_build, other_status, is_finished, trials.runs};
+      record.reduced = {listing_of(kernels, source),
+                        describe_outcome(alone),
+                        other_build,
+                        other_status,
+                        is_finished,
+                        trials.runs};
     }
     if (record.reduced || back >= forms.size()) {
       return;
@@ -147,14 +153,16 @@ void ReductionQueue::add(Record record) {
   if (record.kernel && record.kernel->is_generated && seconds_ > 0 &&
       record.status != Status::flaky && !record.is_as_expected() && held_ < most_held) {
     std::vector<Record>& waiting = kinds_[signature_of(record)].waiting;
-    const auto twin = std::ranges::find_if(
-        waiting, [&](const Record& other) { return other.kernel->source == record.kernel->source; });
+    const auto twin = std::ranges::find_if(waiting, [&](const Record& other) {
+      return other.kernel->source == record.kernel->source;
+    });
     if (twin == waiting.end() && waiting.size() < most_held_of_a_kind) {
       waiting.push_back(std::move(record));
       ++held_;
       return;
     }
-    // Of two builds that fail alike only one is reduced, and the same one in whichever order they come.
+    // Of two builds that fail alike only one is reduced, and the same one in whichever order they
+    // come.
     if (twin != waiting.end() && record.id.str().size() < twin->id.str().size()) {
       std::swap(record, *twin);
     }

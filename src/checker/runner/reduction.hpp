@@ -29,6 +29,8 @@ class ReductionQueue {
 
   // A finding that the baseline lists is not reduced.
   void add(Record record);
+  // How many it holds.
+  std::size_t size() const { return held_; }
   // Reduces until the time is used up, and then flushes. Throws Interrupted.
   void finish(std::size_t jobs);
   // Passes on what it holds, as it is.

@@ -174,7 +174,8 @@ const Catalog::Vocabulary& Catalog::vocabulary(const Test& test, Mode mode) {
     return entry->second;
   }
   std::unordered_map<std::string_view, std::size_t> axis_of_key;
-  const std::vector<CaseId> first = test.numbering ? test.numbering->cases(0) : std::vector<CaseId>();
+  const std::vector<CaseId> first =
+      test.numbering ? test.numbering->cases(0) : std::vector<CaseId>();
   for (const CaseId& id : test.numbering ? first : cases(test)) {
     for (const auto& [key, value] : id.pairs()) {
       if (axis_of_key.try_emplace(key, axes.size()).second) {

@@ -52,7 +52,7 @@ class Catalog {
 
   const Suites& suites_;
   Settings settings_;
-  std::unordered_set<std::string> added_;  // the ids from add_numbered
+  std::unordered_set<std::string> added_;                 // the ids from add_numbered
   std::unordered_map<std::string, Selected> tests_;       // by "suite/test"
   std::unordered_map<std::string, std::string> aliases_;  // by "suite/alias"
   std::map<const Test*, std::vector<CaseId>> cases_;

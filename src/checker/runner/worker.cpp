@@ -28,6 +28,23 @@ Reply decode_checked(const Request& request, const Bytes& message) {
   return without_result(request, Cause::other_crash, "the worker's answer is corrupt: " + fault);
 }
 
+// A limit on the processor time after a build, which a busy host does not stretch as it does the
+// time on the clock. It grows with the cost of the build, since some drivers compile on at the
+// first launch, and a slow processor is slow at both.
+struct CpuLimit {
+  const Child& child;
+  double seconds;  // 0 for none
+  double build_began = 0;
+  double end = std::numeric_limits<double>::infinity();
+
+  void begin_build() { build_began = child.cpu_seconds(); }
+  void end_build() {
+    const double now = child.cpu_seconds();
+    end = now + seconds * (1 + now - build_began);
+  }
+  bool has_passed() const { return seconds > 0 && child.cpu_seconds() > end; }
+};
+
 class ChildWorker : public Worker {
  public:
   ChildWorker(WorkerConfig config, const Assignment& assignment, Environment environment)
@@ -91,12 +108,8 @@ class ChildWorker : public Worker {
     Deadline running = {config_.timeout, &config_.stop, [&] { return child_->is_stopped(); }};
     Deadline building = running;
     Deadline* current = &running;
-    // A busy host stretches the time on the clock, but not this. It counts from the end of a build.
-    const double cpu_limit = config_.cpu_seconds_to_hang;
-    double cpu_at_start = std::numeric_limits<double>::infinity();
-    running.ends_early = [&] {
-      return cpu_limit > 0 && child_->cpu_seconds() - cpu_at_start > cpu_limit;
-    };
+    CpuLimit cpu_limit = {*child_, config_.cpu_seconds_to_hang};
+    running.ends_early = [&] { return cpu_limit.has_passed(); };
     for (const bool is_sent = child_->channel().send(encode(request), running); is_sent;) {
       const double left_to_build = building.seconds_left;
       std::optional<Bytes> message = child_->channel().receive(*current);
@@ -107,9 +120,12 @@ class ChildWorker : public Worker {
       }
       const auto tag = static_cast<MessageTag>(message->back());
       message->pop_back();
-      if (tag == MessageTag::build_began || tag == MessageTag::build_ended) {
-        current = tag == MessageTag::build_began ? &building : &running;
-        cpu_at_start = child_->cpu_seconds();
+      if (tag == MessageTag::build_began) {
+        current = &building;
+        cpu_limit.begin_build();
+      } else if (tag == MessageTag::build_ended) {
+        current = &running;
+        cpu_limit.end_build();
       } else if (tag == MessageTag::progress && message->size() == sizeof(double)) {
         running.seconds_left = building.seconds_left = config_.timeout;
         report_progress(request, load<double>(message->data()));
@@ -127,10 +143,11 @@ class ChildWorker : public Worker {
               config_.timeout));
     }
     if (running.has_passed()) {
-      return without_result(request, Cause::hang,
-                            running.ends_early()
-                                ? fmt::format("no answer within {:g} s of processor time", cpu_limit)
-                                : fmt::format("no answer within {:g} s", config_.timeout));
+      return without_result(
+          request, Cause::hang,
+          cpu_limit.has_passed()
+              ? fmt::format("no answer after more than {:g} s of processor time", cpu_limit.seconds)
+              : fmt::format("no answer within {:g} s", config_.timeout));
     }
     const Child::Ending ending = child_->end();
     killed_from_outside_ = ending.is_from_outside;

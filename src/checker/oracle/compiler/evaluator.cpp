@@ -83,8 +83,9 @@ Value Evaluator::initial_value(Node& node, const Type& type, std::size_t item) {
   }
   Value all;
   for (std::size_t i = 0; i < node.children.size(); ++i) {
-    const Value part = initial_value(
-        node.children[i], type.is_array() ? type.element() : node.definition->children[i].type, item);
+    const Value part =
+        initial_value(node.children[i],
+                      type.is_array() ? type.element() : node.definition->children[i].type, item);
     all.insert(all.end(), part.begin(), part.end());
   }
   // C99 6.7.8: what a list leaves out is zero.
@@ -210,7 +211,8 @@ Address Evaluator::transferred(Node& call, std::size_t lanes, std::size_t item) 
 
 void Evaluator::store_vector(Node& call, std::size_t item) {
   const Value value = evaluate(call.children[0], item);
-  memory_.store(item, call.children.back().type.space, transferred(call, value.size(), item), value);
+  memory_.store(item, call.children.back().type.space, transferred(call, value.size(), item),
+                value);
 }
 
 Value Evaluator::atomic(Node& call, bool is_result_used, std::size_t item) {
@@ -235,7 +237,8 @@ Number Evaluator::work_item_function(Node& node, std::size_t item) {
     const std::size_t group_size = product(launch_.local);
     const std::size_t place = sub_groups_.place(item, group_size);
     const std::size_t id = place % sub_groups_.size;
-    return name == "get_sub_group_size" ? std::min(sub_groups_.size, group_size - (place - id)) : id;
+    return name == "get_sub_group_size" ? std::min(sub_groups_.size, group_size - (place - id))
+                                        : id;
   }
   const Number asked = scalar(node.children[0], item);
   require(asked >= 0 && asked < 3, "there is no such dimension");

@@ -222,9 +222,8 @@ void require_convertible(const Type& from, const Type& to) {
             "a pointer is converted to another type");
     return;
   }
-  require((from.is_scalar() && to.is_scalar()) ||
-              ((from.is_vector() || from.is_structure()) && have_same_elements(from, to) &&
-               !to.is_array()),
+  require((from.is_scalar() && to.is_scalar()) || ((from.is_vector() || from.is_structure()) &&
+                                                   have_same_elements(from, to) && !to.is_array()),
           "a value has the wrong type");
 }
 

@@ -33,7 +33,8 @@ void require_valid(const Launch& launch) {
 
 // The results of a collective function for the values of one sub-group. Its second argument, if it
 // has one, is `chosen`.
-Value sub_group_results(const Node& call, Value values, const Value& chosen, bool true_is_negative) {
+Value sub_group_results(const Node& call, Value values, const Value& chosen,
+                        bool true_is_negative) {
   if (call.operation == nullptr) {
     require(chosen.front() < values.size() &&
                 std::ranges::count(chosen, chosen.front()) == std::ssize(chosen),
@@ -182,7 +183,8 @@ class Interpreter {
           arguments[argument].push_back(evaluator_.scalar(call.children[argument], item_at(i)));
         }
       }
-      const Value own = sub_group_results(call, arguments[0], arguments[1], sub_groups_.is_reversed);
+      const Value own =
+          sub_group_results(call, arguments[0], arguments[1], sub_groups_.is_reversed);
       for (std::size_t i = 0; i < count; ++i) {
         results[item_at(i)] = {own[i]};
       }
@@ -393,10 +395,10 @@ Execution interpret(Program& program, std::size_t round_limit) {
   // The implementation chooses the sub-groups, so the result must be the same for any choice.
   for (const SubGroups other :
        {SubGroups{1}, {2}, {3, true}, {4}, {8}, {16}, {32}, {largest_group, true}}) {
-    require(std::ranges::equal(Interpreter(program, other, round_limit).run().arguments,
-                               execution.arguments, {}, &ArgumentValues::after,
-                               &ArgumentValues::after),
-            "the result depends on the sub-groups");
+    require(
+        std::ranges::equal(Interpreter(program, other, round_limit).run().arguments,
+                           execution.arguments, {}, &ArgumentValues::after, &ArgumentValues::after),
+        "the result depends on the sub-groups");
   }
   return execution;
 }

@@ -26,9 +26,29 @@ std::size_t token_length(std::string_view text) {
     };
     return std::ranges::find_if(text, ends_word) - text.begin();
   }
-  constexpr auto long_tokens = std::to_array<std::string_view>(
-      {launch_comment, argument_comment, "<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&",
-       "||", "++", "--", "->", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="});
+  constexpr auto long_tokens = std::to_array<std::string_view>({launch_comment,
+                                                                argument_comment,
+                                                                "<<=",
+                                                                ">>=",
+                                                                "<<",
+                                                                ">>",
+                                                                "<=",
+                                                                ">=",
+                                                                "==",
+                                                                "!=",
+                                                                "&&",
+                                                                "||",
+                                                                "++",
+                                                                "--",
+                                                                "->",
+                                                                "+=",
+                                                                "-=",
+                                                                "*=",
+                                                                "/=",
+                                                                "%=",
+                                                                "&=",
+                                                                "|=",
+                                                                "^="});
   const auto* found = std::ranges::find_if(
       long_tokens, [&](std::string_view token) { return text.starts_with(token); });
   return found != long_tokens.end() ? found->size() : 1;
@@ -320,7 +340,8 @@ class Parser {
   Node simple_statement() {
     if (peek() == "break" || peek() == "continue" || peek() == "return") {
       const std::string_view word = take();
-      return peek() == ";" ? make_node(Kind::jump, word) : make_node(Kind::jump, word, expression());
+      return peek() == ";" ? make_node(Kind::jump, word)
+                           : make_node(Kind::jump, word, expression());
     }
     if (peek() == "barrier" || peek() == "sub_group_barrier") {
       return barrier();

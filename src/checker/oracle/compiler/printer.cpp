@@ -184,8 +184,8 @@ std::string print_statement(const Node& node, const std::string& indent) {
 
 std::string print_definition(const Node& node) {
   if (node.kind == Kind::structure) {
-    return fmt::format("typedef struct {{ {}; }} {};", print_each(node.children, print_simple, "; "),
-                       node.text);
+    return fmt::format("typedef struct {{ {}; }} {};",
+                       print_each(node.children, print_simple, "; "), node.text);
   }
   if (node.kind != Kind::function) {
     return print_statement(node, "");
@@ -213,9 +213,9 @@ std::string print_declarator(const Type& type, const std::string& name) {
 
 std::string print(const Program& program) {
   const Launch& launch = program.launch;
-  std::string text = fmt::format("// launch: global {}, local {}{}\n", print_sizes(launch.global),
-                                 print_sizes(launch.local),
-                                 launch.offset.empty() ? "" : ", offset " + print_sizes(launch.offset));
+  std::string text = fmt::format(
+      "// launch: global {}, local {}{}\n", print_sizes(launch.global), print_sizes(launch.local),
+      launch.offset.empty() ? "" : ", offset " + print_sizes(launch.offset));
   for (const Node& argument : program.arguments.children) {
     text += fmt::format("// argument: {}{}{}\n", argument.text,
                         print_extents(argument.type.extents), print_initializer(argument));

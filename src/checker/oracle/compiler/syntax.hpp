@@ -137,7 +137,7 @@ void for_each_node(const Node& node, const std::function<void(const Node&)>& vis
 struct Launch {
   Extents global;
   Extents local;
-  Extents offset;           // empty for none
+  Extents offset;            // empty for none
   bool is_required = false;  // the kernel has the attribute reqd_work_group_size
 };
 

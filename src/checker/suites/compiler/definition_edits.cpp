@@ -42,8 +42,8 @@ bool remove_unused_in(Program& program, Node& function) {
   });
   for (std::size_t i = function.children.size() - 1; i-- > 0;) {
     // A trial must expect something, even of a kernel that crashes its compiler.
-    const bool is_last_output = is_output(function.children[i]) &&
-                                std::ranges::count_if(function.children, is_output) == 1;
+    const bool is_last_output =
+        is_output(function.children[i]) && std::ranges::count_if(function.children, is_output) == 1;
     if (is_unused(function.children[i]) && !is_last_output) {
       remove_parameter(program, function, i);
       ++removed;
@@ -247,7 +247,8 @@ void renumber_names(Program& program) {
   }
   for_each_node_of(program, [&](Node& node) {
     for (std::string* name : {&node.text, &node.type.structure}) {
-      if (const auto found = renamed.find(*name); found != renamed.end() && node.kind != Kind::member) {
+      if (const auto found = renamed.find(*name);
+          found != renamed.end() && node.kind != Kind::member) {
         *name = found->second;
       }
     }

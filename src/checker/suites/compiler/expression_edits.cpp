@@ -36,7 +36,8 @@ Strings constants_for(const Node& node) {
 }
 
 Node as_type_of(const Node& whole, Node part) {
-  if (!whole.type.is_numeric() || !part.type.is_numeric() || whole.type.name() == part.type.name()) {
+  if (!whole.type.is_numeric() || !part.type.is_numeric() ||
+      whole.type.name() == part.type.name()) {
     return part;
   }
   if (whole.type.is_scalar() && part.type.is_vector()) {
@@ -45,7 +46,10 @@ Node as_type_of(const Node& whole, Node part) {
   if (part.type.is_vector()) {
     return {Kind::call, "convert_" + whole.type.name(), {part}};
   }
-  return {whole.type.is_vector() ? Kind::vector : Kind::cast, "", {part}, {whole.type.scalar, whole.type.lanes}};
+  return {whole.type.is_vector() ? Kind::vector : Kind::cast,
+          "",
+          {part},
+          {whole.type.scalar, whole.type.lanes}};
 }
 
 // A constant in such a place would be illegal, or the place holds no expression.

@@ -37,7 +37,8 @@ void add_size_edits(const Launch& launch, Edits& edits) {
 
 // Up to the last element that the kernel writes, and at least one for each work-item.
 Edit shorten_output(std::size_t index, const ArgumentValues& values) {
-  const auto last = std::mismatch(values.after.rbegin(), values.after.rend(), values.before.rbegin());
+  const auto last =
+      std::mismatch(values.after.rbegin(), values.after.rend(), values.before.rbegin());
   const auto cells = static_cast<std::size_t>(values.after.rend() - last.first);
   return [=](Program& program) {
     Type& type = program.arguments.children[index].type;
@@ -55,7 +56,8 @@ void add_input_edits(const Node& argument, std::size_t index, Edits& edits) {
     changed.children[0].children.resize(1);
     add(changed);
   }
-  if (argument.children[0].kind != Kind::literal || argument.children[0].type.scalar != scalar::i32) {
+  if (argument.children[0].kind != Kind::literal ||
+      argument.children[0].type.scalar != scalar::i32) {
     changed.children[0] = parse_expression("1");
     add(changed);
   }

@@ -106,7 +106,8 @@ Edits inlining_edits(const Node& statement, const Path& path) {
 }
 
 Edits simple_statement_edits(const Node& node, const Path& path) {
-  Edits edits = node.children.empty() && node.kind != Kind::call ? Edits() : inlining_edits(node, path);
+  Edits edits =
+      node.children.empty() && node.kind != Kind::call ? Edits() : inlining_edits(node, path);
   if (node.kind == Kind::assignment && !node.text.empty()) {
     edits.emplace_back([path](Program& program) { node_at(program, path).text.clear(); });
   }
@@ -157,7 +158,8 @@ Edits unwrapping_edits(const Program& program, const Path& path) {
     case Kind::switch_on:
       return switch_edits(node, path);
     case Kind::barrier:
-      return {replace_statement(path, {{Kind::barrier, node.text, {{Kind::name, "CLK_LOCAL_MEM_FENCE"}}}})};
+      return {replace_statement(
+          path, {{Kind::barrier, node.text, {{Kind::name, "CLK_LOCAL_MEM_FENCE"}}}})};
     case Kind::call:
     case Kind::declaration:
     case Kind::assignment:

@@ -68,16 +68,15 @@ Test random_test() {
     constexpr std::uint64_t kernels_in_a_group = 10;
     return fmt::format("random {}", parse_unsigned(id.at("kernel")).value() / kernels_in_a_group);
   };
-  test.numbering = {
-      "kernel",
-      [](const Settings& settings) {
-        const Setting* count = find_named(settings, count_option);
-        return count != nullptr ? parse_count(count->value) : usual_count;
-      },
-      [](std::uint64_t number) {
-        return combinations({suite_name, "random"},
-                            {optimization(), {"kernel", {std::to_string(number)}}});
-      }};
+  test.numbering = {"kernel",
+                    [](const Settings& settings) {
+                      const Setting* count = find_named(settings, count_option);
+                      return count != nullptr ? parse_count(count->value) : usual_count;
+                    },
+                    [](std::uint64_t number) {
+                      return combinations({suite_name, "random"},
+                                          {optimization(), {"kernel", {std::to_string(number)}}});
+                    }};
   test.kernel_source->constructs_of = constructs_of;
   test.kernel_source->reduce = reduce;
   test.kernel_source->other_build = other_build;
@@ -105,7 +104,8 @@ Suite make_suite() {
       .help = fmt::format("For compiler/random: how many kernels (default: {})", usual_count),
       .validate = parse_count,
       .form = "N"};
-  // A kernel runs for microseconds, but PoCL compiles it at its launch, in about a third of a second.
+  // A kernel runs for microseconds, but PoCL compiles it at its launch, in about a third of a
+  // second.
   return {.name = suite_name,
           .tests = {pattern_test(), random_test()},
           .options = {count},

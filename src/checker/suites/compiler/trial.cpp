@@ -16,6 +16,33 @@ bool has_sub_groups(const Device& device) {
          (device.version() >= 300 && device.info<cl_uint>(CL_DEVICE_MAX_NUM_SUB_GROUPS) > 0);
 }
 
+// A compiler chooses how to lay these out, so each object is given room for any padding before it.
+void require_room(const Device& device, const Program& program) {
+  constexpr std::size_t largest_alignment = 128;
+  constexpr std::size_t pointer_size = 8;
+  std::size_t parameters = 0;
+  std::size_t local = 0;
+  const auto add_if_local = [&](const Node& node) {
+    if (node.kind == Kind::declaration && node.type.space == Space::local &&
+        !node.type.is_pointer) {
+      local += stored_size(program, node.type) + largest_alignment;
+    }
+  };
+  for (const Node& argument : program.arguments.children) {
+    const std::size_t size =
+        argument.type.is_array() ? pointer_size : stored_size(program, argument.type);
+    parameters += size + std::min(size, largest_alignment);
+    add_if_local(argument);
+  }
+  for_each_node(program.kernel(), add_if_local);
+  if (parameters > device.info<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE)) {
+    throw Skip("the arguments are larger than the device allows");
+  }
+  if (local > device.info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE)) {
+    throw Skip("the device has too little local memory");
+  }
+}
+
 void require_support(const Device& device, const Program& program) {
   if (device.info<cl_bool>(CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE) {
     throw Skip("the device has no compiler");
@@ -102,10 +129,10 @@ void set_arguments(ScriptTrial& trial, const Term& kernel, const Program& progra
     if (type.space == Space::local) {
       script.call(API(clSetKernelArg), {kernel, i, stored_size(program, type), nullptr});
     } else if (type.space == Space::private_memory) {
-      script.set_argument(kernel, i,
-                          script.block(argument.text + "_value",
-                                       type.is_numeric() ? type.scalar : scalar::u8,
-                                       stored_bytes(program, type, values.before)));
+      script.set_argument(
+          kernel, i,
+          script.block(argument.text + "_value", type.is_numeric() ? type.scalar : scalar::u8,
+                       stored_bytes(program, type, values.before)));
     } else if (type.is_read_only()) {
       script.set_argument(kernel, i,
                           trial.input(argument.text, array_of(program, type, values.before)));
@@ -123,26 +150,29 @@ Bound bound_of(const Execution& execution) {
 }
 
 void add_kernel_trial(Trials& trials, Case& context, const std::string& source, bool optimizes) {
-  add_script_trial(trials, context, [&device = context.device, source, optimizes](ScriptTrial& trial) {
-    Program program = parse(source);
-    const Execution execution = interpret(program);
-    require_support(device, program);
-    Script& script = trial.script;
-    const std::string options = build_options(device, program, optimizes);
-    const Term kernel = script.single_use_kernel(source, options, program.kernel().text);
-    set_arguments(trial, kernel, program, execution);
-    const Launch& launch = program.launch;
-    const Terms range = {kernel, launch.global.size(),
-                         launch.offset.empty() ? nullptr : script.sizes("offset", launch.offset),
-                         script.sizes("global", launch.global), script.sizes("local", launch.local)};
-    script.explain_next([&device, kernel, size = product(launch.local)](cl_int /*status*/) {
-      skip_if_beyond_limits(device, kernel, size);
-    });
-    script.enqueue(API(clEnqueueNDRangeKernel), range);
-    trial.description =
-        fmt::format("{} work-items in groups of {}{}", describe(launch.global),
-                    describe(launch.local), options.empty() ? "" : ", built with " + options);
-  });
+  add_script_trial(
+      trials, context, [&device = context.device, source, optimizes](ScriptTrial& trial) {
+        Program program = parse(source);
+        const Execution execution = interpret(program);
+        require_support(device, program);
+        require_room(device, program);
+        Script& script = trial.script;
+        const std::string options = build_options(device, program, optimizes);
+        const Term kernel = script.single_use_kernel(source, options, program.kernel().text);
+        set_arguments(trial, kernel, program, execution);
+        const Launch& launch = program.launch;
+        const Terms range = {
+            kernel, launch.global.size(),
+            launch.offset.empty() ? nullptr : script.sizes("offset", launch.offset),
+            script.sizes("global", launch.global), script.sizes("local", launch.local)};
+        script.explain_next([&device, kernel, size = product(launch.local)](cl_int /*status*/) {
+          skip_if_beyond_limits(device, kernel, size);
+        });
+        script.enqueue(API(clEnqueueNDRangeKernel), range);
+        trial.description =
+            fmt::format("{} work-items in groups of {}{}", describe(launch.global),
+                        describe(launch.local), options.empty() ? "" : ", built with " + options);
+      });
 }
 
 }  // namespace clvet::compiler

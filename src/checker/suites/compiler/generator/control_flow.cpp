@@ -28,7 +28,10 @@ Snippet StatementGenerator::branch_condition(Flow flow) {
   const int together = flow.is_uniform ? 1 : 0;
   return choices_.one_of<Snippet>({
       {6, [&] { return expressions_.condition({1}); }},
-      {8 * together, [&] { return expressions_.condition({1, true}); }},
+      {8 * together,
+       [&] {
+         return expressions_.condition({1, true});
+       }},
       {2 * together, [&] { return expressions_.never(); }},
       {output_ != nullptr ? 1 : 0, [] { return Snippet{"(gid < count)"}; }},
   });

@@ -102,7 +102,8 @@ std::optional<Snippet> ExpressionGenerator::affine(const Type& type, Wanted want
   std::optional<Snippet> term = id(wanted);
   for (int steps = choices_.between(1, 3); term && steps > 0; --steps) {
     term = convert(*term, choices_.percent(50) ? type.scalar : choices_.scalar());
-    const Snippet other = choices_.percent(70) ? constant(term->type) : value(term->type, {0, true});
+    const Snippet other =
+        choices_.percent(70) ? constant(term->type) : value(term->type, {0, true});
     const char sign = choices_.pick({'+', '-', '*'});
     term = choices_.percent(70) ? arithmetic(*term, sign, other, true)
                                 : arithmetic(other, sign, *term, true);
@@ -208,13 +209,13 @@ Snippet ExpressionGenerator::vector_literal(const Type& type, Wanted wanted) {
 
 std::optional<Snippet> ExpressionGenerator::vector_load(const Type& type, Wanted wanted) {
   const auto lanes = choices_.pick<std::size_t>({2, 3, 4, 8});
-  const std::optional<Snippet> array = object(
-      [](const Variable& variable) { return !variable.type.is_volatile; },
-      [&](const Type& other) {
-        return other.extents.size() == 1 && other.element().is_scalar() &&
-               other.extents[0] >= lanes;
-      },
-      wanted);
+  const std::optional<Snippet> array =
+      object([](const Variable& variable) { return !variable.type.is_volatile; },
+             [&](const Type& other) {
+               return other.extents.size() == 1 && other.element().is_scalar() &&
+                      other.extents[0] >= lanes;
+             },
+             wanted);
   if (!array) {
     return std::nullopt;
   }

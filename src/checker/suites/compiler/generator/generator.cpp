@@ -153,7 +153,8 @@ class KernelGenerator {
 
   void add_constant_table() {
     const Variable table = table_of("table", Space::constant);
-    definitions_ += print_declarator(table.type, table.text) + " = " + constants_for(table.type) + ";\n";
+    definitions_ +=
+        print_declarator(table.type, table.text) + " = " + constants_for(table.type) + ";\n";
     scope_.variables.push_back(table);
   }
 
@@ -201,7 +202,8 @@ class KernelGenerator {
     Strings declared;
     for (Variable parameter : helper.parameters) {
       const Type& type = parameter.type;
-      declared.push_back(print_declarator(type.is_pointer ? pointer_to(type) : type, parameter.text));
+      declared.push_back(
+          print_declarator(type.is_pointer ? pointer_to(type) : type, parameter.text));
       if (type.is_pointer && !type.is_array()) {
         parameter.text = "(*" + parameter.text + ")";
       }
@@ -210,8 +212,9 @@ class KernelGenerator {
     }
     scope_.rounds = 0;
     StatementGenerator statements(choices_, scope_, helper, nullptr, choices_.between(1, 6));
-    std::string body =
-        helper.result.is_structure() ? statements.declare(helper.result, {.is_uniform = false}) : "";
+    std::string body = helper.result.is_structure()
+                           ? statements.declare(helper.result, {.is_uniform = false})
+                           : "";
     body += statements.body();
     definitions_ += fmt::format("{}({}) {{\n{}}}\n", print_declarator(helper.result, helper.name),
                                 join(declared, ", "), body);
@@ -237,7 +240,8 @@ class KernelGenerator {
     input.type.is_const = !is_constant;
     add_argument(input.text, input.type, constants_for(input.type));
     scope_.variables.push_back(input);
-    for (int i = choices_.weight(Feature::aggregate_arguments, choices_.between(1, 3)); i > 0; --i) {
+    for (int i = choices_.weight(Feature::aggregate_arguments, choices_.between(1, 3)); i > 0;
+         --i) {
       // Each work-item has a copy of its own, which it may change.
       Variable given = {scope_.new_name("x"), any_type(60)};
       given.is_writable = choices_.percent(50);
@@ -271,8 +275,8 @@ class KernelGenerator {
     add_argument("rows", row.type, constants_for(row.type.element()));
     row.type.extents = {scope_.group_size};
     scope_.variables.push_back(row);
-    return fmt::format("{} = rows + group * {};\n", print_declarator(pointer_to(row.type), row.text),
-                       scope_.group_size);
+    return fmt::format("{} = rows + group * {};\n",
+                       print_declarator(pointer_to(row.type), row.text), scope_.group_size);
   }
 
   std::string add_local_scalar(Variable shared, const std::string& leader) {
@@ -359,7 +363,8 @@ class KernelGenerator {
 
   std::string make_kernel() {
     Output output = {{choices_.has(Feature::long_integers) ? scalar::u64 : scalar::u32},
-                     work_items(), choices_.percent(25)};
+                     work_items(),
+                     choices_.percent(25)};
     const bool is_id_linear = launch_.local.size() == 1 && launch_.offset.empty();
     output.id = is_id_linear && choices_.percent(40) ? "get_global_id(0)" : "gid";
     const Helper kernel = {"test"};

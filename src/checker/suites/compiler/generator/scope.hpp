@@ -17,8 +17,8 @@ enum class Sharing {
 };
 
 struct Variable {
-  std::string text;  // "a", "(*p)"
-  Type type;         // a pointer to several elements is taken for an array
+  std::string text;                 // "a", "(*p)"
+  Type type;                        // a pointer to several elements is taken for an array
   std::optional<Range> range = {};  // if it is narrower than the usual one
   bool is_uniform = false;
   bool is_writable = true;

@@ -188,7 +188,8 @@ StatementGenerator::Text StatementGenerator::assignment(Flow flow) {
   const Type& type = target->type;
   Snippet value = expressions_.value(type, wanted(is_uniform));
   // Most assignments keep a trace of the old value, so that an earlier error is still seen.
-  const bool is_unbounded = !type.scalar.is_real() && target->range.holds(widest_range(type.scalar));
+  const bool is_unbounded =
+      !type.scalar.is_real() && target->range.holds(widest_range(type.scalar));
   if (is_unbounded && choices_.percent(50)) {
     const bool wraps = type.scalar.kind == 'u';
     return fmt::format("{} {}= {};\n", target->text, wraps ? choices_.pick({"+", "-", "^"}) : "^",
@@ -250,7 +251,8 @@ std::string StatementGenerator::output_statement(const Snippet& value) {
 }
 
 StatementGenerator::Text StatementGenerator::observation() {
-  const Snippet value = expressions_.value({choices_.scalar()}, wanted());
+  const Type type = {choices_.scalar()};
+  const Snippet value = expressions_.value(type, wanted());
   return output_statement(convert(value, output_->element.scalar));
 }
 
@@ -266,9 +268,10 @@ void StatementGenerator::add_numbers_in(const Snippet& object, Snippets& numbers
     }
   } else {
     for (std::size_t lane = 0; lane < type.lanes; ++lane) {
-      numbers.push_back({type.is_vector() ? fmt::format("{}.s{:x}", object.text, lane) : object.text,
-                         {type.scalar},
-                         widest_range(type.scalar)});
+      numbers.push_back(
+          {type.is_vector() ? fmt::format("{}.s{:x}", object.text, lane) : object.text,
+           {type.scalar},
+           widest_range(type.scalar)});
     }
   }
 }
@@ -278,10 +281,10 @@ Snippet StatementGenerator::checksum(const Variable& variable, const ScalarType&
   constexpr int most_terms = 8;
   Snippets numbers;
   const bool is_shared = variable.sharing == Sharing::by_element;
-  add_numbers_in(is_shared ? Snippet{variable.text + "[" + variable.own_element + "]",
-                                     variable.type.element()}
-                           : Snippet{variable.text, variable.type},
-                 numbers);
+  add_numbers_in(
+      is_shared ? Snippet{variable.text + "[" + variable.own_element + "]", variable.type.element()}
+                : Snippet{variable.text, variable.type},
+      numbers);
   while (numbers.size() > most_terms) {
     numbers.erase(numbers.begin() + choices_.between(0, static_cast<int>(numbers.size()) - 1));
   }
@@ -298,8 +301,8 @@ Snippet StatementGenerator::checksum(const Variable& variable, const ScalarType&
 std::string StatementGenerator::ending(bool is_last) {
   std::vector<Variable> live = scope_.variables;
   std::erase_if(live, [](const Variable& variable) {
-    return !variable.is_observed || (variable.sharing != Sharing::none &&
-                                     variable.sharing != Sharing::by_element);
+    return !variable.is_observed ||
+           (variable.sharing != Sharing::none && variable.sharing != Sharing::by_element);
   });
   const std::size_t most = is_last ? (output_ != nullptr ? 10 : 3) : choices_.between(0, 1);
   while (live.size() > most) {
@@ -319,7 +322,8 @@ std::string StatementGenerator::ending(bool is_last) {
   }
   Snippet value = expressions_.value(type, wanted());
   for (const Variable& variable : live) {
-    value = arithmetic(value, '+', expressions_.reshaped(checksum(variable, scalar::u32), type), true);
+    value =
+        arithmetic(value, '+', expressions_.reshaped(checksum(variable, scalar::u32), type), true);
   }
   return "return " + confined(value, usual_range(type.scalar)).text + ";\n";
 }

@@ -40,8 +40,9 @@ StatementGenerator::Text StatementGenerator::unreached_barrier(Flow flow) {
     return std::nullopt;
   }
   const std::string inner = "if (" + condition->text + ") " + barrier();
-  return flow.is_uniform ? fmt::format("if ({}) {{\n{}}}\n", expressions_.condition({0}).text, inner)
-                         : inner;
+  return flow.is_uniform
+             ? fmt::format("if ({}) {{\n{}}}\n", expressions_.condition({0}).text, inner)
+             : inner;
 }
 
 // Every work-item passes the barrier in the first rounds, and some go on without it.
@@ -59,8 +60,8 @@ StatementGenerator::Text StatementGenerator::disputed_loop(Flow flow) {
   const Strings parts = {loop_body(inner, counter, trips), barrier(),
                          loop_body(inner, counter, trips)};
   return fmt::format(
-      "for (int {0} = 0; {0} < {1} + lid % 3; {0}++) {{\n{2}if ({0} < {1}) {3}{4}}}\n", counter.text,
-      choices_.between(1, 2), parts[0], parts[1], parts[2]);
+      "for (int {0} = 0; {0} < {1} + lid % 3; {0}++) {{\n{2}if ({0} < {1}) {3}{4}}}\n",
+      counter.text, choices_.between(1, 2), parts[0], parts[1], parts[2]);
 }
 
 // The place in the scope of a shared variable that may be written.
@@ -86,9 +87,9 @@ StatementGenerator::Text StatementGenerator::publication(Flow flow) {
   const Variable shared = scope_.variables[*place];
   std::string text = barrier(shared.type.space);
   scope_.variables[*place].is_published = true;
-  const Snippet read = *expressions_.object(
-      [&](const Variable& variable) { return variable.text == shared.text; }, &Type::is_numeric,
-      {2});
+  const Snippet read =
+      *expressions_.object([&](const Variable& variable) { return variable.text == shared.text; },
+                           &Type::is_numeric, {2});
   const Variable copy = {.text = scope_.new_name("a"),
                          .type = with_scalar(read.type, read.type.scalar),
                          .is_uniform = read.is_uniform};
@@ -152,7 +153,8 @@ std::string StatementGenerator::sub_group_idiom() {
   // One work-item of each sub-group passes its result on, as in a real reduction.
   if (const auto place = unpublished(Sharing::by_atomics); place && choices_.percent(60)) {
     const Variable& counter = scope_.variables[*place];
-    if (counter.type.scalar == type.scalar && contains(Strings{"add", "min", "max"}, counter.atomic)) {
+    if (counter.type.scalar == type.scalar &&
+        contains(Strings{"add", "min", "max"}, counter.atomic)) {
       return text + fmt::format(
                         "uint {0} = sub_group_reduce_{1}({2});\n"
                         "if (get_sub_group_local_id() == 0u) atomic_{1}(&{3}, {0});\n",
