@@ -60,9 +60,8 @@ TEST(Causes, OfWrongValuesAreWhatTheReducedKernelsShare) {
   const std::string wrong = "`compiler/random` gives wrong values, ";
   EXPECT_THAT(
       causes_among({reduced_to(1, with_more), reduced_to(2, in_loop),
-                    reduced_to(3, in_loop, Status::fail),
-                    with_kernel(failing(random_id(3, "off"))), reduced_to(4, {"add_sat", "float"}),
-                    with_kernel(failing(random_id(5)))}),
+                    reduced_to(3, in_loop, Status::fail), with_kernel(failing(random_id(3, "off"))),
+                    reduced_to(4, {"add_sat", "float"}), with_kernel(failing(random_id(5)))}),
       ::testing::UnorderedElementsAre(
           "2 cases: " + wrong +
               "for a kernel with a barrier in a loop; it is right without optimisation",

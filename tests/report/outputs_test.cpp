@@ -164,9 +164,11 @@ TEST(Schema, DescribesAllThatIsWritten) {
         {{"FAKE_CLBLAS_DEFECT", "dropped_term"}});
   clvet("bench color/rgba2gray/size=16 --impl clvet --results 5.out --input " +
         source_file("tests/suites/color/small.png"));
+  clvet("check compiler/random/opt=on/kernel=2 --reduce 0.1 --results 6.out",
+        plant_preamble("#error"));
   const std::string all = shell("cat ?.out").out;
-  for (const char* key :
-       {"shard", "known", "sketch", "pattern", "first_try", "log", "samples", "settings"}) {
+  for (const char* key : {"shard", "known", "sketch", "pattern", "first_try", "log", "samples",
+                          "settings", "kernel", "reduced"}) {
     EXPECT_THAT(all, HasSubstr(fmt::format("\"{}\":", key)));
   }
   const Outcome run = validate("?.out");

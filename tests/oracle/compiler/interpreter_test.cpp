@@ -14,11 +14,11 @@ using ::testing::ThrowsMessage;
 
 // Two groups of three work-items.
 Execution run_body(const std::string& body, const std::string& definitions = "") {
-  Program program = parse(fmt::format(
-      "// launch: global 6, local 3\n// argument: out[6] = 7\n{}\n"
-      "kernel void test(global long* out) {{\nconst int gid = get_global_id(0);\n"
-      "const int lid = get_local_id(0);\n{}\n}}",
-      definitions, body));
+  Program program =
+      parse(fmt::format("// launch: global 6, local 3\n// argument: out[6] = 7\n{}\n"
+                        "kernel void test(global long* out) {{\nconst int gid = get_global_id(0);\n"
+                        "const int lid = get_local_id(0);\n{}\n}}",
+                        definitions, body));
   return interpret(program);
 }
 

@@ -80,7 +80,7 @@ Snippet ExpressionGenerator::saturating_conversion(const Type& type, Wanted want
 
 std::optional<Snippet> ExpressionGenerator::builtin_call(const Type& type, Wanted wanted) {
   const std::string_view name = choices_.pick(choices_.functions());
-  if (choices_.has(Feature::extreme_constants) && choices_.percent(30)) {
+  if (choices_.has(Feature::extreme_constants) && choices_.percent(40)) {
     wanted = {0, true, true};
   }
   if (name == "convert_sat") {

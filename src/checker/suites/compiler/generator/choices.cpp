@@ -14,10 +14,10 @@ using enum Feature;
 // Most known bugs need a barrier and some control flow. What a device may lack is rare, since a
 // kernel that has it is skipped there.
 constexpr auto feature_odds = std::to_array<FeatureOdds>({
-    {barriers, 75},
+    {barriers, 80},
     {branches, 75},
-    {switches, 35},
-    {loops, 60},
+    {switches, 45},
+    {loops, 65},
     {loop_jumps, 45, loops},
     {early_returns, 40},
     {unreached_barriers, 15, barriers},
@@ -27,21 +27,21 @@ constexpr auto feature_odds = std::to_array<FeatureOdds>({
     {atomics, 20},
     {sub_groups, 8},
     {private_arrays, 30},
-    {structures, 30},
+    {structures, 35},
     {pointers, 30},
     {helpers, 40},
     {aggregate_arguments, 25},
     {constant_memory, 15},
     {volatiles, 8},
-    {vectors, 30},
+    {vectors, 35},
     {vector_loads, 35, vectors},
     {narrow_integers, 35},
     {long_integers, 30},
-    {floats, 35},
+    {floats, 40},
     {doubles, 4},
     {division, 40},
-    {builtins, 35},
-    {extreme_constants, 35},
+    {builtins, 45},
+    {extreme_constants, 45},
     {more_dimensions, 30},
     {global_offset, 10},
     {required_group_size, 10},
@@ -74,7 +74,7 @@ Choices::Choices(std::uint64_t seed) : random_(seed) {
       all.push_back(function.name);
     }
   }
-  for (int i = has(builtins) ? between(1, 4) : 0; i > 0; --i) {
+  for (int i = has(builtins) ? between(2, 5) : 0; i > 0; --i) {
     functions_.push_back(pick(all));
   }
 }

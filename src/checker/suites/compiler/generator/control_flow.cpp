@@ -45,7 +45,7 @@ std::string StatementGenerator::branch(Flow flow) {
 }
 
 std::string StatementGenerator::switch_statement(Flow flow) {
-  const Wanted selection = {1, flow.is_uniform && choices_.percent(60)};
+  const Wanted selection = {1, flow.is_uniform && choices_.percent(70)};
   const Snippet any = expressions_.varying({choices_.integer()}, selection);
   const Snippet selector = confined(any, {0, choices_.pick({2, 3, 3, 3, 4, 7})});
   Flow inner = flow.inside(selector.is_uniform);

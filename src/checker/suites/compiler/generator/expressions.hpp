@@ -26,6 +26,8 @@ class ExpressionGenerator {
   // The same, but seldom a constant, which the front end would fold before any optimizer saw it.
   Snippet varying(const Type& type, Wanted wanted);
   Snippet constant(const Type& type);
+  // A call of one of the kernel's built-in functions, if that has a form for its types.
+  std::optional<Snippet> builtin_call(const Type& type, Wanted wanted);
   // An int from 0 to `count` - 1.
   Snippet index(std::size_t count, Wanted wanted);
   // An int that is 0 or 1. It seldom has the same value in every group and round.
@@ -68,8 +70,7 @@ class ExpressionGenerator {
   std::optional<Snippet> vector_load(const Type& type, Wanted wanted);
   std::optional<Snippet> helper_call(const TypeFilter& returns, Wanted wanted);
 
-  // These are in builtin_calls.cpp.
-  std::optional<Snippet> builtin_call(const Type& type, Wanted wanted);
+  // These and builtin_call are in builtin_calls.cpp.
   Snippet lanewise_call(const Operation& function, const Type& type, Wanted wanted);
   Snippet saturating_conversion(const Type& type, Wanted wanted);
 

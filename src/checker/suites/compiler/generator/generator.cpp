@@ -369,7 +369,7 @@ class KernelGenerator {
     output.id = is_id_linear && choices_.percent(40) ? "get_global_id(0)" : "gid";
     const Helper kernel = {"test"};
     scope_.rounds = 0;
-    StatementGenerator statements(choices_, scope_, kernel, &output, choices_.between(6, 26));
+    StatementGenerator statements(choices_, scope_, kernel, &output, choices_.between(8, 28));
     add_inputs();
     std::string body = add_ids();
     body += add_variables(statements);

@@ -93,6 +93,7 @@ std::string StatementGenerator::statement(Flow flow) {
       {flow.depth == 0 ? 6 : 2, [&] { return declaration(flow); }},
       {12, [&] { return assignment(flow); }},
       {2 * in_kernel, [&] { return observation(); }},
+      {choices_.weight(builtins, 6 * in_kernel), [&] { return builtin_observation(); }},
       {choices_.weight(pointers, 2), [&] { return pointer_declaration(); }},
       {choices_.weight(structures, 3), [&] { return structure_assignment(); }},
       {choices_.weight(vector_loads, 2), [&] { return vector_store(); }},
@@ -102,7 +103,9 @@ std::string StatementGenerator::statement(Flow flow) {
       {nested(loops, 6), [&] { return loop(flow); }},
       {choices_.weight(loop_jumps, 5), [&] { return guarded_jump(flow); }},
       {nested(early_returns, 3), [&] { return returning_branch(flow); }},
-      {choices_.weight(barriers, together * (flow.depth == 0 ? 4 : 12)), [&] { return barrier(); }},
+      {choices_.weight(barriers, together * (flow.depth == 0 ? 2 : 20)), [&] { return barrier(); }},
+      {choices_.weight(barriers, 5 * together * in_kernel),
+       [&] { return values_across_barrier(); }},
       {nested(unreached_barriers, 4 * may_synchronize), [&] { return unreached_barrier(flow); }},
       {nested(disputed_loops, 5 * together * in_kernel), [&] { return disputed_loop(flow); }},
       {nested(barriers, 6 * together), [&] { return publication(flow); }},
@@ -254,6 +257,26 @@ StatementGenerator::Text StatementGenerator::observation() {
   const Type type = {choices_.scalar()};
   const Snippet value = expressions_.value(type, wanted());
   return output_statement(convert(value, output_->element.scalar));
+}
+
+std::pair<std::string, std::string> StatementGenerator::keep_and_observe(const Snippet& value) {
+  const Variable kept = {.text = scope_.new_name(value.type.is_vector() ? "v" : "a"),
+                         .type = with_scalar(value.type, value.type.scalar),
+                         .range = value.range,
+                         .is_writable = false,
+                         .is_observed = false};
+  scope_.variables.push_back(kept);
+  return {fmt::format("{} = {};\n", print_declarator(kept.type, kept.text), value.text),
+          output_statement(checksum(kept, output_->element.scalar))};
+}
+
+StatementGenerator::Text StatementGenerator::builtin_observation() {
+  const std::optional<Snippet> result = expressions_.builtin_call(choices_.numeric_type(), {0});
+  if (!result) {
+    return std::nullopt;
+  }
+  const auto [declaration, store] = keep_and_observe(*result);
+  return declaration + store;
 }
 
 void StatementGenerator::add_numbers_in(const Snippet& object, Snippets& numbers) {

@@ -69,6 +69,9 @@ class StatementGenerator {
   Text helper_call(Flow flow);
   Text observation();
   std::string output_statement(const Snippet& value);
+  // A declaration that holds the value as it is, and a statement that writes that to the output.
+  std::pair<std::string, std::string> keep_and_observe(const Snippet& value);
+  Text builtin_observation();
   void add_numbers_in(const Snippet& object, Snippets& numbers);
   Snippet checksum(const Variable& variable, const ScalarType& type);
   std::string ending(bool is_last);
@@ -85,6 +88,7 @@ class StatementGenerator {
 
   // These are in synchronization.cpp.
   std::string barrier(std::optional<Space> fenced = {});
+  std::string values_across_barrier();
   Text unreached_barrier(Flow flow);
   Text disputed_loop(Flow flow);
   std::optional<std::size_t> unpublished(std::optional<Sharing> sharing = {});

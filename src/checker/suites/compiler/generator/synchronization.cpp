@@ -32,6 +32,24 @@ std::string StatementGenerator::barrier(std::optional<Space> fenced) {
   return is_global ? "barrier(CLK_GLOBAL_MEM_FENCE);\n" : "barrier(CLK_LOCAL_MEM_FENCE);\n";
 }
 
+// A CPU's compiler must find out which values differ between the work-items, whatever operation
+// gave them, and keep a copy of each for every work-item until after the barrier.
+std::string StatementGenerator::values_across_barrier() {
+  std::string before;
+  std::string after;
+  for (int count = choices_.between(1, 3); count > 0; --count) {
+    const Type type = choices_.numeric_type();
+    Snippet value = expressions_.value(type, {1});
+    for (int tries = 0; tries < 4 && value.is_uniform; ++tries) {
+      value = expressions_.value(type, {1});
+    }
+    const auto [declaration, store] = keep_and_observe(value);
+    before += declaration;
+    after += store;
+  }
+  return before + barrier() + after;
+}
+
 // OpenCL C binds the work-items to a conditional only if one of them executes its barrier.
 StatementGenerator::Text StatementGenerator::unreached_barrier(Flow flow) {
   const std::optional<Snippet> condition =

@@ -92,3 +92,31 @@ kernel void test(global uint* out) {
   }
   out[lid] = heap->items[0] + heap->items[1];
 }
+
+// pattern: struct_as_kernel_argument
+// A host's calling convention would split the first in two, and pass the second by its address.
+// launch: global 2, local 2
+// argument: out[2] = 7L
+// argument: pair = {3L, 4L}
+// argument: flag = (char)5
+// argument: padded = {(char)6, 7L, (short3)(8, 9, 1)}
+typedef struct { long first; long second; } Pair;
+typedef struct { char tag; long size; short3 place; } Padded;
+kernel void test(global long* out, Pair pair, char flag, Padded padded) {
+  padded.size += (long)get_global_id(0);
+  out[get_global_id(0)] = pair.first + 10 * pair.second + 100 * flag + 1000 * padded.tag +
+                          10000 * padded.size + 100000 * padded.place.z;
+}
+
+// pattern: private_array_to_helper
+// A pointer with no address space must take the caller's private array.
+// launch: global 4, local 4
+// argument: out[4] = 7
+void fill(int* items, int first) {
+  for (int i = 0; i < 4; i++) items[i] = first * i;
+}
+kernel void test(global int* out) {
+  int items[4];
+  fill(items, out[get_global_id(0)]);
+  out[get_global_id(0)] = items[get_global_id(0)];
+}

@@ -25,3 +25,16 @@ kernel void test(global ushort16* out) {
   const int gid = get_global_id(0);
   out[gid] = out[gid] << (ushort16)(gid);
 }
+
+// pattern: long_multiply_with_carry
+// A GPU builds these products and carries from 32-bit halves.
+// launch: global 4, local 4
+// argument: out[4] = 0xfffffffe00000003UL
+// argument: factor = 0xffffffffu
+kernel void test(global ulong* out, uint factor) {
+  const uint gid = get_global_id(0);
+  const ulong limbs = out[gid] - gid;
+  const ulong low = (ulong)(uint)limbs * factor + factor;
+  const ulong high = (limbs >> 32) * factor + (low >> 32);
+  out[gid] = (high << 32 | (uint)low) ^ mul_hi(limbs, high);
+}

@@ -26,26 +26,26 @@ kernel void test(global uint* out, uint rounds) {
 
 // pattern: bounds_check_with_negated_id
 // A vectorizer turns the condition into a bound on its loop over the work-items.
-// launch: global 48, local 16
-// argument: out[12] = 7
-// argument: last = 3
-kernel void test(global int* out, int last) {
-  const int lid = get_local_id(0);
-  if (-1 * lid + last >= 0) out[(last + 1) * (int)get_group_id(0) + lid] = lid;
+// launch: global 32, local 16
+// argument: out[10] = 7
+// argument: width = 5
+kernel void test(global int* out, int width) {
+  const int column = get_local_id(0);
+  const int room = -column + width - 1;
+  if (room >= 0) out[width * (int)get_group_id(0) + column] = 100 + room;
 }
 
 // pattern: loop_bounds_from_ids
 // Both ends of each work-item's range depend on its ids, and some ranges are empty.
-// launch: global 10, local 5
-// argument: out[12] = 7
-kernel __attribute__((reqd_work_group_size(5, 1, 1)))
+// launch: global 14, local 7
+// argument: out[23] = 7
+kernel __attribute__((reqd_work_group_size(7, 1, 1)))
 void test(global int* out) {
-  const int lid = get_local_id(0);
-  const int group = get_group_id(0);
-  if (5 - 5 * group - lid >= 0) {
-    const int first = group + lid == 0 ? 0 : 10 * group + 2 * lid - 1;
-    const int last = group == 1 && lid == 0 ? 9 : 2 * lid;
-    for (int i = first; i <= last; i++) out[i] = -i;
+  const int part = 7 * (int)get_group_id(0) + (int)get_local_id(0);
+  if (8 - part > 0) {
+    const int begin = part == 0 ? 0 : 3 * part - 1;
+    const int end = part == 7 ? 23 : 3 * part + 2;
+    for (int i = begin; i < end; i++) out[i] = -part;
   }
 }
 

@@ -1,0 +1,205 @@
+// The suite from end to end. Oclgrind without optimisation stands for a sound compiler.
+#include <gmock/gmock.h>
+
+#include "support/oclgrind.hpp"
+#include "support/posing.hpp"
+#include "text/format.hpp"
+
+namespace clvet::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+using ::testing::SizeIs;
+
+const std::string sample = "check compiler/random/opt=off --kernels 30 --jobs 1 ";
+
+Outcome simulate(const std::string& arguments, const Variables& defect = {}) {
+  return clvet(arguments, driver("oclgrind").variables + defect);
+}
+
+Variables continue_breaks() {
+  return plant_preamble("#define continue break");
+}
+
+Variables abort_at(const std::string& word) {
+  return plant_preamble(
+      fmt::format("#define {0} _Pragma(\"clang __debug llvm_fatal_error\") {0}", word));
+}
+
+std::vector<Line> reduced_in(const Outcome& run) {
+  std::vector<Line> reduced = run.records;
+  std::erase_if(reduced, [](const Line& record) { return !record.has("reduced/source"); });
+  return reduced;
+}
+
+TEST(Compiler, PassesASoundCompiler) {
+  const Outcome run = simulate(sample + "compiler/pattern/opt=off");
+  EXPECT_EQ(run.status, 0) << run.text();
+  EXPECT_THAT(run.ids("pass"), SizeIs(::testing::Gt(50)));
+}
+
+using PlantedMiscompile = ::testing::TestWithParam<std::pair<std::string, std::string>>;
+
+TEST_P(PlantedMiscompile, IsCaughtByAGeneratedKernel) {
+  const Outcome run = simulate(sample + "--reduce 0", plant_preamble(GetParam().second));
+  EXPECT_EQ(run.status, 1) << run.text();
+  ASSERT_THAT(run.ids("fail"), Not(IsEmpty()));
+  EXPECT_THAT(run.ids("pass"), Not(IsEmpty()));
+  for (const Line& record : run.records) {
+    EXPECT_EQ(record.has("kernel/source"), record["status"] == "fail");
+    EXPECT_FALSE(record.has("reduced/source"));
+    EXPECT_NE(record["kind"], "refused_call") << record["log"];
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Compiler, PlantedMiscompile,
+    ::testing::ValuesIn(std::vector<std::pair<std::string, std::string>>{
+        {"barrier_dropped", "#define barrier(flags)"},
+        {"wrong_case", "#define switch(selector) switch ((selector) ^ 1)"},
+        {"last_round_lost", "#define while(condition) while ((condition) && 0)"},
+        {"long_truncated", "#undef as_long\n#define as_long(x) (long)(int)(x)"},
+        {"atomic_dropped", "#define atomic_add(place, value)"},
+        {"third_id_lost", "#define get_local_id(d) ((d) == 2 ? 0 : get_local_id(d))"}}),
+    [](const auto& named) { return named.param.first; });
+
+TEST(Compiler, ReducesKernelsToTheirCause) {
+  const Outcome run = simulate(sample, continue_breaks());
+  EXPECT_THAT(run.out, AllOf(HasSubstr("break or continue"), HasSubstr("  continue;\n"),
+                             HasSubstr("it also fails with optimisation")));
+  EXPECT_THAT(run.err, HasSubstr("; reducing "));
+  ASSERT_THAT(reduced_in(run), AllOf(Not(IsEmpty()), SizeIs(run.ids("fail").size())));
+  for (const Line& record : reduced_in(run)) {
+    EXPECT_THAT(record["reduced/source"], HasSubstr("continue;"));
+    EXPECT_LT(lines_of(record["reduced/source"]).size(), 25) << record["reduced/source"];
+    EXPECT_EQ(record["reduced/finished"], "true");
+  }
+  EXPECT_EQ(clvet("report results.jsonl").out, run.out);
+}
+
+TEST(Compiler, ReducesOneKernelOfEachSymptomFirst) {
+  const Outcome run = simulate(
+      sample + "--reduce 1",
+      plant_preamble("#define switch(selector) switch ((selector) ^ 1)\n#define atomic_add none"));
+  std::set<std::string> kinds;
+  for (const Line& record : reduced_in(run)) {
+    kinds.insert(record["kind"]);
+  }
+  EXPECT_THAT(kinds, ::testing::ElementsAre("refused_call", "wrong_values")) << run.text();
+}
+
+TEST(Compiler, GroupsCrashesByTheirMessage) {
+  const Outcome run =
+      simulate("check compiler/random/opt=off --kernels 10 --reduce 0", abort_at("switch"));
+  EXPECT_THAT(run.ids("crash"), SizeIs(::testing::Gt(1)));
+  EXPECT_THAT(run.out, AllOf(HasSubstr("saying \"LLVM ERROR: "), HasSubstr("1 finding from")));
+}
+
+TEST(Compiler, WritesAProgramWithTheReducedKernel) {
+  const Strings failed = simulate(sample + "--reduce 0", continue_breaks()).ids("fail");
+  ASSERT_THAT(failed, Not(IsEmpty()));
+  const Outcome run = simulate("repro -o repro.c " + failed.front(), continue_breaks());
+  ASSERT_EQ(run.status, 0) << run.text();
+  EXPECT_THAT(run.out, HasSubstr("reduced"));
+  EXPECT_THAT(read_file(scratch() / "repro.c"), Not(HasSubstr("int count")));
+  ASSERT_EQ(shell("cc -std=c99 -Wall -Werror repro.c -o repro -lOpenCL").text(), "");
+  EXPECT_EQ(shell("./repro", driver("oclgrind").variables + continue_breaks()).status, 1);
+  EXPECT_EQ(shell("./repro", driver("oclgrind").variables).status, 0);
+}
+
+TEST(Compiler, SeesAWritePastTheOutput) {
+  const Outcome run = clvet("check compiler/pattern/name=constant_add_sat/opt=on",
+                            plant_edit("INT_MAX);", "INT_MAX); out[4] = 1;"));
+  EXPECT_THAT(run.out, HasSubstr("a write outside the region"));
+}
+
+TEST(Compiler, GivesADisputedKernelTheBasisPolicy) {
+  for (const Variables& defect : {plant_edit("+= round", "-= round"), abort_at("for")}) {
+    const Outcome run = simulate(
+        "check compiler/pattern/name=barrier_in_divergent_loop/opt=off --fail-on spec", defect);
+    EXPECT_EQ(run.status, 0) << run.text();
+    EXPECT_EQ(run.record("compiler/")["basis"], "policy");
+  }
+}
+
+TEST(Compiler, SkipsWhatIsBeyondTheDevice) {
+  for (const auto& [limits, name, reason] : std::vector<std::array<std::string, 3>>{
+           {"group=8", "tree_reduction", "the work-group is larger"},
+           {"launch_group=8 kernel_group=8", "tree_reduction", "the work-group is larger"},
+           {"local=32", "tree_reduction", "too little local memory"},
+           {"arguments=16", "pointer_with_offset_from_arguments", "the arguments are larger"}}) {
+    const Outcome run = clvet("check compiler/pattern/opt=on/name=" + name, pose("", limits));
+    EXPECT_THAT(run.record(name)["reason"], HasSubstr(reason)) << limits << run.text();
+    EXPECT_THAT(run.ids("skip"), SizeIs(1)) << limits;
+  }
+}
+
+TEST(CompilerCampaign, HasAsManyKernelsAsAskedForAndAnyThatIsNamed) {
+  EXPECT_THAT(lines_of(clvet("list compiler/random").out), SizeIs(1000));
+  EXPECT_THAT(lines_of(clvet("list compiler/random/opt=on --kernels 5000").out), SizeIs(5000));
+  EXPECT_EQ(clvet("list compiler/kernel=18446744073709551615,7/opt=off --kernels 2").out,
+            "compiler/random/opt=off/kernel=18446744073709551615\n"
+            "compiler/random/opt=off/kernel=7\n");
+  for (const auto& [arguments, message] : std::vector<std::pair<std::string, std::string>>{
+           {"check compiler --kernels 0", "from 1 to 1000000"},
+           {"check compiler --kernels 5k", "'5k' is not a whole number"},
+           {"list compiler --kernels 1000001", "from 1 to 1000000"},
+           {"check compiler/random/kernel=07", "no leading zeros"},
+           {"check compiler/random/kernel=-1", "whole numbers"},
+           {"check compiler --reduce -1", "--reduce"},
+           {"check compiler --reduce soon", "--reduce"}}) {
+    const Outcome run = clvet(arguments);
+    EXPECT_EQ(run.status, 2) << arguments;
+    EXPECT_THAT(run.err, HasSubstr(message)) << arguments;
+  }
+}
+
+TEST(CompilerCampaign, GivesAKernelToTheSeedAndTheNumberAlone) {
+  const auto source = [](const std::string& arguments) {
+    return simulate("check --reduce 0 compiler/random/" + arguments, plant_preamble("#error"))
+        .record("compiler/")["kernel/source"];
+  };
+  const std::string first = source("kernel=2/opt=on");
+  EXPECT_THAT(first, HasSubstr("kernel "));
+  EXPECT_EQ(source("kernel=2/opt=off --kernels 1"), first);
+  EXPECT_NE(source("kernel=2/opt=on --seed 2"), first);
+}
+
+TEST(CompilerCampaign, IsSplitAndResumed) {
+  const std::string command = sample + "--reduce 0 ";
+  const Outcome whole = simulate(command, continue_breaks());
+  simulate(command + "--shard 1/2 --results 1.jsonl", continue_breaks());
+  simulate(command + "--shard 2/2 --results 2.jsonl", continue_breaks());
+  shell("sed -i '5,$d' 1.jsonl");
+  const std::string resume = " --shard 1/2 --results 1.jsonl --resume";
+  EXPECT_EQ(simulate("check compiler/random/opt=off --kernels 40" + resume).status, 2);
+  EXPECT_THAT(simulate(command + resume, continue_breaks()).err, HasSubstr("Resuming after 3 "));
+  const Outcome merged = clvet("report 2.jsonl 1.jsonl");
+  EXPECT_EQ(merged.status, 1);
+  EXPECT_EQ(lines_of(merged.out).back(), lines_of(whole.out).back());
+}
+
+TEST(CompilerCampaign, KeepsABaselineOfAnyNumbersAndReducesNoKnownFailure) {
+  const std::string check = "check compiler/random/opt=on/kernel=";
+  for (const char* number : {"2", "9000"}) {
+    simulate(check + number + " --reduce 0 --results run.jsonl", plant_preamble("#error"));
+    clvet("report run.jsonl --write-baseline known.txt");
+  }
+  const Outcome run = simulate(check + "2,9000 --baseline known.txt", plant_preamble("#error"));
+  EXPECT_EQ(run.status, 0) << run.text();
+  EXPECT_THAT(run.ids("fail"), SizeIs(2));
+  EXPECT_THAT(reduced_in(run), IsEmpty());
+}
+
+TEST(ReleaseCompiler, EndsALaunchThatSpinsByItsProcessorTime) {
+  const Outcome run = clvet("check compiler/pattern/name=constant_add_sat/opt=off",
+                            plant_edit("INT_MAX);", "INT_MAX); for (volatile int i = 1; i;) {}"));
+  EXPECT_EQ(run.record("compiler/")["cause"], "hang");
+  EXPECT_THAT(run.record("compiler/")["reason"], HasSubstr("of processor time"));
+}
+
+}  // namespace
+}  // namespace clvet::testing
