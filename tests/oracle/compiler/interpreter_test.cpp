@@ -146,7 +146,10 @@ TEST(Interpreter, DisputesOnlyABarrierInALoopThatSomeWorkItemsLeaveEarly) {
   };
   EXPECT_TRUE(is_disputed("1 + lid"));
   EXPECT_FALSE(is_disputed("1 + gid / 3"));
-  EXPECT_FALSE(run_body("if (lid > 0) { if (gid > 9) barrier(CLK_LOCAL_MEM_FENCE); }").is_disputed);
+  const std::string unreached = "if (gid > 9) barrier(CLK_LOCAL_MEM_FENCE);";
+  EXPECT_FALSE(run_body("if (lid > 0) {" + unreached + "}").is_disputed);
+  EXPECT_FALSE(
+      run_body("switch (lid) { case 0: out[gid] = 1; default:" + unreached + "}").is_disputed);
 }
 
 TEST(Interpreter, NumbersWorkItemsInThreeDimensionsWithAnOffset) {

@@ -173,6 +173,7 @@ class Interpreter {
   // With only a part of the group, whether the call is legal would depend on the sub-groups.
   std::vector<Value> call_collective(Node& call, const Mask& mask) {
     require(mask == whole_group_, "a part of a group calls a sub-group function");
+    ++barriers_passed_;
     std::vector<Value> results(group_size_);
     for (std::size_t first = 0; first < group_size_; first += sub_groups_.size) {
       const std::size_t count = std::min(sub_groups_.size, group_size_ - first);
@@ -292,14 +293,16 @@ class Interpreter {
       }
       entering[target].set(item);
     });
-    node.profile.diverges = node.profile.diverges || !contains(entering, mask);
+    const bool diverges = !contains(entering, mask);
+    node.profile.diverges = node.profile.diverges || diverges;
     Jumps jumps;
     Mask running;
     for (std::size_t i = 0; i < statements.size(); ++i) {
-      // Work-items that entered at different labels have not entered one conditional together.
-      require(!statements[i].has_barrier || running != whole_group_ || contains(entering, mask),
-              "work-items come to a barrier from different cases");
+      const std::size_t passed_before = barriers_passed_;
       running = execute(statements[i], running | entering[i], jumps);
+      // Work-items that entered at different labels have not entered one conditional together.
+      require(!diverges || barriers_passed_ == passed_before,
+              "work-items come to a barrier from different cases");
     }
     outer.continued |= jumps.continued;
     return running | jumps.broke | entering.back();
@@ -307,6 +310,7 @@ class Interpreter {
 
   void pass_barrier(const Node& barrier, const Mask& mask) {
     require(mask == whole_group_, "only a part of a group comes to a barrier");
+    ++barriers_passed_;
     // A sub-group's barrier orders nothing that holds for sub-groups of every size.
     for (const Node& flag : barrier.children) {
       if (barrier.text == "barrier") {
@@ -379,7 +383,8 @@ class Interpreter {
   Evaluator evaluator_;
   Execution execution_;
   Node* function_ = nullptr;
-  std::size_t rounds_ = 0;  // in the current group
+  std::size_t barriers_passed_ = 0;  // with the calls of sub-group functions
+  std::size_t rounds_ = 0;           // in the current group
 };
 
 }  // namespace
