@@ -53,6 +53,14 @@ TEST(Causes, OfCrashesAreTheirMessagesWithoutTheNumbers) {
                                      "\"LLVM ERROR: Cannot select: #: i#\""));
 }
 
+TEST(Causes, OfAbortsAreTheirLastLinesUnlessThoseSayNothingOfTheCompiler) {
+  EXPECT_THAT(causes_among({crash_saying(1, "free(): invalid pointer"),
+                            crash_saying(2, "1 warning generated."),
+                            crash_saying(3, "1 warning generated.\nNo dominator.")}),
+              ::testing::ElementsAre(::testing::EndsWith("in kernels that were not reduced"),
+                                     ::testing::EndsWith("saying \"No dominator.\"")));
+}
+
 TEST(Causes, OfWrongValuesAreWhatTheReducedKernelsShare) {
   const Strings in_loop = {"a barrier", "a barrier in a loop", "a loop"};
   Strings with_more = in_loop;

@@ -9,26 +9,42 @@ namespace {
 constexpr auto message_markers = std::to_array<std::string_view>(
     {"Assertion", "UNREACHABLE", "LLVM ERROR", "panicked at", "what():", "error:", "ERROR"});
 
-std::string without_numbers(std::string_view text) {
+// What a log may end with that names no place in a compiler: Clang's count of its warnings, and the
+// C library's reports of a damaged heap, which any stray write can cause.
+constexpr auto vague_endings = std::to_array<std::string_view>(
+    {" generated.", "corrupt", "alloc", "free", "munmap", "smashing"});
+
+std::string as_message(std::string_view line) {
+  constexpr std::size_t longest = 160;
   std::string kept;
-  for (const char letter : text) {
+  for (const char letter : trim(line)) {
     const bool is_in_number = kept.ends_with('#') && std::isxdigit(letter & 0xff) != 0;
     if (!is_in_number && !(kept.ends_with('#') && letter == 'x')) {
       kept += letter >= '0' && letter <= '9' ? '#' : letter;
     }
   }
-  return kept;
+  return kept.substr(0, longest);
 }
 
 std::string message_in(std::string_view log) {
-  constexpr std::size_t longest = 160;
   for (const std::string_view marker : message_markers) {
     if (const std::size_t start = log.find(marker); start != std::string_view::npos) {
-      const std::string_view line = log.substr(start, log.find('\n', start) - start);
-      return without_numbers(trim(line)).substr(0, longest);
+      return as_message(log.substr(start, log.find('\n', start) - start));
     }
   }
   return "";
+}
+
+// A compiler that aborts with no marker has given its reason last.
+std::string message_of_crash(const Record& record) {
+  std::string marked = message_in(record.log);
+  if (!marked.empty() || record.signal != "Aborted") {
+    return marked;
+  }
+  const std::string last = split(trim(record.log), '\n').back();
+  const bool is_vague = std::ranges::any_of(
+      vague_endings, [&](std::string_view word) { return last.find(word) != std::string::npos; });
+  return is_vague ? "" : as_message(last);
 }
 
 }  // namespace
@@ -37,7 +53,7 @@ Signature signature_of(const Record& record) {
   switch (record.status) {
     case Status::crash:
       // A stray access may end in any signal, so only a message tells crashes apart.
-      return {"a crash", message_in(record.log)};
+      return {"a crash", message_of_crash(record)};
     case Status::timeout:
       return {record.cause == Cause::slow_build ? "a slow build" : "a hang"};
     case Status::flaky:

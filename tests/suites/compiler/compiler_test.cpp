@@ -20,8 +20,8 @@ Outcome simulate(const std::string& arguments, const Variables& defect = {}) {
   return clvet(arguments, driver("oclgrind").variables + defect);
 }
 
-Variables continue_breaks() {
-  return plant_preamble("#define continue break");
+Variables wrong_case() {
+  return plant_preamble("#define switch(selector) switch ((selector) ^ 1)");
 }
 
 Variables abort_at(const std::string& word) {
@@ -41,10 +41,19 @@ TEST(Compiler, PassesASoundCompiler) {
   EXPECT_THAT(run.ids("pass"), SizeIs(::testing::Gt(50)));
 }
 
-using PlantedMiscompile = ::testing::TestWithParam<std::pair<std::string, std::string>>;
+struct Miscompile {
+  std::string name;
+  std::string preamble;
+  int kernels = 30;
+};
+
+using PlantedMiscompile = ::testing::TestWithParam<Miscompile>;
 
 TEST_P(PlantedMiscompile, IsCaughtByAGeneratedKernel) {
-  const Outcome run = simulate(sample + "--reduce 0", plant_preamble(GetParam().second));
+  const Outcome run =
+      simulate(fmt::format("check compiler/random/opt=off --jobs 1 --reduce 0 --kernels {}",
+                           GetParam().kernels),
+               plant_preamble(GetParam().preamble));
   EXPECT_EQ(run.status, 1) << run.text();
   ASSERT_THAT(run.ids("fail"), Not(IsEmpty()));
   EXPECT_THAT(run.ids("pass"), Not(IsEmpty()));
@@ -57,38 +66,54 @@ TEST_P(PlantedMiscompile, IsCaughtByAGeneratedKernel) {
 
 INSTANTIATE_TEST_SUITE_P(
     Compiler, PlantedMiscompile,
-    ::testing::ValuesIn(std::vector<std::pair<std::string, std::string>>{
+    ::testing::ValuesIn(std::vector<Miscompile>{
         {"barrier_dropped", "#define barrier(flags)"},
-        {"wrong_case", "#define switch(selector) switch ((selector) ^ 1)"},
         {"last_round_lost", "#define while(condition) while ((condition) && 0)"},
-        {"long_truncated", "#undef as_long\n#define as_long(x) (long)(int)(x)"},
         {"atomic_dropped", "#define atomic_add(place, value)"},
         {"third_id_lost", "#define get_local_id(d) ((d) == 2 ? 0 : get_local_id(d))"}}),
-    [](const auto& named) { return named.param.first; });
+    [](const auto& named) { return named.param.name; });
+
+// Few kernels show these, but the default run must.
+INSTANTIATE_TEST_SUITE_P(
+    Release, PlantedMiscompile,
+    ::testing::ValuesIn(std::vector<Miscompile>{
+        {"continue_breaks", "#define continue break", 500},
+        {"long_truncated", "#undef as_long\n#define as_long(x) (long)(int)(x)", 500},
+        {"rounding_lost", "#define rhadd hadd", 500},
+        {"offset_lost", "#define get_global_id(d) (get_global_id(d) - get_global_offset(d) % 2)",
+         500}}),
+    [](const auto& named) { return named.param.name; });
 
 TEST(Compiler, ReducesKernelsToTheirCause) {
-  const Outcome run = simulate(sample, continue_breaks());
-  EXPECT_THAT(run.out, AllOf(HasSubstr("break or continue"), HasSubstr("  continue;\n"),
-                             HasSubstr("it also fails with optimisation")));
-  EXPECT_THAT(run.err, HasSubstr("; reducing "));
-  ASSERT_THAT(reduced_in(run), AllOf(Not(IsEmpty()), SizeIs(run.ids("fail").size())));
+  const Outcome run = simulate("check compiler/random/opt=off/kernel=1,2,22", wrong_case());
+  EXPECT_THAT(run.out,
+              AllOf(HasSubstr("2 cases: `compiler/random` gives wrong values, for a kernel "
+                              "with a switch; it also fails with optimisation"),
+                    HasSubstr("  switch (")));
+  EXPECT_THAT(run.err, HasSubstr("; reducing 2 kernels"));
+  ASSERT_THAT(reduced_in(run), SizeIs(2));
   for (const Line& record : reduced_in(run)) {
-    EXPECT_THAT(record["reduced/source"], HasSubstr("continue;"));
-    EXPECT_LT(lines_of(record["reduced/source"]).size(), 25) << record["reduced/source"];
+    EXPECT_LT(lines_of(record["reduced/source"]).size(), 12) << record["reduced/source"];
     EXPECT_EQ(record["reduced/finished"], "true");
   }
-  EXPECT_EQ(clvet("report results.jsonl").out, run.out);
+  shell("mv results.jsonl run.jsonl");
+  EXPECT_EQ(clvet("report run.jsonl").out, run.out);
 }
 
+// The records are written in the order of their reduction.
 TEST(Compiler, ReducesOneKernelOfEachSymptomFirst) {
-  const Outcome run = simulate(
-      sample + "--reduce 1",
-      plant_preamble("#define switch(selector) switch ((selector) ^ 1)\n#define atomic_add none"));
-  std::set<std::string> kinds;
-  for (const Line& record : reduced_in(run)) {
-    kinds.insert(record["kind"]);
-  }
-  EXPECT_THAT(kinds, ::testing::ElementsAre("refused_call", "wrong_values")) << run.text();
+  const std::vector<Line> reduced = reduced_in(simulate(
+      "check compiler/random/opt=off/kernel=1,22,29 --jobs 1",
+      plant_preamble("#define switch(selector) switch ((selector) ^ 1)\n#define atomic_add none")));
+  ASSERT_THAT(reduced, SizeIs(3));
+  EXPECT_EQ(reduced[1]["kind"], "refused_call");
+}
+
+TEST(Compiler, StopsReducingWhenItsTimeIsUp) {
+  const Outcome run =
+      simulate("check compiler/random/opt=off/kernel=1,22 --jobs 1 --reduce 0.001", wrong_case());
+  EXPECT_THAT(run.ids("fail"), SizeIs(2));
+  EXPECT_THAT(run.out, AllOf(HasSubstr("were not reduced"), Not(HasSubstr("for a kernel with"))));
 }
 
 TEST(Compiler, GroupsCrashesByTheirMessage) {
@@ -99,14 +124,12 @@ TEST(Compiler, GroupsCrashesByTheirMessage) {
 }
 
 TEST(Compiler, WritesAProgramWithTheReducedKernel) {
-  const Strings failed = simulate(sample + "--reduce 0", continue_breaks()).ids("fail");
-  ASSERT_THAT(failed, Not(IsEmpty()));
-  const Outcome run = simulate("repro -o repro.c " + failed.front(), continue_breaks());
+  const Outcome run = simulate("repro -o repro.c compiler/random/opt=off/kernel=22", wrong_case());
   ASSERT_EQ(run.status, 0) << run.text();
   EXPECT_THAT(run.out, HasSubstr("reduced"));
   EXPECT_THAT(read_file(scratch() / "repro.c"), Not(HasSubstr("int count")));
   ASSERT_EQ(shell("cc -std=c99 -Wall -Werror repro.c -o repro -lOpenCL").text(), "");
-  EXPECT_EQ(shell("./repro", driver("oclgrind").variables + continue_breaks()).status, 1);
+  EXPECT_EQ(shell("./repro", driver("oclgrind").variables + wrong_case()).status, 1);
   EXPECT_EQ(shell("./repro", driver("oclgrind").variables).status, 0);
 }
 
@@ -170,13 +193,13 @@ TEST(CompilerCampaign, GivesAKernelToTheSeedAndTheNumberAlone) {
 
 TEST(CompilerCampaign, IsSplitAndResumed) {
   const std::string command = sample + "--reduce 0 ";
-  const Outcome whole = simulate(command, continue_breaks());
-  simulate(command + "--shard 1/2 --results 1.jsonl", continue_breaks());
-  simulate(command + "--shard 2/2 --results 2.jsonl", continue_breaks());
+  const Outcome whole = simulate(command, wrong_case());
+  simulate(command + "--shard 1/2 --results 1.jsonl", wrong_case());
+  simulate(command + "--shard 2/2 --results 2.jsonl", wrong_case());
   shell("sed -i '5,$d' 1.jsonl");
   const std::string resume = " --shard 1/2 --results 1.jsonl --resume";
   EXPECT_EQ(simulate("check compiler/random/opt=off --kernels 40" + resume).status, 2);
-  EXPECT_THAT(simulate(command + resume, continue_breaks()).err, HasSubstr("Resuming after 3 "));
+  EXPECT_THAT(simulate(command + resume, wrong_case()).err, HasSubstr("Resuming after 3 "));
   const Outcome merged = clvet("report 2.jsonl 1.jsonl");
   EXPECT_EQ(merged.status, 1);
   EXPECT_EQ(lines_of(merged.out).back(), lines_of(whole.out).back());

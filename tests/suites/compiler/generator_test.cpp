@@ -61,7 +61,7 @@ TEST(Generator, GivesTheSameKernelsOnEveryHost) {
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
     hash = derive_seed(hash, generate_kernel(seed));
   }
-  EXPECT_EQ(fmt::format("{:016x}", hash), "HASH");
+  EXPECT_EQ(fmt::format("{:016x}", hash), "89b88554970cfbed");
 }
 
 TEST(CompilerPatterns, AreLegalAndChangeTheirOutput) {
