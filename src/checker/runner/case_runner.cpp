@@ -206,6 +206,12 @@ void side_by_side(const std::vector<CaseRunner*>& runners,
 }
 
 Record settle(Record first, const Record& second, bool follows_damage) {
+  // The first try had less time, so only the second counts.
+  if (ran_out_of_cpu_time(first)) {
+    first = second;
+    first.ran_before.clear();
+    return first;
+  }
   // A build that was slow once, before its driver had cached a part of it, is no defect.
   if (second.status == Status::pass && first.cause == Cause::slow_build) {
     return second;

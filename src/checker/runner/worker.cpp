@@ -7,6 +7,8 @@
 namespace clvet {
 namespace {
 
+constexpr std::string_view of_cpu_time = " s of processor time";
+
 Reply without_result(const Request& request, Cause cause, std::string reason) {
   Reply reply = {request.blank_record()};
   reply.record.status =
@@ -69,6 +71,7 @@ class ChildWorker : public Worker {
       std::ranges::copy(suite.worker_arguments, std::back_inserter(arguments));
     }
     child_.emplace(environment_, arguments);
+    has_built_ = false;
   }
 
   Reply exchange(const Request& request) override {
@@ -108,7 +111,11 @@ class ChildWorker : public Worker {
     Deadline running = {config_.timeout, &config_.stop, [&] { return child_->is_stopped(); }};
     Deadline building = running;
     Deadline* current = &running;
-    CpuLimit cpu_limit = {*child_, config_.cpu_seconds_to_hang};
+    // After its first build a worker is given less, since a new one will try a hang again.
+    constexpr double most_after_a_build = 1.5;
+    const double cpu_seconds = config_.cpu_seconds_to_hang;
+    CpuLimit cpu_limit = {*child_,
+                          has_built_ ? std::min(cpu_seconds, most_after_a_build) : cpu_seconds};
     running.ends_early = [&] { return cpu_limit.has_passed(); };
     for (const bool is_sent = child_->channel().send(encode(request), running); is_sent;) {
       const double left_to_build = building.seconds_left;
@@ -126,6 +133,7 @@ class ChildWorker : public Worker {
       } else if (tag == MessageTag::build_ended) {
         current = &running;
         cpu_limit.end_build();
+        has_built_ = true;
       } else if (tag == MessageTag::progress && message->size() == sizeof(double)) {
         running.seconds_left = building.seconds_left = config_.timeout;
         report_progress(request, load<double>(message->data()));
@@ -146,7 +154,7 @@ class ChildWorker : public Worker {
       return without_result(
           request, Cause::hang,
           cpu_limit.has_passed()
-              ? fmt::format("no answer after more than {:g} s of processor time", cpu_limit.seconds)
+              ? fmt::format("no answer after more than {:g}{}", cpu_limit.seconds, of_cpu_time)
               : fmt::format("no answer within {:g} s", config_.timeout));
     }
     const Child::Ending ending = child_->end();
@@ -169,6 +177,7 @@ class ChildWorker : public Worker {
   std::optional<Child> child_;
   RunCase last_case_;  // which a new worker must run again before it can time it
   bool idle_ = true;
+  bool has_built_ = false;
   bool killed_from_outside_ = false;
 };
 
@@ -188,6 +197,10 @@ class InProcessWorker : public Worker {
 };
 
 }  // namespace
+
+bool ran_out_of_cpu_time(const Record& record) {
+  return record.cause == Cause::hang && record.reason.ends_with(of_cpu_time);
+}
 
 std::unique_ptr<Worker> start_worker(const WorkerConfig& config, const Assignment& assignment,
                                      Environment environment) {

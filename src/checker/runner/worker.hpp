@@ -62,4 +62,8 @@ class Worker {
 std::unique_ptr<Worker> start_worker(const WorkerConfig& config, const Assignment& assignment,
                                      Environment environment = {});
 
+// Whether it hung by WorkerConfig::cpu_seconds_to_hang, which a slow launch may miss at a first
+// try.
+bool ran_out_of_cpu_time(const Record& record);
+
 }  // namespace clvet

@@ -218,10 +218,12 @@ TEST(CompilerCampaign, KeepsABaselineOfAnyNumbersAndReducesNoKnownFailure) {
 }
 
 TEST(ReleaseCompiler, EndsALaunchThatSpinsByItsProcessorTime) {
-  const Outcome run = clvet("check compiler/pattern/name=constant_add_sat/opt=off",
-                            plant_edit("INT_MAX);", "INT_MAX); for (volatile int i = 1; i;) {}"));
-  EXPECT_EQ(run.record("compiler/")["cause"], "hang");
-  EXPECT_THAT(run.record("compiler/")["reason"], HasSubstr("of processor time"));
+  const Outcome run =
+      clvet("check compiler/pattern/name=constant_add_sat,rotate_small_constant/opt=off",
+            plant_edit("(1u, gid);", "(1u, gid); for (volatile int i = 1; i;) {}"));
+  EXPECT_THAT(run.ids("pass"), SizeIs(1));
+  EXPECT_EQ(run.record("rotate")["cause"], "hang");
+  EXPECT_THAT(run.record("rotate")["reason"], HasSubstr("more than 5 s of processor time"));
 }
 
 }  // namespace

@@ -65,7 +65,7 @@ Test random_test() {
   Test test = test_of_kernels("random", random_source);
   // They share no program, but a group's wrong values share a worker for their second tries.
   test.group = [](const CaseId& id) {
-    constexpr std::uint64_t kernels_in_a_group = 10;
+    constexpr std::uint64_t kernels_in_a_group = 20;
     return fmt::format("random {}", parse_unsigned(id.at("kernel")).value() / kernels_in_a_group);
   };
   test.numbering = {"kernel",
