@@ -58,9 +58,41 @@ class KernelTrials {
     return record;
   }
 
-  bool fails_alike(const std::string& source) {
-    runner_.limit_cpu_seconds(cpu_seconds_for_a_step);
-    return signature_of(run(id_, source)) == wanted_;
+  // Reduces the last of `forms`, and appends each smaller one that fails alike. Returns false if
+  // the time ran out. It is slower to confirm each in a new worker.
+  bool extend(const KernelSource& kernels, Strings& forms, Clock::time_point deadline,
+              bool confirms) {
+    try {
+      kernels.reduce(std::string(forms.back()), [&](const std::string& source) {
+        if (Clock::now() >= deadline) {
+          throw OutOfTime();
+        }
+        runner_.limit_cpu_seconds(cpu_seconds_for_a_step);
+        const bool fails = signature_of(run(id_, source)) == wanted_ &&
+                           (!confirms || signature_of(run_alone(id_, source)) == wanted_);
+        if (fails) {
+          forms.push_back(source);
+        }
+        return fails;
+      });
+    } catch (const OutOfTime&) {
+      return false;
+    }
+    return true;
+  }
+
+  // A step may have owed its failure to chance or to an earlier one. This drops ever more of the
+  // last forms until one fails alike in a new worker, and returns that failure.
+  std::optional<Record> go_back(Strings& forms) {
+    for (std::size_t dropped = 1;; dropped *= 2) {
+      if (Record alone = run_alone(id_, forms.back()); signature_of(alone) == wanted_) {
+        return alone;
+      }
+      if (forms.size() == 1) {
+        return std::nullopt;
+      }
+      forms.resize(forms.size() - std::min(dropped, forms.size() - 1));
+    }
   }
 
   // As the stand-alone program will run it.
@@ -113,39 +145,26 @@ void reduce_kernel(const Plan& plan, Record& record, Clock::time_point deadline)
   const KernelSource& kernels = *kernel_source_of(plan, record.id);
   KernelTrials trials(plan, record);
   Strings forms = {record.kernel->source};
-  bool is_finished = true;
-  try {
-    kernels.reduce(record.kernel->source, [&](const std::string& source) {
-      if (Clock::now() >= deadline) {
-        throw OutOfTime();
-      }
-      const bool fails = trials.fails_alike(source);
-      if (fails) {
-        forms.push_back(source);
-      }
-      return fails;
-    });
-  } catch (const OutOfTime&) {
-    is_finished = false;
+  bool is_finished = trials.extend(kernels, forms, deadline, false);
+  const std::size_t steps = forms.size();
+  std::optional<Record> alone = trials.go_back(forms);
+  if (!alone) {
+    return;
   }
-  // A step may have owed its failure to chance or to an earlier one. Then go back, ever further.
-  for (std::size_t back = 1;; back *= 2) {
-    const std::string& source = forms[forms.size() - std::min(back, forms.size())];
-    const Record alone = trials.run_alone(record.id, source);
-    if (signature_of(alone) == signature_of(record)) {
-      const auto [other_id, other_build] = kernels.other_build(record.id);
-      const Status other_status = trials.run_alone(other_id, source).status;
-      record.reduced = {listing_of(kernels, source),
-                        describe_outcome(alone),
-                        other_build,
-                        other_status,
-                        is_finished,
-                        trials.runs};
-    }
-    if (record.reduced || back >= forms.size()) {
+  if (forms.size() < steps) {
+    is_finished = trials.extend(kernels, forms, deadline, true);
+    if (alone = trials.go_back(forms); !alone) {
       return;
     }
   }
+  const auto [other_id, other_build] = kernels.other_build(record.id);
+  const Status other_status = trials.run_alone(other_id, forms.back()).status;
+  record.reduced = {listing_of(kernels, forms.back()),
+                    describe_outcome(*alone),
+                    other_build,
+                    other_status,
+                    is_finished,
+                    trials.runs};
 }
 
 void ReductionQueue::add(Record record) {
