@@ -188,7 +188,9 @@ void check_expression(Node& node, const Visible& visible, Effects effects) {
 
 void check_binary(Node& node) {
   const Operation* operation = node.operation = find_named(binary_operators(), node.text);
-  require(operation != nullptr, "there is no such operator");
+  if (operation == nullptr) {
+    throw Illegal("there is no operator " + node.text);
+  }
   const Type left = decayed(node.children[0].type);
   const Type& right = node.children[1].type;
   if (left.is_pointer) {

@@ -157,7 +157,9 @@ Literal parse_literal(std::string_view text) {
   const auto [rest, error] =
       std::from_chars(text.data() + (is_hexadecimal ? 2 : 0), end, value, is_hexadecimal ? 16 : 10);
   const Suffix* suffix = find_named(integer_suffixes, std::string_view(rest, end));
-  require(error == std::errc() && suffix != nullptr, "an integer literal is malformed");
+  if (error != std::errc() || suffix == nullptr) {
+    throw Illegal("an integer literal is malformed");
+  }
   require(is_hexadecimal || value == 0 || text.front() != '0', "a literal is octal");
   require(value <= highest(suffix->type), "a literal needs a suffix for its type");
   return {suffix->type, value};

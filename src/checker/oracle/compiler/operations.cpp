@@ -41,7 +41,9 @@ Number multiply_24_bits(In in) {
 
 // A remainder is unspecified wherever its quotient is.
 Number quotient(In in) {
-  require(in.y != 0, "a division by zero");
+  if (in.y == 0) {
+    throw Illegal("a division by zero");
+  }
   return represented(in.type, in.x / in.y);
 }
 

@@ -60,8 +60,9 @@ class TypeChecker {
             "an array is empty, or holds pointers");
     if (!type.structure.empty()) {
       const Node* structure = visible_.find(type.structure);
-      require(structure != nullptr && structure->kind == Kind::structure,
-              "a structure is not defined");
+      if (structure == nullptr || structure->kind != Kind::structure) {
+        throw Illegal("a structure is not defined");
+      }
       type.structure_cells = structure->cell;
     }
   }

@@ -35,18 +35,17 @@ void remove_jumps(Node& node, bool keeps_continue) {
 }
 
 Edits loop_edits(Node loop, const Path& path) {
-  std::vector<Node> start;
-  if (loop.kind == Kind::for_loop) {
-    start.push_back(loop.children[0]);
-  }
-  const auto after_start = [&](Node statement) {
-    std::vector<Node> all = start;
-    all.push_back(std::move(statement));
-    return replace_statement(path, std::move(all));
-  };
   Node& body = loop.children.back();
   remove_jumps(body, false);
-  return {after_start(body), after_start(branch_on(loop.condition(), body))};
+  Edits edits;
+  for (const Node& once : {body, branch_on(loop.condition(), body)}) {
+    std::vector<Node> statements = {once};
+    if (loop.kind == Kind::for_loop) {
+      statements.insert(statements.begin(), loop.children[0]);
+    }
+    edits.push_back(replace_statement(path, std::move(statements)));
+  }
+  return edits;
 }
 
 // The statements of all its cases; or, for each label, a branch that holds them.
