@@ -33,8 +33,9 @@ report() {
   fi
 }
 
-# All of colour and BLAS would take too long to compile, so these stand for them.
+# All of colour, BLAS and the generated kernels would take too long to compile, so these stand for them.
 report check check image color/rgba2gray,bgr2hsv,yuv2bgr_nv12/depth=8u blas/axpy,gemm/type=f32
+report compiler check compiler/pattern/opt=on compiler/random/opt=on --kernels 20 --reduce 10
 report bench bench color/rgba2gray/depth=8u
-build/clvet report "$folder"/{check,bench}.jsonl --html "$folder/report.html" >/dev/null || (($? == 1))
+build/clvet report "$folder"/{check,compiler,bench}.jsonl --html "$folder/report.html" >/dev/null || (($? == 1))
 printf '\nThe report, with its text and every record beside it, is %s\n' "$PWD/$folder/report.html"

@@ -55,21 +55,20 @@ TEST_P(FoundByGeneration, AndReducedToAFewLines) {
   const GeneratedDefect& defect = GetParam();
   require_known_version(defect.driver);
   const std::string id = "compiler/random/opt=on/kernel=" + std::to_string(defect.kernel);
-  const std::string reduced =
-      clvet("check --reduce 900 " + id, driver(defect.driver).variables).record(id)["reduced/source"];
+  const std::string reduced = clvet("check --reduce 900 " + id, driver(defect.driver).variables)
+                                  .record(id)["reduced/source"];
   EXPECT_LT(lines_of(reduced).size(), 25) << reduced;
   for (const std::string& part : defect.parts) {
     EXPECT_THAT(reduced, ::testing::HasSubstr(part));
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    Release, FoundByGeneration,
-    ::testing::ValuesIn(std::vector<GeneratedDefect>{
-        {"negation_across_barrier", "intel", 91, {"-(float)", "barrier("}},
-        {"struct_by_value", "rusticl", 14, {"helper(Struct x)"}},
-        {"switch_on_two_bits", "oclgrind", 17, {"switch (", "& 3"}}}),
-    [](const auto& named) { return named.param.name; });
+INSTANTIATE_TEST_SUITE_P(Release, FoundByGeneration,
+                         ::testing::ValuesIn(std::vector<GeneratedDefect>{
+                             {"negation_across_barrier", "intel", 91, {"-(float)", "barrier("}},
+                             {"struct_by_value", "rusticl", 14, {"helper(Struct x)"}},
+                             {"switch_on_two_bits", "oclgrind", 17, {"switch (", "& 3"}}}),
+                         [](const auto& named) { return named.param.name; });
 
 }  // namespace
 }  // namespace clvet::testing

@@ -120,3 +120,72 @@ kernel void test(global int* out) {
   fill(items, out[get_global_id(0)]);
   out[get_global_id(0)] = items[get_global_id(0)];
 }
+
+// pattern: struct_argument_changed
+// Each work-item changes a copy of its own.
+// launch: global 2, local 2
+// argument: out[2] = 7
+// argument: pair = {4, 0}
+typedef struct { int first; int second; } Pair;
+kernel void test(global int* out, Pair pair) {
+  pair.second ^= 1;
+  out[get_global_id(0)] = pair.second;
+}
+
+// pattern: padded_struct_as_kernel_argument
+// The argument's size includes the padding at its end.
+// launch: global 2, local 2
+// argument: out[2] = 7
+// argument: item = {1, 2, (uchar)3}
+typedef struct { int first; int second; uchar flag; } Item;
+kernel void test(global int* out, Item item) {
+  item.second += (int)get_global_id(0);
+  out[get_global_id(0)] = item.first + 10 * item.second + 100 * item.flag;
+}
+
+// pattern: partly_initialized_char_array
+// Its initializer is a constant of the front end's own, and has fewer than four bytes.
+// launch: global 1, local 1
+// argument: out[1] = 7
+kernel void test(global int* out) {
+  char letters[2] = {9};
+  out[0] = letters[0];
+}
+
+// pattern: struct_with_char_vector
+// The same, with the bytes in a vector.
+// launch: global 1, local 1
+// argument: out[1] = 7
+typedef struct { char3 lanes; } Wrapper;
+kernel void test(global int* out) {
+  Wrapper wrapper = {(char3)((char)8)};
+  wrapper.lanes.y = 1;
+  out[0] = wrapper.lanes.x + wrapper.lanes.y;
+}
+
+// pattern: struct_copied_to_local_argument
+// A structure of twelve bytes is copied whole to an element of local memory.
+// launch: global 4, local 4
+// argument: out[4] = 7
+// argument: tile[4]
+typedef struct { int items[2]; int last; } Triple;
+kernel void test(global int* out, local Triple* tile) {
+  int first = 1;
+  Triple own = {{first}, 3};
+  tile[get_local_id(0)] = own;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[get_global_id(0)] = tile[3].last;
+  own.last = 1;
+}
+
+// pattern: initialized_array_of_3_vectors
+// Each element takes the room of four lanes, also in the constant that initializes it.
+// launch: global 2, local 2
+// argument: out[2] = 7
+// argument: place = 0
+kernel void test(global int* out, int place) {
+  int3 corners[2] = {(int3)(1, 2, 3), (int3)(4, 5, 6)};
+  if (place > 0) corners[place].x = 0;
+  const int3 own = corners[get_global_id(0)];
+  out[get_global_id(0)] = 100 * own.x + 10 * own.y + own.z;
+}

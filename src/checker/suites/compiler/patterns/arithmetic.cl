@@ -38,3 +38,40 @@ kernel void test(global ulong* out, uint factor) {
   const ulong high = (limbs >> 32) * factor + (low >> 32);
   out[gid] = (high << 32 | (uint)low) ^ mul_hi(limbs, high);
 }
+
+// pattern: constant_sub_sat
+// The difference is folded while the kernel is compiled.
+// launch: global 1, local 1
+// argument: out[1] = 7
+kernel void test(global int* out) {
+  out[0] = sub_sat(-0x80000, INT_MAX);
+}
+
+// pattern: id_compared_as_long
+// An optimizer turns the extension and the comparison into a test of the upper half.
+// launch: global 2, local 2
+// argument: out[2] = 7
+kernel void test(global int* out) {
+  const int lid = get_local_id(0);
+  if ((long)lid < 1) return;
+  out[lid] = 1;
+}
+
+// pattern: vector_chosen_by_scalar_condition
+// One of the values is the mask from a comparison of narrower lanes.
+// launch: global 1, local 1
+// argument: out[1] = 7
+// argument: given = (short4)((short)-3517)
+kernel void test(global int* out, short4 given) {
+  uint4 chosen =
+      get_group_id(0) == 0 ? (uint4)(1u) : convert_uint4((char4)(1) > convert_char4_sat(given));
+  out[0] = chosen.x + chosen.y + chosen.z;
+}
+
+// pattern: vector_compared_with_scalar
+// True is -1 in each lane, also when an optimizer compares the scalars alone.
+// launch: global 1, local 1
+// argument: out[1] = 7
+kernel void test(global int* out) {
+  out[0] = convert_float4((int4)(-1) != (int)get_local_size(0)).x;
+}

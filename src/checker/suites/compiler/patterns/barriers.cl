@@ -126,3 +126,50 @@ kernel void test(global int* out, local int* tile) {
   }
   if (lid == 0) out[get_group_id(0)] = tile[0];
 }
+
+// pattern: id_after_skipped_barrier
+// PoCL runs the first work-item alone to learn which way the group goes.
+// launch: global 8, local 4
+// argument: out[8] = 7
+// argument: never = 0
+kernel void test(global int* out, int never) {
+  out[get_global_id(0)] = 1;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (never) barrier(CLK_LOCAL_MEM_FENCE);
+  out[get_global_id(0)] += 10;
+}
+
+// pattern: skipped_barrier_after_uniform_loop
+// A compiler may put barriers of its own around a loop that all work-items run alike.
+// launch: global 8, local 4
+// argument: out[8] = 7
+kernel void test(global int* out) {
+  const int gid = get_global_id(0);
+  const int group = get_group_id(0);
+  for (int round = 0; round < group + 1; round++) out[gid] = (out[gid] + 5) ^ gid;
+  if (group > 9) barrier(CLK_LOCAL_MEM_FENCE);
+  out[gid] += 100;
+}
+
+// pattern: endless_loop_beyond_the_last_id
+// No work-item enters the loop, but the unused lanes of the last SIMD vector would.
+// launch: global 66, local 33
+// argument: out[66] = 7
+kernel void test(global int* out) {
+  if (!(get_global_id(0) < 66)) {
+    for (int round = 1; 1; round++) barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  out[get_global_id(0)] = 9;
+}
+
+// pattern: sub_group_reduction
+// The result does not depend on the size of the sub-groups.
+// launch: global 8, local 4
+// argument: out[8] = 7u
+#ifdef cl_khr_subgroups
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#endif
+kernel void test(global uint* out) {
+  const uint largest = sub_group_reduce_max(3u);
+  out[get_global_id(0)] += largest;
+}

@@ -1,4 +1,4 @@
-// Branches, switches and loops without a barrier.
+// Branches, switches, loops and calls without a barrier.
 
 // pattern: switch_on_two_bits
 // An optimizer narrows the selector to an integer of two bits.
@@ -77,4 +77,15 @@ kernel void test(global int* out, global int* pending) {
     pending[1] = 0;
     out[0] += taken;
   }
+}
+
+// pattern: id_in_helper
+// Without inlining, the helper must still know which work-item calls it.
+// launch: global 8, local 4
+// argument: out[8] = 7
+int place(int first) {
+  return first + (int)get_global_id(0);
+}
+kernel void test(global int* out) {
+  out[get_global_id(0)] = place(10);
 }
