@@ -38,11 +38,14 @@ FailedKernel summarize_kernel(const Record& record, std::uint32_t row) {
 }
 
 // A reduced kernel needs each of its constructs, but two kernels for one bug often differ in one or
-// two: a loop may stand in for a branch. So two thirds of all that either has must be in both.
+// two: a loop may stand in for a branch. So two thirds of all that either has must be in both, or
+// one must have all of the other's and at most two more.
 bool are_alike(const Strings& a, const Strings& b) {
   const auto shared = static_cast<std::size_t>(
       std::ranges::count_if(a, [&](const std::string& one) { return contains(b, one); }));
-  return 3 * shared >= 2 * (a.size() + b.size() - shared);
+  const std::size_t in_either = a.size() + b.size() - shared;
+  const bool one_has_all = shared > 0 && shared == std::min(a.size(), b.size());
+  return 3 * shared >= 2 * in_either || (one_has_all && in_either <= shared + 2);
 }
 
 // Empty if the kernel is wrong however it is built.
