@@ -33,7 +33,7 @@ report() {
   fi
 }
 
-# All of colour, BLAS and the generated kernels would take too long to compile, so these stand for them.
+# All of colour, BLAS and the generated kernels would take too long, so these stand for them.
 report check check image color/rgba2gray,bgr2hsv,yuv2bgr_nv12/depth=8u blas/axpy,gemm/type=f32
 report compiler check compiler/pattern/opt=on compiler/random/opt=on --kernels 20 --reduce 10
 report bench bench color/rgba2gray/depth=8u

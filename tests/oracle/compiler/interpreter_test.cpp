@@ -67,7 +67,7 @@ TEST(Interpreter, EvaluatesExpressionsAsTheSpecificationsSay) {
       {"((int8)((int4)(0, 1, 2, 3), (int4)(4, 5, 6, 7))).odd.hi.x", 5},
   };
   for (const auto& [expression, value] : table) {
-    EXPECT_EQ(output_of("out[gid] = " + expression + ";").front(), value) << expression;
+    EXPECT_EQ(output_of(fmt::format("out[gid] = {};", expression)).front(), value) << expression;
   }
 }
 

@@ -208,7 +208,8 @@ TEST(CompilerCampaign, IsSplitAndResumed) {
 TEST(CompilerCampaign, KeepsABaselineOfAnyNumbersAndReducesNoKnownFailure) {
   const std::string check = "check compiler/random/opt=on/kernel=";
   for (const char* number : {"2", "9000"}) {
-    simulate(check + number + " --reduce 0 --results run.jsonl", plant_preamble("#error"));
+    simulate(fmt::format("{}{} --reduce 0 --results run.jsonl", check, number),
+             plant_preamble("#error"));
     clvet("report run.jsonl --write-baseline known.txt");
   }
   const Outcome run = simulate(check + "2,9000 --baseline known.txt", plant_preamble("#error"));
