@@ -11,6 +11,7 @@
 #include "runner/case_runner.hpp"
 #include "runner/checks.hpp"
 #include "runner/drivers.hpp"
+#include "runner/reduction.hpp"
 #include "runner/reproduce.hpp"
 #include "runner/tuning.hpp"
 #include "text/format.hpp"
@@ -28,7 +29,7 @@ Exit list_devices(const Suites& suites) {
 
 Exit list_cases(const Suites& suites, const Arguments& arguments) {
   const Mode mode = arguments.list_benchmarks ? Mode::bench : Mode::check;
-  const Selection selection = select_cases(suites, arguments.selectors, mode);
+  const Selection selection = select_cases(suites, arguments.selectors, mode, arguments.settings);
   // The list does not depend on --impl or --reference, but a mistake in them is still reported.
   choose_lanes(suites, selection, mode, arguments.impls, arguments.reference);
   std::string text;
@@ -74,7 +75,7 @@ Plan make_plan(const Suites& suites, const Arguments& arguments, Mode mode, cons
   const double usual_timeout = arguments.full ? 1200 : 120;
   Plan plan = {{suites, stop, arguments.timeout > 0 ? arguments.timeout : usual_timeout,
                 arguments.in_process}};
-  plan.selection = select_cases(suites, arguments.selectors, mode);
+  plan.selection = select_cases(suites, arguments.selectors, mode, arguments.settings);
   plan.lanes = choose_lanes(suites, plan.selection, mode, arguments.impls, arguments.reference);
   require_valid_settings(suites, plan.lanes, mode, arguments.settings);
   if (arguments.in_process) {
@@ -136,6 +137,30 @@ std::size_t take_finished(const std::string& path, const Baseline& baseline, Pla
   return intact;
 }
 
+void check_and_reduce(const Plan& plan, const Arguments& arguments, const Baseline& baseline,
+                      Progress& progress, const RecordSink& store) {
+  constexpr double usual_seconds = 120;
+  const std::size_t jobs = arguments.in_process ? 1 : arguments.jobs;
+  // A step of a reduction may crash, which only a worker survives.
+  const double seconds = arguments.reduce.value_or(arguments.in_process ? 0 : usual_seconds);
+  ReductionQueue reductions(plan, seconds, store);
+  try {
+    run_checks(plan, jobs, [&](Record record) {
+      baseline.mark(plan.header, record);
+      progress.add(record);
+      reductions.add(std::move(record));
+    });
+    if (reductions.size() > 0) {
+      progress.announce(fmt::format("reducing {} for up to {:g} s",
+                                    counted(reductions.size(), "kernel"), seconds));
+    }
+    reductions.finish(jobs);
+  } catch (const Interrupted&) {
+    reductions.flush();
+    throw;
+  }
+}
+
 Report run_cases(const Suites& suites, const Arguments& arguments, const Stop& stop) {
   const Mode mode = arguments.command == "check" ? Mode::check : Mode::bench;
   const Baseline baseline(suites, arguments.baseline);
@@ -155,16 +180,19 @@ Report run_cases(const Suites& suites, const Arguments& arguments, const Stop& s
     Progress progress(stderr,
                       plan.record_count() - std::min(plan.record_count(), plan.finished.size()));
     plan.worker_config.on_progress = std::bind_front(&Progress::advance, &progress);
-    const RecordSink sink = [&](Record record) {
-      baseline.mark(plan.header, record);
+    const RecordSink store = [&](const Record& record) {
       if (file) {
         file->write_line(json_line(record));
       }
       results.add(record);
+    };
+    const RecordSink sink = [&](Record record) {
+      baseline.mark(plan.header, record);
+      store(record);
       progress.add(record);
     };
     if (mode == Mode::check) {
-      run_checks(plan, arguments.in_process ? 1 : arguments.jobs, sink);
+      check_and_reduce(plan, arguments, baseline, progress, store);
     } else {
       const bool is_serial = arguments.in_process || !plan.reference_devices.empty();
       run_benchmarks(plan, is_serial ? 1 : arguments.jobs, arguments.seconds, sink);
@@ -290,7 +318,7 @@ Exit write_reproducer(const Suites& suites, const Arguments& arguments) {
         fmt::format("repro takes one case of one implementation, and this names {}, such as {}",
                     plan.record_count(), id.str()));
   }
-  const Reproduction found = reproduce(plan);
+  const Reproduction found = reproduce(plan, arguments.reduce.value_or(600));
   const Recipe& recipe = found.recipe;
   const std::string path =
       arguments.output.empty() ? new_file_for(id, recipe.extension) : arguments.output;

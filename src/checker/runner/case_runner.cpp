@@ -48,10 +48,15 @@ void CaseRunner::start(std::unique_ptr<Worker>& worker, const DeviceInfo& device
   }
   if (&worker == &subject_) {
     history_.clear();
+    cases_in_worker_ = 0;
   }
   const RunHeader& header = plan_.header;
-  // A process sees one driver.
   WorkerConfig config = plan_.worker_config;
+  // For any other device, processor time may be a busy wait for another process's kernel.
+  const bool counts_cpu_time = header.timeout == 0 && device.type == "cpu" && !is_simulator(device);
+  config.cpu_seconds_to_hang = cpu_seconds_.value_or(
+      counts_cpu_time ? row_named(config.suites, participant.suite).cpu_seconds_to_hang : 0);
+  // A process sees one driver.
   config.in_process = config.in_process && device.index == header.device.index;
   worker = start_worker(
       config,
@@ -200,6 +205,9 @@ Answer<RunCase> CaseRunner::attempt(RunCase command) {
   if (history_.size() > longest_history) {
     history_.pop_front();
   }
+  if (++cases_in_worker_ == row_named(plan_.worker_config.suites, id.suite()).cases_per_worker) {
+    renew();
+  }
   return answer;
 }
 
@@ -250,6 +258,12 @@ void side_by_side(const std::vector<CaseRunner*>& runners,
 }
 
 Record settle(Record first, const Record& second, bool follows_damage) {
+  // The first try had less time, so only the second counts.
+  if (ran_out_of_cpu_time(first)) {
+    first = second;
+    first.ran_before.clear();
+    return first;
+  }
   // A build that was slow once, before its driver had cached a part of it, is no defect.
   if (second.status == Status::pass && first.cause == Cause::slow_build) {
     return second;

@@ -7,6 +7,8 @@
 namespace clvet {
 namespace {
 
+constexpr std::string_view of_cpu_time = " s of processor time";
+
 Reply without_result(const Request& request, Cause cause, std::string reason) {
   Reply reply = {request.blank_record()};
   reply.record.status =
@@ -27,6 +29,23 @@ Reply decode_checked(const Request& request, const Bytes& message) {
   }
   return without_result(request, Cause::other_crash, "the worker's answer is corrupt: " + fault);
 }
+
+// A limit on the processor time after a build, which a busy host does not stretch as it does the
+// time on the clock. It grows with the cost of the build, since some drivers compile on at the
+// first launch, and a slow processor is slow at both.
+struct CpuLimit {
+  const Child& child;
+  double seconds;  // 0 for none
+  double build_began = 0;
+  double end = std::numeric_limits<double>::infinity();
+
+  void begin_build() { build_began = child.cpu_seconds(); }
+  void end_build() {
+    const double now = child.cpu_seconds();
+    end = now + seconds * (1 + now - build_began);
+  }
+  bool has_passed() const { return seconds > 0 && child.cpu_seconds() > end; }
+};
 
 class ChildWorker : public Worker {
  public:
@@ -52,6 +71,7 @@ class ChildWorker : public Worker {
       std::ranges::copy(suite.worker_arguments, std::back_inserter(arguments));
     }
     child_.emplace(environment_, arguments);
+    has_built_ = false;
   }
 
   Reply exchange(const Request& request) override {
@@ -107,6 +127,12 @@ class ChildWorker : public Worker {
     Deadline running = {config_.timeout, &config_.stop, [&] { return child_->is_stopped(); }};
     Deadline building = running;
     Deadline* current = &running;
+    // After its first build a worker is given less, since a new one will try a hang again.
+    constexpr double most_after_a_build = 1.5;
+    const double cpu_seconds = config_.cpu_seconds_to_hang;
+    CpuLimit cpu_limit = {*child_,
+                          has_built_ ? std::min(cpu_seconds, most_after_a_build) : cpu_seconds};
+    running.ends_early = [&] { return cpu_limit.has_passed(); };
     for (const bool is_sent = child_->channel().send(encode(request), running); is_sent;) {
       const double left_to_build = building.seconds_left;
       std::optional<Bytes> message = child_->channel().receive(*current);
@@ -117,8 +143,13 @@ class ChildWorker : public Worker {
       }
       const auto tag = static_cast<MessageTag>(message->back());
       message->pop_back();
-      if (tag == MessageTag::build_began || tag == MessageTag::build_ended) {
-        current = tag == MessageTag::build_began ? &building : &running;
+      if (tag == MessageTag::build_began) {
+        current = &building;
+        cpu_limit.begin_build();
+      } else if (tag == MessageTag::build_ended) {
+        current = &running;
+        cpu_limit.end_build();
+        has_built_ = true;
       } else if (tag == MessageTag::progress && message->size() == sizeof(double)) {
         running.seconds_left = building.seconds_left = config_.timeout;
         report_progress(request, load<double>(message->data()));
@@ -139,8 +170,11 @@ class ChildWorker : public Worker {
               config_.timeout));
     }
     if (running.has_passed()) {
-      return without_result(request, Cause::hang,
-                            fmt::format("no answer within {:g} s", config_.timeout));
+      return without_result(
+          request, Cause::hang,
+          cpu_limit.has_passed()
+              ? fmt::format("no answer after more than {:g}{}", cpu_limit.seconds, of_cpu_time)
+              : fmt::format("no answer within {:g} s", config_.timeout));
     }
     const Child::Ending ending = child_->end();
     killed_from_outside_ = ending.is_from_outside;
@@ -163,6 +197,7 @@ class ChildWorker : public Worker {
   RunCase last_case_;  // which a new worker must run again before it can time it
   Stage stage_;
   bool idle_ = true;
+  bool has_built_ = false;
   bool killed_from_outside_ = false;
 };
 
@@ -182,6 +217,10 @@ class InProcessWorker : public Worker {
 };
 
 }  // namespace
+
+bool ran_out_of_cpu_time(const Record& record) {
+  return record.cause == Cause::hang && record.reason.ends_with(of_cpu_time);
+}
 
 std::unique_ptr<Worker> start_worker(const WorkerConfig& config, const Assignment& assignment,
                                      Environment environment) {

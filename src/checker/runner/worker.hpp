@@ -19,6 +19,7 @@ struct WorkerConfig {
   bool in_process = false;
   // May be called from any thread; see Case::report_progress.
   std::function<void(const CaseId&, double share)> on_progress = {};
+  double cpu_seconds_to_hang = 0;  // see Suite
 };
 
 // A Reply with the result that its command has. After a crash or a time-out, that is empty.
@@ -60,5 +61,9 @@ class Worker {
 // another, or crash while it loads. A worker that is a process also gets `environment`.
 std::unique_ptr<Worker> start_worker(const WorkerConfig& config, const Assignment& assignment,
                                      Environment environment = {});
+
+// Whether it hung by WorkerConfig::cpu_seconds_to_hang, which a slow launch may miss at a first
+// try.
+bool ran_out_of_cpu_time(const Record& record);
 
 }  // namespace clvet

@@ -35,6 +35,7 @@ const Test& Session::enter_case(const CaseId& id, Mode mode) {
     }
   };
   const Test& test = row_named(row_named(suites, id.suite()).tests, id.test());
+  context->run_seed = assignment.seed;
   if (mode == Mode::bench) {
     context->size = test.benchmark.value().parse_size(id.at(size_key));
   }
