@@ -4,13 +4,13 @@
 build_packages=(
   g++ cmake ninja-build pkg-config ocl-icd-opencl-dev
   libcli11-dev libffi-dev libfmt-dev libkainjow-mustache-dev libpcg-cpp-dev libpng-dev
-  libpugixml-dev
+  libmpfr-dev libpugixml-dev
   libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
   libclblast1 libopenblas0-pthread libopencv-imgproc-dev
 )
 test_packages=(
   bsdutils clblast-tests libblas-test libblas3 libclblast-dev
-  libgmock-dev libgtest-dev libmpfr-dev librapidcheck-dev
+  libgmock-dev libgtest-dev librapidcheck-dev
   libxml2-utils mesa-opencl-icd oclgrind pocl-opencl-icd python3-jsonschema
   python3-dev python3-venv
 )

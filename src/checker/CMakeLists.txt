@@ -22,6 +22,7 @@ find_library(OPENCV_IMGPROC opencv_imgproc)
 # The rest are static, since the program must run where only it has been copied.
 list(PREPEND CMAKE_FIND_LIBRARY_SUFFIXES .a)
 pkg_check_modules(ffi REQUIRED IMPORTED_TARGET libffi)
+pkg_check_modules(static_mpfr REQUIRED IMPORTED_TARGET mpfr)
 pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng zlib)
 # Never a shared one, which would load the system's C++ runtime ahead of the driver.
 find_library(PUGIXML_LIBRARY libpugixml.a REQUIRED)
@@ -40,6 +41,8 @@ target_compile_definitions(clvet_numeric PRIVATE CL_TARGET_OPENCL_VERSION=300)
 foreach(subject blas color image)
   clvet_library(${subject}_oracle HOT FOLDERS oracle/${subject} USES clvet_numeric)
 endforeach()
+clvet_library(builtin_oracle HOT FOLDERS oracle/builtin USES clvet_numeric
+  PRIVATE PkgConfig::static_mpfr)
 clvet_library(platform FOLDERS platform USES clvet_numeric Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
 clvet_library(record FOLDERS record USES clvet_platform PRIVATE nlohmann_json::nlohmann_json)
 clvet_library(harness FOLDERS harness USES clvet_cl clvet_record)
@@ -51,6 +54,7 @@ clvet_library(report FOLDERS report USES clvet_record PRIVATE PkgConfig::png ${P
 clvet_library(own_library FOLDERS suites/own USES clvet_harness clvet_kernels)
 clvet_library(blas_suite FOLDERS suites/blas USES clvet_blas_oracle clvet_own_library
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::ffi)
+clvet_library(builtin_suite FOLDERS suites/builtin USES clvet_builtin_oracle clvet_harness)
 clvet_library(color_suite FOLDERS suites/color USES clvet_color_oracle clvet_own_library
   PRIVATE PkgConfig::png)
 clvet_library(image_suite FOLDERS suites/image USES clvet_image_oracle clvet_harness)
@@ -58,7 +62,7 @@ clvet_library(user_suite FOLDERS suites/user USES clvet_image_oracle clvet_harne
   PRIVATE PkgConfig::png)
 add_library(clvet_suites INTERFACE)
 target_link_libraries(clvet_suites INTERFACE
-  clvet_blas_suite clvet_color_suite clvet_image_suite clvet_user_suite)
+  clvet_blas_suite clvet_builtin_suite clvet_color_suite clvet_image_suite clvet_user_suite)
 
 # The program, less its list of suites. Whatever links it defines built_in_suites().
 add_library(clvet_cli OBJECT)

@@ -1,4 +1,5 @@
 #include "suites/blas/suite.hpp"
+#include "suites/builtin/suite.hpp"
 #include "suites/color/suite.hpp"
 #include "suites/image/suite.hpp"
 #include "suites/suites.hpp"
@@ -6,7 +7,7 @@
 namespace clvet {
 
 Suites built_in_suites() {
-  return {image_suite::make(), color_suite::make(), blas_suite::make()};
+  return {image_suite::make(), color_suite::make(), blas_suite::make(), builtin_suite::make()};
 }
 
 }  // namespace clvet

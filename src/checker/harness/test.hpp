@@ -49,6 +49,9 @@ struct Case {
   Settings settings;              // look one up with find_named
   std::vector<std::size_t> size;  // of a benchmark: a number for each of its dimensions
   bool is_reference = false;      // only its trials' outputs are wanted
+  std::uint64_t run_seed = 0;     // for data that several cases share
+  bool is_named = false;          // a selector names its test, so the user expects to wait for it
+  bool is_isolated = false;       // it must not share a kernel; see RunPolicy::shares_kernels
 
   // A long case calls this now and then with the share that it has done. Each call moves the
   // progress bar, and starts the case's time limit again.
@@ -119,6 +122,9 @@ struct RunPolicy {
   std::function<std::string(const CaseId&)> launch_of = {};
   // Runs in a worker before the run begins. It throws UsageError for a mistake of the user's.
   std::function<void(Case&)> validate = {};
+  // A group's cases share one kernel, so a crash, a hang or a refused build may be another case's
+  // fault. After one, that case and the rest of its group are run with Case::is_isolated.
+  bool shares_kernels = false;
 };
 
 struct Test {

@@ -106,6 +106,15 @@ void fields(Visit& visit, ErrorMap& error_map) {
 }
 
 template <class Visit>
+void fields(Visit& visit, ErrorPlot& plot) {
+  visit("input_name", plot.input_name);
+  visit("error_name", plot.error_name);
+  visit("limit", plot.limit);
+  visit("inputs", plot.inputs);
+  visit("errors", plot.errors);
+}
+
+template <class Visit>
 void fields(Visit& visit, Failure& failure) {
   visit("what", failure.what);
   visit("input", failure.input);
@@ -117,6 +126,7 @@ void fields(Visit& visit, Failure& failure) {
   visit.if_set("pattern", failure.pattern);
   visit.if_set("judged", failure.judged);
   visit.if_set("sketch", failure.error_map);
+  visit.if_set("plot", failure.error_plot);
 }
 
 struct Samples {
@@ -145,6 +155,7 @@ void fields(Visit& visit, Measurement& measurement) {
   visit("name", measurement.name);
   visit("value", measurement.value);
   visit("input", measurement.input);
+  visit.if_set("limit", measurement.limit);
 }
 
 template <class Visit>

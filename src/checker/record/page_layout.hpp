@@ -11,6 +11,8 @@ struct PageLayout {
   std::string row_title = "test";
   Strings row_keys = {};
   Strings column_keys = {};
+  // The table of worst errors has a row for each test and each combination of these keys' values.
+  Strings measurement_keys = {};
 };
 
 }  // namespace clvet

@@ -22,8 +22,12 @@ struct Assignment {
   std::uint64_t seed = 0;
   bool full = false;
   Settings settings;
+  Strings named_tests = {};         // see Case::is_named
+  std::string isolated_group = {};  // see Case::is_isolated
 
-  auto members() { return std::tie(device, suite, impl, seed, full, settings); }
+  auto members() {
+    return std::tie(device, suite, impl, seed, full, settings, named_tests, isolated_group);
+  }
 };
 
 // Other parameters for one of an implementation's kernels.

@@ -50,6 +50,16 @@ struct ErrorMap {
   std::string got;
 };
 
+// How the error of a function varies with its input: the worst error in each range of inputs.
+struct ErrorPlot {
+  std::string input_name;  // "x"
+  std::string error_name;  // with its unit, as in a Measurement
+  double limit = 0;
+  // One of each for a point. All are finite: the largest double stands for an infinite error.
+  std::vector<double> inputs;
+  std::vector<double> errors;
+};
+
 // The evidence of a wrong result.
 struct Failure {
   std::string what;  // one line: "3 of 185 pixels are wrong"
@@ -61,6 +71,7 @@ struct Failure {
   std::string pattern;     // what the wrong values share, where that is plain; see patterns.hpp
   std::size_t judged = 0;  // how many values the failing trial had, if it counted them
   std::optional<ErrorMap> error_map;
+  std::optional<ErrorPlot> error_plot;
   FailureKind kind = FailureKind::other;
 
   Failure() = default;
@@ -99,6 +110,7 @@ struct Measurement {
   std::string name;  // with its unit: "error in ulps"
   double value = 0;
   std::string input;  // that gave the value
+  double limit = 0;   // the largest value that passes, or 0 if no one number says that
 };
 
 // What became of one case for one implementation.

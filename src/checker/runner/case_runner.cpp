@@ -53,10 +53,16 @@ void CaseRunner::start(std::unique_ptr<Worker>& worker, const DeviceInfo& device
   // A process sees one driver.
   WorkerConfig config = plan_.worker_config;
   config.in_process = config.in_process && device.index == header.device.index;
-  worker = start_worker(
-      config,
-      {device, participant.suite, participant.spec, header.seed, header.full, header.settings},
-      environment_);
+  Strings named_tests;
+  for (const Selected& part : plan_.selection) {
+    if (part.is_named && part.suite->name == participant.suite) {
+      named_tests.push_back(part.test->name);
+    }
+  }
+  worker = start_worker(config,
+                        {device, participant.suite, participant.spec, header.seed, header.full,
+                         header.settings, named_tests, isolated_group_},
+                        environment_);
 }
 
 Answer<RunCase> CaseRunner::ask(std::unique_ptr<Worker>& worker, const DeviceInfo& device,
@@ -69,13 +75,34 @@ Answer<RunCase> CaseRunner::ask(std::unique_ptr<Worker>& worker, const DeviceInf
   if (const auto reason = plan_.hangs->reason_to_skip(runner, command.id)) {
     return {{command.id, participant.spec.label, Status::skip, *reason}};
   }
-  Answer<RunCase> answer = ask<RunCase>(worker, device, participant, std::move(command));
+  Answer<RunCase> answer = ask<RunCase>(worker, device, participant, command);
+  if (isolate_after(answer.record)) {
+    const std::string reason = answer.record.reason;
+    answer = ask<RunCase>(worker, device, participant, std::move(command));
+    if (answer.record.status == Status::pass) {
+      answer.record.log = "It passed alone, after this in the kernel that it shares: " + reason;
+    }
+  }
   plan_.hangs->add(runner, answer.record);
   return answer;
 }
 
-const RunPolicy& CaseRunner::policy_of(const CaseId& id) const {
-  return row_named(row_named(plan_.worker_config.suites, id.suite()).tests, id.test()).policy;
+const Test& CaseRunner::test_of(const CaseId& id) const {
+  return row_named(row_named(plan_.worker_config.suites, id.suite()).tests, id.test());
+}
+
+bool CaseRunner::isolate_after(const Record& record) {
+  const bool is_refused = record.failure && record.failure->kind == FailureKind::refused_call;
+  if ((record.status != Status::crash && record.status != Status::timeout && !is_refused) ||
+      !policy_of(record.id).shares_kernels) {
+    return false;
+  }
+  const std::string group = test_of(record.id).group(record.id);
+  if (std::exchange(isolated_group_, group) == group) {
+    return false;
+  }
+  renew();
+  return true;
 }
 
 std::optional<Record> CaseRunner::ask_reference_device(const CaseId& id, Mode mode,

@@ -65,7 +65,10 @@ class CaseRunner {
   // Sets `outputs` if the case has a reference device. Returns the case's record if that has none.
   std::optional<Record> ask_reference_device(const CaseId& id, Mode mode,
                                              std::optional<std::vector<Bytes>>& outputs);
-  const RunPolicy& policy_of(const CaseId& id) const;
+  const Test& test_of(const CaseId& id) const;
+  const RunPolicy& policy_of(const CaseId& id) const { return test_of(id).policy; }
+  // Whether the record may be the fault of a shared kernel. If so, its group is now isolated.
+  bool isolate_after(const Record& record);
   std::string reason_to_skip(const CaseId& id) const;
 
   const Plan& plan_;
@@ -75,6 +78,7 @@ class CaseRunner {
   std::unique_ptr<Worker> reference_;
   std::map<std::string, std::unique_ptr<Worker>> other_devices_;  // by P:D
   std::optional<CaseId> last_hung_;
+  std::string isolated_group_;
   std::deque<std::string> history_;
   Answer<RunCase> last_skip_;
 };

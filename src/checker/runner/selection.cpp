@@ -53,6 +53,7 @@ class SelectorSet {
       const std::vector<std::size_t> numbers = index_.matching(id);
       for (const std::size_t number : numbers) {
         unmatched_.erase(number);
+        part.is_named = part.is_named || !selectors_[number].tests.empty();
       }
       if (!numbers.empty()) {
         part.cases.push_back(id);

@@ -14,6 +14,7 @@ struct Selected {
   const Suite* suite;
   const Test* test;
   std::vector<CaseId> cases;
+  bool is_named = false;  // by a selector, as against being one of a whole suite
 };
 
 using Selection = std::vector<Selected>;

@@ -29,6 +29,9 @@ const Test& Session::enter_case(const CaseId& id, Mode mode) {
                        implementation.get(), on_host, assignment.settings});
   context->report_progress = report_progress;
   const Test& test = row_named(row_named(suites, id.suite()).tests, id.test());
+  context->run_seed = assignment.seed;
+  context->is_named = contains(assignment.named_tests, test.name);
+  context->is_isolated = test.policy.shares_kernels && test.group(id) == assignment.isolated_group;
   if (mode == Mode::bench) {
     context->size = test.benchmark.value().parse_size(id.at(size_key));
   }

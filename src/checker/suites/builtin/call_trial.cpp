@@ -1,0 +1,175 @@
+#include "suites/builtin/call_trial.hpp"
+
+#include <numeric>
+
+#include "record/patterns.hpp"
+#include "text/format.hpp"
+
+namespace clvet::builtin_suite {
+namespace {
+
+Placement own_kernel(const Device& device, const CallProblem& problem) {
+  const Overload& overload = problem.calls.overload();
+  const auto program = std::make_shared<Program>(device, Features(device), *overload.function);
+  problem.has_constants ? program->add_constants(problem.calls) : program->add(overload);
+  program->finish();
+  return {program};
+}
+
+}  // namespace
+
+CallTrial::CallTrial(Case& context, CallProblem problem)
+    : ScriptTrial(context),
+      context_(context),
+      problem_(std::move(problem)),
+      placement_(problem_.shared.program ? problem_.shared : own_kernel(context.device, problem_)) {
+  const Calls& calls = problem_.calls;
+  description = counted(calls.count(), "call");
+  add_launch();
+  std::array<bool, basis_names.size()> has_basis = {};
+  for (std::size_t call = 0; call < calls.count(); ++call) {
+    for (const Expected* expected : calls.expected(call)) {
+      if (judges(*expected)) {
+        has_basis.at(static_cast<std::size_t>(expected->bound->basis)) = true;
+      }
+    }
+  }
+  // The strongest basis comes first, so that a failure on a weaker one never hides it.
+  for (const Basis basis : {Basis::spec, Basis::derived, Basis::policy}) {
+    if (basis == Basis::spec || has_basis.at(static_cast<std::size_t>(basis))) {
+      expect("result", [this, basis](Mismatches& mismatches) { look(mismatches, basis); });
+    }
+  }
+}
+
+void CallTrial::add_launch() {
+  const Calls& calls = problem_.calls;
+  const Overload& overload = calls.overload();
+  const Program& program = *placement_.program;
+  std::map<Slot, const DeviceArray*> by_slot;
+  for (std::size_t i = 0; i < overload.operands.size() && !problem_.has_constants; ++i) {
+    by_slot[slot_of(overload, i)] = &input({operand_names.at(i)}, calls.operand_array(i));
+  }
+  if (overload.returned) {
+    by_slot[Slot::returned] = &output("returned", *overload.returned, {calls.count()});
+  }
+  if (overload.stored) {
+    by_slot[Slot::stored] = &output("stored", *overload.stored, {calls.count()});
+  }
+  result_ = by_slot.at(overload.function->judges_stored ? Slot::stored : Slot::returned);
+
+  // One work-item makes all the calls that have constants.
+  const std::size_t items = problem_.has_constants ? 1 : calls.count();
+  const auto number = [&](const char* name, std::size_t value) -> const Block& {
+    return script.block(name, scalar::u32, bytes_of(static_cast<cl_uint>(value)));
+  };
+  std::vector<KernelArgument> arguments = {number("which", placement_.which),
+                                           number("count", items)};
+  for (const Slot slot : program.slots()) {
+    // An array that only other cases use may be any.
+    arguments.emplace_back(by_slot.contains(slot) ? *by_slot[slot] : *result_);
+  }
+  const std::size_t group = program.group_size();
+  run_kernel(script.kernel(program.source(), program.options(), calls_kernel), arguments,
+             {cl::divide_up(items, group) * group}, {group});
+  for (DeviceArray& array : arrays) {
+    array.download();
+  }
+}
+
+bool CallTrial::judges(const Expected& expected) const {
+  return problem_.promise ? expected.tests(*problem_.promise) : expected.is_defined;
+}
+
+void CallTrial::look(Mismatches& mismatches, Basis basis) const {
+  const Calls& calls = problem_.calls;
+  const Array got = result_->result();
+  const std::size_t lanes = got.type.lanes;
+  const bool is_of_signs = problem_.promise == Promise::zero_sign;
+  std::vector<bool> untouched;
+  for (std::size_t i = 0; i < got.count(); ++i) {
+    const Expected& expected = *calls.expected(i / lanes)[i % lanes];
+    if (!judges(expected) || expected.bound->basis != basis) {
+      continue;
+    }
+    const Exact value = got.exact(i);
+    // A result that is no zero at all is another case's finding.
+    const bool is_right = is_of_signs
+                              ? value != 0 || std::signbit(value) == std::signbit(expected.reference)
+                              : expected.allowed.contains(value);
+    mismatches.note(is_right, [&] {
+      Mismatch mismatch = mismatch_of(
+          calls, i / lanes, i % lanes,
+          is_of_signs ? Allowed::identically(static_cast<double>(expected.reference))
+                      : expected.allowed,
+          value);
+      mismatch.expressions = {result_->c_lane(std::to_string(got.padded_index(i)))};
+      untouched = untouched.empty() ? result_->untouched() : std::move(untouched);
+      if (untouched[i]) {
+        mismatch.patterns.insert(mismatch.patterns.begin(), patterns::not_written);
+      }
+      return mismatch;
+    });
+  }
+}
+
+std::vector<CallTrial::LaneError> CallTrial::errors() const {
+  std::vector<LaneError> all;
+  const Array got = result_->result();
+  const std::size_t lanes = got.type.lanes;
+  for (std::size_t i = 0; i < got.count() && problem_.promise != Promise::zero_sign; ++i) {
+    const Expected& expected = *problem_.calls.expected(i / lanes)[i % lanes];
+    if (expected.unit > 0 && judges(expected)) {
+      const double error = expected.error_of(got.type, got.exact(i));
+      all.push_back({i / lanes, i % lanes, error, error / expected.limit});
+    }
+  }
+  return all;
+}
+
+Verdict CallTrial::judge(const Bytes* reference) const {
+  Verdict verdict = ScriptTrial::judge(reference);
+  const Calls& calls = problem_.calls;
+  const std::vector<LaneError> all = calls.overload().result().is_real() ? errors() : std::vector<LaneError>();
+  if (all.empty()) {
+    return verdict;
+  }
+  const LaneError worst = std::ranges::max(all, {}, &LaneError::share_of_limit);
+  const Measurement measurement = measurement_of(calls, worst.call, worst.lane, worst.error);
+  context_.measure(measurement);
+  const Parameter& x = calls.overload().operands.front();
+  if (verdict && worst.share_of_limit > 1 && x.lanes == calls.overload().result().lanes) {
+    std::vector<ErrorPoint> points;
+    points.reserve(all.size());
+    for (const LaneError& one : all) {
+      points.push_back({static_cast<double>(number_of(x, calls.operands(one.call)[one.lane])),
+                        one.share_of_limit * measurement.limit});
+    }
+    verdict->error_plot = plot_of(std::move(points), measurement);
+  }
+  return verdict;
+}
+
+Trials CallTrial::smaller() const {
+  Trials trials;
+  const bool is_shared = problem_.shared.program != nullptr;
+  if (is_shared) {
+    add_trial<CallTrial>(trials, std::ref(context_),
+                         CallProblem{problem_.calls, problem_.has_constants, problem_.promise});
+  }
+  // The constants in a shared kernel cannot be changed.
+  if (problem_.calls.count() < 2 || (is_shared && problem_.has_constants)) {
+    return trials;
+  }
+  std::vector<std::size_t> all(problem_.calls.count());
+  std::iota(all.begin(), all.end(), 0);
+  const std::size_t half = all.size() / 2;
+  for (const std::span part : {std::span(all).first(half), std::span(all).subspan(half)}) {
+    add_trial<CallTrial>(trials, std::ref(context_),
+                         CallProblem{problem_.calls.subset(part), problem_.has_constants,
+                                     problem_.promise, problem_.shared});
+  }
+  return trials;
+}
+
+}  // namespace clvet::builtin_suite

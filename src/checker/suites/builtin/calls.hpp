@@ -1,0 +1,74 @@
+// Calls of one overload, with what each must give.
+#pragma once
+
+#include <memory>
+
+#include "suites/builtin/inputs.hpp"
+
+namespace clvet::builtin_suite {
+
+class Calls {
+ public:
+  Calls(Overload overload, std::shared_ptr<Oracle> oracle)
+      : overload_(std::move(overload)), oracle_(std::move(oracle)) {}
+
+  const Overload& overload() const { return overload_; }
+  std::size_t count() const { return operands_.size() / overload_.operand_lanes; }
+  // Every lane of every operand.
+  std::span<const Bits> operands(std::size_t call) const;
+  // For each lane of the result.
+  std::span<const Expected* const> expected(std::size_t call) const;
+  bool tests(std::size_t call, Promise promise) const;
+
+  // A call whose result is undefined is left out, since a compiler may then do anything.
+  void add(std::span<const Bits> operands);
+  // Adds calls that have these inputs in their lanes, in order. A scalar operand of a vector's
+  // function takes the first lane's value.
+  void add_lanes(std::span<const Values> inputs);
+
+  Calls subset(std::span<const std::size_t> calls) const;
+  Calls testing(Promise promise) const;
+
+  // One operand of all the calls.
+  Array operand_array(std::size_t operand) const;
+  // "sin(x), lane 1, with x = (0.5, 2)".
+  std::string describe(std::size_t call, std::size_t lane) const;
+  // "x = 2": only the operands that this lane's result comes from.
+  std::string describe_inputs(std::size_t call, std::size_t lane) const;
+
+ private:
+  std::string describe_operands(std::size_t call, std::optional<std::size_t> lane) const;
+
+  Overload overload_;
+  std::shared_ptr<Oracle> oracle_;  // it owns what `expected_` points to
+  std::vector<Bits> operands_;
+  std::vector<const Expected*> expected_;
+};
+
+// Makes the calls of one function and type. Its widths share their inputs and the oracle's answers.
+class CallSource {
+ public:
+  CallSource(const Function& function, const ScalarType& type, const Profile& profile,
+             Effort effort, std::uint64_t seed);
+
+  bool is_for(const Overload& overload) const {
+    return overload.function == function_ && overload.type == type_;
+  }
+  // Each input comes once among like ones, which lets a vector take its fast path, and once among
+  // unrelated ones.
+  Calls calls(std::size_t width) const;
+  // A few calls that between them test each promise.
+  Calls few_calls(std::size_t width) const;
+
+ private:
+  Calls shuffled_calls(const Overload& overload, bool also_in_order) const;
+
+  const Function* function_;
+  ScalarType type_;
+  Effort effort_;
+  std::uint64_t seed_;
+  std::shared_ptr<Oracle> oracle_;
+  std::vector<Values> inputs_;  // for a function that works lane by lane
+};
+
+}  // namespace clvet::builtin_suite
