@@ -1,6 +1,7 @@
 #include "suites/builtin/call_case.hpp"
 
 #include "oracle/builtin/screen.hpp"
+#include "suites/builtin/suite.hpp"
 
 namespace clvet::builtin_suite {
 namespace {

@@ -6,8 +6,6 @@
 
 namespace clvet::builtin_suite {
 
-constexpr const char* suite_name = "builtin";
-
 // The floats are swept in this many cases, by their top bits.
 constexpr std::size_t sweep_slices = 16;
 

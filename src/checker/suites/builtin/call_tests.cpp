@@ -167,19 +167,10 @@ class Preparer {
 }  // namespace
 
 std::vector<Test> call_tests() {
-  Strings names;
-  std::map<std::string, Rows> rows_by_name;
-  for (const Function& function : all_functions()) {
-    Rows& rows = rows_by_name[function.name];
-    if (rows.empty()) {
-      names.push_back(function.name);
-    }
-    rows.push_back(&function);
-  }
   const auto preparer = std::make_shared<std::optional<Preparer>>();
   std::vector<Test> tests;
-  for (const std::string& name : names) {
-    const Rows& rows = rows_by_name[name];
+  for (const auto& [name, its_rows] : rows_by_name(all_functions())) {
+    const Rows& rows = its_rows;
     tests.push_back({.name = name,
                      .cases = [rows] { return call_cases(rows); },
                      .group = [rows](const CaseId& id) { return group_of(CallCase::parse(rows, id)); },

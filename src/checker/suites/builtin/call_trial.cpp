@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "record/patterns.hpp"
-#include "text/format.hpp"
+#include "suites/builtin/scripts.hpp"
 
 namespace clvet::builtin_suite {
 namespace {
@@ -60,11 +60,8 @@ void CallTrial::add_launch() {
 
   // One work-item makes all the calls that have constants.
   const std::size_t items = problem_.has_constants ? 1 : calls.count();
-  const auto number = [&](const char* name, std::size_t value) -> const Block& {
-    return script.block(name, scalar::u32, bytes_of(static_cast<cl_uint>(value)));
-  };
-  std::vector<KernelArgument> arguments = {number("which", placement_.which),
-                                           number("count", items)};
+  std::vector<KernelArgument> arguments = {uint_argument(*this, "which", placement_.which),
+                                           uint_argument(*this, "count", items)};
   for (const Slot slot : program.slots()) {
     // An array that only other cases use may be any.
     arguments.emplace_back(by_slot.contains(slot) ? *by_slot[slot] : *result_);

@@ -75,6 +75,14 @@ void Features::add_language(const Device& device) {
   if (!newest_language_.empty()) {
     names_.emplace_back("OpenCL C 2.0");
   }
+  if (offers("cl_khr_subgroups")) {
+    names_.emplace_back("__opencl_c_subgroups");
+  }
+  if (device.version() >= 300
+          ? device.info<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) == CL_TRUE
+          : device.version() >= 200) {
+    names_.emplace_back("non-uniform work-groups");
+  }
 }
 
 bool Features::offers(const ScalarType& type) const {

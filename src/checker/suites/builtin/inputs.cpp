@@ -285,8 +285,9 @@ class VectorSource {
     }
   }
 
-  void draw(std::span<Bits> call) {
-    const std::int64_t kind = random_.between(0, 7);
+  // The kinds of input take turns, so that even a few calls have each.
+  void draw(std::span<Bits> call, std::size_t number) {
+    const std::size_t kind = number % 8;
     const int exponent = draw_exponent(kind == 0);
     for (std::size_t i = 0; i < overload_.operands.size(); ++i) {
       const Parameter& operand = overload_.operands[i];
@@ -316,9 +317,9 @@ class VectorSource {
   Bits draw_lane_of(std::size_t operand, bool is_special) {
     const Parameter& type = overload_.operands[operand];
     if (is_special && !type.is_index) {
-      // Half of them are zeros, so that whole vectors of zeros come up.
+      // The first are the zeros, and then the infinities and NaNs. Whole vectors of zeros count.
       const std::span all(specials_[operand]);
-      return random_.pick(random_.bits() % 2 == 0 && type.is_real() ? all.first(2) : all);
+      return random_.pick(all.first(random_.pick(std::array<std::size_t, 4>{2, 2, 6, all.size()})));
     }
     return operand == 0 && !edges_.empty() && random_.bits() % 4 != 0
                ? random_.pick(edges_)
@@ -381,7 +382,7 @@ std::vector<Bits> vector_inputs(const Overload& overload, Effort effort, Random&
   std::vector<Bits> operands(calls * overload.operand_lanes);
   VectorSource source(overload, random);
   for (std::size_t call = 0; call < calls; ++call) {
-    source.draw(std::span(operands).subspan(call * overload.operand_lanes, overload.operand_lanes));
+    source.draw(std::span(operands).subspan(call * overload.operand_lanes, overload.operand_lanes), call);
   }
   return operands;
 }

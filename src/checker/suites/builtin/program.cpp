@@ -1,6 +1,7 @@
 #include "suites/builtin/program.hpp"
 
 #include "harness/c_text.hpp"
+#include "suites/builtin/scripts.hpp"
 #include "text/format.hpp"
 
 namespace clvet::builtin_suite {
@@ -199,8 +200,8 @@ Program::Program(const Device& device, const Features& features, const Function&
   // One size for all launches, since PoCL compiles again for each. This one fills a CPU's vectors.
   constexpr std::size_t usual_group_size = 16;
   const auto local_memory = device.info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
-  group_size_ = std::min({usual_group_size, device.info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE),
-                          std::max<std::size_t>(local_memory / most_local_bytes / 2, 1)});
+  group_size_ = fitting_group_size(
+      device, std::clamp<std::size_t>(local_memory / most_local_bytes / 2, 1, usual_group_size));
 }
 
 std::size_t Program::add(const Overload& overload) {
