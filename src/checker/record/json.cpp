@@ -515,6 +515,10 @@ bool is_sound(const ErrorMap& error_map) {
           (has_colors(error_map.expected) && has_colors(error_map.got)));
 }
 
+bool is_sound(const ErrorPlot& plot) {
+  return plot.limit > 0 && plot.inputs.size() > 1 && plot.inputs.size() == plot.errors.size();
+}
+
 bool is_sound(const Timing& timing) {
   const auto are_times = [](const std::vector<double>& samples) {
     return std::all_of(samples.begin(), samples.end(), [](double time) { return time > 0; });
@@ -612,6 +616,9 @@ std::optional<Record> parse_record(const std::string& line) {
   }
   if (record.failure && record.failure->error_map && !is_sound(*record.failure->error_map)) {
     throw std::runtime_error("its sketch does not fill its width, or its colors are damaged");
+  }
+  if (record.failure && record.failure->error_plot && !is_sound(*record.failure->error_plot)) {
+    throw std::runtime_error("its plot needs a limit, two inputs or more, and an error for each");
   }
   return record;
 }

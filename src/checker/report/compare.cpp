@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "numeric/statistics.hpp"
+#include "report/measurements.hpp"
 #include "report/summary.hpp"
 #include "text/format.hpp"
 
@@ -67,6 +68,7 @@ class Comparer {
     section("Vanished, or is now skipped:",
             list_losses(group_losses(skipped_)) + by_test(Change::absent));
     section("Unclear, being flaky before or a fault of clvet's:", by_test(Change::unclear));
+    section("Worse, though still within its limit:", shortened(worsened_.rows(), 2));
     section("Slower:", table(SpeedChange::slower));
     section("Faster:", table(SpeedChange::faster));
     section("Unclear, for the noise:", table(SpeedChange::unclear));
@@ -75,6 +77,9 @@ class Comparer {
                     has_regression ? style.bad("Regression") : style.good("No regression"),
                     count(Change::broke), count(Change::changed), count(Change::fixed),
                     count(Change::appeared), lost, count(Change::unclear));
+    if (worsened_.count() > 0) {
+      text += fmt::format("; {} got worse within the limit", counted(worsened_.count(), "case"));
+    }
     if (lost > 0) {
       text += fmt::format("; {}: {}", style.bad("lost coverage"), describe_lost());
     }
@@ -124,7 +129,10 @@ class Comparer {
   void add_pair(const Entry& was, const Entry& is) {
     if (was.status == is.status) {
       if (is.status == Status::pass && is.stored_size > 0) {
-        add_times(before_.record(was), after_.record(is));
+        const Record old_record = before_.record(was);
+        const Record new_record = after_.record(is);
+        add_times(old_record, new_record);
+        worsened_.add(old_record, new_record);
       } else if (is.status == Status::fail && is.basis < was.basis) {
         cases_[Change::broke].push_back(&is);  // it now violates a bound with a stronger basis
       }
@@ -217,6 +225,7 @@ class Comparer {
   std::map<Change, std::vector<const Entry*>> cases_;
   std::vector<LostCase> skipped_;                      // they ran before
   std::map<SpeedChange, std::vector<Strings>> times_;  // the rows of each table
+  WorsenedMeasurements worsened_;
 };
 
 std::string describe_side(std::string_view name, const Report& report) {

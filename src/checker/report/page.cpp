@@ -154,6 +154,12 @@ std::string render(std::string_view name, const Data& data) {
       {"code", parse_template(
 #include "templates/code.mustache.inc"
                    )},
+      {"accuracy_row", parse_template(
+#include "templates/accuracy_row.mustache.inc"
+                           )},
+      {"error_plot", parse_template(
+#include "templates/error_plot.mustache.inc"
+                         )},
       {"finding", parse_template(
 #include "templates/finding.mustache.inc"
                       )},
@@ -223,6 +229,7 @@ std::string render_page(const std::deque<Report>& reports, const PageLayouts& la
                                {"findings", page::findings_section(reports)},
                                {"coverage", losses.empty() ? false : page::Data{{"lists", losses}}},
                                {"matrix", page::matrix_section(reports, layouts)},
+                               {"accuracy", page::accuracy_section(reports, layouts)},
                                {"speed", page::speed_section(reports)}}) +
          "\n";
 }

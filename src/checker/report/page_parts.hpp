@@ -52,9 +52,11 @@ std::string with_commas(std::size_t number);
 List list_of(const Fields& fields);
 
 Data pictures(const ErrorMap& error_map, const CaseId& id);
+std::string error_plot_html(const ErrorPlot& plot, const CaseId& id);
 // Each of these sections is false if no run has anything for it.
 Data findings_section(const std::deque<Report>& reports);
 Data matrix_section(const std::deque<Report>& reports, PageLayouts layouts);
+Data accuracy_section(const std::deque<Report>& reports, const PageLayouts& layouts);
 Data speed_section(const std::deque<Report>& reports);
 
 }  // namespace clvet::page

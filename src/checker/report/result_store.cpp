@@ -60,7 +60,9 @@ void ResultStore::add(const Record& record) {
     entry.basis = failure->basis;
     entry.judged = failure->judged;
     entry.map_cells = failure->error_map ? failure->error_map->cells.size() : 0;
+    entry.has_plot = failure->error_plot.has_value();
   }
+  entry.has_measurements = !record.measurements.empty();
   if ((record.status != Status::pass && record.status != Status::skip) || record.timing ||
       !record.log.empty() || !record.measurements.empty()) {
     const std::string bytes = serialize(record);

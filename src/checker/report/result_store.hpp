@@ -44,6 +44,8 @@ struct Entry {
   Status status = Status::pass;
   BaselineStatus baseline_status = BaselineStatus::passed;
   std::optional<Basis> basis;
+  bool has_plot = false;
+  bool has_measurements = false;
 
   // Whether it makes the exit status 1, given --fail-on.
   bool fails_run(const std::vector<Basis>& fail_on) const;

@@ -23,6 +23,7 @@ bool is_subnormal(const ScalarType& type, Exact value) {
 // What the real operands of one lane are like. A function of whole vectors judges that itself.
 struct OperandKinds {
   bool has_special = false;
+  bool has_nan = false;
   bool has_subnormal = false;
   bool has_unsupported = false;  // an infinity or NaN on a device that has none
 
@@ -33,6 +34,7 @@ struct OperandKinds {
       if (type.is_real() && overload.function->kind == Kind::lane_by_lane) {
         const Exact value = arguments.number(i);
         has_special = has_special || is_zero_or_not_finite(value);
+        has_nan = has_nan || std::isnan(value);
         has_subnormal = has_subnormal || is_subnormal(type, value);
         has_unsupported = has_unsupported ||
                           (!std::isfinite(value) && !arguments.profile.of(type).has_inf_and_nan);
@@ -108,7 +110,8 @@ class Rule {
 
  private:
   Promise promise() const {
-    if (operands_.has_subnormal || is_subnormal(type_, reference_.value)) {
+    // What a function makes of a NaN has nothing to do with the size of its other operands.
+    if (!operands_.has_nan && (operands_.has_subnormal || is_subnormal(type_, reference_.value))) {
       return Promise::subnormal;
     }
     return is_special_ ? Promise::special : Promise::accuracy;

@@ -297,6 +297,8 @@ class VectorSource {
         std::ranges::transform(call.first(lanes.size()), lanes.begin(), [&](Bits bits) {
           return stepped(operand, bits, random_.between(-40, 40));
         });
+      } else if (number == 0 && operand.is_real()) {
+        std::ranges::fill(lanes, 0);
       } else if (is_geometric_ && kind < 5) {
         draw_like_lanes(lanes, operand, exponent, random_);
       } else if (operand.kind == 'i' && kind < 4) {
@@ -310,16 +312,19 @@ class VectorSource {
  private:
   int draw_exponent(bool is_any) {
     const FloatFormat format = overload_.type.format();
-    return static_cast<int>(is_any ? random_.between(format.min_exponent - 8, 1 - format.min_exponent)
-                                   : random_.between(-2, 5));
+    if (!is_any) {
+      return static_cast<int>(random_.between(-2, 5));
+    }
+    const int highest = random_.bits() % 2 == 0 ? 1 - format.min_exponent : format.min_exponent;
+    return static_cast<int>(random_.between(format.min_exponent - 8, highest));
   }
 
   Bits draw_lane_of(std::size_t operand, bool is_special) {
     const Parameter& type = overload_.operands[operand];
     if (is_special && !type.is_index) {
-      // The first are the zeros, and then the infinities and NaNs. Whole vectors of zeros count.
+      // The first are the zeros, and then the infinities and NaNs.
       const std::span all(specials_[operand]);
-      return random_.pick(all.first(random_.pick(std::array<std::size_t, 4>{2, 2, 6, all.size()})));
+      return random_.pick(all.first(random_.pick(std::array<std::size_t, 4>{2, 6, 6, all.size()})));
     }
     return operand == 0 && !edges_.empty() && random_.bits() % 4 != 0
                ? random_.pick(edges_)
@@ -351,7 +356,10 @@ std::vector<Values> lane_inputs(const Overload& overload, Effort effort, Oracle&
   }
   std::vector<Values> inputs = special_combinations(overload, random);
   if (effort == Effort::few) {
+    // The first has zeros alone, which is the only way for some functions to give one.
+    const Values zeros = inputs.front();
     thin(inputs, random_count(effort, inputs.size()), random);
+    inputs.push_back(zeros);
     thin(directed, random_count(effort, directed.size()) / 2, random);
   } else {
     // With one operand, these are copies that land in different lanes.

@@ -86,7 +86,7 @@ class SliceSweep {
     const SweepOutcome::Result result = {summary.input,
                                          number_of(type, stepped(type, summary.result, 0))};
     outcome_.errors.push_back({std::bit_cast<float>(summary.input), summary.error});
-    if (summary.error > outcome_.worst_error) {
+    if (summary.error >= outcome_.worst_error) {
       outcome_.worst = result;
       outcome_.worst_error = summary.error;
     }

@@ -74,12 +74,20 @@ Reference integer_clamp(const Arguments& a) {
   return a.y() <= a.z() ? std::clamp(a.x(), a.y(), a.z()) : undefined();
 }
 
-// For mul24 and mad24. Wider factors give an implementation-defined result.
+// mad_hi and mad24 are defined by an addition, whose signed overflow is undefined.
+Reference product_plus(const Arguments& a, Int128 product) {
+  const ScalarType& type = a.overload.type;
+  const Int128 sum = static_cast<Int128>(wrapped(type, product)) + integers_of(a).z;
+  const Exact result = wrapped(type, sum);
+  return type.kind == 'i' && static_cast<Int128>(result) != sum ? undefined() : result;
+}
+
+// For mul24 and mad24, which keep the low 32 bits. Wider factors are implementation-defined.
 Reference product_of_24_bits(const Arguments& a) {
   const Integers i = integers_of(a);
   const Int128 least = a.overload.type.kind == 'i' ? -(1 << 23) : 0;
   const auto fits = [&](Int128 factor) { return factor >= least && factor < least + (1 << 24); };
-  return fits(i.x) && fits(i.y) ? wrapped(a.overload.type, i.x * i.y + i.z) : undefined();
+  return fits(i.x) && fits(i.y) ? product_plus(a, i.x * i.y) : undefined();
 }
 
 Reference inserted_field(const Arguments& a) {
@@ -114,7 +122,7 @@ Table usual_integer_rows() {
       {"hadd", "T(T, T)", wrapping([](I i) { return (i.x + i.y) >> 1; })},
       {"rhadd", "T(T, T)", wrapping([](I i) { return (i.x + i.y + 1) >> 1; })},
       {"mul_hi", "T(T, T)", wrapping(high_product)},
-      {"mad_hi", "T(T, T, T)", wrapping([](I i) { return high_product(i) + i.z; })},
+      {"mad_hi", "T(T, T, T)", [](const Arguments& a) { return product_plus(a, high_product(integers_of(a))); }},
       {"mad_sat", "T(T, T, T)", saturating(product_and_sum)},
       {"rotate", "T(T, T)", wrapping(rotated)},
       {"popcount", "T(T)", wrapping([](I i) -> Int128 { return std::popcount(i.pattern()); })},
