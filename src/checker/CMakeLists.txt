@@ -22,7 +22,7 @@ find_library(OPENCV_IMGPROC opencv_imgproc)
 # The rest are static, since the program must run where only it has been copied.
 list(PREPEND CMAKE_FIND_LIBRARY_SUFFIXES .a)
 pkg_check_modules(ffi REQUIRED IMPORTED_TARGET libffi)
-pkg_check_modules(static_mpfr REQUIRED IMPORTED_TARGET mpfr)
+pkg_check_modules(static_mpfr REQUIRED IMPORTED_TARGET mpfr>=4.2)
 pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng zlib)
 # Never a shared one, which would load the system's C++ runtime ahead of the driver.
 find_library(PUGIXML_LIBRARY libpugixml.a REQUIRED)

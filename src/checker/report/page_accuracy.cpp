@@ -78,9 +78,9 @@ class AccuracyTable {
            {"own_limit", worst.limit != limit ? format_measured(worst.limit) : ""},
            {"percent", has_bar ? fmt::format("{:.0f}", 100 * share_of_limit(worst)) : ""}});
     }
-    return render("accuracy_row", {{"label", label},
-                                   {"limit", limit > 0 ? format_measured(limit) : "–"},
-                                   {"cells", cells}});
+    return render(
+        "accuracy_row",
+        {{"label", label}, {"limit", limit > 0 ? format_measured(limit) : "–"}, {"cells", cells}});
   }
 
   std::set<Column> columns_;

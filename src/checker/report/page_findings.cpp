@@ -57,7 +57,8 @@ std::string finding_html(const ResultStore& results, const Finding& finding, std
   }
   if (const auto plotted = std::ranges::find_if(finding.cases, &Entry::has_plot);
       plotted != finding.cases.end()) {
-    data.set("plot_html", error_plot_html(*results.record(**plotted).failure->error_plot, (*plotted)->id));
+    data.set("plot_html",
+             error_plot_html(*results.record(**plotted).failure->error_plot, (*plotted)->id));
   }
   return render("finding", data);
 }

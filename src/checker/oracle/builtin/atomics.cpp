@@ -88,7 +88,8 @@ void add_c11_atomics(std::vector<Atomic>& rows, bool is_explicit) {
   for (const std::string strength : {"strong", "weak"}) {
     const std::string name = "compare_exchange_" + strength;
     add(name,
-        "COMPARE_EXCHANGE(" + call(name, "p, &old, y", 2) + (strength == "weak" ? ", true)" : ", false)"),
+        "COMPARE_EXCHANGE(" + call(name, "p, &old, y", 2) +
+            (strength == "weak" ? ", true)" : ", false)"),
         exchanged_if_equal, Sharing::add_by_retries, integers);
   }
 }
@@ -99,8 +100,9 @@ Strings Atomic::needs(const ScalarType& type, bool is_local) const {
   const std::string level = is_extended ? "_extended_atomics" : "_base_atomics";
   if (!is_c11) {
     const std::string of_32_bits = is_local ? "cl_khr_local_int32" : "cl_khr_global_int32";
-    return name.starts_with("atom_") ? Strings{(type.size == 8 ? "cl_khr_int64" : of_32_bits) + level}
-                                     : Strings();
+    return name.starts_with("atom_")
+               ? Strings{(type.size == 8 ? "cl_khr_int64" : of_32_bits) + level}
+               : Strings();
   }
   Strings all = {"OpenCL C 2.0"};
   if (!name.ends_with("_explicit")) {

@@ -5,7 +5,8 @@
 
 namespace clvet::builtin {
 
-// What the work-items that share a cell can do to it, so that some outcome is the same in any order.
+// What the work-items that share a cell can do to it, so that some outcome is the same in any
+// order.
 enum class Sharing {
   none,
   same_operand,    // the cell goes through the same values, which are all returned

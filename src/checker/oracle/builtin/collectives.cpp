@@ -27,7 +27,8 @@ Allowed just(std::size_t number) {
 }
 
 Types types_of_32_bits_and_half() {
-  return {scalar::i32, scalar::u32, scalar::i64, scalar::u64, scalar::f16, scalar::f32, scalar::f64};
+  return {scalar::i32, scalar::u32, scalar::i64, scalar::u64,
+          scalar::f16, scalar::f32, scalar::f64};
 }
 
 // Reductions and scans
@@ -47,25 +48,32 @@ std::vector<Operation> collective_operations() {
   using T = const ScalarType&;
   using enum CollectiveInputs;
   return {
-      {"add", 0, [](T t, Exact a, Exact b) { return t.is_real() ? a + b : wrapped(t, whole(a) + whole(b)); }, addends},
+      {"add", 0,
+       [](T t, Exact a, Exact b) { return t.is_real() ? a + b : wrapped(t, whole(a) + whole(b)); },
+       addends},
       {"min", HUGE_VAL, [](T, Exact a, Exact b) { return std::min(a, b); }, any},
       {"max", -HUGE_VAL, [](T, Exact a, Exact b) { return std::max(a, b); }, any},
       {"mul", 1, [](T, Exact a, Exact b) { return a * b; }, factors},
-      {"and", -1, [](T t, Exact a, Exact b) { return wrapped(t, whole(a) & whole(b)); }, mostly_set},
-      {"or", 0, [](T t, Exact a, Exact b) { return wrapped(t, whole(a) | whole(b)); }, mostly_clear},
+      {"and", -1, [](T t, Exact a, Exact b) { return wrapped(t, whole(a) & whole(b)); },
+       mostly_set},
+      {"or", 0, [](T t, Exact a, Exact b) { return wrapped(t, whole(a) | whole(b)); },
+       mostly_clear},
       {"xor", 0, [](T t, Exact a, Exact b) { return wrapped(t, whole(a) ^ whole(b)); }, any},
       {"logical_and", 1, [](T, Exact a, Exact b) -> Exact { return a != 0 && b != 0; }, predicates},
       {"logical_or", 0, [](T, Exact a, Exact b) -> Exact { return a != 0 || b != 0; }, predicates},
-      {"logical_xor", 0, [](T, Exact a, Exact b) -> Exact { return (a != 0) != (b != 0); }, predicates},
+      {"logical_xor", 0, [](T, Exact a, Exact b) -> Exact { return (a != 0) != (b != 0); },
+       predicates},
   };
 }
 
 // Of the active members from `first` up to `end`.
 Allowed combined(Call call, const Operation& operation, std::size_t first, std::size_t end) {
-  Exact total = operation.identity == -1 ? wrapped(call.type, -1)
-                                         : call.type.round(operation.identity, Rounding::toward_zero);
+  Exact total = operation.identity == -1
+                    ? wrapped(call.type, -1)
+                    : call.type.round(operation.identity, Rounding::toward_zero);
   for (std::size_t i = first; i < std::min(end, call.members.size()); ++i) {
-    total = call.members[i].is_active ? operation.apply(call.type, total, call.members[i].x) : total;
+    total =
+        call.members[i].is_active ? operation.apply(call.type, total, call.members[i].x) : total;
   }
   return just(call.type, total);
 }
@@ -91,7 +99,11 @@ Collective reduction(const std::string& stem, const Operation& operation, Types 
     return combined(call, operation, 0, stem.ends_with("reduce") ? SIZE_MAX : call.self + own);
   };
   const std::string call = is_clustered ? "@(x, " + std::to_string(cluster_size) + ")" : "@(x)";
-  return {stem + "_" + operation.name, call + (is_logical ? " != 0" : ""), reference, types, needs,
+  return {stem + "_" + operation.name,
+          call + (is_logical ? " != 0" : ""),
+          reference,
+          types,
+          needs,
           operation.inputs};
 }
 
@@ -99,8 +111,9 @@ void add_reductions(Collectives& rows) {
   for (const Operation& operation : collective_operations()) {
     const bool is_core = contains(std::array{"add", "min", "max"}, operation.name);
     for (const std::string kind : {"reduce", "scan_inclusive", "scan_exclusive"}) {
-      rows.push_back(reduction("work_group_" + kind, operation, types_of_32_bits_and_half(),
-                               is_core ? work_groups_feature : "cl_khr_work_group_uniform_arithmetic"));
+      rows.push_back(
+          reduction("work_group_" + kind, operation, types_of_32_bits_and_half(),
+                    is_core ? work_groups_feature : "cl_khr_work_group_uniform_arithmetic"));
       if (is_core) {
         rows.push_back(reduction("sub_group_" + kind, operation, all_types(), sub_groups_feature));
       }
@@ -141,9 +154,14 @@ void add_votes(Collectives& rows) {
   }
   rows.push_back({"sub_group_non_uniform_all_equal", "@(x) != 0", all_equal, all_types(), extension,
                   CollectiveInputs::mostly_equal, true, true});
-  rows.push_back({"sub_group_elect", "@() != 0",
+  rows.push_back({"sub_group_elect",
+                  "@() != 0",
                   [](Call call) { return just(call.self == first_active(call)); },
-                  {scalar::u32}, extension, CollectiveInputs::any, true, true});
+                  {scalar::u32},
+                  extension,
+                  CollectiveInputs::any,
+                  true,
+                  true});
 }
 
 // Broadcasts, shuffles and rotations
@@ -174,10 +192,11 @@ std::size_t own_index(Call call) {
 }
 
 void add_exchanges(Collectives& rows) {
-  for (const char* ids : {"common % size_x", "common % size_x, common / size_x % size_y",
-                          "common % size_x, common / size_x % size_y, common / (size_x * size_y) % size_z"}) {
-    Collective& row = rows.emplace_back(
-        exchange("work_group_broadcast", "", work_groups_feature, common_index));
+  for (const char* ids :
+       {"common % size_x", "common % size_x, common / size_x % size_y",
+        "common % size_x, common / size_x % size_y, common / (size_x * size_y) % size_z"}) {
+    Collective& row =
+        rows.emplace_back(exchange("work_group_broadcast", "", work_groups_feature, common_index));
     row.expression = std::string("@(x, ") + ids + ")";
     row.types = types_of_32_bits_and_half();
     row.most_dimensions = split(ids, ',').size();
@@ -254,14 +273,15 @@ Answer end_of_ballot(Call call, bool is_highest) {
 
 Collective ballot_row(const std::string& name, const std::string& expression,
                       const std::function<Answer(Call)>& reference) {
-  return {name,
-          expression,
-          [=](Call call) { return call.reported_max_size <= ballot_bits ? reference(call) : Answer(); },
-          {scalar::i32},
-          "cl_khr_subgroup_ballot",
-          CollectiveInputs::predicates,
-          true,
-          true};
+  return {
+      name,
+      expression,
+      [=](Call call) { return call.reported_max_size <= ballot_bits ? reference(call) : Answer(); },
+      {scalar::i32},
+      "cl_khr_subgroup_ballot",
+      CollectiveInputs::predicates,
+      true,
+      true};
 }
 
 // Each work-item reports one of the four words of a ballot.
@@ -276,25 +296,35 @@ void add_ballots(Collectives& rows) {
   rows.insert(
       rows.end(),
       {ballot_words("sub_group_ballot", "@(x)", votes_of),
-       ballot_words("get_sub_group_eq_mask", "@()", [](Call call) { return Ballot(1) << call.self; }),
-       ballot_words("get_sub_group_le_mask", "@()", [](Call call) { return bits_below(call.self + 1); }),
-       ballot_words("get_sub_group_lt_mask", "@()", [](Call call) { return bits_below(call.self); }),
-       ballot_words("get_sub_group_ge_mask", "@()",
-                    [](Call call) { return bits_below(call.reported_max_size) & ~bits_below(call.self); }),
+       ballot_words("get_sub_group_eq_mask", "@()",
+                    [](Call call) { return Ballot(1) << call.self; }),
+       ballot_words("get_sub_group_le_mask", "@()",
+                    [](Call call) { return bits_below(call.self + 1); }),
+       ballot_words("get_sub_group_lt_mask", "@()",
+                    [](Call call) { return bits_below(call.self); }),
+       ballot_words(
+           "get_sub_group_ge_mask", "@()",
+           [](Call call) { return bits_below(call.reported_max_size) & ~bits_below(call.self); }),
        ballot_words("get_sub_group_gt_mask", "@()",
-                    [](Call call) { return bits_below(call.reported_max_size) & ~bits_below(call.self + 1); }),
+                    [](Call call) {
+                      return bits_below(call.reported_max_size) & ~bits_below(call.self + 1);
+                    }),
        ballot_row("sub_group_inverse_ballot", "@(BALLOT_OF(common)) != 0",
                   [](Call call) { return just((ballot_of(call.common) >> call.self)[0]); }),
        ballot_row("sub_group_ballot_bit_extract", "@(BALLOT_OF(common), y % size) != 0",
                   [](Call call) { return just((ballot_of(call.common) >> own_index(call))[0]); }),
        ballot_row("sub_group_ballot_bit_count", of_own,
                   [](Call call) { return just(own_ballot(call).count()); }),
-       ballot_row("sub_group_ballot_inclusive_scan", of_own,
-                  [](Call call) { return just((own_ballot(call) & bits_below(call.self + 1)).count()); }),
-       ballot_row("sub_group_ballot_exclusive_scan", of_own,
-                  [](Call call) { return just((own_ballot(call) & bits_below(call.self)).count()); }),
-       ballot_row("sub_group_ballot_find_lsb", of_own, [](Call call) { return end_of_ballot(call, false); }),
-       ballot_row("sub_group_ballot_find_msb", of_own, [](Call call) { return end_of_ballot(call, true); })});
+       ballot_row(
+           "sub_group_ballot_inclusive_scan", of_own,
+           [](Call call) { return just((own_ballot(call) & bits_below(call.self + 1)).count()); }),
+       ballot_row(
+           "sub_group_ballot_exclusive_scan", of_own,
+           [](Call call) { return just((own_ballot(call) & bits_below(call.self)).count()); }),
+       ballot_row("sub_group_ballot_find_lsb", of_own,
+                  [](Call call) { return end_of_ballot(call, false); }),
+       ballot_row("sub_group_ballot_find_msb", of_own,
+                  [](Call call) { return end_of_ballot(call, true); })});
 }
 
 // Work-item functions. The layout is the driver's choice, so they are held to one another: the ids

@@ -26,7 +26,15 @@ struct CollectiveCall {
 };
 
 // What x must be like for the result to be exact in any order, and to depend on every member.
-enum class CollectiveInputs { any, addends, factors, mostly_set, mostly_clear, predicates, mostly_equal };
+enum class CollectiveInputs {
+  any,
+  addends,
+  factors,
+  mostly_set,
+  mostly_clear,
+  predicates,
+  mostly_equal
+};
 
 struct Collective {
   std::string name;

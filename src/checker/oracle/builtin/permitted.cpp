@@ -225,8 +225,8 @@ double Expected::error_of(const ScalarType& type, Exact got) const {
     return static_cast<double>(std::abs(got - reference) / unit);
   }
   // A permitted overflow or flush says nothing of the function's accuracy.
-  const auto error = static_cast<double>(
-      std::abs(std::clamp(got, -threshold, threshold) - reference) / unit);
+  const auto error =
+      static_cast<double>(std::abs(std::clamp(got, -threshold, threshold) - reference) / unit);
   return error <= limit ? error : 0;
 }
 

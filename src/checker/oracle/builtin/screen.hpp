@@ -18,8 +18,12 @@ class Screen {
 
   // What the function must give for `x`, nearly.
   double value(float x) const;
-  // The error of `got` in ulps, nearly.
-  double error(float x, double got) const;
+  // What the screen makes of a result, as ScreenedCall in screens.cl.
+  struct Estimate {
+    double error;  // in ulps
+    bool is_special;
+  };
+  Estimate estimate(std::uint32_t input, double got) const;
   bool is_suspect(double error) const;
 
   // Whether a screen's value is as near to the oracle's as the margin of `is_suspect` needs.
@@ -27,10 +31,12 @@ class Screen {
 
  private:
   std::string name_;
-  double (*function_)(double);
+  double (*function_)(double) = nullptr;
   double ulps_ = 0;
   double absolute_ = 0;
   Interval integers_ = {};
+  double flushed_below_ = 0;
+  std::array<double, 2> at_zeros_ = {};
   bool converts_ = false;
   bool saturates_ = false;
   bool may_flush_ = false;

@@ -129,6 +129,40 @@ double screen_logical_not(double x) {
   return x == 0 ? 1 : 0;
 }
 
+// Conversions to half
+
+double ulp_of_half(double x) {
+  const int exponent = exponent_of(x);
+  return power_of_two((exponent < -14 ? -14 : exponent) - 10);
+}
+
+// `ulps` is x in ulps of a half, rounded to an integer.
+double rounded_half(double x, double ulps, bool may_overflow) {
+  const double value = ulps * ulp_of_half(x);
+  if (!is_ordinary_number(x)) {
+    return x;
+  }
+  const double largest = 65504;
+  const double beyond = may_overflow ? SCREEN_INFINITY : largest;
+  return magnitude(value) <= largest ? value : with_sign_of(beyond, x);
+}
+
+double screen_rint_to_half(double x) {
+  return rounded_half(x, screen_rint(x / ulp_of_half(x)), true);
+}
+
+double screen_trunc_to_half(double x) {
+  return rounded_half(x, screen_trunc(x / ulp_of_half(x)), false);
+}
+
+double screen_ceil_to_half(double x) {
+  return rounded_half(x, screen_ceil(x / ulp_of_half(x)), x > 0);
+}
+
+double screen_floor_to_half(double x) {
+  return -screen_ceil_to_half(-x);
+}
+
 // Roots
 
 // Halving the exponent gives four bits, and each of Newton's steps doubles them.
@@ -430,9 +464,8 @@ double positive_lgamma(double x) {
   }
   const double inverse = 1 / z;
   const double s = inverse * inverse;
-  const double tail =
-      1.0 / 12 -
-      s * (1.0 / 360 - s * (1.0 / 1260 - s * (1.0 / 1680 - s * (1.0 / 1188 - s * (691.0 / 360360)))));
+  const double last = 1.0 / 1680 - s * (1.0 / 1188 - s * (691.0 / 360360));
+  const double tail = 1.0 / 12 - s * (1.0 / 360 - s * (1.0 / 1260 - s * last));
   const double half_log_of_two_pi = 0.91893853320467274178;
   return (z - 0.5) * screen_log(z) - z + half_log_of_two_pi + inverse * tail - screen_log(product);
 }
@@ -470,9 +503,10 @@ typedef struct {
   // A conversion to an integer has results from `lowest` to just below `beyond`.
   double lowest;
   double beyond;
+  double flushed_below;  // a result that is smaller than this may be zero
   int converts;
   int saturates;
-  int may_flush;
+  int may_flush;  // its input
 } Screening;
 
 // What the function must give, where its screen gives `value`.
@@ -490,7 +524,7 @@ double screened_result(double value, Screening how) {
 // just above one it takes the smaller ulp.
 double screened_error(double got, double value, Screening how) {
   if (value == UNJUDGED || got == value || (got != got && value != value) ||
-      (how.may_flush && got == 0 && magnitude(value) < 0x1p-126)) {
+      (got == 0 && magnitude(value) < how.flushed_below)) {
     return 0;
   }
   // A result that is exactly zero, infinite or NaN has no tolerance.
@@ -516,6 +550,33 @@ double error_if_flushed(double error, double got, double at_zero, double at_minu
   const double by_minus_zero = screened_error(got, screened_result(at_minus_zero, how), how);
   const double flushed = by_zero < by_minus_zero ? by_zero : by_minus_zero;
   return flushed < error ? flushed : error;
+}
+
+typedef struct {
+  double value;  // what the function must give, nearly
+  double error;
+  // The input or the value is zero, infinite or NaN, or a conversion saturates. The zeros of an
+  // exact function, such as floor, are ordinary.
+  bool is_special;
+} ScreenedCall;
+
+// `input` is the bits of x. The screen gives `at_x` there, and the other two at the zeros.
+ScreenedCall screened_call(uint input, double got, double at_x, double at_zero,
+                           double at_minus_zero, Screening how) {
+  const uint size = input & 0x7FFFFFFFU;
+  ScreenedCall call;
+  call.value = screened_result(at_x, how);
+  call.error = screened_error(got, call.value, how);
+  call.is_special = size == 0 || size >= 0x7F800000U || call.value != at_x ||
+                    magnitude(at_x) == SCREEN_INFINITY || (at_x == 0 && how.ulps > 0);
+  if (how.may_flush && size != 0 && size < 0x00800000U) {
+    call.error = error_if_flushed(call.error, got, at_zero, at_minus_zero, how);
+  }
+  // No device need support a signalling NaN.
+  if (size > 0x7F800000U && size < 0x7FC00000U) {
+    call.error = 0;
+  }
+  return call;
 }
 
 // The margin is far above the screens' own errors.

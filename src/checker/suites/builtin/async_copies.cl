@@ -10,8 +10,9 @@
       event = async_work_group_copy(target + part, source + part, count - part, event);      \
     } else {                                                                                 \
       event = async_work_group_strided_copy(target, source, part, stride, event);            \
-      event = async_work_group_strided_copy(target + part * target_step,                     \
-                                            source + part * source_step, count - part, stride, event); \
+      event = async_work_group_strided_copy(                                                 \
+          target + part * target_step, source + part * source_step, count - part, stride,    \
+          event);                                                                            \
     }                                                                                        \
     wait_group_events(1, &event);                                                            \
   }

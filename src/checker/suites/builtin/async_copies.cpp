@@ -51,20 +51,23 @@ void build_async_copy_trial(ScriptTrial& trial, Case& context, const AsyncCopy& 
                              macro("ROOM", {std::to_string(copy.room)}) +
                              std::string(async_copies_source);
   const std::size_t group = fitting_group_size(context.device, 16);
-  trial.run_kernel(generated_kernel(trial, source, "", "async_copies"),
-                   {uint_argument(trial, "count", copy.count), uint_argument(trial, "stride", copy.stride),
-                    uint_argument(trial, "span", copy.span()), trial.input("inputs", inputs), gathered,
-                    scattered},
-                   {groups * group}, {group});
-  trial.description = fmt::format("{} for each of {} work-groups{}", counted(copy.count, "element"), groups,
-                                  copy.stride > 0 ? fmt::format(", with a stride of {}", copy.stride) : "");
+  trial.run_kernel(
+      generated_kernel(trial, source, "", "async_copies"),
+      {uint_argument(trial, "count", copy.count), uint_argument(trial, "stride", copy.stride),
+       uint_argument(trial, "span", copy.span()), trial.input("inputs", inputs), gathered,
+       scattered},
+      {groups * group}, {group});
+  trial.description =
+      fmt::format("{} for each of {} work-groups{}", counted(copy.count, "element"), groups,
+                  copy.stride > 0 ? fmt::format(", with a stride of {}", copy.stride) : "");
 
   const DeviceArray& result = copy.is_to_local ? gathered : scattered;
   Array expected(type, result.extents);
   expected.take_padded(&result.before().at(result.guard));
   for (std::size_t element = 0; element < product(result.extents); ++element) {
     if (const auto from = copy.source_of(element)) {
-      std::copy_n(inputs.at(*from * type.lanes), type.lanes * type.size, expected.at(element * type.lanes));
+      std::copy_n(inputs.at(*from * type.lanes), type.lanes * type.size,
+                  expected.at(element * type.lanes));
     }
   }
   trial.expect_values(
@@ -78,7 +81,8 @@ void build_async_copy_trial(ScriptTrial& trial, Case& context, const AsyncCopy& 
 
 Trials prepare_async_copy(Case& context, bool is_strided) {
   const CaseId& id = context.id;
-  const ElementType type(row_named(scalar::all, id.at("type")), parse_unsigned(id.at("width")).value());
+  const ElementType type(row_named(scalar::all, id.at("type")),
+                         parse_unsigned(id.at("width")).value());
   Features(context.device).require(type);
   constexpr std::size_t usual_room = 40;
   const std::size_t room = std::min<std::size_t>(
@@ -95,15 +99,19 @@ Trials prepare_async_copy(Case& context, bool is_strided) {
 }
 
 Test async_copy_test(const std::string& name, bool is_strided) {
-  return {.name = name,
-          .cases =
-              [name] {
-                return combinations({suite_name, name}, {{"type", names_of(scalar::all)},
-                                                         {"width", {"1", "2", "3", "4", "8", "16"}},
-                                                         {"into", {"local", "global"}}});
-              },
-          .group = [](const CaseId& id) { return fmt::format("async/{}/{}", id.at("type"), id.at("width")); },
-          .prepare = [is_strided](Case& context) { return prepare_async_copy(context, is_strided); }};
+  return {
+      .name = name,
+      .cases =
+          [name] {
+            return combinations({suite_name, name}, {{"type", names_of(scalar::all)},
+                                                     {"width", {"1", "2", "3", "4", "8", "16"}},
+                                                     {"into", {"local", "global"}}});
+          },
+      .group =
+          [](const CaseId& id) {
+            return fmt::format("async/{}/{}", id.at("type"), id.at("width"));
+          },
+      .prepare = [is_strided](Case& context) { return prepare_async_copy(context, is_strided); }};
 }
 
 }  // namespace

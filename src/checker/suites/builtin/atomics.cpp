@@ -36,7 +36,8 @@ std::vector<CaseId> atomic_cases(const Atomic& row) {
                                             {"space", {"global", "local"}},
                                             {"shared_by", {"none", "group", "device"}}});
   std::erase_if(ids, [&](const CaseId& id) {
-    const bool can_share = row.sharing != Sharing::none && !row_named(scalar::all, id.at("type")).is_real();
+    const bool can_share =
+        row.sharing != Sharing::none && !row_named(scalar::all, id.at("type")).is_real();
     return (id.at("shared_by") != "none" && !can_share) ||
            (id.at("shared_by") == "device" && id.at("space") == "local");
   });
@@ -86,7 +87,8 @@ void draw_shared(AtomicProblem& problem, std::size_t items, Random& random) {
     const Bits own_bit = Bits{1} << i * (8 * type.size) / problem.sharers % (8 * type.size);
     const Bits own = is_bitwise ? (clears ? ~own_bit : own_bit) : draw_value(type, random);
     problem.cells.push_back(stepped(type, first, 0));
-    problem.ys.push_back(stepped(type, problem.row->sharing == Sharing::same_operand ? same : own, 0));
+    problem.ys.push_back(
+        stepped(type, problem.row->sharing == Sharing::same_operand ? same : own, 0));
   }
   problem.zs = problem.cells;
 }
@@ -100,9 +102,9 @@ struct AtomicOutcome {
     for (std::size_t i = first; i < first + problem.sharers; ++i) {
       for (std::size_t round = 0; round < problem.rounds; ++round) {
         total += last;
-        const Bits next = problem.retries()
-                              ? last + 1
-                              : problem.row->apply(problem.type, last, problem.ys[i], problem.zs[i]);
+        const Bits next = problem.retries() ? last + 1
+                                            : problem.row->apply(problem.type, last, problem.ys[i],
+                                                                 problem.zs[i]);
         last = stepped(problem.type, next, 0);
       }
     }
@@ -129,7 +131,8 @@ std::string atomics_program(const AtomicProblem& problem, const Features& featur
     }
   }
   const std::string type(problem.type.name);
-  const bool is_device_wide = !problem.is_local && features.offers("__opencl_c_atomic_scope_device");
+  const bool is_device_wide =
+      !problem.is_local && features.offers("__opencl_c_atomic_scope_device");
   return features.pragmas() + join(extensions, "") + macro("T", {type}) +
          macro("UNSIGNED", {std::string(problem.unsigned_type().name)}) +
          macro("CELL", {own.is_c11 ? "atomic_" + type : type}) +
@@ -181,12 +184,13 @@ struct AtomicJudge {
       const auto text = [&](const std::vector<Bits>& all) {
         return fmt::format("{:#x}", stepped(problem.unsigned_type(), all[first], 0));
       };
-      return Mismatch{.bound = problem.bound,
-                      .input = fmt::format("{}, as unsigned, with *p = {}, y = {} and z = {} at first",
-                                           what, text(problem.cells), text(problem.ys), text(problem.zs)),
-                      .expressions = {expression},
-                      .alternatives = {{Allowed::near_integer(right, 0)}},
-                      .got_text = describe_exact(got)};
+      return Mismatch{
+          .bound = problem.bound,
+          .input = fmt::format("{}, as unsigned, with *p = {}, y = {} and z = {} at first", what,
+                               text(problem.cells), text(problem.ys), text(problem.zs)),
+          .expressions = {expression},
+          .alternatives = {{Allowed::near_integer(right, 0)}},
+          .got_text = describe_exact(got)};
     });
   }
 };
@@ -227,13 +231,15 @@ void build_atomic_trial(ScriptTrial& trial, Case& context, const AtomicProblem& 
       generated_kernel(trial, atomics_program(problem, features),
                        problem.row->is_c11 ? features.newest_language() : "", "atomics"),
       {uint_argument(trial, "which", problem.row - all_atomics().data()),
-       uint_argument(trial, "sharers", problem.sharers), uint_argument(trial, "rounds", problem.rounds),
-       uint_argument(trial, "retries", problem.retries() ? problem.sharers * problem.rounds : 0), cells,
-       trial.input("y", array_of(stored, problem.ys)), trial.input("z", array_of(stored, problem.zs)),
-       totals},
+       uint_argument(trial, "sharers", problem.sharers),
+       uint_argument(trial, "rounds", problem.rounds),
+       uint_argument(trial, "retries", problem.retries() ? problem.sharers * problem.rounds : 0),
+       cells, trial.input("y", array_of(stored, problem.ys)),
+       trial.input("z", array_of(stored, problem.zs)), totals},
       {items}, {problem.group});
-  trial.description = fmt::format("{} for each cell, with {} by each", counted(problem.sharers, "work-item"),
-                                  counted(problem.rounds, "call"));
+  trial.description =
+      fmt::format("{} for each cell, with {} by each", counted(problem.sharers, "work-item"),
+                  counted(problem.rounds, "call"));
   trial.expect("result", AtomicJudge{problem, &cells, &totals});
   trial.shrink = [&context, problem] { return smaller_atomics(context, problem); };
 }
@@ -249,13 +255,14 @@ Trials prepare_atomic(const Atomic& row, Case& context) {
   const CaseId& id = context.id;
   const Features features(context.device);
   const bool is_device_wide = id.at("shared_by") == "device";
-  AtomicProblem problem = {.row = &row,
-                           .type = row_named(scalar::all, id.at("type")),
-                           .is_local = id.at("space") == "local",
-                           .bound = is_device_wide && !row.is_c11 ? across_groups_bound : row.bound(),
-                           .group = fitting_group_size(context.device, atomic_group_size),
-                           .sharers = 1,
-                           .is_isolated = context.is_isolated};
+  AtomicProblem problem = {
+      .row = &row,
+      .type = row_named(scalar::all, id.at("type")),
+      .is_local = id.at("space") == "local",
+      .bound = is_device_wide && !row.is_c11 ? across_groups_bound : row.bound(),
+      .group = fitting_group_size(context.device, atomic_group_size),
+      .sharers = 1,
+      .is_isolated = context.is_isolated};
   features.require(problem.type);
   for (const std::string& name : row.needs(problem.type, problem.is_local)) {
     features.require(name);
@@ -285,7 +292,8 @@ std::vector<Test> atomic_tests() {
                      .cases = [&row] { return atomic_cases(row); },
                      .group =
                          [&row](const CaseId& id) {
-                           return fmt::format("atomics/{}/{}/{}", row.is_c11, id.at("type"), id.at("space"));
+                           return fmt::format("atomics/{}/{}/{}", row.is_c11, id.at("type"),
+                                              id.at("space"));
                          },
                      .prepare = [&row](Case& context) { return prepare_atomic(row, context); },
                      .policy = {.shares_kernels = true}});

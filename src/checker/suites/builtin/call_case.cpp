@@ -24,14 +24,20 @@ std::string_view name_of(Math math) {
 void add_sweeps(const CaseId& stem, const Overload& overload, std::vector<CaseId>& ids) {
   const Function& function = *overload.function;
   const CaseId sweep = stem.with("operands", "variable").with("inputs", all_inputs);
+  const auto add = [&](const CaseId& id) {
+    ids.push_back(id.with("results", "ordinary"));
+    if (contains(overload.promises(), Promise::special)) {
+      ids.push_back(id.with("results", "special"));
+    }
+  };
   if (overload.type == scalar::f16 && overload.operands.size() == 1 &&
       function.kind == Kind::lane_by_lane && function.space == Space::private_memory &&
       overload.operands.front().is_real()) {
-    ids.push_back(sweep);
+    add(sweep);
   }
   if (overload.type == scalar::f32 && has_screen(function)) {
     for (std::size_t slice = 0; slice < sweep_slices; ++slice) {
-      ids.push_back(sweep.with("slice", std::to_string(slice)));
+      add(sweep.with("slice", std::to_string(slice)));
     }
   }
 }
@@ -79,12 +85,13 @@ CallCase CallCase::parse(const Rows& rows, const CaseId& id) {
   if (inputs == bounded_inputs) {
     parsed.promise = Promise::accuracy;
   } else if (inputs != all_inputs) {
-    parsed.promise = static_cast<Promise>(std::ranges::find(promise_names, inputs) -
-                                          promise_names.begin());
+    parsed.promise =
+        static_cast<Promise>(std::ranges::find(promise_names, inputs) - promise_names.begin());
   }
   if (const auto slice = id.find("slice")) {
     parsed.slice = parse_unsigned(*slice);
   }
+  parsed.is_special = id.find("results") == "special";
   return parsed;
 }
 

@@ -19,6 +19,7 @@ struct CallCase {
   bool has_constants;
   std::optional<Promise> promise;    // none for a sweep, which judges all but the sign of a zero
   std::optional<std::size_t> slice;  // of a sweep of the floats
+  bool is_special = false;           // a sweep judges either the special results or the others
 
   static CallCase parse(const Rows& rows, const CaseId& id);
   Overload overload() const { return {*function, type, width}; }

@@ -41,11 +41,12 @@ class Preparer {
       throw Skip("only --full tries every input", keys);
     }
     if (const std::string lack = features_.lack(overload); !lack.empty()) {
-      static constexpr std::array<std::string_view, 5> keys = {"type", "from", "to", "space", "math"};
+      static constexpr std::array<std::string_view, 5> keys = {"type", "from", "to", "space",
+                                                               "math"};
       throw Skip(lack, keys);
     }
     if (call.slice) {
-      return prepare_sweep(context, overload, *call.slice);
+      return sweeps_.prepare(context, features_, call);
     }
     const CallProblem problem = problem_of(context, call);
     if (problem.calls.count() == 0) {
@@ -86,12 +87,16 @@ class Preparer {
     return *calls_;
   }
 
-  Calls calls_of_every_half(const Overload& overload) const {
-    Calls calls(overload, std::make_shared<Oracle>(features_.profile));
+  Calls calls_of_every_half(const Overload& overload, bool is_special) const {
+    const auto oracle = std::make_shared<Oracle>(features_.profile);
+    Calls calls(overload, oracle);
     for (Bits bits = 0; bits <= UINT16_MAX; ++bits) {
       // No device need support a signalling NaN.
       constexpr Bits quiet_bit = 0x200;
-      if (!std::isnan(number_of(scalar::f16, bits)) || (bits & quiet_bit) != 0) {
+      const bool is_signalling =
+          std::isnan(number_of(scalar::f16, bits)) && (bits & quiet_bit) == 0;
+      if (!is_signalling &&
+          oracle->expect(overload, Values{bits}).tests(Promise::special) == is_special) {
         calls.add(std::array{bits});
       }
     }
@@ -104,7 +109,7 @@ class Preparer {
     const Placement shared =
         context.is_isolated ? Placement() : batch.placement(overload, call.has_constants);
     if (!call.promise) {
-      return {calls_of_every_half(overload), false, std::nullopt, shared};
+      return {calls_of_every_half(overload, call.is_special), false, std::nullopt, shared};
     }
     const Calls& all =
         call.has_constants ? batch.constants(overload) : variable_calls(context.device, overload);
@@ -135,25 +140,6 @@ class Preparer {
     return parts;
   }
 
-  Trials prepare_sweep(Case& context, const Overload& overload, std::size_t slice) {
-    auto estimate = sweep_seconds_.find(overload.function);
-    if (estimate == sweep_seconds_.end()) {
-      const double seconds = estimate_sweep_seconds(context.device, features_, overload);
-      estimate = sweep_seconds_.emplace(overload.function, seconds).first;
-    }
-    const double seconds = estimate->second;
-    if (seconds > sweep_budget_seconds && !context.is_named) {
-      // With one digit, functions that take about as long share a reason.
-      const double rounded = std::strtod(fmt::format("{:.0e}", seconds).c_str(), nullptr);
-      throw Skip(fmt::format("the function's sweep would take about {:.0f} s, which is over the "
-                             "budget of {} s; name the function in a selector to run it",
-                             rounded, sweep_budget_seconds));
-    }
-    return {[&context, features = features_, overload, slice, seconds] {
-      return sweep_trial(context, features, overload, slice, seconds);
-    }};
-  }
-
   cl_device_id device_;
   std::uint64_t seed_;
   bool is_full_;
@@ -161,7 +147,7 @@ class Preparer {
   std::optional<Batch> batch_;
   std::optional<CallSource> source_;
   std::optional<Calls> calls_;
-  std::map<const Function*, double> sweep_seconds_;
+  Sweeps sweeps_;
 };
 
 }  // namespace
@@ -171,17 +157,18 @@ std::vector<Test> call_tests() {
   std::vector<Test> tests;
   for (const auto& [name, its_rows] : rows_by_name(all_functions())) {
     const Rows& rows = its_rows;
-    tests.push_back({.name = name,
-                     .cases = [rows] { return call_cases(rows); },
-                     .group = [rows](const CaseId& id) { return group_of(CallCase::parse(rows, id)); },
-                     .prepare =
-                         [rows, preparer](Case& context) {
-                           if (!*preparer || !(*preparer)->serves(context)) {
-                             preparer->emplace(context);
-                           }
-                           return (*preparer)->prepare(context, CallCase::parse(rows, context.id));
-                         },
-                     .policy = {.shares_kernels = true}});
+    tests.push_back(
+        {.name = name,
+         .cases = [rows] { return call_cases(rows); },
+         .group = [rows](const CaseId& id) { return group_of(CallCase::parse(rows, id)); },
+         .prepare =
+             [rows, preparer](Case& context) {
+               if (!*preparer || !(*preparer)->serves(context)) {
+                 preparer->emplace(context);
+               }
+               return (*preparer)->prepare(context, CallCase::parse(rows, context.id));
+             },
+         .policy = {.shares_kernels = true}});
   }
   return tests;
 }

@@ -91,15 +91,15 @@ void CallTrial::look(Mismatches& mismatches, Basis basis) const {
     }
     const Exact value = got.exact(i);
     // A result that is no zero at all is another case's finding.
-    const bool is_right = is_of_signs
-                              ? value != 0 || std::signbit(value) == std::signbit(expected.reference)
-                              : expected.allowed.contains(value);
+    const bool is_right =
+        is_of_signs ? value != 0 || std::signbit(value) == std::signbit(expected.reference)
+                    : expected.allowed.contains(value);
     mismatches.note(is_right, [&] {
-      Mismatch mismatch = mismatch_of(
-          calls, i / lanes, i % lanes,
-          is_of_signs ? Allowed::identically(static_cast<double>(expected.reference))
-                      : expected.allowed,
-          value);
+      Mismatch mismatch =
+          mismatch_of(calls, i / lanes, i % lanes,
+                      is_of_signs ? Allowed::identically(static_cast<double>(expected.reference))
+                                  : expected.allowed,
+                      value);
       mismatch.expressions = {result_->c_lane(std::to_string(got.padded_index(i)))};
       untouched = untouched.empty() ? result_->untouched() : std::move(untouched);
       if (untouched[i]) {
@@ -127,7 +127,8 @@ std::vector<CallTrial::LaneError> CallTrial::errors() const {
 Verdict CallTrial::judge(const Bytes* reference) const {
   Verdict verdict = ScriptTrial::judge(reference);
   const Calls& calls = problem_.calls;
-  const std::vector<LaneError> all = calls.overload().result().is_real() ? errors() : std::vector<LaneError>();
+  const std::vector<LaneError> all =
+      calls.overload().result().is_real() ? errors() : std::vector<LaneError>();
   if (all.empty()) {
     return verdict;
   }
@@ -160,8 +161,10 @@ Trials CallTrial::smaller() const {
   }
   std::vector<std::size_t> all(problem_.calls.count());
   std::iota(all.begin(), all.end(), 0);
-  const std::size_t half = all.size() / 2;
-  for (const std::span part : {std::span(all).first(half), std::span(all).subspan(half)}) {
+  // A part that fails costs a new worker, and one that passes costs a build only with constants.
+  const std::size_t size = cl::divide_up(all.size(), problem_.has_constants ? 4 : 32);
+  for (std::size_t first = 0; first < all.size(); first += size) {
+    const std::span part = std::span(all).subspan(first, std::min(size, all.size() - first));
     add_trial<CallTrial>(trials, std::ref(context_),
                          CallProblem{problem_.calls.subset(part), problem_.has_constants,
                                      problem_.promise, problem_.shared});

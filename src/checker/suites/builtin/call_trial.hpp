@@ -20,7 +20,7 @@ class CallTrial : public ScriptTrial {
 
   // It also measures the worst error, and plots the errors if there is a failure.
   Verdict judge(const Bytes* reference) const override;
-  // The same calls in a kernel of their own, and then each half of them.
+  // The same calls in a kernel of their own, and then each of a few parts of them.
   Trials smaller() const override;
 
   struct LaneError {

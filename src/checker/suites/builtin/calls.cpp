@@ -151,8 +151,8 @@ Calls CallSource::shuffled_calls(const Overload& overload, bool also_in_order) c
   }
   std::vector<Values> inputs = inputs_;
   // Otherwise one undefined lane would cost a vector all of its others.
-  std::erase_if(inputs,
-                [&](const Values& values) { return !oracle_->expect(overload, values).is_defined; });
+  std::erase_if(
+      inputs, [&](const Values& values) { return !oracle_->expect(overload, values).is_defined; });
   if (also_in_order) {
     calls.add_lanes(inputs);
   }

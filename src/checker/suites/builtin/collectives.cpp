@@ -51,7 +51,9 @@ struct CollectiveProblem {
   std::size_t groups = work_groups;
   std::uint64_t seed = 0;
 
-  ScalarType result_type(const ScalarType& of_x) const { return row->returns_uint ? scalar::u32 : of_x; }
+  ScalarType result_type(const ScalarType& of_x) const {
+    return row->returns_uint ? scalar::u32 : of_x;
+  }
 };
 
 // One x. `rarity` is how seldom, in this work-group, one differs from the `usual`.
@@ -82,7 +84,8 @@ Bits draw_member(const CollectiveProblem& problem, std::size_t rarity, Bits usua
     default: {
       // A subnormal could be flushed.
       const Bits value = draw_value(type, random);
-      return type.is_real() && type.format().is_denormal(static_cast<double>(number_of(type, value)))
+      return type.is_real() &&
+                     type.format().is_denormal(static_cast<double>(number_of(type, value)))
                  ? 0
                  : value;
     }
@@ -153,15 +156,16 @@ struct CollectiveJudge {
   }
 
   // The work-items of one work-group, by the id of their sub-group and in its order.
-  std::map<double, std::vector<std::size_t>> groups_of(std::size_t first, const Array& reported) const {
+  std::map<double, std::vector<std::size_t>> groups_of(std::size_t first,
+                                                       const Array& reported) const {
     const bool is_split = problem.row->is_of_sub_group();
     std::map<double, std::vector<std::size_t>> groups;
     for (std::size_t i = first; i < first + product(problem.local); ++i) {
       groups[is_split ? reported.number(3 * i) : 0].push_back(i);
     }
     for (auto& [id, items] : groups) {
-      std::ranges::stable_sort(items, {},
-                               [&](std::size_t i) { return is_split ? reported.number(3 * i + 1) : 0; });
+      std::ranges::stable_sort(
+          items, {}, [&](std::size_t i) { return is_split ? reported.number(3 * i + 1) : 0; });
     }
     return groups;
   }
@@ -245,7 +249,8 @@ void build_collective_trial(ScriptTrial& trial, Case& context, const CollectiveP
 
   const DeviceArray& results = trial.output("results", problem.result_type(problem.type), {items});
   const DeviceArray& layout = trial.output("layout", scalar::u32, {3 * items});
-  const auto which = std::ranges::find(problem.kernel_types, problem.type) - problem.kernel_types.begin();
+  const auto which =
+      std::ranges::find(problem.kernel_types, problem.type) - problem.kernel_types.begin();
   Extents global = problem.local;
   global.front() *= problem.groups;
   trial.run_kernel(generated_kernel(trial, source, features.newest_language(), "collective"),
@@ -268,13 +273,15 @@ void add_collective_trial(Trials& trials, Case& context, const CollectiveProblem
 void require_sub_group_size(const Device& device, const Features& features, std::size_t size) {
   static constexpr std::array<std::string_view, 1> keys = {"sub_group"};
   if (!features.offers("cl_intel_required_subgroup_size") ||
-      !contains(cl::query_list<std::size_t>(clGetDeviceInfo, device.id(), CL_DEVICE_SUB_GROUP_SIZES_INTEL),
+      !contains(cl::query_list<std::size_t>(clGetDeviceInfo, device.id(),
+                                            CL_DEVICE_SUB_GROUP_SIZES_INTEL),
                 size)) {
     throw Skip("a kernel cannot ask for sub-groups of that size", keys);
   }
 }
 
-std::vector<Extents> group_shapes(const Device& device, const CollectiveProblem& problem, bool is_short) {
+std::vector<Extents> group_shapes(const Device& device, const CollectiveProblem& problem,
+                                  bool is_short) {
   const std::size_t most = fitting_group_size(device, problem.row->is_of_sub_group() ? 128 : 256);
   constexpr std::size_t short_size = 101;
   std::vector<Extents> shapes = {{is_short ? std::min(short_size, (most - 1) | 1) : most}};
@@ -306,10 +313,11 @@ Trials prepare_collective(const CollectiveRows& rows, Case& context) {
       row.name.find("clustered") != std::string::npos) {
     throw Skip("a cluster would be larger than its sub-group");
   }
-  std::ranges::copy_if(row.types, std::back_inserter(problem.kernel_types), [&](const ScalarType& type) {
-    return context.is_isolated ? type == problem.type
-                               : features.offers(type) && features.offers(row.also_needs(type));
-  });
+  std::ranges::copy_if(
+      row.types, std::back_inserter(problem.kernel_types), [&](const ScalarType& type) {
+        return context.is_isolated ? type == problem.type
+                                   : features.offers(type) && features.offers(row.also_needs(type));
+      });
   Trials trials;
   for (const Extents& shape : group_shapes(context.device, problem, id.at("group") == "short")) {
     problem.local = shape;
@@ -329,7 +337,8 @@ std::vector<Test> collective_tests() {
                      .cases = [rows] { return collective_cases(rows); },
                      .group =
                          [](const CaseId& id) {
-                           return fmt::format("{}/{}", id.test(), id.find("sub_group").value_or(""));
+                           return fmt::format("{}/{}", id.test(),
+                                              id.find("sub_group").value_or(""));
                          },
                      .prepare = [rows](Case& context) { return prepare_collective(rows, context); },
                      .policy = {.shares_kernels = true}});

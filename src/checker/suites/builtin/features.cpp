@@ -115,7 +115,8 @@ void Features::require(const ScalarType& type) const {
 std::string Features::pragmas() const {
   std::string text;
   for (const char* extension : {"cl_khr_fp16", "cl_khr_fp64"}) {
-    text += offers(extension) ? fmt::format("#pragma OPENCL EXTENSION {} : enable\n", extension) : "";
+    text +=
+        offers(extension) ? fmt::format("#pragma OPENCL EXTENSION {} : enable\n", extension) : "";
   }
   return text;
 }

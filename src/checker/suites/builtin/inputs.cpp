@@ -20,9 +20,9 @@ bool is_conversion(const Overload& overload) {
 }
 
 Bits draw_operand(const Overload& overload, const Parameter& operand, Random& random) {
-  return operand.is_index
-             ? static_cast<Bits>(random.between(0, static_cast<std::int64_t>(8 * overload.type.size)))
-             : draw_value(operand, random);
+  return operand.is_index ? static_cast<Bits>(random.between(
+                                0, static_cast<std::int64_t>(8 * overload.type.size)))
+                          : draw_value(operand, random);
 }
 
 // An exponent near an end of the type's range, or anywhere in it.
@@ -67,7 +67,8 @@ Exact related_to_real(const FloatFormat& format, Exact x, bool is_exponent, Rand
 
 // An operand that takes a sum or a product to an end of an integer type's range.
 Exact related_to_integer(const ScalarType& type, Exact x, Random& random) {
-  const Exact end = type.round(random.bits() % 2 == 0 ? HUGE_VAL : -HUGE_VAL, Rounding::toward_zero);
+  const Exact end =
+      type.round(random.bits() % 2 == 0 ? HUGE_VAL : -HUGE_VAL, Rounding::toward_zero);
   return random.pick(std::array{end - x, x - end, end / x, x});
 }
 
@@ -237,7 +238,8 @@ std::vector<Bits> directed_values(const Overload& overload, Effort effort, Rando
                              !overload.function->only_moves_bits;
   const bool is_unary = overload.operands.size() == 1;
   constexpr int beyond_any_integer = 66;
-  values = exponent_ladder(type, random, is_arithmetic && is_unary ? INT32_MAX : beyond_any_integer);
+  values =
+      exponent_ladder(type, random, is_arithmetic && is_unary ? INT32_MAX : beyond_any_integer);
   const std::vector<Bits> more = is_conversion(overload)
                                      ? conversion_edges(type, overload.result(), random)
                                  : is_unary && type.is_real() ? landmarks(type, random)
@@ -385,12 +387,13 @@ std::vector<Values> lane_inputs(const Overload& overload, Effort effort, Oracle&
 
 std::vector<Bits> vector_inputs(const Overload& overload, Effort effort, Random& random) {
   const bool is_arithmetic = !overload.function->only_moves_bits;
-  const std::size_t calls =
-      random_count(effort, (is_arithmetic ? 2048 : 512) / std::max<std::size_t>(overload.width / 2, 1));
+  const std::size_t calls = random_count(
+      effort, (is_arithmetic ? 2048 : 512) / std::max<std::size_t>(overload.width / 2, 1));
   std::vector<Bits> operands(calls * overload.operand_lanes);
   VectorSource source(overload, random);
   for (std::size_t call = 0; call < calls; ++call) {
-    source.draw(std::span(operands).subspan(call * overload.operand_lanes, overload.operand_lanes), call);
+    source.draw(std::span(operands).subspan(call * overload.operand_lanes, overload.operand_lanes),
+                call);
   }
   return operands;
 }

@@ -8,7 +8,7 @@ namespace clvet::builtin_suite {
 
 // How many inputs a function gets.
 enum class Effort {
-  few,    // for constants, which cost compile time, and for a simulator
+  few,  // for constants, which cost compile time, and for a simulator
   usual,
   full,
 };

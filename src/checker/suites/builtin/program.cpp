@@ -80,7 +80,8 @@ class Target {
       case Space::private_memory:
         return own + cells("private ", "own") + each(at("cells") + " = " + source);
       case Space::local_memory:
-        return cells("local ", fmt::format("(local {}*)scratch + {} * get_local_id(0)", cell_, count_)) +
+        return cells("local ",
+                     fmt::format("(local {}*)scratch + {} * get_local_id(0)", cell_, count_)) +
                each(at("cells") + " = " + source);
       case Space::generic:
         // Which space it points to is not known until the kernel runs.
@@ -256,8 +257,8 @@ void Program::finish() {
     }
     dispatch += "}";
   }
-  const std::string scratch = fmt::format("local uchar scratch[{}] __attribute__((aligned(128)));\n",
-                                          local_bytes_ * group_size_);
+  const std::string scratch = fmt::format(
+      "local uchar scratch[{}] __attribute__((aligned(128)));\n", local_bytes_ * group_size_);
   source_ += fmt::format(
       "\nkernel void {}({}) {{\n{}\n}}\n", calls_kernel, join(parameters, ", "),
       indented(fmt::format("{}const size_t i = get_global_id(0);\nif (i < count) {{\n{}\n}}",

@@ -32,7 +32,8 @@ std::string macro(std::string_view name, const Strings& lines) {
 std::size_t fitting_group_size(const Device& device, std::size_t wanted) {
   const auto most_items =
       cl::query_list<std::size_t>(clGetDeviceInfo, device.id(), CL_DEVICE_MAX_WORK_ITEM_SIZES);
-  return std::min({wanted, most_items.at(0), device.info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE)});
+  return std::min(
+      {wanted, most_items.at(0), device.info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE)});
 }
 
 }  // namespace clvet::builtin_suite

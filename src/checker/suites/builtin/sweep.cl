@@ -18,9 +18,10 @@ double widened(uint bits) {
 // The host has the same structures.
 typedef struct {
   ulong result;  // its bits, for `input`
-  uint input;    // that has the largest error
+  uint input;    // that has the largest error, of those that are not special
   float error;
-  uint suspects;
+  ushort suspects;
+  ushort special_suspects;
   uint tried;
 } RunSummary;
 
@@ -35,31 +36,31 @@ kernel void screen_runs(uint first, uint length, uint spacing, uint runs_for_a_s
                         global RunSummary* summaries, global ScreenSample* samples) {
   const Screening how = SCREENING;
   const uint run = get_global_id(0);
-  const uint sampled = run % runs_for_a_sample == 0 ? ((run + salt) * 2654435761U >> 8) % length : length;
+  const uint sampled =
+      run % runs_for_a_sample == 0 ? ((run + salt) * 2654435761U >> 8) % length : length;
   const double at_zero = SCREEN(0.0);
   const double at_minus_zero = SCREEN(-0.0);
   RESULT worst_result = 0;
   uint worst_input = 0;
   double worst_error = -1;
   uint suspects = 0;
+  uint special_suspects = 0;
   uint tried = 0;
   for (; tried < length; ++tried) {
     const uint input = first + run * spacing + tried;
     const RESULT result = evaluate(as_float(input));
-    const double value = screened_result(SCREEN(widened(input)), how);
-    const double got = DOUBLE_OF(result);
-    double error = screened_error(got, value, how);
-    if (how.may_flush && (input & 0x7F800000U) == 0 && input << 1 != 0) {
-      error = error_if_flushed(error, got, at_zero, at_minus_zero, how);
-    }
+    const ScreenedCall call = screened_call(input, DOUBLE_OF(result), SCREEN(widened(input)),
+                                            at_zero, at_minus_zero, how);
+    const double error = call.is_special ? 0 : call.error;
     suspects += is_suspect(error, how) ? 1 : 0;
+    special_suspects += call.is_special && is_suspect(call.error, how) ? 1 : 0;
     if (error > worst_error) {
       worst_result = result;
       worst_input = input;
       worst_error = error;
     }
     if (tried == sampled) {
-      samples[run / runs_for_a_sample].value = value;
+      samples[run / runs_for_a_sample].value = call.value;
       samples[run / runs_for_a_sample].input = input;
     }
   }
@@ -67,6 +68,7 @@ kernel void screen_runs(uint first, uint length, uint spacing, uint runs_for_a_s
   summaries[run].input = worst_input;
   summaries[run].error = (float)worst_error;
   summaries[run].suspects = suspects;
+  summaries[run].special_suspects = special_suspects;
   summaries[run].tried = tried;
 }
 #endif

@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "harness/measure.hpp"
-#include "suites/builtin/call_case.hpp"
 #include "suites/builtin/call_trial.hpp"
 #include "suites/builtin/sweeper.hpp"
 #include "text/format.hpp"
@@ -13,25 +12,13 @@ namespace {
 
 constexpr Bound screen_bound = {Basis::derived, "docs/builtin-bounds.md, \"Sweeps\""};
 
+// The longest that all the slices of one function may take, unless a selector names it.
+constexpr double sweep_budget_seconds = 60;
+
 constexpr double all_floats = 0x1p32;
 constexpr std::uint32_t slice_length = (std::uint64_t{1} << 32) / sweep_slices;
 // A slice then has enough runs to fill a GPU, and a run is short for any driver's limit on loops.
 constexpr std::uint32_t run_length = 4096;
-
-// What became of a slice.
-struct SweepOutcome {
-  struct Result {
-    std::uint32_t input;
-    Exact got;
-  };
-
-  std::optional<Result> first_wrong;
-  std::size_t suspects = 0;
-  std::optional<Result> worst;
-  float worst_error = -1;
-  std::vector<ErrorPoint> errors;  // the largest of each run
-  Verdict broken_screen;
-};
 
 // The screen clears nearly all of a slice, and MPFR has the last word on the rest.
 class SliceSweep {
@@ -90,30 +77,36 @@ class SliceSweep {
       outcome_.worst = result;
       outcome_.worst_error = summary.error;
     }
-    outcome_.suspects += summary.suspects;
-    if (summary.suspects == 0 || outcome_.first_wrong) {
-      return;
+    outcome_.ordinary.suspects += summary.suspects;
+    outcome_.special.suspects += summary.special_suspects;
+    if (summary.suspects > 0) {
+      judge(result, outcome_.ordinary);
     }
-    judge(result);
-    if (summary.suspects > 1 && !outcome_.first_wrong) {
+    if ((summary.suspects > 1 && !outcome_.ordinary.first_wrong) ||
+        (summary.special_suspects > 0 && !outcome_.special.first_wrong)) {
       judge_other_suspects(first);
     }
   }
 
-  void judge(const SweepOutcome::Result& result) {
+  void judge(const SweepOutcome::Result& result, SweepOutcome::Part& part) const {
+    if (part.first_wrong) {
+      return;
+    }
     const Expected expected = expected_at(result.input);
     if (expected.is_defined && !expected.allowed.contains(result.got)) {
-      outcome_.first_wrong = result;
+      part.first_wrong = result;
     }
   }
 
-  // The worst of a run was right after all, which says nothing of the others.
+  // A summary names only the worst of its run. If that is right after all, others may still be
+  // wrong.
   void judge_other_suspects(std::uint32_t first) {
     const Screen& screen = sweeper_.screen();
     const Array results = sweeper_.raw_results({first, 1, run_length, run_length});
-    for (std::uint32_t i = 0; i < run_length && !outcome_.first_wrong; ++i) {
-      if (screen.is_suspect(screen.error(std::bit_cast<float>(first + i), results.number(i)))) {
-        judge({first + i, results.exact(i)});
+    for (std::uint32_t i = 0; i < run_length; ++i) {
+      const auto [error, is_special] = screen.estimate(first + i, results.number(i));
+      if (screen.is_suspect(error)) {
+        judge({first + i, results.exact(i)}, is_special ? outcome_.special : outcome_.ordinary);
       }
     }
     context_.report_progress(share_);
@@ -129,11 +122,14 @@ class SliceSweep {
 
 class SweepTrial : public Trial {
  public:
-  SweepTrial(Case& context, Features features, Overload overload, std::size_t slice, double seconds)
+  SweepTrial(Case& context, Features features, const CallCase& call, double seconds,
+             SharedOutcome outcome)
       : context_(context),
         features_(std::move(features)),
-        overload_(std::move(overload)),
-        first_(static_cast<std::uint32_t>(slice * slice_length)) {
+        overload_(call.overload()),
+        is_special_(call.is_special),
+        first_(static_cast<std::uint32_t>(*call.slice * slice_length)),
+        outcome_(std::move(outcome)) {
     // A display's watchdog ends a launch that takes seconds.
     constexpr double seconds_for_a_launch = 1;
     const double runs = seconds_for_a_launch / seconds * all_floats / run_length;
@@ -146,46 +142,48 @@ class SweepTrial : public Trial {
                        first_ + (slice_length - 1));
   }
   void upload() override {}
-  void launch() override { outcome_ = sweep(); }
+  void launch() override { sweep(); }
   void download() override {}
 
   Verdict judge(const Bytes* /*reference*/) const override {
-    if (outcome_.broken_screen && !outcome_.first_wrong) {
-      return outcome_.broken_screen;
+    const SweepOutcome& outcome = sweep();
+    const auto& [first_wrong, suspects] = own_part();
+    if (outcome.broken_screen && !first_wrong) {
+      return outcome.broken_screen;
     }
-    const std::optional<Measurement> worst = measure(*outcome_.worst);
-    if (!outcome_.first_wrong) {
+    const std::optional<Measurement> worst = is_special_ ? std::nullopt : measure(*outcome.worst);
+    if (!first_wrong) {
       return std::nullopt;
     }
-    const Calls call = call_of(outcome_.first_wrong->input);
+    const Calls call = call_of(first_wrong->input);
     Mismatches mismatches;
     mismatches.note(false, [&] {
       Mismatch mismatch =
-          mismatch_of(call, 0, 0, call.expected(0)[0]->allowed, outcome_.first_wrong->got);
+          mismatch_of(call, 0, 0, call.expected(0)[0]->allowed, own_part().first_wrong->got);
       mismatch.expressions = {"result"};
       // One wrong value shows no pattern.
       mismatch.patterns.clear();
       return mismatch;
     });
     Verdict verdict = mismatches.tally().verdict("result");
-    verdict->what = fmt::format("a result is wrong, and {} of {} are suspect", outcome_.suspects,
-                                slice_length);
+    verdict->what =
+        fmt::format("a result is wrong, and {} of {} are suspect", suspects, slice_length);
     verdict->judged = slice_length;
     if (worst && worst->value > worst->limit && overload_.function->limits.f32 > 0) {
-      verdict->error_plot = plot_of(outcome_.errors, *worst);
+      verdict->error_plot = plot_of(outcome.errors, *worst);
     }
     return verdict;
   }
 
-  // Only the sweep can say which input is wrong, so making the smaller trial runs it again.
+  // Only the sweep can say which input is wrong, so making the smaller trial may run it.
   Trials smaller() const override {
     return {[whole = *this]() -> std::unique_ptr<Trial> {
-      const SweepOutcome outcome = whole.sweep();
-      if (!outcome.first_wrong) {
+      const auto& first_wrong = whole.own_part().first_wrong;
+      if (!first_wrong) {
         throw Skip("no one input is wrong");
       }
       return std::make_unique<CallTrial>(whole.context_,
-                                         CallProblem{whole.call_of(outcome.first_wrong->input)});
+                                         CallProblem{whole.call_of(first_wrong->input)});
     }};
   }
 
@@ -194,8 +192,15 @@ class SweepTrial : public Trial {
   }
 
  private:
-  SweepOutcome sweep() const {
-    return SliceSweep(context_, features_, overload_).run(first_, runs_at_once_);
+  const SweepOutcome& sweep() const {
+    if (!*outcome_) {
+      *outcome_ = SliceSweep(context_, features_, overload_).run(first_, runs_at_once_);
+    }
+    return **outcome_;
+  }
+
+  const SweepOutcome::Part& own_part() const {
+    return is_special_ ? sweep().special : sweep().ordinary;
   }
 
   Calls call_of(Bits input) const {
@@ -218,14 +223,14 @@ class SweepTrial : public Trial {
   Case& context_;
   Features features_;
   Overload overload_;
+  bool is_special_;
   std::uint32_t first_;
+  SharedOutcome outcome_;
   std::uint32_t runs_at_once_;
-  SweepOutcome outcome_;
 };
 
-}  // namespace
-
-double estimate_sweep_seconds(Device& device, const Features& features, const Overload& overload) {
+// How long all 2^32 floats would take. It may be far too high if it is within the budget.
+double estimate_seconds(Device& device, const Features& features, const Overload& overload) {
   Sweeper sweeper(device, features, overload);
   // The runs are spread over all the floats, since large arguments can cost far more than small.
   constexpr std::uint32_t count = 1 << 14;
@@ -237,15 +242,38 @@ double estimate_sweep_seconds(Device& device, const Features& features, const Ov
   for (;; runs.length *= 4) {
     const double seconds = time_runs();
     const double estimate = seconds * all_floats / (static_cast<double>(count) * runs.length);
-    if (estimate <= sweep_budget_seconds / 4 || seconds > long_enough || runs.length == run_length) {
+    if (estimate <= sweep_budget_seconds / 4 || seconds > long_enough ||
+        runs.length == run_length) {
       return estimate;
     }
   }
 }
 
-std::unique_ptr<Trial> sweep_trial(Case& context, const Features& features,
-                                   const Overload& overload, std::size_t slice, double seconds) {
-  return std::make_unique<SweepTrial>(context, features, overload, slice, seconds);
+}  // namespace
+
+Trials Sweeps::prepare(Case& context, const Features& features, const CallCase& call) {
+  auto estimate = seconds_.find(call.function);
+  if (estimate == seconds_.end()) {
+    estimate =
+        seconds_.emplace(call.function, estimate_seconds(context.device, features, call.overload()))
+            .first;
+  }
+  const double seconds = estimate->second;
+  if (seconds > sweep_budget_seconds && !context.is_named) {
+    // With one digit, functions that take about as long share a reason.
+    const double rounded = std::strtod(fmt::format("{:.0e}", seconds).c_str(), nullptr);
+    throw Skip(
+        fmt::format("the function's sweep would take about {:.0f} s, which is over the "
+                    "budget of {} s; name the function in a selector to run it",
+                    rounded, sweep_budget_seconds));
+  }
+  if (const std::pair slice(call.function, *call.slice);
+      std::exchange(last_slice_, slice) != slice) {
+    last_outcome_ = std::make_shared<std::optional<SweepOutcome>>();
+  }
+  return {[&context, features, call, seconds, outcome = last_outcome_] {
+    return std::make_unique<SweepTrial>(context, features, call, seconds, outcome);
+  }};
 }
 
 }  // namespace clvet::builtin_suite

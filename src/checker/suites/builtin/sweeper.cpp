@@ -97,8 +97,11 @@ Screened Sweeper::screen_on_host(const Runs& runs, std::uint32_t salt) {
     RunSummary summary = {.error = -1, .tried = runs.length};
     for (std::uint32_t i = 0; i < runs.length; ++i) {
       const std::size_t index = std::size_t{run % runs_at_once} * runs.length + i;
-      const double error = screen_.error(std::bit_cast<float>(first + i), results.number(index));
-      summary.suspects += screen_.is_suspect(error) ? 1 : 0;
+      const Screen::Estimate estimate = screen_.estimate(first + i, results.number(index));
+      if (screen_.is_suspect(estimate.error)) {
+        ++(estimate.is_special ? summary.special_suspects : summary.suspects);
+      }
+      const double error = estimate.is_special ? 0 : estimate.error;
       if (error > summary.error) {
         summary.result = result_.load_bits(results.at(index));
         summary.input = first + i;

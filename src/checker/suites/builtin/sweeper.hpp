@@ -17,9 +17,10 @@ struct Runs {
 // These two are also in sweep.cl.
 struct RunSummary {
   Bits result;          // for `input`, in the low bytes
-  std::uint32_t input;  // that has the largest error
+  std::uint32_t input;  // that has the largest error, of those that are not special
   float error;
-  std::uint32_t suspects;
+  std::uint16_t suspects;
+  std::uint16_t special_suspects;
   std::uint32_t tried;
 };
 

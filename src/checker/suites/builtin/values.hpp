@@ -23,7 +23,8 @@ std::vector<Bits> exponent_ladder(const ScalarType& type, Random& random, int mo
 // Small integers and halves, and multiples of pi / 2, with their neighbours.
 std::vector<Bits> landmarks(const ScalarType& real, Random& random);
 // The ends of the range of `result`, and values that lie halfway between two of its own.
-std::vector<Bits> conversion_edges(const ScalarType& type, const ScalarType& result, Random& random);
+std::vector<Bits> conversion_edges(const ScalarType& type, const ScalarType& result,
+                                   Random& random);
 
 // One value from a mixture of distributions. A NaN is quiet, since no device need support others.
 Bits draw_value(const ScalarType& type, Random& random);

@@ -49,7 +49,9 @@ constexpr std::array<WorkItemFunction, 11> work_item_functions = {{
     {"get_group_id", [](W w, std::size_t d) { return w.place[d] / w.local[d]; }, 0},
     {"get_enqueued_local_size", [](W w, std::size_t d) { return w.local[d]; }, 1, true},
     {"get_global_linear_id",
-     [](W w, std::size_t) { return (w.place[2] * w.global[1] + w.place[1]) * w.global[0] + w.place[0]; },
+     [](W w, std::size_t) {
+       return (w.place[2] * w.global[1] + w.place[1]) * w.global[0] + w.place[0];
+     },
      std::nullopt, true},
     {"get_local_linear_id",
      [](W w, std::size_t) {
@@ -106,7 +108,8 @@ std::string work_items_program(bool has_version_2) {
     }
   }
   return macro("CASES", cases) +
-         macro("ENQUEUED_LOCAL_SIZE", {has_version_2 ? "get_enqueued_local_size" : "get_local_size"}) +
+         macro("ENQUEUED_LOCAL_SIZE",
+               {has_version_2 ? "get_enqueued_local_size" : "get_local_size"}) +
          std::string(work_items_source);
 }
 
@@ -133,21 +136,22 @@ class WorkItemJudge {
       if ((dimension < item.dimensions) != wants_used_) {
         continue;
       }
-      item.place = {i / 3 % global[0], i / 3 / global[0] % global[1], i / 3 / global[0] / global[1]};
+      item.place = {i / 3 % global[0], i / 3 / global[0] % global[1],
+                    i / 3 / global[0] / global[1]};
       const std::uint64_t right =
           dimension < item.dimensions ? function_.answer(item, dimension) : *function_.beyond;
       const Exact got = words.exact(2 * i) + 0x1p32L * words.exact(2 * i + 1);
       mismatches.note(got == right, [&] {
-        return Mismatch{
-            .bound = work_item_bound,
-            .input = fmt::format("{}({}) in work-item ({}, {}, {})", function_.name,
-                                 function_.beyond ? std::to_string(dimension) : "", item.place[0],
-                                 item.place[1], item.place[2]),
-            .expressions = {fmt::format("{} + 4294967296.0L * {}", answers.c_lane(std::to_string(2 * i)),
-                                        answers.c_lane(std::to_string(2 * i + 1)))},
-            .alternatives = {{Allowed::exactly(static_cast<double>(right))}},
-            .patterns = untouched[2 * i] ? Strings{patterns::not_written} : Strings(),
-            .got_text = describe_exact(got)};
+        return Mismatch{.bound = work_item_bound,
+                        .input = fmt::format("{}({}) in work-item ({}, {}, {})", function_.name,
+                                             function_.beyond ? std::to_string(dimension) : "",
+                                             item.place[0], item.place[1], item.place[2]),
+                        .expressions = {fmt::format("{} + 4294967296.0L * {}",
+                                                    answers.c_lane(std::to_string(2 * i)),
+                                                    answers.c_lane(std::to_string(2 * i + 1)))},
+                        .alternatives = {{Allowed::exactly(static_cast<double>(right))}},
+                        .patterns = untouched[2 * i] ? Strings{patterns::not_written} : Strings(),
+                        .got_text = describe_exact(got)};
       });
     }
   }
@@ -166,7 +170,8 @@ void build_work_item_trial(ScriptTrial& trial, const Case& context, const std::s
   const auto used = [&](const Triple& sizes) {
     return Extents(sizes.begin(), sizes.begin() + static_cast<std::ptrdiff_t>(launch.dimensions));
   };
-  const Triple dimensions = id.find("dimension") == "beyond" ? Triple{3, 4, UINT32_MAX} : Triple{0, 1, 2};
+  const Triple dimensions =
+      id.find("dimension") == "beyond" ? Triple{3, 4, UINT32_MAX} : Triple{0, 1, 2};
   const auto [x, y, z] = launch.global;
   const DeviceArray& answers = trial.output("answers", scalar::u32, {6 * x * y * z});
   const DeviceArray& sizes = trial.output("local_sizes", scalar::u32, {3});
@@ -188,11 +193,11 @@ void build_work_item_trial(ScriptTrial& trial, const Case& context, const std::s
                   id.at("offset") == "none" ? nullptr : script.sizes("offset", used(launch.offset)),
                   script.sizes("global", used(launch.global)),
                   is_chosen ? nullptr : script.sizes("local", used(launch.local))});
-  trial.description = fmt::format(
-      "{} work-items from {}, in groups of {}", describe(used(launch.global)),
-      describe(used(launch.offset)), is_chosen ? "the driver's choice" : describe(used(launch.local)));
-  trial.expect("answer", [judge = WorkItemJudge(id, launch, dimensions), &answers,
-                          &sizes](Mismatches& mismatches) { judge.look(mismatches, answers, sizes); });
+  trial.description = fmt::format("{} work-items from {}, in groups of {}",
+                                  describe(used(launch.global)), describe(used(launch.offset)),
+                                  is_chosen ? "the driver's choice" : describe(used(launch.local)));
+  trial.expect("answer", [judge = WorkItemJudge(id, launch, dimensions), &answers, &sizes](
+                             Mismatches& mismatches) { judge.look(mismatches, answers, sizes); });
 }
 
 Trials prepare_work_items(Case& context) {
@@ -217,7 +222,8 @@ std::vector<Test> work_item_tests() {
                      .cases = [&function] { return work_item_cases(function); },
                      .group =
                          [](const CaseId& id) {
-                           return fmt::format("work_items/{}/{}", needs_version_2(id), id.at("dims"));
+                           return fmt::format("work_items/{}/{}", needs_version_2(id),
+                                              id.at("dims"));
                          },
                      .prepare = prepare_work_items});
   }

@@ -34,15 +34,18 @@ Function conversion(const ScalarType& to, const RoundingMode& mode, bool saturat
   Function function = {
       .name = "convert",
       .signature = name + "(T)",
-      .reference = [=](const Arguments& a) { return to.is_real() ? a.x() : to_integer(a, saturates); },
+      .reference =
+          [=](const Arguments& a) { return to.is_real() ? a.x() : to_integer(a, saturates); },
       .expression = "convert_" + name + "$" + (saturates ? "_sat" : "") + mode.suffix() + "(x)",
       .type_key = "from",
-      .keys = "/to=" + name + "/round=" + std::string(mode.name) +
-              (saturates ? "/sat=yes" : "/sat=no"),
+      .keys =
+          "/to=" + name + "/round=" + std::string(mode.name) + (saturates ? "/sat=yes" : "/sat=no"),
       .rounding = mode.rounding};
   if (!to.is_real()) {
     function.screen = mode.screen;
-  } else if (to == scalar::f64 && !mode.rounding) {
+  } else if (to == scalar::f16) {
+    function.screen = std::string(mode.rounding ? mode.screen : "rint") + "_to_half";
+  } else {
     function.screen = "identity";
   }
   return function;

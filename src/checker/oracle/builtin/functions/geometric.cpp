@@ -33,7 +33,8 @@ Exact dot_of(const Vector& x, const Vector& y) {
 }
 
 bool has_lane_below(const Vector& vector, Exact least) {
-  return std::ranges::any_of(vector, [&](Exact lane) { return lane != 0 && std::abs(lane) < least; });
+  return std::ranges::any_of(vector,
+                             [&](Exact lane) { return lane != 0 && std::abs(lane) < least; });
 }
 
 // With any of so many lanes flushed, there are too many permitted results to be of use.
@@ -62,8 +63,8 @@ const Bound* geometric_bound(const Arguments& a) {
 Reference within_ulps(const Arguments& a, Exact value, Exact squares, const LimitsByType& limits) {
   const FloatFormat format = a.overload.type.format();
   const auto [constant, per_lane] = limits.at(a.overload.type.size / 4);
-  Reference reference = within(
-      value, {constant + per_lane * static_cast<double>(a.overload.width)}, geometric_bound(a));
+  Reference reference = within(value, {constant + per_lane * static_cast<double>(a.overload.width)},
+                               geometric_bound(a));
   reference.is_special =
       !(squares >= format.min_normal() / format.unit_roundoff() && squares <= format.largest());
   return may_lose_lanes(a) ? undefined() : reference;

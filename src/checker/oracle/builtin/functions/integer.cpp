@@ -33,7 +33,8 @@ Exact saturated(const ScalarType& type, Int128 value) {
 }
 
 ReferenceFunction wrapping(IntegerOperation operation) {
-  return [=](const Arguments& a) { return wrapped(a.overload.result(), operation(integers_of(a))); };
+  return
+      [=](const Arguments& a) { return wrapped(a.overload.result(), operation(integers_of(a))); };
 }
 
 ReferenceFunction saturating(IntegerOperation operation) {
@@ -122,7 +123,8 @@ Table usual_integer_rows() {
       {"hadd", "T(T, T)", wrapping([](I i) { return (i.x + i.y) >> 1; })},
       {"rhadd", "T(T, T)", wrapping([](I i) { return (i.x + i.y + 1) >> 1; })},
       {"mul_hi", "T(T, T)", wrapping(high_product)},
-      {"mad_hi", "T(T, T, T)", [](const Arguments& a) { return product_plus(a, high_product(integers_of(a))); }},
+      {"mad_hi", "T(T, T, T)",
+       [](const Arguments& a) { return product_plus(a, high_product(integers_of(a))); }},
       {"mad_sat", "T(T, T, T)", saturating(product_and_sum)},
       {"rotate", "T(T, T)", wrapping(rotated)},
       {"popcount", "T(T)", wrapping([](I i) -> Int128 { return std::popcount(i.pattern()); })},

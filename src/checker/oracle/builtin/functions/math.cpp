@@ -299,7 +299,8 @@ Table rows_of_two_results() {
       "floor");
   add_with_pointer(rows, {"frexp", "T(T, int*)", mantissa}, exponent_of_mantissa, "frexp_exponent");
   add_with_pointer(
-      rows, {.name = "lgamma_r", .signature = "T(T, int*)", .reference = log_gamma, .screen = "lgamma"},
+      rows,
+      {.name = "lgamma_r", .signature = "T(T, int*)", .reference = log_gamma, .screen = "lgamma"},
       sign_of_gamma, "gamma_sign");
   add_with_pointer(
       rows, {"modf", "T(T, T*)", fraction_with_sign},

@@ -72,8 +72,14 @@ Reference selected(const Arguments& a) {
 Table selections() {
   return {
       {"bitselect", "T(T, T, T)", selected_bits},
-      {.name = "select", .signature = "T(T, T, signed)", .reference = selected, .keys = "/mask=signed"},
-      {.name = "select", .signature = "T(T, T, unsigned)", .reference = selected, .keys = "/mask=unsigned"},
+      {.name = "select",
+       .signature = "T(T, T, signed)",
+       .reference = selected,
+       .keys = "/mask=signed"},
+      {.name = "select",
+       .signature = "T(T, T, unsigned)",
+       .reference = selected,
+       .keys = "/mask=unsigned"},
       {.name = "conditional",
        .signature = "T(T, T, signed)",
        .reference = selected,
@@ -85,7 +91,8 @@ Table selections() {
 // The sources come first among the operands, so the mask picks from their lanes laid end to end.
 Reference shuffled(const Arguments& a) {
   const Parameter& mask = a.overload.operands.back();
-  return number_of(a.overload.type, a.vectors[a.vectors[mask.first_lane + a.lane] % mask.first_lane]);
+  return number_of(a.overload.type,
+                   a.vectors[a.vectors[mask.first_lane + a.lane] % mask.first_lane]);
 }
 
 Table shuffles() {
