@@ -23,8 +23,8 @@
   }                                                                     \
   barrier(CLK_LOCAL_MEM_FENCE);
 
-// A work-group has `span` elements of `inputs` and of `scattered`, and ROOM of `gathered`. The first
-// of each is not part of a copy, and nor is whatever follows the last.
+// A work-group has `span` elements of `inputs` and of `scattered`, and ROOM of `gathered`. The
+// first of each is not part of a copy, and nor is whatever follows the last.
 kernel void async_copies(uint count, uint stride, uint span, global const T* inputs,
                          global T* gathered, global T* scattered) {
   local T staged[ROOM];

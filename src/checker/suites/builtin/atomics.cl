@@ -26,8 +26,8 @@ T apply(uint which, volatile SPACE CELL* p, T y, T z) {
 }
 
 // `sharers` work-items in a row use one cell, the first of theirs. Each adds up what it gets back.
-// With `retries`, it adds 1 by compare-and-exchange. No work-item can lose that race more often than
-// there are calls, so `retries` also ends the loop where the function is broken.
+// With `retries`, it adds 1 by compare-and-exchange. No work-item can lose that race more often
+// than there are calls, so `retries` also ends the loop where the function is broken.
 kernel void atomics(uint which, uint sharers, uint rounds, uint retries, global T* cells,
                     global const T* ys, global const T* zs, global UNSIGNED* totals) {
   const uint i = get_global_id(0);

@@ -28,8 +28,8 @@ ATTRIBUTES kernel void collective(uint which, uint common, global const void* xs
   const uint size_x = get_local_size(0);
   const uint size_y = get_local_size(1);
   const uint size_z = get_local_size(2);
-  const uint i = ((get_group_id(0) * size_z + get_local_id(2)) * size_y + get_local_id(1)) * size_x +
-                 get_local_id(0);
+  const uint row = (get_group_id(0) * size_z + get_local_id(2)) * size_y + get_local_id(1);
+  const uint i = row * size_x + get_local_id(0);
   const uint y = controls[i] >> 1;
 #ifdef OF_SUB_GROUP
   const uint size = get_sub_group_size();

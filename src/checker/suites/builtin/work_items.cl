@@ -20,8 +20,8 @@
 
 #define WITHOUT_DIMENSION(function) ANSWERS(function(), function(), function())
 
-// The host defines CASES, a `case` for each function. `range` has the global sizes, and then the low
-// words of the offsets.
+// The host defines CASES, a `case` for each function. `range` has the global sizes, and then the
+// low words of the offsets.
 kernel void work_items(uint which, uint has_constants, uint by_group, global const uint* dimensions,
                        global const uint* range, global uint* answers, global uint* local_sizes) {
   // No function can say where its own answers go, so get_global_id has another way to its place.
