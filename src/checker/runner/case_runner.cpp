@@ -92,15 +92,19 @@ const Test& CaseRunner::test_of(const CaseId& id) const {
 }
 
 bool CaseRunner::isolate_after(const Record& record) {
+  if (record.status == Status::skip || !policy_of(record.id).shares_kernels) {
+    return false;
+  }
+  std::string group = test_of(record.id).group(record.id);
   const bool is_refused = record.failure && record.failure->kind == FailureKind::refused_call;
-  if ((record.status != Status::crash && record.status != Status::timeout && !is_refused) ||
-      !policy_of(record.id).shares_kernels) {
+  if (record.status != Status::crash && record.status != Status::timeout && !is_refused) {
+    working_group_ = std::move(group);
     return false;
   }
-  const std::string group = test_of(record.id).group(record.id);
-  if (std::exchange(isolated_group_, group) == group) {
+  if (group == working_group_ || group == isolated_group_) {
     return false;
   }
+  isolated_group_ = std::move(group);
   renew();
   return true;
 }

@@ -79,6 +79,7 @@ class CaseRunner {
   std::map<std::string, std::unique_ptr<Worker>> other_devices_;  // by P:D
   std::optional<CaseId> last_hung_;
   std::string isolated_group_;
+  std::string working_group_;  // its kernel has run, so a later crash or hang is that case's own
   std::deque<std::string> history_;
   Answer<RunCase> last_skip_;
 };

@@ -5,8 +5,6 @@
 namespace clvet::builtin {
 namespace {
 
-constexpr Bound edge_case_bound = {Basis::spec, "OpenCL C, \"Edge Case Behavior\""};
-
 // The number that would follow the largest finite one, if there were the range for it.
 Exact overflow_threshold(const FloatFormat& format) {
   return std::ldexp(Exact{1}, 2 - format.min_exponent);

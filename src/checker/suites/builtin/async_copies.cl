@@ -34,7 +34,7 @@ kernel void async_copies(uint count, uint stride, uint span, global const T* inp
   global T* own_scattered = scattered + span * get_group_id(0);
 
   FOR_EACH_ELEMENT(staged[k] = own_gathered[k])
-  prefetch(own_inputs, span);
+  prefetch(own_inputs, (size_t)span);
   COPY((staged + 1), (own_inputs + 1), 1, stride)
   FOR_EACH_ELEMENT(own_gathered[k] = staged[k])
 

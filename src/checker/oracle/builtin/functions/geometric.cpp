@@ -67,6 +67,9 @@ Reference within_ulps(const Arguments& a, Exact value, Exact squares, const Limi
                                geometric_bound(a));
   reference.is_special =
       !(squares >= format.min_normal() / format.unit_roundoff() && squares <= format.largest());
+  if (reference.is_special && reference.bound == &ulp_bound) {
+    reference.bound = &edge_case_bound;
+  }
   return may_lose_lanes(a) ? undefined() : reference;
 }
 

@@ -27,6 +27,7 @@ inline Types all_types() {
 }
 
 constexpr Bound ulp_bound = {Basis::spec, "OpenCL C, \"Relative Error as ULPs\""};
+constexpr Bound edge_case_bound = {Basis::spec, "OpenCL C, \"Edge Case Behavior\""};
 constexpr Bound unbounded_function_bound = {
     Basis::policy, "docs/builtin-bounds.md, \"Functions without a limit\""};
 
