@@ -174,8 +174,10 @@ std::string c_verdict(const Strings& expressions,
     names.push_back(expressions.size() == 1 ? "got" : fmt::format("got{}", names.size()));
     text += fmt::format("const long double {} = {};\n", names.back(), expression);
   }
-  // All the digits of a wide integer, and enough of any other number to tell floats apart.
-  const bool is_wide = std::abs(alternatives.front().front().hull().high) >= 0x1p53;
+  // All the digits of a wide integer or a double, and enough of any other to tell floats apart.
+  const auto [low, high] = alternatives.front().front().hull();
+  const bool is_wide = std::abs(high) >= 0x1p32 ||
+                       (static_cast<float>(high) != high && high - low < 1e-8 * std::abs(high));
   const std::string formats = join(Strings(names.size(), is_wide ? "%.20Lg" : "%.10Lg"), ", ");
   text += fmt::format("printf(\"got      {}\\n\", {});\nputs({});\n",
                       names.size() == 1 ? formats : "(" + formats + ")", join(names, ", "),

@@ -90,12 +90,12 @@ TEST(BuiltinOracle, PermitsOnlyTheExactResultWhereThereIsOne) {
 // MPFR is the oracle. This shows that each row calls the right function of it.
 TEST(BuiltinOracle, AgreesWithTheHostsMathLibrary) {
   const std::map<std::string, Exact (*)(Exact)> unary = {
-      {"acos", acosl},   {"acosh", acoshl},   {"asin", asinl},    {"asinh", asinhl},
-      {"atan", atanl},   {"atanh", atanhl},   {"cbrt", cbrtl},    {"cos", cosl},
-      {"cosh", coshl},   {"erf", erfl},       {"erfc", erfcl},    {"exp", expl},
-      {"exp2", exp2l},   {"exp10", exp10l},   {"expm1", expm1l},  {"log", logl},
-      {"log2", log2l},   {"log10", log10l},   {"log1p", log1pl},  {"sin", sinl},
-      {"sinh", sinhl},   {"sqrt", sqrtl},     {"tan", tanl},      {"tanh", tanhl},
+      {"acos", acosl},    {"acosh", acoshl}, {"asin", asinl},   {"asinh", asinhl},
+      {"atan", atanl},    {"atanh", atanhl}, {"cbrt", cbrtl},   {"cos", cosl},
+      {"cosh", coshl},    {"erf", erfl},     {"erfc", erfcl},   {"exp", expl},
+      {"exp2", exp2l},    {"exp10", exp10l}, {"expm1", expm1l}, {"log", logl},
+      {"log2", log2l},    {"log10", log10l}, {"log1p", log1pl}, {"sin", sinl},
+      {"sinh", sinhl},    {"sqrt", sqrtl},   {"tan", tanl},     {"tanh", tanhl},
       {"tgamma", tgammal}};
   const std::map<std::string, Exact (*)(Exact, Exact)> binary = {
       {"atan2", atan2l}, {"fdim", fdiml}, {"fmod", fmodl},
@@ -146,16 +146,18 @@ TEST(BuiltinOracle, PermitsAnOverflowOnlyWithinTheLimit) {
 }
 
 TEST(BuiltinOracle, PermitsFlushingOnlyWhereTheDeviceClaimsNoSubnormals) {
-  for (OneCall call : {OneCall{"multiply", f32, {0x1p-100, 0x1p-30}},
-                       OneCall{"multiply", f32, {0x1p-130, 0x1p30}},
-                       OneCall{"convert", f32, {0x1p-130}, "/to=int/round=rtp"}}) {
+  for (OneCall call :
+       {OneCall{"multiply", f32, {0x1p-100, 0x1p-30}}, OneCall{"multiply", f32, {0x1p-130, 0x1p30}},
+        OneCall{"convert", f32, {0x1p-130}, "/to=int/round=rtp"}}) {
     EXPECT_FALSE(call.expected().allowed.contains(0)) << call.name;
     EXPECT_EQ(call.expected().promise, Promise::subnormal);
     call.profile = flushing;
     EXPECT_TRUE(call.expected().allowed.contains(0)) << call.name;
   }
-  EXPECT_FALSE((OneCall{"select", f32, {0x1p-130, 1, 0}, "", flushing}.expected().allowed.contains(0)));
-  EXPECT_FALSE((OneCall{"multiply", f64, {0x1p-1030, 1}, "", flushing}.expected().allowed.contains(0)));
+  EXPECT_FALSE(
+      (OneCall{"select", f32, {0x1p-130, 1, 0}, "", flushing}.expected().allowed.contains(0)));
+  EXPECT_FALSE(
+      (OneCall{"multiply", f64, {0x1p-1030, 1}, "", flushing}.expected().allowed.contains(0)));
 }
 
 TEST(BuiltinOracle, FollowsADeviceThatRoundsTowardZeroOrHasNoInfinity) {
@@ -168,15 +170,15 @@ TEST(BuiltinOracle, FollowsADeviceThatRoundsTowardZeroOrHasNoInfinity) {
 }
 
 TEST(BuiltinOracle, TheSignOfAZeroIsAPromiseOfItsOwn) {
-  for (const auto& [call, is_negative] : std::vector<std::pair<OneCall, bool>>{
-           {{"sinpi", f32, {1}}, false},
-           {{"sinpi", f32, {-2}}, true},
-           {{"tanpi", f32, {1}}, true},
-           {{"cospi", f32, {-0.5}}, false},
-           {{"ceil", f32, {-0.5}}, true},
-           {{"fract", f32, {-INFINITY}}, true},
-           {{"rootn", f32, {-0.0, 2}}, false},
-           {{"subtract", f32, {1, 1}}, false}}) {
+  for (const auto& [call, is_negative] :
+       std::vector<std::pair<OneCall, bool>>{{{"sinpi", f32, {1}}, false},
+                                             {{"sinpi", f32, {-2}}, true},
+                                             {{"tanpi", f32, {1}}, true},
+                                             {{"cospi", f32, {-0.5}}, false},
+                                             {{"ceil", f32, {-0.5}}, true},
+                                             {{"fract", f32, {-INFINITY}}, true},
+                                             {{"rootn", f32, {-0.0, 2}}, false},
+                                             {{"subtract", f32, {1, 1}}, false}}) {
     const Expected expected = call.expected();
     EXPECT_TRUE(expected.tests(Promise::zero_sign)) << call.name;
     EXPECT_EQ(std::signbit(expected.reference), is_negative) << call.name;

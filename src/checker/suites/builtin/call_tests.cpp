@@ -20,6 +20,12 @@ std::string group_of(const CallCase& call) {
   return fmt::format("batch/{}", batch_of(*call.function, call.type));
 }
 
+// One launch makes all of an overload's calls with constants, whichever promise is judged.
+std::string launch_of_calls(const CaseId& id) {
+  const bool is_shared = id.find("operands") == "constant" && !id.find("math");
+  return id.str().substr(0, is_shared ? id.str().find("/inputs=") : std::string::npos);
+}
+
 // Prepares the cases of one worker. Cases come in the order of their ids, so it keeps only the
 // latest of each thing that neighbouring cases share.
 class Preparer {
@@ -168,7 +174,7 @@ std::vector<Test> call_tests() {
                }
                return (*preparer)->prepare(context, CallCase::parse(rows, context.id));
              },
-         .policy = {.shares_kernels = true}});
+         .policy = {.launch_of = launch_of_calls, .shares_kernels = true}});
   }
   return tests;
 }
