@@ -42,6 +42,8 @@ class CaseRunner {
 
   // The next attempt gets a new subject worker.
   void renew();
+  // Spares a new runner from finding out again that a group's shared kernel does not work.
+  void isolate_like(const CaseRunner& other) { isolated_group_ = other.isolated_group_; }
 
  private:
   static Mode mode_of(const RunCase& command) { return command.mode; }

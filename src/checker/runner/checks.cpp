@@ -87,6 +87,7 @@ void run_group(const Plan& plan, CaseRunner& runner, const Group& group, const R
     }
     // The first worker stays, with its compiler warm, unless it may be damaged.
     CaseRunner second(plan, *group.lane, runner.environment());
+    second.isolate_like(runner);
     while (!unsettled.empty()) {
       if (settle_last(second, unsettled, sink) == Status::flaky || group.policy->may_corrupt_heap) {
         runner.renew();
