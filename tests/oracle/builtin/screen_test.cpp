@@ -34,11 +34,15 @@ void hold_to_oracle(const Overload& overload, const Profile& profile, Effort eff
     const auto input = static_cast<std::uint32_t>(values[0]);
     const auto x = std::bit_cast<float>(input);
     ASSERT_TRUE(screen.agrees(screen.value(x), expected)) << x << " gives " << screen.value(x);
-    // The case of special values has those that a screen leaves unjudged or takes for a limit.
+    // A screen may leave a special value to the default cases, and with it what may be flushed to
+    // one.
+    const bool may_be_zero = binary32.is_denormal(x) && !profile.of(scalar::f32).has_subnormals;
+    if (!expected.is_defined || expected.promise == Promise::special ||
+        (may_be_zero && !screen.is_suspect(screen.estimate(0, 12345).error))) {
+      continue;
+    }
     for (const int direction : {-1, 1}) {
-      const auto wrong = expected.is_defined && expected.promise != Promise::special
-                             ? first_wrong(overload.result(), expected, direction)
-                             : std::nullopt;
+      const auto wrong = first_wrong(overload.result(), expected, direction);
       ASSERT_TRUE(!wrong || screen.is_suspect(screen.estimate(input, *wrong).error))
           << x << " may give " << *wrong << " for " << expected.allowed.describe();
     }
@@ -46,13 +50,13 @@ void hold_to_oracle(const Overload& overload, const Profile& profile, Effort eff
 }
 
 void hold_all_to_oracle(Effort effort) {
-  const Profile flushing = {.by_size = {Arithmetic{false}, {false}, {}}};
+  const Profile flushes_all = {.by_size = {Arithmetic{false}, {false}, {}}};
   int screened = 0;
   for (const Function& function : all_functions()) {
     if (has_screen(function)) {
       SCOPED_TRACE(function.name + function.keys);
       ++screened;
-      for (const Profile& profile : {Profile(), flushing}) {
+      for (const Profile& profile : {Profile(), flushes_all}) {
         hold_to_oracle({function, scalar::f32, 1}, profile, effort);
       }
     }

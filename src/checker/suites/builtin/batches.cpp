@@ -9,11 +9,15 @@ namespace {
 // slow down a run of a few cases.
 constexpr std::size_t batch_cost = 32;
 
+bool is_long_code(const Function& function, const ScalarType& type) {
+  constexpr std::array exact_but_long = {"fma",      "fmod",      "lgamma",
+                                         "lgamma_r", "remainder", "remquo"};
+  return type.is_real() && (function.limits.f32 > 0 || contains(exact_but_long, function.name));
+}
+
 // Roughly in proportion to the time to compile all of a row's widths.
 std::size_t cost_of(const Function& function, const ScalarType& type) {
-  const bool is_long_code = function.limits.f32 > 0 || function.name.starts_with("lgamma") ||
-                            function.name.starts_with("rem") || function.name == "fmod";
-  if (type.is_real() && is_long_code) {
+  if (is_long_code(function, type)) {
     return 6;
   }
   return function.kind == Kind::whole_vectors ? 2 : 1;
@@ -32,11 +36,12 @@ struct Batches {
   Batches() {
     // A batch has one type and one set of build options. Only loads from constant memory need an
     // argument in it, which limits the size of a launch's arrays.
-    std::map<std::tuple<std::string_view, bool, Math, bool>, std::size_t> open;
+    std::map<std::tuple<std::string_view, bool, Math, bool, bool>, std::size_t> open;
     for (const Function& function : all_functions()) {
       for (const ScalarType& type : function.types) {
         const std::tuple kind = {type.name, function.needs.empty(), function.math,
-                                 function.space == Space::constant_memory};
+                                 function.space == Space::constant_memory,
+                                 is_long_code(function, type)};
         const auto [last, is_first] = open.try_emplace(kind);
         if (is_first || all[last->second].cost >= batch_cost) {
           last->second = all.size();
@@ -63,7 +68,11 @@ std::size_t batch_of(const Function& function, const ScalarType& type) {
 
 Batch::Batch(std::size_t number, const Device& device, const Features& features) : number_(number) {
   const Members& members = batches().all.at(number);
-  program_ = std::make_shared<Program>(device, features, *members.rows.front());
+  // Where fma is itself a long function, the code that calls it is so long that a compiler can take
+  // minutes and gigabytes for a batch. Each case then gets a kernel of its own.
+  if (features.has_fma || !is_long_code(*members.rows.front(), members.type)) {
+    program_ = std::make_shared<Program>(device, features, *members.rows.front());
+  }
   for (const Function* function : members.rows) {
     if (!features.lack({*function, members.type, function->widths.front()}).empty()) {
       continue;
@@ -72,14 +81,16 @@ Batch::Batch(std::size_t number, const Device& device, const Features& features)
     for (const std::size_t width : function->widths) {
       const Overload overload(*function, members.type, width);
       Entry& entry = entries_[{function, width}];
-      entry.with_variables = program_->add(overload);
+      entry.with_variables = program_ ? program_->add(overload) : 0;
       if (takes_constants(overload)) {
         entry.constants = source.few_calls(width);
-        entry.with_constants = program_->add_constants(*entry.constants);
+        entry.with_constants = program_ ? program_->add_constants(*entry.constants) : 0;
       }
     }
   }
-  program_->finish();
+  if (program_) {
+    program_->finish();
+  }
 }
 
 Placement Batch::placement(const Overload& overload, bool has_constants) const {

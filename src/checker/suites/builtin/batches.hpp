@@ -9,7 +9,7 @@ namespace clvet::builtin_suite {
 // device.
 std::size_t batch_of(const Function& function, const ScalarType& type);
 
-// A kernel, and the value of its argument `which`.
+// A kernel, if the calls share one, and the value of its argument `which`.
 struct Placement {
   std::shared_ptr<const Program> program;
   std::size_t which = 0;

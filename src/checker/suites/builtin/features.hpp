@@ -13,6 +13,7 @@ class Features {
   explicit Features(const Device& device);
 
   Profile profile;
+  bool has_fma = false;  // as an instruction, for floats
 
   // `name` is an extension, a feature macro, or "OpenCL C 2.0" for that version or any later one.
   bool offers(std::string_view name) const { return name.empty() || contains(names_, name); }
