@@ -33,8 +33,16 @@ report() {
   fi
 }
 
-# All of colour and BLAS would take too long to compile, so these stand for them.
-report check check image color/rgba2gray,bgr2hsv,yuv2bgr_nv12/depth=8u blas/axpy,gemm/type=f32
+# All of the other suites would take too long to compile, so these stand for them.
+# shellcheck disable=SC2054
+built_ins=(
+  builtin/sin,sinpi,exp,log,pow,tgamma,lgamma_r,fract,normalize/type=float/inputs=random,special,subnormal,zeros
+  builtin/add_sat,mad_sat/type=int,long
+  builtin/convert/from=float/to=int,uint/inputs=random,special,subnormal
+  builtin/get_global_id,get_local_size,atomic_add
+)
+report check check image "${built_ins[@]}" \
+  color/rgba2gray,bgr2hsv,yuv2bgr_nv12/depth=8u blas/axpy,gemm/type=f32
 report bench bench color/rgba2gray/depth=8u
 build/clvet report "$folder"/{check,bench}.jsonl --html "$folder/report.html" >/dev/null || (($? == 1))
 printf '\nThe report, with its text and every record beside it, is %s\n' "$PWD/$folder/report.html"
