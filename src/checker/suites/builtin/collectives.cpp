@@ -101,7 +101,7 @@ std::vector<Bits> draw_members(const CollectiveProblem& problem, Random& random)
       xs.push_back(draw_member(problem, rarities.at(group / 2), group, random));
     }
     // No product of these overflows a char.
-    if (problem.row->inputs == CollectiveInputs::factors) {
+    if (size > 0 && problem.row->inputs == CollectiveInputs::factors) {
       for (const int factor : {2, 3, 3, 5}) {
         xs[group * size + random.bits() % size] = bits_of(problem.type, factor);
       }

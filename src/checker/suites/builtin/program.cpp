@@ -185,7 +185,7 @@ Slot slot_of(const Overload& overload, std::size_t operand) {
 
 std::string build_options(const Function& function, const Features& features) {
   // Most programs name no version, so that is how a function is built if it can be.
-  const std::string language = function.needs.empty() ? "" : features.newest_language();
+  std::string language = function.needs.empty() ? "" : features.newest_language();
   switch (function.math) {
     case Math::relaxed:
       return language + " -cl-fast-relaxed-math";

@@ -133,8 +133,9 @@ class SweepTrial : public Trial {
     // A display's watchdog ends a launch that takes seconds.
     constexpr double seconds_for_a_launch = 1;
     const double runs = seconds_for_a_launch / seconds * all_floats / run_length;
-    runs_at_once_ = std::bit_floor(
-        static_cast<std::uint32_t>(std::clamp<double>(runs, 256, slice_length / run_length)));
+    constexpr std::uint32_t all_runs = slice_length / run_length;
+    runs_at_once_ =
+        std::bit_floor(static_cast<std::uint32_t>(std::clamp<double>(runs, 256, all_runs)));
   }
 
   std::string describe() const override {
