@@ -1,4 +1,5 @@
 // The tables of the worst that each test measured, and the plot of a failure's errors.
+#include <cmath>
 #include <set>
 
 #include "report/measurements.hpp"
