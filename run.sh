@@ -34,8 +34,16 @@ report() {
   fi
 }
 
-# All of colour, BLAS and the generated kernels would take too long, so these stand for them.
-report check check image color/rgba2gray,bgr2hsv,yuv2bgr_nv12/depth=8u blas/axpy,gemm/type=f32
+# All of the other suites would take too long to compile, so these stand for them.
+# shellcheck disable=SC2054
+built_ins=(
+  builtin/sin,sinpi,exp,log,pow,tgamma,lgamma_r,fract,normalize/type=float/inputs=random,special,subnormal,zeros
+  builtin/add_sat,mad_sat/type=int,long
+  builtin/convert/from=float/to=int,uint/inputs=random,special,subnormal
+  builtin/get_global_id,get_local_size,atomic_add
+)
+report check check image "${built_ins[@]}" \
+  color/rgba2gray,bgr2hsv,yuv2bgr_nv12/depth=8u blas/axpy,gemm/type=f32
 report compiler check compiler/pattern/opt=on compiler/random/opt=on --kernels 20 --reduce 10
 report bench bench color/rgba2gray/depth=8u
 build/clvet report "$folder"/{check,compiler,bench}.jsonl --html "$folder/report.html" >/dev/null || (($? == 1))

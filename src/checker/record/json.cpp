@@ -109,6 +109,15 @@ void fields(Visit& visit, ErrorMap& error_map) {
 }
 
 template <class Visit>
+void fields(Visit& visit, ErrorPlot& plot) {
+  visit("input_name", plot.input_name);
+  visit("error_name", plot.error_name);
+  visit("limit", plot.limit);
+  visit("inputs", plot.inputs);
+  visit("errors", plot.errors);
+}
+
+template <class Visit>
 void fields(Visit& visit, Failure& failure) {
   visit("what", failure.what);
   visit("input", failure.input);
@@ -120,6 +129,7 @@ void fields(Visit& visit, Failure& failure) {
   visit.if_set("pattern", failure.pattern);
   visit.if_set("judged", failure.judged);
   visit.if_set("sketch", failure.error_map);
+  visit.if_set("plot", failure.error_plot);
 }
 
 struct Samples {
@@ -149,6 +159,7 @@ void fields(Visit& visit, Measurement& measurement) {
   visit("name", measurement.name);
   visit("value", measurement.value);
   visit("input", measurement.input);
+  visit.if_set("limit", measurement.limit);
 }
 
 template <class Visit>
@@ -527,6 +538,10 @@ bool is_sound(const ErrorMap& error_map) {
           (has_colors(error_map.expected) && has_colors(error_map.got)));
 }
 
+bool is_sound(const ErrorPlot& plot) {
+  return plot.limit > 0 && plot.inputs.size() > 1 && plot.inputs.size() == plot.errors.size();
+}
+
 bool is_sound(const Timing& timing) {
   const auto are_times = [](const std::vector<double>& samples) {
     return std::all_of(samples.begin(), samples.end(), [](double time) { return time > 0; });
@@ -625,6 +640,9 @@ std::optional<Record> parse_record(const std::string& line) {
   }
   if (record.failure && record.failure->error_map && !is_sound(*record.failure->error_map)) {
     throw std::runtime_error("its sketch does not fill its width, or its colors are damaged");
+  }
+  if (record.failure && record.failure->error_plot && !is_sound(*record.failure->error_plot)) {
+    throw std::runtime_error("its plot needs a limit, two inputs or more, and an error for each");
   }
   return record;
 }

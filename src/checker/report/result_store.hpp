@@ -45,6 +45,8 @@ struct Entry {
   BaselineStatus baseline_status = BaselineStatus::passed;
   std::optional<Basis> basis;
   bool has_kernel = false;
+  bool has_plot = false;
+  bool has_measurements = false;
 
   // Whether it makes the exit status 1, given --fail-on.
   bool fails_run(const std::vector<Basis>& fail_on) const;

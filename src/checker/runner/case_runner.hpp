@@ -50,6 +50,8 @@ class CaseRunner {
   void renew();
   // For the workers that start from now on, in place of their suite's Suite::cpu_seconds_to_hang.
   void limit_cpu_seconds(std::optional<double> seconds) { cpu_seconds_ = seconds; }
+  // Spares a new runner from finding out again that a group's shared kernel does not work.
+  void isolate_like(const CaseRunner& other) { isolated_group_ = other.isolated_group_; }
 
  private:
   static Mode mode_of(const RunCase& command) { return command.mode; }
@@ -76,7 +78,10 @@ class CaseRunner {
   // Sets `outputs` if the case has a reference device. Returns the case's record if that has none.
   std::optional<Record> ask_reference_device(const CaseId& id, Mode mode,
                                              std::optional<std::vector<Bytes>>& outputs);
-  const RunPolicy& policy_of(const CaseId& id) const;
+  const Test& test_of(const CaseId& id) const;
+  const RunPolicy& policy_of(const CaseId& id) const { return test_of(id).policy; }
+  // Whether the record may be the fault of a shared kernel. If so, its group is now isolated.
+  bool isolate_after(const Record& record);
   std::string reason_to_skip(const CaseId& id) const;
 
   const Plan& plan_;
@@ -88,6 +93,8 @@ class CaseRunner {
   std::unique_ptr<Worker> simulator_;
   std::set<std::string> too_slow_to_simulate_;  // groups
   std::optional<CaseId> last_hung_;
+  std::string isolated_group_;
+  std::string working_group_;  // its kernel has run, so a later crash or hang is that case's own
   std::deque<std::string> history_;
   Answer<RunCase> last_skip_;
   std::optional<double> cpu_seconds_;

@@ -64,6 +64,7 @@ class SelectorSet {
       const std::vector<std::size_t> numbers = index_.matching(id);
       for (const std::size_t number : numbers) {
         unmatched_.erase(number);
+        part.is_named = part.is_named || !selectors_[number].tests.empty();
       }
       if (!numbers.empty()) {
         part.cases.push_back(id);
@@ -177,7 +178,8 @@ const Catalog::Vocabulary& Catalog::vocabulary(const Test& test, Mode mode) {
   const std::vector<CaseId> first =
       test.numbering ? test.numbering->cases(0) : std::vector<CaseId>();
   const std::vector<CaseId>& ids = mode == Mode::bench ? test.benchmark->listed
- : test.numbering ? first : cases(test);
+                                   : test.numbering    ? first
+                                                       : cases(test);
   for (const CaseId& id : ids) {
     for (const auto& [key, value] : id.pairs()) {
       if (axis_of_key.try_emplace(key, axes.size()).second) {
