@@ -75,10 +75,10 @@ cl_mem upload_entries(LaunchSequence& s, const Job& job) {
 
 bool is_aligned(const LaunchSequence& s, const Job& job, std::size_t which, std::size_t lanes) {
   const Gemm& g = job.g;
-  const Factor& f = which == 0 ? g.a : g.b;
+  const Factor& f = g.factor(which);
   const bool first_is =
       which == 2 ? s.is_aligned(job.c, lanes, {g.c_first, g.c_step, g.c_batch_step})
-                 : s.is_aligned(which == 0 ? job.a : job.b, lanes,
+                 : s.is_aligned(job.buffer(which), lanes,
                                 {f.first, f.row_step == 1 ? f.k_step : f.row_step, f.batch_step});
   return first_is && std::ranges::all_of(job.entries, [&](const BatchEntry& entry) {
            return entry.offsets.at(which) % lanes == 0;
@@ -86,10 +86,9 @@ bool is_aligned(const LaunchSequence& s, const Job& job, std::size_t which, std:
 }
 
 void copy_factor(LaunchSequence& s, Job& job, std::size_t which, std::size_t lanes) {
-  Factor& f = which == 0 ? job.g.a : job.g.b;
-  Buffer& buffer = which == 0 ? job.a : job.b;
-  const Dense given = {
-      buffer, which == 0 ? job.g.m : job.g.n, job.g.k, {f.first, f.row_step, f.k_step}};
+  Factor& f = job.g.factor(which);
+  Buffer& buffer = job.buffer(which);
+  const Dense given = {buffer, job.g.rows_of(which), job.g.k, {f.first, f.row_step, f.k_step}};
   const std::size_t pitch = cl::divide_up(given.rows, lanes) * lanes;
   const std::size_t bytes = pitch * given.columns * s.type().bytes();
   Dense copy = Dense::by_columns(s.scratch(bytes), pitch, given.columns);

@@ -49,6 +49,13 @@ struct Gemm {
     tiles_n = cl::divide_up(n, columns);
   }
 
+  // `which` is 0 for a and 1 for b. The rows of b are the columns of c.
+  Factor& factor(std::size_t which) { return which == 0 ? a : b; }
+  const Factor& factor(std::size_t which) const { return which == 0 ? a : b; }
+  std::size_t rows_of(std::size_t which) const { return which == 0 ? m : n; }
+  // How many products each of its elements is in.
+  std::size_t uses_of(std::size_t which) const { return rows_of(1 - which); }
+
   tuning::Extent extent() const { return {m, n, k, batches}; }
   std::size_t groups() const { return tiles_m * tiles_n * splits * batches; }
 
@@ -71,6 +78,9 @@ struct Job {
   Buffer c;
   std::vector<BatchEntry> entries;
   std::size_t max_scratch_bytes;
+
+  Buffer& buffer(std::size_t which) { return which == 0 ? a : b; }
+  const Buffer& buffer(std::size_t which) const { return which == 0 ? a : b; }
 
   bool is_single() const { return g.batches == 1 && entries.empty(); }
 };

@@ -23,8 +23,8 @@ static_assert(has_index_count<Lines>(5));
 
 // The lines of a (0) or b (1) of halves, if they follow each other evenly through the batch.
 Lines lines_of(const Job& job, std::size_t which) {
-  const Factor& f = which == 0 ? job.g.a : job.g.b;
-  const std::size_t rows = which == 0 ? job.g.m : job.g.n;
+  const Factor& f = job.g.factor(which);
+  const std::size_t rows = job.g.rows_of(which);
   const bool along_k = f.row_step != 1;
   const std::size_t length = along_k ? job.g.k : rows;
   const std::size_t pitch = cl::divide_up(length * sizeof(Half), line_bytes) * line_bytes;
@@ -34,7 +34,7 @@ Lines lines_of(const Job& job, std::size_t which) {
 
 bool is_one_matrix(const Job& job, std::size_t which) {
   const Lines lines = lines_of(job, which);
-  const cl_long batch_step = (which == 0 ? job.g.a : job.g.b).batch_step;
+  const cl_long batch_step = job.g.factor(which).batch_step;
   return job.is_single() || (job.entries.empty() &&
                              std::cmp_equal(batch_step, lines.count / job.g.batches * lines.step));
 }
@@ -47,11 +47,11 @@ void pad_halves(LaunchSequence& s, Job& job, const FactorCopies& copies) {
     if (copies.is_copied.at(which)) {
       const Lines& copied = lines.at(which) = lines_of(job, which);
       const auto pitch = static_cast<cl_long>(copied.vecs * Lines::vec_bytes / sizeof(Half));
-      Factor& f = which == 0 ? job.g.a : job.g.b;
+      Factor& f = job.g.factor(which);
       f.first = 0;
       (f.row_step != 1 ? f.row_step : f.k_step) = pitch;
       f.batch_step = pitch * static_cast<cl_long>(copied.count / job.g.batches);
-      Buffer& buffer = which == 0 ? job.a : job.b;
+      Buffer& buffer = job.buffer(which);
       buffer = {.handle = s.scratch(copied.bytes()), .is_narrow = buffer.is_narrow};
     }
   }
@@ -74,8 +74,7 @@ std::optional<FactorCopies> copies_of_halves(const LaunchSequence& s, const Job&
       static_cast<double>(g.m * g.n * g.batches) * static_cast<double>(g.k) >= least_work;
   FactorCopies copies;
   for (std::size_t which = 0; which < 2; ++which) {
-    const bool is_used_often = may_copy && job.is_single() &&
-                               (which == 0 ? g.n : g.m) >= enough_uses &&
+    const bool is_used_often = may_copy && job.is_single() && g.uses_of(which) >= enough_uses &&
                                std::min({g.m, g.n, g.k}) >= enough_uses / 2;
     if (!is_aligned(s, job, which, (is_used_often ? sector_bytes : offset_unit) / sizeof(Half))) {
       if (!may_copy || !is_one_matrix(job, which)) {
@@ -93,7 +92,6 @@ std::optional<FactorCopies> copies_of_halves(const LaunchSequence& s, const Job&
 // and both factors are contiguous along M and N. Empty if it does not, or transposing would not
 // pay.
 std::optional<FactorCopies> copies_of_many_floats(const LaunchSequence& s, const Job& job) {
-  constexpr std::size_t tile_size = 256 * 128;
   constexpr double least_occupancy = 0.93;
   constexpr std::size_t shortest_sum = 2048;
   constexpr std::size_t enough_uses = 3072;
@@ -101,21 +99,20 @@ std::optional<FactorCopies> copies_of_many_floats(const LaunchSequence& s, const
   Gemm g = job.g;
   g.cut_into(256, 128);
   const std::size_t units = s.device().compute_units;
-  const std::size_t room = cl::divide_up(g.groups(), units) * units * tile_size;
+  const std::size_t room = cl::divide_up(g.groups(), units) * units * g.tile_m * g.tile_n;
   if (!job.is_single() || g.has_triangle != 0 || g.k < shortest_sum ||
       static_cast<double>(g.m * g.n) < least_occupancy * static_cast<double>(room)) {
     return std::nullopt;
   }
   FactorCopies copies;
   for (std::size_t which = 0; which < 2; ++which) {
-    if ((which == 0 ? g.a : g.b).row_step != 1 ||
-        !is_aligned(s, job, which, offset_unit / sizeof(float))) {
-      if ((which == 0 ? g.n : g.m) < enough_uses) {
+    if (g.factor(which).row_step != 1 || !is_aligned(s, job, which, offset_unit / sizeof(float))) {
+      if (g.uses_of(which) < enough_uses) {
         return std::nullopt;
       }
       copies.is_copied.at(which) = true;
       copies.bytes +=
-          cl::divide_up((which == 0 ? g.m : g.n) * sizeof(float), line_bytes) * line_bytes * g.k;
+          cl::divide_up(g.rows_of(which) * sizeof(float), line_bytes) * line_bytes * g.k;
     }
   }
   return copies;
