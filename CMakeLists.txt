@@ -34,6 +34,9 @@ endif()
 # Only inner loops repay a slow optimizer; clvet_library's HOT marks the folders that have them.
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+  if(CLVET_SANITIZE)
+    set(CMAKE_CXX_FLAGS_RELEASE "-Og -DNDEBUG") # the sanitizers make even -O1 slow to compile
+  endif()
   # A folder's files instantiate the same templates, so compiling them as one halves the build.
   set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile the files of each folder as one")
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)

@@ -81,7 +81,9 @@ TEST_F(Tuning, AFastCandidateThatIsWrongOnlyAtOtherSizesIsNotStored) {
   EXPECT_THAT(stored_files(), ElementsAre());
 }
 
-TEST_F(Tuning, SurvivesCrashesHangsAndWrongAnswersAndStoresTheRest) {
+using ReleaseTuning = Tuning;
+
+TEST_F(ReleaseTuning, SurvivesCrashesHangsAndWrongAnswersAndStoresTheRest) {
   const Variables planted = plant_in_dot(
       "if (VECS == 8) { *(volatile global int*)(n - 992) = 1; }\n"
       "for (volatile int i = VECS; i == 2;) {}\n"
@@ -95,8 +97,6 @@ TEST_F(Tuning, SurvivesCrashesHangsAndWrongAnswersAndStoresTheRest) {
   EXPECT_THAT(stored_files(), ::testing::SizeIs(1));
   EXPECT_TRUE(uses_load_4("1000"));
 }
-
-using ReleaseTuning = Tuning;
 
 TEST_F(ReleaseTuning, AChoiceServesOnlyTheSizesAtWhichItWasSeenToWin) {
   // Only LOAD=4 VECS=4 is fast at 500 and 1000, and it alone is slow at 250 and 2000.

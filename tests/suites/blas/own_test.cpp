@@ -45,7 +45,7 @@ TEST(OwnBlas, HalvesAreZeroedAtAnyAddress) {
   expect_no_findings(clvet("check blas/gbmv/type=f16/inputs=alpha_zero --impl " + drop_in()));
 }
 
-TEST(OwnBlas, TheShapeForGpusPassesOnACpu) {
+TEST(ReleaseOwnBlasOnPocl, TheShapeForGpusPassesOnACpu) {
   expect_no_findings(
       clvet("check " + one_of_each + "/type=f32/inputs=nonfinite --largest 70", gpu_shape));
 }

@@ -20,7 +20,17 @@ std::string every_code() {
   return "color/" + join(names_of(color_oracle::conversions()), ",");
 }
 
-TEST(Color, EveryCasePassesOnPocl) {
+TEST(Color, EveryFifthCodePassesOnPocl) {
+  const Strings names = names_of(color_oracle::conversions());
+  std::string sample = names.front();
+  for (std::size_t i = 5; i < names.size(); i += 5) {
+    sample += "," + names[i];
+  }
+  expect_all_pass(clvet("check color/" + sample),
+                  lines_of(clvet("list color/" + sample).out).size());
+}
+
+TEST(ReleaseColor, EveryCasePassesOnPocl) {
   expect_all_pass(clvet("check " + every_code()), every_case);
 }
 
