@@ -1,5 +1,5 @@
 // GEMM for a GPU where c has few columns or few rows. It is bound by reading the large factor, so
-// that goes from global memory straight to registers, and the small factor comes from the cache.
+// that goes from global memory straight to registers.
 //
 // A work-item sums ITEM_ROWS rows of the large factor against COLUMNS rows of the small one, over
 // its share of K. `items_per_sum` work-items share those outputs. The host also defines:
@@ -7,6 +7,7 @@
 //   LARGE_ALONG_K  1 if the large factor is contiguous along K, 0 if along its rows
 //   SMALL_VECS     1 if the small factor can be loaded in vectors along K
 //   PREFETCH       1 to load the large factor's vectors one iteration ahead
+//   STAGED         1 if the small factor passes through local memory, 0 if it comes from the cache
 // With ALIGNED, the large factor is loaded in vectors, and K and its lines are whole vectors long.
 
 #define LARGE(of_a, of_b) (LARGE_IS_A ? (of_a) : (of_b))
@@ -50,10 +51,17 @@ INLINE void load_row(Number steps[ITEM_K], Panel p, int row, Index k, bool as_ve
 }
 
 #if ALIGNED
-// The large factor's vectors wait in registers as they are stored, since halves take less room.
-#if (LARGE_IS_A ? A_BYTES : B_BYTES) == 2
+// Word by word, since NVIDIA's compiler would load a vector that waits for widened() in two halves.
+INLINE float2 widened_pair(uint word) {
+  return vload_half2(0, (const half*)&word);
+}
+#define WIDENED(v) \
+  (Vec)(widened_pair(v.x), widened_pair(v.y), widened_pair(v.z), widened_pair(v.w))
+
+// Vectors wait in registers as they are stored, since halves take less room.
+#if LARGE(A_BYTES, B_BYTES) == 2
 typedef Words Stored;
-#define LOADED(stored) widened(stored)
+#define LOADED(stored) WIDENED(stored)
 #else
 typedef Vec Stored;
 #define LOADED(stored) (stored)
@@ -79,11 +87,126 @@ INLINE void unpack_large(Number rows[ITEM_ROWS][ITEM_K], const Stored vecs[ITEM_
 }
 #endif
 
+INLINE void sum_from_cache(Number sums[OUTPUTS], Panel of_large, Panel of_small, Tile tile, int top,
+                           int rank, int items_per_sum) {
+  const Index first_k = tile.begin + rank * ITEM_K;
+  const int k_stride = items_per_sum * ITEM_K;
+#if ALIGNED
+  Stored next[ITEM_ROWS];
+  if (PREFETCH && first_k < tile.end) {
+    fetch_large(next, of_large, top, first_k);
+  }
+#endif
+  _Pragma("nounroll") for (Index k = first_k; k < tile.end; k += k_stride) {
+    Number small[COLUMNS][ITEM_K];
+    Number large[ITEM_ROWS][ITEM_K];
+#if ALIGNED
+    if (!PREFETCH) {
+      fetch_large(next, of_large, top, k);
+    }
+#endif
+    UNROLL for (int s = 0; s < COLUMNS; ++s) {
+      load_row(small[s], of_small, s, k, SMALL_VECS);
+    }
+#if ALIGNED
+    unpack_large(large, next, of_large);
+    // The last iteration loads its own vectors again, which costs less than a branch.
+    if (PREFETCH) {
+      fetch_large(next, of_large, top, k + k_stride < tile.end ? k + k_stride : k);
+    }
+#else
+    UNROLL for (int r = 0; r < ITEM_ROWS; ++r) {
+      load_row(large[r], of_large, top + r, k, false);
+    }
+#endif
+    UNROLL for (int s = 0; s < COLUMNS; ++s) {
+      UNROLL for (int d = 0; d < ITEM_K; ++d) {
+        UNROLL for (int r = 0; r < ITEM_ROWS; ++r) {
+          sums[s * ITEM_ROWS + r] += times(large[r][d], small[s][d]);
+        }
+      }
+    }
+  }
+}
+
+#if STAGED
+// For eight columns of halves, with both factors in vectors along K. From the cache, each work-item
+// would hold and widen every column. Here the group has as many blocks of outputs as columns, and
+// each block widens one column for all.
+#define RANKS (GROUP / COLUMNS)
+
+#if SMALL(A_BYTES, B_BYTES) == 2
+typedef Words SmallStored;
+#define SMALL_LOADED(stored) WIDENED(stored)
+#else
+typedef Vec SmallStored;
+#define SMALL_LOADED(stored) (stored)
+#endif
+
+INLINE void multiply_staged(float sums[OUTPUTS], float large[ITEM_ROWS][ITEM_K],
+                            local const float4* own_steps) {
+  UNROLL for (int d = 0; d < ITEM_K; d += 4) {
+    UNROLL for (int s = 0; s < COLUMNS; ++s) {
+      const float4 small = own_steps[(2 * s + d / 4) * RANKS];
+      UNROLL for (int r = 0; r < ITEM_ROWS; ++r) {
+        sums[s * ITEM_ROWS + r] += large[r][d] * small.x;
+        sums[s * ITEM_ROWS + r] += large[r][d + 1] * small.y;
+        sums[s * ITEM_ROWS + r] += large[r][d + 2] * small.z;
+        sums[s * ITEM_ROWS + r] += large[r][d + 3] * small.w;
+      }
+    }
+  }
+}
+
+// `stages` has room for two iterations, so each needs one barrier.
+INLINE void sum_staged(float sums[OUTPUTS], Panel of_large, Panel of_small, Tile tile, int top,
+                       int rank, local float4* stages) {
+  const int column = top / ITEM_ROWS;
+  const int vecs = (tile.end - tile.begin + ITEM_K - 1) / ITEM_K;
+  const Index first = tile.begin / ITEM_K + (rank < vecs ? rank : 0);
+  global const SmallStored* small_line =
+      (global const SmallStored*)row_start(of_small, column) + first;
+  global const Stored* lines[ITEM_ROWS];
+  UNROLL for (int r = 0; r < ITEM_ROWS; ++r) {
+    lines[r] = (global const Stored*)row_start(of_large, top + r) + first;
+  }
+  SmallStored next_small = 0;
+  Stored next[ITEM_ROWS] = {0};
+  if (vecs > 0) {
+    next_small = *small_line;
+    UNROLL for (int r = 0; r < ITEM_ROWS; ++r) {
+      next[r] = *lines[r];
+    }
+  }
+  int turn = 0;
+  _Pragma("nounroll") for (int left = vecs; left > 0; left -= RANKS) {
+    local float4* own_steps = stages + turn * 2 * GROUP + rank;
+    turn ^= 1;
+    const Vec small = SMALL_LOADED(next_small);
+    own_steps[2 * column * RANKS] = small.lo;
+    own_steps[(2 * column + 1) * RANKS] = small.hi;
+    float large[ITEM_ROWS][ITEM_K];
+    unpack_large(large, next, of_large);
+    // The last iteration loads its own vectors again, which costs less than a branch.
+    const int step = rank + RANKS < left ? RANKS : 0;
+    next_small = *(small_line += step);
+    UNROLL for (int r = 0; r < ITEM_ROWS; ++r) {
+      next[r] = *(lines[r] += step);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (rank < left) {
+      multiply_staged(sums, large, own_steps);
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+}
+#endif
+
 // With split-K, the sums go to `partials`, and finish_gemm adds them up.
 KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const APart* a, global const BPart* b,
             global Part* c, global const BatchEntry* entries, global Number* partials,
             int items_per_sum) {
-  local Number shared[OUTPUTS][GROUP + 1];
+  local Number shared[OUTPUTS][GROUP + 1] __attribute__((aligned(16)));
   const Tile tile = locate_tile(g, get_group_id(0), ITEM_K, alpha, beta, entries);
   const Panel of_a = {a, A_BYTES, g.a, tile.a_first, tile.rows};
   const Panel of_b = {b, B_BYTES, g.b, tile.b_first, tile.columns};
@@ -97,44 +220,11 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const APart* a, global con
   UNROLL for (int e = 0; e < OUTPUTS; ++e) {
     sums[e] = 0;
   }
-  const Index first_k = tile.begin + rank * ITEM_K;
-  const int k_stride = items_per_sum * ITEM_K;
-#if ALIGNED
-  Stored next[ITEM_ROWS];
-  if (PREFETCH && first_k < tile.end) {
-    fetch_large(next, LARGE(of_a, of_b), top, first_k);
-  }
-#endif
-  _Pragma("nounroll") for (Index k = first_k; k < tile.end; k += k_stride) {
-    Number small[COLUMNS][ITEM_K];
-    Number large[ITEM_ROWS][ITEM_K];
-#if ALIGNED
-    if (!PREFETCH) {
-      fetch_large(next, LARGE(of_a, of_b), top, k);
-    }
-#endif
-    UNROLL for (int s = 0; s < COLUMNS; ++s) {
-      load_row(small[s], SMALL(of_a, of_b), s, k, SMALL_VECS);
-    }
-#if ALIGNED
-    unpack_large(large, next, LARGE(of_a, of_b));
-    // The last iteration loads its own vectors again, which costs less than a branch.
-    if (PREFETCH) {
-      fetch_large(next, LARGE(of_a, of_b), top, k + k_stride < tile.end ? k + k_stride : k);
-    }
+#if STAGED
+  sum_staged(sums, LARGE(of_a, of_b), SMALL(of_a, of_b), tile, top, rank, (local float4*)shared);
 #else
-    UNROLL for (int r = 0; r < ITEM_ROWS; ++r) {
-      load_row(large[r], LARGE(of_a, of_b), top + r, k, false);
-    }
+  sum_from_cache(sums, LARGE(of_a, of_b), SMALL(of_a, of_b), tile, top, rank, items_per_sum);
 #endif
-    UNROLL for (int s = 0; s < COLUMNS; ++s) {
-      UNROLL for (int d = 0; d < ITEM_K; ++d) {
-        UNROLL for (int r = 0; r < ITEM_ROWS; ++r) {
-          sums[s * ITEM_ROWS + r] += times(large[r][d], small[s][d]);
-        }
-      }
-    }
-  }
 
   // The work-items' sums are added up in two rounds, of `segment` and of `segments` terms.
   UNROLL for (int e = 0; e < OUTPUTS; ++e) {

@@ -24,13 +24,20 @@ struct ThinLayout {
     const Factor& small = large_is_a ? job.g.b : job.g.a;
     small_vecs = aligned && small.k_step == 1 && small.row_step != 1 &&
                  is_aligned(s, job, large_is_a ? 1 : 0, lanes);
+    constexpr std::size_t shortest_staged_sum = 256;
+    staged = along_k && small_vecs && columns == most_columns && large_bytes == sizeof(Half) &&
+             job.g.k >= shortest_staged_sum && job.g.k <= INT32_MAX;
     // More rows use each load of the small factor more often, but their sums need registers.
-    const std::size_t for_floats = along_k && columns <= 2 ? 4 : 8;
+    const std::size_t for_floats = staged || (along_k && columns <= 2) ? 4 : 8;
     item_rows = std::max(for_floats * sizeof(float) / s.type().number_bytes(),
                          aligned && !along_k ? lanes : 1);
   }
 
   std::size_t item_k() const { return aligned ? lanes : 1; }
+
+  std::size_t blocks(const Gemm& g) const {
+    return cl::divide_up(rows, item_rows) * cl::divide_up(std::min(g.m, g.n), columns) * g.batches;
+  }
 
   // Loading an iteration ahead takes registers, and pays only where each load is of another line.
   bool prefetches() const { return !along_k && columns <= 2; }
@@ -44,39 +51,47 @@ struct ThinLayout {
   bool along_k;
   bool aligned;
   bool small_vecs = false;
+  bool staged = false;
   std::size_t item_rows = 1;
 };
 
+std::size_t wanted_group(const LaunchSequence& s, const Gemm& g, const ThinLayout& layout) {
+  if (layout.staged) {
+    // A compute unit has registers for two of the larger groups. If they cannot all run at once,
+    // smaller ones leave less of the device idle at the end.
+    constexpr std::size_t long_sum = 1024;
+    const bool has_few_groups = layout.blocks(g) / most_columns <= 2 * s.device().compute_units;
+    return has_few_groups && g.k >= long_sum ? 256 : 128;
+  }
+  // A factor that is contiguous along its rows needs many work-items for one line.
+  return config_of(s, Tunable::gemm_thin, g.extent())["GROUP"] * (layout.along_k ? 1 : 4);
+}
+
 // The largest group whose sums fit local memory, or 0 if none does.
-std::size_t thin_group(const LaunchSequence& s, const ThinLayout& layout,
-                       const KernelConfig& config) {
+std::size_t thin_group(const LaunchSequence& s, const Gemm& g, const ThinLayout& layout) {
   // Beyond this, too few groups would fit a compute unit.
   constexpr std::size_t most_local_bytes = 34 * 1024;
   const std::size_t room = std::min(most_local_bytes, s.limits().local_bytes - 1);
   const std::size_t sums = layout.item_rows * layout.columns * s.type().number_bytes();
-  // A factor that is contiguous along its rows needs many work-items for one line.
-  const std::size_t wanted = config["GROUP"] * (layout.along_k ? 1 : 4);
-  return std::bit_floor(
-      std::min({wanted, s.limits().items, std::max<std::size_t>(room / sums, 1) - 1}));
+  return std::bit_floor(std::min(
+      {wanted_group(s, g, layout), s.limits().items, std::max<std::size_t>(room / sums, 1) - 1}));
 }
 
 // How many work-items share a block of outputs: enough to occupy the device, and in a pattern that
 // keeps their loads of the large factor together.
 std::size_t items_per_block(const LaunchSequence& s, const Gemm& g, const ThinLayout& layout,
                             std::size_t group, std::size_t load) {
-  // Eight columns of halves take so many registers that few groups run at once. Shorter groups then
-  // leave less of the device idle at the end.
-  const std::size_t least_along_k =
-      layout.columns == most_columns && layout.large_bytes == 2 && layout.small_vecs ? 64 : 32;
+  if (layout.staged) {
+    return group / most_columns;
+  }
+  constexpr std::size_t least_along_k = 32;
   constexpr std::size_t most_across = 128;
-  const std::size_t blocks = cl::divide_up(layout.rows, layout.item_rows) *
-                             cl::divide_up(std::min(g.m, g.n), layout.columns) * g.batches;
   const std::size_t wanted =
       s.device().compute_units * load / (layout.along_k ? layout.columns : 2);
   const std::size_t in_group = layout.along_k ? group : std::min(group / 2, most_across);
   const std::size_t most =
       std::bit_floor(std::max<std::size_t>(std::min(g.k / layout.item_k() / 2, in_group), 1));
-  return std::clamp(std::bit_floor(wanted / blocks),
+  return std::clamp(std::bit_floor(wanted / layout.blocks(g)),
                     std::min(layout.along_k ? least_along_k : 1, most), most);
 }
 
@@ -113,8 +128,8 @@ bool run_thin(LaunchSequence& s, Job job) {
   g.a.row_step = g.m == 1 && g.a.k_step == 1 ? 0 : g.a.row_step;
   g.b.row_step = g.n == 1 && g.b.k_step == 1 ? 0 : g.b.row_step;
   const ThinLayout layout(s, job);
-  const std::size_t group = thin_group(s, layout, config_of(s, Tunable::gemm_thin, g.extent()));
-  if (group == 0) {
+  const std::size_t group = thin_group(s, g, layout);
+  if (group < (layout.staged ? most_columns : 1)) {
     return false;
   }
   const KernelConfig config = use_config(s, Tunable::gemm_thin, g.extent());
@@ -132,7 +147,8 @@ bool run_thin(LaunchSequence& s, Job job) {
                                         {"LARGE_IS_A", layout.large_is_a},
                                         {"LARGE_ALONG_K", layout.along_k},
                                         {"SMALL_VECS", layout.small_vecs},
-                                        {"PREFETCH", layout.prefetches()}});
+                                        {"PREFETCH", layout.prefetches()},
+                                        {"STAGED", layout.staged}});
   const Kernel kernel = s.kernel(Program::gemm_thin, "gemm",
                                  {macros, static_cast<int>(group), static_cast<int>(layout.width),
                                   layout.aligned, s.storage_of(job.a, job.b, job.c)});

@@ -36,6 +36,15 @@
 
 typedef HALF_VECTOR(float) HalfFloats;
 
+// On NVIDIA's GPUs these kernels would be bound by converting samples to floats. But the bits of a
+// small integer are also a subnormal float, 2^-149 times its value, which those GPUs multiply at
+// full speed. A first factor of LIFT makes that a normal float, of SCALE times the value. All are
+// powers of two, so they round nothing.
+#define RAW_FLOATS(type, integers, are_bits) \
+  ((are_bits) ? JOIN(as_, type)(integers) : CONVERT(type, integers))
+#define LIFT(are_bits) ((are_bits) ? 0x1p120f : 1)
+#define SCALE(are_bits) ((are_bits) ? 0x1p-29f : 1)
+
 // The units that hold one component of a run's chroma in one row, and the next on either side.
 typedef struct {
 #if SHARED_COLUMNS == 1

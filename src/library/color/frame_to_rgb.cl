@@ -1,12 +1,44 @@
 // The kernel from a YUV frame to RGB, on the loops of tiles.cl.
 
+// A weight that the caller has scaled could overflow with LIFT.
+#if HAS_PTX && STORE_SATURATES
+#define USES_BITS (!(KNOWN_OPTIONS & IS_SCALED))
+#else
+#define USES_BITS 0
+#endif
+
+// Units that fit one word wait in it until they are used, which saves registers.
+#define STAYS_PACKED (USES_BITS && CODE_BYTES == 1)
+
+INLINE Ints read_units(global const uchar* from, int unit, Run run) {
+  const Ints units = load_units(from, unit, run);
+#if STAYS_PACKED
+  if (unit == 1) {
+    return run.regular ? VECTOR_AT(int, from)
+                       : units.s0 | units.s1 << 8 | units.s2 << 16 | units.s3 << 24;
+  }
+#endif
+  return units;
+}
+
+INLINE HalfInts read_shared_units(global const uchar* from, Run run) {
+  const HalfInts units = load_shared_units(from, CHROMA_UNIT, run);
+#if STAYS_PACKED
+  if (CHROMA_UNIT <= 2) {
+    return run.regular ? load_unit(from, 2 * CHROMA_UNIT, run)
+                       : units.s0 | units.s1 << 8 * CHROMA_UNIT;
+  }
+#endif
+  return units;
+}
+
 // At the picture's edge, the sample beyond it is the last one again.
 INLINE ChromaRow read_chroma(Job job, Run run, Plane plane, uint y) {
   global const uchar* units = address_in(plane, run.x / SHARED_COLUMNS, y, CHROMA_UNIT);
 #if SHARED_COLUMNS == 1
-  ChromaRow row = {load_units(units, CHROMA_UNIT, run)};
+  ChromaRow row = {read_units(units, CHROMA_UNIT, run)};
 #else
-  ChromaRow row = {load_shared_units(units, CHROMA_UNIT, run)};
+  ChromaRow row = {read_shared_units(units, run)};
 #endif
   if (INTERPOLATES) {
     const int after = min((uint)LANES, job.width - 1 - run.x) / 2;
@@ -26,7 +58,7 @@ INLINE Input read_run(Job job, Run run) {
   const uint in_tile = run.y % TILE_HEIGHT;
   const uint first = (run.y - in_tile) / SHARED_ROWS;
   const uint near = first + in_tile / SHARED_ROWS;
-  Input in = {load_units(address_in(job.yuv[0], run.x, y, LUMA_UNIT), LUMA_UNIT, run)};
+  Input in = {read_units(address_in(job.yuv[0], run.x, y, LUMA_UNIT), LUMA_UNIT, run)};
   in.near_u = read_chroma(job, run, job.yuv[U_PLANE], near);
   in.near_v = read_chroma(job, run, job.yuv[V_PLANE], near);
   const bool is_lower = run.y % 2 != 0;
@@ -43,23 +75,48 @@ INLINE Input read_run(Job job, Run run) {
   return in;
 }
 
-#define CODES_IN(type, units, shift) CONVERT(type, (units) >> (shift) & CODE_MAX)
+// The codes that begin `shift` bits into each unit.
+INLINE Floats codes_in(Ints units, int unit, int shift) {
+#if STAYS_PACKED
+  if (unit == 1) {
+    const uint word = units.s0;
+    return as_float4(
+        (Ints)(byte_of(word, 0), byte_of(word, 1), byte_of(word, 2), byte_of(word, 3)));
+  }
+#endif
+  return RAW_FLOATS(VECTOR(float), units >> shift & CODE_MAX, USES_BITS);
+}
+
+INLINE HalfFloats shared_codes_in(HalfInts units, int shift) {
+#if STAYS_PACKED
+  if (CHROMA_UNIT <= 2) {
+    return as_float2(
+        (HalfInts)(byte_of(units.s0, shift / 8), byte_of(units.s0, shift / 8 + CHROMA_UNIT)));
+  }
+#endif
+  return RAW_FLOATS(HALF_VECTOR(float), units >> shift & CODE_MAX, USES_BITS);
+}
+
+INLINE float2 side_codes_in(int2 units, int shift) {
+  return RAW_FLOATS(float2, units >> shift & CODE_MAX, USES_BITS);
+}
 
 // One component of each pixel's chroma. Interpolation along the row leaves a sum, and no mean. Its
 // weights are multiples of 1/4, so it rounds nothing.
 INLINE Floats upsampled(Job job, ChromaRow near, ChromaRow far, float far_share, int shift) {
-  const float zero = IS_FLOAT || INTERPOLATES ? job.coefficients.chroma_zero : 0;
+  const float zero = IS_FLOAT || INTERPOLATES ? job.coefficients.chroma_zero * SCALE(USES_BITS) : 0;
+  const float of_near = (1 - far_share) * LIFT(USES_BITS), of_far = far_share * LIFT(USES_BITS);
 #if SHARED_COLUMNS == 1
-  return CODES_IN(VECTOR(float), near.own, shift) - zero;
+  return of_near * codes_in(near.own, CHROMA_UNIT, shift) - zero;
 #else
-  HalfFloats own = (1 - far_share) * CODES_IN(HALF_VECTOR(float), near.own, shift) - zero;
+  HalfFloats own = of_near * shared_codes_in(near.own, shift) - zero;
   if (!INTERPOLATES) {
     return EACH_TWICE(own);
   }
-  float2 sides = (1 - far_share) * CODES_IN(float2, near.sides, shift) - zero;
+  float2 sides = of_near * side_codes_in(near.sides, shift) - zero;
   if (far_share != 0) {
-    own = far_share * CODES_IN(HALF_VECTOR(float), far.own, shift) + own;
-    sides = far_share * CODES_IN(float2, far.sides, shift) + sides;
+    own = of_far * shared_codes_in(far.own, shift) + own;
+    sides = of_far * side_codes_in(far.sides, shift) + sides;
   }
 #if LANES == 16
   const HalfFloats left = (HalfFloats)(sides.x, own.s012, own.s3456);
@@ -84,11 +141,12 @@ INLINE Floats sum_to_mean(Job job) {
 // The term that pixels or channels share is added first, so that it is computed once.
 INLINE Values rgb_channel(Job job, int channel, Floats y, Floats u, Floats v) {
   const Coefficients c = job.coefficients;
-  Floats value = c.bias[channel];
+  const float lift = LIFT(USES_BITS), scale = SCALE(USES_BITS);
+  Floats value = c.bias[channel] * scale;
   if (INTERPOLATES) {
     const bool is_alike = SAMPLE_BYTES == 1 && !(job.options & IS_SCALED);
-    value = (is_alike ? c.weights[0] : c.weights[3 * channel]) * y +
-            (is_alike ? c.bias[0] : c.bias[channel]);
+    value = (is_alike ? c.weights[0] : c.weights[3 * channel]) * lift * y +
+            (is_alike ? c.bias[0] : c.bias[channel]) * scale;
   }
   if (channel != 2) {
     value = c.weights[3 * channel + 2] * sum_to_mean(job) * v + value;
@@ -97,7 +155,7 @@ INLINE Values rgb_channel(Job job, int channel, Floats y, Floats u, Floats v) {
     value = c.weights[3 * channel + 1] * sum_to_mean(job) * u + value;
   }
   if (!INTERPOLATES) {
-    value = c.weights[3 * channel] * y + value;
+    value = c.weights[3 * channel] * lift * y + value;
   }
   if (!STORE_SATURATES || (job.options & IS_SCALED)) {
     value = limited(value, c.low[channel], c.high[channel]);
@@ -107,7 +165,7 @@ INLINE Values rgb_channel(Job job, int channel, Floats y, Floats u, Floats v) {
 #elif HAS_PTX && STORE_SATURATES
   // A subnormal float's bits are an integer, so one multiplication rounds and converts. A negative
   // value gives a negative integer, which the store saturates.
-  return as_int4(value * 0x1p-149f);
+  return as_int4(value * (0x1p-149f / scale));
 #else
   return nearest(value);
 #endif
@@ -116,7 +174,7 @@ INLINE Values rgb_channel(Job job, int channel, Floats y, Floats u, Floats v) {
 INLINE Pixels convert_input(Job job, Input in) {
   const bool v_comes_first = job.options & V_COMES_FIRST;
   const float zero = IS_FLOAT ? job.coefficients.luma_zero : 0;
-  const Floats y = CODES_IN(VECTOR(float), in.luma, LUMA_SHIFT) - zero;
+  const Floats y = codes_in(in.luma, LUMA_UNIT, LUMA_SHIFT) - zero;
   const Floats u =
       upsampled(job, in.near_u, in.far_u, in.far_share, v_comes_first ? V_SHIFT : U_SHIFT);
   const Floats v =

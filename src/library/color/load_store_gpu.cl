@@ -35,10 +35,22 @@ typedef union {
   uint words[TARGET_WORDS];
 } TargetRun;
 
+INLINE int byte_of(uint word, int index) {
+#if HAS_PTX && defined(YUV_PLANES)
+  // The frames' kernels use the bits as they are, for which the compiler would shift and then mask.
+  __asm__("prmt.b32 %0, %0, 0, %1;" : "+r"(word) : "r"(0x4440 + index));
+  return word;
+#else
+  return word >> 8 * index & 255;
+#endif
+}
+
 INLINE VALUE sample_of(const SourceRun* in, int pixel, int channel) {
   const int byte = (pixel * SOURCE_CHANNELS + min(channel, SOURCE_CHANNELS - 1)) * SAMPLE_BYTES;
 #if IS_FLOAT
   return as_float(in->words[byte / 4]);
+#elif SAMPLE_BYTES == 1
+  return byte_of(in->words[byte / 4], byte % 4);
 #else
   return in->words[byte / 4] >> 8 * (byte % 4) & SAMPLE_MAX;
 #endif

@@ -3,6 +3,8 @@
 // each axis the weights are 1/2, 1/2 for a sample between two pixels, and 1/4, 1/2, 1/4 for one that
 // lies on a pixel. A pixel beyond the picture's edge is the last one again.
 
+#define USES_BITS (HAS_PTX && !IS_FLOAT)
+
 // These structs hold no arrays, which NVIDIA's compiler would leave in memory.
 typedef struct {
   Floats run;
@@ -29,22 +31,25 @@ INLINE Channel read_channel(Job job, Run run, uint y, int index) {
   Channel channel = {0, 0};
   if (IS_ONE_VECTOR(run)) {
     const Pixels p = load_pixels(first, run);
-    channel.run = to_floats(place == 0 ? p.x : place == 1 ? p.y : p.z);
+    const Values samples = place == 0 ? p.x : place == 1 ? p.y : p.z;
+    channel.run = RAW_FLOATS(VECTOR(float), samples, USES_BITS);
   } else {
     // load_pixels would branch for each byte, and Rusticl would take a minute over all of those.
     const Ints bits = gather_units(first + place * SAMPLE_BYTES, SAMPLE_BYTES, SOURCE_PIXEL_BYTES,
                                    run.count, run);
-    channel.run = to_floats(JOIN(as_, VECTOR(VALUE))(bits));
+    channel.run = RAW_FLOATS(VECTOR(float), bits, IS_FLOAT || USES_BITS);
   }
   if (SHARED_COLUMNS == 2 && (job.options & SITED_LEFT)) {
     const int before = run.x > 0 ? SOURCE_PIXEL_BYTES : 0;
     int bits = load_unit(first - before + place * SAMPLE_BYTES, SAMPLE_BYTES, run);
+#if LANES == 4
     if (run.regular && SOURCE_PIXEL_BYTES == 3) {
       // One aligned word holds all three channels.
       const uint word = load_unit(first - (run.x > 0 ? 4 : 0), 4, run);
-      bits = (run.x > 0 ? word >> 8 : word) >> 8 * place & 255;
+      bits = byte_of(word, place + (run.x > 0));
     }
-    channel.left = IS_FLOAT ? as_float(bits) : (float)bits;
+#endif
+    channel.left = IS_FLOAT || USES_BITS ? as_float(bits) : (float)bits;
   }
   if (IS_FLOAT) {
     const float low = job.coefficients.low[index], high = job.coefficients.high[index];
@@ -93,9 +98,11 @@ INLINE Ints codes_of(Job job, int low, int high, float sum_to_mean, Floats first
 #define BY_HALVES(array, step) \
   (Floats)((HalfFloats)((array)[step * low]), (HalfFloats)((array)[step * high]))
   const Coefficients c = job.coefficients;
-  const Floats sum =
-      BY_HALVES(c.weights, 3) * first + (BY_HALVES(c.weights + 2, 3) * third + second);
-  const Floats gain = BY_HALVES(c.weights + 1, 3) * sum_to_mean;
+  const float lift = LIFT(USES_BITS);
+  const Floats lifted = lift * second;
+  const Floats sum = BY_HALVES(c.weights, 3) * lift * first +
+                     (BY_HALVES(c.weights + 2, 3) * lift * third + lifted);
+  const Floats gain = BY_HALVES(c.weights + 1, 3) * (sum_to_mean / SCALE(USES_BITS));
 #if IS_FLOAT
   return nearest(limited(gain * sum + BY_HALVES(c.bias, 1), 0, CODE_MAX));
 #else

@@ -110,6 +110,14 @@ TEST(OwnBlas, TheSizesReachTheThinKernel) {
   EXPECT_EQ(run.status, 1) << run.text();
 }
 
+TEST(ReleaseOwnBlasOnPocl, TheSizesReachTheThinKernelsStagedLoop) {
+  const std::string check =
+      "check blas/gemm/type=f16/inputs=exact/layout=col/trans=tn --full --largest 264";
+  expect_no_findings(clvet(check, gpu_shape));
+  EXPECT_EQ(
+      clvet(check, gpu_shape + plant_edit("if (rank < left) {", "if (rank <= left) {")).status, 1);
+}
+
 TEST(OwnBlas, AWrongPathIsNamed) {
   EXPECT_THAT(shell(built("blas_example"), {{"CLVET_BLAS_PATH", "fast"}}).err,
               HasSubstr("must be cpu, gpu, ampere or hopper, not 'fast'"));

@@ -108,7 +108,7 @@ Sizes product_shapes(const Routine& routine, bool full) {
   // and a sum of whole vectors for a c that has none.
   Sizes sizes = {{264, 1, 136},  {2, 264, 136},  {136, 8, 264},  {261, 3, 133},
                  {264, 24, 136}, {24, 264, 136}, {136, 13, 264}, {19, 133, 261},
-                 {8, 4, 16384},  {64, 64, 4104}, {133, 72, 72}};
+                 {8, 4, 16384},  {40, 7, 4104},  {64, 64, 4104}, {133, 72, 72}};
   if (full) {
     // Each fills a GPU with tiles of another size, and ends in part of one.
     sizes.insert(sizes.end(), {{2056, 56, 264},
