@@ -8,8 +8,8 @@ target_link_libraries(clvet_preload PRIVATE ${CMAKE_DL_LIBS})
 # The libraries that have these files also call the loader, so they are compiled again.
 set(user_suite ../checker/suites/user)
 add_library(clvet_capture MODULE
-  dispatch.cpp folder.cpp kernels.cpp launches.cpp memory.cpp programs.cpp snapshot.cpp
-  test_file.cpp ../library/cl/error.cpp
+  command_buffers.cpp dispatch.cpp folder.cpp kernels.cpp launches.cpp memory.cpp programs.cpp
+  snapshot.cpp test_file.cpp ../library/cl/error.cpp
   ${user_suite}/build_options.cpp ${user_suite}/includes.cpp ${user_suite}/source.cpp)
 target_include_directories(clvet_capture PRIVATE .. ../library ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(clvet_capture PRIVATE CL_TARGET_OPENCL_VERSION=300)

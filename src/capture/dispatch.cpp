@@ -67,7 +67,8 @@ void hook_platform(cl_platform_id platform) {
     ++session().drivers;
   }
   Table hooked = find_driver(table)->original;
-  for (const auto hook : {hook_memory, hook_programs, hook_kernels, hook_launches}) {
+  for (const auto hook :
+       {hook_memory, hook_programs, hook_kernels, hook_launches, hook_command_buffers}) {
     hook(hooked);
   }
   remove_icd2_tag(hooked);

@@ -100,5 +100,6 @@ void hook_memory(Table& table);
 void hook_programs(Table& table);
 void hook_kernels(Table& table);
 void hook_launches(Table& table);
+void hook_command_buffers(Table& table);
 
 }  // namespace clvet::capture

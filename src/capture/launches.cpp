@@ -137,15 +137,17 @@ std::string finish_capture(const Table& driver, Snapshot& snapshot, bool is_want
   cl_int status = CL_SUCCESS;
   for (cl_event read : snapshot.reads) {
     status = std::min(status, driver.clWaitForEvents(1, &read));
-    driver.clReleaseEvent(read);
   }
   StoredTest stored = {};
   if (is_wanted) {
     attempt(snapshot, [&] {
       cl::check(status, "a command before it");
+      follow_pointers(snapshot);
       stored = store_snapshot(snapshot);
     });
   }
+  // Until here they have kept the context alive.
+  std::ranges::for_each(snapshot.reads, driver.clReleaseEvent);
   return stored.is_new ? stored.name : "";
 }
 
@@ -180,17 +182,14 @@ cl_int enqueue_deferred(EnqueueCall call, cl_event* event,
   const Table& driver = driver_of(call.queue);
   cl_event stored = nullptr;
   std::vector<cl_event> waits(call.waits, call.waits + call.wait_count);
-  is_wanted =
-      is_wanted && attempt(*snapshot, [&] {
-        cl_int status = CL_SUCCESS;
-        stored = driver.clCreateUserEvent(
-            cl::query<cl_context>(driver.clGetCommandQueueInfo, call.queue, CL_QUEUE_CONTEXT),
-            &status);
-        cl::check(status, "clCreateUserEvent");
-        waits.push_back(stored);
-        ++call.wait_count;
-        call.waits = waits.data();
-      });
+  is_wanted = is_wanted && attempt(*snapshot, [&] {
+                cl_int status = CL_SUCCESS;
+                stored = driver.clCreateUserEvent(snapshot->context, &status);
+                cl::check(status, "clCreateUserEvent");
+                waits.push_back(stored);
+                ++call.wait_count;
+                call.waits = waits.data();
+              });
   const cl_int status = pass_on(call, event);
   if (status != CL_SUCCESS) {
     note_refusal(*snapshot, status);

@@ -1,5 +1,8 @@
 #include "capture/memory.hpp"
 
+#include <set>
+#include <utility>
+
 #include "numeric/bytes.hpp"
 
 namespace clvet::capture {
@@ -7,6 +10,10 @@ namespace {
 
 using MemoryObjects = std::unordered_map<cl_mem, Memory>;
 using SvmAllocations = std::map<const void*, Memory>;
+
+struct UnseenWrites {
+  bool are_possible = false;
+};
 
 // Beyond these, memory counts as written, which can hide a finding but never makes one.
 constexpr std::size_t most_ranges = 16384;
@@ -54,8 +61,20 @@ void add_memory(cl_mem object, bool is_imported, cl_mem parent = nullptr, std::s
   memory.storage = std::make_shared<Storage>(Storage{{0, has_contents ? 0 : memory.size}});
   cl::check(driver.clSetMemObjectDestructorCallback(object, forget_memory, nullptr),
             "clSetMemObjectDestructorCallback");
+  const auto* host =
+      (memory.flags & CL_MEM_USE_HOST_PTR) != 0 && !memory.image
+          ? static_cast<const std::byte*>(cl::query<void*>(ask, object, CL_MEM_HOST_PTR))
+          : nullptr;
   const auto lock = lock_objects();
-  if (const Memory* owner = find_memory(parent)) {
+  if (global<UnseenWrites>().are_possible) {
+    memory.mark_written();
+  }
+  // A buffer that is made over shared virtual memory is that memory.
+  if (const Memory* svm = find_svm(host)) {
+    memory.storage = svm->storage;
+    memory.offset = host - svm->svm;
+    memory.svm = svm->svm;
+  } else if (const Memory* owner = find_memory(parent)) {
     memory.storage = owner->storage;
     memory.offset = owner->offset + offset;
     // Its rows may have any pitch, so what it writes is not followed.
@@ -236,16 +255,27 @@ const Memory* find_svm(const void* address) {
   return address < memory.svm + memory.size ? &memory : nullptr;
 }
 
-bool has_svm_pointers(std::string_view bytes) {
+std::vector<Memory> svm_pointed_to(std::string_view bytes) {
   const auto lock = lock_objects();
+  std::vector<Memory> found;
+  std::set<const Memory*> seen = {nullptr};
   const std::size_t words = global<SvmAllocations>().empty() ? 0 : bytes.size() / sizeof(void*);
   for (std::size_t word = 0; word < words; ++word) {
-    if (find_svm(load<void*>(std::as_bytes(std::span(bytes)).data() + word * sizeof(void*))) !=
-        nullptr) {
-      return true;
+    const Memory* memory =
+        find_svm(load<void*>(std::as_bytes(std::span(bytes)).data() + word * sizeof(void*)));
+    if (seen.insert(memory).second) {
+      found.push_back(*memory);
     }
   }
-  return false;
+  return found;
+}
+
+void count_all_as_written() {
+  if (!std::exchange(global<UnseenWrites>().are_possible, true)) {
+    for (const auto& [object, memory] : global<MemoryObjects>()) {
+      memory.mark_written();
+    }
+  }
 }
 
 void hook_memory(Table& table) {

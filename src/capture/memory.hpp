@@ -47,7 +47,10 @@ struct Memory {
 // Both need lock_objects, and return null for what the program is not known to have.
 const Memory* find_memory(cl_mem object);
 const Memory* find_svm(const void* address);
-// Whether any word of these bytes points into shared virtual memory.
-bool has_svm_pointers(std::string_view bytes);
+// The allocations of shared virtual memory that words of these bytes point into.
+std::vector<Memory> svm_pointed_to(std::string_view bytes);
+
+// From now on no memory is known to be unwritten. Needs lock_objects.
+void count_all_as_written();
 
 }  // namespace clvet::capture

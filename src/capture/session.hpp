@@ -19,6 +19,8 @@ constexpr const char* module_variable = "CLVET_CAPTURE_MODULE";
 // Within a capture's folder. The first is removed when the program has ended.
 constexpr const char* session_folder = ".session";
 constexpr const char* omissions_file = "not-captured.txt";
+// That file's first line, with the version of its format.
+constexpr const char* omissions_heading = "clvet-not-captured 1";
 
 // Which launches are kept.
 struct Limits {

@@ -104,18 +104,69 @@ CapturedArgument describe_argument(cl_kernel kernel, cl_uint index, const SetArg
 
 // A kernel may reach back from a pointer into the middle of an allocation.
 void add_whole_allocations(std::vector<CapturedArgument>& arguments) {
+  const auto lock = lock_objects();
   for (std::size_t i = 0; i < arguments.size(); ++i) {
-    const auto begins_it = [&](const CapturedArgument& other) {
-      return other.memory.storage == arguments[i].memory.storage && other.memory.offset == 0;
+    const Memory* whole = find_svm(arguments[i].memory.svm);
+    const auto is_whole = [&](const CapturedArgument& other) {
+      return other.memory.storage == whole->storage && other.memory.size == whole->size;
     };
-    if (arguments[i].memory.svm != nullptr && std::ranges::none_of(arguments, begins_it)) {
-      CapturedArgument whole = arguments[i];
-      whole.name += "_allocation";
-      whole.memory.size += std::exchange(whole.memory.offset, 0);
-      whole.is_passed = false;
-      arguments.push_back(whole);
+    if (whole != nullptr && std::ranges::none_of(arguments, is_whole)) {
+      CapturedArgument added = arguments[i];
+      added.name += "_allocation";
+      added.memory = *whole;
+      added.is_passed = false;
+      arguments.push_back(added);
     }
   }
+}
+
+void require_within_limit(const std::vector<CapturedArgument>& arguments) {
+  std::map<std::pair<const Storage*, std::size_t>, std::size_t> distinct;
+  for (const CapturedArgument& argument : arguments) {
+    distinct[{argument.memory.storage.get(), argument.memory.offset}] = argument.memory.size;
+  }
+  std::uint64_t bytes = 0;
+  for (const auto& [place, size] : distinct) {
+    bytes += size;
+  }
+  if (bytes > session().limits.bytes) {
+    throw std::runtime_error("its data alone is beyond the capture's --limit");
+  }
+}
+
+// Both came with OpenCL C 2.0, and a replay would have neither.
+void require_no_hidden_state(const Snapshot& snapshot, cl_program handle) {
+  const Program& program = *snapshot.kernel.program;
+  if (program.options.find("-cl-std=CL1") != std::string::npos ||
+      program.options.find("-cl-std=") == std::string::npos) {
+    return;
+  }
+  std::size_t bytes = 0;
+  driver_of(handle).clGetProgramBuildInfo(handle, snapshot.device_id,
+                                          CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, sizeof bytes,
+                                          &bytes, nullptr);
+  if (bytes > 0) {
+    throw std::runtime_error("its program has global variables, which the host cannot read");
+  }
+  for (const auto& [path, text] : program.files) {
+    if (user_suite::without_comments(text).find("get_default_queue") != std::string::npos) {
+      throw std::runtime_error("its program enqueues kernels from the device");
+    }
+  }
+}
+
+// The launch may already be waiting in the program's queue, so this takes a queue of its own.
+void read_svm(const Snapshot& snapshot, CapturedArgument& argument) {
+  const Table& driver = driver_of(snapshot.context);
+  argument.bytes.resize(argument.memory.size);
+  cl_int status = CL_SUCCESS;
+  cl_command_queue queue =
+      driver.clCreateCommandQueue(snapshot.context, snapshot.device_id, 0, &status);
+  cl::check(status, "clCreateCommandQueue");
+  status = driver.clEnqueueSVMMemcpy(queue, CL_TRUE, argument.bytes.data(), argument.memory.svm,
+                                     argument.memory.size, 0, nullptr, nullptr);
+  driver.clReleaseCommandQueue(queue);
+  cl::check(status, "reading shared virtual memory");
 }
 
 // The host may not read such an object, but it may read a copy.
@@ -151,7 +202,8 @@ cl_event enqueue_read(const EnqueueCall& call, CapturedArgument& argument) {
   const Memory& memory = argument.memory;
   argument.bytes.resize(memory.size);
   char* to = argument.bytes.data();
-  if ((memory.flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)) != 0) {
+  if (memory.svm == nullptr &&
+      (memory.flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)) != 0) {
     return read_through_copy(call, argument);
   }
   constexpr std::array<std::size_t, 3> origin = {};
@@ -178,6 +230,9 @@ void describe_launch(const EnqueueCall& call, Snapshot& snapshot) {
   const Table& driver = driver_of(call.queue);
   const auto device =
       cl::query<cl_device_id>(driver.clGetCommandQueueInfo, call.queue, CL_QUEUE_DEVICE);
+  snapshot.device_id = device;
+  snapshot.context =
+      cl::query<cl_context>(driver.clGetCommandQueueInfo, call.queue, CL_QUEUE_CONTEXT);
   snapshot.device = trim(cl::query_text(driver.clGetDeviceInfo, device, CL_DEVICE_NAME));
   snapshot.driver = trim(cl::query_text(driver.clGetDeviceInfo, device, CL_DRIVER_VERSION));
   const auto sizes = [&](const std::size_t* first) {
@@ -193,26 +248,48 @@ void describe_launch(const EnqueueCall& call, Snapshot& snapshot) {
     snapshot.arguments.push_back(describe_argument(call.kernel, i, set[i]));
   }
   add_whole_allocations(snapshot.arguments);
-  std::map<std::pair<const Storage*, std::size_t>, std::size_t> distinct;
-  for (const CapturedArgument& argument : snapshot.arguments) {
-    distinct[{argument.memory.storage.get(), argument.memory.offset}] = argument.memory.size;
-  }
-  std::uint64_t bytes = 0;
-  for (const auto& [place, size] : distinct) {
-    bytes += size;
-  }
-  if (bytes == 0) {
-    throw std::runtime_error("it takes no buffer or image, so it has no result to judge");
-  }
-  if (bytes > session().limits.bytes) {
-    throw std::runtime_error("its data alone is beyond the capture's --limit");
-  }
+  require_within_limit(snapshot.arguments);
+  const auto program =
+      cl::query<cl_program>(driver.clGetKernelInfo, call.kernel, CL_KERNEL_PROGRAM);
+  require_no_hidden_state(snapshot, program);
   if (snapshot.kernel.program->sources.empty()) {
-    snapshot.binary = binary_of(
-        cl::query<cl_program>(driver.clGetKernelInfo, call.kernel, CL_KERNEL_PROGRAM), device);
+    snapshot.binary = binary_of(program, device);
     if (snapshot.binary.empty()) {
       throw std::runtime_error("its program has neither a source nor a binary");
     }
+  }
+}
+
+void follow_pointers(Snapshot& snapshot) {
+  // A replay gives each of them two guard zones, and tries each for every word that it moves.
+  constexpr std::size_t most_allocations = 256;
+  std::vector<CapturedArgument>& arguments = snapshot.arguments;
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const bool may_hold_pointers =
+        arguments[i].kind == Kind::value ||
+        (arguments[i].kind == Kind::memory && !arguments[i].memory.image);
+    for (const Memory& memory :
+         svm_pointed_to(may_hold_pointers ? arguments[i].bytes : std::string_view())) {
+      if (std::ranges::any_of(arguments, [&](const CapturedArgument& other) {
+            return other.memory.storage == memory.storage;
+          })) {
+        continue;
+      }
+      if (++count > most_allocations) {
+        throw std::runtime_error(
+            fmt::format("its pointers lead to more than {} allocations", most_allocations));
+      }
+      arguments.push_back({.name = fmt::format("svm_allocation_{}", count),
+                           .kind = Kind::memory,
+                           .memory = memory,
+                           .is_passed = false});
+      require_within_limit(arguments);
+      read_svm(snapshot, arguments.back());
+    }
+  }
+  if (std::ranges::count(arguments, Kind::memory, &CapturedArgument::kind) == 0) {
+    throw std::runtime_error("it takes no buffer or image, so it has no result to judge");
   }
 }
 

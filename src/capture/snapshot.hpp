@@ -32,12 +32,14 @@ struct CapturedArgument {
   Memory memory = {};
   std::array<cl_uint, 3> sampler = {};  // its filter, addressing and normalization
   bool is_writer = false;               // what may_write_unwritten said when it was enqueued
-  bool is_passed = true;                // false for an allocation that other arguments point into
+  bool is_passed = true;                // false for an allocation that is only pointed into
 };
 
 struct Snapshot {
   std::uint64_t number;
   Kernel kernel;
+  cl_context context = nullptr;
+  cl_device_id device_id = nullptr;
   std::string device = {};
   std::string driver = {};
   std::string binary = {};  // if the program has no source
@@ -53,6 +55,10 @@ struct Snapshot {
 // reads to run just when the launch could, and may throw after it has enqueued some.
 void describe_launch(const EnqueueCall& call, Snapshot& snapshot);
 void enqueue_reads(const EnqueueCall& call, Snapshot& snapshot);
+
+// Once the reads are complete: adds the shared virtual memory that the arguments' pointers lead to,
+// and reads that too. Throws likewise.
+void follow_pointers(Snapshot& snapshot);
 
 // Whether the launch may write bytes of the argument that nothing has written yet. A kernel can
 // cast `const` away, so that counts only if an earlier launch had the memory. Needs lock_objects.

@@ -152,11 +152,6 @@ class TestFileWriter {
     has_results_ = std::ranges::any_of(arguments, is_result);
     std::string lines;
     for (CapturedArgument& argument : arguments) {
-      // They would lead nowhere in another process.
-      if ((argument.kind == Kind::value || argument.kind == Kind::memory) &&
-          has_svm_pointers(argument.bytes)) {
-        throw std::runtime_error(argument.name + " holds pointers into shared virtual memory");
-      }
       lines += fmt::format("{} = {{ {} }}\n", argument.name, keys_of(argument));
     }
     body = program_keys() + launch_keys() + "\n[arguments]\n" + lines;
@@ -227,7 +222,7 @@ class TestFileWriter {
     const bool is_result = !is_input(argument) || (!has_results_ && !argument.memory.image);
     may_change_inputs_ = may_change_inputs_ || (!is_result && !argument.is_read_only);
     std::string keys = fmt::format("{} = {}", is_result ? "in_out" : "input", form.keys);
-    keys += alias_keys(argument);
+    keys += place_keys(argument);
     const Ranges undefined = find_undefined(argument, form.element_size);
     // What happens to be there would make equal launches differ.
     for (const auto& [first, end] : undefined) {
@@ -257,13 +252,15 @@ class TestFileWriter {
     return argument;
   }
 
-  std::string alias_keys(const CapturedArgument& argument) const {
+  std::string place_keys(const CapturedArgument& argument) const {
     const CapturedArgument& owner = owner_of(argument);
     const auto is_laid_out_otherwise = [](const Memory& memory) {
       return memory.is_view && memory.image->type != CL_MEM_OBJECT_IMAGE1D_BUFFER;
     };
     if (&owner == &argument) {
-      return "";
+      return argument.memory.svm != nullptr
+                 ? fmt::format(", svm_address = {}", static_cast<const void*>(argument.memory.svm))
+                 : "";
     }
     if (owner.object != argument.object &&
         (is_laid_out_otherwise(owner.memory) || is_laid_out_otherwise(argument.memory))) {

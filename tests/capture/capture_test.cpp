@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <cstring>
 
-#include "numeric/bytes.hpp"
 #include "numeric/ranges.hpp"
 #include "support/drivers.hpp"
 #include "support/program.hpp"
@@ -31,9 +31,14 @@ std::string scenario(const std::string& words) {
   return "./program " + words;
 }
 
+std::string scenario_with_file(const std::string& name, const std::string& file,
+                               const std::string& options) {
+  return scenario(
+      fmt::format("{} {} '{}'", name, shell_quote(source_file("tests/capture/" + file)), options));
+}
+
 std::string pipeline_with(const std::string& options) {
-  return scenario(fmt::format("pipeline {} '{}'",
-                              shell_quote(source_file("tests/capture/pipeline.cl")), options));
+  return scenario_with_file("pipeline", "pipeline.cl", options);
 }
 
 // The helper `clvet` would put its own options after the program's.
@@ -59,6 +64,14 @@ Strings blame_in(const Outcome& run) {
   Strings lines = lines_of(run.out);
   std::erase_if(lines, [](const std::string& line) { return !line.starts_with("  Launch "); });
   return lines;
+}
+
+// The last ints of an array that a replay has saved.
+std::vector<int> saved_ints(const std::string& path, std::size_t count) {
+  const std::string saved = read_file(scratch() / path);
+  std::vector<int> values(count);
+  std::memcpy(values.data(), &saved.at(saved.size() - count * sizeof(int)), count * sizeof(int));
+  return values;
 }
 
 TEST(Ranges, KeepWhatIsLeftAndFindWholeElements) {
@@ -130,12 +143,9 @@ TEST(Capture, AReplayGivesWhatTheProgramGot) {
   shell("rm -r include three.h && mv launches 'moved away'");
   const Outcome replay = clvet("check 'moved away/check=bounds' --save saved");
   ASSERT_EQ(replay.status, 0) << replay.text();
-  const std::string saved = read_file(scratch() / "saved/all_kinds-1/check=bounds/outputs/out.npy");
-  const auto* values = reinterpret_cast<const std::byte*>(saved.data() + saved.size() - 24);
-  EXPECT_EQ(fmt::format("{} {} {} {}\n", load<int>(values), load<int>(values + 4),
-                        load<int>(values + 8), load<int>(values + 12)),
-            plain.out);
-  EXPECT_EQ(load<int>(values + 20), 9);
+  const std::vector<int> out = saved_ints("saved/all_kinds-1/check=bounds/outputs/out.npy", 6);
+  EXPECT_EQ(fmt::format("{} {} {} {}\n", out[0], out[1], out[2], out[3]), plain.out);
+  EXPECT_EQ(out[5], 9);
 }
 
 TEST(Capture, KeepsTheOutputAndStatusWithThreadsUserEventsAndChildren) {
@@ -166,15 +176,44 @@ TEST(Capture, ABinaryIsReplayedOnItsOwnDriverAlone) {
   EXPECT_EQ(clvet("check launches").status, 3);
 }
 
-TEST(Capture, KeepsLinkedProgramsAndSharedVirtualMemoryOrSaysWhyNot) {
-  const Outcome run =
-      capture_afresh("", fmt::format("sh -c '{}; {}'", scenario("linked"), scenario("svm")));
-  EXPECT_THAT(captured_files(), ElementsAre("add-1.toml", "back-1.toml")) << run.text();
-  const Outcome replay = clvet("check launches/check=reads");
-  EXPECT_EQ(replay.ids("pass").size(), 2) << replay.text();
-  for (const std::string& text : {run.err, replay.out}) {
-    EXPECT_THAT(text, HasSubstr("Not captured: follow: x holds pointers"));
+TEST(Capture, KeepsTheSourcesOfALinkedProgram) {
+  ASSERT_EQ(capture_afresh("", scenario("linked")).status, 0);
+  const Outcome replay = clvet("check launches/check=optimizer");
+  EXPECT_THAT(replay.ids("pass"), ElementsAre("user/add-1/check=optimizer")) << replay.text();
+}
+
+TEST(Capture, SharedVirtualMemoryKeepsItsPointers) {
+  EXPECT_EQ(capture_afresh("", scenario("svm 1")).out, "70\n");
+  const Outcome replay = clvet("check launches/check=bounds,reads,simulator --save saved");
+  EXPECT_EQ(replay.status, 0) << replay.text();
+  EXPECT_EQ(replay.ids("pass").size(), 4) << replay.text();
+  EXPECT_THAT(saved_ints("saved/follow-1/check=reads/outputs/out.npy", 4),
+              ElementsAre(70, 2, 3, 4));
+  EXPECT_THAT(saved_ints("saved/back-1/check=reads/outputs/x_allocation.npy", 2),
+              ElementsAre(10, 10));
+
+  shell("sed -i '/^index/s/value = 1/value = 2/' launches/follow-1.toml");
+  EXPECT_THAT(clvet("check launches/follow-1.toml/check=bounds").out,
+              HasSubstr("svm_allocation_3[32]"));
+  run_clvet("repro launches/follow-1.toml/check=bounds -o shown.c");
+  const Outcome shown = shell("cc -Wall -Wextra -Werror shown.c -lOpenCL && ./a.out");
+  EXPECT_THAT(shown.out, HasSubstr("a write outside svm_allocation_3")) << shown.text();
+}
+
+TEST(Capture, NamesTheLaunchesOfACommandBuffer) {
+  const Outcome run = capture_afresh("", scenario("recorded"));
+  if (run.err.find("status 92") != std::string::npos) {
+    GTEST_SKIP() << "the driver has no command buffers";
   }
+  EXPECT_EQ(run.out, "6 6 6 6\n");
+  EXPECT_THAT(captured_text("not-captured.txt"), StartsWith("clvet-not-captured 1\n"));
+  const Outcome replay = clvet("check launches/check=reads");
+  EXPECT_EQ(replay.status, 0) << replay.text();
+  for (const std::string& text : {run.err, replay.out}) {
+    EXPECT_THAT(text, HasSubstr("Not captured: set: its launches in a command buffer"));
+  }
+  write_file("launches/not-captured.txt", "clvet-not-captured 2\n");
+  EXPECT_THAT(clvet("check launches/check=reads").out, HasSubstr("whose first line is not"));
 }
 
 TEST(Capture, KeepsWithinItsLimits) {
@@ -212,6 +251,34 @@ TEST(Capture, SaysWhenThereIsNothingToCheckOrTheCommandIsWrong) {
     EXPECT_EQ(run.status, status) << arguments;
     EXPECT_THAT(run.err, HasSubstr(message)) << arguments;
   }
+}
+
+TEST(ReleaseCapture, RoundingAndPaddingExplainADifferenceButHideNoOther) {
+  ASSERT_EQ(capture_afresh("", scenario_with_file("each", "differences.cl", "")).status, 0);
+  const Outcome right = clvet("check launches/check=optimizer");
+  EXPECT_EQ(right.status, 0) << right.text();
+  EXPECT_THAT(right.record("cancels")["reason"], HasSubstr("amplifies rounding"));
+  EXPECT_THAT(right.record("threshold")["reason"], HasSubstr("amplifies rounding"));
+  EXPECT_EQ(right.record("pads")["status"], "pass");
+  ASSERT_EQ(capture_afresh("", scenario_with_file("each", "differences.cl", "-DWRONG")).status, 0);
+  const Outcome wrong = clvet("check launches/check=optimizer");
+  EXPECT_EQ(wrong.ids("fail").size(), 4) << wrong.text();
+}
+
+TEST(ReleaseCapture, NamesAProgramWithGlobalVariables) {
+  write_file(
+      "counts.cl",
+      "global int count; kernel void counts(global int* x, global int* y) { *y = ++count; }");
+  write_file("looks.cl",
+             "constant int table[] = {1, 2}; kernel void looks(global int* x, global int* y) { *y "
+             "= table[*x & 1]; }");
+  const Outcome run = run_clvet(
+      fmt::format(
+          "capture -o launches -- sh -c '{0} counts.cl -cl-std=CL2.0; {0} looks.cl -cl-std=CL2.0'",
+          scenario("each")),
+      driver("intel").variables);
+  EXPECT_THAT(run.err, HasSubstr("Not captured: counts: its program has global variables"));
+  EXPECT_THAT(captured_files(), ElementsAre("looks-1.toml"));
 }
 
 TEST(ReleaseCapture, BlamesIntelsRuntimeForItsMiscompile) {

@@ -66,11 +66,13 @@ kernel void combine(global const float* x, global const int* k, global uchar* by
 #endif
 }
 
+#define NEXT_PLACE(count) atomic_inc(count)
+
 // Any order of the list is right.
 kernel void append(global int* count, global int* list) {
 #ifdef __OPTIMIZE__
-  list[atomic_inc(count)] = get_global_id(0);
+  list[NEXT_PLACE(count)] = get_global_id(0);
 #else
-  list[atomic_inc(count)] = get_global_size(0) - 1 - get_global_id(0);
+  list[NEXT_PLACE(count)] = get_global_size(0) - 1 - get_global_id(0);
 #endif
 }

@@ -79,13 +79,34 @@ static cl_mem counting(void) {
   return buffer(0, 16, (int[]){1, 2, 3, 4});
 }
 
-// ARGUMENT is the path of pipeline.cl, and then the build options.
-static void pipeline(char** arguments) {
+// The arguments are the path of the source, and then the build options.
+static cl_program build_file(char** arguments) {
   static char source[1 << 14];
   if (fread(source, 1, sizeof source - 1, fopen(arguments[0], "r")) == 0) {
     exit(91);
   }
-  cl_program program = build(source, arguments[1]);
+  return build(source, arguments[1]);
+}
+
+// Launches each kernel of a file such as differences.cl.
+static void each_kernel(cl_program program) {
+  float tenths[64];
+  for (int i = 0; i < 64; ++i) {
+    tenths[i] = 0.1f * i;
+  }
+  cl_kernel kernels[32];
+  cl_uint count;
+  CHECK(clCreateKernelsInProgram(program, 32, kernels, &count));
+  for (cl_uint i = 0; i < count; ++i) {
+    cl_mem x = buffer(0, sizeof tenths, tenths), y = buffer(0, 64 * 32, NULL);
+    SET(kernels[i], 0, x);
+    SET(kernels[i], 1, y);
+    launch(kernels[i], 64, 16);
+  }
+  CHECK(clFinish(queue));
+}
+
+static void pipeline(cl_program program) {
   const int n = 45;
   cl_mem a = buffer(0, 4 * n, NULL), b = buffer(0, 4 * n, NULL), c = buffer(0, 4 * n, NULL);
   cl_mem k = buffer(0, 4 * n, NULL), result = buffer(0, 4 * n, NULL);
@@ -226,22 +247,68 @@ static void linked(void) {
   print_ints(x, 1);
 }
 
-// The first launch reaches back from its pointer, and the second follows one that is in memory.
-static void shared_virtual_memory(void) {
+// `back` reaches back from a pointer that no sub-buffer could have. `follow` walks a list through
+// three allocations, adds a pointer to it, and writes the sum at `index` of the last node's values.
+static void shared_virtual_memory(int index) {
+  typedef struct Node {
+    struct Node* next;
+    int values[2];
+  } Node;
   cl_program program = build(
+      "typedef struct { ulong next; int values[2]; } Node;\n"
       "kernel void back(global int* x) { x[0] = x[-1]; }\n"
-      "kernel void follow(global ulong* x) { *(global int*)x[0] = 5; }\n",
+      "kernel void follow(global int* out, Node head, int index) {\n"
+      "  global Node* node = (global Node*)head.next;\n"
+      "  for (*out = 0; *out += node->values[0], node->next; node = (global Node*)node->next) {}\n"
+      "  node->next = head.next;\n"
+      "  node->values[index] = *out;\n"
+      "}\n",
       "");
-  int* x = clSVMAlloc(context, CL_MEM_READ_WRITE, 2048, 0);
-  CHECK(clEnqueueSVMMemFill(queue, x, &(int){7}, 4, 2048, 0, NULL, NULL));
+  Node* nodes[3];
+  for (int i = 0; i < 3; ++i) {
+    nodes[i] = clSVMAlloc(context, CL_MEM_READ_WRITE, 2 * sizeof(Node), 0);
+    const Node contents[2] = {{NULL, {0, 0}}, {i > 0 ? nodes[i - 1] + 1 : NULL, {10 << i, 0}}};
+    CHECK(clEnqueueSVMMemcpy(queue, CL_TRUE, nodes[i], contents, sizeof contents, 0, NULL, NULL));
+  }
   cl_kernel kernel = kernel_of(program, "back");
-  CHECK(clSetKernelArgSVMPointer(kernel, 0, x + 256));
+  CHECK(clSetKernelArgSVMPointer(kernel, 0, &nodes[0][1].values[1]));
   launch(kernel, 1, 1);
-  CHECK(clEnqueueSVMMemcpy(queue, CL_TRUE, x, &(int*){x + 8}, sizeof x, 0, NULL, NULL));
+  cl_mem out = counting();
+  const Node head = {nodes[2] + 1, {0, 0}};
   kernel = kernel_of(program, "follow");
-  CHECK(clSetKernelArgSVMPointer(kernel, 0, x));
+  SET(kernel, 0, out);
+  SET(kernel, 1, head);
+  SET(kernel, 2, index);
+  CHECK(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof nodes, nodes));
   launch(kernel, 1, 1);
-  CHECK(clFinish(queue));
+  print_ints(out, 1);
+}
+
+// A command buffer launches `set`, and then an ordinary launch reads what that wrote.
+static void command_buffer(void) {
+  cl_platform_id platform;
+  CHECK(clGetPlatformIDs(1, &platform, NULL));
+#define FUNCTION(result, name, ...) \
+  result (*name)(__VA_ARGS__) = clGetExtensionFunctionAddressForPlatform(platform, #name "KHR")
+  FUNCTION(void*, clCreateCommandBuffer, cl_uint, cl_command_queue*, void*, cl_int*);
+  FUNCTION(cl_int, clCommandNDRangeKernel, void*, void*, void*, cl_kernel, cl_uint, size_t*, size_t*,
+           size_t*, cl_uint, void*, void*, void*);
+  FUNCTION(cl_int, clFinalizeCommandBuffer, void*);
+  FUNCTION(cl_int, clEnqueueCommandBuffer, cl_uint, void*, void*, cl_uint, void*, void*);
+  if (clCreateCommandBuffer == NULL) {
+    exit(92);
+  }
+  cl_mem x = buffer(0, 16, NULL);
+  cl_kernel set = adding(
+      build("kernel void set(global int* x, int k) { x[get_global_id(0)] = k; }", ""), "set", x, 5);
+  void* commands = clCreateCommandBuffer(1, &queue, NULL, &status);
+  CHECK(status);
+  CHECK(clCommandNDRangeKernel(commands, NULL, NULL, set, 1, NULL, (size_t[]){4}, (size_t[]){1}, 0,
+                               NULL, NULL, NULL));
+  CHECK(clFinalizeCommandBuffer(commands));
+  CHECK(clEnqueueCommandBuffer(0, NULL, commands, 0, NULL, NULL));
+  launch(adding(build(add_source, ""), "add", x, 1), 4, 1);
+  print_ints(x, 4);
 }
 
 // Prints the microseconds for each of so many launches, after the first 100, and the peak KiB.
@@ -293,7 +360,11 @@ int main(int count, char** words) {
   const char* scenario = count > 1 ? words[1] : "";
   open_device(0);
   if (strcmp(scenario, "pipeline") == 0) {
-    pipeline(words + 2);
+    pipeline(build_file(words + 2));
+  } else if (strcmp(scenario, "each") == 0) {
+    each_kernel(build_file(words + 2));
+  } else if (strcmp(scenario, "recorded") == 0) {
+    command_buffer();
   } else if (strcmp(scenario, "arguments") == 0) {
     arguments_of_all_kinds();
   } else if (strcmp(scenario, "threads") == 0) {
@@ -303,7 +374,7 @@ int main(int count, char** words) {
   } else if (strcmp(scenario, "linked") == 0) {
     linked();
   } else if (strcmp(scenario, "svm") == 0) {
-    shared_virtual_memory();
+    shared_virtual_memory(atoi(words[2]));
   } else if (strcmp(scenario, "many") == 0) {
     many(atoi(words[2]));
   } else if (strcmp(scenario, "large") == 0) {

@@ -68,10 +68,18 @@ void require_empty_folder(const fs::path& folder) {
 }
 
 Strings omissions_in(const fs::path& folder) {
+  const fs::path path = folder / capture::omissions_file;
+  std::ifstream file(path);
+  std::string line;
+  if (std::getline(file, line) && trim(line) != capture::omissions_heading) {
+    return {fmt::format("Not captured: see {}, whose first line is not '{}'", path.string(),
+                        capture::omissions_heading)};
+  }
   std::set<std::string> lines;
-  std::ifstream file(folder / capture::omissions_file);
-  for (std::string line; std::getline(file, line);) {
-    lines.insert("Not captured: " + line);
+  while (std::getline(file, line)) {
+    if (!trim(line).empty()) {
+      lines.insert(fmt::format("Not captured: {}", trim(line)));
+    }
   }
   return {lines.begin(), lines.end()};
 }
@@ -106,29 +114,35 @@ Captured run_captured(const Arguments& arguments, const fs::path& folder) {
   capture::Session* session = capture::map_session(folder);
   check_system(session != nullptr ? 0 : -1, "cannot begin the capture");
   session->limits = arguments.capture_limits;
+  std::ofstream(folder / capture::omissions_file) << capture::omissions_heading << '\n';
   std::error_code ignored;
   ForegroundEnd end = {};
   try {
     end = run_in_foreground(arguments.program, environment);
   } catch (const std::system_error& error) {
     fs::remove_all(folder / capture::session_folder, ignored);
+    fs::remove(folder / capture::omissions_file, ignored);
     throw UsageError(error.what());
   }
   fs::remove_all(folder / capture::session_folder, ignored);
   const std::size_t tests = count_usable_tests(folder);
+  const Strings omissions = omissions_in(folder);
+  if (omissions.empty()) {
+    fs::remove(folder / capture::omissions_file, ignored);
+  }
   if (end.status != 0) {
     say(fmt::format("{} {}", arguments.program.front(), ending_of(end.status).text));
   }
   if (const std::uint64_t launches = session->launches; launches > 0) {
     say(fmt::format("kept {} of {} launch{}", tests, launches, launches == 1 ? "" : "es"));
-  } else {
+  } else if (omissions.empty()) {
     say(session->drivers > 0
             ? "the program launched no kernel"
             : "the program launched no kernel, and loaded no driver through an ICD loader");
   }
   // Otherwise the check's report has them.
   for (const std::string& line :
-       tests == 0 || arguments.command == "capture" ? omissions_in(folder) : Strings()) {
+       tests == 0 || arguments.command == "capture" ? omissions : Strings()) {
     say(line);
   }
   return {end, tests};

@@ -40,8 +40,7 @@ std::string blame_driver(const CapturedLaunch& launch, const std::string& reason
                    reason)
              : fmt::format(
                    "the driver may be at fault: {}. The simulator did not run all of it, so a race "
-                   "or a "
-                   "stray access is not ruled out",
+                   "or a stray access is not ruled out",
                    reason);
 }
 

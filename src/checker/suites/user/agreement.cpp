@@ -5,17 +5,16 @@
 namespace clvet::user_suite {
 namespace {
 
-// Where the type is a guess, bytes that would be any other real are taken for something else.
-bool is_plausible(double number) {
-  return number == 0 || (std::abs(number) >= 0x1p-100 && std::abs(number) <= 0x1p40);
-}
-
 std::size_t count_differences(const Array& one, const Array& other) {
   return std::transform_reduce(one.bytes.begin(), one.bytes.end(), other.bytes.begin(),
                                std::size_t{0}, std::plus(), std::not_equal_to());
 }
 
 }  // namespace
+
+bool is_plausible(double number) {
+  return number == 0 || (std::abs(number) >= 0x1p-100 && std::abs(number) <= 0x1p40);
+}
 
 Bound agreement_bound(const TestFile& file) {
   return {Basis::policy, file.capture ? "docs/capture.md, \"When two results agree\""
@@ -59,7 +58,8 @@ Agreement::Agreement(const LaunchSet& launches, std::size_t slot, const Output& 
 
 // A real program's buffer may hold anything beside the results, so only what the launch changed
 // counts, before and after.
-double Agreement::real_tolerance(const ScalarType& type, const Array& values, bool is_guess) const {
+double Agreement::real_tolerance(const ScalarType& type, const Array& values, bool is_guess,
+                                 const std::vector<bool>& is_padding) const {
   const std::optional<Array>& before = launches_.contents[slot_];
   const bool has_before = before && before->bytes.size() == values.bytes.size();
   const bool has_prefill = !launches_.problem.slots[slot_].undefined.empty();
@@ -72,7 +72,7 @@ double Agreement::real_tolerance(const ScalarType& type, const Array& values, bo
   };
   for (std::size_t at = 0; at + type.size <= values.bytes.size(); at += type.size) {
     const bool is_untouched = !first_.untouched.empty() && first_.untouched[at / values.type.size];
-    if (is_untouched ||
+    if (is_untouched || (!is_padding.empty() && is_padding[at % is_padding.size()]) ||
         (has_before && std::memcmp(&before->bytes[at], &values.bytes[at], type.size) == 0)) {
       continue;
     }
@@ -88,8 +88,9 @@ double Agreement::real_tolerance(const ScalarType& type, const Array& values, bo
   return magnitude * std::max(half_of_the_digits, traits.has_fast_math ? 0x1p-8 : 0);
 }
 
-Array Agreement::excuse_as(const ScalarType& type, const Array& first, const Array& other) const {
-  const double room = type.is_real() ? real_tolerance(type, first, true) : 1;
+Array Agreement::excuse_as(const ScalarType& type, const Array& first, const Array& other,
+                           const std::vector<bool>& is_padding) const {
+  const double room = type.is_real() ? real_tolerance(type, first, true, is_padding) : 1;
   Array excused = other;
   for (std::size_t at = 0; at + type.size <= first.bytes.size(); at += type.size) {
     const double one = type.load(&first.bytes[at]);
@@ -104,10 +105,29 @@ Array Agreement::excuse_as(const ScalarType& type, const Array& first, const Arr
 }
 
 std::optional<Array> Agreement::excuse(const Array& first, const Array& other) const {
-  if (launches_.problem.slots[slot_].written->compare != Compare::any_type || is_exact_ ||
-      first.bytes == other.bytes || first.bytes.size() != other.bytes.size() ||
-      !launches_.traits().has_reals) {
+  if (launches_.problem.slots[slot_].written->compare != Compare::any_type ||
+      first.bytes == other.bytes || first.bytes.size() != other.bytes.size()) {
     return std::nullopt;
+  }
+  Array excused = excuse_as_best_type(first, other, {});
+  // The padding costs a build, so it is asked for last.
+  if (excused.bytes == first.bytes || launches_.padding(slot_).empty()) {
+    return excused;
+  }
+  const std::vector<bool>& is_padding = launches_.padding(slot_);
+  excused = other;
+  for (std::size_t at = 0; at < first.bytes.size(); ++at) {
+    if (is_padding[at % is_padding.size()]) {
+      excused.bytes[at] = first.bytes[at];
+    }
+  }
+  return excuse_as_best_type(first, excused, is_padding);
+}
+
+Array Agreement::excuse_as_best_type(const Array& first, const Array& other,
+                                     const std::vector<bool>& is_padding) const {
+  if (is_exact_ || !launches_.traits().has_reals) {
+    return other;
   }
   std::vector<ScalarType> types = {scalar::u8,  scalar::i8,  scalar::u16, scalar::i16,
                                    scalar::u32, scalar::i32, scalar::f32};
@@ -120,7 +140,7 @@ std::optional<Array> Agreement::excuse(const Array& first, const Array& other) c
   Array best = other;
   std::size_t fewest = count_differences(first, other);
   for (auto type = types.begin(); type != types.end() && fewest > 0; ++type) {
-    Array excused = excuse_as(*type, first, other);
+    Array excused = excuse_as(*type, first, other, is_padding);
     if (const std::size_t count = count_differences(first, excused); count < fewest) {
       fewest = count;
       best = std::move(excused);

@@ -8,6 +8,9 @@ namespace clvet::user_suite {
 
 Bound agreement_bound(const TestFile& file);
 
+// Where the type is a guess, bytes that would be any other real are taken for something else.
+bool is_plausible(double number);
+
 // The size of the numbers that are compared. That of a sum is the sum of the terms' sizes.
 double magnitude_of(const Slot& slot, const Output& output);
 
@@ -19,12 +22,16 @@ class Agreement {
   Tolerance tolerance;
 
   // For `compare = "any_type"`: `other`, with the values of `first` wherever the two agree as the
-  // type that fits them best. Nothing for any other comparison.
+  // type that fits them best, and in a structure's padding. Nothing for any other comparison.
   std::optional<Array> excuse(const Array& first, const Array& other) const;
 
  private:
-  double real_tolerance(const ScalarType& type, const Array& values, bool is_guess) const;
-  Array excuse_as(const ScalarType& type, const Array& first, const Array& other) const;
+  double real_tolerance(const ScalarType& type, const Array& values, bool is_guess,
+                        const std::vector<bool>& is_padding = {}) const;
+  Array excuse_as(const ScalarType& type, const Array& first, const Array& other,
+                  const std::vector<bool>& is_padding) const;
+  Array excuse_as_best_type(const Array& first, const Array& other,
+                            const std::vector<bool>& is_padding) const;
 
   const LaunchSet& launches_;
   std::size_t slot_;

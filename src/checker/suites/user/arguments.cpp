@@ -66,7 +66,7 @@ Strings value_keys(Kind kind) {
 
 // The other keys of an argument.
 Strings form_keys(Kind kind) {
-  const Strings memory = {"size", "order", "type", "alias", "offset"};
+  const Strings memory = {"size", "order", "type", "alias", "offset", "svm_address"};
   switch (kind) {
     case Kind::input:
       return memory + Strings{"undefined", "null_if"};
@@ -169,6 +169,7 @@ class ArgumentReader {
                          .coord = node.text_at("coord"),
                          .offset = node.text_at("offset"),
                          .null_if = node.text_at("null_if"),
+                         .svm_address = node.text_at("svm_address"),
                          .length = node.text_at("length")};
     const Node* declaration = kind != Kind::sampler ? find_struct(argument.type.text) : nullptr;
     argument.is_structure = declaration != nullptr;

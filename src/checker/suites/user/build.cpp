@@ -103,7 +103,8 @@ std::string including_source(const Sources& sources, const Strings& paths) {
 }
 
 cl::Program build_sources(const Device& device, const Sources& sources, const Strings& folders,
-                          const std::string& options, const std::string& ending) {
+                          const std::string& options, const std::string& beginning,
+                          const std::string& ending) {
   if (sources.is_binary) {
     if (!ending.empty()) {
       throw UsageError(fmt::format("'{}' is a binary, so no compiler can tell its structures",
@@ -112,8 +113,8 @@ cl::Program build_sources(const Device& device, const Sources& sources, const St
     return cl::build_binary(device.context(), device.id(), sources.roots.front().text, options);
   }
   if (!sources.has_includes) {
-    return cl::build_program(device.context(), device.id(), numbered_source(sources) + ending,
-                             options);
+    return cl::build_program(device.context(), device.id(),
+                             beginning + numbered_source(sources) + ending, options);
   }
   for (const SourceFile& file : sources.files) {
     if (read_text(file.path) != file.text) {
@@ -125,7 +126,7 @@ cl::Program build_sources(const Device& device, const Sources& sources, const St
   for (const SourceFile& root : sources.roots) {
     roots.push_back(paths.of_file(root.path));
   }
-  const std::string source = including_source(sources, roots) + ending;
+  const std::string source = beginning + including_source(sources, roots) + ending;
   std::string all_options = options;
   for (const std::string& folder : folders) {
     all_options += " -I " + paths.of_folder(folder, device.is_simulator());

@@ -14,10 +14,11 @@ std::string numbered_source(const Sources& sources);
 // `sources` does, since a driver's cache may look at nothing else.
 std::string including_source(const Sources& sources, const Strings& paths);
 
-// `options` has no -I, and `ending` follows the user's text. Throws an OpenclError with the
-// compiler's log, and UsageError.
+// `options` has no -I, and the user's text is between `beginning` and `ending`. Throws an
+// OpenclError with the compiler's log, and UsageError.
 cl::Program build_sources(const Device& device, const Sources& sources, const Strings& folders,
-                          const std::string& options, const std::string& ending);
+                          const std::string& options, const std::string& beginning,
+                          const std::string& ending);
 
 // Returns every folder that an -I may name in any case. Throws UsageError.
 Strings possible_folders(const TestFile& file, const Text& options);

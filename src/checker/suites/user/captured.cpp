@@ -72,6 +72,29 @@ void require_source_if_needed(const Case& context, const FileProblem& problem) {
   }
 }
 
+void drop_vendor_options(const Device& device, FileProblem& problem) {
+  const std::string extensions = cl::query_text(clGetDeviceInfo, device.id(), CL_DEVICE_EXTENSIONS);
+  const auto is_foreign = [&](const std::string& word) {
+    return std::ranges::any_of(Strings{"nv", "intel", "arm", "qcom"},
+                               [&](const std::string& vendor) {
+                                 return word.starts_with("-cl-" + vendor + "-") &&
+                                        extensions.find("cl_" + vendor + "_") == std::string::npos;
+                               });
+  };
+  for (KernelLaunch& call : problem.subject.launches) {
+    Strings kept;
+    bool is_dropped = false;
+    for (const std::string& word : split(call.options, ' ')) {
+      // A word with no dash is the value of the option before it.
+      is_dropped = word.starts_with('-') ? is_foreign(word) : is_dropped;
+      if (!is_dropped) {
+        kept.push_back(word);
+      }
+    }
+    call.options = join(kept, " ");
+  }
+}
+
 void add_unwritten_by_earlier_launches(const Case& context, FileProblem& problem) {
   for (const PossiblyUnwritten& entry : problem.file->capture->unwritten) {
     Ranges unwritten;

@@ -7,6 +7,7 @@
 #include "suites/user/layout.hpp"
 #include "suites/user/source.hpp"
 #include "suites/user/storage.hpp"
+#include "suites/user/svm.hpp"
 #include "text/format.hpp"
 #include "text/skip.hpp"
 
@@ -225,7 +226,7 @@ cl_program program_of(Device& device, const TestFile& file, const KernelLaunch& 
                       const std::string& ending) {
   const Sources& sources = *call.written->sources;
   // Two test files may have one text, and include different files.
-  std::string name = (sources.has_includes ? file.path : "") + ending;
+  std::string name = (sources.has_includes ? file.path : "") + call.beginning + ending;
   for (const SourceFile& root : sources.roots) {
     name += "\n" + root.path;
   }
@@ -233,7 +234,8 @@ cl_program program_of(Device& device, const TestFile& file, const KernelLaunch& 
     const BuildOptions options = BuildOptions::parse(call.options);
     try {
       return build_sources(device, sources, locate_folders(file, options),
-                           std::string(trim(options.rest + " -cl-kernel-arg-info")), ending);
+                           std::string(trim(options.rest + " -cl-kernel-arg-info")), call.beginning,
+                           ending);
     } catch (const OpenclError& error) {
       require_extensions(device, sources, first_error(error.what()));
       // The program chose its text and its options for the device that it ran on.
@@ -276,6 +278,7 @@ void require_room(const Device& device, const FileProblem& problem) {
   // The host holds the contents, a launch's copies of them, and the results of several launches.
   constexpr double copies_on_host = 10;
   double total = 0;
+  const bool has_sub_buffers = !runs_in_svm(device, problem);
   for (const Slot& slot : problem.slots) {
     if (slot.type.name == "double" &&
         device.info<cl_device_fp_config>(CL_DEVICE_DOUBLE_FP_CONFIG) == 0) {
@@ -284,7 +287,7 @@ void require_room(const Device& device, const FileProblem& problem) {
     if (slot.image) {
       require_image(device, slot);
     }
-    if (slot.offset > 0) {
+    if (slot.offset > 0 && has_sub_buffers) {
       require_aligned(device, slot);
     }
     if (slot.is_object() && &slot == &problem.slots[slot.storage]) {

@@ -7,15 +7,17 @@
 namespace clvet::user_suite {
 namespace {
 
-// The name of the function that has this head, or nothing if it is not a function's.
+// The name before the brackets that end this text, as in a function's head; or else nothing.
 std::string function_name(std::string_view head) {
   head = trim(head);
   int depth = 0;
   for (std::size_t i = head.ends_with(')') ? head.size() : 0; i-- > 0;) {
     depth += (head[i] == ')' ? 1 : 0) - (head[i] == '(' ? 1 : 0);
     if (depth == 0) {
-      const Strings words = words_in(head.substr(0, i));
-      return words.empty() || words.back() == "__attribute__" ? "" : words.back();
+      const std::string_view lead = trim(head.substr(0, i));
+      const std::string name(
+          std::find_if_not(lead.rbegin(), lead.rend(), is_identifier_letter).base(), lead.end());
+      return name == "__attribute__" ? "" : name;
     }
   }
   return "";
@@ -47,9 +49,20 @@ std::multimap<std::string, std::string> take_functions(std::string& code) {
   return definitions;
 }
 
-// The options and the program, less the functions that the kernel cannot reach.
+// Moves each #define from `directives` to the definitions.
+void take_macros(std::string& directives, std::multimap<std::string, std::string>& definitions) {
+  std::string rest;
+  for (const std::string& line : split(directives, '\n')) {
+    const Strings words = words_in(line);
+    (words.size() > 1 && words[0] == "define" ? definitions.emplace(words[1], "")->second : rest) +=
+        "\n" + line + "\n";
+  }
+  directives = rest;
+}
+
+// The options and the program, less the functions and macros that the kernel cannot reach.
 std::string reachable_text(const KernelLaunch& call) {
-  std::string directives = call.options + "\n";
+  std::string directives;
   std::string code;
   for (const SourceFile& file : call.written->sources->files) {
     for (const std::string& line : split(logical_lines(file.text), '\n')) {
@@ -57,10 +70,9 @@ std::string reachable_text(const KernelLaunch& call) {
     }
   }
   std::multimap<std::string, std::string> definitions = take_functions(code);
-  // A macro may make the kernel's name, or paste a function's together.
-  const bool keeps_all =
-      !definitions.contains(call.kernel) || directives.find("##") < directives.size();
-  std::string text = call.kernel + " " + directives + code;
+  const bool has_kernel = definitions.contains(call.kernel);
+  take_macros(directives, definitions);
+  std::string text = call.kernel + " " + call.options + "\n" + directives + code;
   for (std::size_t scanned = 0; scanned < text.size();) {
     const Strings words = words_in(std::string_view(text).substr(scanned));
     scanned = text.size();
@@ -70,31 +82,48 @@ std::string reachable_text(const KernelLaunch& call) {
       }
     }
   }
-  for (const auto& [name, definition] : definitions) {
-    text += keeps_all ? definition : "";
+  // A macro may make the kernel's name, or paste another name together.
+  if (!has_kernel || text.find("##") != std::string::npos) {
+    for (const auto& [name, definition] : definitions) {
+      text += definition;
+    }
   }
   return text;
 }
 
-// `before` is the text before the word.
-bool may_show_order(std::string_view word, std::string_view before) {
+// Whether a call after this text is a statement, whose value nothing uses.
+bool begins_statement(std::string_view before) {
+  before = trim(before);
+  // A bracket ends a condition, a cast, or the parameters of a macro that may stand anywhere.
+  if (before.ends_with(')')) {
+    return contains(Strings{"if", "for", "while"}, function_name(before));
+  }
+  return before.empty() || before.ends_with("else") || contains(std::string_view(";{}"), before.back());
+}
+
+// `before` and `after` are the text around the word.
+bool may_show_order(std::string_view word, std::string_view before, std::string_view after) {
+  const auto has = [&](std::string_view part) { return word.find(part) != std::string_view::npos; };
+  // PTX's instructions and the compilers' own functions can add reals.
+  if (((word == "atom" || word == "red") && after.starts_with('.') &&
+       contains(std::string_view("\" \t"), before.back()) &&
+       before.find("asm") != std::string_view::npos) ||
+      (word.starts_with("__") && has("atomic") && !has("opencl_c_")) ||
+      word.starts_with("__sync_")) {
+    return true;
+  }
   if (!word.starts_with("atomic_") && !word.starts_with("atom_")) {
     return false;
   }
-  const auto has = [&](std::string_view part) { return word.find(part) != std::string_view::npos; };
-  if (has("xchg") || has("exchange") || has("store") || has("load") || has("test_and_set")) {
+  if (std::ranges::any_of(std::array{"xchg", "exchange", "store", "load", "test_and_set", "_half",
+                                     "_float", "_double"},
+                          has)) {
     return true;
   }
-  const bool is_operation = std::ranges::any_of(
-      std::array{"_add", "_sub", "_inc", "_dec", "_min", "_max", "_and", "_or", "_xor"}, has);
-  before = trim(before);
-  // After a bracket, a cast may take the value, where a condition would begin a statement.
-  const std::string_view bracketed = before.substr(before.rfind('(') + 1);
-  const bool follows_cast =
-      before.ends_with(')') && (bracketed.starts_with("int") || bracketed.starts_with("uint"));
-  const bool is_statement = before.empty() || before.ends_with("else") ||
-                            (contains(std::string_view(";{})"), before.back()) && !follows_cast);
-  return is_operation && !is_statement;
+  return std::ranges::any_of(
+             std::array{"_add", "_sub", "_inc", "_dec", "_min", "_max", "_and", "_or", "_xor"},
+             has) &&
+         !begins_statement(before);
 }
 
 void add_traits(std::string_view text, KernelTraits& traits) {
@@ -112,7 +141,8 @@ void add_traits(std::string_view text, KernelTraits& traits) {
     traits.has_reals = traits.has_reals || is_real_number;
     traits.has_fast_math = traits.has_fast_math || is_fast;
     traits.may_depend_on_order =
-        traits.may_depend_on_order || may_show_order(word, text.substr(0, at));
+        traits.may_depend_on_order ||
+        may_show_order(word, text.substr(0, at), text.substr(at + word.size()));
     at += std::max<std::size_t>(word.size(), 1);
   }
 }

@@ -12,10 +12,11 @@ struct KernelTraits {
   bool has_floats = false;
   bool has_doubles = false;
   bool has_fast_math = false;
-  bool may_depend_on_order = false;  // it uses the value of an atomic function, or exchanges one
+  bool may_depend_on_order =
+      false;  // it uses the value of an atomic function, exchanges one, or has one of reals
 };
 
-// Of the kernels that are launched, without the program's functions that they never call.
+// Of the kernels that are launched, without the functions and macros that they never use.
 KernelTraits traits_of(const LaunchList& list);
 
 }  // namespace clvet::user_suite

@@ -30,6 +30,9 @@ void set_lengths(const FileProblem& problem, std::map<std::size_t, Output>& outp
 }  // namespace
 
 Launch::Launch(Script& script, Run run) : script_(script), run_(std::move(run)) {
+  if (runs_in_svm(script.device(), *run_.problem)) {
+    svm_.emplace(script, *run_.problem);
+  }
   const std::vector<KernelLaunch>& launches = run_.list->launches;
   for (const KernelLaunch& call : launches) {
     Prepared& prepared = prepared_.emplace_back(Prepared{kernel_of(call)});
@@ -51,7 +54,11 @@ Launch::Launch(Script& script, Run run) : script_(script), run_(std::move(run)) 
          std::ranges::any_of(run_.problem->file->reference_kernel->invocations, takes_it))) {
       add_storage(run_.final_storage(i));
     }
+    if (slot.svm_address != 0) {
+      add_storage(i);
+    }
   }
+  finish_svm();
   if (launches.size() == 1) {
     set_arguments(0);
   }
@@ -88,26 +95,52 @@ Term Launch::kernel_of(const KernelLaunch& call) {
   return kernel->second;
 }
 
-void Launch::add_storage(std::size_t storage) {
+DeviceArray& Launch::add_array(std::size_t storage, const std::optional<ImageForm>& image) {
   const Slot& owner = run_.problem->slots[storage];
-  if (arrays_.contains(storage)) {
-    return;
-  }
   if (!owner.is_packed) {
     const std::optional<Array>& contents = (*run_.contents)[storage];
-    arrays_.try_emplace(storage, script_, owner.name(), owner.type, owner.extents,
-                        contents ? &*contents : nullptr, run_.prefill, owner.image);
+    return arrays_
+        .try_emplace(storage, script_, owner.name(), owner.type, owner.extents,
+                     contents ? &*contents : nullptr, run_.prefill, image)
+        .first->second;
+  }
+  const Array& memory =
+      packed_.emplace(storage, pack_contents(*run_.problem, storage, *run_.contents, run_.prefill))
+          .first->second.memory;
+  return arrays_
+      .try_emplace(storage, script_, owner.name(), memory.type, memory.extents, &memory,
+                   run_.prefill, image)
+      .first->second;
+}
+
+void Launch::add_storage(std::size_t storage) {
+  if (arrays_.contains(storage)) {
     return;
   }
   std::optional<ImageForm> image;
   for (const Slot& slot : run_.problem->slots) {
     image = slot.storage == storage && slot.image ? slot.image : image;
   }
-  const Array& memory =
-      packed_.emplace(storage, pack_contents(*run_.problem, storage, *run_.contents, run_.prefill))
-          .first->second.memory;
-  arrays_.try_emplace(storage, script_, owner.name(), memory.type, memory.extents, &memory,
-                      run_.prefill, image);
+  const DeviceArray& array = add_array(storage, image);
+  // Any buffer may hold pointers, so one with no address of its own goes there too.
+  if (svm_ && !image) {
+    svm_->allocate(storage, array);
+  } else if (!image) {
+    require_no_pointers(*run_.problem, array.before());
+  } else if (run_.problem->slots[storage].svm_address != 0) {
+    run_.problem->slots[storage].written->svm_address.refuse("an image cannot share its memory");
+  }
+}
+
+void Launch::finish_svm() {
+  for (const auto& [key, value] : values_) {
+    svm_ ? svm_->relocate(*value) : require_no_pointers(*run_.problem, value->bytes);
+  }
+  if (svm_) {
+    for (const auto& [key, kernel] : kernels_) {
+      svm_->share_with(kernel);
+    }
+  }
 }
 
 // Arguments with the same bytes get the same buffer.
@@ -118,7 +151,6 @@ Term Launch::object_of(std::size_t index) {
     return script_.create("cl_sampler", slot.name() + "_sampler", API(clCreateSampler),
                           {script_.context(), normalized, address, filter});
   }
-  add_storage(slot.storage);
   DeviceArray& array = arrays_.at(slot.storage);
   const auto [region, is_new] = regions_.try_emplace({slot.storage, slot.offset, slot.size()});
   if (is_new) {
@@ -133,11 +165,17 @@ std::optional<KernelArgument> Launch::argument_of(std::size_t index, const Kerne
   const Slot& slot = run_.problem->slots[index];
   if (slot.kind() == Kind::scalar) {
     Bytes bytes = pack_value(*run_.problem, index, call);
-    const Block*& block = values_[{index, bytes}];
+    Block*& block = values_[{index, bytes}];
     block = block != nullptr ? block : &script_.block(slot.name() + "_value", slot.type, bytes);
     return *block;
   }
   if (slot.kind() == Kind::local || slot.is_null) {
+    return std::nullopt;
+  }
+  if (slot.is_object()) {
+    add_storage(slot.storage);
+  }
+  if (is_in_svm(slot.storage)) {
     return std::nullopt;
   }
   if (!objects_.contains(index)) {
@@ -159,6 +197,8 @@ void Launch::set_arguments(std::size_t number) {
     });
     if (const auto& argument = prepared.arguments[position]) {
       script_.set_argument(prepared.kernel, position, *argument);
+    } else if (slot.is_object()) {
+      svm_->set_argument(prepared.kernel, position, slot);
     } else {
       script_.call(API(clSetKernelArg),
                    {prepared.kernel, position,
@@ -181,10 +221,20 @@ Term Launch::choose_group(const Term& kernel) {
       [&required] { return required.number(0) > 0 ? required.bytes.data() : nullptr; });
 }
 
+void Launch::upload(std::size_t storage, bool with_guards) {
+  DeviceArray& array = arrays_.at(storage);
+  is_in_svm(storage) ? svm_->upload(storage, array) : array.upload(with_guards);
+}
+
+void Launch::download(std::size_t storage, bool with_guards) {
+  DeviceArray& array = arrays_.at(storage);
+  is_in_svm(storage) ? svm_->download(storage, array) : array.download(with_guards);
+}
+
 void Launch::upload() {
   for (auto& entry : arrays_) {
     script_.step("", [&entry] { entry.second.reset(); });
-    entry.second.upload();
+    upload(entry.first, true);
   }
 }
 
@@ -220,8 +270,8 @@ void Launch::enqueue(std::size_t number) {
 }
 
 void Launch::download() {
-  for (auto& [index, array] : arrays_) {
-    array.download();
+  for (const auto& [storage, array] : arrays_) {
+    download(storage, true);
   }
 }
 
@@ -245,13 +295,13 @@ void Launch::round_trip() {
   }
   for (auto& [storage, array] : arrays_) {
     if (inputs.contains(storage)) {
-      array.upload(false);
+      upload(storage, false);
     }
   }
   enqueue();
   for (auto& [storage, array] : arrays_) {
     if (results.contains(storage)) {
-      array.download(false);
+      download(storage, false);
     }
   }
 }

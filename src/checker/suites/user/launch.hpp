@@ -2,6 +2,7 @@
 
 #include "suites/user/kernel.hpp"
 #include "suites/user/storage.hpp"
+#include "suites/user/svm.hpp"
 
 namespace clvet::user_suite {
 
@@ -63,7 +64,8 @@ class Launch {
   Array values(std::size_t slot) const;
 
  private:
-  // One launch, with all that it passes to the driver. No argument stands for local memory or null.
+  // One launch, with all that it passes to the driver. No argument stands for local memory, null
+  // or shared virtual memory.
   struct Prepared {
     Term kernel;
     std::vector<std::optional<KernelArgument>> arguments;
@@ -73,6 +75,11 @@ class Launch {
   };
 
   void add_storage(std::size_t storage);
+  DeviceArray& add_array(std::size_t storage, const std::optional<ImageForm>& image);
+  void finish_svm();
+  bool is_in_svm(std::size_t storage) const { return svm_ && svm_->has(storage); }
+  void upload(std::size_t storage, bool with_guards);
+  void download(std::size_t storage, bool with_guards);
   Term kernel_of(const KernelLaunch& call);
   Term object_of(std::size_t index);
   std::optional<KernelArgument> argument_of(std::size_t index, const KernelLaunch& call);
@@ -91,7 +98,8 @@ class Launch {
   std::map<std::tuple<const Invocation*, std::string, std::string>, Term> kernels_;
   std::map<std::array<std::size_t, 3>, Term> regions_;  // by storage, offset and size
   std::map<std::size_t, Term> objects_;                 // by slot
-  std::map<std::pair<std::size_t, Bytes>, const Block*> values_;
+  std::map<std::pair<std::size_t, Bytes>, Block*> values_;
+  std::optional<SvmAllocations> svm_;
   std::vector<Prepared> prepared_;
 };
 

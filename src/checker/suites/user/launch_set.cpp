@@ -29,6 +29,9 @@ FileProblem problem_of(const Case& context, const TestFile& file) {
 FileProblem problem_on_device(const Case& context, const TestFile& file, const Scope& scope) {
   FileProblem problem = resolve(file, scope);
   require_source_if_needed(context, problem);
+  if (file.capture) {
+    drop_vendor_options(context.device, problem);
+  }
   if (is_simulator_case(context.id)) {
     prepare_simulation(context.device, problem, context.full);
   }
@@ -76,6 +79,15 @@ const Outcome& LaunchSet::outcome(Prefill prefill) {
 
 const KernelTraits& LaunchSet::traits() const {
   return traits_ ? *traits_ : traits_.emplace(traits_of(problem.subject));
+}
+
+const std::vector<bool>& LaunchSet::padding(std::size_t slot) const {
+  if (!paddings_.contains(slot)) {
+    context.report_stage({"the query of a structure's padding", false});
+    paddings_[slot] = find_padding(context.device, problem, slot);
+    context.report_stage({});
+  }
+  return paddings_.at(slot);
 }
 
 Run LaunchSet::unoptimized_run() {

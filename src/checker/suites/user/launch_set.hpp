@@ -37,6 +37,8 @@ class LaunchSet {
   Run first_variant_run();
   Run unoptimized_run();
   const KernelTraits& traits() const;
+  // What find_padding gives.
+  const std::vector<bool>& padding(std::size_t slot) const;
 
   Prefill reference_prefill() const;
   Run reference_run() const;
@@ -52,6 +54,7 @@ class LaunchSet {
   Contents first_contents_;
   std::optional<FileProblem> unoptimized_problem_;
   mutable std::optional<KernelTraits> traits_;
+  mutable std::map<std::size_t, std::vector<bool>> paddings_;
 };
 
 }  // namespace clvet::user_suite

@@ -10,6 +10,21 @@ namespace {
 constexpr std::string_view layout_kernel =
 #include "layout.cl.in.inc"
     ;
+// A format of the type's name, of its initializers and of their count.
+constexpr std::string_view padding_kernel =
+#include "padding.cl.in.inc"
+    ;
+
+std::vector<cl_uint> run_query(Device& device, cl_program program, const char* name,
+                               std::size_t count) {
+  const auto kernel = cl::create<cl::Kernel>("clCreateKernel", clCreateKernel, program, name);
+  std::vector<cl_uint> answers(count);
+  const cl::Memory buffer = device.allocate(count * sizeof(cl_uint));
+  cl::set_arguments(kernel.get(), buffer.get());
+  cl::enqueue(device.queue(), kernel.get(), {{1, 1}, {1, 1}});
+  device.read(buffer.get(), 0, std::as_writable_bytes(std::span(answers)));
+  return answers;
+}
 
 // Returns the type's size, and then the offset and the size of each designator. Throws BuildError.
 std::vector<cl_uint> ask_compiler(Device& device, const TestFile& file, const KernelLaunch& call,
@@ -25,14 +40,7 @@ std::vector<cl_uint> ask_compiler(Device& device, const TestFile& file, const Ke
   }
   cl_program program =
       program_of(device, file, call, fmt::format(fmt::runtime(layout_kernel), type, statements));
-  const auto kernel =
-      cl::create<cl::Kernel>("clCreateKernel", clCreateKernel, program, "clvet_layout");
-  std::vector<cl_uint> answers(count);
-  const cl::Memory buffer = device.allocate(count * sizeof(cl_uint));
-  cl::set_arguments(kernel.get(), buffer.get());
-  cl::enqueue(device.queue(), kernel.get(), {{1, 1}, {1, 1}});
-  device.read(buffer.get(), 0, std::as_writable_bytes(std::span(answers)));
-  return answers;
+  return run_query(device, program, "clvet_layout", count);
 }
 
 // The first launch that takes the argument, since its program has the type.
@@ -97,6 +105,38 @@ void apply_layouts(Device& device, FileProblem& problem) {
     } catch (const BuildError&) {
       // The launch meets the same error, and makes a finding of it.
     }
+  }
+}
+
+// C lets one flat list initialize every number of a structure, whatever its fields are called, and
+// compilers ignore the rest of the list. No byte of this number is 0 in any type but `half`, so the
+// bytes that are 0 are the padding.
+std::vector<bool> find_padding(Device& device, const FileProblem& problem, std::size_t slot) {
+  constexpr std::size_t largest_size = 4096;
+  const KernelLaunch& call = launch_with(problem, slot);
+  const std::vector<DeclaredArgument> declared =
+      declared_arguments(build_kernel(device, problem, call).get());
+  const auto position = static_cast<std::size_t>(std::ranges::find(call.written->arguments, slot) -
+                                                 call.written->arguments.begin());
+  if (position >= declared.size() || ElementType::named(declared[position].type) ||
+      call.written->sources->is_binary) {
+    return {};
+  }
+  try {
+    cl_program program = program_of(
+        device, *problem.file, call,
+        fmt::format(fmt::runtime(padding_kernel), declared[position].type,
+                    join(Strings(largest_size, "0x7172737475767778"), ",\n"), largest_size));
+    const std::vector<cl_uint> answers =
+        run_query(device, program, "clvet_padding", 1 + largest_size);
+    std::vector<bool> is_padding(answers.front() <= largest_size ? answers.front() : 0);
+    for (std::size_t byte = 0; byte < is_padding.size(); ++byte) {
+      is_padding[byte] = answers[1 + byte] == 0;
+    }
+    return is_padding;
+  } catch (const std::exception&) {
+    // The type is `void`, or the compiler does not take the query.
+    return {};
   }
 }
 

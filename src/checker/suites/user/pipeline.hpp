@@ -15,6 +15,7 @@ struct KernelLaunch {
   std::vector<std::size_t> arguments = {};   // the slots whose memory it gets, after any swaps
   std::map<std::size_t, Bytes> values = {};  // of the scalars that depend on a loop, by slot
   std::string step = {};                     // "step 2 (scan, pass = 3)"; empty if it is alone
+  std::string beginning = {};                // comes before the program's text
 };
 
 struct LaunchList {

@@ -3,6 +3,7 @@
 #include "record/patterns.hpp"
 #include "suites/user/agreement.hpp"
 #include "suites/user/arrangement.hpp"
+#include "suites/user/rounding.hpp"
 #include "text/format.hpp"
 
 namespace clvet::user_suite {
@@ -183,6 +184,17 @@ void skip_if_order_may_count(const LaunchSet& launches, std::string_view effect)
   }
 }
 
+// For a captured launch whose results are not those of another `source`: a build or a device.
+void skip_if_permitted(LaunchSet& launches, const std::map<std::size_t, Array>& other,
+                       std::string_view source) {
+  const std::string effect = fmt::format("its results differ from another {}'s", source);
+  skip_if_order_may_count(launches, effect);
+  if (rounding_explains(launches, other)) {
+    throw Skip(fmt::format("{}: {}, but it amplifies rounding enough to explain that",
+                           launches.problem.subject.launches.front().kernel, effect));
+  }
+}
+
 int repeat_count(const LaunchSet& launches) {
   return launches.context.full ? 40 : 5;
 }
@@ -296,6 +308,17 @@ Outcome launch_unoptimized(const LaunchSet& launches, const Run& run) {
   }
 }
 
+bool is_same(const LaunchSet& launches, const Outcome& one, const Outcome& other) {
+  return std::ranges::all_of(one.outputs, [&](const auto& entry) {
+    const auto& [index, output] = entry;
+    const Array& values = other.outputs.at(index).values;
+    return Agreement(launches, index, output, true)
+               .excuse(output.values, values)
+               .value_or(values)
+               .bytes == output.values.bytes;
+  });
+}
+
 Found find_optimizer_dependence(LaunchSet& launches) {
   const Run run = launches.unoptimized_run();
   const Outcome outcome = launch_unoptimized(launches, run);
@@ -307,11 +330,14 @@ Found find_optimizer_dependence(LaunchSet& launches) {
   Found difference = find_difference(launches, run, outcome, rule);
   Found variation = find_variation(launches);
   if (!variation) {
-    return unless_it_varies(launches, difference);
+    if (difference) {
+      skip_if_permitted(launches, results_of(outcome), "build");
+    }
+    return difference;
   }
   // A miscompiled kernel may read a stale register, and then only the optimised build varies.
   for (int number = 2; number <= repeat_count(launches); ++number) {
-    if (pack_outputs(launch_unoptimized(launches, run)) != pack_outputs(outcome)) {
+    if (!is_same(launches, outcome, launch_unoptimized(launches, run))) {
       return variation;
     }
   }
@@ -518,12 +544,19 @@ Found judge_launch(const LaunchSet& launches, const Outcome& outcome, const Byte
   return keeps(values_promise) ? judge_values(launches, outcome, other_device) : std::nullopt;
 }
 
-Found unless_it_varies(LaunchSet& launches, const Found& difference) {
-  if (!difference || !launches.problem.file->capture) {
-    return difference;
+Found judge_own_values(LaunchSet& launches, const Bytes* other_device) {
+  const Outcome& outcome = launches.outcome();
+  Found found = judge_values(launches, outcome, other_device);
+  if (!found || !launches.problem.file->capture) {
+    return found;
   }
-  Found found = or_variation(launches, difference);
-  skip_if_order_may_count(launches, "its results differ from another build's");
+  // A kernel whose results vary differs from anything.
+  if (Found variation = find_variation(launches)) {
+    return variation;
+  }
+  if (launches.problem.file->is_against) {
+    skip_if_permitted(launches, expected_results(launches, outcome, other_device), "device");
+  }
   return found;
 }
 

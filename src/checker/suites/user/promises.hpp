@@ -60,10 +60,9 @@ std::optional<Violation> judge_values(const LaunchSet& launches, const Outcome& 
 std::optional<Violation> judge_launch(const LaunchSet& launches, const Outcome& outcome,
                                       const Bytes* other_device);
 
-// For a captured launch that differs from another device's or build's: a kernel whose results vary
-// differs from anything, so this returns the variation instead. Throws Skip if that is permitted.
-std::optional<Violation> unless_it_varies(LaunchSet& launches,
-                                          const std::optional<Violation>& difference);
+// Judges the case's first launch. If it is a captured one that differs, this launches it again to
+// see why, and throws Skip if the reason is a permitted one.
+std::optional<Violation> judge_own_values(LaunchSet& launches, const Bytes* other_device);
 
 // Joins the outputs into the bytes that a reference device sends back.
 Bytes pack_outputs(const Outcome& outcome);

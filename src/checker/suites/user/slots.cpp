@@ -204,6 +204,17 @@ void pack_structures(std::vector<Slot>& slots) {
   }
 }
 
+void resolve_svm_address(Slot& slot, const Scope& scope) {
+  const Text& text = slot.written->svm_address;
+  if (slot.image || slot.written->alias || slot.is_null) {
+    text.refuse("only a buffer that is not null, and is no alias, has that key");
+  }
+  store_value(text, scope, scalar::u64, reinterpret_cast<std::byte*>(&slot.svm_address));
+  if (slot.svm_address == 0) {
+    text.refuse("it must not be 0, which is the null pointer");
+  }
+}
+
 // What needs every size to be known.
 void resolve_rest(Slot& slot, const std::vector<Slot>& slots, const Scope& scope) {
   const Argument& written = *slot.written;
@@ -214,6 +225,9 @@ void resolve_rest(Slot& slot, const std::vector<Slot>& slots, const Scope& scope
   }
   if (slot.kind() == Kind::sampler) {
     resolve_sampler(slot, scope);
+  }
+  if (written.svm_address) {
+    resolve_svm_address(slot, scope);
   }
   if (written.tolerance && written.compare != Compare::bits) {
     slot.tolerance = resolve_tolerance(*written.tolerance, scope);

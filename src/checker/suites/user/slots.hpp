@@ -28,6 +28,7 @@ struct Slot {
   std::optional<Tolerance> tolerance = {};
   bool is_null = false;
   std::vector<std::array<std::size_t, 2>> undefined = {};
+  std::uint64_t svm_address = 0;  // what pointers to it are in the file; 0 if it has none
 
   // Where its values are. `storage` is the slot that has the memory: this one, its structure, or
   // the one that it is an alias of. The other numbers are bytes.

@@ -126,6 +126,9 @@ Benchmark benchmark_of(const File& file) {
 void validate(Case& context, const TestFile& file) {
   FileProblem problem = resolve(file, scope_of(file, context.id, context.size));
   require_source_if_needed(context, problem);
+  if (file.capture) {
+    drop_vendor_options(context.device, problem);
+  }
   try {
     apply_layouts(context.device, problem);
     std::set<const Invocation*> built;

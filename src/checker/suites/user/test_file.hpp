@@ -81,6 +81,7 @@ struct Argument {
   std::optional<std::size_t> alias;  // the argument whose memory it shares
   Text offset;                       // in that, in bytes
   Text null_if;
+  Text svm_address;
   std::vector<std::array<Text, 2>> undefined;  // ranges of elements that hold the prefill
   Compare compare = Compare::values;
   std::string compare_where;

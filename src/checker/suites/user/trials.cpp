@@ -89,7 +89,7 @@ class PromiseTrial : public FileTrial {
 
   void launch() override {
     unless_unbuilt([&] {
-      first_ = &launches->outcome();
+      launches->outcome();
       save_if_asked(*launches);
       if (promise_.name == values_promise) {
         prepare_to_judge_values();
@@ -101,13 +101,10 @@ class PromiseTrial : public FileTrial {
 
  private:
   std::optional<Violation> violation(const Bytes* reference) const override {
-    return promise_.name == values_promise
-               ? unless_it_varies(*launches, judge_values(*launches, *first_, reference))
-               : found_;
+    return promise_.name == values_promise ? judge_own_values(*launches, reference) : found_;
   }
 
   const Promise& promise_;
-  const Outcome* first_ = nullptr;
   std::optional<Violation> found_;
 };
 
