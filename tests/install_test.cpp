@@ -30,6 +30,7 @@ void expect_main_job(const std::string& prefix) {
               "clvet check image/info/dim=2d color/rgba2gray/depth=8u \\\n"
               "  blas/axpy/type=f32 $PREFIX/share/doc/clvet/examples/blur.toml \\\n"
               "  --baseline $PREFIX/share/doc/clvet/known/pocl-3.txt --html page.html\n"
+              "clvet capture -o $PREFIX-launches -- clvet check color/rgba2gray/depth=8u\n"
               "clvet bench color/rgba2gray/size=64 --impl clvet,opencv-cpu; test -s page.html",
               {{"PREFIX", prefix}}),
       HasSubstr(prefix + "/bin/clvet"));

@@ -153,6 +153,7 @@ TEST(Capture, KeepsTheOutputAndStatusWithThreadsUserEventsAndChildren) {
   const Outcome run = capture_afresh("", fmt::format("sh -c '{0}; {0}; exit 7'", command));
   EXPECT_EQ(run.status, 7) << run.text();
   EXPECT_EQ(run.out, "14 24\n14 24\n");
+  EXPECT_THAT(run.err, HasSubstr("before it ended, add --launches 1-4 --keep 20"));
   EXPECT_THAT(captured_files(), ElementsAre("add-1.toml", "add-2.toml"));
   EXPECT_THAT(captured_text("add-1.toml"), Not(HasSubstr("undefined")));
   EXPECT_EQ(shell("cat launches/data/* | od -An -i | xargs").out, "1 2 3 4\n");

@@ -66,6 +66,7 @@ def test_a_fresh_environment(origin, work, request):
     for file in SOURCE.glob("examples/transpose.*"):
         shutil.copy(file, home)
     assert re.search(r"\b[1-9]\d* pass", user("clvet", "check", "transpose.toml"))
+    user("clvet", "capture", "-o", "launches", "--", "clvet", "check", "transpose.toml")
 
     # Nothing but the C library comes from the system, so a driver is all that the user adds.
     (folder,) = home.glob("lib/python*/site-packages/clvet")

@@ -135,6 +135,11 @@ Captured run_captured(const Arguments& arguments, const fs::path& folder) {
   }
   if (const std::uint64_t launches = session->launches; launches > 0) {
     say(fmt::format("kept {} of {} launch{}", tests, launches, launches == 1 ? "" : "es"));
+    constexpr std::uint64_t last = 20;
+    if (end.status != 0 && tests < launches && arguments.capture_limits.first_launch == 1) {
+      say(fmt::format("to keep the last ones before it ended, add --launches {}-{} --keep {}",
+                      launches - std::min(launches, last) + 1, launches, last));
+    }
   } else if (omissions.empty()) {
     say(session->drivers > 0
             ? "the program launched no kernel"

@@ -98,7 +98,8 @@ bool begins_statement(std::string_view before) {
   if (before.ends_with(')')) {
     return contains(Strings{"if", "for", "while"}, function_name(before));
   }
-  return before.empty() || before.ends_with("else") || contains(std::string_view(";{}"), before.back());
+  return before.empty() || before.ends_with("else") ||
+         contains(std::string_view(";{}"), before.back());
 }
 
 // `before` and `after` are the text around the word.
