@@ -23,6 +23,18 @@ kernel void threshold(global const float* x, global uchar* y) {
   y[i] = ROUNDED(x[i]) > (IS_WRONG ? 2 : 0.1f * 8) ? 255 : 0;
 }
 
+// A tolerance of 1 would hide any error in it.
+kernel void flags(global const float* x, global int* y) {
+  const int i = get_global_id(0);
+  y[i] = x[i] > (IS_WRONG ? 2.05f : 0.85f);
+}
+
+// As floats, the two results would be close.
+kernel void pixels(global const float* x, global uchar* y) {
+  const int i = get_global_id(0);
+  y[i] = convert_uchar_sat_rte(ROUNDED(x[i]) * 35) + (IS_WRONG && i == 4 ? 9 : 0);
+}
+
 // It reads no real, and one result is 0 unless its product is fused.
 kernel void fuses(global const float* x, global int* y) {
   const int i = get_global_id(0);

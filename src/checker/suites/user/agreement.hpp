@@ -23,20 +23,22 @@ class Agreement {
 
   // For `compare = "any_type"`: `other`, with the values of `first` wherever the two agree as the
   // type that fits them best, and in a structure's padding. Nothing for any other comparison.
-  std::optional<Array> excuse(const Array& first, const Array& other) const;
+  std::optional<Array> excuse(const Array& first, const Array& other);
 
  private:
-  double real_tolerance(const ScalarType& type, const Array& values, bool is_guess,
-                        const std::vector<bool>& is_padding = {}) const;
-  Array excuse_as(const ScalarType& type, const Array& first, const Array& other,
-                  const std::vector<bool>& is_padding) const;
-  Array excuse_as_best_type(const Array& first, const Array& other,
-                            const std::vector<bool>& is_padding) const;
+  std::vector<std::size_t> changed_places(const ScalarType& type) const;
+  const Bytes* initial_bytes() const;
+  bool touches_padding(std::size_t at, std::size_t size) const;
+  double real_tolerance(const ScalarType& type, bool is_guess) const;
+  bool is_mask(const ScalarType& type) const;
+  bool may_be_of(const ScalarType& type) const;
+  Array excuse_as(const ScalarType& type, const Array& first, const Array& other) const;
 
   const LaunchSet& launches_;
   std::size_t slot_;
   const Output& first_;
   bool is_exact_;
+  std::vector<bool> is_padding_;  // for each byte of an element; empty if none is known to be
 };
 
 }  // namespace clvet::user_suite

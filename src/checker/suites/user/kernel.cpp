@@ -192,8 +192,9 @@ void require_local_memory(const Device& device, const FileProblem& problem,
 void require_aligned(const Device& device, const Slot& slot) {
   const std::size_t bytes = device.info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
   if (slot.offset % bytes != 0) {
-    throw Skip(fmt::format("on this device the offset of {} must be a multiple of {} bytes",
-                           slot.name(), bytes));
+    throw Skip(fmt::format("on {} the offset of {} must be a multiple of {} bytes",
+                           device.is_simulator() ? "the simulator" : "this device", slot.name(),
+                           bytes));
   }
 }
 

@@ -139,8 +139,10 @@ void add_traits(std::string_view text, KernelTraits& traits) {
     traits.has_halves = traits.has_halves || (has("half") && !is_fast);
     traits.has_floats = traits.has_floats || has("float") || has("_imagef");
     traits.has_doubles = traits.has_doubles || has("double");
+    traits.has_chars = traits.has_chars || (has("char") && !has("uchar"));
+    traits.has_shorts = traits.has_shorts || (has("short") && !has("ushort"));
     traits.has_reals = traits.has_reals || is_real_number;
-    traits.has_fast_math = traits.has_fast_math || is_fast;
+    traits.has_fast_math = traits.has_fast_math || is_fast || word == "CLK_FILTER_LINEAR";
     traits.may_depend_on_order =
         traits.may_depend_on_order ||
         may_show_order(word, text.substr(0, at), text.substr(at + word.size()));
@@ -150,12 +152,14 @@ void add_traits(std::string_view text, KernelTraits& traits) {
 
 }  // namespace
 
-KernelTraits traits_of(const LaunchList& list) {
-  KernelTraits traits;
+KernelTraits traits_of(const FileProblem& problem) {
+  KernelTraits traits = {.has_fast_math = std::ranges::any_of(problem.slots, [](const Slot& slot) {
+                           return slot.sampler.filter == CL_FILTER_LINEAR;
+                         })};
   std::set<const Invocation*> seen;
-  for (const KernelLaunch& call : list.launches) {
+  for (const KernelLaunch& call : problem.subject.launches) {
     if (call.written->sources->is_binary) {
-      return {true, true, true, true, true, true};
+      return {true, true, true, true, true, true, true, true};
     }
     if (seen.insert(call.written).second) {
       add_traits(reachable_text(call), traits);

@@ -1,7 +1,7 @@
 // What a kernel's text says about how exactly its results can repeat.
 #pragma once
 
-#include "suites/user/pipeline.hpp"
+#include "suites/user/problem.hpp"
 
 namespace clvet::user_suite {
 
@@ -11,12 +11,14 @@ struct KernelTraits {
   bool has_halves = false;
   bool has_floats = false;
   bool has_doubles = false;
-  bool has_fast_math = false;
+  bool has_chars = false;  // signed ones, as are the shorts
+  bool has_shorts = false;
+  bool has_fast_math = false;  // or a linear filter, whose weights may have as few bits
   bool may_depend_on_order =
       false;  // it uses the value of an atomic function, exchanges one, or has one of reals
 };
 
 // Of the kernels that are launched, without the functions and macros that they never use.
-KernelTraits traits_of(const LaunchList& list);
+KernelTraits traits_of(const FileProblem& problem);
 
 }  // namespace clvet::user_suite

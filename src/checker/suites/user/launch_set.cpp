@@ -78,7 +78,7 @@ const Outcome& LaunchSet::outcome(Prefill prefill) {
 }
 
 const KernelTraits& LaunchSet::traits() const {
-  return traits_ ? *traits_ : traits_.emplace(traits_of(problem.subject));
+  return traits_ ? *traits_ : traits_.emplace(traits_of(problem));
 }
 
 const std::vector<bool>& LaunchSet::padding(std::size_t slot) const {

@@ -140,7 +140,7 @@ Found find_difference(LaunchSet& launches, const Run& other, const Outcome& outc
     if (values.count() != another.at(index).count()) {
       continue;
     }
-    const Agreement agreement(launches, index, first, rule.is_same_code);
+    Agreement agreement(launches, index, first, rule.is_same_code);
     const Tolerance tolerance = for_compared(slot, values, agreement.tolerance);
     const std::optional<Array> excused = agreement.excuse(values, another.at(index));
     const Array& others = excused ? *excused : another.at(index);
@@ -373,7 +373,7 @@ Found judge_output(const LaunchSet& launches, std::size_t index, const Output& o
                    const Arrangement& results, const Array& expected) {
   const Slot& slot = launches.problem.slots[index];
   const Array& got = results.at(index);
-  const Agreement agreement(launches, index, output, false);
+  Agreement agreement(launches, index, output, false);
   const auto [tolerance, rule] = tolerance_of(launches.problem, slot, agreement);
   const Bound bound = {launches.problem.file->is_against ? Basis::policy : Basis::spec, rule};
   if (got.count() != expected.count()) {

@@ -39,7 +39,7 @@ std::optional<ScalarType> likely_real_type(const KernelTraits& traits, const Byt
 
 Gap gap_between(LaunchSet& launches, std::size_t index, const Array& other) {
   const Output& first = launches.outcome().outputs.at(index);
-  const Agreement agreement(launches, index, first, false);
+  Agreement agreement(launches, index, first, false);
   const Array excused = agreement.excuse(first.values, other).value_or(other);
   ElementType type = first.values.type;
   if (launches.problem.slots[index].written->compare == Compare::any_type) {
