@@ -14,8 +14,10 @@ for ((round = 0; round < rounds; ++round)); do
   build/clvet capture -o "$folder/$round" -- "$folder/program" many "$launches" \
     >>"$folder/captured" 2>/dev/null
 done
+median() {
+  cut -d ' ' -f "$2" "$folder/$1" | sort -n | sed -n "$(((rounds + 1) / 2))p"
+}
 for kind in plain captured; do
-  sort -n "$folder/$kind" | awk -v kind="$kind" -v middle=$(((rounds + 1) / 2)) '
-    NR == 1 { least = $1 }
-    NR == middle { printf "%-9s median %s us a launch, least %s; peak %s KiB\n", kind, $1, least, $2 }'
+  printf '%-9s %s us of wall time and %s us of CPU time a launch; peak %s KiB (medians)\n' \
+    "$kind" "$(median "$kind" 1)" "$(median "$kind" 2)" "$(median "$kind" 3)"
 done

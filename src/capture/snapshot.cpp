@@ -134,6 +134,36 @@ void require_within_limit(const std::vector<CapturedArgument>& arguments) {
   }
 }
 
+// Whether a source may have a variable that outlives a launch. It is not preprocessed.
+bool may_declare_variable(const std::string& source) {
+  std::string code;
+  for (const std::string& line : split(user_suite::logical_lines(source), '\n')) {
+    code += trim(line).starts_with('#') ? "" : line + "\n";
+  }
+  std::string statement;
+  int depth = 0;
+  for (const char letter : code) {
+    if (letter != ';' && letter != '{' && letter != '}') {
+      statement += letter;
+      continue;
+    }
+    const Strings words = user_suite::words_in(statement);
+    const auto has = [&](const char* word) { return contains(words, word); };
+    // A lone word ends a typedef, and a bracket ends a function's head.
+    const bool is_declaration =
+        depth == 0 && (contains(statement, '=') ||
+                       (letter == ';' && words.size() > 1 && !trim(statement).ends_with(')')));
+    if ((is_declaration || (depth > 0 && has("static"))) &&
+        std::ranges::none_of(std::array{"typedef", "const", "__const", "constant", "__constant"},
+                             has)) {
+      return true;
+    }
+    depth += (letter == '{' ? 1 : 0) - (letter == '}' ? 1 : 0);
+    statement.clear();
+  }
+  return false;
+}
+
 // Both came with OpenCL C 2.0, and a replay would have neither.
 void require_no_hidden_state(const Snapshot& snapshot, cl_program handle) {
   const Program& program = *snapshot.kernel.program;
@@ -145,7 +175,9 @@ void require_no_hidden_state(const Snapshot& snapshot, cl_program handle) {
   driver_of(handle).clGetProgramBuildInfo(handle, snapshot.device_id,
                                           CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, sizeof bytes,
                                           &bytes, nullptr);
-  if (bytes > 0) {
+  // Some drivers count constants too.
+  const auto has_variable = [](const auto& file) { return may_declare_variable(file.second); };
+  if (bytes > 0 && (program.files.empty() || std::ranges::any_of(program.files, has_variable))) {
     throw std::runtime_error("its program has global variables, which the host cannot read");
   }
   for (const auto& [path, text] : program.files) {

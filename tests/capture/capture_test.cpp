@@ -18,7 +18,7 @@ using ::testing::Not;
 using ::testing::Pair;
 using ::testing::StartsWith;
 
-const Variables unsimulated = {{"CLVET_OCLGRIND", "0"}};
+const Variables simulated = {{"CLVET_OCLGRIND", ""}};
 
 // Returns the command that runs a scenario of program.c.
 std::string scenario(const std::string& words) {
@@ -87,7 +87,7 @@ TEST(Ranges, KeepWhatIsLeftAndFindWholeElements) {
 }
 
 TEST(Capture, ACleanProgramHasNoFindingAndLeavesNothingBehind) {
-  const Outcome run = run_clvet("check -- " + pipeline_with(""), unsimulated);
+  const Outcome run = run_clvet("check -- " + pipeline_with(""));
   EXPECT_EQ(run.status, 0) << run.text();
   EXPECT_THAT(run.out, StartsWith("45\n"));
   EXPECT_THAT(run.out, HasSubstr("append: its results differ from another build's"));
@@ -98,7 +98,8 @@ TEST(Capture, ACleanProgramHasNoFindingAndLeavesNothingBehind) {
 TEST(Capture, EachPlantedFaultIsChargedToItsKernelAlone) {
   driver("oclgrind");
   const Outcome run = run_clvet(
-      "check -- " + pipeline_with("-DUNWRITTEN -DSTRAY_READ -DRACE -DMISCOMPILE -DOVERRUN"));
+      "check -- " + pipeline_with("-DUNWRITTEN -DSTRAY_READ -DRACE -DMISCOMPILE -DOVERRUN"),
+      simulated);
   EXPECT_EQ(run.status, 1) << run.text();
   EXPECT_THAT(
       blame_in(run),
@@ -112,9 +113,8 @@ TEST(Capture, EachPlantedFaultIsChargedToItsKernelAlone) {
   EXPECT_EQ(shell("cc shown.c -lOpenCL && ./a.out").status, 1) << again.text();
 }
 
-TEST(Capture, FindsAWrongFloatBehindAPointerToBytes) {
-  const Outcome run =
-      run_clvet("check --kernel 'comb*' -- " + pipeline_with("-DMISCOMPILE"), unsimulated);
+TEST(ReleaseCapture, FindsAWrongFloatBehindAPointerToBytes) {
+  const Outcome run = run_clvet("check --kernel 'comb*' -- " + pipeline_with("-DMISCOMPILE"));
   EXPECT_THAT(blame_in(run),
               ElementsAre(ContainsRegex("combine .*first launch that differs.*may")));
   EXPECT_THAT(run.out, ContainsRegex("bytes\\[8[0-3]\\]"));
@@ -123,7 +123,7 @@ TEST(Capture, FindsAWrongFloatBehindAPointerToBytes) {
 TEST(Capture, SimulatesTheEndsOfALargeLaunch) {
   driver("oclgrind");
   ASSERT_EQ(capture_afresh("", scenario("large")).status, 0);
-  const Outcome run = clvet("check launches/check=simulator");
+  const Outcome run = clvet("check launches/check=simulator", simulated);
   EXPECT_THAT(run.record("peek-1")["reason"], HasSubstr("only its first and last work-groups"));
   EXPECT_THAT(run.ids("fail"), ElementsAre("user/peek-2/check=simulator")) << run.text();
 }
@@ -177,7 +177,7 @@ TEST(Capture, ABinaryIsReplayedOnItsOwnDriverAlone) {
   EXPECT_EQ(clvet("check launches").status, 3);
 }
 
-TEST(Capture, KeepsTheSourcesOfALinkedProgram) {
+TEST(ReleaseCapture, KeepsTheSourcesOfALinkedProgram) {
   ASSERT_EQ(capture_afresh("", scenario("linked")).status, 0);
   const Outcome replay = clvet("check launches/check=optimizer");
   EXPECT_THAT(replay.ids("pass"), ElementsAre("user/add-1/check=optimizer")) << replay.text();
@@ -185,7 +185,8 @@ TEST(Capture, KeepsTheSourcesOfALinkedProgram) {
 
 TEST(Capture, SharedVirtualMemoryKeepsItsPointers) {
   EXPECT_EQ(capture_afresh("", scenario("svm 1")).out, "70\n");
-  const Outcome replay = clvet("check launches/check=bounds,reads,simulator --save saved");
+  const Outcome replay =
+      clvet("check launches/check=bounds,reads,simulator --save saved", simulated);
   EXPECT_EQ(replay.status, 0) << replay.text();
   EXPECT_EQ(replay.ids("pass").size(), 4) << replay.text();
   EXPECT_THAT(saved_ints("saved/follow-1/check=reads/outputs/out.npy", 4),
@@ -247,7 +248,7 @@ TEST(Capture, SaysWhenThereIsNothingToCheckOrTheCommandIsWrong) {
            {"check image --keep 2", 2, "applies only to -- PROGRAM"},
            {"check --limit 1.5 -- true", 2, "not a number of bytes"},
            {"check --launches 9-2 -- true", 2, "not a range"},
-           {"check -- image/raed", 2, "unknown test 'raed'"}}) {
+           {"check -- image", 2, "cannot start 'image'"}}) {
     const Outcome run = run_clvet(arguments);
     EXPECT_EQ(run.status, status) << arguments;
     EXPECT_THAT(run.err, HasSubstr(message)) << arguments;
@@ -284,7 +285,10 @@ TEST(ReleaseCapture, NamesAProgramWithGlobalVariables) {
 
 TEST(ReleaseCapture, BlamesIntelsRuntimeForItsMiscompile) {
   require_known_version("intel");
-  const Outcome run = run_clvet("check -- " + pipeline_with(""), driver("intel").variables);
+  const Variables intel = driver("intel").variables;
+  EXPECT_THAT(blame_in(run_clvet("check -- " + pipeline_with(""), intel)),
+              ElementsAre(ContainsRegex("negate .*the driver may be at fault.*a race")));
+  const Outcome run = run_clvet("check -- " + pipeline_with(""), intel + simulated);
   EXPECT_THAT(
       blame_in(run),
       ElementsAre(ContainsRegex("negate .*first launch that differs: the driver is likely")));
@@ -299,7 +303,8 @@ TEST(ReleaseCapture, FindsOpenCvsReadPastTheEnd) {
                               shell_quote(source_file("tests/capture/opencv_program.cpp"))))
                 .status,
             0);
-  const Outcome run = run_clvet("check -- ./a.out", {{"OPENCV_OPENCL_DEVICE", ":CPU:"}});
+  const Outcome run =
+      run_clvet("check -- ./a.out", simulated + Variables{{"OPENCV_OPENCL_DEVICE", ":CPU:"}});
   EXPECT_THAT(blame_in(run),
               ElementsAre(ContainsRegex("RGB2HSV .*kernel is at fault.*invalid read")));
 }
@@ -311,7 +316,8 @@ TEST(ReleaseCapture, FindsNothingInFfmpegsUnsharpFilter) {
   const Outcome run = run_clvet(
       "check -- ffmpeg -v error -init_hw_device opencl=g -filter_hw_device g -f lavfi "
       "-i testsrc=size=64x48 -frames 1 "
-      "-vf format=yuv420p,hwupload,unsharp_opencl,hwdownload,format=yuv420p -f null -");
+      "-vf format=yuv420p,hwupload,unsharp_opencl,hwdownload,format=yuv420p -f null -",
+      simulated);
   EXPECT_EQ(run.status, 0) << run.text();
 }
 

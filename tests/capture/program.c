@@ -311,14 +311,22 @@ static void command_buffer(void) {
   print_ints(x, 4);
 }
 
-// Prints the microseconds for each of so many launches, after the first 100, and the peak KiB.
+static double microseconds(clockid_t clock) {
+  struct timespec now;
+  clock_gettime(clock, &now);
+  return now.tv_sec * 1e6 + now.tv_nsec / 1e3;
+}
+
+// Prints the microseconds of wall time and of CPU time for each of so many launches, after the
+// first 100, and the peak KiB.
 static void many(int count) {
   cl_mem x = counting();
   cl_kernel kernel = adding(build(add_source, ""), "add", x, 0);
-  struct timespec start = {0}, end;
+  double wall = 0, cpu = 0;
   for (int i = -100; i < count; ++i) {
     if (i == 0) {
-      clock_gettime(CLOCK_MONOTONIC, &start);
+      wall = microseconds(CLOCK_MONOTONIC);
+      cpu = microseconds(CLOCK_PROCESS_CPUTIME_ID);
     }
     SET(kernel, 0, x);
     SET(kernel, 1, i);
@@ -328,11 +336,10 @@ static void many(int count) {
     }
   }
   CHECK(clFinish(queue));
-  clock_gettime(CLOCK_MONOTONIC, &end);
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
-  printf("%.3f %ld\n", ((end.tv_sec - start.tv_sec) * 1e6 + (end.tv_nsec - start.tv_nsec) / 1e3) / count,
-         usage.ru_maxrss);
+  printf("%.3f %.3f %ld\n", (microseconds(CLOCK_MONOTONIC) - wall) / count,
+         (microseconds(CLOCK_PROCESS_CPUTIME_ID) - cpu) / count, usage.ru_maxrss);
 }
 
 // Too many work-items to simulate, of which the last reads past the end.

@@ -4,7 +4,6 @@
 
 #include <iostream>
 
-#include "cli/commands.hpp"
 #include "cli/man_page.hpp"
 #include "suites/user/suite.hpp"
 #include "text/format.hpp"
@@ -209,21 +208,12 @@ void interpret_capture_options(const RawOptions& raw, capture::Limits& limits) {
   std::ranges::remove_copy(kernels, limits.kernels.begin(), ' ');
 }
 
-// Returns the words after "--" if they are a program. In 0.1.0 they were selectors, and a test file
-// or a suite's name still is one.
-Strings program_in(const Strings& words, const Suites& suites) {
+// Returns the words after "--", for the commands that take a program.
+Strings program_in(const Strings& words) {
   const auto dashes = std::ranges::find(words, "--");
-  if (words.end() - dashes < 2 || (words[1] != "check" && words[1] != "capture")) {
-    return {};
-  }
-  const std::string first = lowercase(dashes[1]);
-  const std::string suite = first.substr(0, first.find_first_of("/,"));
-  const bool is_selector = first.find(user_suite::test_file_extension) != std::string::npos ||
-                           suite == user_suite_name || find_named(suites, suite) != nullptr;
-  const bool is_program =
-      access(dashes[1].c_str(), X_OK) == 0 && has_content(dashes[1]) && contains(first, '/');
-  return words[1] == "check" && is_selector && !is_program ? Strings()
-                                                           : Strings(dashes + 1, words.end());
+  return words.end() - dashes > 1 && (words[1] == "check" || words[1] == "capture")
+             ? Strings(dashes + 1, words.end())
+             : Strings();
 }
 
 void require_program_if_needed(const CLI::App& command, const Arguments& arguments) {
@@ -306,7 +296,7 @@ std::optional<Arguments> parse_arguments(const Suites& suites, int count, char**
   if (const char* device = std::getenv("CLVET_DEVICE")) {
     arguments.device = device;
   }
-  arguments.program = program_in(arguments.command_line, suites);
+  arguments.program = program_in(arguments.command_line);
   count -= arguments.program.empty() ? 0 : static_cast<int>(arguments.program.size()) + 1;
   RawOptions raw;
   CLI::App app("Says whether an OpenCL device or library computes the right answer, and how fast.",

@@ -79,7 +79,7 @@ std::string blame(const CapturedLaunch& launch) {
                : "the kernel is at fault: it " + fault->symptom->effect;
   }
   if (varies(launch)) {
-    return is_clean && launch.failure({"optimizer"}, patterns::varies_by_run) != nullptr
+    return launch.failure({"optimizer"}, patterns::varies_by_run) != nullptr
                ? blame_driver(
                      launch, "its results vary from launch to launch, but not without optimisation")
                : "the kernel is likely at fault: its results vary from launch to launch, as after "
