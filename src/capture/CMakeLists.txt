@@ -16,6 +16,8 @@ target_compile_definitions(clvet_capture PRIVATE CL_TARGET_OPENCL_VERSION=300)
 target_link_libraries(clvet_capture PRIVATE clvet_image_oracle Threads::Threads)
 set_target_properties(clvet_capture PROPERTIES CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
+# Its hooks run at each call that the program makes.
+target_compile_options(clvet_capture PRIVATE $<$<CONFIG:Release>:-O2>)
 target_link_options(clvet_capture PRIVATE LINKER:-Bsymbolic)
 clvet_private_runtime(clvet_capture)
 

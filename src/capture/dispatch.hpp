@@ -58,15 +58,33 @@ void watch(Table& table, Watcher /*watcher*/) {
 }
 
 // What is known of the objects of one kind, for as long as the program holds a reference to each.
-// Its functions need lock_objects.
+// `add` and `find` need lock_objects.
 template <class Handle, class Value>
 class Registry {
  public:
-  static void add(Handle handle, Value value) { entries()[handle] = {std::move(value), 1}; }
+  static void add(Handle handle, Value value) {
+    entries()[handle] = {std::move(value), 1};
+    ++changes_;
+  }
 
   static Value* find(Handle handle) {
     const auto found = entries().find(handle);
     return found != entries().end() ? &found->second.value : nullptr;
+  }
+
+  // For an object that the calling thread holds, so that its entry stays. A program sets one
+  // kernel's arguments in a row, and only the first of those calls then takes the lock.
+  static Value* find_held(Handle handle) {
+    thread_local struct {
+      Handle handle;
+      std::uint64_t changes;
+      Value* value;
+    } last = {};
+    if (last.handle != handle || last.changes != changes_) {
+      const auto lock = lock_objects();
+      last = {handle, changes_, find(handle)};
+    }
+    return last.value;
   }
 
   template <auto retain, auto release>
@@ -81,6 +99,8 @@ class Registry {
     int references;
   };
 
+  static inline std::atomic<std::uint64_t> changes_ = 0;
+
   static auto& entries() { return global<std::unordered_map<Handle, Entry>>(); }
 
   // The count comes first: once an object is released, another thread may get its address.
@@ -90,6 +110,7 @@ class Registry {
     if (const auto found = entries().find(handle);
         found != entries().end() && (found->second.references += change) == 0) {
       entries().erase(found);
+      ++changes_;
     }
     lock.unlock();
     return (driver_of(handle).*entry)(handle);

@@ -40,10 +40,10 @@ cl_int create_kernels(cl_program program, cl_uint room, cl_kernel* kernels, cl_u
   return status;
 }
 
+// OpenCL forbids two threads to use a kernel while one sets an argument, so this needs no lock.
 void note_argument(cl_kernel handle, cl_uint index, SetArgument::Form form, std::size_t size,
                    const void* value) {
-  const auto lock = lock_objects();
-  if (Kernel* kernel = Kernels::find(handle)) {
+  if (Kernel* kernel = Kernels::find_held(handle)) {
     if (index >= kernel->arguments.size()) {
       kernel->arguments.resize(index + 1);
     }

@@ -48,37 +48,42 @@ void for_each_object(const Kernel& kernel, const Visit& visit) {
   }
 }
 
-// A hash of the work sizes and the sizes of the buffers and images.
-std::uint64_t shape_of(const EnqueueCall& call, const Kernel& kernel) {
-  std::uint64_t hash = call.rank;
-  const auto add = [&](std::size_t size) {
+struct Shape {
+  std::uint64_t hash;  // of the work sizes and the sizes of the buffers and images
+  bool has_unwritten_memory = false;
+};
+
+Shape shape_of(const EnqueueCall& call, const Kernel& kernel) {
+  Shape shape = {call.rank};
+  const auto add = [&hash = shape.hash](std::size_t size) {
     hash = (hash ^ hash >> 29 ^ size) * 0x9E3779B97F4A7C15;
   };
   for (cl_uint axis = 0; axis < call.rank; ++axis) {
     add(call.global[axis]);
     add(call.local != nullptr ? call.local[axis] : 0);
   }
-  for_each_object(kernel, [&](const Memory& memory) { add(memory.size); });
-  return hash;
+  for_each_object(kernel, [&](const Memory& memory) {
+    add(memory.size);
+    shape.has_unwritten_memory = shape.has_unwritten_memory || !memory.storage->unwritten.empty();
+  });
+  return shape;
 }
 
-// Returns the launch's shape if this process has not yet seen enough of those.
-std::optional<std::uint64_t> count_launch(const EnqueueCall& call, const Kernel& kernel,
-                                          std::uint64_t number) {
+// Returns whether this process has not yet seen enough launches of the shape.
+bool count_launch(const Kernel& kernel, std::uint64_t shape, std::uint64_t number) {
   const Limits& limits = session().limits;
   LaunchCounts& counts = *kernel.counts;
   if (!counts.is_wanted || number < limits.first_launch || number > limits.last_launch) {
-    return std::nullopt;
+    return false;
   }
-  const std::uint64_t shape = shape_of(call, kernel);
   if (counts.by_shape.size() >= limits.shapes && !counts.by_shape.contains(shape)) {
     if (!std::exchange(counts.has_too_many_shapes, true)) {
       note_omission(fmt::format("{}: its shapes after the first {}; --shapes keeps more",
                                 kernel.name, limits.shapes));
     }
-    return std::nullopt;
+    return false;
   }
-  return ++counts.by_shape[shape] <= limits.per_shape ? std::optional(shape) : std::nullopt;
+  return ++counts.by_shape[shape] <= limits.per_shape;
 }
 
 // The other processes of the program count too.
@@ -94,16 +99,18 @@ bool claim_place(const Kernel& kernel, std::uint64_t shape) {
 // Returns null for a launch that is not kept. All but the first few launches end here.
 std::shared_ptr<Snapshot> choose_launch(const EnqueueCall& call) {
   const std::uint64_t number = ++session().launches;
-  const auto lock = lock_objects();
-  const Kernel* kernel = Kernels::find(call.kernel);
+  const Kernel* kernel = Kernels::find_held(call.kernel);
   if (kernel == nullptr) {
     throw std::runtime_error("a kernel that was made through an extension");
   }
-  if (const auto shape = count_launch(call, *kernel, number);
-      shape && claim_place(*kernel, *shape)) {
+  const auto lock = lock_objects();
+  const Shape shape = shape_of(call, *kernel);
+  if (count_launch(*kernel, shape.hash, number) && claim_place(*kernel, shape.hash)) {
     return std::make_shared<Snapshot>(Snapshot{number, *kernel});
   }
-  for_each_object(*kernel, [](const Memory& memory) { memory.mark_written(); });
+  if (shape.has_unwritten_memory) {
+    for_each_object(*kernel, [](const Memory& memory) { memory.mark_written(); });
+  }
   return nullptr;
 }
 
