@@ -94,6 +94,12 @@ Run LaunchSet::unoptimized_run() {
   FileProblem& other = unoptimized_problem_.emplace(problem);
   for (KernelLaunch& call : other.subject.launches) {
     call.options = trim(call.options + " -cl-opt-disable");
+    // C99 gives an `inline` function no definition that can be called, and now none is inlined.
+    try {
+      program_of(context.device, *problem.file, call);
+    } catch (const Skip&) {
+      call.options += " -Dinline= -D__inline= -D__inline__=";
+    }
   }
   return {&other, &other.subject, &contents};
 }

@@ -129,7 +129,9 @@ std::vector<bool> find_padding(Device& device, const FileProblem& problem, std::
                     join(Strings(largest_size, "0x7172737475767778"), ",\n"), largest_size));
     const std::vector<cl_uint> answers =
         run_query(device, program, "clvet_padding", 1 + largest_size);
-    std::vector<bool> is_padding(answers.front() <= largest_size ? answers.front() : 0);
+    // The byte after the value shows that the compiler has laid the constant out as it should.
+    const std::size_t size = answers.front();
+    std::vector<bool> is_padding(size < largest_size && answers[1 + size] == 0x78 ? size : 0);
     for (std::size_t byte = 0; byte < is_padding.size(); ++byte) {
       is_padding[byte] = answers[1 + byte] == 0;
     }

@@ -300,11 +300,15 @@ Found find_group_dependence(LaunchSet& launches) {
   return found ? or_variation(launches, found) : found;
 }
 
+const Stage unoptimized_stage = {"the launch without optimisation", false};
+
 Outcome launch_unoptimized(const LaunchSet& launches, const Run& run) {
   try {
-    return launch_once(launches.context, run, {"the launch without optimisation", false});
+    return launch_once(launches.context, run, unoptimized_stage);
   } catch (const OpenclError& error) {
     throw Skip(fmt::format("without optimisation, {}", split(error.what(), '\n').front()));
+  } catch (const Skip& skip) {
+    throw Skip(fmt::format("without optimisation, {}", skip.what()));
   }
 }
 
@@ -320,6 +324,7 @@ bool is_same(const LaunchSet& launches, const Outcome& one, const Outcome& other
 }
 
 Found find_optimizer_dependence(LaunchSet& launches) {
+  launches.context.report_stage(unoptimized_stage);
   const Run run = launches.unoptimized_run();
   const Outcome outcome = launch_unoptimized(launches, run);
   const AgreementRule rule = {.pattern = patterns::varies_by_optimization,
