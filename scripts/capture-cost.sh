@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 launches=${1:-100000}
-rounds=${2:-15}
+rounds=${2:-61}
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cc -O2 tests/capture/program.c -o "$folder/program" -lOpenCL -lpthread
@@ -15,9 +15,13 @@ for ((round = 0; round < rounds; ++round)); do
     >>"$folder/captured" 2>/dev/null
 done
 median() {
-  cut -d ' ' -f "$2" "$folder/$1" | sort -n | sed -n "$(((rounds + 1) / 2))p"
+  sort -g | sed -n "$(((rounds + 1) / 2))p"
 }
-for kind in plain captured; do
-  printf '%-9s %s us of wall time and %s us of CPU time a launch; peak %s KiB (medians)\n' \
-    "$kind" "$(median "$kind" 1)" "$(median "$kind" 2)" "$(median "$kind" 3)"
+names=('' 'wall time of a launch, us' 'CPU time of a launch, us' 'peak memory, KiB')
+printf '%-26s %9s %9s  %s\n' 'medians' plain captured 'ratio within a round'
+for column in 1 2 3; do
+  cut -d ' ' -f "$column" "$folder/plain" >"$folder/one"
+  cut -d ' ' -f "$column" "$folder/captured" >"$folder/other"
+  printf '%-26s %9s %9s  %.3f\n' "${names[column]}" "$(median <"$folder/one")" \
+    "$(median <"$folder/other")" "$(paste "$folder/one" "$folder/other" | awk '{ print $2 / $1 }' | median)"
 done

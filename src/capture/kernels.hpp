@@ -21,6 +21,8 @@ struct LaunchCounts {
   bool is_wanted;
   bool has_too_many_shapes = false;
   std::unordered_map<std::uint64_t, std::uint64_t> by_shape = {};
+  // The keys of some launches that were not kept. Nor will a repeat be, so it needs no lock.
+  std::array<std::atomic<std::uint64_t>, 8> passed_over = {};
 };
 
 struct Kernel {

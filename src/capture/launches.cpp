@@ -36,7 +36,7 @@ struct DeferredLaunches : std::atomic<int> {
   }
 };
 
-// Needs lock_objects, as do the next two.
+// Needs lock_objects, as do shape_of and count_launch.
 template <class Visit>
 void for_each_object(const Kernel& kernel, const Visit& visit) {
   for (const SetArgument& argument : kernel.arguments) {
@@ -48,25 +48,33 @@ void for_each_object(const Kernel& kernel, const Visit& visit) {
   }
 }
 
-struct Shape {
-  std::uint64_t hash;  // of the work sizes and the sizes of the buffers and images
-  bool has_unwritten_memory = false;
-};
+std::uint64_t combine(std::uint64_t hash, std::uint64_t value) {
+  return (hash ^ hash >> 29 ^ value) * 0x9E3779B97F4A7C15;
+}
 
-Shape shape_of(const EnqueueCall& call, const Kernel& kernel) {
-  Shape shape = {call.rank};
-  const auto add = [&hash = shape.hash](std::size_t size) {
-    hash = (hash ^ hash >> 29 ^ size) * 0x9E3779B97F4A7C15;
-  };
+std::uint64_t hash_of_work_sizes(const EnqueueCall& call) {
+  std::uint64_t hash = combine(0, call.rank);
   for (cl_uint axis = 0; axis < call.rank; ++axis) {
-    add(call.global[axis]);
-    add(call.local != nullptr ? call.local[axis] : 0);
+    hash = combine(combine(hash, call.global[axis]), call.local != nullptr ? call.local[axis] : 0);
   }
-  for_each_object(kernel, [&](const Memory& memory) {
-    add(memory.size);
-    shape.has_unwritten_memory = shape.has_unwritten_memory || !memory.storage->unwritten.empty();
-  });
-  return shape;
+  return hash;
+}
+
+// A hash of the work sizes and the sizes of the buffers and images.
+std::uint64_t shape_of(const EnqueueCall& call, const Kernel& kernel) {
+  std::uint64_t hash = hash_of_work_sizes(call);
+  for_each_object(kernel, [&](const Memory& memory) { hash = combine(hash, memory.size); });
+  return hash;
+}
+
+// It is the same for launches with the same work sizes and objects. A new object may have the
+// handle of one that was released, so it changes with each.
+std::uint64_t repeat_key(const EnqueueCall& call, const Kernel& kernel) {
+  std::uint64_t hash = combine(hash_of_work_sizes(call), memory_objects_made());
+  for (const SetArgument& argument : kernel.arguments) {
+    hash = combine(hash, reinterpret_cast<std::uintptr_t>(argument.as_pointer()));
+  }
+  return hash;
 }
 
 // Returns whether this process has not yet seen enough launches of the shape.
@@ -103,13 +111,20 @@ std::shared_ptr<Snapshot> choose_launch(const EnqueueCall& call) {
   if (kernel == nullptr) {
     throw std::runtime_error("a kernel that was made through an extension");
   }
+  const std::uint64_t key = repeat_key(call, *kernel);
+  auto& passed_over = kernel->counts->passed_over;
+  std::atomic<std::uint64_t>& earlier = passed_over[(key >> 32) % passed_over.size()];
+  if (earlier == key) {
+    return nullptr;
+  }
   const auto lock = lock_objects();
-  const Shape shape = shape_of(call, *kernel);
-  if (count_launch(*kernel, shape.hash, number) && claim_place(*kernel, shape.hash)) {
+  const std::uint64_t shape = shape_of(call, *kernel);
+  if (count_launch(*kernel, shape, number) && claim_place(*kernel, shape)) {
     return std::make_shared<Snapshot>(Snapshot{number, *kernel});
   }
-  if (shape.has_unwritten_memory) {
-    for_each_object(*kernel, [](const Memory& memory) { memory.mark_written(); });
+  for_each_object(*kernel, [](const Memory& memory) { memory.mark_written(); });
+  if (number >= session().limits.first_launch) {
+    earlier.store(key, std::memory_order_relaxed);
   }
   return nullptr;
 }

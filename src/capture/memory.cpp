@@ -11,8 +11,9 @@ namespace {
 using MemoryObjects = std::unordered_map<cl_mem, Memory>;
 using SvmAllocations = std::map<const void*, Memory>;
 
-struct UnseenWrites {
-  bool are_possible = false;
+struct MemoryHistory {
+  std::atomic<std::uint64_t> objects_made = 0;
+  bool has_unseen_writes = false;
 };
 
 // Beyond these, memory counts as written, which can hide a finding but never makes one.
@@ -66,7 +67,7 @@ void add_memory(cl_mem object, bool is_imported, cl_mem parent = nullptr, std::s
           ? static_cast<const std::byte*>(cl::query<void*>(ask, object, CL_MEM_HOST_PTR))
           : nullptr;
   const auto lock = lock_objects();
-  if (global<UnseenWrites>().are_possible) {
+  if (global<MemoryHistory>().has_unseen_writes) {
     memory.mark_written();
   }
   // A buffer that is made over shared virtual memory is that memory.
@@ -84,6 +85,7 @@ void add_memory(cl_mem object, bool is_imported, cl_mem parent = nullptr, std::s
     }
   }
   global<MemoryObjects>()[object] = std::move(memory);
+  ++global<MemoryHistory>().objects_made;
 }
 
 // A box in a buffer, in the terms of clEnqueueWriteBufferRect.
@@ -270,8 +272,12 @@ std::vector<Memory> svm_pointed_to(std::string_view bytes) {
   return found;
 }
 
+std::uint64_t memory_objects_made() {
+  return global<MemoryHistory>().objects_made;
+}
+
 void count_all_as_written() {
-  if (!std::exchange(global<UnseenWrites>().are_possible, true)) {
+  if (!std::exchange(global<MemoryHistory>().has_unseen_writes, true)) {
     for (const auto& [object, memory] : global<MemoryObjects>()) {
       memory.mark_written();
     }

@@ -50,6 +50,8 @@ const Memory* find_svm(const void* address);
 // The allocations of shared virtual memory that words of these bytes point into.
 std::vector<Memory> svm_pointed_to(std::string_view bytes);
 
+std::uint64_t memory_objects_made();
+
 // From now on no memory is known to be unwritten. Needs lock_objects.
 void count_all_as_written();
 

@@ -264,7 +264,7 @@ TEST(ReleaseCapture, RoundingAndPaddingExplainADifferenceButHideNoOther) {
   EXPECT_EQ(right.record("pads")["status"], "pass");
   ASSERT_EQ(capture_afresh("", scenario_with_file("each", "differences.cl", "-DWRONG")).status, 0);
   const Outcome wrong = clvet("check launches/check=optimizer");
-  EXPECT_EQ(wrong.ids("fail").size(), 6) << wrong.text();
+  EXPECT_EQ(wrong.ids("fail").size(), 7) << wrong.text();
 }
 
 TEST(ReleaseCapture, NamesAProgramWithGlobalVariables) {

@@ -35,6 +35,16 @@ kernel void pixels(global const float* x, global uchar* y) {
   y[i] = convert_uchar_sat_rte(ROUNDED(x[i]) * 35) + (IS_WRONG && i == 4 ? 9 : 0);
 }
 
+// Each byte may be rounded the other way.
+kernel void packs(global const float* x, global uint* y) {
+  const int i = get_global_id(0);
+#ifdef __OPTIMIZE__
+  y[i] = as_uint(convert_uchar4_rtz((float4)(1, 2, 3, 4) * x[i] * (IS_WRONG ? 10 : 9)));
+#else
+  y[i] = as_uint(convert_uchar4_rtp((float4)(1, 2, 3, 4) * x[i] * 9));
+#endif
+}
+
 // It reads no real, and one result is 0 unless its product is fused.
 kernel void fuses(global const float* x, global int* y) {
   const int i = get_global_id(0);

@@ -77,6 +77,15 @@ std::vector<std::size_t> Agreement::changed_places(const ScalarType& type) const
   return places;
 }
 
+// Programs pack pixels and the bits of floats into 32-bit integers.
+bool Agreement::is_type_unknown() const {
+  const Slot& slot = launches_.problem.slots[slot_];
+  const bool may_be_packed = launches_.problem.file->capture && !slot.image && !slot.tolerance &&
+                             !slot.type.is_real() && slot.type.size == 4 && !slot.written->field;
+  return slot.written->compare == Compare::any_type ||
+         (slot.written->compare == Compare::values && may_be_packed && !is_exact_);
+}
+
 const Bytes* Agreement::initial_bytes() const {
   const std::optional<Array>& before = launches_.contents[slot_];
   return before && before->bytes.size() == first_.values.bytes.size() ? &before->bytes : nullptr;
@@ -164,8 +173,8 @@ Array Agreement::excuse_as(const ScalarType& type, const Array& first, const Arr
 }
 
 std::optional<Array> Agreement::excuse(const Array& first, const Array& other) {
-  if (launches_.problem.slots[slot_].written->compare != Compare::any_type ||
-      first.bytes == other.bytes || first.bytes.size() != other.bytes.size()) {
+  if (!is_type_unknown() || first.bytes == other.bytes ||
+      first.bytes.size() != other.bytes.size()) {
     return std::nullopt;
   }
   // It costs a build, so it is asked for only now.
@@ -179,7 +188,7 @@ std::optional<Array> Agreement::excuse(const Array& first, const Array& other) {
   if (is_exact_ || !launches_.traits().has_reals) {
     return unpadded;
   }
-  const bool has_flags = is_mask(scalar::i8);
+  const bool has_flags = is_mask(scalar::i8) || is_mask(scalar::i32);
   Array best = unpadded;
   std::size_t fewest = count_differences(first, unpadded);
   for (const ScalarType& type : {scalar::u8, scalar::i8, scalar::u16, scalar::i16, scalar::u32,

@@ -21,12 +21,14 @@ class Agreement {
 
   Tolerance tolerance;
 
-  // For `compare = "any_type"`: `other`, with the values of `first` wherever the two agree as the
-  // type that fits them best, and in a structure's padding. Nothing for any other comparison.
+  // For a result whose type is not known, as with `compare = "any_type"`: `other`, with the values
+  // of `first` wherever the two agree as the type that fits them best, and in a structure's
+  // padding. Nothing for any other result.
   std::optional<Array> excuse(const Array& first, const Array& other);
 
  private:
   std::vector<std::size_t> changed_places(const ScalarType& type) const;
+  bool is_type_unknown() const;
   const Bytes* initial_bytes() const;
   bool touches_padding(std::size_t at, std::size_t size) const;
   double real_tolerance(const ScalarType& type, bool is_guess) const;

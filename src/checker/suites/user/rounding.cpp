@@ -73,6 +73,31 @@ void nudge(const KernelTraits& traits, const ScalarType& type, Bytes& bytes, Ran
   }
 }
 
+// A kernel reads a normalized image as floats, which devices round differently. So it gets an image
+// of those floats, which can be changed by less than a level.
+void turn_into_floats(Slot& slot, Array& pixels) {
+  const std::size_t lanes = slot.type.lanes;
+  Array floats({scalar::f32, lanes}, pixels.extents);
+  for (std::size_t i = 0; i < floats.count(); ++i) {
+    floats.type.store(floats.at(i), std::max(pixels.number(i) / slot.type.scale, -1.0));
+  }
+  slot.image->format.image_channel_data_type = CL_FLOAT;
+  slot.type = floats.type;
+  slot.stride = floats.type.stored_size();
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    slot.lane_offsets[lane] = lane * floats.type.size;
+  }
+  pixels = std::move(floats);
+}
+
+bool can_turn_into_floats(const FileProblem& problem, std::size_t index) {
+  const Slot& slot = problem.slots[index];
+  return slot.image && slot.type.is_normalized() && slot.kind() == Kind::input &&
+         std::ranges::count(problem.slots, slot.storage, &Slot::storage) == 1 &&
+         contains(std::array<cl_uint, 3>{CL_R, CL_RG, CL_RGBA},
+                  slot.image->format.image_channel_order);
+}
+
 Outcome launch_nudged(const LaunchSet& launches, std::uint64_t seed, double sign) {
   FileProblem problem = launches.problem;
   Contents contents = launches.contents;
@@ -81,6 +106,9 @@ Outcome launch_nudged(const LaunchSet& launches, std::uint64_t seed, double sign
   const bool may_guess = std::ranges::none_of(problem.slots, &Slot::svm_address);
   for (std::size_t i = 0; i < problem.slots.size(); ++i) {
     Slot& slot = problem.slots[i];
+    if (contents[i] && can_turn_into_floats(problem, i)) {
+      turn_into_floats(slot, *contents[i]);
+    }
     Bytes& bytes = contents[i] ? contents[i]->bytes : slot.value;
     if (slot.type.is_real()) {
       nudge(launches.traits(), slot.type, bytes, random, sign);
