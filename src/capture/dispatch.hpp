@@ -64,7 +64,7 @@ class Registry {
  public:
   static void add(Handle handle, Value value) {
     entries()[handle] = {std::move(value), 1};
-    ++changes_;
+    ++change_count;
   }
 
   static Value* find(Handle handle) {
@@ -80,9 +80,9 @@ class Registry {
       std::uint64_t changes;
       Value* value;
     } last = {};
-    if (last.handle != handle || last.changes != changes_) {
+    if (last.handle != handle || last.changes != change_count) {
       const auto lock = lock_objects();
-      last = {handle, changes_, find(handle)};
+      last = {handle, change_count, find(handle)};
     }
     return last.value;
   }
@@ -99,7 +99,7 @@ class Registry {
     int references;
   };
 
-  static inline std::atomic<std::uint64_t> changes_ = 0;
+  static inline std::atomic<std::uint64_t> change_count = 0;
 
   static auto& entries() { return global<std::unordered_map<Handle, Entry>>(); }
 
@@ -110,7 +110,7 @@ class Registry {
     if (const auto found = entries().find(handle);
         found != entries().end() && (found->second.references += change) == 0) {
       entries().erase(found);
-      ++changes_;
+      ++change_count;
     }
     lock.unlock();
     return (driver_of(handle).*entry)(handle);

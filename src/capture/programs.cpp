@@ -60,8 +60,9 @@ Headers read_headers(std::string& source, const user_suite::BuildOptions& option
   // An absolute name would lead out of the capture.
   const auto make_relative = [&](std::string& text) {
     for (const std::string& path : found.spellings) {
-      if (path.starts_with('/') && text.find('"' + path + '"') != std::string::npos) {
-        text = user_suite::replace_all(text, '"' + path + '"', '"' + mirrored(path) + '"');
+      const std::string quoted = fmt::format("\"{}\"", path);
+      if (path.starts_with('/') && text.find(quoted) != std::string::npos) {
+        text = user_suite::replace_all(text, quoted, fmt::format("\"{}\"", mirrored(path)));
         add_unique(folders, ".");
       }
     }

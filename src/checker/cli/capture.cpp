@@ -112,7 +112,9 @@ Captured run_captured(const Arguments& arguments, const fs::path& folder) {
   const Environment environment = capturing_environment(folder, spare.path());
   require_empty_folder(folder);
   capture::Session* session = capture::map_session(folder);
-  check_system(session != nullptr ? 0 : -1, "cannot begin the capture");
+  if (session == nullptr) {
+    throw std::system_error(errno, std::generic_category(), "cannot begin the capture");
+  }
   session->limits = arguments.capture_limits;
   std::ofstream(folder / capture::omissions_file) << capture::omissions_heading << '\n';
   std::error_code ignored;
