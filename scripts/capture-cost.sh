@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 launches=${1:-100000}
-rounds=${2:-15}
+rounds=${2:-61}
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cc -O2 tests/capture/program.c -o "$folder/program" -lOpenCL -lpthread
@@ -14,8 +14,14 @@ for ((round = 0; round < rounds; ++round)); do
   build/clvet capture -o "$folder/$round" -- "$folder/program" many "$launches" \
     >>"$folder/captured" 2>/dev/null
 done
-for kind in plain captured; do
-  sort -n "$folder/$kind" | awk -v kind="$kind" -v middle=$(((rounds + 1) / 2)) '
-    NR == 1 { least = $1 }
-    NR == middle { printf "%-9s median %s us a launch, least %s; peak %s KiB\n", kind, $1, least, $2 }'
+median() {
+  sort -g | sed -n "$(((rounds + 1) / 2))p"
+}
+names=('' 'wall time of a launch, us' 'CPU time of a launch, us' 'peak memory, KiB')
+printf '%-26s %9s %9s  %s\n' 'medians' plain captured 'ratio within a round'
+for column in 1 2 3; do
+  cut -d ' ' -f "$column" "$folder/plain" >"$folder/one"
+  cut -d ' ' -f "$column" "$folder/captured" >"$folder/other"
+  printf '%-26s %9s %9s  %.3f\n' "${names[column]}" "$(median <"$folder/one")" \
+    "$(median <"$folder/other")" "$(paste "$folder/one" "$folder/other" | awk '{ print $2 / $1 }' | median)"
 done
