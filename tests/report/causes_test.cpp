@@ -80,6 +80,31 @@ TEST(Causes, OfWrongValuesAreWhatTheReducedKernelsShare) {
           "1 case: " + wrong + "in kernels that were not reduced"));
 }
 
+TEST(Causes, AreNotToldApartByKernelsWhoseReductionRanOutOfTime) {
+  std::vector<Record> records = {reduced_to(1, {"a loop", "float"}), reduced_to(2, {"atomics"}),
+                                 reduced_to(3, {"atomics"}), with_kernel(failing(random_id(4)))};
+  records[0].reduced->is_finished = records[1].reduced->is_finished = false;
+  const std::string wrong = "`compiler/random` gives wrong values, ";
+  EXPECT_THAT(
+      causes_among(records),
+      ::testing::UnorderedElementsAre(
+          "3 cases: " + wrong + "in kernels that were reduced only in part, or not at all",
+          "1 case: " + wrong + "for a kernel with atomics; it is right without optimisation"));
+}
+
+TEST(Causes, OfRefusalsAreTheAssemblersMessages) {
+  std::vector<Record> records;
+  for (const std::string message : {"No cvta.const", "Too much shared data", "No cvta.const"}) {
+    Record& record =
+        records.emplace_back(with_kernel(failing(random_id(static_cast<int>(records.size())))));
+    record.failure->kind = FailureKind::refused_call;
+    record.log = "ptxas error   : " + message + "\nptxas fatal   : Ptx assembly aborted";
+  }
+  EXPECT_THAT(causes_among(records),
+              ::testing::UnorderedElementsAre(::testing::EndsWith("No cvta.const\""),
+                                              ::testing::EndsWith("Too much shared data\"")));
+}
+
 TEST(Causes, ShowTheReducedKernelAsTextInEveryReport) {
   write_run("run.jsonl", {reduced_to(1, {"<b>x</b>"})});
   const Outcome run = clvet("report run.jsonl --html page.html --junit junit.xml");

@@ -5,9 +5,11 @@
 namespace clvet {
 namespace {
 
-// How LLVM, Rust, C++ and C begin the line that gives the reason, the most telling first.
-constexpr auto message_markers = std::to_array<std::string_view>(
-    {"Assertion", "UNREACHABLE", "LLVM ERROR", "panicked at", "what():", "error:", "ERROR"});
+// How LLVM, Rust, C++, C and NVIDIA's assembler begin the line that gives the reason, the most
+// telling first.
+constexpr auto message_markers =
+    std::to_array<std::string_view>({"Assertion", "UNREACHABLE", "LLVM ERROR", "panicked at",
+                                     "what():", "ptxas error", "error:", "ERROR"});
 
 // What a log may end with that names no place in a compiler: Clang's count of its warnings, and the
 // C library's reports of a damaged heap, which any stray write can cause.

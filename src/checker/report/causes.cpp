@@ -17,6 +17,9 @@ struct FailedKernel {
   bool is_generated;
   std::optional<Reduction> reduced;  // without its source
   std::size_t size;                  // of the reduced source, if there is one
+
+  // Until then its constructs say little of the cause, since the bug may need none of them.
+  bool is_fully_reduced() const { return reduced && reduced->is_finished; }
 };
 
 struct KernelGroup {
@@ -60,10 +63,11 @@ bool have_one_cause(const FailedKernel& example, const FailedKernel& other) {
   if (!example.is_generated || !other.is_generated) {
     return example.source_hash == other.source_hash;
   }
-  if (!example.signature.message.empty() || (!example.reduced && !other.reduced)) {
+  if (!example.signature.message.empty() ||
+      (!example.is_fully_reduced() && !other.is_fully_reduced())) {
     return true;
   }
-  return example.reduced && other.reduced &&
+  return example.is_fully_reduced() && other.is_fully_reduced() &&
          right_when(*example.reduced) == right_when(*other.reduced) &&
          are_alike(example.reduced->kernel.constructs, other.reduced->kernel.constructs);
 }
@@ -72,7 +76,7 @@ bool have_one_cause(const FailedKernel& example, const FailedKernel& other) {
 // that a chain of likenesses does not join two causes.
 std::vector<KernelGroup> group_kernels(std::vector<FailedKernel>& kernels) {
   std::ranges::stable_sort(kernels, {}, [](const FailedKernel& kernel) {
-    return std::tuple(!kernel.reduced, kernel.reduced && !kernel.reduced->is_finished, kernel.size);
+    return std::tuple(!kernel.reduced, !kernel.is_fully_reduced(), kernel.size);
   });
   std::vector<KernelGroup> groups;
   // A kernel's other build joins it, if the reduced kernel fails in that build too.
@@ -111,15 +115,16 @@ std::string list_constructs(const Strings& all) {
 
 std::string explain(const FailedKernel& example) {
   const std::string& message = example.signature.message;
-  const std::string said = message.empty() ? "" : ", saying \"" + message + "\"";
-  if (!example.reduced) {
-    return said + (message.empty() ? ", in kernels that were not reduced" : "");
+  std::string said = message.empty() ? "" : ", saying \"" + message + "\"";
+  if (example.is_fully_reduced()) {
+    return said + ", for a kernel with " + list_constructs(example.reduced->kernel.constructs) +
+           describe_other_build(*example.reduced);
   }
-  const Reduction& reduced = *example.reduced;
-  return said +
-         (reduced.is_finished ? ", for a kernel with " + list_constructs(reduced.kernel.constructs)
-                              : ", in a kernel that was reduced only in part") +
-         describe_other_build(reduced);
+  if (!message.empty()) {
+    return said;
+  }
+  return example.reduced ? ", in kernels that were reduced only in part, or not at all"
+                         : ", in kernels that were not reduced";
 }
 
 // Every value that each key has among the rows.

@@ -113,7 +113,8 @@ TEST(Compiler, StopsReducingWhenItsTimeIsUp) {
   const Outcome run =
       simulate("check compiler/random/opt=off/kernel=1,22 --jobs 1 --reduce 0.001", wrong_case());
   EXPECT_THAT(run.ids("fail"), SizeIs(2));
-  EXPECT_THAT(run.out, AllOf(HasSubstr("were not reduced"), Not(HasSubstr("for a kernel with"))));
+  EXPECT_THAT(run.out,
+              AllOf(HasSubstr("in kernels that were"), Not(HasSubstr("for a kernel with"))));
 }
 
 TEST(Compiler, GroupsCrashesByTheirMessage) {

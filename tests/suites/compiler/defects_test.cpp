@@ -63,12 +63,15 @@ TEST_P(FoundByGeneration, AndReducedToAFewLines) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Release, FoundByGeneration,
-                         ::testing::ValuesIn(std::vector<GeneratedDefect>{
-                             {"negation_across_barrier", "intel", 91, {"-(float)", "barrier("}},
-                             {"struct_by_value", "rusticl", 14, {"helper(Struct x)"}},
-                             {"switch_on_two_bits", "oclgrind", 17, {"switch (", "& 3"}}}),
-                         [](const auto& named) { return named.param.name; });
+INSTANTIATE_TEST_SUITE_P(
+    Release, FoundByGeneration,
+    ::testing::ValuesIn(std::vector<GeneratedDefect>{
+        {"negation_across_barrier", "intel", 91, {"-(float)", "barrier("}},
+        {"struct_by_value", "rusticl", 14, {"helper(Struct x)"}},
+        {"constant_add_sat", "rusticl", 926, {"add_sat(INT_MAX, 7)"}},
+        {"two_returns", "pocl-3", 1205, {"return;\n  }\n  barrier(", ") return;"}},
+        {"switch_on_two_bits", "oclgrind", 17, {"switch (", "& 3"}}}),
+    [](const auto& named) { return named.param.name; });
 
 }  // namespace
 }  // namespace clvet::testing

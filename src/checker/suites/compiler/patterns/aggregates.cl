@@ -189,3 +189,72 @@ kernel void test(global int* out, int place) {
   const int3 own = corners[get_global_id(0)];
   out[get_global_id(0)] = 100 * own.x + 10 * own.y + own.z;
 }
+
+// pattern: constant_table_of_3_vectors
+// The same, in a table of the program's own.
+// launch: global 2, local 2
+// argument: out[2] = 7
+constant int3 corners[2] = {(int3)(1, 2, 3), (int3)(4, 5, 6)};
+kernel void test(global int* out) {
+  out[get_global_id(0)] = corners[get_global_id(0)].x;
+}
+
+// pattern: constant_argument_with_initializer
+// The initializer is copied from constant memory, and the argument points there too.
+// launch: global 2, local 2
+// argument: out[2] = 7
+// argument: in[2] = {10, 20}
+typedef struct { long first[4]; long8 second; int8 third; } Wide;
+kernel void test(global int* out, constant int* in) {
+  Wide wide = {{1L, 2L, 3L, 4L}, (long8)(5L), (int8)(3)};
+  out[get_global_id(0)] = in[1] + (int)wide.first[get_global_id(0)];
+}
+
+// pattern: constant_struct_by_value
+// PTX has no generic pointer to constant memory if a kernel's argument points there.
+// launch: global 2, local 2
+// argument: out[2] = 7
+// argument: in[2] = {10, 20}
+typedef struct { int value; } Inner;
+typedef struct { Inner inner; } Outer;
+constant Outer table[2] = {{{1}}, {{2}}};
+int value_of(Inner inner) {
+  return inner.value;
+}
+kernel void test(global int* out, constant int* in) {
+  out[get_global_id(0)] = in[1] + value_of(table[1].inner);
+}
+
+// pattern: bytes_after_indexed_member
+// The bytes are stored as one word, and each load must take only its own part of that.
+// launch: global 1, local 1
+// argument: out[1] = 7
+typedef struct { int words[2]; char bytes[3]; } Packet;
+kernel void test(global int* out) {
+  Packet packet = {{7}, {8, 1}};
+  packet.words[get_group_id(0)] = 1;
+  out[0] = packet.bytes[0] * 5 + packet.bytes[2] * 9;
+}
+
+// pattern: copied_struct_overwritten
+// The copy keeps the value that the original had before.
+// launch: global 1, local 1
+// argument: out[1] = 7
+typedef struct { int4 lanes; } Wrapper;
+kernel void test(global int* out) {
+  Wrapper original = {(int4)(get_global_id(0))};
+  Wrapper copy = original;
+  original.lanes = (int4)(0);
+  out[0] = copy.lanes.y;
+}
+
+// pattern: struct_with_long_array
+// One member is computed, and the array beside it has constants alone.
+// launch: global 1, local 1
+// argument: out[1] = 7
+// argument: first = 2
+typedef struct { int key; long values[3]; } Entry;
+kernel void test(global int* out, int first) {
+  Entry entry = {first, {1, 1, 1}};
+  out[0] = entry.values[0];
+}

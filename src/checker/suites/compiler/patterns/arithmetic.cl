@@ -75,3 +75,49 @@ kernel void test(global int* out, short4 given) {
 kernel void test(global int* out) {
   out[0] = convert_float4((int4)(-1) != (int)get_local_size(0)).x;
 }
+
+// pattern: constant_remainder_into_swizzle
+// The remainder is folded only after the conversions, and then goes into a part of a vector.
+// launch: global 1, local 1
+// argument: out[1] = 7
+kernel void test(global int* out) {
+  int4 lanes = (int4)(6);
+  if (get_group_id(0) + 1) lanes.hi = convert_int2(convert_uint2((int2)(1))) % (int2)(1024);
+  out[0] = lanes.z;
+}
+
+// pattern: long_mad_sat
+// The product is small, and only the sum overflows.
+// launch: global 1, local 1
+// argument: out[1] = 7L
+kernel void test(global long* out) {
+  out[0] = mad_sat(1L, 1L, LONG_MAX);
+}
+
+// pattern: vector_mad_sat
+// A negative product is not an overflow, in a vector as in a scalar.
+// launch: global 2, local 2
+// argument: out[2] = 7
+// argument: factor = 6
+kernel void test(global int* out, int factor) {
+  const int gid = get_global_id(0);
+  out[gid] = mad_sat((int8)(factor), (int8)(-1), (int8)(gid + 6)).s0;
+}
+
+// pattern: negative_long_remainder
+// The remainder has the dividend's sign, so a mask cannot stand for it.
+// launch: global 1, local 1
+// argument: out[1] = 7
+kernel void test(global int* out) {
+  out[0] = ((int)get_group_id(0) - 1) % 1024L;
+}
+
+// pattern: vector_remainder_of_one
+// An optimizer turns 1 % x into the test x != 1, whose true lanes it extends with zeros.
+// launch: global 1, local 1
+// argument: out[1] = 7
+// argument: in[1] = (int4)(2)
+kernel void test(global int* out, global const int4* in) {
+  const int4 remainders = (int4)(1) % (in[0] & (int4)(63));
+  out[0] = remainders.x + remainders.y;
+}

@@ -173,3 +173,22 @@ kernel void test(global uint* out) {
   const uint largest = sub_group_reduce_max(3u);
   out[get_global_id(0)] += largest;
 }
+
+// pattern: barrier_in_one_case
+// The value that leaves the switch comes from a case with a barrier, or from one without.
+// launch: global 2, local 2
+// argument: out[2] = 7
+kernel void test(global int* out) {
+  local int tile[2];
+  int result = INT_MAX;
+  tile[get_local_id(0)] = 1;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  switch (tile[1]) {
+    case 7:
+      result = 1;
+      break;
+    case 4:
+      barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  out[get_global_id(0)] = result;
+}

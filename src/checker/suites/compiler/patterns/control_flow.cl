@@ -89,3 +89,20 @@ int place(int first) {
 kernel void test(global int* out) {
   out[get_global_id(0)] = place(10);
 }
+
+// pattern: volatile_after_false_condition
+// The first half of the condition is false, so the volatile read must not decide the branch.
+// launch: global 1, local 1
+// argument: out[2] = 7
+// argument: mode = 5
+// argument: in[1] = 1
+kernel void test(global int* out, int mode, global const int* in) {
+  volatile int level = in[0];
+  out[0] = 2;
+  level = get_group_id(0) ? 1 : level;
+  if (mode == 2 && level < 1) {
+    out[1] = 1;
+    return;
+  }
+  if (get_global_id(0)) level = 1;
+}
