@@ -53,6 +53,12 @@ TEST(Causes, OfCrashesAreTheirMessagesWithoutTheNumbers) {
                                      "\"LLVM ERROR: Cannot select: #: i#\""));
 }
 
+TEST(Causes, DoNotDependOnTheNameOfTheSourcesFile) {
+  EXPECT_THAT(causes_among({crash_saying(1, "error: /tmp/tempfile_WxYz.cl:1:2: no such type"),
+                            crash_saying(2, "error: /tmp/tempfile_Qrst.cl:8:4: no such type")}),
+              ::testing::ElementsAre(::testing::EndsWith("saying \"error: no such type\"")));
+}
+
 TEST(Causes, OfAbortsAreTheirLastLinesUnlessThoseSayNothingOfTheCompiler) {
   EXPECT_THAT(causes_among({crash_saying(1, "free(): invalid pointer"),
                             crash_saying(2, "1 warning generated."),

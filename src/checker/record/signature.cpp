@@ -18,8 +18,12 @@ constexpr auto vague_endings = std::to_array<std::string_view>(
 
 std::string as_message(std::string_view line) {
   constexpr std::size_t longest = 160;
+  // PoCL names each program's source by a new temporary file.
+  Strings words = split(trim(line), ' ');
+  std::erase_if(words,
+                [](const std::string& word) { return word.find(".cl:") != std::string::npos; });
   std::string kept;
-  for (const char letter : trim(line)) {
+  for (const char letter : join(words, " ")) {
     const bool is_in_number = kept.ends_with('#') && std::isxdigit(letter & 0xff) != 0;
     if (!is_in_number && !(kept.ends_with('#') && letter == 'x')) {
       kept += letter >= '0' && letter <= '9' ? '#' : letter;

@@ -9,6 +9,7 @@
 #include "platform/gpu_lock.hpp"
 #include "platform/system.hpp"
 #include "runner/case_runner.hpp"
+#include "runner/prebuilder.hpp"
 
 namespace clvet {
 namespace {
@@ -63,12 +64,15 @@ bool needs_no_second_try(const Record& finding, const Group& group, const CaseRu
 // Every finding gets a second try in a new worker, to tell its own fault from inherited damage.
 // A crash or a hang gets it at once. Wrong values can come in thousands, too many for a worker
 // each, so they share one and run in reverse: none then follows a case that it followed before.
-void run_group(const Plan& plan, CaseRunner& runner, const Group& group, const RecordSink& sink) {
+void run_group(const Plan& plan, CaseRunner& runner, Prebuilder& prebuilder, const Group& group,
+               const RecordSink& sink) {
   std::vector<Record> unsettled;
   try {
     bool may_be_corrupt = false;
     for (const CaseId* id : group.cases) {
+      prebuilder.build(*id);
       Record record = runner.attempt(Mode::check, *id);
+      prebuilder.note(record);
       Status status = record.status;
       if (!is_finding(status)) {
         sink(record);
@@ -127,12 +131,14 @@ void run_pools(const Plan& plan, std::deque<WorkerPool>& pools, const RecordSink
   const auto work = [&](WorkerPool* pool) {
     try {
       std::optional<CaseRunner> runner;
+      std::optional<Prebuilder> prebuilder;
       for (std::size_t i = pool->next++; i < pool->groups.size(); i = pool->next++) {
         const Group& group = pool->groups[i];
         if (!runner || &runner->lane() != group.lane) {
           runner.emplace(plan, *group.lane, pool->environment);
+          prebuilder.emplace(plan, *group.lane);
         }
-        run_group(plan, *runner, group, locked_sink);
+        run_group(plan, *runner, *prebuilder, group, locked_sink);
       }
     } catch (...) {
       const std::scoped_lock lock(mutex);

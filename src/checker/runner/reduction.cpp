@@ -6,6 +6,7 @@
 
 #include "platform/system.hpp"
 #include "runner/case_runner.hpp"
+#include "runner/prebuilder.hpp"
 #include "text/format.hpp"
 
 namespace clvet {
@@ -45,12 +46,17 @@ std::string describe_outcome(const Record& record) {
 class KernelTrials {
  public:
   KernelTrials(const Plan& plan, const Record& finding)
-      : runner_(plan, lane_of(plan, finding)), id_(finding.id), wanted_(signature_of(finding)) {}
+      : runner_(plan, lane_of(plan, finding)),
+        prebuilder_(plan, runner_.lane()),
+        id_(finding.id),
+        wanted_(signature_of(finding)) {}
 
   Record run(const CaseId& id, const std::string& source) {
     ++runs;
+    prebuilder_.build(id, source);
     Record record =
         runner_.ask_subject(RunTrial{.id = id, .path = {0}, .other_kernel = source}).record;
+    prebuilder_.note(record);
     // A kernel that has gone wrong in any way but its values may have damaged the process.
     if (record.failure && record.failure->kind == FailureKind::other) {
       runner_.renew();
@@ -106,6 +112,7 @@ class KernelTrials {
 
  private:
   CaseRunner runner_;
+  Prebuilder prebuilder_;
   CaseId id_;
   Signature wanted_;
 };

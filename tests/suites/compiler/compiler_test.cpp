@@ -219,6 +219,19 @@ TEST(CompilerCampaign, KeepsABaselineOfAnyNumbersAndReducesNoKnownFailure) {
   EXPECT_THAT(reduced_in(run), IsEmpty());
 }
 
+// After the third crash another worker builds each kernel first, and must change no verdict.
+TEST(ReleaseCompiler, JudgesEachKernelAmongLaunchesThatCrash) {
+  const Outcome run = clvet(
+      "check --jobs 1 compiler/pattern/opt=off/name=two_returns,tree_reduction,read_then_clear,"
+      "leader_after_barrier_loop,private_array_across_barrier,constant_add_sat,"
+      "rotate_small_constant",
+      plant_preamble("#define barrier(flags) (*(volatile global int*)8 = 0)\n"
+                     "#undef add_sat\n#define add_sat(a, b) 0"));
+  EXPECT_THAT(run.ids("crash"), SizeIs(4)) << run.text();
+  EXPECT_THAT(run.ids("fail"), ::testing::ElementsAre(HasSubstr("constant_add_sat")));
+  EXPECT_THAT(run.ids("pass"), SizeIs(2));
+}
+
 TEST(ReleaseCompiler, EndsALaunchThatSpinsByItsProcessorTime) {
   const Outcome run =
       clvet("check compiler/pattern/name=constant_add_sat,rotate_small_constant/opt=off",

@@ -1,5 +1,7 @@
 #include "suites/compiler/trial.hpp"
 
+#include "cl/program.hpp"
+#include "harness/build_only.hpp"
 #include "harness/script_trial.hpp"
 #include "suites/compiler/layout.hpp"
 #include "text/format.hpp"
@@ -150,29 +152,33 @@ Bound bound_of(const Execution& execution) {
 }
 
 void add_kernel_trial(Trials& trials, Case& context, const std::string& source, bool optimizes) {
-  add_script_trial(
-      trials, context, [&device = context.device, source, optimizes](ScriptTrial& trial) {
-        Program program = parse(source);
-        const Execution execution = interpret(program);
-        require_support(device, program);
-        require_room(device, program);
-        Script& script = trial.script;
-        const std::string options = build_options(device, program, optimizes);
-        const Term kernel = script.single_use_kernel(source, options, program.kernel().text);
-        set_arguments(trial, kernel, program, execution);
-        const Launch& launch = program.launch;
-        const Terms range = {
-            kernel, launch.global.size(),
-            launch.offset.empty() ? nullptr : script.sizes("offset", launch.offset),
-            script.sizes("global", launch.global), script.sizes("local", launch.local)};
-        script.explain_next([&device, kernel, size = product(launch.local)](cl_int /*status*/) {
-          skip_if_beyond_limits(device, kernel, size);
-        });
-        script.enqueue(API(clEnqueueNDRangeKernel), range);
-        trial.description =
-            fmt::format("{} work-items in groups of {}{}", describe(launch.global),
-                        describe(launch.local), options.empty() ? "" : ", built with " + options);
-      });
+  add_script_trial(trials, context, [&context, source, optimizes](ScriptTrial& trial) {
+    const Device& device = context.device;
+    Program program = parse(source);
+    const Execution execution = interpret(program);
+    require_support(device, program);
+    require_room(device, program);
+    Script& script = trial.script;
+    const std::string options = build_options(device, program, optimizes);
+    if (is_build_only(context.id)) {
+      cl::build_program(device.context(), device.id(), source, options);
+      throw Skip("it was only to be built");
+    }
+    const Term kernel = script.single_use_kernel(source, options, program.kernel().text);
+    set_arguments(trial, kernel, program, execution);
+    const Launch& launch = program.launch;
+    const Terms range = {kernel, launch.global.size(),
+                         launch.offset.empty() ? nullptr : script.sizes("offset", launch.offset),
+                         script.sizes("global", launch.global),
+                         script.sizes("local", launch.local)};
+    script.explain_next([&device, kernel, size = product(launch.local)](cl_int /*status*/) {
+      skip_if_beyond_limits(device, kernel, size);
+    });
+    script.enqueue(API(clEnqueueNDRangeKernel), range);
+    trial.description =
+        fmt::format("{} work-items in groups of {}{}", describe(launch.global),
+                    describe(launch.local), options.empty() ? "" : ", built with " + options);
+  });
 }
 
 }  // namespace clvet::compiler

@@ -258,3 +258,19 @@ kernel void test(global int* out, int first) {
   Entry entry = {first, {1, 1, 1}};
   out[0] = entry.values[0];
 }
+
+// pattern: struct_by_value_and_by_pointer
+// The copy is made before the call, so the write through the pointer cannot reach it.
+// launch: global 1, local 1
+// argument: out[1] = 7
+typedef struct { int items[3]; } Inner;
+typedef struct { Inner inner; double2 pair; } Outer;
+int read_after_write(Outer copy, Outer* original) {
+  original->pair = (double2)(9.0);
+  return copy.pair.x;
+}
+kernel void test(global int* out) {
+  Outer outer = {{{0}}};
+  const int result = read_after_write(outer, &outer);
+  out[0] = result;
+}

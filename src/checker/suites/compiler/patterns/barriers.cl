@@ -192,3 +192,25 @@ kernel void test(global int* out) {
   }
   out[get_global_id(0)] = result;
 }
+
+// pattern: many_optional_barriers
+// There are 65,536 ways through these sixteen barriers, too many to copy the code for each.
+// launch: global 4, local 4
+// argument: out[4] = 7
+// argument: mode = 3
+void maybe_wait(global int* own, int mode, int step) {
+  if (mode == step) barrier(CLK_GLOBAL_MEM_FENCE);
+  *own += step;
+}
+void four_steps(global int* own, int mode, int first) {
+  maybe_wait(own, mode, first);
+  maybe_wait(own, mode, first + 1);
+  maybe_wait(own, mode, first + 2);
+  maybe_wait(own, mode, first + 3);
+}
+kernel void test(global int* out, int mode) {
+  four_steps(out + get_global_id(0), mode, 0);
+  four_steps(out + get_global_id(0), mode, 4);
+  four_steps(out + get_global_id(0), mode, 8);
+  four_steps(out + get_global_id(0), mode, 12);
+}
