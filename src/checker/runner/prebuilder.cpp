@@ -6,8 +6,8 @@
 namespace clvet {
 namespace {
 
-// On PoCL 7.1, a first build costs as much as 40 builds that the cache answers.
-constexpr std::size_t most_tries_for_a_lost_worker = 40;
+// A first build costs as much as 20 that the cache answers on PoCL 3.1, and 40 on PoCL 7.1.
+constexpr std::size_t most_tries_for_a_lost_worker = 20;
 constexpr std::size_t fewest_lost_workers = 3;
 
 bool has_lost_worker(const Record& record) {
