@@ -8,14 +8,16 @@ target_link_libraries(clvet_preload PRIVATE ${CMAKE_DL_LIBS})
 # The libraries that have these files also call the loader, so they are compiled again.
 set(user_suite ../checker/suites/user)
 add_library(clvet_capture MODULE
-  dispatch.cpp folder.cpp kernels.cpp launches.cpp memory.cpp programs.cpp snapshot.cpp
-  test_file.cpp ../library/cl/error.cpp
+  command_buffers.cpp dispatch.cpp folder.cpp kernels.cpp launches.cpp memory.cpp programs.cpp
+  snapshot.cpp test_file.cpp ../library/cl/error.cpp
   ${user_suite}/build_options.cpp ${user_suite}/includes.cpp ${user_suite}/source.cpp)
 target_include_directories(clvet_capture PRIVATE .. ../library ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(clvet_capture PRIVATE CL_TARGET_OPENCL_VERSION=300)
 target_link_libraries(clvet_capture PRIVATE clvet_image_oracle Threads::Threads)
 set_target_properties(clvet_capture PROPERTIES CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
+# Its hooks run at each call that the program makes.
+target_compile_options(clvet_capture PRIVATE $<$<CONFIG:Release>:-O2>)
 target_link_options(clvet_capture PRIVATE LINKER:-Bsymbolic)
 clvet_private_runtime(clvet_capture)
 

@@ -36,7 +36,7 @@ struct DeferredLaunches : std::atomic<int> {
   }
 };
 
-// Needs lock_objects, as do the next two.
+// Needs lock_objects, as do shape_of and count_launch.
 template <class Visit>
 void for_each_object(const Kernel& kernel, const Visit& visit) {
   for (const SetArgument& argument : kernel.arguments) {
@@ -48,37 +48,50 @@ void for_each_object(const Kernel& kernel, const Visit& visit) {
   }
 }
 
-// A hash of the work sizes and the sizes of the buffers and images.
-std::uint64_t shape_of(const EnqueueCall& call, const Kernel& kernel) {
-  std::uint64_t hash = call.rank;
-  const auto add = [&](std::size_t size) {
-    hash = (hash ^ hash >> 29 ^ size) * 0x9E3779B97F4A7C15;
-  };
+std::uint64_t combine(std::uint64_t hash, std::uint64_t value) {
+  return (hash ^ hash >> 29 ^ value) * 0x9E3779B97F4A7C15;
+}
+
+std::uint64_t hash_of_work_sizes(const EnqueueCall& call) {
+  std::uint64_t hash = combine(0, call.rank);
   for (cl_uint axis = 0; axis < call.rank; ++axis) {
-    add(call.global[axis]);
-    add(call.local != nullptr ? call.local[axis] : 0);
+    hash = combine(combine(hash, call.global[axis]), call.local != nullptr ? call.local[axis] : 0);
   }
-  for_each_object(kernel, [&](const Memory& memory) { add(memory.size); });
   return hash;
 }
 
-// Returns the launch's shape if this process has not yet seen enough of those.
-std::optional<std::uint64_t> count_launch(const EnqueueCall& call, const Kernel& kernel,
-                                          std::uint64_t number) {
+// A hash of the work sizes and the sizes of the buffers and images.
+std::uint64_t shape_of(const EnqueueCall& call, const Kernel& kernel) {
+  std::uint64_t hash = hash_of_work_sizes(call);
+  for_each_object(kernel, [&](const Memory& memory) { hash = combine(hash, memory.size); });
+  return hash;
+}
+
+// It is the same for launches with the same work sizes and objects. A new object may have the
+// handle of one that was released, so it changes with each.
+std::uint64_t repeat_key(const EnqueueCall& call, const Kernel& kernel) {
+  std::uint64_t hash = combine(hash_of_work_sizes(call), memory_objects_made());
+  for (const SetArgument& argument : kernel.arguments) {
+    hash = combine(hash, reinterpret_cast<std::uintptr_t>(argument.as_pointer()));
+  }
+  return hash;
+}
+
+// Returns whether this process has not yet seen enough launches of the shape.
+bool count_launch(const Kernel& kernel, std::uint64_t shape, std::uint64_t number) {
   const Limits& limits = session().limits;
   LaunchCounts& counts = *kernel.counts;
   if (!counts.is_wanted || number < limits.first_launch || number > limits.last_launch) {
-    return std::nullopt;
+    return false;
   }
-  const std::uint64_t shape = shape_of(call, kernel);
   if (counts.by_shape.size() >= limits.shapes && !counts.by_shape.contains(shape)) {
     if (!std::exchange(counts.has_too_many_shapes, true)) {
       note_omission(fmt::format("{}: its shapes after the first {}; --shapes keeps more",
                                 kernel.name, limits.shapes));
     }
-    return std::nullopt;
+    return false;
   }
-  return ++counts.by_shape[shape] <= limits.per_shape ? std::optional(shape) : std::nullopt;
+  return ++counts.by_shape[shape] <= limits.per_shape;
 }
 
 // The other processes of the program count too.
@@ -94,16 +107,25 @@ bool claim_place(const Kernel& kernel, std::uint64_t shape) {
 // Returns null for a launch that is not kept. All but the first few launches end here.
 std::shared_ptr<Snapshot> choose_launch(const EnqueueCall& call) {
   const std::uint64_t number = ++session().launches;
-  const auto lock = lock_objects();
-  const Kernel* kernel = Kernels::find(call.kernel);
+  const Kernel* kernel = Kernels::find_held(call.kernel);
   if (kernel == nullptr) {
     throw std::runtime_error("a kernel that was made through an extension");
   }
-  if (const auto shape = count_launch(call, *kernel, number);
-      shape && claim_place(*kernel, *shape)) {
+  const std::uint64_t key = repeat_key(call, *kernel);
+  auto& passed_over = kernel->counts->passed_over;
+  std::atomic<std::uint64_t>& earlier = passed_over[(key >> 32) % passed_over.size()];
+  if (earlier == key) {
+    return nullptr;
+  }
+  const auto lock = lock_objects();
+  const std::uint64_t shape = shape_of(call, *kernel);
+  if (count_launch(*kernel, shape, number) && claim_place(*kernel, shape)) {
     return std::make_shared<Snapshot>(Snapshot{number, *kernel});
   }
   for_each_object(*kernel, [](const Memory& memory) { memory.mark_written(); });
+  if (number >= session().limits.first_launch) {
+    earlier.store(key, std::memory_order_relaxed);
+  }
   return nullptr;
 }
 
@@ -137,15 +159,17 @@ std::string finish_capture(const Table& driver, Snapshot& snapshot, bool is_want
   cl_int status = CL_SUCCESS;
   for (cl_event read : snapshot.reads) {
     status = std::min(status, driver.clWaitForEvents(1, &read));
-    driver.clReleaseEvent(read);
   }
   StoredTest stored = {};
   if (is_wanted) {
     attempt(snapshot, [&] {
       cl::check(status, "a command before it");
+      follow_pointers(snapshot);
       stored = store_snapshot(snapshot);
     });
   }
+  // Until here they have kept the context alive.
+  std::ranges::for_each(snapshot.reads, driver.clReleaseEvent);
   return stored.is_new ? stored.name : "";
 }
 
@@ -180,17 +204,14 @@ cl_int enqueue_deferred(EnqueueCall call, cl_event* event,
   const Table& driver = driver_of(call.queue);
   cl_event stored = nullptr;
   std::vector<cl_event> waits(call.waits, call.waits + call.wait_count);
-  is_wanted =
-      is_wanted && attempt(*snapshot, [&] {
-        cl_int status = CL_SUCCESS;
-        stored = driver.clCreateUserEvent(
-            cl::query<cl_context>(driver.clGetCommandQueueInfo, call.queue, CL_QUEUE_CONTEXT),
-            &status);
-        cl::check(status, "clCreateUserEvent");
-        waits.push_back(stored);
-        ++call.wait_count;
-        call.waits = waits.data();
-      });
+  is_wanted = is_wanted && attempt(*snapshot, [&] {
+                cl_int status = CL_SUCCESS;
+                stored = driver.clCreateUserEvent(snapshot->context, &status);
+                cl::check(status, "clCreateUserEvent");
+                waits.push_back(stored);
+                ++call.wait_count;
+                call.waits = waits.data();
+              });
   const cl_int status = pass_on(call, event);
   if (status != CL_SUCCESS) {
     note_refusal(*snapshot, status);

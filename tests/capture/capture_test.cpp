@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <cstring>
 
-#include "numeric/bytes.hpp"
 #include "numeric/ranges.hpp"
 #include "support/drivers.hpp"
 #include "support/program.hpp"
@@ -18,7 +18,7 @@ using ::testing::Not;
 using ::testing::Pair;
 using ::testing::StartsWith;
 
-const Variables unsimulated = {{"CLVET_OCLGRIND", "0"}};
+const Variables simulated = {{"CLVET_OCLGRIND", ""}};
 
 // Returns the command that runs a scenario of program.c.
 std::string scenario(const std::string& words) {
@@ -31,9 +31,14 @@ std::string scenario(const std::string& words) {
   return "./program " + words;
 }
 
+std::string scenario_with_file(const std::string& name, const std::string& file,
+                               const std::string& options) {
+  return scenario(
+      fmt::format("{} {} '{}'", name, shell_quote(source_file("tests/capture/" + file)), options));
+}
+
 std::string pipeline_with(const std::string& options) {
-  return scenario(fmt::format("pipeline {} '{}'",
-                              shell_quote(source_file("tests/capture/pipeline.cl")), options));
+  return scenario_with_file("pipeline", "pipeline.cl", options);
 }
 
 // The helper `clvet` would put its own options after the program's.
@@ -61,6 +66,14 @@ Strings blame_in(const Outcome& run) {
   return lines;
 }
 
+// The last ints of an array that a replay has saved.
+std::vector<int> saved_ints(const std::string& path, std::size_t count) {
+  const std::string saved = read_file(scratch() / path);
+  std::vector<int> values(count);
+  std::memcpy(values.data(), &saved.at(saved.size() - count * sizeof(int)), count * sizeof(int));
+  return values;
+}
+
 TEST(Ranges, KeepWhatIsLeftAndFindWholeElements) {
   Ranges bytes(0, 40);
   bytes.remove(6, 10);
@@ -74,7 +87,7 @@ TEST(Ranges, KeepWhatIsLeftAndFindWholeElements) {
 }
 
 TEST(Capture, ACleanProgramHasNoFindingAndLeavesNothingBehind) {
-  const Outcome run = run_clvet("check -- " + pipeline_with(""), unsimulated);
+  const Outcome run = run_clvet("check -- " + pipeline_with(""));
   EXPECT_EQ(run.status, 0) << run.text();
   EXPECT_THAT(run.out, StartsWith("45\n"));
   EXPECT_THAT(run.out, HasSubstr("append: its results differ from another build's"));
@@ -85,7 +98,8 @@ TEST(Capture, ACleanProgramHasNoFindingAndLeavesNothingBehind) {
 TEST(Capture, EachPlantedFaultIsChargedToItsKernelAlone) {
   driver("oclgrind");
   const Outcome run = run_clvet(
-      "check -- " + pipeline_with("-DUNWRITTEN -DSTRAY_READ -DRACE -DMISCOMPILE -DOVERRUN"));
+      "check -- " + pipeline_with("-DUNWRITTEN -DSTRAY_READ -DRACE -DMISCOMPILE -DOVERRUN"),
+      simulated);
   EXPECT_EQ(run.status, 1) << run.text();
   EXPECT_THAT(
       blame_in(run),
@@ -99,9 +113,8 @@ TEST(Capture, EachPlantedFaultIsChargedToItsKernelAlone) {
   EXPECT_EQ(shell("cc shown.c -lOpenCL && ./a.out").status, 1) << again.text();
 }
 
-TEST(Capture, FindsAWrongFloatBehindAPointerToBytes) {
-  const Outcome run =
-      run_clvet("check --kernel 'comb*' -- " + pipeline_with("-DMISCOMPILE"), unsimulated);
+TEST(ReleaseCapture, FindsAWrongFloatBehindAPointerToBytes) {
+  const Outcome run = run_clvet("check --kernel 'comb*' -- " + pipeline_with("-DMISCOMPILE"));
   EXPECT_THAT(blame_in(run),
               ElementsAre(ContainsRegex("combine .*first launch that differs.*may")));
   EXPECT_THAT(run.out, ContainsRegex("bytes\\[8[0-3]\\]"));
@@ -110,7 +123,7 @@ TEST(Capture, FindsAWrongFloatBehindAPointerToBytes) {
 TEST(Capture, SimulatesTheEndsOfALargeLaunch) {
   driver("oclgrind");
   ASSERT_EQ(capture_afresh("", scenario("large")).status, 0);
-  const Outcome run = clvet("check launches/check=simulator");
+  const Outcome run = clvet("check launches/check=simulator", simulated);
   EXPECT_THAT(run.record("peek-1")["reason"], HasSubstr("only its first and last work-groups"));
   EXPECT_THAT(run.ids("fail"), ElementsAre("user/peek-2/check=simulator")) << run.text();
 }
@@ -130,12 +143,9 @@ TEST(Capture, AReplayGivesWhatTheProgramGot) {
   shell("rm -r include three.h && mv launches 'moved away'");
   const Outcome replay = clvet("check 'moved away/check=bounds' --save saved");
   ASSERT_EQ(replay.status, 0) << replay.text();
-  const std::string saved = read_file(scratch() / "saved/all_kinds-1/check=bounds/outputs/out.npy");
-  const auto* values = reinterpret_cast<const std::byte*>(saved.data() + saved.size() - 24);
-  EXPECT_EQ(fmt::format("{} {} {} {}\n", load<int>(values), load<int>(values + 4),
-                        load<int>(values + 8), load<int>(values + 12)),
-            plain.out);
-  EXPECT_EQ(load<int>(values + 20), 9);
+  const std::vector<int> out = saved_ints("saved/all_kinds-1/check=bounds/outputs/out.npy", 6);
+  EXPECT_EQ(fmt::format("{} {} {} {}\n", out[0], out[1], out[2], out[3]), plain.out);
+  EXPECT_EQ(out[5], 9);
 }
 
 TEST(Capture, KeepsTheOutputAndStatusWithThreadsUserEventsAndChildren) {
@@ -143,6 +153,7 @@ TEST(Capture, KeepsTheOutputAndStatusWithThreadsUserEventsAndChildren) {
   const Outcome run = capture_afresh("", fmt::format("sh -c '{0}; {0}; exit 7'", command));
   EXPECT_EQ(run.status, 7) << run.text();
   EXPECT_EQ(run.out, "14 24\n14 24\n");
+  EXPECT_THAT(run.err, HasSubstr("before it ended, add --launches 1-4 --keep 20"));
   EXPECT_THAT(captured_files(), ElementsAre("add-1.toml", "add-2.toml"));
   EXPECT_THAT(captured_text("add-1.toml"), Not(HasSubstr("undefined")));
   EXPECT_EQ(shell("cat launches/data/* | od -An -i | xargs").out, "1 2 3 4\n");
@@ -166,15 +177,45 @@ TEST(Capture, ABinaryIsReplayedOnItsOwnDriverAlone) {
   EXPECT_EQ(clvet("check launches").status, 3);
 }
 
-TEST(Capture, KeepsLinkedProgramsAndSharedVirtualMemoryOrSaysWhyNot) {
-  const Outcome run =
-      capture_afresh("", fmt::format("sh -c '{}; {}'", scenario("linked"), scenario("svm")));
-  EXPECT_THAT(captured_files(), ElementsAre("add-1.toml", "back-1.toml")) << run.text();
-  const Outcome replay = clvet("check launches/check=reads");
-  EXPECT_EQ(replay.ids("pass").size(), 2) << replay.text();
-  for (const std::string& text : {run.err, replay.out}) {
-    EXPECT_THAT(text, HasSubstr("Not captured: follow: x holds pointers"));
+TEST(ReleaseCapture, KeepsTheSourcesOfALinkedProgram) {
+  ASSERT_EQ(capture_afresh("", scenario("linked")).status, 0);
+  const Outcome replay = clvet("check launches/check=optimizer");
+  EXPECT_THAT(replay.ids("pass"), ElementsAre("user/add-1/check=optimizer")) << replay.text();
+}
+
+TEST(Capture, SharedVirtualMemoryKeepsItsPointers) {
+  EXPECT_EQ(capture_afresh("", scenario("svm 1")).out, "70\n");
+  const Outcome replay =
+      clvet("check launches/check=bounds,reads,simulator --save saved", simulated);
+  EXPECT_EQ(replay.status, 0) << replay.text();
+  EXPECT_EQ(replay.ids("pass").size(), 4) << replay.text();
+  EXPECT_THAT(saved_ints("saved/follow-1/check=reads/outputs/out.npy", 4),
+              ElementsAre(70, 2, 3, 4));
+  EXPECT_THAT(saved_ints("saved/back-1/check=reads/outputs/x_allocation.npy", 2),
+              ElementsAre(10, 10));
+
+  shell("sed -i '/^index/s/value = 1/value = 2/' launches/follow-1.toml");
+  EXPECT_THAT(clvet("check launches/follow-1.toml/check=bounds").out,
+              HasSubstr("svm_allocation_3[32]"));
+  run_clvet("repro launches/follow-1.toml/check=bounds -o shown.c");
+  const Outcome shown = shell("cc -Wall -Wextra -Werror shown.c -lOpenCL && ./a.out");
+  EXPECT_THAT(shown.out, HasSubstr("a write outside svm_allocation_3")) << shown.text();
+}
+
+TEST(Capture, NamesTheLaunchesOfACommandBuffer) {
+  const Outcome run = capture_afresh("", scenario("recorded"));
+  if (run.err.find("status 92") != std::string::npos) {
+    GTEST_SKIP() << "the driver has no command buffers";
   }
+  EXPECT_EQ(run.out, "6 6 6 6\n");
+  EXPECT_THAT(captured_text("not-captured.txt"), StartsWith("clvet-not-captured 1\n"));
+  const Outcome replay = clvet("check launches/check=reads");
+  EXPECT_EQ(replay.status, 0) << replay.text();
+  for (const std::string& text : {run.err, replay.out}) {
+    EXPECT_THAT(text, HasSubstr("Not captured: set: its launches in a command buffer"));
+  }
+  write_file("launches/not-captured.txt", "clvet-not-captured 2\n");
+  EXPECT_THAT(clvet("check launches/check=reads").out, HasSubstr("whose first line is not"));
 }
 
 TEST(Capture, KeepsWithinItsLimits) {
@@ -207,16 +248,47 @@ TEST(Capture, SaysWhenThereIsNothingToCheckOrTheCommandIsWrong) {
            {"check image --keep 2", 2, "applies only to -- PROGRAM"},
            {"check --limit 1.5 -- true", 2, "not a number of bytes"},
            {"check --launches 9-2 -- true", 2, "not a range"},
-           {"check -- image/raed", 2, "unknown test 'raed'"}}) {
+           {"check -- image", 2, "cannot start 'image'"}}) {
     const Outcome run = run_clvet(arguments);
     EXPECT_EQ(run.status, status) << arguments;
     EXPECT_THAT(run.err, HasSubstr(message)) << arguments;
   }
 }
 
+TEST(ReleaseCapture, RoundingAndPaddingExplainADifferenceButHideNoOther) {
+  ASSERT_EQ(capture_afresh("", scenario_with_file("each", "differences.cl", "")).status, 0);
+  const Outcome right = clvet("check launches/check=optimizer");
+  EXPECT_EQ(right.status, 0) << right.text();
+  EXPECT_THAT(right.record("cancels")["reason"], HasSubstr("amplifies rounding"));
+  EXPECT_THAT(right.record("threshold")["reason"], HasSubstr("amplifies rounding"));
+  EXPECT_EQ(right.record("pads")["status"], "pass");
+  ASSERT_EQ(capture_afresh("", scenario_with_file("each", "differences.cl", "-DWRONG")).status, 0);
+  const Outcome wrong = clvet("check launches/check=optimizer");
+  EXPECT_EQ(wrong.ids("fail").size(), 7) << wrong.text();
+}
+
+TEST(ReleaseCapture, NamesAProgramWithGlobalVariables) {
+  write_file(
+      "counts.cl",
+      "global int count; kernel void counts(global int* x, global int* y) { *y = ++count; }");
+  write_file("looks.cl",
+             "constant int table[] = {1, 2}; kernel void looks(global int* x, global int* y) { *y "
+             "= table[*x & 1]; }");
+  const Outcome run = run_clvet(
+      fmt::format(
+          "capture -o launches -- sh -c '{0} counts.cl -cl-std=CL2.0; {0} looks.cl -cl-std=CL2.0'",
+          scenario("each")),
+      driver("intel").variables);
+  EXPECT_THAT(run.err, HasSubstr("Not captured: counts: its program has global variables"));
+  EXPECT_THAT(captured_files(), ElementsAre("looks-1.toml"));
+}
+
 TEST(ReleaseCapture, BlamesIntelsRuntimeForItsMiscompile) {
   require_known_version("intel");
-  const Outcome run = run_clvet("check -- " + pipeline_with(""), driver("intel").variables);
+  const Variables intel = driver("intel").variables;
+  EXPECT_THAT(blame_in(run_clvet("check -- " + pipeline_with(""), intel)),
+              ElementsAre(ContainsRegex("negate .*the driver may be at fault.*a race")));
+  const Outcome run = run_clvet("check -- " + pipeline_with(""), intel + simulated);
   EXPECT_THAT(
       blame_in(run),
       ElementsAre(ContainsRegex("negate .*first launch that differs: the driver is likely")));
@@ -231,7 +303,8 @@ TEST(ReleaseCapture, FindsOpenCvsReadPastTheEnd) {
                               shell_quote(source_file("tests/capture/opencv_program.cpp"))))
                 .status,
             0);
-  const Outcome run = run_clvet("check -- ./a.out", {{"OPENCV_OPENCL_DEVICE", ":CPU:"}});
+  const Outcome run =
+      run_clvet("check -- ./a.out", simulated + Variables{{"OPENCV_OPENCL_DEVICE", ":CPU:"}});
   EXPECT_THAT(blame_in(run),
               ElementsAre(ContainsRegex("RGB2HSV .*kernel is at fault.*invalid read")));
 }
@@ -243,7 +316,8 @@ TEST(ReleaseCapture, FindsNothingInFfmpegsUnsharpFilter) {
   const Outcome run = run_clvet(
       "check -- ffmpeg -v error -init_hw_device opencl=g -filter_hw_device g -f lavfi "
       "-i testsrc=size=64x48 -frames 1 "
-      "-vf format=yuv420p,hwupload,unsharp_opencl,hwdownload,format=yuv420p -f null -");
+      "-vf format=yuv420p,hwupload,unsharp_opencl,hwdownload,format=yuv420p -f null -",
+      simulated);
   EXPECT_EQ(run.status, 0) << run.text();
 }
 

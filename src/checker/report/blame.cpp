@@ -40,8 +40,7 @@ std::string blame_driver(const CapturedLaunch& launch, const std::string& reason
                    reason)
              : fmt::format(
                    "the driver may be at fault: {}. The simulator did not run all of it, so a race "
-                   "or a "
-                   "stray access is not ruled out",
+                   "or a stray access is not ruled out",
                    reason);
 }
 
@@ -80,7 +79,7 @@ std::string blame(const CapturedLaunch& launch) {
                : "the kernel is at fault: it " + fault->symptom->effect;
   }
   if (varies(launch)) {
-    return is_clean && launch.failure({"optimizer"}, patterns::varies_by_run) != nullptr
+    return launch.failure({"optimizer"}, patterns::varies_by_run) != nullptr
                ? blame_driver(
                      launch, "its results vary from launch to launch, but not without optimisation")
                : "the kernel is likely at fault: its results vary from launch to launch, as after "

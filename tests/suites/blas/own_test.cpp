@@ -45,7 +45,7 @@ TEST(OwnBlas, HalvesAreZeroedAtAnyAddress) {
   expect_no_findings(clvet("check blas/gbmv/type=f16/inputs=alpha_zero --impl " + drop_in()));
 }
 
-TEST(OwnBlas, TheShapeForGpusPassesOnACpu) {
+TEST(ReleaseOwnBlasOnPocl, TheShapeForGpusPassesOnACpu) {
   expect_no_findings(
       clvet("check " + one_of_each + "/type=f32/inputs=nonfinite --largest 70", gpu_shape));
 }
@@ -108,6 +108,14 @@ TEST(OwnBlas, TheSizesReachTheThinKernel) {
       clvet("check blas/gemm/type=f32/inputs=exact/layout=col/trans=nn --largest 300",
             gpu_shape + plant_edit("max(OUTPUTS, 8));", "max(OUTPUTS, 8)) + 1;"));
   EXPECT_EQ(run.status, 1) << run.text();
+}
+
+TEST(ReleaseOwnBlasOnPocl, TheSizesReachTheThinKernelsStagedLoop) {
+  const std::string check =
+      "check blas/gemm/type=f16/inputs=exact/layout=col/trans=tn --full --largest 264";
+  expect_no_findings(clvet(check, gpu_shape));
+  EXPECT_EQ(
+      clvet(check, gpu_shape + plant_edit("if (rank < left) {", "if (rank <= left) {")).status, 1);
 }
 
 TEST(OwnBlas, AWrongPathIsNamed) {
