@@ -173,3 +173,44 @@ kernel void test(global uint* out) {
   const uint largest = sub_group_reduce_max(3u);
   out[get_global_id(0)] += largest;
 }
+
+// pattern: barrier_in_one_case
+// The value that leaves the switch comes from a case with a barrier, or from one without.
+// launch: global 2, local 2
+// argument: out[2] = 7
+kernel void test(global int* out) {
+  local int tile[2];
+  int result = INT_MAX;
+  tile[get_local_id(0)] = 1;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  switch (tile[1]) {
+    case 7:
+      result = 1;
+      break;
+    case 4:
+      barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  out[get_global_id(0)] = result;
+}
+
+// pattern: many_optional_barriers
+// There are 65,536 ways through these sixteen barriers, too many to copy the code for each.
+// launch: global 4, local 4
+// argument: out[4] = 7
+// argument: mode = 3
+void maybe_wait(global int* own, int mode, int step) {
+  if (mode == step) barrier(CLK_GLOBAL_MEM_FENCE);
+  *own += step;
+}
+void four_steps(global int* own, int mode, int first) {
+  maybe_wait(own, mode, first);
+  maybe_wait(own, mode, first + 1);
+  maybe_wait(own, mode, first + 2);
+  maybe_wait(own, mode, first + 3);
+}
+kernel void test(global int* out, int mode) {
+  four_steps(out + get_global_id(0), mode, 0);
+  four_steps(out + get_global_id(0), mode, 4);
+  four_steps(out + get_global_id(0), mode, 8);
+  four_steps(out + get_global_id(0), mode, 12);
+}
