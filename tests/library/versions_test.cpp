@@ -36,7 +36,7 @@ TEST(KernelVersions, WereConsideredAtTheLastEditOfEachTunableKernel) {
       {"blas", {"prelude", "reductions"}, "92dbfc32"},
       {"blas", {"prelude", "products"}, "1cdac050"},
       {"blas", {"prelude", "gemm", "gemm_cpu"}, "2357fab8"},
-      {"blas", {"prelude", "gemm", "gemm_split_k", "gemm_thin"}, "93b102ff"},
+      {"blas", {"prelude", "gemm", "gemm_split_k", "gemm_thin"}, "636a2d09"},
       {"blas",
        {"prelude", "gemm", "gemm_loader", "gemm_fma", "gemm_double_buffer", "nvidia/ptx",
         "nvidia/mbarrier", "nvidia/gemm_mma", "nvidia/gemm_cp_async", "nvidia/gemm_bulk_copy",
@@ -51,11 +51,11 @@ TEST(KernelVersions, WereConsideredAtTheLastEditOfEachTunableKernel) {
       {"color",
        {"prelude", "load_store_cpu", "load_store_gpu", "layouts", "linear", "hue", "cie", "vng",
         "tiles", "codes"},
-       "dbfd595f"},
+       "888e2a70"},
       {"color",
        {"prelude", "load_store_cpu", "load_store_gpu", "frame_planes", "tiles", "frame_to_rgb",
         "rgb_to_frame"},
-       "04d98658"},
+       "583db6e6"},
   };
   for (const auto& [folder, files, digest] : sources) {
     EXPECT_EQ(digest_of(folder, files), digest)
