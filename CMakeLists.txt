@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(clvet VERSION 0.3.0 LANGUAGES CXX)
+project(clvet VERSION 0.4.0 LANGUAGES CXX)
 
 option(CLVET_CHECKER "Build the clvet program as well as libclvet" ${PROJECT_IS_TOP_LEVEL})
 option(CLVET_COMPAT "Build libclblast.so.1 and libclvet_cblas.so" ${PROJECT_IS_TOP_LEVEL})

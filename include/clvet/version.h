@@ -2,7 +2,7 @@
 #pragma once
 
 #define CLVET_VERSION_MAJOR 0
-#define CLVET_VERSION_MINOR 3
+#define CLVET_VERSION_MINOR 4
 #define CLVET_VERSION_PATCH 0
 
 // One number that orders the releases: #if CLVET_VERSION_NUMBER >= CLVET_MAKE_VERSION(0, 2, 0)
