@@ -78,6 +78,12 @@ cl_int hang_always() {
   return CL_SUCCESS;
 }
 
+// As if another program had the device, for longer than a short launch may take.
+cl_int wait_for_device() {
+  sleep(5);
+  return CL_SUCCESS;
+}
+
 // Past the launches that verify a benchmark, and so among those that time it.
 cl_int kill_while_timing() {
   static int launches = 0;
@@ -186,6 +192,7 @@ Defects process_defects() {
       {"stopped_once", before_launch<on_repeat<once<signal_self<SIGSTOP>>>>},
       {"lingers_once", before_launch<on_repeat<once<linger>>>},
       {"hang_always", before_launch<hang_always>},
+      {"busy_device", before_launch<wait_for_device>},
       {"endless_build", build_forever},
       {"hang", before_launch<on_repeat<hang>>},
       {"exit", before_launch<on_repeat<exit_quietly>>},

@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "harness/short_launch.hpp"
 #include "harness/simulator_reports.hpp"
 #include "text/format.hpp"
 
@@ -52,8 +53,12 @@ void CaseRunner::start(std::unique_ptr<Worker>& worker, const DeviceInfo& device
   }
   const RunHeader& header = plan_.header;
   WorkerConfig config = plan_.worker_config;
+  const bool has_short_limits = header.timeout == 0 && !is_simulator(device);
   // For any other device, processor time may be a busy wait for another process's kernel.
-  const bool counts_cpu_time = header.timeout == 0 && device.type == "cpu" && !is_simulator(device);
+  const bool counts_cpu_time = has_short_limits && device.type == "cpu";
+  if (has_short_limits) {
+    config.launch_clock = counts_cpu_time ? LaunchClock::processor : LaunchClock::wall;
+  }
   config.cpu_seconds_to_hang = cpu_seconds_.value_or(
       counts_cpu_time ? row_named(config.suites, participant.suite).cpu_seconds_to_hang : 0);
   // A process sees one driver.
@@ -102,7 +107,8 @@ bool CaseRunner::isolate_after(const Record& record) {
   }
   std::string group = test_of(record.id).group(record.id);
   const bool is_refused = record.failure && record.failure->kind == FailureKind::refused_call;
-  if (record.status != Status::crash && record.status != Status::timeout && !is_refused) {
+  const bool has_ended_worker = record.status == Status::crash || record.status == Status::timeout;
+  if (has_ended_worker ? record.reason.ends_with(short_launch_stage) : !is_refused) {
     working_group_ = std::move(group);
     return false;
   }
@@ -290,7 +296,7 @@ void side_by_side(const std::vector<CaseRunner*>& runners,
 
 Record settle(Record first, const Record& second, bool follows_damage) {
   // The first try had less time, so only the second counts.
-  if (ran_out_of_cpu_time(first)) {
+  if (missed_a_short_limit(first)) {
     first = second;
     first.ran_before.clear();
     return first;

@@ -1,5 +1,6 @@
 #include "runner/worker.hpp"
 
+#include "harness/short_launch.hpp"
 #include "platform/system.hpp"
 #include "text/format.hpp"
 #include "worker/executor.hpp"
@@ -7,7 +8,12 @@
 namespace clvet {
 namespace {
 
-constexpr std::string_view of_cpu_time = " s of processor time";
+constexpr std::string_view no_answer_after = "no answer after more than ";
+
+std::string short_limit_reason(double seconds, bool is_cpu_time) {
+  return fmt::format("{}{:g} s{}", no_answer_after, seconds,
+                     is_cpu_time ? " of processor time" : "");
+}
 
 Reply without_result(const Request& request, Cause cause, std::string reason) {
   Reply reply = {request.blank_record()};
@@ -47,6 +53,31 @@ struct CpuLimit {
   bool has_passed() const { return seconds > 0 && child.cpu_seconds() > end; }
 };
 
+// A limit on a short launch. It grows with the time of the empty launch before it, which has had to
+// wait for the same other users of the device.
+struct LaunchLimit {
+  const Child& child;
+  const Deadline& running;
+  LaunchClock clock;
+  double seconds;
+  double stage_began = 0;
+  double end = std::numeric_limits<double>::infinity();
+  bool has_passed = false;
+
+  // The deadline leaves out the time for which a process was stopped.
+  double now() const {
+    return clock == LaunchClock::processor ? child.cpu_seconds() : -running.seconds_left;
+  }
+  void begin(const Stage& stage) {
+    constexpr double times_an_empty_launch = 100;
+    const double last_began = std::exchange(stage_began, now());
+    end = clock != LaunchClock::none && stage.name == short_launch_stage
+              ? stage_began + seconds + times_an_empty_launch * (stage_began - last_began)
+              : std::numeric_limits<double>::infinity();
+  }
+  bool check() { return has_passed = now() > end; }
+};
+
 class ChildWorker : public Worker {
  public:
   ChildWorker(WorkerConfig config, const Assignment& assignment, Environment environment)
@@ -71,7 +102,7 @@ class ChildWorker : public Worker {
       std::ranges::copy(suite.worker_arguments, std::back_inserter(arguments));
     }
     child_.emplace(environment_, arguments);
-    has_built_ = false;
+    has_built_ = has_answered_ = false;
   }
 
   Reply exchange(const Request& request) override {
@@ -132,7 +163,10 @@ class ChildWorker : public Worker {
     const double cpu_seconds = config_.cpu_seconds_to_hang;
     CpuLimit cpu_limit = {*child_,
                           has_built_ ? std::min(cpu_seconds, most_after_a_build) : cpu_seconds};
-    running.ends_early = [&] { return cpu_limit.has_passed(); };
+    // Likewise after its first answer. These are 1 s and 4 s of the usual time-out.
+    LaunchLimit launch_limit = {*child_, running, config_.launch_clock,
+                                config_.timeout / (has_answered_ ? 120 : 30)};
+    running.ends_early = [&] { return cpu_limit.has_passed() || launch_limit.check(); };
     for (const bool is_sent = child_->channel().send(encode(request), running); is_sent;) {
       const double left_to_build = building.seconds_left;
       std::optional<Bytes> message = child_->channel().receive(*current);
@@ -156,9 +190,11 @@ class ChildWorker : public Worker {
       } else if (tag == MessageTag::stage && !message->empty()) {
         stage_ = {{reinterpret_cast<const char*>(message->data()), message->size() - 1},
                   message->back() == std::byte{'1'}};
+        launch_limit.begin(stage_);
       } else {
         Reply reply = decode_checked(request, *message);
         idle_ = reply.record.status != Status::crash;
+        has_answered_ = true;
         return reply;
       }
     }
@@ -169,12 +205,16 @@ class ChildWorker : public Worker {
               "time ran out while compiling, after {:g} s; a longer --timeout may let it finish",
               config_.timeout));
     }
-    if (running.has_passed()) {
+    if (launch_limit.has_passed) {
       return without_result(
           request, Cause::hang,
-          cpu_limit.has_passed()
-              ? fmt::format("no answer after more than {:g}{}", cpu_limit.seconds, of_cpu_time)
-              : fmt::format("no answer within {:g} s", config_.timeout));
+          short_limit_reason(launch_limit.seconds, launch_limit.clock == LaunchClock::processor));
+    }
+    if (running.has_passed()) {
+      return without_result(request, Cause::hang,
+                            cpu_limit.has_passed()
+                                ? short_limit_reason(cpu_limit.seconds, true)
+                                : fmt::format("no answer within {:g} s", config_.timeout));
     }
     const Child::Ending ending = child_->end();
     killed_from_outside_ = ending.is_from_outside;
@@ -198,6 +238,7 @@ class ChildWorker : public Worker {
   Stage stage_;
   bool idle_ = true;
   bool has_built_ = false;
+  bool has_answered_ = false;
   bool killed_from_outside_ = false;
 };
 
@@ -218,8 +259,8 @@ class InProcessWorker : public Worker {
 
 }  // namespace
 
-bool ran_out_of_cpu_time(const Record& record) {
-  return record.cause == Cause::hang && record.reason.ends_with(of_cpu_time);
+bool missed_a_short_limit(const Record& record) {
+  return record.cause == Cause::hang && record.reason.starts_with(no_answer_after);
 }
 
 std::unique_ptr<Worker> start_worker(const WorkerConfig& config, const Assignment& assignment,

@@ -11,6 +11,9 @@
 
 namespace clvet {
 
+// What measures a launch that a trial says is short; see harness/short_launch.hpp.
+enum class LaunchClock { none, processor, wall };
+
 // What starting any worker takes.
 struct WorkerConfig {
   const Suites& suites;
@@ -20,6 +23,7 @@ struct WorkerConfig {
   // May be called from any thread; see Case::report_progress.
   std::function<void(const CaseId&, double share)> on_progress = {};
   double cpu_seconds_to_hang = 0;  // see Suite
+  LaunchClock launch_clock = LaunchClock::none;
 };
 
 // A Reply with the result that its command has. After a crash or a time-out, that is empty.
@@ -62,8 +66,8 @@ class Worker {
 std::unique_ptr<Worker> start_worker(const WorkerConfig& config, const Assignment& assignment,
                                      Environment environment = {});
 
-// Whether it hung by WorkerConfig::cpu_seconds_to_hang, which a slow launch may miss at a first
-// try.
-bool ran_out_of_cpu_time(const Record& record);
+// Whether it hung by a limit that is shorter than the time-out. A slow launch may miss such a limit
+// at its first try.
+bool missed_a_short_limit(const Record& record);
 
 }  // namespace clvet

@@ -165,6 +165,40 @@ TEST(ReleaseBuiltin, ACallThatDoesNotCompileFailsNoOtherInItsKernel) {
   EXPECT_EQ(run.record("clz")["status"], "pass");
 }
 
+Variables on_posed(const Variables& planted, const std::string& profile,
+                   const std::string& limits = "") {
+  const Variables posed = pose(profile, limits);
+  const std::string layers = planted.at("OPENCL_LAYERS") + ":" + posed.at("OPENCL_LAYERS");
+  return planted + posed + Variables{{"OPENCL_LAYERS", layers}};
+}
+
+// These cases have a small kernel.
+const std::string square_roots = "builtin/sqrt/operands=variable/math=correctly_rounded/width=";
+
+void expect_a_hang_within(const Variables& variables, const std::string& limit) {
+  const Outcome run = clvet("check --jobs 1 " + square_roots + "1,2,3", variables);
+  EXPECT_THAT(run.ids("pass"), ::testing::SizeIs(2)) << run.text();
+  EXPECT_EQ(run.record("width=2")["cause"], "hang");
+  EXPECT_THAT(run.record("width=2")["reason"], HasSubstr("after more than " + limit));
+}
+
+Variables plant_endless_call() {
+  return plant_edit("float2 x = xs[i];", "float2 x = xs[i]; for (volatile int k = 1; k;) {}");
+}
+
+TEST(ReleaseBuiltinHang, IsEndedByItsProcessorTimeOnACpu) {
+  expect_a_hang_within(plant_endless_call(), "4 s of processor time, in a launch");
+}
+
+TEST(ReleaseBuiltinHang, IsEndedByTheClockOnAGpu) {
+  expect_a_hang_within(on_posed(plant_endless_call(), "amd"), "4 s, in a launch");
+}
+
+TEST(ReleaseBuiltinHang, IsNotSeenOnAGpuThatIsOnlyBusy) {
+  const Outcome run = clvet("check " + square_roots + "2", on_posed(plant("busy_device"), "amd"));
+  EXPECT_THAT(run.ids("pass"), ::testing::SizeIs(1)) << run.text();
+}
+
 // The sweep's function, and that of the reproducer, give `put` in place of `call`.
 Variables plant_in_sweep(const std::string& call, const std::string& put) {
   return plant_edit(" " + call + ";", " " + put + ";");
@@ -194,11 +228,9 @@ TEST(ReleaseBuiltinSweep, PermitsTheLimitAndFindsOneUlpMore) {
 }
 
 TEST(ReleaseBuiltinSweep, ADeviceWithoutDoublesIsScreenedOnTheHost) {
-  Variables variables = plant_in_sweep("fabs(x)", "as_uint(x) == 0x7FC12345 ? 1.0f : fabs(x)");
-  const Variables posed = pose("", "doubles=0");
-  const std::string layers = variables["OPENCL_LAYERS"] + ":" + posed.at("OPENCL_LAYERS");
-  const Outcome run = clvet("check --full builtin/fabs/type=float/slice=7",
-                            variables + posed + Variables{{"OPENCL_LAYERS", layers}});
+  const Variables planted = plant_in_sweep("fabs(x)", "as_uint(x) == 0x7FC12345 ? 1.0f : fabs(x)");
+  const Outcome run =
+      clvet("check --full builtin/fabs/type=float/slice=7", on_posed(planted, "", "doubles=0"));
   EXPECT_EQ(run.record("results=special")["got"], "1") << run.text();
   EXPECT_EQ(run.record("results=ordinary")["status"], "pass");
 }

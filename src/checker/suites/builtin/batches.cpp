@@ -66,36 +66,71 @@ std::size_t batch_of(const Function& function, const ScalarType& type) {
   return batches().numbers.at({&function, type.name});
 }
 
-Batch::Batch(std::size_t number, const Device& device, const Features& features) : number_(number) {
-  const Members& members = batches().all.at(number);
-  // Where fma is itself a long function, the code that calls it is so long that a compiler can take
-  // minutes and gigabytes for a batch. Each case then gets a kernel of its own.
-  if (features.has_fma || !is_long_code(*members.rows.front(), members.type)) {
-    program_ = std::make_shared<Program>(device, features, *members.rows.front());
+const Calls& Batch::constants(const Overload& overload) {
+  const Function& function = *overload.function;
+  if (!constants_.contains({&function, overload.width})) {
+    const CallSource source(function, overload.type, features_.profile, Effort::few, 0);
+    for (const std::size_t width : function.widths) {
+      constants_.try_emplace({&function, width}, source.few_calls(width));
+    }
   }
-  for (const Function* function : members.rows) {
-    if (!features.lack({*function, members.type, function->widths.front()}).empty()) {
+  return constants_.at({&function, overload.width});
+}
+
+std::size_t Batch::add(Program& program, const Overload& overload, bool has_constants) {
+  return has_constants ? program.add_constants(constants(overload)) : program.add(overload);
+}
+
+const Batch::SharedKernel& Batch::shared_kernel(Device& device, const Rows& rows) {
+  if (const auto known = kernels_.find(rows); known != kernels_.end()) {
+    return known->second;
+  }
+  const ScalarType& type = batches().all.at(number_).type;
+  SharedKernel kernel = {std::make_shared<Program>(device, features_, *rows.front())};
+  for (const Function* function : rows) {
+    if (!features_.lack({*function, type, function->widths.front()}).empty()) {
       continue;
     }
-    const CallSource source(*function, members.type, features.profile, Effort::few, 0);
     for (const std::size_t width : function->widths) {
-      const Overload overload(*function, members.type, width);
-      Entry& entry = entries_[{function, width}];
-      entry.with_variables = program_ ? program_->add(overload) : 0;
+      const Overload overload(*function, type, width);
+      kernel.numbers[{function, width, false}] = add(*kernel.program, overload, false);
       if (takes_constants(overload)) {
-        entry.constants = source.few_calls(width);
-        entry.with_constants = program_ ? program_->add_constants(*entry.constants) : 0;
+        kernel.numbers[{function, width, true}] = add(*kernel.program, overload, true);
       }
     }
   }
-  if (program_) {
-    program_->finish();
+  kernel.program->finish();
+  try {
+    device.kernels().program(kernel.program->source(), kernel.program->options());
+  } catch (const OpenclError&) {
+    // The case whose call is at fault meets the same error in a kernel of its own.
+    kernel.program = nullptr;
   }
+  return kernels_[rows] = std::move(kernel);
 }
 
-Placement Batch::placement(const Overload& overload, bool has_constants) const {
-  const Entry& found = entry(overload);
-  return {program_, has_constants ? found.with_constants : found.with_variables};
+Placement Batch::placement(Device& device, const Overload& overload, bool has_constants,
+                           bool is_isolated) {
+  const Function& function = *overload.function;
+  // Where arithmetic is emulated, a batch is so much code that a compiler can take minutes and
+  // gigabytes over it. The time grows faster than the kernel, so small ones cost less in all.
+  const bool is_emulated = features_.emulates_arithmetic;
+  std::vector<Rows> choices;
+  if (!is_isolated && !is_emulated) {
+    choices.push_back(batches().all.at(number_).rows);
+  }
+  if (!is_isolated && !(is_emulated && is_long_code(function, overload.type))) {
+    choices.push_back({&function});
+  }
+  for (const Rows& rows : choices) {
+    if (const SharedKernel& kernel = shared_kernel(device, rows); kernel.program) {
+      return {kernel.program, kernel.numbers.at({&function, overload.width, has_constants})};
+    }
+  }
+  const auto program = std::make_shared<Program>(device, features_, function);
+  const std::size_t which = add(*program, overload, has_constants);
+  program->finish();
+  return {program, which};
 }
 
 }  // namespace clvet::builtin_suite

@@ -15,30 +15,35 @@ struct Placement {
   std::size_t which = 0;
 };
 
-// The kernel of one batch, less what the device lacks.
+// The kernels of one batch, less what the device lacks. Each is written when it is first needed.
 class Batch {
  public:
-  Batch(std::size_t number, const Device& device, const Features& features);
+  Batch(std::size_t number, const Features& features) : number_(number), features_(features) {}
 
   std::size_t number() const { return number_; }
-  Placement placement(const Overload& overload, bool has_constants) const;
+  // In the kernel of the batch, or else of the function, or else of these calls alone: the first
+  // that suits the device and builds.
+  Placement placement(Device& device, const Overload& overload, bool has_constants,
+                      bool is_isolated);
   // They are the same in every run, so that a driver's cache of programs serves.
-  const Calls& constants(const Overload& overload) const { return *entry(overload).constants; }
+  const Calls& constants(const Overload& overload);
 
  private:
-  struct Entry {
-    std::size_t with_variables = 0;
-    std::size_t with_constants = 0;
-    std::optional<Calls> constants;
+  // A function, a width, and whether the operands are constants.
+  using Launch = std::tuple<const Function*, std::size_t, bool>;
+
+  struct SharedKernel {
+    std::shared_ptr<Program> program;  // null if the driver refuses it
+    std::map<Launch, std::size_t> numbers;
   };
 
-  const Entry& entry(const Overload& overload) const {
-    return entries_.at({overload.function, overload.width});
-  }
+  std::size_t add(Program& program, const Overload& overload, bool has_constants);
+  const SharedKernel& shared_kernel(Device& device, const std::vector<const Function*>& rows);
 
   std::size_t number_;
-  std::shared_ptr<Program> program_;
-  std::map<std::pair<const Function*, std::size_t>, Entry> entries_;
+  const Features& features_;
+  std::map<std::vector<const Function*>, SharedKernel> kernels_;
+  std::map<std::pair<const Function*, std::size_t>, Calls> constants_;  // by width
 };
 
 }  // namespace clvet::builtin_suite

@@ -72,10 +72,10 @@ class Preparer {
   }
 
  private:
-  const Batch& batch_for(const Device& device, const Overload& overload) {
+  Batch& batch_for(const Overload& overload) {
     const std::size_t number = batch_of(*overload.function, overload.type);
     if (!batch_ || batch_->number() != number) {
-      batch_.emplace(number, device, features_);
+      batch_.emplace(number, features_);
     }
     return *batch_;
   }
@@ -111,17 +111,17 @@ class Preparer {
 
   CallProblem problem_of(const Case& context, const CallCase& call) {
     const Overload overload = call.overload();
-    const Batch& batch = batch_for(context.device, overload);
+    Batch& batch = batch_for(overload);
     const Placement shared =
-        context.is_isolated ? Placement() : batch.placement(overload, call.has_constants);
+        batch.placement(context.device, overload, call.has_constants, context.is_isolated);
     if (!call.promise) {
       return {calls_of_every_half(overload, call.is_special), false, std::nullopt, shared};
     }
     const Calls& all =
         call.has_constants ? batch.constants(overload) : variable_calls(context.device, overload);
     const Calls wanted = all.testing(*call.promise);
-    // A shared kernel makes all of its calls with constants, whichever of them are judged.
-    const bool is_whole = call.has_constants && shared.program && wanted.count() > 0;
+    // The kernel makes all of its calls with constants, whichever of them are judged.
+    const bool is_whole = call.has_constants && wanted.count() > 0;
     return {is_whole ? all : wanted, call.has_constants, call.promise, shared};
   }
 

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "harness/short_launch.hpp"
+#include "platform/deadline.hpp"
 #include "record/patterns.hpp"
 #include "suites/builtin/scripts.hpp"
 
@@ -14,6 +16,31 @@ Placement own_kernel(const Device& device, const CallProblem& problem) {
   problem.has_constants ? program->add_constants(problem.calls) : program->add(overload);
   program->finish();
   return {program};
+}
+
+// Launches the kernel with a `count` of 0, so that the real launch can have a short time limit. A
+// reproducer has no need of this.
+void begin_short_launch(Case& context, cl_kernel kernel, cl_uint count, std::size_t global,
+                        std::size_t local) {
+  const auto set_count = [&](cl_uint value) {
+    cl::check(clSetKernelArg(kernel, 1, sizeof value, &value), "clSetKernelArg");
+  };
+  const auto launch = [&] {
+    context.report_stage({empty_launch_stage});
+    cl::check(clEnqueueNDRangeKernel(context.device.queue(), kernel, 1, nullptr, &global, &local, 0,
+                                     nullptr, nullptr),
+              "clEnqueueNDRangeKernel");
+    context.device.finish();
+  };
+  set_count(0);
+  const Clock::time_point soon = seconds_from_now(1e-3);
+  launch();
+  // It may have been compiled just now, and then its time says nothing of the device.
+  if (Clock::now() > soon) {
+    launch();
+  }
+  set_count(count);
+  context.report_stage({short_launch_stage});
 }
 
 }  // namespace
@@ -67,8 +94,23 @@ void CallTrial::add_launch() {
     arguments.emplace_back(by_slot.contains(slot) ? *by_slot[slot] : *result_);
   }
   const std::size_t group = program.group_size();
-  run_kernel(script.kernel(program.source(), program.options(), calls_kernel), arguments,
-             {cl::divide_up(items, group) * group}, {group});
+  const std::size_t global = cl::divide_up(items, group) * group;
+  const Term kernel = script.kernel(program.source(), program.options(), calls_kernel);
+  script.set_arguments(kernel, arguments);
+  script.step("", [&context = context_, kernel, items, global, group] {
+    if (!context.device.is_simulator()) {
+      begin_short_launch(context, reinterpret_cast<cl_kernel>(kernel.value()),
+                         static_cast<cl_uint>(items), global, group);
+    }
+  });
+  script.enqueue(API(clEnqueueNDRangeKernel), {kernel, 1, nullptr, script.sizes("global", {global}),
+                                               script.sizes("local", {group})});
+  script.step("", [&context = context_] {
+    if (!context.device.is_simulator()) {
+      context.device.finish();
+      context.report_stage({});
+    }
+  });
   for (DeviceArray& array : arrays) {
     array.download();
   }

@@ -39,7 +39,7 @@ Features::Features(const Device& device)
   if (offers(scalar::f16)) {
     profile.by_size[0] = arithmetic_of(device.info<cl_device_fp_config>(CL_DEVICE_HALF_FP_CONFIG));
   }
-  has_fma = (single & CL_FP_FMA) != 0;
+  emulates_arithmetic = (single & CL_FP_FMA) == 0 && of_double == 0;
   if (of_double != 0) {
     names_.emplace_back(needed_for(scalar::f64));
   }

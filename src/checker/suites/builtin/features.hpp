@@ -13,7 +13,9 @@ class Features {
   explicit Features(const Device& device);
 
   Profile profile;
-  bool has_fma = false;  // as an instruction, for floats
+  // It has neither doubles nor an instruction for fma, so it builds its arithmetic from long
+  // sequences of simple operations.
+  bool emulates_arithmetic = false;
 
   // `name` is an extension, a feature macro, or "OpenCL C 2.0" for that version or any later one.
   bool offers(std::string_view name) const { return name.empty() || contains(names_, name); }
