@@ -80,7 +80,7 @@ cl_int hang_always() {
 
 // As if another program had the device, for longer than a short launch may take.
 cl_int wait_for_device() {
-  sleep(5);
+  sleep(3);
   return CL_SUCCESS;
 }
 

@@ -163,9 +163,9 @@ class ChildWorker : public Worker {
     const double cpu_seconds = config_.cpu_seconds_to_hang;
     CpuLimit cpu_limit = {*child_,
                           has_built_ ? std::min(cpu_seconds, most_after_a_build) : cpu_seconds};
-    // Likewise after its first answer. These are 1 s and 4 s of the usual time-out.
+    // Likewise after its first answer. These are 0.25 s and 2 s of the usual time-out.
     LaunchLimit launch_limit = {*child_, running, config_.launch_clock,
-                                config_.timeout / (has_answered_ ? 120 : 30)};
+                                config_.timeout / (has_answered_ ? 480 : 60)};
     running.ends_early = [&] { return cpu_limit.has_passed() || launch_limit.check(); };
     for (const bool is_sent = child_->channel().send(encode(request), running); is_sent;) {
       const double left_to_build = building.seconds_left;

@@ -187,11 +187,11 @@ Variables plant_endless_call() {
 }
 
 TEST(ReleaseBuiltinHang, IsEndedByItsProcessorTimeOnACpu) {
-  expect_a_hang_within(plant_endless_call(), "4 s of processor time, in a launch");
+  expect_a_hang_within(plant_endless_call(), "2 s of processor time, in a launch");
 }
 
 TEST(ReleaseBuiltinHang, IsEndedByTheClockOnAGpu) {
-  expect_a_hang_within(on_posed(plant_endless_call(), "amd"), "4 s, in a launch");
+  expect_a_hang_within(on_posed(plant_endless_call(), "amd"), "2 s, in a launch");
 }
 
 TEST(ReleaseBuiltinHang, IsNotSeenOnAGpuThatIsOnlyBusy) {

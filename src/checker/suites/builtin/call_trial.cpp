@@ -54,11 +54,10 @@ CallTrial::CallTrial(Case& context, CallProblem problem)
   description = counted(calls.count(), "call");
   add_launch();
   std::array<bool, basis_names.size()> has_basis = {};
-  for (std::size_t call = 0; call < calls.count(); ++call) {
-    for (const Expected* expected : calls.expected(call)) {
-      if (judges(*expected)) {
-        has_basis.at(static_cast<std::size_t>(expected->bound->basis)) = true;
-      }
+  for (std::size_t lane = 0, end = calls.count() * calls.overload().result().lanes; lane < end;
+       ++lane) {
+    if (const std::optional<Basis> basis = calls.basis_of(lane, problem_.promise)) {
+      has_basis.at(static_cast<std::size_t>(*basis)) = true;
     }
   }
   // The strongest basis comes first, so that a failure on a weaker one never hides it.
@@ -116,10 +115,6 @@ void CallTrial::add_launch() {
   }
 }
 
-bool CallTrial::judges(const Expected& expected) const {
-  return problem_.promise ? expected.tests(*problem_.promise) : expected.is_defined;
-}
-
 void CallTrial::look(Mismatches& mismatches, Basis basis) const {
   const Calls& calls = problem_.calls;
   const Array got = result_->result();
@@ -127,10 +122,10 @@ void CallTrial::look(Mismatches& mismatches, Basis basis) const {
   const bool is_of_signs = problem_.promise == Promise::zero_sign;
   std::vector<bool> untouched;
   for (std::size_t i = 0; i < got.count(); ++i) {
-    const Expected& expected = *calls.expected(i / lanes)[i % lanes];
-    if (!judges(expected) || expected.bound->basis != basis) {
+    if (calls.basis_of(i, problem_.promise) != basis) {
       continue;
     }
+    const Expected& expected = *calls.expected(i / lanes)[i % lanes];
     const Exact value = got.exact(i);
     // A result that is no zero at all is another case's finding.
     const bool is_right =
@@ -158,7 +153,7 @@ std::vector<CallTrial::LaneError> CallTrial::errors() const {
   const std::size_t lanes = got.type.lanes;
   for (std::size_t i = 0; i < got.count() && problem_.promise != Promise::zero_sign; ++i) {
     const Expected& expected = *problem_.calls.expected(i / lanes)[i % lanes];
-    if (expected.unit > 0 && judges(expected)) {
+    if (problem_.calls.basis_of(i, problem_.promise) && expected.unit > 0) {
       const double error = expected.error_of(got.type, got.exact(i));
       all.push_back({i / lanes, i % lanes, error, error / expected.limit});
     }

@@ -34,7 +34,6 @@ class CallTrial : public ScriptTrial {
 
  private:
   void add_launch();
-  bool judges(const Expected& expected) const;
   void look(Mismatches& mismatches, Basis basis) const;
 
   Case& context_;

@@ -11,13 +11,23 @@ std::string describe_value(const ScalarType& type, Bits bits) {
 }
 
 // std::shuffle differs between libraries.
-void shuffle(std::vector<Values>& inputs, Random& random) {
+void shuffle(std::vector<Calls::Input>& inputs, Random& random) {
   for (std::size_t rest = inputs.size(); rest > 1; --rest) {
     std::swap(inputs[rest - 1], inputs[random.bits() % rest]);
   }
 }
 
 }  // namespace
+
+Calls::Summary::Summary(const Expected& expected)
+    : is_defined(expected.is_defined),
+      basis(static_cast<std::uint8_t>(is_defined ? expected.bound->basis : Basis::spec)) {
+  for (int promise = 0; promise <= static_cast<int>(Promise::zero_sign); ++promise) {
+    if (expected.tests(static_cast<Promise>(promise))) {
+      promises = static_cast<std::uint8_t>(promises | 1 << promise);
+    }
+  }
+}
 
 std::span<const Bits> Calls::operands(std::size_t call) const {
   return std::span(operands_).subspan(call * overload_.operand_lanes, overload_.operand_lanes);
@@ -29,8 +39,9 @@ std::span<const Expected* const> Calls::expected(std::size_t call) const {
 }
 
 bool Calls::tests(std::size_t call, Promise promise) const {
-  return std::ranges::any_of(expected(call),
-                             [&](const Expected* lane) { return lane->tests(promise); });
+  const std::size_t lanes = overload_.result().lanes;
+  return std::ranges::any_of(std::span(summaries_).subspan(call * lanes, lanes),
+                             [&](const Summary& lane) { return lane.tests(promise); });
 }
 
 void Calls::add(std::span<const Bits> operands) {
@@ -43,30 +54,49 @@ void Calls::add(std::span<const Bits> operands) {
   }
   if (is_defined) {
     operands_.insert(operands_.end(), operands.begin(), operands.end());
+    for (const Expected* lane : std::span(expected_).subspan(before)) {
+      summaries_.emplace_back(*lane);
+    }
   } else {
     expected_.resize(before);
   }
 }
 
-void Calls::add_lanes(std::span<const Values> inputs) {
+void Calls::add_lanes(std::span<const Input> inputs) {
+  const bool has_all_lanes = std::ranges::all_of(
+      overload_.operands, [&](const Parameter& one) { return one.lanes == overload_.width; });
   std::vector<Bits> call(overload_.operand_lanes);
   for (std::size_t first = 0; first < inputs.size(); first += overload_.width) {
     for (std::size_t i = 0; i < overload_.operands.size(); ++i) {
       const Parameter& operand = overload_.operands[i];
       for (std::size_t lane = 0; lane < operand.lanes; ++lane) {
-        call[operand.first_lane + lane] = inputs[(first + lane) % inputs.size()].at(i);
+        call[operand.first_lane + lane] = inputs[(first + lane) % inputs.size()].values.at(i);
       }
     }
-    add(call);
+    if (!has_all_lanes) {
+      add(call);
+      continue;
+    }
+    operands_.insert(operands_.end(), call.begin(), call.end());
+    for (std::size_t lane = 0; lane < overload_.width; ++lane) {
+      summaries_.emplace_back(
+          *expected_.emplace_back(inputs[(first + lane) % inputs.size()].expected));
+    }
   }
 }
 
 Calls Calls::subset(std::span<const std::size_t> calls) const {
+  const auto take = [&](auto& to, const auto& from, std::size_t lanes) {
+    to.reserve(calls.size() * lanes);
+    for (const std::size_t call : calls) {
+      const std::span own = std::span(from).subspan(call * lanes, lanes);
+      to.insert(to.end(), own.begin(), own.end());
+    }
+  };
   Calls some(overload_, oracle_);
-  for (const std::size_t call : calls) {
-    std::ranges::copy(operands(call), std::back_inserter(some.operands_));
-    std::ranges::copy(expected(call), std::back_inserter(some.expected_));
-  }
+  take(some.operands_, operands_, overload_.operand_lanes);
+  take(some.expected_, expected_, overload_.result().lanes);
+  take(some.summaries_, summaries_, overload_.result().lanes);
   return some;
 }
 
@@ -149,10 +179,16 @@ Calls CallSource::shuffled_calls(const Overload& overload, bool also_in_order) c
     }
     return calls;
   }
-  std::vector<Values> inputs = inputs_;
-  // Otherwise one undefined lane would cost a vector all of its others.
-  std::erase_if(
-      inputs, [&](const Values& values) { return !oracle_->expect(overload, values).is_defined; });
+  std::vector<Calls::Input>& defined = defined_.at(overload.width > 1 ? 1 : 0);
+  if (defined.empty()) {
+    for (const Values& values : inputs_) {
+      // One undefined lane would cost a vector all of its others.
+      if (const Expected& expected = oracle_->expect(overload, values); expected.is_defined) {
+        defined.push_back({values, &expected});
+      }
+    }
+  }
+  std::vector<Calls::Input> inputs = defined;
   if (also_in_order) {
     calls.add_lanes(inputs);
   }

@@ -19,12 +19,25 @@ class Calls {
   // For each lane of the result.
   std::span<const Expected* const> expected(std::size_t call) const;
   bool tests(std::size_t call, Promise promise) const;
+  // The basis on which a lane tests the promise, or any promise if none is given. Empty if it does
+  // not. The lanes of all the calls are counted together.
+  std::optional<Basis> basis_of(std::size_t lane, std::optional<Promise> promise) const {
+    const Summary& summary = summaries_[lane];
+    const bool is_tested = promise ? summary.tests(*promise) : summary.is_defined;
+    return is_tested ? std::optional(static_cast<Basis>(summary.basis)) : std::nullopt;
+  }
+
+  // One lane's operands, with the oracle's answer.
+  struct Input {
+    Values values;
+    const Expected* expected;
+  };
 
   // A call whose result is undefined is left out, since a compiler may then do anything.
   void add(std::span<const Bits> operands);
   // Adds calls that have these inputs in their lanes, in order. A scalar operand of a vector's
   // function takes the first lane's value.
-  void add_lanes(std::span<const Values> inputs);
+  void add_lanes(std::span<const Input> inputs);
 
   Calls subset(std::span<const std::size_t> calls) const;
   Calls testing(Promise promise) const;
@@ -37,12 +50,24 @@ class Calls {
   std::string describe_inputs(std::size_t call, std::size_t lane) const;
 
  private:
+  // What each pass over the lanes asks of an Expected. Those are large and lie far apart, and
+  // reading them all would take a good part of a run.
+  struct Summary {
+    explicit Summary(const Expected& expected);
+    bool tests(Promise promise) const { return (promises >> static_cast<int>(promise) & 1) != 0; }
+
+    bool is_defined;
+    std::uint8_t promises = 0;  // a bit for each
+    std::uint8_t basis;
+  };
+
   std::string describe_operands(std::size_t call, std::optional<std::size_t> lane) const;
 
   Overload overload_;
   std::shared_ptr<Oracle> oracle_;  // it owns what `expected_` points to
   std::vector<Bits> operands_;
   std::vector<const Expected*> expected_;
+  std::vector<Summary> summaries_;
 };
 
 // Makes the calls of one function and type. Its widths share their inputs and the oracle's answers.
@@ -69,6 +94,8 @@ class CallSource {
   std::uint64_t seed_;
   std::shared_ptr<Oracle> oracle_;
   std::vector<Values> inputs_;  // for a function that works lane by lane
+  // Those of them that have a defined result, for a scalar and for any vector.
+  mutable std::array<std::vector<Calls::Input>, 2> defined_;
 };
 
 }  // namespace clvet::builtin_suite
