@@ -163,9 +163,10 @@ class ChildWorker : public Worker {
     const double cpu_seconds = config_.cpu_seconds_to_hang;
     CpuLimit cpu_limit = {*child_,
                           has_built_ ? std::min(cpu_seconds, most_after_a_build) : cpu_seconds};
-    // Likewise after its first answer. These are 0.25 s and 2 s of the usual time-out.
+    // Likewise for a case after its first answer. These are 0.25 s and 2 s of the usual time-out.
+    const bool has_second_try = has_answered_ && std::holds_alternative<RunCase>(request.command);
     LaunchLimit launch_limit = {*child_, running, config_.launch_clock,
-                                config_.timeout / (has_answered_ ? 480 : 60)};
+                                config_.timeout / (has_second_try ? 480 : 60)};
     running.ends_early = [&] { return cpu_limit.has_passed() || launch_limit.check(); };
     for (const bool is_sent = child_->channel().send(encode(request), running); is_sent;) {
       const double left_to_build = building.seconds_left;

@@ -362,6 +362,9 @@ std::string_view Collective::also_needs(const ScalarType& type) const {
 }
 
 Bound Collective::bound() const {
+  if (name == "get_max_sub_group_size") {
+    return {Basis::policy, "docs/builtin-bounds.md, \"Work-groups and sub-groups\""};
+  }
   if (name.starts_with("get_") && !name.ends_with("_mask")) {
     return {Basis::spec, "OpenCL C, \"Work-Item Functions\""};
   }
