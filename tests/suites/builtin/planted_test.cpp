@@ -94,8 +94,9 @@ std::vector<BuiltinDefect> slow_builtin_defects() {
        "vstore3(x, y % 3, p + 1);", "vstore3(x, y % 3, p + 1); p[4 + y % 3 * 3] = 0;"},
       {"load_of_three_unaligned", "vloada_half/space=global/width=3,4", "width=3", "vloada_half3(",
        "vload_half3("},
-      {"store_of_halves_truncates", "vstore_half/type=float/round=rte,rtz/space=global/width=1",
-       "rte", "vstore_half_rte(", "vstore_half_rtz("},
+      {"store_of_halves_truncates",
+       "vstore_half/type=float/round=rte,rtz/space=global/width=1" + plain_operands, "rte",
+       "vstore_half_rte(", "vstore_half_rtz("},
       {"update_lost", "atomic_add/type=int/space=local/shared_by=none,group", "shared_by=group",
        "old = apply(", "old = round == 3 && i == 5 ? *p : apply("},
       {"scan_includes_itself",
@@ -150,7 +151,8 @@ TEST(ReleaseBuiltin, AFailureHasItsErrorsAndAReproducerOfOneCall) {
   const Variables planted = plant_edit(defect.find, defect.put);
   const Outcome run = clvet("check --jobs 1 builtin/" + defect.selector, planted);
   const Line failed = run.record("width=1");
-  EXPECT_NEAR(failed.number("measurements/0/value"), 4, 1);
+  // The root of 2^40 is a power of two, where an ulp is the smaller gap.
+  EXPECT_EQ(failed.number("measurements/0/value"), 8);
   EXPECT_EQ(failed.number("plot/limit"), 3);
   const Line passed = run.record("width=2");
   EXPECT_NEAR(passed.number("measurements/0/value"), 0.5, 0.01);

@@ -13,7 +13,7 @@ uint word_of(uint4 ballot, uint index) {
 }
 
 #define CALL(number, type, result_type, expression)  \
-  if (IS_ACTIVE) {                                   \
+  {                                                  \
     const type x = ((global const type*)xs)[i];      \
     const result_type result = expression;           \
     if (which == number) {                           \
@@ -37,5 +37,8 @@ ATTRIBUTES kernel void collective(uint which, uint common, global const void* xs
   layout[3 * i + 1] = get_sub_group_local_id();
   layout[3 * i + 2] = get_max_sub_group_size();
 #endif
-  CALLS
+  // A branch around each call would be as good a test, but some compilers then never finish.
+  if (IS_ACTIVE) {
+    CALLS
+  }
 }
