@@ -9,13 +9,16 @@
 
 #define ANSWERS(first, second, third) ANSWER(0, first) ANSWER(1, second) ANSWER(2, third)
 
-#define BY_DIMENSION(function)                                                       \
-  if (!has_constants) {                                                              \
+// The host defines FORM as this, or as a number, which leaves the other forms out of the kernel.
+#define ANY_FORM (!has_constants ? 0 : dimensions[0] == 0 ? 1 : 2)
+
+#define BY_DIMENSION(function)                                                         \
+  if (FORM == 0) {                                                                     \
     ANSWERS(function(dimensions[0]), function(dimensions[1]), function(dimensions[2])) \
-  } else if (dimensions[0] == 0) {                                                   \
-    ANSWERS(function(0), function(1), function(2))                                   \
-  } else {                                                                           \
-    ANSWERS(function(3), function(4), function(0xFFFFFFFFU))                         \
+  } else if (FORM == 1) {                                                              \
+    ANSWERS(function(0), function(1), function(2))                                     \
+  } else {                                                                             \
+    ANSWERS(function(3), function(4), function(0xFFFFFFFFU))                           \
   }
 
 #define WITHOUT_DIMENSION(function) ANSWERS(function(), function(), function())

@@ -98,16 +98,21 @@ WorkItem launch_of(const Case& context) {
   return launch;
 }
 
-std::string work_items_program(bool has_version_2) {
+std::string work_items_program(const Case& context) {
+  const CaseId& id = context.id;
+  const bool has_version_2 = needs_version_2(id);
   Strings cases;
   for (const WorkItemFunction& function : work_item_functions) {
-    if (has_version_2 || !function.needs_version_2) {
-      cases.push_back(fmt::format("case {}: {}({}) break;", cases.size(),
+    if (context.is_isolated ? function.name == id.test()
+                            : has_version_2 || !function.needs_version_2) {
+      cases.push_back(fmt::format("case {}: {}({}) break;", &function - work_item_functions.data(),
                                   function.beyond ? "BY_DIMENSION" : "WITHOUT_DIMENSION",
                                   function.name));
     }
   }
-  return macro("CASES", cases) +
+  const char* constant_form = id.find("dimension") == "beyond" ? "2" : "1";
+  const char* own_form = id.find("operands") == "constant" ? constant_form : "0";
+  return macro("CASES", cases) + macro("FORM", {context.is_isolated ? own_form : "ANY_FORM"}) +
          macro("ENQUEUED_LOCAL_SIZE",
                {has_version_2 ? "get_enqueued_local_size" : "get_local_size"}) +
          std::string(work_items_source);
@@ -178,8 +183,7 @@ void build_work_item_trial(ScriptTrial& trial, const Case& context, const std::s
   const std::array range = {x, y, z, launch.offset[0], launch.offset[1], launch.offset[2]};
 
   Script& script = trial.script;
-  const Term kernel =
-      generated_kernel(trial, work_items_program(needs_version_2(id)), options, "work_items");
+  const Term kernel = generated_kernel(trial, work_items_program(context), options, "work_items");
   const auto which = &row_named(work_item_functions, id.test()) - work_item_functions.data();
   script.set_arguments(
       kernel, {uint_argument(trial, "which", which),
@@ -225,7 +229,8 @@ std::vector<Test> work_item_tests() {
                            return fmt::format("work_items/{}/{}", needs_version_2(id),
                                               id.at("dims"));
                          },
-                     .prepare = prepare_work_items});
+                     .prepare = prepare_work_items,
+                     .policy = {.shares_kernels = true}});
   }
   return tests;
 }
