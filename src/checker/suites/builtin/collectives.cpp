@@ -199,12 +199,7 @@ struct CollectiveJudge {
 // A kernel may allow smaller work-groups than its device does.
 void require_group_size(Device& device, const std::string& source, const std::string& options,
                         std::size_t size) {
-  cl_kernel kernel = nullptr;
-  try {
-    kernel = device.kernels().kernel(source, options, "collective");
-  } catch (const OpenclError&) {
-    return;  // the script meets the same error, and can write a reproducer for it
-  }
+  cl_kernel kernel = device.kernels().kernel(source, options, "collective");
   if (cl::fit_group(kernel, device.id(), size) < size) {
     throw Skip("the kernel does not allow so large a work-group");
   }
@@ -229,7 +224,10 @@ Trials smaller_collectives(Case& context, const CollectiveProblem& problem) {
 void build_collective_trial(ScriptTrial& trial, Case& context, const CollectiveProblem& problem) {
   const Features features(context.device);
   const std::string source = collective_program(problem, features);
-  require_group_size(context.device, source, features.newest_language(), product(problem.local));
+  // In a step, so that a reproducer can be written without a build, which may crash.
+  trial.script.step(
+      "", [&device = context.device, source, options = features.newest_language(),
+           size = product(problem.local)] { require_group_size(device, source, options, size); });
 
   Random random(problem.seed);
   const std::uint32_t common = random.bits() >> 1;
