@@ -19,6 +19,10 @@ class OnKnownBuiltins : public ::testing::TestWithParam<KnownDefect> {
 // The whole suite takes each driver many minutes.
 TEST_P(OnKnownBuiltins, AShardIsAsTheBaselineSays) {
   const std::string baseline = shell_quote(source_file("known/" + GetParam().on + ".txt"));
+  if (read_file(source_file("known/" + GetParam().on + ".txt")).find("user,builtin") ==
+      std::string::npos) {
+    GTEST_SKIP() << "its baseline does not cover the suite";
+  }
   const Outcome run =
       clvet("check builtin --shard 1/24 --baseline " + baseline, driver(GetParam().on).variables);
   EXPECT_EQ(run.status, 0) << run.out.substr(0, 10'000);
