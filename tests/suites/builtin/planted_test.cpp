@@ -94,8 +94,9 @@ std::vector<BuiltinDefect> slow_builtin_defects() {
        "vstore3(x, y % 3, p + 1);", "vstore3(x, y % 3, p + 1); p[4 + y % 3 * 3] = 0;"},
       {"load_of_three_unaligned", "vloada_half/space=global/width=3,4", "width=3", "vloada_half3(",
        "vload_half3("},
-      {"store_of_halves_truncates", "vstore_half/type=float/round=rte,rtz/space=global/width=1",
-       "rte", "vstore_half_rte(", "vstore_half_rtz("},
+      {"store_of_halves_truncates",
+       "vstore_half/type=float/round=rte,rtz/space=global/width=1" + plain_operands, "rte",
+       "vstore_half_rte(", "vstore_half_rtz("},
       {"update_lost", "atomic_add/type=int/space=local/shared_by=none,group", "shared_by=group",
        "old = apply(", "old = round == 3 && i == 5 ? *p : apply("},
       {"scan_includes_itself",
@@ -150,7 +151,8 @@ TEST(ReleaseBuiltin, AFailureHasItsErrorsAndAReproducerOfOneCall) {
   const Variables planted = plant_edit(defect.find, defect.put);
   const Outcome run = clvet("check --jobs 1 builtin/" + defect.selector, planted);
   const Line failed = run.record("width=1");
-  EXPECT_NEAR(failed.number("measurements/0/value"), 4, 1);
+  // The root of 2^40 is a power of two, where an ulp is the smaller gap.
+  EXPECT_EQ(failed.number("measurements/0/value"), 8);
   EXPECT_EQ(failed.number("plot/limit"), 3);
   const Line passed = run.record("width=2");
   EXPECT_NEAR(passed.number("measurements/0/value"), 0.5, 0.01);
@@ -163,6 +165,40 @@ TEST(ReleaseBuiltin, ACallThatDoesNotCompileFailsNoOtherInItsKernel) {
                             plant_edit("= popcount(x)", "= undeclared"));
   EXPECT_EQ(run.record("popcount")["kind"], "refused_call");
   EXPECT_EQ(run.record("clz")["status"], "pass");
+}
+
+Variables on_posed(const Variables& planted, const std::string& profile,
+                   const std::string& limits = "") {
+  const Variables posed = pose(profile, limits);
+  const std::string layers = planted.at("OPENCL_LAYERS") + ":" + posed.at("OPENCL_LAYERS");
+  return planted + posed + Variables{{"OPENCL_LAYERS", layers}};
+}
+
+// These cases have a small kernel.
+const std::string square_roots = "builtin/sqrt/operands=variable/math=correctly_rounded/width=";
+
+void expect_a_hang_within(const Variables& variables, const std::string& limit) {
+  const Outcome run = clvet("check --jobs 1 " + square_roots + "1,2,3", variables);
+  EXPECT_THAT(run.ids("pass"), ::testing::SizeIs(2)) << run.text();
+  EXPECT_EQ(run.record("width=2")["cause"], "hang");
+  EXPECT_THAT(run.record("width=2")["reason"], HasSubstr("after more than " + limit));
+}
+
+Variables plant_endless_call() {
+  return plant_edit("float2 x = xs[i];", "float2 x = xs[i]; for (volatile int k = 1; k;) {}");
+}
+
+TEST(ReleaseBuiltinHang, IsEndedByItsProcessorTimeOnACpu) {
+  expect_a_hang_within(plant_endless_call(), "2 s of processor time, in a launch");
+}
+
+TEST(ReleaseBuiltinHang, IsEndedByTheClockOnAGpu) {
+  expect_a_hang_within(on_posed(plant_endless_call(), "amd"), "2 s, in a launch");
+}
+
+TEST(ReleaseBuiltinHang, IsNotSeenOnAGpuThatIsOnlyBusy) {
+  const Outcome run = clvet("check " + square_roots + "2", on_posed(plant("busy_device"), "amd"));
+  EXPECT_THAT(run.ids("pass"), ::testing::SizeIs(1)) << run.text();
 }
 
 // The sweep's function, and that of the reproducer, give `put` in place of `call`.
@@ -194,11 +230,9 @@ TEST(ReleaseBuiltinSweep, PermitsTheLimitAndFindsOneUlpMore) {
 }
 
 TEST(ReleaseBuiltinSweep, ADeviceWithoutDoublesIsScreenedOnTheHost) {
-  Variables variables = plant_in_sweep("fabs(x)", "as_uint(x) == 0x7FC12345 ? 1.0f : fabs(x)");
-  const Variables posed = pose("", "doubles=0");
-  const std::string layers = variables["OPENCL_LAYERS"] + ":" + posed.at("OPENCL_LAYERS");
-  const Outcome run = clvet("check --full builtin/fabs/type=float/slice=7",
-                            variables + posed + Variables{{"OPENCL_LAYERS", layers}});
+  const Variables planted = plant_in_sweep("fabs(x)", "as_uint(x) == 0x7FC12345 ? 1.0f : fabs(x)");
+  const Outcome run =
+      clvet("check --full builtin/fabs/type=float/slice=7", on_posed(planted, "", "doubles=0"));
   EXPECT_EQ(run.record("results=special")["got"], "1") << run.text();
   EXPECT_EQ(run.record("results=ordinary")["status"], "pass");
 }

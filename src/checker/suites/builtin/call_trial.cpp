@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "harness/short_launch.hpp"
+#include "platform/deadline.hpp"
 #include "record/patterns.hpp"
 #include "suites/builtin/scripts.hpp"
 
@@ -16,6 +18,31 @@ Placement own_kernel(const Device& device, const CallProblem& problem) {
   return {program};
 }
 
+// Launches the kernel with a `count` of 0, so that the real launch can have a short time limit. A
+// reproducer has no need of this.
+void begin_short_launch(Case& context, cl_kernel kernel, cl_uint count, std::size_t global,
+                        std::size_t local) {
+  const auto set_count = [&](cl_uint value) {
+    cl::check(clSetKernelArg(kernel, 1, sizeof value, &value), "clSetKernelArg");
+  };
+  const auto launch = [&] {
+    context.report_stage({empty_launch_stage});
+    cl::check(clEnqueueNDRangeKernel(context.device.queue(), kernel, 1, nullptr, &global, &local, 0,
+                                     nullptr, nullptr),
+              "clEnqueueNDRangeKernel");
+    context.device.finish();
+  };
+  set_count(0);
+  const Clock::time_point soon = seconds_from_now(1e-3);
+  launch();
+  // It may have been compiled just now, and then its time says nothing of the device.
+  if (Clock::now() > soon) {
+    launch();
+  }
+  set_count(count);
+  context.report_stage({short_launch_stage});
+}
+
 }  // namespace
 
 CallTrial::CallTrial(Case& context, CallProblem problem)
@@ -27,11 +54,10 @@ CallTrial::CallTrial(Case& context, CallProblem problem)
   description = counted(calls.count(), "call");
   add_launch();
   std::array<bool, basis_names.size()> has_basis = {};
-  for (std::size_t call = 0; call < calls.count(); ++call) {
-    for (const Expected* expected : calls.expected(call)) {
-      if (judges(*expected)) {
-        has_basis.at(static_cast<std::size_t>(expected->bound->basis)) = true;
-      }
+  for (std::size_t lane = 0, end = calls.count() * calls.overload().result().lanes; lane < end;
+       ++lane) {
+    if (const std::optional<Basis> basis = calls.basis_of(lane, problem_.promise)) {
+      has_basis.at(static_cast<std::size_t>(*basis)) = true;
     }
   }
   // The strongest basis comes first, so that a failure on a weaker one never hides it.
@@ -67,15 +93,26 @@ void CallTrial::add_launch() {
     arguments.emplace_back(by_slot.contains(slot) ? *by_slot[slot] : *result_);
   }
   const std::size_t group = program.group_size();
-  run_kernel(script.kernel(program.source(), program.options(), calls_kernel), arguments,
-             {cl::divide_up(items, group) * group}, {group});
+  const std::size_t global = cl::divide_up(items, group) * group;
+  const Term kernel = script.kernel(program.source(), program.options(), calls_kernel);
+  script.set_arguments(kernel, arguments);
+  script.step("", [&context = context_, kernel, items, global, group] {
+    if (!context.device.is_simulator()) {
+      begin_short_launch(context, reinterpret_cast<cl_kernel>(kernel.value()),
+                         static_cast<cl_uint>(items), global, group);
+    }
+  });
+  script.enqueue(API(clEnqueueNDRangeKernel), {kernel, 1, nullptr, script.sizes("global", {global}),
+                                               script.sizes("local", {group})});
+  script.step("", [&context = context_] {
+    if (!context.device.is_simulator()) {
+      context.device.finish();
+      context.report_stage({});
+    }
+  });
   for (DeviceArray& array : arrays) {
     array.download();
   }
-}
-
-bool CallTrial::judges(const Expected& expected) const {
-  return problem_.promise ? expected.tests(*problem_.promise) : expected.is_defined;
 }
 
 void CallTrial::look(Mismatches& mismatches, Basis basis) const {
@@ -85,10 +122,10 @@ void CallTrial::look(Mismatches& mismatches, Basis basis) const {
   const bool is_of_signs = problem_.promise == Promise::zero_sign;
   std::vector<bool> untouched;
   for (std::size_t i = 0; i < got.count(); ++i) {
-    const Expected& expected = *calls.expected(i / lanes)[i % lanes];
-    if (!judges(expected) || expected.bound->basis != basis) {
+    if (calls.basis_of(i, problem_.promise) != basis) {
       continue;
     }
+    const Expected& expected = *calls.expected(i / lanes)[i % lanes];
     const Exact value = got.exact(i);
     // A result that is no zero at all is another case's finding.
     const bool is_right =
@@ -116,7 +153,7 @@ std::vector<CallTrial::LaneError> CallTrial::errors() const {
   const std::size_t lanes = got.type.lanes;
   for (std::size_t i = 0; i < got.count() && problem_.promise != Promise::zero_sign; ++i) {
     const Expected& expected = *problem_.calls.expected(i / lanes)[i % lanes];
-    if (expected.unit > 0 && judges(expected)) {
+    if (problem_.calls.basis_of(i, problem_.promise) && expected.unit > 0) {
       const double error = expected.error_of(got.type, got.exact(i));
       all.push_back({i / lanes, i % lanes, error, error / expected.limit});
     }
