@@ -44,7 +44,7 @@ built_ins=(
 )
 report check check image "${built_ins[@]}" \
   color/rgba2gray,bgr2hsv,yuv2bgr_nv12/depth=8u blas/axpy,gemm/type=f32
-report compiler check compiler/pattern/opt=on compiler/random/opt=on --kernels 20 --reduce 10
+report compiler check compiler/pattern/opt=on "compiler/random/opt=on/kernel=$(seq -s, 1 19)" --reduce 10
 report bench bench color/rgba2gray/depth=8u
 build/clvet report "$folder"/{check,compiler,bench}.jsonl --html "$folder/report.html" >/dev/null || (($? == 1))
 printf '\nThe report, with its text and every record beside it, is %s\n' "$PWD/$folder/report.html"
