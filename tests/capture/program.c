@@ -10,10 +10,10 @@
 #include <sys/resource.h>
 #include <time.h>
 
-#define CHECK(call)                                        \
-  if ((status = (call)) != CL_SUCCESS) {                   \
-    fprintf(stderr, "line %d: %d\n", __LINE__, status);    \
-    exit(90);                                              \
+#define CHECK(call)                                     \
+  if ((status = (call)) != CL_SUCCESS) {                \
+    fprintf(stderr, "line %d: %d\n", __LINE__, status); \
+    exit(90);                                           \
   }
 #define SET(kernel, index, value) CHECK(clSetKernelArg(kernel, index, sizeof(value), &(value)))
 
@@ -151,7 +151,8 @@ static void arguments_of_all_kinds(void) {
             "  tile[i] = taps[1];\n"
             "  part[i] += 1000;\n"
             "  out[i] = FACTOR * whole[256 + i] + hidden[i] + (absent == 0) + pair.a + pair.b +\n"
-            "           read_imagei(image, sampler, (int2)(i, 1)).y + (int)vector.z + (wide >> 60) +\n"
+            "           read_imagei(image, sampler, (int2)(i, 1)).y + (int)vector.z + (wide >> 60) "
+            "+\n"
             "           signbit(zero) + tile[i];\n"
             "}\n",
             "-I include -DTAPS={1,20}"),
@@ -164,10 +165,9 @@ static void arguments_of_all_kinds(void) {
   cl_mem part =
       clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, (size_t[]){1024, 16}, &status);
   cl_mem hidden = buffer(CL_MEM_HOST_NO_ACCESS, 16, values + 7), absent = NULL;
-  cl_mem image =
-      clCreateImage(context, CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_RGBA, CL_SIGNED_INT32},
-                    &(cl_image_desc){CL_MEM_OBJECT_IMAGE2D, 3, 2, .image_row_pitch = 64}, values,
-                    &status);
+  cl_mem image = clCreateImage(
+      context, CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_RGBA, CL_SIGNED_INT32},
+      &(cl_image_desc){CL_MEM_OBJECT_IMAGE2D, 3, 2, .image_row_pitch = 64}, values, &status);
   cl_sampler sampler =
       clCreateSampler(context, CL_FALSE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, &status);
   static const struct {
@@ -291,8 +291,8 @@ static void command_buffer(void) {
 #define FUNCTION(result, name, ...) \
   result (*name)(__VA_ARGS__) = clGetExtensionFunctionAddressForPlatform(platform, #name "KHR")
   FUNCTION(void*, clCreateCommandBuffer, cl_uint, cl_command_queue*, void*, cl_int*);
-  FUNCTION(cl_int, clCommandNDRangeKernel, void*, void*, void*, cl_kernel, cl_uint, size_t*, size_t*,
-           size_t*, cl_uint, void*, void*, void*);
+  FUNCTION(cl_int, clCommandNDRangeKernel, void*, void*, void*, cl_kernel, cl_uint, size_t*,
+           size_t*, size_t*, cl_uint, void*, void*, void*);
   FUNCTION(cl_int, clFinalizeCommandBuffer, void*);
   FUNCTION(cl_int, clEnqueueCommandBuffer, cl_uint, void*, void*, cl_uint, void*, void*);
   if (clCreateCommandBuffer == NULL) {
