@@ -44,7 +44,12 @@ void expect_none_selects_another(const std::vector<CaseId>& cases) {
 TEST(CaseIds, AreShellSafeAndEachSelectsItselfAlone) {
   for (const Suite& suite : built_in_suites()) {
     for (const clvet::Test& test : suite.tests) {
-      expect_none_selects_another(test.cases());
+      // Kernel 1's number begins that of kernel 10.
+      std::vector<CaseId> ids = test.numbering ? test.numbering->cases(1) : test.cases();
+      if (test.numbering) {
+        std::ranges::copy(test.numbering->cases(10), std::back_inserter(ids));
+      }
+      expect_none_selects_another(ids);
     }
   }
 }

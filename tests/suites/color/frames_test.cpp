@@ -50,7 +50,7 @@ TEST_P(FrameDefects, IsCaught) {
 }
 
 const std::string hd = "/bound=formula/matrix=bt709/range=limited";
-const std::string channel_start = "Floats value = c.bias[channel];";
+const std::string channel_start = "Floats value = c.bias[channel] * scale;";
 const std::string second_plane = "PLANE(yuv1, 1)";
 const std::string lumas_pitch =
     "{yuv1 + given.offsets[1], min(given.pitches[0], given.pitches[1])}";
