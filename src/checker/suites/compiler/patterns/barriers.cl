@@ -18,10 +18,11 @@ kernel void test(global int* out) {
 
 // pattern: negation_across_barrier
 // A float that is linear in the id lives across a barrier, in a group that no vector width divides.
+// No result is 0, which a lost value may be by chance.
 // launch: global 45, local 15
 // argument: out[45] = 7
 kernel void test(global int* out) {
-  const float negated = -(float)(int)get_global_id(0);
+  const float negated = -(float)((int)get_global_id(0) + 100);
   barrier(CLK_LOCAL_MEM_FENCE);
   out[get_global_id(0)] = (int)negated;
 }
