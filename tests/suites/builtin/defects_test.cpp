@@ -9,6 +9,7 @@ namespace {
 struct KnownDefect {
   std::string on;
   std::string id;
+  bool is_covered = true;  // whether its baseline covers the suite
 };
 
 class OnKnownBuiltins : public ::testing::TestWithParam<KnownDefect> {
@@ -19,8 +20,7 @@ class OnKnownBuiltins : public ::testing::TestWithParam<KnownDefect> {
 // The whole suite takes each driver many minutes.
 TEST_P(OnKnownBuiltins, AShardIsAsTheBaselineSays) {
   const std::string baseline = shell_quote(source_file("known/" + GetParam().on + ".txt"));
-  if (read_file(source_file("known/" + GetParam().on + ".txt")).find("user,builtin") ==
-      std::string::npos) {
+  if (!GetParam().is_covered) {
     GTEST_SKIP() << "its baseline does not cover the suite";
   }
   const Outcome run =
@@ -42,9 +42,9 @@ const std::string vector_sine = "sin/type=float/width=4/operands=variable/inputs
 INSTANTIATE_TEST_SUITE_P(
     Release, OnKnownBuiltins,
     ::testing::Values(
-        KnownDefect{"pocl-3", vector_sine}, KnownDefect{"pocl-7", vector_sine},
+        KnownDefect{"pocl-3", vector_sine}, KnownDefect{"pocl-7", vector_sine, false},
         KnownDefect{"intel", "mad_sat/type=int/width=4/operands=variable/inputs=random"},
-        KnownDefect{"rusticl", "add_sat/type=int/width=1/operands=constant/inputs=random"},
+        KnownDefect{"rusticl", "add_sat/type=int/width=1/operands=constant/inputs=random", false},
         KnownDefect{"oclgrind",
                     "convert/from=float/to=int/round=rtp/sat=no/width=1/operands=variable/"
                     "inputs=random"}),
