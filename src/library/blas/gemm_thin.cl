@@ -51,7 +51,8 @@ INLINE void load_row(Number steps[ITEM_K], Panel p, int row, Index k, bool as_ve
 }
 
 #if ALIGNED
-// Word by word, since NVIDIA's compiler would load a vector that waits for widened() in two halves.
+// The same as widened(), word by word. With widened(), NVIDIA's compiler fetches a vector that is
+// kept until the next iteration by two loads of 8 bytes, and not by one of 16.
 INLINE float2 widened_pair(uint word) {
   return vload_half2(0, (const half*)&word);
 }
@@ -133,7 +134,7 @@ INLINE void sum_from_cache(Number sums[OUTPUTS], Panel of_large, Panel of_small,
 // For eight columns of halves, with both factors in vectors along K. From the cache, each work-item
 // would hold and widen every column. Here the group has as many blocks of outputs as columns, and
 // each block widens one column for all.
-#define RANKS (GROUP / COLUMNS)
+#define RANKS (GROUP / COLUMNS)  // the work-items of one block, which is `items_per_sum`
 
 #if SMALL(A_BYTES, B_BYTES) == 2
 typedef Words SmallStored;

@@ -1,6 +1,7 @@
 // The kernel from a YUV frame to RGB, on the loops of tiles.cl.
 
-// A weight that the caller has scaled could overflow with LIFT.
+// Whether samples' bits serve as floats; see RAW_FLOATS. A weight that the caller has scaled could
+// overflow with LIFT.
 #if HAS_PTX && STORE_SATURATES
 #define USES_BITS (!(KNOWN_OPTIONS & IS_SCALED))
 #else

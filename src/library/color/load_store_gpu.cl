@@ -37,7 +37,8 @@ typedef union {
 
 INLINE int byte_of(uint word, int index) {
 #if HAS_PTX && defined(YUV_PLANES)
-  // The frames' kernels use the bits as they are, for which the compiler would shift and then mask.
+  // One instruction in place of a shift and a mask. It is for the frames' kernels, which use the
+  // result's bits as a float; see RAW_FLOATS.
   __asm__("prmt.b32 %0, %0, 0, %1;" : "+r"(word) : "r"(0x4440 + index));
   return word;
 #else

@@ -3,6 +3,7 @@
 // each axis the weights are 1/2, 1/2 for a sample between two pixels, and 1/4, 1/2, 1/4 for one that
 // lies on a pixel. A pixel beyond the picture's edge is the last one again.
 
+// Whether samples' bits serve as floats; see RAW_FLOATS.
 #define USES_BITS (HAS_PTX && !IS_FLOAT)
 
 // These structs hold no arrays, which NVIDIA's compiler would leave in memory.
