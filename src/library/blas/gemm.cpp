@@ -34,7 +34,11 @@ bool run_on_gpu(LaunchSequence& s, const Job& job) {
            run_packed_halves(s, job);
   };
   const bool is_thinnest = !has_halves || is_thin(job.g, thin_halves);
-  return (is_thinnest ? thin() || on_hopper() : on_hopper() || thin()) || packed() ||
+  // The tiled kernel makes about this many multiplications in a nanosecond on an H200.
+  constexpr double tiled_speed = 15'000;
+  return (is_thinnest ? thin() || on_hopper() : on_hopper() || thin()) ||
+         run_unaligned(s, job, two_launches) || packed() ||
+         run_unaligned(s, job, two_launches + job.g.multiplications() / tiled_speed) ||
          run_tiled(s, job);
 }
 

@@ -57,6 +57,9 @@ struct Gemm {
   std::size_t uses_of(std::size_t which) const { return rows_of(1 - which); }
 
   tuning::Extent extent() const { return {m, n, k, batches}; }
+  double multiplications() const {
+    return static_cast<double>(m * n * batches) * static_cast<double>(k);
+  }
   std::size_t groups() const { return tiles_m * tiles_n * splits * batches; }
 
   bool is_triangle() const { return c_below == 0 || c_above == 0; }
@@ -121,6 +124,9 @@ class SplitFinish {
 // Whether c has at most so many rows or columns, and the product is not tiny.
 bool is_thin(const Gemm& g, std::size_t columns);
 
+// The least nanoseconds for a product of two launches, on an H200.
+constexpr double two_launches = 12'500;
+
 // Those that return a bool launch nothing, and return false, if their kernel does not suit the job.
 void run_plain(LaunchSequence& s, Job job);
 bool run_on_cpu(LaunchSequence& s, Job job);
@@ -128,5 +134,7 @@ bool run_thin(LaunchSequence& s, Job job);
 bool run_tiled(LaunchSequence& s, Job job);
 bool run_packed_halves(LaunchSequence& s, const Job& job);
 bool run_on_hopper(LaunchSequence& s, Job job);
+// It suits the job only if its estimated nanoseconds are fewer than `time_to_beat`.
+bool run_unaligned(LaunchSequence& s, Job job, double time_to_beat);
 
 }  // namespace clvet::blas

@@ -93,6 +93,12 @@ constexpr std::string_view gemm_cp_async =
 constexpr std::string_view gemm_bulk_copy =
 #include "blas/nvidia/gemm_bulk_copy.cl.inc"
     ;
+constexpr std::string_view mma_f16 =
+#include "blas/nvidia/mma_f16.cl.inc"
+    ;
+constexpr std::string_view gemm_unaligned =
+#include "blas/nvidia/gemm_unaligned.cl.inc"
+    ;
 constexpr std::string_view gemm_half =
 #include "blas/nvidia/gemm_half.cl.inc"
     ;
@@ -149,7 +155,8 @@ std::vector<ProgramFiles> programs() {
       {{ptx, gemm, gemm_loader, gemm_mma, gemm_double_buffer, gemm_gpu}},
       {{ptx, gemm, gemm_loader, gemm_mma, gemm_cp_async, gemm_gpu}},
       {{ptx, mbarrier, gemm, gemm_loader, gemm_mma, gemm_bulk_copy, gemm_gpu}},
-      {{ptx, gemm, gemm_half}},
+      {{ptx, gemm, mma_f16, gemm_half}},
+      {{ptx, gemm, mma_f16, gemm_unaligned}},
       {{pad_factors}},
       {{ptx, mbarrier, tensor_map, gemm, hopper_tile, hopper_f16, gemm_hopper},
        for_sm90a_with_wgmma},

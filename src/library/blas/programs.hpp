@@ -31,6 +31,7 @@ enum class Program {
   gemm_cp_async_mma,
   gemm_bulk_copy_mma,
   gemm_half,
+  gemm_unaligned,
   pad_factors,
   gemm_hopper_f16,
   gemm_hopper_f32,

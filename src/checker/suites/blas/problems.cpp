@@ -194,7 +194,7 @@ class ProblemGenerator {
       problems.push_back(at_size(context_.id, size, true));
       problems.push_back(scattered(at_size(context_.id, size, true)));
     }
-    for (const Size& size : integers ? product_shapes(routine_, context_.full) : Sizes{}) {
+    for (const Size& size : integers ? product_shapes(routine_, type_, context_.full) : Sizes{}) {
       problems.push_back(at_size(context_.id, size, true));
     }
     for (const Sizes& sizes : {ladder_.large, context_.full ? ladder_.larger : Sizes{}}) {

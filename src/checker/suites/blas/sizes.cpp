@@ -100,7 +100,7 @@ Sizes edge_sizes(const Routine& routine, bool full, Random& random) {
   return sizes;
 }
 
-Sizes product_shapes(const Routine& routine, bool full) {
+Sizes product_shapes(const Routine& routine, const Type& type, bool full) {
   if (routine.dimensions().size() < 3) {
     return {};
   }
@@ -109,6 +109,10 @@ Sizes product_shapes(const Routine& routine, bool full) {
   Sizes sizes = {{264, 1, 136},  {2, 264, 136},  {136, 8, 264},  {261, 3, 133},
                  {264, 24, 136}, {24, 264, 136}, {136, 13, 264}, {19, 133, 261},
                  {8, 4, 16384},  {40, 7, 4104},  {64, 64, 4104}, {133, 72, 72}};
+  // Unaligned halves are padded or packed for the tensor cores only in a product as large as this.
+  if (type.of_operand(1).part.size == 2) {
+    sizes.push_back({761, 510, 1031});
+  }
   if (full) {
     // Each fills a GPU with tiles of another size, and ends in part of one.
     sizes.insert(sizes.end(), {{2056, 56, 264},

@@ -22,7 +22,7 @@ Ladder ladder_of(const Routine& routine);
 // The ladder's edges, and then a few sizes at random.
 Sizes edge_sizes(const Routine& routine, bool full, Random& random);
 // For a general product: shapes other than squares, for which libraries have kernels of their own.
-Sizes product_shapes(const Routine& routine, bool full);
+Sizes product_shapes(const Routine& routine, const Type& type, bool full);
 // Sizes in which one dimension does not fit in 16 bits.
 Sizes long_sizes(const Routine& routine);
 

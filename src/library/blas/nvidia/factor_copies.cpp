@@ -70,8 +70,7 @@ std::optional<FactorCopies> copies_of_halves(const LaunchSequence& s, const Job&
   constexpr std::size_t enough_uses = 2560;
 
   const Gemm& g = job.g;
-  const bool may_copy =
-      static_cast<double>(g.m * g.n * g.batches) * static_cast<double>(g.k) >= least_work;
+  const bool may_copy = g.multiplications() >= least_work;
   FactorCopies copies;
   for (std::size_t which = 0; which < 2; ++which) {
     const bool is_used_often = may_copy && job.is_single() && g.uses_of(which) >= enough_uses &&

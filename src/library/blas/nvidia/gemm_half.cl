@@ -163,39 +163,19 @@ INLINE void copy_stage(uint target, global const uint4* source, int bytes) {
   }
 }
 
-// Loads four blocks of 8 by 8. Each set of 8 work-items gives the addresses of one block's rows.
-INLINE uint4 load_blocks(uint address) {
-  uint x;
-  uint y;
-  uint z;
-  uint w;
-  __asm__ volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-                   : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
-                   : "r"(address));
-  return (uint4)(x, y, z, w);
-}
-
 INLINE void multiply(float* sums, uint stage) {
-  // Each load covers 16 rows by 16 steps of K. Its four blocks are the upper and the lower rows of
-  // the first 8 steps, then those of the second 8.
   const int row = LOCAL_ID % 16;
   const int chunk = LOCAL_ID % 32 / 16;
   UNROLL for (int l = 0; l < TILE_K / 8; l += 2) {
     uint4 from_a[BLOCKS_DOWN / 2];
     UNROLL for (int r = 0; r < BLOCKS_DOWN / 2; ++r) {
-      from_a[r] = load_blocks(stage + ((l + chunk) * TILE_M + WARP_TOP + r * 16 + row) * 16);
+      from_a[r] = load_blocks(stage + ((l + chunk) * TILE_M + WARP_TOP + r * 16 + row) * 16, false);
     }
     UNROLL for (int s = 0; s < BLOCKS_ACROSS; ++s) {
-      const uint4 from_b = load_blocks(stage + A_STAGE_BYTES +
-                                       ((l + chunk) * TILE_N + WARP_LEFT + s * 16 + row) * 16);
-      UNROLL for (int r = 0; r < BLOCKS_DOWN; ++r) {
-        float* d = sums + (s * BLOCKS_DOWN + r) * 4;
-        const uint2 pair = r % 2 ? from_a[r / 2].yw : from_a[r / 2].xz;
-        __asm__(
-            "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"
-            " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-            : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])
-            : "r"(from_b.x), "r"(from_b.y), "r"(from_b.z), "r"(from_b.w), "r"(pair.x), "r"(pair.y));
+      const uint4 from_b = load_blocks(
+          stage + A_STAGE_BYTES + ((l + chunk) * TILE_N + WARP_LEFT + s * 16 + row) * 16, false);
+      UNROLL for (int r = 0; r < BLOCKS_DOWN / 2; ++r) {
+        multiply_blocks(sums + (s * BLOCKS_DOWN + 2 * r) * 4, from_a[r], from_b);
       }
     }
   }

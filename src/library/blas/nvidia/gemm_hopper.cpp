@@ -29,6 +29,11 @@ bool is_in_reach(const LaunchSequence& s, const Job& job) {
   return std::max({g.m, g.n, g.k, g.batches, offset / (offset_unit / s.type().part_bytes)}) < limit;
 }
 
+bool has_aligned_c(const LaunchSequence& s, const Job& job) {
+  const std::size_t lanes = offset_unit / s.type().part_bytes;
+  return is_aligned(s, job, 2, lanes) && job.g.m % lanes == 0 && !job.g.is_triangle();
+}
+
 // Estimates a plan's time in nanoseconds. The constants are an H100's, and only rank the plans.
 double time_of(const LaunchSequence& s, const HopperPlan& plan, bool is_c_aligned) {
   constexpr double unit_bytes = 110;     // what one multiprocessor loads in a nanosecond
@@ -69,6 +74,22 @@ double time_of(const LaunchSequence& s, const HopperPlan& plan, bool is_c_aligne
                          : std::max(time, least_for_a_launch + time / 8);
 }
 
+// The nanoseconds of the whole call on an H200, where unaligned operands slow it down. Otherwise 0.
+double time_if_unaligned(const LaunchSequence& s, const Job& job, const HopperPlan& plan,
+                         const FactorCopies& copies) {
+  constexpr double to_launch = 3500;
+  constexpr double copied_bytes = 2000;  // in a nanosecond
+  constexpr std::size_t few_columns = 32;
+  const bool is_c_aligned = has_aligned_c(s, job);
+  const bool has_slow_c = !is_c_aligned && job.g.n > few_columns;
+  const double time = to_launch + time_of(s, plan, is_c_aligned) * (has_slow_c ? 1.4 : 1);
+  if (copies.bytes == 0) {
+    return has_slow_c ? time : 0;
+  }
+  return std::max(time + to_launch + static_cast<double>(copies.bytes) / copied_bytes,
+                  two_launches);
+}
+
 // The ways to run the job with one tile.
 std::vector<HopperPlan> plans_with(const LaunchSequence& s, const Job& job, const HopperTile& tile,
                                    bool is_c_aligned) {
@@ -104,9 +125,7 @@ std::vector<HopperPlan> plans_with(const LaunchSequence& s, const Job& job, cons
 std::optional<HopperPlan> plan_for_hopper(const LaunchSequence& s, const Job& job,
                                           const KernelConfig& config, std::size_t scratch_bytes) {
   const std::size_t bytes = s.part_bytes(job.a);
-  const std::size_t c_lanes = offset_unit / s.type().part_bytes;
-  const bool is_c_aligned =
-      is_aligned(s, job, 2, c_lanes) && job.g.m % c_lanes == 0 && !job.g.is_triangle();
+  const bool is_c_aligned = has_aligned_c(s, job);
   const std::size_t chosen_m = config["TILE_M"];
   const std::size_t chosen_n = config["TILE_N"];
   std::optional<std::pair<double, HopperPlan>> best;
@@ -174,6 +193,9 @@ bool run_on_hopper(LaunchSequence& s, Job job) {
       plan_for_hopper(s, job, config, job.max_scratch_bytes - copies->bytes);
   if (!plan) {
     return false;
+  }
+  if (config["TILE_M"] == 0 && run_unaligned(s, job, time_if_unaligned(s, job, *plan, *copies))) {
+    return true;
   }
   use_config(s, Tunable::gemm_hopper, job.g.extent());
   job.g = plan->g;
