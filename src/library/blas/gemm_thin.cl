@@ -3,6 +3,7 @@
 //
 // A work-item sums ITEM_ROWS rows of the large factor against COLUMNS rows of the small one, over
 // its share of K. `items_per_sum` work-items share those outputs. The host also defines:
+//   ITEM_K         the steps of K in one iteration; with ALIGNED, a vector
 //   LARGE_IS_A     1 if c has few columns, 0 if it has few rows
 //   LARGE_ALONG_K  1 if the large factor is contiguous along K, 0 if along its rows
 //   SMALL_VECS     1 if the small factor can be loaded in vectors along K
@@ -12,7 +13,6 @@
 
 #define LARGE(of_a, of_b) (LARGE_IS_A ? (of_a) : (of_b))
 #define SMALL(of_a, of_b) (LARGE_IS_A ? (of_b) : (of_a))
-#define ITEM_K (ALIGNED ? LANES : 1)
 #define OUTPUTS (ITEM_ROWS * COLUMNS)
 
 // One factor's part of a tile.
@@ -30,23 +30,21 @@ INLINE global const uchar* row_start(Panel p, int row) {
          (p.first + min(row, p.rows - 1) * p.factor.row_step) * PARTS * p.bytes;
 }
 
-INLINE void unpack_row(Number steps[ITEM_K], Vec vec, Panel p) {
-  const Lanes loaded = {conjugate_vec_if(vec, p.factor.conjugate)};
-  UNROLL for (int d = 0; d < ITEM_K; ++d) {
-    steps[d] = loaded.lanes[d];
-  }
-}
-
-// ITEM_K steps of one row.
-INLINE void load_row(Number steps[ITEM_K], Panel p, int row, Index k, bool as_vec) {
+// ITEM_K steps of one row. Those from `end` on are zero.
+INLINE void load_row(Number steps[ITEM_K], Panel p, int row, Index k, Index end, bool as_vec) {
   global const uchar* line = row_start(p, row);
   if (as_vec) {
-    unpack_row(steps, load_factor_vec(line, p.bytes, k), p);
-  } else {
+    const Lanes loaded = {conjugate_vec_if(load_factor_vec(line, p.bytes, k), p.factor.conjugate)};
     UNROLL for (int d = 0; d < ITEM_K; ++d) {
-      steps[d] =
-          conjugate_if(load_factor(line, p.bytes, (k + d) * p.factor.k_step), p.factor.conjugate);
+      steps[d] = loaded.lanes[d];
     }
+    return;
+  }
+  const int count = ALIGNED || ITEM_K == 1 ? ITEM_K : min(end - k, (Index)ITEM_K);
+  const Index step_bytes = p.factor.k_step * PARTS * p.bytes;
+  line += k * step_bytes;
+  UNROLL for (int d = 0; d < ITEM_K; ++d, line += step_bytes) {
+    steps[d] = d < count ? conjugate_if(load_factor(line, p.bytes, 0), p.factor.conjugate) : 0;
   }
 }
 
@@ -107,7 +105,7 @@ INLINE void sum_from_cache(Number sums[OUTPUTS], Panel of_large, Panel of_small,
     }
 #endif
     UNROLL for (int s = 0; s < COLUMNS; ++s) {
-      load_row(small[s], of_small, s, k, SMALL_VECS);
+      load_row(small[s], of_small, s, k, tile.end, SMALL_VECS);
     }
 #if ALIGNED
     unpack_large(large, next, of_large);
@@ -117,7 +115,7 @@ INLINE void sum_from_cache(Number sums[OUTPUTS], Panel of_large, Panel of_small,
     }
 #else
     UNROLL for (int r = 0; r < ITEM_ROWS; ++r) {
-      load_row(large[r], of_large, top + r, k, false);
+      load_row(large[r], of_large, top + r, k, tile.end, false);
     }
 #endif
     UNROLL for (int s = 0; s < COLUMNS; ++s) {

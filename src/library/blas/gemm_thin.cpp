@@ -31,9 +31,15 @@ struct ThinLayout {
     const std::size_t for_floats = staged || (along_k && columns <= 2) ? 4 : 8;
     item_rows = std::max(for_floats * sizeof(float) / s.type().number_bytes(),
                          aligned && !along_k ? lanes : 1);
+    item_k = aligned ? lanes : 1;
+    // Loads of single elements are coalesced only if neighbouring work-items have neighbouring
+    // rows. So a work-item has fewer rows, and takes several steps of K to keep enough loads in
+    // flight.
+    if (!aligned && !along_k && columns < item_rows) {
+      item_k = columns == 1 && large_bytes > sizeof(Half) ? item_rows : item_rows / columns / 2;
+      item_rows = columns;
+    }
   }
-
-  std::size_t item_k() const { return aligned ? lanes : 1; }
 
   std::size_t blocks(const Gemm& g) const {
     return cl::divide_up(rows, item_rows) * cl::divide_up(std::min(g.m, g.n), columns) * g.batches;
@@ -53,6 +59,7 @@ struct ThinLayout {
   bool small_vecs = false;
   bool staged = false;
   std::size_t item_rows = 1;
+  std::size_t item_k = 1;
 };
 
 std::size_t wanted_group(const LaunchSequence& s, const Gemm& g, const ThinLayout& layout) {
@@ -90,7 +97,7 @@ std::size_t items_per_block(const LaunchSequence& s, const Gemm& g, const ThinLa
       s.device().compute_units * load / (layout.along_k ? layout.columns : 2);
   const std::size_t in_group = layout.along_k ? group : std::min(group / 2, most_across);
   const std::size_t most =
-      std::bit_floor(std::max<std::size_t>(std::min(g.k / layout.item_k() / 2, in_group), 1));
+      std::bit_floor(std::max<std::size_t>(std::min(g.k / layout.item_k / 2, in_group), 1));
   return std::clamp(std::bit_floor(wanted / layout.blocks(g)),
                     std::min(layout.along_k ? least_along_k : 1, most), most);
 }
@@ -138,11 +145,12 @@ bool run_thin(LaunchSequence& s, Job job) {
   g.cut_into(layout.large_is_a ? tile_rows : layout.columns,
              layout.large_is_a ? layout.columns : tile_rows);
   const std::size_t units = s.device().compute_units;
-  const std::size_t tile_k = items_per_sum * layout.item_k();
+  const std::size_t tile_k = items_per_sum * layout.item_k;
   const std::size_t splits = std::min(4 * units / g.groups(), g.k / tile_k / least_iterations);
   g = with_split_k(s, job, g, tile_k, 3 * g.groups() >= 2 * units ? 1 : splits);
 
   const std::string macros = macros_of({{"ITEM_ROWS", layout.item_rows},
+                                        {"ITEM_K", layout.item_k},
                                         {"COLUMNS", layout.columns},
                                         {"LARGE_IS_A", layout.large_is_a},
                                         {"LARGE_ALONG_K", layout.along_k},
