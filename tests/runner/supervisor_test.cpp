@@ -118,6 +118,23 @@ TEST(Run, ACrashThatWasAloneInItsWorkerGetsNoSecondTry) {
   EXPECT_EQ(status_in(five_cases + "/address=repeat", "alone"), "crash");
 }
 
+TEST(Run, IdleWorkersShareAGroupOfLongCases) {
+  const std::string group = "blas/axpy/type=f32";
+  // The dynamic loader writes a file for each process.
+  const auto processes = [&](const std::string& folder, const std::string& options) {
+    const auto logs = scratch() / folder;
+    std::filesystem::create_directory(logs);
+    const Outcome run = clvet(fmt::format("check {} --impl cblas --jobs 3 {}", group, options),
+                              {{"LD_DEBUG", "files"}, {"LD_DEBUG_OUTPUT", logs / "log"}});
+    Strings ids;
+    std::ranges::transform(run.records, std::back_inserter(ids),
+                           [](const Line& record) { return record["id"]; });
+    EXPECT_THAT(ids, ::testing::UnorderedElementsAreArray(lines_of(clvet("list " + group).out)));
+    return std::ranges::distance(std::filesystem::directory_iterator(logs));
+  };
+  EXPECT_GT(processes("full", "--full"), processes("default", ""));
+}
+
 TEST(Run, AGpusPoolsFindWhatOneWorkerFinds) {
   const std::string command =
       "check image/read,write,fill/dim=2d/order=rgba,r/type=float,unorm_int8 "

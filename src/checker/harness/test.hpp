@@ -140,6 +140,8 @@ struct RunPolicy {
   // A group's cases share one kernel, so a crash, a hang or a refused build may be another case's
   // fault. After one, that case and the rest of its group are run with Case::is_isolated.
   bool shares_kernels = false;
+  // With --full a case takes longer than its builds, so idle workers may join a group's own.
+  bool has_long_full_cases = false;
 };
 
 // For a test with as many cases as the user asks for, which one key numbers from 0.

@@ -50,8 +50,9 @@ class CaseRunner {
   void renew();
   // For the workers that start from now on, in place of their suite's Suite::cpu_seconds_to_hang.
   void limit_cpu_seconds(std::optional<double> seconds) { cpu_seconds_ = seconds; }
-  // Spares a new runner from finding out again that a group's shared kernel does not work.
-  void isolate_like(const CaseRunner& other) { isolated_group_ = other.isolated_group_; }
+  // The group whose cases run with Case::is_isolated in the workers that start from now on.
+  const std::string& isolated_group() const { return isolated_group_; }
+  void isolate(std::string group) { isolated_group_ = std::move(group); }
 
  private:
   static Mode mode_of(const RunCase& command) { return command.mode; }

@@ -18,7 +18,18 @@ namespace {
 struct Group {
   const Lane* lane;
   const RunPolicy* policy;
-  std::vector<const CaseId*> cases;
+  bool may_be_shared;  // with workers that find no group left
+  std::vector<const CaseId*> cases = {};
+  std::size_t taken = 0;
+
+  const CaseId* take_case() {
+    const std::size_t i = std::atomic_ref(taken)++;
+    return i < cases.size() ? cases[i] : nullptr;
+  }
+
+  std::size_t cases_to_share() {
+    return may_be_shared ? cases.size() - std::min(std::atomic_ref(taken).load(), cases.size()) : 0;
+  }
 };
 
 void add_groups(const Plan& plan, const Lane& lane, std::vector<Group>& groups) {
@@ -33,7 +44,8 @@ void add_groups(const Plan& plan, const Lane& lane, std::vector<Group>& groups) 
       }
       const auto [position, is_new] = positions.emplace(part.test->group(id), groups.size());
       if (is_new) {
-        groups.push_back({&lane, &part.test->policy});
+        const RunPolicy& policy = part.test->policy;
+        groups.push_back({&lane, &policy, plan.header.full && policy.has_long_full_cases});
       }
       groups[position->second].cases.push_back(&id);
     }
@@ -64,12 +76,12 @@ bool needs_no_second_try(const Record& finding, const Group& group, const CaseRu
 // Every finding gets a second try in a new worker, to tell its own fault from inherited damage.
 // A crash or a hang gets it at once. Wrong values can come in thousands, too many for a worker
 // each, so they share one and run in reverse: none then follows a case that it followed before.
-void run_group(const Plan& plan, CaseRunner& runner, Prebuilder& prebuilder, const Group& group,
+void run_group(const Plan& plan, CaseRunner& runner, Prebuilder& prebuilder, Group& group,
                const RecordSink& sink) {
   std::vector<Record> unsettled;
   try {
     bool may_be_corrupt = false;
-    for (const CaseId* id : group.cases) {
+    while (const CaseId* id = group.take_case()) {
       prebuilder.build(*id);
       Record record = runner.attempt(Mode::check, *id);
       prebuilder.note(record);
@@ -91,7 +103,7 @@ void run_group(const Plan& plan, CaseRunner& runner, Prebuilder& prebuilder, con
     }
     // The first worker stays, with its compiler warm, unless it may be damaged.
     CaseRunner second(plan, *group.lane, runner.environment());
-    second.isolate_like(runner);
+    second.isolate(runner.isolated_group());
     while (!unsettled.empty()) {
       if (settle_last(second, unsettled, sink) == Status::flaky || group.policy->may_corrupt_heap) {
         runner.renew();
@@ -115,6 +127,23 @@ struct WorkerPool {
   Environment environment = {};
   std::vector<Group> groups = {};
   std::atomic<std::size_t> next = 0;
+
+  // Once every group has a worker, the one with the most cases left to share. Null at the end.
+  Group* take_group() {
+    if (const std::size_t i = next++; i < groups.size()) {
+      return &groups[i];
+    }
+    const auto longest = std::ranges::max_element(groups, {}, &Group::cases_to_share);
+    return longest->cases_to_share() > 0 ? &*longest : nullptr;
+  }
+
+  std::size_t useful_workers() const {
+    std::size_t count = 0;
+    for (const Group& group : groups) {
+      count += group.may_be_shared ? group.cases.size() : 1;
+    }
+    return std::min(jobs, count);
+  }
 };
 
 // Each worker holds a context, which on a GPU takes hundreds of megabytes.
@@ -132,13 +161,12 @@ void run_pools(const Plan& plan, std::deque<WorkerPool>& pools, const RecordSink
     try {
       std::optional<CaseRunner> runner;
       std::optional<Prebuilder> prebuilder;
-      for (std::size_t i = pool->next++; i < pool->groups.size(); i = pool->next++) {
-        const Group& group = pool->groups[i];
-        if (!runner || &runner->lane() != group.lane) {
-          runner.emplace(plan, *group.lane, pool->environment);
-          prebuilder.emplace(plan, *group.lane);
+      while (Group* group = pool->take_group()) {
+        if (!runner || &runner->lane() != group->lane) {
+          runner.emplace(plan, *group->lane, pool->environment);
+          prebuilder.emplace(plan, *group->lane);
         }
-        run_group(plan, *runner, *prebuilder, group, locked_sink);
+        run_group(plan, *runner, *prebuilder, *group, locked_sink);
       }
     } catch (...) {
       const std::scoped_lock lock(mutex);
@@ -148,7 +176,7 @@ void run_pools(const Plan& plan, std::deque<WorkerPool>& pools, const RecordSink
   };
   std::vector<WorkerPool*> slots;
   for (WorkerPool& pool : pools) {
-    slots.insert(slots.end(), std::min(pool.jobs, pool.groups.size()), &pool);
+    slots.insert(slots.end(), pool.useful_workers(), &pool);
   }
   if (!slots.empty()) {
     std::vector<std::jthread> helpers;

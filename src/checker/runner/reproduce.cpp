@@ -40,6 +40,19 @@ class FailureSearch {
     return answer;
   }
 
+  // Every smaller failure costs a new worker, which would build a shared kernel again. So the case
+  // gets a kernel of its own, if it fails there as it did in `whole`.
+  void try_to_isolate(const Test& test, const Record& whole) {
+    if (!test.policy.shares_kernels || !runner_.isolated_group().empty()) {
+      return;
+    }
+    runner_.isolate(test.group(id_));
+    if (!same_way(whole, ask(RunCase{id_}).record)) {
+      runner_.isolate("");
+      runner_.renew();
+    }
+  }
+
   // Extends `path` to the first trial below it that `wanted` accepts. Returns that trial's record,
   // or the skip that ended the search.
   template <class Wanted>
@@ -86,6 +99,7 @@ Reproduction reproduce(const Plan& plan, double seconds_to_reduce) {
         fmt::format("there is nothing to reproduce: on this device the case is a {}{}{}",
                     name_of(whole.status), whole.reason.empty() ? "" : ": ", whole.reason));
   }
+  search.try_to_isolate(*plan.selection.front().test, whole);
   add_kernel(plan, whole);
   if (whole.kernel && whole.kernel->is_generated && seconds_to_reduce > 0) {
     reduce_kernel(plan, whole, seconds_from_now(seconds_to_reduce));

@@ -166,7 +166,8 @@ Suite make() {
          // A library compiles a program for each routine and type.
          .group = [&](const CaseId& id) { return routine.name + "/" + std::string(id.at("type")); },
          .prepare = [&](Case& context) { return prepare(routine, context); },
-         .benchmark = benchmark_of(routine)});
+         .benchmark = benchmark_of(routine),
+         .policy = {.has_long_full_cases = true}});
   }
   suite.tests.push_back(shapes_test());
   return suite;
