@@ -6,7 +6,7 @@ usage() {
   cat >&2 <<'END'
 usage: scripts/blas-speed.sh cpu|gpu FOLDER [TABLE...] [-- OPTION...]
 Each table's results and page go to FOLDER, and each OPTION to `clvet bench`.
-The tables are targets and families, and for a GPU also shapes, thin, portable and sizes.
+The tables are targets and families, and for a GPU also shapes, unaligned, thin, portable and sizes.
 By default, all.
 CLVET, CLBLAST and NATIVE may name the program, the CLBlast, and the CBLAS or cuBLAS to use.
 END
@@ -15,7 +15,7 @@ END
 
 case ${1:-} in
   cpu) all=(targets families) native=cblas ;;
-  gpu) all=(shapes thin targets families portable sizes) native=cublas ;;
+  gpu) all=(shapes unaligned thin targets families portable sizes) native=cublas ;;
   *) usage ;;
 esac
 (($# >= 2)) || usage
@@ -62,6 +62,18 @@ for table in "${tables[@]}"; do
       ;;
     cpu/families) families 2048 512 ;;
     gpu/shapes) bench "clvet,$native" blas/shapes ;;
+    gpu/unaligned)
+      batches=blas/gemm_strided_batched/type=f16
+      bench "clvet,$native" blas/gemm/type=f16/trans=nn/size=197,300,500,700,1001,3001 \
+        blas/gemm/type=f16/trans=tn/size=1500x1500x64,1000x100x1001 \
+        blas/gemm/type=f16/trans=nt/size=1001x1001x100 \
+        "$batches/trans=tn/batches=32/size=197x197x64,577x577x64,1500x1500x64,257x257x80" \
+        "$batches/trans=nn/batches=32/size=64x197x197,64x77x77,64x577x577,64x1500x1500" \
+        "$batches/trans=nn/batches=32/size=80x257x257,40x4096x77" \
+        "$batches/trans=tn/batches=1000/size=49x49x32" \
+        "$batches/trans=nn/batches=1000/size=32x49x49" \
+        blas/gemv/type=f32,f64/trans=n/size=1001,3001,7001
+      ;;
     gpu/thin)
       CLVET_BLAS_PATH=gpu bench "clvet,$native" \
         blas/shapes/size=14336x1x4096,4096x1x14336,4096x1x4096,11008x4x4096,4096x8x4096 \
