@@ -93,6 +93,13 @@ cl_int kill_while_timing() {
   return CL_SUCCESS;
 }
 
+void create_kernel_forever(cl_icd_dispatch& calls) {
+  calls.clCreateKernel = [](auto...) {
+    hang();
+    return cl_kernel{};
+  };
+}
+
 void build_forever(cl_icd_dispatch& calls) {
   calls.clBuildProgram = [](auto...) { return hang_always(); };
 }
@@ -194,6 +201,7 @@ Defects process_defects() {
       {"hang_always", before_launch<hang_always>},
       {"busy_device", before_launch<wait_for_device>},
       {"endless_build", build_forever},
+      {"endless_kernel_creation", create_kernel_forever},
       {"hang", before_launch<on_repeat<hang>>},
       {"exit", before_launch<on_repeat<exit_quietly>>},
       {"refused_launch", before_launch<refuse_repeat>},

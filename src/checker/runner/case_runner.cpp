@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "harness/short_launch.hpp"
+#include "harness/launch_stages.hpp"
 #include "harness/simulator_reports.hpp"
 #include "text/format.hpp"
 
@@ -108,7 +108,9 @@ bool CaseRunner::isolate_after(const Record& record) {
   std::string group = test_of(record.id).group(record.id);
   const bool is_refused = record.failure && record.failure->kind == FailureKind::refused_call;
   const bool has_ended_worker = record.status == Status::crash || record.status == Status::timeout;
-  if (has_ended_worker ? record.reason.ends_with(short_launch_stage) : !is_refused) {
+  const bool is_own_fault =
+      record.reason.ends_with(short_launch_stage) || record.reason.ends_with(own_launch_stage);
+  if (has_ended_worker ? is_own_fault : !is_refused) {
     working_group_ = std::move(group);
     return false;
   }

@@ -1,6 +1,6 @@
 #include "runner/worker.hpp"
 
-#include "harness/short_launch.hpp"
+#include "harness/launch_stages.hpp"
 #include "platform/system.hpp"
 #include "text/format.hpp"
 #include "worker/executor.hpp"
@@ -199,7 +199,9 @@ class ChildWorker : public Worker {
         return reply;
       }
     }
-    if (building.has_passed()) {
+    const bool is_compiling =
+        stage_.name == kernel_creation_stage || stage_.name == empty_launch_stage;
+    if (building.has_passed() || (is_compiling && running.has_passed())) {
       return without_result(
           request, Cause::slow_build,
           fmt::format(

@@ -11,7 +11,7 @@
 
 namespace clvet {
 
-// What measures a launch that a trial says is short; see harness/short_launch.hpp.
+// What measures a launch that a trial says is short; see harness/launch_stages.hpp.
 enum class LaunchClock { none, processor, wall };
 
 // What starting any worker takes.

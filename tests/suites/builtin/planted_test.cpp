@@ -167,6 +167,17 @@ TEST(ReleaseBuiltin, ACallThatDoesNotCompileFailsNoOtherInItsKernel) {
   EXPECT_EQ(run.record("clz")["status"], "pass");
 }
 
+TEST(ReleaseBuiltin, ACrashThatNeedsSeveralTypesOfAGroupFunctionIsAFinding) {
+  const std::string store = "if (which == number) {";
+  const Variables planted =
+      driver("intel").variables +
+      plant_edit(store, "if (number == 1) *(volatile global int*)(size_t)which = 0; " + store);
+  const std::string id = "builtin/work_group_reduce_add/type=int/group=whole";
+  EXPECT_EQ(clvet("check " + id, planted).record("builtin/")["status"], "crash");
+  ASSERT_EQ(clvet("repro -o repro.c " + id, planted).status, 0);
+  EXPECT_THAT(read_file(scratch() / "repro.c"), HasSubstr("CALL(1, "));
+}
+
 Variables on_posed(const Variables& planted, const std::string& profile,
                    const std::string& limits = "") {
   const Variables posed = pose(profile, limits);
@@ -199,6 +210,12 @@ TEST(ReleaseBuiltinHang, IsEndedByTheClockOnAGpu) {
 TEST(ReleaseBuiltinHang, IsNotSeenOnAGpuThatIsOnlyBusy) {
   const Outcome run = clvet("check " + square_roots + "2", on_posed(plant("busy_device"), "amd"));
   EXPECT_THAT(run.ids("pass"), ::testing::SizeIs(1)) << run.text();
+}
+
+TEST(ReleaseBuiltinHang, IsNotSeenWhileADriverCompilesInTheMakingOfAKernel) {
+  const Outcome run =
+      clvet("check --timeout 10 " + square_roots + "1", plant("endless_kernel_creation"));
+  EXPECT_EQ(run.record("width=1")["cause"], "slow_build") << run.text();
 }
 
 // The sweep's function, and that of the reproducer, give `put` in place of `call`.

@@ -9,12 +9,6 @@ namespace {
 // slow down a run of a few cases.
 constexpr std::size_t batch_cost = 32;
 
-bool is_long_code(const Function& function, const ScalarType& type) {
-  constexpr std::array exact_but_long = {"fma",      "fmod",      "lgamma",
-                                         "lgamma_r", "remainder", "remquo"};
-  return type.is_real() && (function.limits.f32 > 0 || contains(exact_but_long, function.name));
-}
-
 // Roughly in proportion to the time to compile all of a row's widths.
 std::size_t cost_of(const Function& function, const ScalarType& type) {
   if (is_long_code(function, type)) {
@@ -61,6 +55,12 @@ const Batches& batches() {
 }
 
 }  // namespace
+
+bool is_long_code(const Function& function, const ScalarType& type) {
+  constexpr std::array exact_but_long = {"fma",      "fmod",      "lgamma",
+                                         "lgamma_r", "remainder", "remquo"};
+  return type.is_real() && (function.limits.f32 > 0 || contains(exact_but_long, function.name));
+}
 
 std::size_t batch_of(const Function& function, const ScalarType& type) {
   return batches().numbers.at({&function, type.name});

@@ -9,6 +9,9 @@ namespace clvet::builtin_suite {
 // device.
 std::size_t batch_of(const Function& function, const ScalarType& type);
 
+// Whether one call is many instructions, as in most maths functions.
+bool is_long_code(const Function& function, const ScalarType& type);
+
 // A kernel, if the calls share one, and the value of its argument `which`.
 struct Placement {
   std::shared_ptr<const Program> program;

@@ -125,21 +125,34 @@ class Preparer {
     return {is_whole ? all : wanted, call.has_constants, call.promise, shared};
   }
 
-  // Splits calls whose array would not fit in the device's constant memory.
-  static std::vector<CallProblem> parts_of(const Device& device, const CallProblem& problem) {
+  // How many of the calls one launch may make.
+  std::size_t most_calls(const Device& device, const CallProblem& problem) const {
     const Overload& overload = problem.calls.overload();
-    if (overload.function->space != Space::constant_memory) {
+    // Each call with constants is more code, and Rusticl takes minutes over forty of sincos.
+    constexpr std::size_t most_emulated_calls = 5;
+    if (problem.has_constants && features_.emulates_arithmetic &&
+        is_long_code(*overload.function, overload.type)) {
+      return most_emulated_calls;
+    }
+    // The other half of constant memory is left to the compiler's own constants.
+    return overload.function->space == Space::constant_memory
+               ? device.info<cl_ulong>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE) / 2 /
+                     overload.operands.back().stored_size()
+               : SIZE_MAX;
+  }
+
+  std::vector<CallProblem> parts_of(const Device& device, const CallProblem& problem) const {
+    const std::size_t most = most_calls(device, problem);
+    if (problem.calls.count() <= most) {
       return {problem};
     }
-    // The other half is left to the compiler's own constants.
-    const std::size_t most = device.info<cl_ulong>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE) / 2 /
-                             overload.operands.back().stored_size();
     std::vector<CallProblem> parts;
     std::vector<std::size_t> part;
     for (std::size_t call = 0; call < problem.calls.count(); ++call) {
       part.push_back(call);
       if (part.size() >= most || call + 1 == problem.calls.count()) {
-        parts.push_back({problem.calls.subset(part), false, problem.promise, problem.shared});
+        parts.push_back({problem.calls.subset(part), problem.has_constants, problem.promise,
+                         problem.has_constants ? Placement() : problem.shared});
         part.clear();
       }
     }

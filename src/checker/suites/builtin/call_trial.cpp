@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "harness/short_launch.hpp"
+#include "harness/launch_stages.hpp"
 #include "platform/deadline.hpp"
 #include "record/patterns.hpp"
 #include "suites/builtin/scripts.hpp"
@@ -94,10 +94,13 @@ void CallTrial::add_launch() {
   }
   const std::size_t group = program.group_size();
   const std::size_t global = cl::divide_up(items, group) * group;
+  script.step("", [&context = context_] { context.report_stage({kernel_creation_stage}); });
   const Term kernel = script.kernel(program.source(), program.options(), calls_kernel);
   script.set_arguments(kernel, arguments);
   script.step("", [&context = context_, kernel, items, global, group] {
-    if (!context.device.is_simulator()) {
+    if (context.device.is_simulator()) {
+      context.report_stage({});
+    } else {
       begin_short_launch(context, reinterpret_cast<cl_kernel>(kernel.value()),
                          static_cast<cl_uint>(items), global, group);
     }

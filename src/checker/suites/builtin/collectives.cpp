@@ -3,6 +3,7 @@
 
 #include <CL/cl_ext.h>
 
+#include "harness/launch_stages.hpp"
 #include "record/patterns.hpp"
 #include "suites/builtin/features.hpp"
 #include "suites/builtin/scripts.hpp"
@@ -226,8 +227,11 @@ void build_collective_trial(ScriptTrial& trial, Case& context, const CollectiveP
   const std::string source = collective_program(problem, features);
   // In a step, so that a reproducer can be written without a build, which may crash.
   trial.script.step(
-      "", [&device = context.device, source, options = features.newest_language(),
-           size = product(problem.local)] { require_group_size(device, source, options, size); });
+      "", [&context, source, options = features.newest_language(), size = product(problem.local)] {
+        context.report_stage({});
+        require_group_size(context.device, source, options, size);
+        context.report_stage({own_launch_stage});
+      });
 
   Random random(problem.seed);
   const std::uint32_t common = random.bits() >> 1;
