@@ -7,6 +7,7 @@ namespace clvet::testing {
 namespace {
 
 using ::testing::AllOf;
+using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
@@ -140,7 +141,7 @@ void expect_one_call_to_show(const std::string& arguments, const Variables& plan
   const Outcome written = clvet("repro " + arguments + " -o repro.c", planted);
   ASSERT_EQ(written.status, 0) << written.text();
   EXPECT_THAT(written.out, HasSubstr("1 call;"));
-  EXPECT_THAT(read_file(scratch() / "repro.c"), Not(HasSubstr("call_1")));
+  EXPECT_THAT(read_file(scratch() / "repro.c"), Not(ContainsRegex("call_1|no_calls")));
   ASSERT_EQ(shell("cc -std=c99 -Wall -Werror repro.c -o repro -lOpenCL").text(), "");
   EXPECT_EQ(shell("./repro", planted).status, 1);
   EXPECT_EQ(shell("./repro").status, 0);
@@ -201,6 +202,13 @@ Variables plant_endless_call() {
 
 TEST(ReleaseBuiltinHang, IsEndedByItsProcessorTimeOnACpu) {
   expect_a_hang_within(plant_endless_call(), "2 s of processor time, in a launch");
+}
+
+TEST(ReleaseBuiltinHang, HasTheSameShortLimitInItsReproducer) {
+  ASSERT_EQ(clvet("repro -o repro.c " + square_roots + "2", plant_endless_call()).status, 0);
+  ASSERT_EQ(shell("cc -std=c99 -Wall -Werror repro.c -o repro -lOpenCL").text(), "");
+  EXPECT_EQ(shell("timeout 40 ./repro", plant_endless_call()).status, 1);
+  EXPECT_EQ(shell("./repro").status, 0);
 }
 
 TEST(ReleaseBuiltinHang, IsEndedByTheClockOnAGpu) {

@@ -18,8 +18,7 @@ Placement own_kernel(const Device& device, const CallProblem& problem) {
   return {program};
 }
 
-// Launches the kernel with a `count` of 0, so that the real launch can have a short time limit. A
-// reproducer has no need of this.
+// Launches the kernel with a `count` of 0, so that the real launch can have a short time limit.
 void begin_short_launch(Case& context, cl_kernel kernel, cl_uint count, std::size_t global,
                         std::size_t local) {
   const auto set_count = [&](cl_uint value) {
@@ -42,6 +41,16 @@ void begin_short_launch(Case& context, cl_kernel kernel, cl_uint count, std::siz
   set_count(count);
   context.report_stage({short_launch_stage});
 }
+
+constexpr std::string_view c_short_launch =
+    R"(// A launch that makes no call leaves nothing to compile, so the next gets only 2 s.
+static cl_uint no_calls[1] = {0};
+CHECK(clSetKernelArg(kernel, 1, sizeof no_calls, no_calls));
+CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, global, local, 0, NULL, NULL));
+CHECK(clFinish(queue));
+CHECK(clSetKernelArg(kernel, 1, sizeof count, count));
+alarm(2);
+)";
 
 }  // namespace
 
@@ -105,9 +114,15 @@ void CallTrial::add_launch() {
                          static_cast<cl_uint>(items), global, group);
     }
   });
-  script.enqueue(API(clEnqueueNDRangeKernel), {kernel, 1, nullptr, script.sizes("global", {global}),
-                                               script.sizes("local", {group})});
-  script.step("", [&context = context_] {
+  const Terms launch = {kernel, 1, nullptr, script.sizes("global", {global}),
+                        script.sizes("local", {group})};
+  // Only the reproducer of a crash or a hang is written without a launch.
+  script.c_only([this] {
+    return std::string(has_launched_ || context_.device.is_simulator() ? "" : c_short_launch);
+  });
+  script.enqueue(API(clEnqueueNDRangeKernel), launch);
+  script.step("", [this, &context = context_] {
+    has_launched_ = true;
     if (!context.device.is_simulator()) {
       context.device.finish();
       context.report_stage({});

@@ -40,6 +40,7 @@ class CallTrial : public ScriptTrial {
   CallProblem problem_;
   Placement placement_;
   const DeviceArray* result_ = nullptr;
+  bool has_launched_ = false;
 };
 
 }  // namespace clvet::builtin_suite
