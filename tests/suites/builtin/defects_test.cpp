@@ -9,7 +9,6 @@ namespace {
 struct KnownDefect {
   std::string on;
   std::string id;
-  bool is_covered = true;  // whether its baseline covers the suite
 };
 
 class OnKnownBuiltins : public ::testing::TestWithParam<KnownDefect> {
@@ -20,9 +19,6 @@ class OnKnownBuiltins : public ::testing::TestWithParam<KnownDefect> {
 // The whole suite takes each driver many minutes.
 TEST_P(OnKnownBuiltins, AShardIsAsTheBaselineSays) {
   const std::string baseline = shell_quote(source_file("known/" + GetParam().on + ".txt"));
-  if (!GetParam().is_covered) {
-    GTEST_SKIP() << "its baseline does not cover the suite";
-  }
   const Outcome run =
       clvet("check builtin --shard 1/24 --baseline " + baseline, driver(GetParam().on).variables);
   EXPECT_EQ(run.status, 0) << run.out.substr(0, 10'000);
@@ -42,9 +38,9 @@ const std::string vector_sine = "sin/type=float/width=4/operands=variable/inputs
 INSTANTIATE_TEST_SUITE_P(
     Release, OnKnownBuiltins,
     ::testing::Values(
-        KnownDefect{"pocl-3", vector_sine}, KnownDefect{"pocl-7", vector_sine, false},
+        KnownDefect{"pocl-3", vector_sine}, KnownDefect{"pocl-7", vector_sine},
         KnownDefect{"intel", "mad_sat/type=int/width=4/operands=variable/inputs=random"},
-        KnownDefect{"rusticl", "add_sat/type=int/width=1/operands=constant/inputs=random", false},
+        KnownDefect{"rusticl", "add_sat/type=int/width=1/operands=constant/inputs=random"},
         KnownDefect{"oclgrind",
                     "convert/from=float/to=int/round=rtp/sat=no/width=1/operands=variable/"
                     "inputs=random"}),
