@@ -146,27 +146,27 @@ TEST(OwnBlas, AReproducerFailsWhereTheDefectIs) {
 
 class ReleaseOwnBlas : public ::testing::TestWithParam<const char*> {
  protected:
-  static void expect_every_case_to_pass(const std::string& implementation) {
+  static void expect_every_case_to_pass(const std::string& implementation, Strings lacked_types) {
     const TestDriver& chosen = driver(GetParam());
     if (chosen.library.empty()) {
       GTEST_SKIP() << chosen.name << " is not installed";
     }
     const Outcome run = clvet("check blas --impl " + implementation, chosen.variables);
     expect_no_findings(run);
-    if (chosen.name == "rusticl") {  // it has no doubles
-      EXPECT_THAT(run.ids("skip"), Each(ContainsRegex("type=[fc]64")));
-    } else {
-      EXPECT_THAT(run.ids("skip"), IsEmpty());
+    if (chosen.name == "rusticl") {
+      lacked_types.emplace_back("[fc]64");
     }
+    EXPECT_THAT(run.ids("skip"), Each(ContainsRegex("type=(" + join(lacked_types, "|") + ")/")));
   }
 };
 
 TEST_P(ReleaseOwnBlas, EveryCasePasses) {
-  expect_every_case_to_pass("clvet");
+  expect_every_case_to_pass("clvet", {});
 }
 
 TEST_P(ReleaseOwnBlas, EveryCasePassesThroughTheDropIn) {
-  expect_every_case_to_pass(drop_in());
+  // CLBlast's interface has no mixed precision.
+  expect_every_case_to_pass(drop_in(), {"f16_f32", "f32_f16", "f16_f16_f32", "f16_f32_f32"});
 }
 
 // Rusticl takes the shape for GPUs.
@@ -182,7 +182,7 @@ TEST(ReleaseOwnBlasUnderOclgrind, ThinProductsHaveNoInvalidAccessOrRace) {
   const std::string bench = "bench --impl clvet --seconds 0.001 blas/gemm/type=f32,f16/";
   const Variables small =
       driver("oclgrind").variables + Variables{{"OCLGRIND_GLOBAL_MEM_SIZE", "4000000"}};
-  expect_all_pass(clvet(bench + "trans=nn,tn/size=136x3x64,2x136x64,67x2x133", small), 12);
+  expect_all_pass(clvet(bench + "trans=nn,tn/size=136x3x64,2x136x64,67x2x133,67x1x133", small), 16);
   expect_report(
       clvet(bench + "size=136x3x64", small + plant_edit("barrier(CLK_LOCAL_MEM_FENCE);", "")),
       "data race");
