@@ -14,7 +14,7 @@ foreach(folder fuzz harness numeric oracle record report)
   endforeach()
 endforeach()
 set_target_properties(emulated_tests PROPERTIES UNITY_BUILD_MODE GROUP)
-target_link_libraries(emulated_tests PRIVATE clvet_report clvet_runner clvet_suites
+target_link_libraries(emulated_tests PRIVATE clvet_init clvet_report clvet_runner clvet_suites
   GTest::gmock_main nlohmann_json::nlohmann_json PkgConfig::mpfr rapidcheck)
 # MPFR is static here, and needs GMP after it.
 target_link_libraries(emulated_tests PRIVATE gmp)
