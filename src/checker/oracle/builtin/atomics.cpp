@@ -92,6 +92,17 @@ void add_c11_atomics(std::vector<Atomic>& rows, bool is_explicit) {
             (strength == "weak" ? ", true)" : ", false)"),
         exchanged_if_equal, Sharing::add_by_retries, integers);
   }
+  if (is_explicit) {  // It has one form, which needs no more features than the explicit functions.
+    rows.push_back({"atomic_init", "old = " + call("load", "p") + "; atomic_init(p, y)", exchanged,
+                    Sharing::none, with_reals, true});
+  }
+  const std::string set = "old = " + call("flag_test_and_set", "p");
+  add("flag_test_and_set", set, [](Type, Bits, Bits, Bits) { return Bits{1}; },
+      Sharing::same_operand, {scalar::u32});
+  rows.back().is_flag = true;
+  add("flag_clear", set + "; " + call("flag_clear", "p"),
+      [](Type, Bits, Bits, Bits) { return Bits{0}; }, Sharing::none, {scalar::u32});
+  rows.back().is_flag = true;
 }
 
 }  // namespace
@@ -105,7 +116,7 @@ Strings Atomic::needs(const ScalarType& type, bool is_local) const {
                : Strings();
   }
   Strings all = {"OpenCL C 2.0"};
-  if (!name.ends_with("_explicit")) {
+  if (!name.ends_with("_explicit") && name != "atomic_init") {
     all.insert(all.end(), {"__opencl_c_atomic_order_seq_cst", "__opencl_c_atomic_scope_device"});
   }
   if (type.size == 8) {
@@ -115,6 +126,9 @@ Strings Atomic::needs(const ScalarType& type, bool is_local) const {
 }
 
 Bound Atomic::bound() const {
+  if (is_flag) {
+    return {Basis::spec, "OpenCL C, \"Atomic Flag Type and Operations\""};
+  }
   return {Basis::spec, is_c11 ? "OpenCL C, \"Operations on Atomic Types\""
                               : "OpenCL C, \"OpenCL C 1.x Legacy Atomics\""};
 }

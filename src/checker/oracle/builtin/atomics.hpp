@@ -25,6 +25,7 @@ struct Atomic {
   std::vector<ScalarType> types;
   bool is_c11 = false;
   bool is_extended = false;  // among the atom_ functions
+  bool is_flag = false;      // the cell is an atomic_flag, whose states count as 0 and 1
 
   // The extensions and feature macros for one of its types, on memory that is local or global.
   Strings needs(const ScalarType& type, bool is_local) const;

@@ -2,6 +2,7 @@
 //   T, UNSIGNED   the type, and the unsigned type of its size
 //   CELL, SPACE   the type that the functions point to, and its address space
 //   CASES         a `case` for each function
+//   IS_FLAG       if CELL is atomic_flag
 
 #define RELAXED memory_order_relaxed
 #define BITS_OF_TYPE(type, value) as_##type(value)
@@ -40,6 +41,19 @@ kernel void atomics(uint which, uint sharers, uint rounds, uint retries, global 
 #else
   volatile global CELL* p = (volatile global CELL*)&cells[i - i % sharers];
 #endif
+#ifdef IS_FLAG
+  // A flag's state is indeterminate until it is cleared, and a set flag may hold any value but 0.
+  // So only the functions for flags turn a cell's 0 or 1 into a state, and back.
+  const bool owns_flag = i % sharers == 0;
+  if (owns_flag) {
+    const bool starts_set = cells[i] != 0;
+    atomic_flag_clear_explicit(p, RELAXED, SCOPE);
+    if (starts_set) {
+      atomic_flag_test_and_set_explicit(p, RELAXED, SCOPE);
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#endif
   UNSIGNED total = 0;
   T old = zs[i];
   for (uint round = 0; round < rounds; ++round) {
@@ -52,7 +66,12 @@ kernel void atomics(uint which, uint sharers, uint rounds, uint retries, global 
     total += BITS(UNSIGNED, old);
   }
   totals[i] = total;
-#ifdef IN_LOCAL_MEMORY
+#if defined(IS_FLAG)
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  if (owns_flag) {
+    cells[i] = atomic_flag_test_and_set_explicit(p, RELAXED, SCOPE);
+  }
+#elif defined(IN_LOCAL_MEMORY)
   barrier(CLK_LOCAL_MEM_FENCE);
   cells[i] = own_cells[own];
 #endif

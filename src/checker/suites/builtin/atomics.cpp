@@ -38,8 +38,9 @@ std::vector<CaseId> atomic_cases(const Atomic& row) {
   std::erase_if(ids, [&](const CaseId& id) {
     const bool can_share =
         row.sharing != Sharing::none && !row_named(scalar::all, id.at("type")).is_real();
+    // A barrier orders the first clearing of a flag, so only one work-group can share it.
     return (id.at("shared_by") != "none" && !can_share) ||
-           (id.at("shared_by") == "device" && id.at("space") == "local");
+           (id.at("shared_by") == "device" && (id.at("space") == "local" || row.is_flag));
   });
   return ids;
 }
@@ -119,8 +120,9 @@ std::string atomics_program(const AtomicProblem& problem, const Features& featur
     const Strings needs = row.needs(problem.type, problem.is_local);
     const bool is_offered =
         std::ranges::all_of(needs, [&](const std::string& name) { return features.offers(name); });
-    if (&row != &own && (problem.is_isolated || row.is_c11 != own.is_c11 || !is_offered ||
-                         !contains(row.types, problem.type))) {
+    if (&row != &own &&
+        (problem.is_isolated || row.is_c11 != own.is_c11 || row.is_flag != own.is_flag ||
+         !is_offered || !contains(row.types, problem.type))) {
       continue;
     }
     cases.push_back(fmt::format("case {}: {}; break;", &row - all_atomics().data(), row.statement));
@@ -135,11 +137,12 @@ std::string atomics_program(const AtomicProblem& problem, const Features& featur
       !problem.is_local && features.offers("__opencl_c_atomic_scope_device");
   return features.pragmas() + join(extensions, "") + macro("T", {type}) +
          macro("UNSIGNED", {std::string(problem.unsigned_type().name)}) +
-         macro("CELL", {own.is_c11 ? "atomic_" + type : type}) +
+         macro("CELL", {own.is_c11 ? "atomic_" + (own.is_flag ? "flag" : type) : type}) +
          macro("SPACE", {problem.is_local ? "local" : "global"}) +
          macro("SCOPE", {is_device_wide ? "memory_scope_device" : "memory_scope_work_group"}) +
          macro("MOST_ITEMS", {std::to_string(atomic_group_size)}) +
-         (problem.is_local ? "#define IN_LOCAL_MEMORY\n" : "") + macro("CASES", cases) +
+         (problem.is_local ? "#define IN_LOCAL_MEMORY\n" : "") +
+         (own.is_flag ? "#define IS_FLAG\n" : "") + macro("CASES", cases) +
          std::string(atomics_source);
 }
 
@@ -278,6 +281,11 @@ Trials prepare_atomic(const Atomic& row, Case& context) {
     problem.rounds = runs_long ? 201 : 5;
     draw_shared(problem, groups * problem.group, context.random);
   }
+  if (row.is_flag) {  // The cells of every other work-group start set.
+    for (std::size_t i = 0; i < problem.cells.size(); ++i) {
+      problem.cells[i] = i / problem.group % 2;
+    }
+  }
   Trials trials;
   add_atomic_trial(trials, context, problem);
   return trials;
@@ -292,8 +300,8 @@ std::vector<Test> atomic_tests() {
                      .cases = [&row] { return atomic_cases(row); },
                      .group =
                          [&row](const CaseId& id) {
-                           return fmt::format("atomics/{}/{}/{}", row.is_c11, id.at("type"),
-                                              id.at("space"));
+                           return fmt::format("atomics/{}/{}/{}/{}", row.is_c11, row.is_flag,
+                                              id.at("type"), id.at("space"));
                          },
                      .prepare = [&row](Case& context) { return prepare_atomic(row, context); },
                      .policy = {.shares_kernels = true}});
