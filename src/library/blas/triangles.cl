@@ -1,8 +1,9 @@
+// Not `fabs(a) <= REAL_MAX`, which Intel's CPU runtime miscompiles in the unrolled loop below.
 INLINE bool is_finite(Number a) {
 #if PARTS == 2
-  return fabs(a.x) <= REAL_MAX && fabs(a.y) <= REAL_MAX;
+  return isfinite(a.x) && isfinite(a.y);
 #else
-  return fabs(a) <= REAL_MAX;
+  return isfinite(a);
 #endif
 }
 
