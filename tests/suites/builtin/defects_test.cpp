@@ -1,6 +1,8 @@
 // The real defects of docs/builtin-defects.md, on the drivers that have them.
 #include <gmock/gmock.h>
 
+#include <filesystem>
+
 #include "support/drivers.hpp"
 
 namespace clvet::testing {
@@ -14,13 +16,21 @@ struct KnownDefect {
 class OnKnownBuiltins : public ::testing::TestWithParam<KnownDefect> {
  protected:
   void SetUp() override { require_known_version(GetParam().on); }
+
+  // A driver that generates code for this processor has other defects without AVX-512.
+  std::string baseline() {
+    const std::string file = GetParam().on + ".txt";
+    const std::string for_avx2 = source_file("known/avx2/" + file);
+    const bool has_avx512 = shell("grep -q avx512f /proc/cpuinfo").status == 0;
+    return !has_avx512 && std::filesystem::exists(for_avx2) ? for_avx2
+                                                            : source_file("known/" + file);
+  }
 };
 
 // The whole suite takes each driver many minutes.
 TEST_P(OnKnownBuiltins, AShardIsAsTheBaselineSays) {
-  const std::string baseline = shell_quote(source_file("known/" + GetParam().on + ".txt"));
-  const Outcome run =
-      clvet("check builtin --shard 1/24 --baseline " + baseline, driver(GetParam().on).variables);
+  const Outcome run = clvet("check builtin --shard 1/24 --baseline " + shell_quote(baseline()),
+                            driver(GetParam().on).variables);
   EXPECT_EQ(run.status, 0) << run.out.substr(0, 10'000);
   EXPECT_THAT(run.ids("pass"), ::testing::Not(::testing::IsEmpty()));
 }
