@@ -124,8 +124,9 @@ class SplitFinish {
 // Whether c has at most so many rows or columns, and the product is not tiny.
 bool is_thin(const Gemm& g, std::size_t columns);
 
-// The least nanoseconds for a product of two launches, on an H200.
-constexpr double two_launches = 12'500;
+// The least nanoseconds for a product of two launches. The host decides it: those of H200s have
+// taken from 12,500 to 17,000.
+constexpr double two_launches = 15'000;
 
 // Those that return a bool launch nothing, and return false, if their kernel does not suit the job.
 void run_plain(LaunchSequence& s, Job job);

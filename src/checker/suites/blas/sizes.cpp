@@ -109,9 +109,11 @@ Sizes product_shapes(const Routine& routine, const Type& type, bool full) {
   Sizes sizes = {{264, 1, 136},  {2, 264, 136},  {136, 8, 264},  {261, 3, 133},
                  {264, 24, 136}, {24, 264, 136}, {136, 13, 264}, {19, 133, 261},
                  {8, 4, 16384},  {40, 7, 4104},  {64, 64, 4104}, {133, 72, 72}};
-  // Unaligned halves are padded or packed for the tensor cores only in a product as large as this.
   if (type.of_operand(1).part.size == 2) {
-    sizes.push_back({761, 510, 1031});
+    // Only in a product this large are unaligned halves padded or packed for the tensor cores.
+    sizes.push_back({761, 510, 1351});
+    // With so few outputs, they are split along K within a group: singly, and in pairs.
+    sizes.insert(sizes.end(), {{101, 75, 777}, {70, 98, 554}});
   }
   if (full) {
     // Each fills a GPU with tiles of another size, and ends in part of one.
