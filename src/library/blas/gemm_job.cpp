@@ -122,6 +122,13 @@ std::size_t partial_bytes(const Gemm& g, const TypeInfo& type) {
   return partial_pitch(g) * g.tiles_n * g.tile_n * g.splits * type.number_bytes();
 }
 
+Gemm into_partials(Gemm g) {
+  g.c_first = 0;
+  g.c_step = static_cast<cl_long>(partial_pitch(g));
+  g.c_batch_step = g.c_step * static_cast<cl_long>(g.tiles_n * g.tile_n);
+  return g;
+}
+
 SplitFinish::SplitFinish(LaunchSequence& s, const Job& job, const Gemm& g, bool is_needed) : g_(g) {
   if (is_needed) {
     const int width = gemm_width(s.type());

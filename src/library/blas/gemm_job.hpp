@@ -105,6 +105,8 @@ Gemm with_split_k(const LaunchSequence& s, const Job& job, const Gemm& g, std::s
 // The elements from one column of a split's partial sums to the next, and the bytes of them all.
 std::size_t partial_pitch(const Gemm& g);
 std::size_t partial_bytes(const Gemm& g, const TypeInfo& type);
+// Returns `g` with the partial sums as its c. `c_batch_step` leads from one split's to the next.
+Gemm into_partials(Gemm g);
 
 // The launch that adds up the partial sums. It is built before the kernel that makes them runs.
 class SplitFinish {
@@ -136,6 +138,6 @@ bool run_tiled(LaunchSequence& s, Job job);
 bool run_packed_halves(LaunchSequence& s, const Job& job);
 bool run_on_hopper(LaunchSequence& s, Job job);
 // It suits the job only if its estimated nanoseconds are fewer than `time_to_beat`.
-bool run_unaligned(LaunchSequence& s, Job job, double time_to_beat);
+bool run_unaligned(LaunchSequence& s, const Job& job, double time_to_beat);
 
 }  // namespace clvet::blas

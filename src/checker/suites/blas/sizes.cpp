@@ -113,7 +113,8 @@ Sizes product_shapes(const Routine& routine, const Type& type, bool full) {
     // Only in a product this large are unaligned halves padded or packed for the tensor cores.
     sizes.push_back({761, 510, 1351});
     // With so few outputs, they are split along K within a group: singly, and in pairs.
-    sizes.insert(sizes.end(), {{101, 75, 777}, {70, 98, 554}});
+    // The longest sum is split among groups.
+    sizes.insert(sizes.end(), {{101, 75, 777}, {70, 98, 554}, {67, 45, 5001}});
   }
   if (full) {
     // Each fills a GPU with tiles of another size, and ends in part of one.

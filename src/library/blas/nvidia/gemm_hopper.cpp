@@ -202,7 +202,7 @@ bool run_on_hopper(LaunchSequence& s, Job job) {
   make_copies(s, job, *copies);
   const Kernel kernel = hopper_kernel(s, job, *plan);
   const SplitFinish finish(s, job, job.g, plan->has_finish);
-  Gemm g = job.g;
+  const Gemm& g = job.g;
   const std::size_t units = s.device().compute_units;
   const std::size_t items = std::min(g.groups(), units) * kernel.group;
   cl_mem maps = s.scratch(3 * units * map_bytes);
@@ -211,11 +211,8 @@ bool run_on_hopper(LaunchSequence& s, Job job) {
              maps);
     return true;
   }
-  g.c_first = 0;
-  g.c_step = static_cast<cl_long>(partial_pitch(g));
-  g.c_batch_step = g.c_step * static_cast<cl_long>(g.tiles_n * g.tile_n);
-  s.launch(kernel, items, g, Coefficient(1), Coefficient(0), job.a, job.b, finish.partials(),
-           cl_mem{}, maps);
+  s.launch(kernel, items, into_partials(g), Coefficient(1), Coefficient(0), job.a, job.b,
+           finish.partials(), cl_mem{}, maps);
   finish.launch(s, job);
   return true;
 }

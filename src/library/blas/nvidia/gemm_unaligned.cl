@@ -1,4 +1,4 @@
-// GEMM of halves on the tensor cores, in one launch, for operands of any alignment. Each work-item
+// GEMM of halves on the tensor cores, straight from operands of any alignment. Each work-item
 // loads and stores two neighbouring elements at a time. The host defines:
 //   TILE  the rows, and the columns, of a group's tile: 32 or 64
 //   A_ALONG_K, B_ALONG_K  1 if that factor is contiguous along K, 0 if along its rows
@@ -85,7 +85,7 @@ INLINE uint4 blocks_at(local const uint* stage, bool along_k, int row, int k) {
 #define SUM_INDEX(slice, i, j) (((slice)*TILE + (j)) * (TILE + PADDING) + (i))
 
 INLINE void epilogue(Gemm g, Tile tile, local const float* sums, global Part* c) {
-  c += tile.c_first;
+  c += tile.c_first + (g.splits > 1 ? tile.batch_split * g.c_batch_step : 0);
   float results[ITEM_COLUMNS][2];
   UNROLL for (int e = 0; e < 2 * ITEM_COLUMNS; ++e) {
     float sum = sums[SUM_INDEX(0, ROW_OF(e % 2), COLUMN_OF(e / 2))];
