@@ -9,7 +9,7 @@ build_packages=(
   libclblast1 libopenblas0-pthread libopencv-imgproc-dev
 )
 test_packages=(
-  bsdutils clblast-tests libblas-test libblas3 libclblast-dev
+  bsdutils clang clblast-tests libblas-test libblas3 libclblast-dev
   libgmock-dev libgtest-dev librapidcheck-dev
   libswscale-dev libxml2-utils mesa-opencl-icd oclgrind pocl-opencl-icd python3-jsonschema
   python3-dev python3-numpy python3-venv
@@ -17,7 +17,7 @@ test_packages=(
 arm_packages=(g++-aarch64-linux-gnu qemu-user)
 windows_packages=(g++-mingw-w64-x86-64-posix opencl-c-headers)
 release_packages=(
-  catch2 ccache chromium clang dpkg-dev file fonts-dejavu-core git
+  catch2 ccache chromium dpkg-dev file fonts-dejavu-core git
   ffmpeg libavformat-dev libzimg-dev
   "${arm_packages[@]}" "${windows_packages[@]}" wine wine64
 )

@@ -42,7 +42,7 @@ TEST(KernelVersions, WereConsideredAtTheLastEditOfEachTunableKernel) {
         "nvidia/mbarrier", "nvidia/gemm_mma", "nvidia/gemm_cp_async", "nvidia/gemm_bulk_copy",
         "gemm_split_k", "gemm_gpu"},
        "00fcd572"},
-      {"blas", {"prelude", "gemm", "nvidia/ptx", "nvidia/mma_f16", "nvidia/gemm_half"}, "758cd9aa"},
+      {"blas", {"prelude", "gemm", "nvidia/ptx", "nvidia/mma_f16", "nvidia/gemm_half"}, "df00da53"},
       {"blas",
        {"prelude", "gemm", "nvidia/ptx", "nvidia/mbarrier", "nvidia/tensor_map",
         "nvidia/hopper_tile", "nvidia/hopper_f16", "nvidia/hopper_f32", "nvidia/hopper_f64",

@@ -210,6 +210,10 @@ void require_comments(const std::string& ptx, std::initializer_list<const char*>
 
 }  // namespace
 
+const std::string& text_of(Program program) {
+  return source_of(program).source.text;
+}
+
 std::string for_sm90a(std::string ptx) {
   constexpr std::string_view target = ".target sm_90";
   if (ptx.find(target) == std::string::npos) {

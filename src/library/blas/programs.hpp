@@ -38,6 +38,9 @@ enum class Program {
   gemm_hopper_f64,
 };
 
+// The program's files, joined.
+const std::string& text_of(Program program);
+
 // `options` must define every macro that the program's files expect from the host, except
 // INDEX_BITS.
 BuiltKernel& build_kernel(DeviceKernels& device, Program program, const char* name,

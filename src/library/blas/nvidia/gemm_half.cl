@@ -163,7 +163,8 @@ INLINE void copy_stage(uint target, global const uint4* source, int bytes) {
   }
 }
 
-INLINE void multiply(float* sums, uint stage) {
+// NVIDIA's compiler takes a plain pointer to be generic, and would not pass it on as an array.
+INLINE void multiply(float sums[128], uint stage) {
   const int row = LOCAL_ID % 16;
   const int chunk = LOCAL_ID % 32 / 16;
   UNROLL for (int l = 0; l < TILE_K / 8; l += 2) {
