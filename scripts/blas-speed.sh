@@ -65,7 +65,8 @@ for table in "${tables[@]}"; do
     gpu/unaligned)
       batches=blas/gemm_strided_batched/type=f16
       bench "clvet,$native" blas/gemm/type=f16/trans=nn/size=197,300,500,700,1001,3001 \
-        blas/gemm/type=f16/trans=tn/size=1500x1500x64,1000x100x1001 \
+        blas/gemm/type=f16/trans=nn/size=301x301x1001,769x77x3073,101x101x10001 \
+        blas/gemm/type=f16/trans=tn/size=1500x1500x64,1000x100x1001,3001x101x769,65x65x30001 \
         blas/gemm/type=f16/trans=nt/size=1001x1001x100 \
         "$batches/trans=tn/batches=32/size=197x197x64,577x577x64,1500x1500x64,257x257x80" \
         "$batches/trans=nn/batches=32/size=64x197x197,64x77x77,64x577x577,64x1500x1500" \
