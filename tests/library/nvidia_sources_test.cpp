@@ -46,7 +46,7 @@ Outcome compile_for_nvidia(const std::string& source, const NvidiaBuild& build) 
   std::string command =
       "clang -fsyntax-only -w -target nvptx64-nvidia-nvcl -cl-std=CL2.0 -Xclang -cl-ext=+all "
       "-cl-no-stdinc -include opencl-c.h " +
-      write_file("program.cl", source);
+      shell_quote(write_file("program.cl", source));
   // Of two definitions, the later holds.
   const std::string macros = fmt::format(
       "A_BYTES={0} B_BYTES={0} PART_BYTES={0} PARTS=1 WIDTH={1} ALIGNED=1 ELEMENTS_ALIGNED=1 "

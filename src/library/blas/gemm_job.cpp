@@ -19,6 +19,12 @@ Factor factor_of(const Dense& a, std::size_t batch_step) {
           a.desc.conjugate};
 }
 
+// The elements from one column of a split's partial sums to the next.
+std::size_t partial_pitch(const Gemm& g) {
+  constexpr std::size_t widest_vec = 8;
+  return cl::divide_up(g.tiles_m * g.tile_m, widest_vec) * widest_vec;
+}
+
 }  // namespace
 
 Job job_of(const LaunchSequence& s, Product p) {
@@ -111,11 +117,6 @@ Gemm with_split_k(const LaunchSequence& s, const Job& job, const Gemm& g, std::s
     divided.splits = cl::divide_up(g.k, divided.split_length);
   }
   return partial_bytes(divided, s.type()) > job.max_scratch_bytes ? g : divided;
-}
-
-std::size_t partial_pitch(const Gemm& g) {
-  constexpr std::size_t widest_vec = 8;
-  return cl::divide_up(g.tiles_m * g.tile_m, widest_vec) * widest_vec;
 }
 
 std::size_t partial_bytes(const Gemm& g, const TypeInfo& type) {

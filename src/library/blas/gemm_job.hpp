@@ -102,8 +102,7 @@ void copy_factor(LaunchSequence& s, Job& job, std::size_t which, std::size_t lan
 // Returns `g` with K cut into about `splits` parts, or unchanged if split-K is not possible.
 Gemm with_split_k(const LaunchSequence& s, const Job& job, const Gemm& g, std::size_t tile_k,
                   std::size_t splits);
-// The elements from one column of a split's partial sums to the next, and the bytes of them all.
-std::size_t partial_pitch(const Gemm& g);
+// The bytes of all the splits' partial sums.
 std::size_t partial_bytes(const Gemm& g, const TypeInfo& type);
 // Returns `g` with the partial sums as its c. `c_batch_step` leads from one split's to the next.
 Gemm into_partials(Gemm g);
@@ -129,6 +128,8 @@ bool is_thin(const Gemm& g, std::size_t columns);
 // The least nanoseconds for a product of two launches. The host decides it: those of H200s have
 // taken from 12,500 to 17,000.
 constexpr double two_launches = 15'000;
+// The nanoseconds that SplitFinish's launch adds on the device.
+constexpr double finish_launch = 3500;
 
 // Those that return a bool launch nothing, and return false, if their kernel does not suit the job.
 void run_plain(LaunchSequence& s, Job job);

@@ -42,7 +42,6 @@ double time_of(const LaunchSequence& s, const HopperPlan& plan, bool is_c_aligne
   constexpr double to_end_a_tile = 300;
   constexpr double to_begin_writing = 1000;
   constexpr double unaligned_elements = 4;  // what the consumers write in a nanosecond
-  constexpr double second_launch = 3500;
   // The host takes so long to enqueue a launch that any less on the device gains nothing.
   constexpr double least_for_a_launch = 1500;
   constexpr double least_for_two = 8000;
@@ -70,7 +69,7 @@ double time_of(const LaunchSequence& s, const HopperPlan& plan, bool is_c_aligne
       (real((g.m + g.n) * g.k * g.batches * tile.bytes) / device_bytes + c) * stalls;
   // Neither hides wholly behind the other.
   const double time = std::max(tiles, memory) + std::min(tiles, memory) / 8;
-  return plan.has_finish ? std::max(time + second_launch + c, least_for_two)
+  return plan.has_finish ? std::max(time + finish_launch + c, least_for_two)
                          : std::max(time, least_for_a_launch + time / 8);
 }
 

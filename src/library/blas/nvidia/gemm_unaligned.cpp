@@ -42,14 +42,13 @@ struct UnalignedPlan {
 
 double time_of(const LaunchSequence& s, const Job& job, const UnalignedPlan& plan) {
   constexpr double to_launch = 2000;
-  constexpr double second_launch = 3500;
   const auto& [tile, g] = plan;
   const double stage =
       has_pairs(s, job, 0) && has_pairs(s, job, 1) ? tile.stage_of_pairs : tile.stage_of_singles;
   const double sum = stage * static_cast<double>(cl::divide_up(g.split_length, tile.steps()));
   const auto tiles = static_cast<double>(cl::divide_up(g.busy_groups(), s.device().compute_units));
   const double time = to_launch + std::max(tile.alone * sum, tiles * (sum + tile.to_end));
-  return g.splits > 1 ? std::max(time + second_launch, two_launches) : time;
+  return g.splits > 1 ? std::max(time + finish_launch, two_launches) : time;
 }
 
 // The fastest plan, if any takes less than `time_to_beat`.
@@ -76,7 +75,9 @@ std::optional<UnalignedPlan> plan_unaligned(const LaunchSequence& s, const Job& 
 bool run_unaligned(LaunchSequence& s, const Job& job, double time_to_beat) {
   const bool has_halves =
       s.part_bytes(job.a) == sizeof(Half) && s.part_bytes(job.b) == sizeof(Half);
-  if (s.path() < Path::ampere || !has_halves || forced_kernel(s) >= Tunable::gemm_cpu) {
+  // Every aligned product on Hopper comes here with no time to beat, and should not pay for plans.
+  if (time_to_beat == 0 || s.path() < Path::ampere || !has_halves ||
+      forced_kernel(s) >= Tunable::gemm_cpu) {
     return false;
   }
   const std::optional<UnalignedPlan> plan = plan_unaligned(s, job, time_to_beat);
