@@ -130,6 +130,11 @@ INLINE Index partial_index(Gemm g, uint batch_split, Index i, Index j) {
   return (batch_split * g.tiles_n * g.tile_n + j) * ((g.tiles_m * g.tile_m + 7) & -8) + i;
 }
 
+// For a kernel that is given the partial sums of split-K as its c: where this split's matrix is.
+INLINE Index split_offset(Gemm g, Tile tile) {
+  return g.splits > 1 ? tile.batch_split * g.c_batch_step : 0;
+}
+
 // Whether any of these rows and columns of the tile is written.
 INLINE bool is_written(Tile tile, int i, int rows, int j, int columns) {
   return i - (j + columns - 1) <= tile.below && j - (i + rows - 1) <= tile.above;

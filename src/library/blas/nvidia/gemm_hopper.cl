@@ -83,11 +83,6 @@ INLINE void write_maps(Gemm g, global const void* a, global const void* b, globa
   }
 }
 
-// With split-K, c is the partial sums, and each split has a matrix of its own.
-INLINE Index split_offset(Gemm g, Tile tile) {
-  return g.splits > 1 ? tile.batch_split * g.c_batch_step : 0;
-}
-
 // The place of the tile's first element in the map of c.
 INLINE int3 place_in_c(Gemm g, Tile tile) {
   const Index offset =

@@ -85,7 +85,7 @@ INLINE uint4 blocks_at(local const uint* stage, bool along_k, int row, int k) {
 #define SUM_INDEX(slice, i, j) (((slice)*TILE + (j)) * (TILE + PADDING) + (i))
 
 INLINE void epilogue(Gemm g, Tile tile, local const float* sums, global Part* c) {
-  c += tile.c_first + (g.splits > 1 ? tile.batch_split * g.c_batch_step : 0);
+  c += tile.c_first + split_offset(g, tile);
   float results[ITEM_COLUMNS][2];
   UNROLL for (int e = 0; e < 2 * ITEM_COLUMNS; ++e) {
     float sum = sums[SUM_INDEX(0, ROW_OF(e % 2), COLUMN_OF(e / 2))];
