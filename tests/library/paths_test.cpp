@@ -26,12 +26,12 @@ void expect_build_failure(const Strings& ptx) {
 TEST(Paths, PtxThatIsTooOldOrHasLostAnInstructionIsABuildFailure) {
   const Strings instructions = {"tensormap.replace", "tensormap.cp_fenceproxy", "wgmma.fence",
                                 "wgmma.mma_async",   "wgmma.commit_group",      "wgmma.wait_group"};
-  Strings lines = {".version 9.0", ".target sm_90"};
+  Strings lines = {".version 9.0", ".target sm_90", "exit; // sm_90 only"};
   for (const std::string& instruction : instructions) {
     lines.push_back("// sm_90a: " + instruction);
   }
   EXPECT_EQ(blas::for_sm90a_with_wgmma(join(lines, "\n")),
-            ".version 9.0\n.target sm_90a\n" + join(instructions, "\n"));
+            ".version 9.0\n.target sm_90a\n\n" + join(instructions, "\n"));
   for (std::ptrdiff_t lost = 0; lost < std::ssize(lines); ++lost) {
     Strings rest = lines;
     rest.erase(rest.begin() + lost);

@@ -47,7 +47,7 @@ TEST(KernelVersions, WereConsideredAtTheLastEditOfEachTunableKernel) {
        {"prelude", "gemm", "nvidia/ptx", "nvidia/mbarrier", "nvidia/tensor_map",
         "nvidia/hopper_tile", "nvidia/hopper_f16", "nvidia/hopper_f32", "nvidia/hopper_f64",
         "nvidia/gemm_hopper"},
-       "579c426d"},
+       "88840775"},
       {"color",
        {"prelude", "load_store_cpu", "load_store_gpu", "layouts", "linear", "hue", "cie", "vng",
         "tiles", "codes"},

@@ -195,16 +195,21 @@ const ProgramSource& source_of(Program program) {
   return sources->at(static_cast<std::size_t>(program));
 }
 
-// See SM90A_ONLY in tensor_map.cl.
+// See SM90A_ONLY and EXIT_ON_SM90 in tensor_map.cl.
 constexpr std::string_view sm90a_marker = "// sm_90a: ";
+constexpr std::string_view exit_on_sm90 = "exit; // sm_90 only";
 
-// If an instruction were missing, the kernel would still build, but would compute nothing.
+// If a comment were missing, the kernel would still build, but would compute nothing.
+void require_comment(const std::string& ptx, std::string_view line) {
+  if (ptx.find(line) == std::string::npos) {
+    throw OpenclError(CL_BUILD_PROGRAM_FAILURE, "clBuildProgram",
+                      "the compiler dropped the comment in \"" + std::string(line) + "\"");
+  }
+}
+
 void require_comments(const std::string& ptx, std::initializer_list<const char*> instructions) {
-  for (const std::string name : instructions) {
-    if (ptx.find(std::string(sm90a_marker) + name) == std::string::npos) {
-      throw OpenclError(CL_BUILD_PROGRAM_FAILURE, "clBuildProgram",
-                        "the compiler dropped the comment that carries " + name);
-    }
+  for (const char* name : instructions) {
+    require_comment(ptx, std::string(sm90a_marker) + name);
   }
 }
 
@@ -233,6 +238,8 @@ std::string for_sm90a(std::string ptx) {
                       "its binary is older than PTX 8.6");
   }
   require_comments(ptx, {"tensormap.replace", "tensormap.cp_fenceproxy"});
+  require_comment(ptx, exit_on_sm90);
+  replace_all(ptx, exit_on_sm90, "");
   replace_all(ptx, ".target sm_90a", target);
   replace_all(ptx, target, ".target sm_90a");
   replace_all(ptx, sm90a_marker, "");

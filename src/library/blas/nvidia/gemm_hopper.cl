@@ -299,6 +299,7 @@ KERNEL gemm(Gemm g, Scalar alpha, Scalar beta, global const uchar* a, global con
             global Part* c, global const BatchEntry* entries, global TensorMap* maps) {
   local Ring shared __attribute__((aligned(1024)));
   local Ring* ring = &shared;
+  __asm__ volatile(EXIT_ON_SM90);
   // The shuffle tells the compiler that the whole warp has one value.
   const uint warp = from_lane(LOCAL_ID / 32, 0);
   maps += 3 * get_group_id(0);

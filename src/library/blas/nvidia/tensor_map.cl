@@ -5,6 +5,9 @@
 // through it as PTX comments. The host then removes this prefix from the program's binary, which is
 // PTX, and builds that for sm_90a: see for_sm90a in programs.cpp.
 #define SM90A_ONLY "// sm_90a: "
+// The code for sm_90 never runs. A kernel begins with this instruction, which the host removes, so
+// that the first build spends no time assembling the rest.
+#define EXIT_ON_SM90 "exit; // sm_90 only\n"
 
 #define LINE_BYTES 128
 // A map's third dimension has this stride, so its coordinate can reach any problem of a batch.
